@@ -1,0 +1,36 @@
+"""The GameBots2004 protocol: typed messages and commands, a codec and handshake with no I/O, links, recordings."""
+
+from gamebots_client import commands, control, messages
+from gamebots_client.client import Client
+from gamebots_client.codec import CommandDecoder, Decoder, encode
+from gamebots_client.errors import LimitError, ProtocolError, RecordingError, RefusedError, ServerFullError
+from gamebots_client.handshake import Export, Handshake
+from gamebots_client.link import Link
+from gamebots_client.recording import Recorder
+from gamebots_client.session import Batch, Session
+from gamebots_client.wire import Command, Message, Rot, Vec
+
+__all__ = [
+    "Batch",
+    "Client",
+    "Command",
+    "CommandDecoder",
+    "Decoder",
+    "Export",
+    "Handshake",
+    "LimitError",
+    "Link",
+    "Message",
+    "ProtocolError",
+    "Recorder",
+    "RecordingError",
+    "RefusedError",
+    "Rot",
+    "ServerFullError",
+    "Session",
+    "Vec",
+    "commands",
+    "control",
+    "encode",
+    "messages",
+]

@@ -1,0 +1,101 @@
+"""From the server's greeting to the end of its export, for either port, with no I/O."""
+
+from dataclasses import dataclass, field
+
+from gamebots_client import commands
+from gamebots_client import messages as m
+from gamebots_client.errors import LimitError, RefusedError, ServerFullError
+from gamebots_client.wire import Command, Message
+
+MAX_HANDSHAKE_LINES = 400_000  # a map of 5,000 points needs about 100,000
+
+
+@dataclass
+class Export:
+    """The server's description of the match. A block that is switched off leaves its field empty."""
+
+    game: m.GameInfo = field(default_factory=m.GameInfo)
+    mutators: list[m.Mutator] = field(default_factory=list)
+    item_classes: list[m.ItemClass] = field(default_factory=list)
+    nav_points: list[m.NavPoint] = field(default_factory=list)
+    links: list[tuple[str, m.NavLink]] = field(default_factory=list)  # each with the id of the point that it leaves
+    movers: list[m.Mover] = field(default_factory=list)
+    items: list[m.Item] = field(default_factory=list)
+    players: list[m.Player] = field(default_factory=list)
+
+    @property
+    def synthetic(self) -> bool:
+        """Whether the server says that it is MemBot's arena and not the game."""
+        return any(mutator.name == "MemBotArena" for mutator in self.mutators)
+
+
+class Handshake:
+    """Give it every message until `done`, and send what it returns."""
+
+    def __init__(self, password: str | None = None, *, control: bool = False) -> None:
+        if password and not (password.isascii() and password.isprintable() and {"{", "}"}.isdisjoint(password)):
+            raise RefusedError("GameBots2004 cannot carry this password; use printable ASCII without braces")
+        self.export = Export()
+        self.done = False
+        self.stage = "before its greeting"
+        self._password = password
+        self._control = control
+        self._lines = 0
+        self._link_source: str | None = None
+
+    def receive(self, message: Message | None) -> list[Command]:
+        """`None` stands for a line that could not be read."""
+        self._lines += 1
+        if self._lines > MAX_HANDSHAKE_LINES:
+            raise LimitError(f"the server's handshake has over {MAX_HANDSHAKE_LINES:,} lines")
+        match message:
+            case m.HelloBot() | m.HelloControl():
+                self._check_greeting(message)
+                self.stage = "after its greeting"
+                return [commands.Ready()]
+            case m.PasswordNeeded():
+                if not self._password:
+                    raise RefusedError("the server needs a password; give --password or set MEMBOT_PASSWORD")
+                self.stage = "while checking the password"
+                return [commands.Password(self._password)]
+            case m.PasswordRejected():
+                raise RefusedError("the server rejected the password; check --password or MEMBOT_PASSWORD")
+            case m.HandshakeStart():
+                self.stage = "in the middle of describing the map"
+            case m.HandshakeEnd():
+                self.done = True
+            case Message():
+                self._collect(message)
+        return []
+
+    def _check_greeting(self, greeting: m.HelloBot | m.HelloControl) -> None:
+        if isinstance(greeting, m.HelloControl):
+            if not self._control:
+                raise RefusedError("this is the server's control port; bots use its bot port, usually 3000")
+        elif self._control:
+            raise RefusedError("this is the server's bot port; its control port is usually 3001")
+        elif greeting.server_full:
+            raise ServerFullError("the server is full; remove a player or raise its MaxPlayers")
+
+    def _collect(self, message: Message) -> None:
+        export = self.export
+        match message:
+            case m.NavLink() if self._link_source:
+                export.links.append((self._link_source, message))
+            case m.NavPoint():
+                export.nav_points.append(message)
+                self._link_source = message.id
+            case m.LinksEnd():
+                self._link_source = None  # so that the links of a broken NAV do not go to the point before it
+            case m.GameInfo():
+                export.game = message
+            case m.Mutator():
+                export.mutators.append(message)
+            case m.ItemClass():
+                export.item_classes.append(message)
+            case m.Mover():
+                export.movers.append(message)
+            case m.Item():
+                export.items.append(message)
+            case m.Player():
+                export.players.append(message)

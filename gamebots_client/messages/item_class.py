@@ -1,0 +1,96 @@
+"""The description of a class of item."""
+
+from gamebots_client.wire import Message, Ref
+
+
+class ItemClass(Message, tag="ITC", frozen=True):
+    """Which keys are present depends on `item_category`. `pri_` and `sec_` are a weapon's two fire modes."""
+
+    inventory_type: Ref = ""
+    pickup_type: Ref = ""
+    item_category: str = ""
+    melee: bool | None = None
+    sniping: bool | None = None
+    uses_alt_ammo: bool | None = None
+    pri_fire_mode_type: Ref | None = None
+    pri_splash_damage: bool | None = None
+    pri_splash_jump: bool | None = None
+    pri_recom_splash_damage: bool | None = None
+    pri_tossed: bool | None = None
+    pri_lead_target: bool | None = None
+    pri_instant_hit: bool | None = None
+    pri_fire_on_release: bool | None = None
+    pri_wait_for_release: bool | None = None
+    pri_mode_exclusive: bool | None = None
+    pri_fire_rate: float | None = None
+    pri_bot_refire_rate: float | None = None
+    pri_ammo_per_fire: int | None = None
+    pri_ammo_clip_size: int | None = None
+    pri_aim_error: float | None = None
+    pri_spread: float | None = None
+    pri_spread_style: int | None = None
+    pri_fire_count: int | None = None
+    pri_damage_atten: float | None = None
+    pri_damage_min: int | None = None
+    pri_damage_max: int | None = None
+    pri_ammo_type: Ref | None = None
+    pri_initial_amount: int | None = None
+    pri_max_amount: int | None = None
+    pri_max_range: float | None = None
+    pri_damage_type: Ref | None = None
+    pri_armor_stops: bool | None = None
+    pri_always_gibs: bool | None = None
+    pri_special: bool | None = None
+    pri_detonates_goop: bool | None = None
+    pri_super_weapon: bool | None = None
+    pri_extra_mom_z: bool | None = None
+    pri_proj_type: Ref | None = None
+    pri_damage: float | None = None
+    pri_speed: float | None = None
+    pri_max_speed: float | None = None
+    pri_life_span: float | None = None
+    pri_damage_radius: float | None = None
+    pri_toss_z: float | None = None
+    pri_max_effect_distance: float | None = None
+    sec_fire_mode_type: Ref | None = None
+    sec_splash_damage: bool | None = None
+    sec_splash_jump: bool | None = None
+    sec_recom_splash_damage: bool | None = None
+    sec_tossed: bool | None = None
+    sec_lead_target: bool | None = None
+    sec_instant_hit: bool | None = None
+    sec_fire_on_release: bool | None = None
+    sec_wait_for_release: bool | None = None
+    sec_mode_exclusive: bool | None = None
+    sec_fire_rate: float | None = None
+    sec_bot_refire_rate: float | None = None
+    sec_ammo_per_fire: int | None = None
+    sec_ammo_clip_size: int | None = None
+    sec_aim_error: float | None = None
+    sec_spread: float | None = None
+    sec_spread_style: int | None = None
+    sec_fire_count: int | None = None
+    sec_damage_atten: float | None = None
+    sec_damage_min: int | None = None
+    sec_damage_max: int | None = None
+    sec_ammo_type: Ref | None = None
+    sec_initial_amount: int | None = None
+    sec_max_amount: int | None = None
+    sec_max_range: float | None = None
+    sec_damage_type: Ref | None = None
+    sec_armor_stops: bool | None = None
+    sec_always_gibs: bool | None = None
+    sec_special: bool | None = None
+    sec_detonates_goop: bool | None = None
+    sec_super_weapon: bool | None = None
+    sec_extra_mom_z: bool | None = None
+    sec_proj_type: Ref | None = None
+    sec_damage: float | None = None
+    sec_speed: float | None = None
+    sec_max_speed: float | None = None
+    sec_life_span: float | None = None
+    sec_damage_radius: float | None = None
+    sec_toss_z: float | None = None
+    sec_max_effect_distance: float | None = None
+    amount: int | None = None
+    super_heal: bool | None = None
