@@ -1,0 +1,61 @@
+"""The `membot` command. Exit status: 0 done, 1 failed, 2 wrong usage or input."""
+
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Annotated, NoReturn
+
+import typer
+
+import membot
+from membot.cli import commands
+from membot.errors import FailureError, describe, is_from_users_bot, is_mistake
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"membot {membot.__version__}")
+        raise typer.Exit
+
+
+def _top_level(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Bots that play Unreal Tournament 2004 over GameBots2004 and learn as they play."""
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120},
+    )
+    app.callback()(_top_level)
+    for module in pkgutil.iter_modules(commands.__path__):
+        app.command(module.name)(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run a command and raise SystemExit with its status. Only a fault of our own shows a whole traceback."""
+    try:
+        build_app()(arguments, prog_name="membot")
+    except Exception as error:
+        if is_from_users_bot(error):
+            _fail(f"your bot raised an exception.\n{describe(error)}", 1)
+        if isinstance(error, OSError) and error.filename:
+            _fail(f"{error.filename}: {error.strerror}. Check the path.", 2 if is_mistake(error) else 1)
+        if is_mistake(error):
+            _fail(str(error), 2)
+        if isinstance(error, FailureError | OSError):
+            _fail(str(error), 1)
+        raise
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    print(f"Error: {message}", file=sys.stderr)
+    raise SystemExit(status)

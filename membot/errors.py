@@ -1,0 +1,44 @@
+"""The errors that reach a user as one message, and the exit status of each."""
+
+import traceback
+from pathlib import Path
+
+from membot.imports import PACKAGES, ROOT, USER_MODULE_PREFIX
+
+
+class UsageError(ValueError):
+    """A user's mistake; the text names the cause and the cure. Exit status 2."""
+
+
+class FailureError(RuntimeError):
+    """A job that was rightly asked for and could not be done; the text says why. Exit status 1."""
+
+
+def is_mistake(error: BaseException) -> bool:
+    """Whether the error is a user's mistake: one of the ValueErrors that our packages declare, or a wrong path."""
+    declared = isinstance(error, ValueError) and type(error).__module__.partition(".")[0] in PACKAGES
+    wrong_path = FileNotFoundError | FileExistsError | IsADirectoryError | NotADirectoryError | PermissionError
+    return declared or isinstance(error, wrong_path)
+
+
+def is_from_users_bot(error: BaseException) -> bool:
+    """Whether the error was raised in, or passed through, a file loaded as `file.py:Class`."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
+    return any(module.startswith(USER_MODULE_PREFIX) for module in modules)
+
+
+def is_our_file(filename: str) -> bool:
+    """Whether a file named in a traceback belongs to one of our packages."""
+    return any(Path(filename).is_relative_to(ROOT / package) for package in PACKAGES)
+
+
+def describe(error: BaseException) -> str:
+    """The error under the lines that led to it, starting at the user's own code if it had a part."""
+    report = traceback.TracebackException.from_exception(error)
+    frames = traceback.walk_tb(error.__traceback__)
+    for index, (frame, _) in enumerate(frames):
+        module = frame.f_globals.get("__name__", "")
+        if module.startswith(USER_MODULE_PREFIX):
+            del report.stack[:index]
+            break
+    return "".join(report.format()).rstrip()

@@ -1,0 +1,31 @@
+"""Keeps a user's own bot.py or memory.py from being imported in place of our packages of the same names."""
+
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+from types import ModuleType
+
+PACKAGES = ("arena", "bot", "gamebots_client", "mapdata", "membot", "memory")
+ROOT = Path(__file__).parent.parent
+USER_MODULE_PREFIX = "_membot_user_"
+
+
+class _OurPackages:
+    """Finds our packages beside this one, whatever stands earlier on sys.path."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
+        return PathFinder.find_spec(name, [str(ROOT)]) if name in PACKAGES else None
+
+
+def pin_packages() -> None:
+    """Scripts, notebooks and `python -m` all put the user's folder first on sys.path; this takes precedence."""
+    for name in PACKAGES:
+        module = sys.modules.get(name)
+        if module is not None and not hasattr(module, "__path__"):
+            raise ImportError(
+                f"{module.__file__} was imported as '{name}', the name of one of MemBot's packages. "
+                f"Name your bot as '{name}.py:YourClass' without importing the file, or rename the file."
+            )
+    sys.meta_path.insert(0, _OurPackages)

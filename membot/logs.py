@@ -1,0 +1,43 @@
+"""Logs are structlog events on standard error: readable by default, one JSON object a line on request."""
+
+import logging
+import sys
+from typing import Literal
+
+import structlog
+from structlog.typing import EventDict, Processor, WrappedLogger
+
+LogFormat = Literal["console", "json"]
+LogLevel = Literal["debug", "info", "warning", "error"]
+
+
+def configure_logging(log_format: LogFormat = "console", level: LogLevel = "info") -> None:
+    """Send every `structlog.get_logger()` event to standard error."""
+    rendering: list[Processor]
+    if log_format == "json":
+        rendering = [
+            structlog.processors.TimeStamper(fmt="iso"),
+            structlog.processors.format_exc_info,
+            structlog.processors.JSONRenderer(),
+        ]
+    else:
+        # The plain formatter prints no local variables, among which a password could be.
+        console = structlog.dev.ConsoleRenderer(
+            colors=sys.stderr.isatty() and sys.platform != "win32",
+            sort_keys=False,
+            exception_formatter=structlog.dev.plain_traceback,
+        )
+        rendering = [structlog.processors.TimeStamper(fmt="%H:%M:%S", utc=False), _escape_controls, console]
+    structlog.configure(
+        processors=[structlog.contextvars.merge_contextvars, structlog.processors.add_log_level, *rendering],
+        wrapper_class=structlog.make_filtering_bound_logger(logging.getLevelNamesMapping()[level.upper()]),
+        logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
+    )
+
+
+def _escape_controls(logger: WrappedLogger, method: str, event: EventDict) -> EventDict:
+    """Players choose their own names and chat, which must not be able to steer a terminal."""
+    return {
+        key: repr(value) if isinstance(value, str) and not value.isprintable() else value
+        for key, value in event.items()
+    }

@@ -1,0 +1,84 @@
+"""What a run is asked to be, and what came of it, whoever plays it."""
+
+import hashlib
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Status = Literal["finished", "stalled", "crashed", "hung"]
+ServerKind = Literal["arena", "game"]
+
+
+@dataclass(frozen=True)
+class RunPlan:
+    """One run. `plan_runs` makes them in pairs; a script may write its own."""
+
+    map: str
+    """A bundled name or a file. On a live server, one of its maps, or "" for the one that is loaded."""
+    seed: int = 0
+    """The arena's seed."""
+    side: int = 0
+    """0 if the bot joins before its opponent, 1 if after."""
+    bot_seed: int = 1
+    opponent_seed: int = 2
+    trials: int = 25
+    damage: Mapping[int, Mapping[str, float]] = field(default_factory=dict)
+    """By trial, counted from 1: the damage factors that replace all earlier ones as that trial starts."""
+    stall_seconds: float = 600.0
+    """The run has stalled after this much game time without a death."""
+
+
+@dataclass
+class Run:
+    """A series of trials, seen from the bot's side."""
+
+    seed: int
+    map: str
+    side: int
+    server: ServerKind = "arena"
+    status: Status = "finished"
+    detail: str = ""
+    """Why the run did not finish."""
+    outcomes: list[int] = field(default_factory=list)
+    """For each trial, +1 if the opponent died and -1 if the bot did."""
+    trial_ends: list[float] = field(default_factory=list)
+    """For each trial, the game seconds from the start of the run to its end."""
+    game_seconds: float = 0.0
+    knowledge: dict[str, Any] = field(default_factory=dict)
+    """The bot's `knowledge()` at the end."""
+    detected: list[int] = field(default_factory=list)
+    """The trials, counted from 1, in which the bot detected a change in the world."""
+    recording: str | None = None
+    """The recording's path within the results folder."""
+
+    @property
+    def score(self) -> int:
+        return sum(self.outcomes)
+
+
+Progress = Callable[[Run], None]
+"""Called with the run so far, several times a second while it is played. Silence means that it hangs."""
+
+
+def plan_runs(runs: int, maps: Sequence[str], seed: int = 0, **shared: Any) -> list[RunPlan]:
+    """Runs in pairs, which share a map and seeds and swap sides. `shared` holds other fields of RunPlan.
+
+    A bot's seed goes with its role. If it went with the side, a bot against itself would play one match twice,
+    and score 0 whatever was wrong with the comparison.
+    """
+    return [
+        RunPlan(
+            map=maps[pair % len(maps)],
+            seed=_derive(seed, pair, "arena"),
+            side=side,
+            bot_seed=_derive(seed, pair, "bot"),
+            opponent_seed=_derive(seed, pair, "opponent"),
+            **shared,
+        )
+        for pair, side in (divmod(index, 2) for index in range(runs))
+    ]
+
+
+def _derive(seed: int, pair: int, role: str) -> int:
+    """Hashed, so that comparisons with neighbouring seeds share no runs."""
+    return int.from_bytes(hashlib.sha256(f"{seed} {pair} {role}".encode()).digest()[:4]) >> 1
