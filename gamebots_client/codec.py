@@ -2,86 +2,48 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable
-from functools import cache
-from typing import Any, Generic, NamedTuple, TypeVar, get_type_hints
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import msgspec
 
 from gamebots_client import commands, messages
-from gamebots_client.wire import Command, Message, Ref, Rot, Vec
+from gamebots_client.forms import layout
+from gamebots_client.wire import Command, Message
 
 Line = TypeVar("Line", Message, Command)
 
-_LARGEST_NUMBER = 1e12  # beyond it, and for NaN, a number is garbage
 _MOST_NAMES_COUNTED = 200
-_MOST_ARGUMENTS_CACHED = 2048
-_split_arguments = re.compile(r"\} *\{").split
-_UNSENDABLE = dict.fromkeys(map(ord, "{}\r\n\0"))  # the protocol has no escapes
-
-
-def _read_float(text: str) -> float:
-    if abs(number := float(text)) < _LARGEST_NUMBER:
-        return number
-    raise ValueError(text)
-
-
-def _read_int(text: str) -> int:
-    return int(_read_float(text))
-
-
-def _read_vec(text: str) -> Vec:
-    a, b, c = text.split(",")
-    x, y, z = float(a), float(b), float(c)
-    if abs(x) + abs(y) + abs(z) < _LARGEST_NUMBER:
-        return x, y, z
-    raise ValueError(text)
-
-
-def _read_rot(text: str) -> Rot:
-    pitch, yaw, roll = text.split(",")
-    return int(pitch) & 0xFFFF, int(yaw) & 0xFFFF, int(roll) & 0xFFFF
-
-
-def _read_bool(text: str) -> bool:
-    return text[:1] not in "Ff0"  # a translated server says Falso or Faux, but has many words for true
-
-
-def _write_text(text: str) -> str:
-    return text.translate(_UNSENDABLE).encode("ascii", "replace").decode()
-
-
-class _Form(NamedTuple):
-    read: Callable[[str], Any]
-    write: Callable[[Any], str]
-    recurs: bool  # few different values, so worth caching
-
-
-_FORMS: dict[object, _Form] = {
-    str: _Form(str, _write_text, True),
-    Ref: _Form(lambda text: "" if text == "None" else text, lambda ref: ref.translate(_UNSENDABLE) or "None", True),
-    bool: _Form(_read_bool, lambda flag: "True" if flag else "False", True),
-    int: _Form(_read_int, "%d".__mod__, True),
-    float: _Form(_read_float, "%.2f".__mod__, False),
-    Vec: _Form(_read_vec, lambda vec: "%.2f,%.2f,%.2f" % tuple(vec), False),  # noqa: UP031
-    Rot: _Form(_read_rot, lambda rot: "%d,%d,%d" % tuple(rot), False),  # noqa: UP031
-}
-_FORMS |= {kind | None: form for kind, form in _FORMS.items()}  # type: ignore[operator]
-
-
-@cache
-def _layout(kind: type[Message | Command]) -> tuple[str, dict[str, tuple[str, _Form]]]:
-    """The word of a message or command, and the field and form of each of its keys."""
-    hints = get_type_hints(kind, include_extras=True)
-    keys = zip(kind.__struct_encode_fields__, kind.__struct_fields__, strict=True)
-    return str(kind.__struct_config__.tag), {key: (name, _FORMS[hints[name]]) for key, name in keys}
+_SHAPES_PER_WORD = 4
+_MOST_KEYS_IN_SHAPE = 32  # longer lines come only in the handshake, and are not worth a pattern
+_MOST_LINES_REMEMBERED = 4096
+_RECURRING_WORDS = {"NAV", "INV"}  # batch after batch repeats these to the letter
 
 
 def encode(item: Message | Command) -> str:
     """The wire line, without its end. Braces and line ends are dropped from text, so text stays text."""
-    line, keys = _layout(type(item))
+    line, keys = layout(type(item))
     for key, (name, form) in keys.items():
         if (value := getattr(item, name)) is not None:
             line += f" {{{key} {form.write(value)}}}"
     return line
+
+
+class _Shape(NamedTuple):
+    """A short cut for lines with one sequence of keys: rewrite them as JSON, which msgspec reads in C."""
+
+    match: Callable[[str], re.Match[str] | None]
+    template: str
+    read: Callable[[str], Any]
+
+
+@lru_cache(maxsize=512)
+def _shape(kind: type[Message | Command], keys: tuple[str, ...]) -> _Shape:
+    word, fields = layout(kind)
+    pattern = word + "".join(rf" *+\{{{key} {fields[key][1].usual}\}}" for key in keys) + " *"
+    template = "{" + ",".join(f'"{key}":{fields[key][1].json}' for key in keys) + "}"
+    return _Shape(re.compile(pattern).fullmatch, template, msgspec.json.Decoder(kind, strict=False).decode)
 
 
 def _count(counter: Counter[str], name: str) -> None:
@@ -89,35 +51,14 @@ def _count(counter: Counter[str], name: str) -> None:
     counter[name if name in counter or len(counter) < _MOST_NAMES_COUNTED else "(others)"] += 1
 
 
-class _Arguments(dict[str, tuple[str, Any]]):
-    """Maps `Key value` to its field and value for one kind of line, remembering those that recur."""
-
-    def __init__(self, kind: type[Message | Command], unknown_keys: Counter[str]) -> None:
-        self.word, self._keys = _layout(kind)
-        self._unknown_keys = unknown_keys
-
-    def __missing__(self, argument: str) -> tuple[str, Any]:
-        key, _, text = argument.partition(" ")
-        if key not in self._keys:
-            _count(self._unknown_keys, f"{self.word} {key}")
-            return "", None
-        name, (read, _, recurs) = self._keys[key]
-        result = name, read(text)
-        if recurs:
-            if len(self) >= _MOST_ARGUMENTS_CACHED:
-                self.clear()
-            self[argument] = result
-        return result
-
-
 class _Decoder(Generic[Line]):
-    def __init__(self, kinds: list[type[Line]]) -> None:
+    def __init__(self, kinds: Iterable[type[Line]]) -> None:
         self.unknown_words: Counter[str] = Counter()
         self.unknown_keys: Counter[str] = Counter()
         self.broken_lines = 0
-        self._kinds: dict[str, tuple[type[Line], _Arguments]] = {
-            _layout(kind)[0]: (kind, _Arguments(kind, self.unknown_keys)) for kind in kinds
-        }
+        self._kinds: dict[str, type[Line]] = {str(kind.__struct_config__.tag): kind for kind in kinds}
+        self._shapes: dict[str, list[_Shape]] = {}
+        self._remembered: dict[str, Line] = {}
 
     @property
     def skipped_lines(self) -> int:
@@ -125,39 +66,69 @@ class _Decoder(Generic[Line]):
 
     def decode(self, line: str) -> Line | None:
         """The typed line, or None if it is blank, broken or of an unknown kind."""
-        word, brace, rest = line.partition("{")
-        word = word.strip()
+        word = line.partition(" ")[0]
+        recurs = word in _RECURRING_WORDS
+        if recurs and line in self._remembered:
+            return self._remembered[line]
+        for match, template, read in self._shapes.get(word, ()):
+            if found := match(line):
+                try:
+                    decoded: Line = read(template % found.groups(""))
+                except msgspec.DecodeError:
+                    break
+                if recurs:
+                    if len(self._remembered) >= _MOST_LINES_REMEMBERED:
+                        self._remembered.clear()
+                    self._remembered[line] = decoded
+                return decoded
+        return self._decode_by_key(line)
+
+    def _decode_by_key(self, line: str) -> Line | None:
+        if line.startswith("HELLO BOT"):  # as older documents spell it
+            line = line.replace(" ", "_", 1)
+        word, _, rest = line.strip().partition(" ")
         if word not in self._kinds:
-            if word == "HELLO BOT":  # as older documents spell it
-                return self.decode(line.replace(" ", "_", 1))
-            if word or brace:
-                _count(self.unknown_words, word.partition(" ")[0])
+            if word:
+                _count(self.unknown_words, word)
             return None
-        kind, arguments = self._kinds[word]
         try:
-            if not brace:
-                return kind()
-            rest = rest.rstrip()
-            if rest[-1:] == "}":
-                # Reversed, so that the first of two equal keys wins.
-                values = dict(map(arguments.__getitem__, reversed(_split_arguments(rest[:-1]))))
-                values.pop("", None)
-                return kind(**values)
+            return self._read_arguments(self._kinds[word], rest.lstrip())
         except (ValueError, TypeError):  # a value that cannot be read; a required key that is missing
-            pass
-        self.broken_lines += 1
-        return None
+            self.broken_lines += 1
+            return None
+
+    def _read_arguments(self, kind: type[Line], text: str) -> Line:
+        if text and (text[0], text[-1]) != ("{", "}"):
+            raise ValueError(text)
+        word, fields = layout(kind)
+        arguments = re.split(r"\} *\{", text[1:-1]) if text else []
+        values: dict[str, Any] = {}
+        keys = []
+        for argument in arguments:
+            key, _, value = argument.partition(" ")
+            if key not in fields:
+                _count(self.unknown_keys, f"{word} {key}")
+            elif key not in keys:  # the first of two equal keys wins
+                name, form = fields[key]
+                values[name] = form.read(value)
+                keys.append(key)
+        decoded = kind(**values)
+        if len(keys) == len(arguments) <= _MOST_KEYS_IN_SHAPE:
+            shape = _shape(kind, tuple(keys))
+            others = [known for known in self._shapes.get(word, ()) if known is not shape]
+            self._shapes[word] = [shape, *others][:_SHAPES_PER_WORD]
+        return decoded
 
 
 class Decoder(_Decoder[Message]):
     """Reads a server's lines. What it cannot use is counted and passed over."""
 
     def __init__(self) -> None:
-        super().__init__([getattr(messages, name) for name in messages.__all__])
+        super().__init__(getattr(messages, name) for name in messages.__all__)
 
 
 class CommandDecoder(_Decoder[Command]):
     """Reads the commands that a bot sent, as found in a recording."""
 
     def __init__(self) -> None:
-        super().__init__([kind for kind in Command.__subclasses__() if kind.__module__ == commands.__name__])
+        super().__init__(kind for kind in Command.__subclasses__() if kind.__module__ == commands.__name__)

@@ -8,7 +8,7 @@ Vec = tuple[float, float, float]
 """A place or a velocity in Unreal units, Z up."""
 
 Rot = tuple[int, int, int]
-"""Pitch, yaw and roll; a full turn is 65536."""
+"""Pitch, yaw and roll; a full turn is 65536, and the server does not reduce them to one turn."""
 
 Ref = Annotated[str, "reference"]
 """The id or class of a game object. Empty where the wire says `None`."""

@@ -1,0 +1,84 @@
+"""How each kind of value is read from the wire and written to it."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple, get_type_hints
+
+from gamebots_client.wire import Command, Message, Ref, Rot, Vec
+
+_LARGEST_NUMBER = 1e12  # beyond it, and for NaN, a number is garbage
+_UNSENDABLE = dict.fromkeys(map(ord, "{}\r\n\0"))  # the protocol has no escapes
+
+
+class Form(NamedTuple):
+    read: Callable[[str], Any]  # takes any spelling; raises ValueError
+    write: Callable[[Any], str]
+    usual: str  # a pattern with one group, for the spelling that the server normally uses
+    json: str  # that group's place in a JSON document
+
+
+def _read_float(text: str) -> float:
+    if abs(number := float(text)) < _LARGEST_NUMBER:
+        return number
+    raise ValueError(text)
+
+
+def _read_int(text: str) -> int:
+    return int(_read_float(text))
+
+
+def _read_triple(read: Callable[[str], float]) -> Callable[[str], tuple[float, float, float]]:
+    def read_triple(text: str) -> tuple[float, float, float]:
+        a, b, c = text.split(",")
+        return read(a), read(b), read(c)
+
+    return read_triple
+
+
+def _read_bool(text: str) -> bool:
+    return text[:1] not in "Ff0"  # a translated server says Falso or Faux, but has many words for true
+
+
+def _read_ref(text: str) -> str:
+    return "" if text == "None" else text
+
+
+def _write_ref(ref: str) -> str:
+    return ref.translate(_UNSENDABLE) or "None"
+
+
+def _write_text(text: str) -> str:
+    return text.translate(_UNSENDABLE).encode("ascii", "replace").decode()
+
+
+def _write_vec(vec: Vec) -> str:
+    x, y, z = vec
+    return f"{x:.2f},{y:.2f},{z:.2f}"
+
+
+def _write_rot(rot: Rot) -> str:
+    pitch, yaw, roll = rot
+    return f"{pitch:.0f},{yaw:.0f},{roll:.0f}"
+
+
+_TEXT = r'([^{}"\\]*+)'
+_NUMBER = r"[-.0-9]{1,12}+"
+_TRIPLE = f"({_NUMBER},{_NUMBER},{_NUMBER})"
+_FORMS: dict[object, Form] = {
+    str: Form(str, _write_text, _TEXT, '"%s"'),
+    Ref: Form(_read_ref, _write_ref, f"(?:None|{_TEXT})", '"%s"'),
+    bool: Form(_read_bool, lambda flag: "True" if flag else "False", "(False|True|false)", '"%s"'),
+    int: Form(_read_int, "{:.0f}".format, f"({_NUMBER})", "%s"),
+    float: Form(_read_float, "{:.2f}".format, f"({_NUMBER})", "%s"),
+    Vec: Form(_read_triple(_read_float), _write_vec, _TRIPLE, "[%s]"),
+    Rot: Form(_read_triple(_read_int), _write_rot, _TRIPLE, "[%s]"),
+}
+_FORMS |= {kind | None: form for kind, form in _FORMS.items()}  # type: ignore[operator]
+
+
+@cache
+def layout(kind: type[Message | Command]) -> tuple[str, dict[str, tuple[str, Form]]]:
+    """The word of a message or command, and the field and form of each of its keys."""
+    hints = get_type_hints(kind, include_extras=True)
+    keys = zip(kind.__struct_encode_fields__, kind.__struct_fields__, strict=True)
+    return str(kind.__struct_config__.tag), {key: (name, _FORMS[hints[name]]) for key, name in keys}
