@@ -1,0 +1,194 @@
+"""The navigation graph as a handshake gives it: points, one-way links, and paths over them."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from heapq import heappop, heappush
+
+Vector = tuple[float, float, float]
+
+# Bits of a link's flags.
+WALK, FLY, SWIM, JUMP, DOOR, SPECIAL, LADDER, PROSCRIBED, FORCED, PLAYER_ONLY = (1 << bit for bit in range(10))
+UNUSABLE = FLY | SWIM | LADDER | PROSCRIBED | PLAYER_ONLY
+
+RADIUS = 25.0  # of a body
+HALF_HEIGHT = 44.0  # a standing body's location is this far above the floor
+HIGHEST_JUMP = 680.0  # the greatest NeededJump Z that a double jump makes up for
+
+# What a link costs beyond its length, in units of running.
+_JUMP_COST = 150.0
+_TELEPORT_COST = 200.0
+_LIFT_COST = 300.0
+_LIFT_DOWN_COST = 20_000.0  # a lift rests at the bottom, and cannot be called from above
+
+_BUCKET = 512.0
+_HEIGHT_WEIGHT = 3.0  # a point on another floor is farther away than it looks
+_CACHED_POINTS = 100_000  # over all the cached searches
+
+
+class Kind(Enum):
+    PATH = "path"
+    START = "start"
+    ITEM = "item"
+    LIFT_CENTRE = "lift centre"
+    LIFT_EXIT = "lift exit"
+    JUMP_PAD = "jump pad"
+    JUMP_SPOT = "jump spot"
+    TELEPORTER = "teleporter"
+    DOOR = "door"
+
+
+@dataclass(frozen=True, slots=True)
+class Point:
+    """A place where a body can stand; `location` is that body's centre."""
+
+    id: str
+    location: Vector
+    kind: Kind = Kind.PATH
+    mover: str | None = None  # the id of its lift or door
+    lift_offset: Vector | None = None  # from the lift's location to this lift centre
+    lift_jump_exit: bool = False  # reached only by jumping off a rising lift
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    source: str
+    target: str
+    flags: int = WALK
+    needed_jump: Vector | None = None  # the launch velocity
+    force_double_jump: bool = False
+    only_translocator: bool = False
+    radius: float = 72.0  # of the largest body that fits
+    half_height: float = 100.0
+
+
+_Search = tuple[dict[str, float], dict[str, Link]]  # the cost of each point, and the link that leads to it
+
+
+class NavGraph:
+    """Points and the links between them that a bot can use. All other links are dropped."""
+
+    def __init__(self, points: Iterable[Point] = (), links: Iterable[Link] = ()) -> None:
+        self.points: dict[str, Point] = {point.id: point for point in points}
+        self._links: dict[str, list[Link]] = {name: [] for name in self.points}
+        for link in links:
+            if self._usable(link):
+                self._links[link.source].append(link)
+        self._edges = {
+            name: [(link.target, self.cost(link), link) for link in links] for name, links in self._links.items()
+        }
+        self._buckets: dict[tuple[int, int], list[Point]] = {}
+        for point in self.points.values():
+            x, y, _ = point.location
+            self._buckets.setdefault((int(x // _BUCKET), int(y // _BUCKET)), []).append(point)
+        self._searches: dict[str, _Search] = {}
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def links_from(self, point: str) -> Sequence[Link]:
+        return self._links.get(point, ())
+
+    def cost(self, link: Link) -> float:
+        """About how far a bot could run in the time that the link takes."""
+        source, target = self.points[link.source], self.points[link.target]
+        if self.teleports(link):
+            return _TELEPORT_COST
+        length = math.dist(source.location, target.location)
+        if target.kind is Kind.LIFT_CENTRE:
+            exits = [self.points[out.target].location[2] for out in self._links[target.id]]
+            from_above = source.location[2] > min(exits, default=math.inf) + 2 * HALF_HEIGHT
+            return length + (_LIFT_DOWN_COST if from_above else _LIFT_COST)
+        if source.kind is Kind.TELEPORTER:
+            return length + _TELEPORT_COST  # keeps paths from merely passing through one
+        return length + _JUMP_COST if link.flags & JUMP or link.needed_jump else length
+
+    def teleports(self, link: Link) -> bool:
+        ends = self.points[link.source].kind, self.points[link.target].kind
+        return bool(link.flags & SPECIAL) and ends == (Kind.TELEPORTER, Kind.TELEPORTER)
+
+    def nearest(self, location: Vector) -> Point | None:
+        """The closest point, preferring the same floor; None if the graph is empty."""
+        found = self.near(location, 1)
+        return found[0] if found else None
+
+    def near(self, location: Vector, count: int) -> list[Point]:
+        """The `count` closest points, closest first."""
+        x, y, z = location
+        column, row = int(x // _BUCKET), int(y // _BUCKET)
+
+        def distance(point: Point) -> float:
+            px, py, pz = point.location
+            return math.hypot(px - x, py - y, (pz - z) * _HEIGHT_WEIGHT)
+
+        for reach in (1, 2, 4):
+            around = range(-reach, reach + 1)
+            found = [p for i in around for j in around for p in self._buckets.get((column + i, row + j), ())]
+            found.sort(key=distance)
+            if len(found) >= count and distance(found[count - 1]) <= reach * _BUCKET:
+                return found[:count]
+        return sorted(self.points.values(), key=distance)[:count]
+
+    def distances(self, start: str) -> Mapping[str, float]:
+        """The cost of the best path to each point that can be reached from `start`."""
+        return self._cached_search(start)[0]
+
+    def path(self, start: str, goal: str, avoid: Collection[Link] = ()) -> list[Link] | None:
+        """The cheapest links from `start` to `goal` that are not in `avoid`; None if there is no way."""
+        path = _unwind(self._cached_search(start), goal)
+        if path and avoid and any(link in avoid for link in path):
+            return _unwind(self._search(start, goal, avoid), goal)
+        return path
+
+    def _usable(self, link: Link) -> bool:
+        return (
+            link.source in self.points
+            and link.target in self.points
+            and not (link.flags & UNUSABLE or link.only_translocator or self.points[link.target].lift_jump_exit)
+            and (link.radius >= RADIUS and link.half_height >= HALF_HEIGHT)
+            and (
+                link.needed_jump is None
+                or link.needed_jump[2] <= HIGHEST_JUMP
+                or self.points[link.source].kind is Kind.JUMP_PAD
+            )
+        )
+
+    def _cached_search(self, start: str) -> _Search:
+        search = self._searches.pop(start, None) or self._search(start)
+        self._searches[start] = search  # the least recently used comes first
+        if len(self._searches) > max(2, _CACHED_POINTS // (len(self.points) + 1)):
+            del self._searches[next(iter(self._searches))]
+        return search
+
+    def _search(self, start: str, goal: str | None = None, avoid: Collection[Link] = ()) -> _Search:
+        """Dijkstra's search, which stops early at `goal`."""
+        if start not in self.points:
+            return {}, {}
+        costs = {start: 0.0}
+        arrivals: dict[str, Link] = {}
+        queue = [(0.0, start)]
+        while queue:
+            cost, name = heappop(queue)
+            if name == goal:
+                break
+            if cost > costs[name]:
+                continue
+            for target, step, link in self._edges[name]:
+                total = cost + step
+                if total < costs.get(target, math.inf) and not (avoid and link in avoid):
+                    costs[target] = total
+                    arrivals[target] = link
+                    heappush(queue, (total, target))
+        return costs, arrivals
+
+
+def _unwind(search: _Search, goal: str) -> list[Link] | None:
+    costs, arrivals = search
+    if goal not in costs:
+        return None
+    path = []
+    while goal in arrivals:
+        path.append(arrivals[goal])
+        goal = path[-1].source
+    return path[::-1]

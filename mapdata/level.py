@@ -1,0 +1,62 @@
+"""A whole map as a server needs it. Locations of starts and points are those of a standing body's centre."""
+
+from dataclasses import dataclass
+
+from mapdata.graph import NavGraph, Point, Vector
+from mapdata.space import Space
+
+GRAVITY = 950.0
+TRIGGER_RADIUS = 65.0  # a body whose centre comes this near to a jump pad or a teleporter sets it off
+
+
+class MapError(ValueError):
+    """A map that cannot be found or read."""
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    id: str
+    key: str  # in the catalogue
+    location: Vector
+    point: str  # the id of its navigation point
+
+
+@dataclass(frozen=True, slots=True)
+class Mover:
+    """A lift or a door: a solid column whose top slides up and down. A door opens by sinking."""
+
+    id: str
+    is_lift: bool
+    location: Vector  # the middle of its top, at rest
+    half_size: tuple[float, float]
+    travel: float  # how far the top rises when set off; negative for a door
+    point: str  # the id of its lift centre or door point
+    move_time: float
+    open_time: float
+
+
+@dataclass(frozen=True, slots=True)
+class Pad:
+    location: Vector
+    velocity: Vector
+
+
+@dataclass(frozen=True, slots=True)
+class Teleporter:
+    location: Vector
+    destination: Vector
+
+
+@dataclass(frozen=True)
+class Level:
+    """Never changed once loaded, so any number of matches can share one."""
+
+    name: str
+    graph: NavGraph
+    starts: tuple[Point, ...]
+    items: tuple[Item, ...]
+    space: Space  # the air, for sight and shots
+    body_space: Space  # where the feet of a body can be
+    movers: tuple[Mover, ...] = ()
+    pads: tuple[Pad, ...] = ()
+    teleporters: tuple[Teleporter, ...] = ()

@@ -1,0 +1,166 @@
+"""Open space as convex cells, each a column from a floor to a ceiling, joined by portals in their sides.
+
+A line is followed from cell to cell, so a query costs as much as the cells that it crosses, whatever the map's size.
+"""
+
+import math
+from collections.abc import Sequence
+
+from mapdata.graph import Vector
+
+Corner = tuple[float, float]
+Plane = tuple[float, float, float]  # z = a x + b y + c
+Portal = tuple[float, float, "Cell"]  # the stretch of a side, measured along it, behind which a cell lies
+Side = tuple[float, float, float, list[Portal]]  # the outward normal, and the normal's product with the side's points
+
+STEP_HEIGHT = 35.0
+_BUCKET = 128.0
+_SLACK = 0.01
+_UP, _DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
+
+
+class Cell:
+    __slots__ = ("ceiling", "corners", "floor", "mover", "sides")
+
+    def __init__(self, corners: Sequence[Corner], floor: Plane, ceiling: float, mover: int = -1) -> None:
+        """`corners` go anticlockwise. `mover` numbers the lift or door whose top can rise above this floor."""
+        self.corners = tuple(corners)
+        self.floor = floor
+        self.ceiling = ceiling
+        self.mover = mover
+        self.sides: list[Side] = []
+        for (x0, y0), (x1, y1) in zip(corners, [*corners[1:], corners[0]], strict=True):
+            length = math.hypot(x1 - x0, y1 - y0)
+            nx, ny = (y1 - y0) / length, (x0 - x1) / length
+            self.sides.append((nx, ny, nx * x0 + ny * y0, []))
+
+    def open_to(self, other: "Cell", side: int, start: Corner, end: Corner) -> None:
+        """Make a portal of the stretch from `start` to `end` of one side."""
+        nx, ny, _, portals = self.sides[side]
+        low, high = sorted(nx * y - ny * x for x, y in (start, end))
+        portals.append((low - _SLACK, high + _SLACK, other))
+
+    def height(self, x: float, y: float, tops: Sequence[float] = ()) -> float:
+        """The floor's height, given the heights of the movers' tops."""
+        a, b, c = self.floor
+        z = a * x + b * y + c
+        return tops[self.mover] if self.mover >= 0 and tops and tops[self.mover] > z else z
+
+    def exit(self, x: float, y: float, dx: float, dy: float) -> tuple[float, Side | None]:
+        """The share of (dx, dy) after which a line from (x, y) leaves, and by which side; (1, None) if it stays."""
+        share, through = 1.0, None
+        for side in self.sides:
+            nx, ny, offset, _ = side
+            speed = nx * dx + ny * dy
+            if speed > 1e-9:
+                t = (offset - nx * x - ny * y) / speed
+                if t < share:
+                    share, through = t, side
+        return share, through
+
+    @property
+    def centre(self) -> Vector:
+        """The middle of the floor."""
+        x, y = (sum(values) / len(self.corners) for values in zip(*self.corners, strict=True))
+        return x, y, self.height(x, y)
+
+    @property
+    def area(self) -> float:
+        return signed_area(self.corners)
+
+
+def signed_area(corners: Sequence[Corner]) -> float:
+    """Positive when the corners go anticlockwise."""
+    pairs = zip(corners, [*corners[1:], corners[0]], strict=True)
+    return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairs) / 2
+
+
+def step_across(side: Side, x: float, y: float, z: float, climb: float, tops: Sequence[float] = ()) -> Cell | None:
+    """The cell that feet at (x, y, z) enter through a side, if its floor is at most `climb` above them."""
+    along = side[0] * y - side[1] * x
+    for low, high, cell in side[3]:
+        if low <= along <= high and z <= cell.ceiling and cell.height(x, y, tops) <= min(z + climb, cell.ceiling):
+            return cell
+    return None
+
+
+class Space:
+    """Queries take `tops`, the present height of each mover's top; without it there are no movers."""
+
+    def __init__(self, cells: Sequence[Cell]) -> None:
+        self.cells = tuple(cells)
+        self._buckets: dict[tuple[float, float], list[Cell]] = {}
+        xs, ys = zip(*(corner for cell in cells for corner in cell.corners), strict=True)
+        self._bucket = max(_BUCKET, (max(xs) - min(xs)) / 128, (max(ys) - min(ys)) / 128)
+        for cell in sorted(cells, key=lambda cell: -cell.centre[2]):  # upper floors first
+            xs, ys = zip(*cell.corners, strict=True)
+            for column in range(int(min(xs) // self._bucket), int(max(xs) // self._bucket) + 1):
+                for row in range(int(min(ys) // self._bucket), int(max(ys) // self._bucket) + 1):
+                    self._buckets.setdefault((column, row), []).append(cell)
+
+    def cell_at(self, point: Vector, climb: float = _SLACK) -> Cell | None:
+        """The cell that holds a point, or whose floor is at most `climb` above it."""
+        x, y, z = point
+        for cell in self._buckets.get((x // self._bucket, y // self._bucket), ()):
+            for nx, ny, offset, _ in cell.sides:
+                if nx * x + ny * y > offset + 1e-6:
+                    break
+            else:
+                a, b, c = cell.floor
+                if a * x + b * y + c - climb <= z <= cell.ceiling:
+                    return cell
+        return None
+
+    def floor_under(self, point: Vector, tops: Sequence[float] = ()) -> float | None:
+        """The height of the floor below a point; None if the point is not in open space."""
+        cell = self.cell_at(point)
+        return None if cell is None else cell.height(point[0], point[1], tops)
+
+    def clear(self, start: Vector, end: Vector, tops: Sequence[float] = ()) -> bool:
+        return self.trace(start, end, tops) is None
+
+    def trace(self, start: Vector, end: Vector, tops: Sequence[float] = ()) -> tuple[float, Vector] | None:
+        """The share of the way at which a line first meets a surface, and that surface's normal; None if it is clear.
+
+        A line that starts inside a wall is stopped at once.
+        """
+        cell = self.cell_at(start)
+        if cell is None:
+            return 0.0, _UP
+        x, y, z = start
+        dx, dy, dz = end[0] - x, end[1] - y, end[2] - z
+        entered = 0.0
+        for _ in self.cells:  # a line enters no cell twice
+            share, through = 1.0, None  # Cell.exit, inlined: this loop is most of an arena's work
+            for side in cell.sides:
+                nx, ny, offset, _portals = side
+                speed = nx * dx + ny * dy
+                if speed > 1e-9:
+                    t = (offset - nx * x - ny * y) / speed
+                    if t < share:
+                        share, through = t, side
+            px, py, pz = x + dx * share, y + dy * share, z + dz * share
+            a, b, c = cell.floor
+            if cell.mover >= 0 and tops and tops[cell.mover] > a * px + b * py + c:
+                a, b, c = 0.0, 0.0, tops[cell.mover]
+            depth = a * px + b * py + c - pz
+            if depth > _SLACK:
+                sinking = a * dx + b * dy - dz
+                length = math.hypot(a, b, 1.0)
+                hit = max(entered, share - depth / sinking) if sinking > 0 else entered
+                return hit, (-a / length, -b / length, 1 / length)
+            if pz > cell.ceiling + _SLACK:
+                return max(entered, (cell.ceiling - z) / dz), _DOWN
+            if through is None:
+                return None
+            nx, ny, _offset, portals = through
+            along = nx * py - ny * px
+            entered = share if share > 0 else 0.0
+            for low, high, cell in portals:
+                if low <= along <= high and pz <= cell.ceiling:
+                    a, b, c = cell.floor
+                    if pz + _SLACK >= a * px + b * py + c and (cell.mover < 0 or not tops or pz >= tops[cell.mover]):
+                        break
+            else:
+                return entered, (-nx, -ny, 0.0)
+        return entered, _UP
