@@ -115,7 +115,7 @@ class _Decoder(Generic[Line]):
         decoded = kind(**values)
         if len(keys) == len(arguments) <= _MOST_KEYS_IN_SHAPE:
             shape = _shape(kind, tuple(keys))
-            others = [known for known in self._shapes.get(word, ()) if known is not shape]
+            others: list[_Shape] = [known for known in self._shapes.get(word, ()) if known is not shape]
             self._shapes[word] = [shape, *others][:_SHAPES_PER_WORD]
         return decoded
 
