@@ -1,0 +1,205 @@
+"""Fusion ART: equations 1-4 of Wang, Subagdja, Tan and Tan (2012), for all categories at once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.channels import Channel, Fields, Pattern, Vector
+from memory.checks import Floats, State, number, saved, saved_array, saved_same, whole
+from memory.forgetting import Confidence, Forgetting
+
+MATCH_TOLERANCE = 1e-9  # without it, rounding makes an input fail vigilance 1 against its own category
+SMALLEST_DIVISOR = 1e-300  # eq. 1 is 0/0 when alpha is 0 and a category's weights have worn away
+SCREEN_FROM = 400  # from this many categories, it pays to test the strictest channel before the others
+
+
+class Span(NamedTuple):
+    """The inputs that a category has taken in one channel: a box from `low` to `high`."""
+
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+
+    @property
+    def centre(self) -> tuple[float, ...]:
+        return tuple((low + high) / 2 for low, high in zip(self.low, self.high, strict=True))
+
+
+class Recall(NamedTuple):
+    """The category that won, its value in eq. 1, and the completed pattern by channel name."""
+
+    category: int
+    choice: float
+    pattern: dict[str, Span]
+
+
+class FusionART:
+    """A network that clusters patterns of several channels, one sample at a time.
+
+    Categories are numbered from 0. When the network is full, a new category takes the number of the one with the
+    least confidence; no other number changes.
+    """
+
+    def __init__(self, channels: Sequence[Channel], forgetting: Forgetting | None = None) -> None:
+        self._fields = Fields(channels)
+        self.channels = self._fields.channels
+        self.confidence = Confidence(forgetting or Forgetting())
+        self._rho = [channel.rho for channel in self.channels]
+        self._gamma = [channel.gamma for channel in self.channels]
+        self._alpha = np.array([max(channel.alpha, SMALLEST_DIVISOR) for channel in self.channels])
+        widths = [channel.width for channel in self.channels]
+        self._beta = np.repeat([float(channel.beta) for channel in self.channels], widths)
+        self._keep = 1 - self._beta
+        self._norms = np.repeat(np.eye(len(widths)), widths, axis=1)  # times a vector: its |.| in each channel
+        # One column a category, so that each operation runs along a contiguous row. Spare columns follow.
+        self._weights: Floats = np.empty((self._fields.width, 0))
+        self._divisors: Floats = np.empty((len(widths), 0))  # alpha + |w|
+        self._visits: list[int] = []
+
+    def __len__(self) -> int:
+        return len(self._visits)
+
+    def learn(
+        self,
+        inputs: Pattern,
+        *,
+        rho: Sequence[float] | None = None,
+        gamma: Sequence[float] | None = None,
+        reward: float = 0.0,
+    ) -> int:
+        """Learn one sample and return the category that took it. A reward makes that category harder to forget."""
+        reward = number("reward", reward)
+        activity: list[float] = []
+        for k, vector in enumerate(self._fields.in_order(inputs)):
+            activity += self._fields.code(k, vector)
+        x = np.array(activity)
+        passing, choices = self._compete(x, *self._parameters(rho, gamma))
+        if not len(passing):
+            return self._recruit(x, reward)
+        winner = int(passing[choices.argmax()])  # eq. 2; the lowest number wins a tie
+        old = self._weights[:, winner]
+        self._set_weights(winner, self._keep * old + self._beta * np.minimum(x, old))  # eq. 4
+        self._visits[winner] += 1
+        self.confidence.use(winner, reward)
+        return winner
+
+    def resonant(
+        self, cue: Pattern, *, rho: Sequence[float] | None = None, gamma: Sequence[float] | None = None
+    ) -> tuple[NDArray[np.intp], Floats]:
+        """All categories that pass vigilance in the cue's channels, and their values in eq. 1. Never learns."""
+        vectors = self._fields.in_order(cue)
+        if all(vector is None for vector in vectors):
+            raise ValueError(f"a cue needs at least one of the channels {self._fields.names}")
+        activity: list[float] = []
+        for k, vector in enumerate(vectors):
+            # A channel with no activity passes eq. 3 and adds nothing to eq. 1.
+            activity += [0.0] * self.channels[k].width if vector is None else self._fields.code(k, vector)
+        return self._compete(np.array(activity), *self._parameters(rho, gamma))
+
+    def recall(
+        self, cue: Pattern, *, rho: Sequence[float] | None = None, gamma: Sequence[float] | None = None
+    ) -> Recall | None:
+        """Complete a pattern from any subset of its channels; None if nothing passes vigilance. Never learns."""
+        passing, choices = self.resonant(cue, rho=rho, gamma=gamma)
+        if not len(passing):
+            return None
+        best = choices.argmax()  # eq. 2
+        return Recall(int(passing[best]), float(choices[best]), self.read(int(passing[best])))
+
+    def read(self, category: int) -> dict[str, Span]:
+        """Activity readout, by channel name. A channel with no complement gives its weights as both ends."""
+        column = self._weights[:, self._checked(category)].tolist()
+        pattern = {}
+        for name, channel, rows in zip(self._fields.names, self.channels, self._fields.rows, strict=True):
+            low, rest = tuple(column[rows][: channel.size]), column[rows][channel.size :]
+            high = tuple(max(least, 1 - w) for least, w in zip(low, rest, strict=True)) if rest else low
+            pattern[name] = Span(low, high)
+        return pattern
+
+    def weights(self, channel: int | str) -> Floats:
+        """A read-only view of one channel's weights, one row a category."""
+        view = self._weights[self._fields.rows[self._fields.index(channel)], : len(self)].T
+        view.flags.writeable = False
+        return view
+
+    def visits(self, category: int) -> int:
+        """How many samples a category has taken; 1 if the last sample recruited it."""
+        return self._visits[self._checked(category)]
+
+    def write(self, category: int, channel: int | str, vector: Vector) -> None:
+        """Replace what a category holds in one channel. Eq. 4 alone can only lower a weight."""
+        k, category = self._fields.index(channel), self._checked(category)
+        column = self._weights[:, category].copy()
+        column[self._fields.rows[k]] = self._fields.code(k, vector)
+        self._set_weights(category, column)
+
+    def _parameters(
+        self, rho: Sequence[float] | None, gamma: Sequence[float] | None
+    ) -> tuple[Sequence[float], Sequence[float]]:
+        return (
+            self._rho if rho is None else self._fields.per_channel("rho", rho),
+            self._gamma if gamma is None else self._fields.per_channel("gamma", gamma),
+        )
+
+    def _compete(self, x: Floats, rho: Sequence[float], gamma: Sequence[float]) -> tuple[NDArray[np.intp], Floats]:
+        """The best choice among the categories that pass vigilance is the one that the paper's reset loop ends on."""
+        needed = self._norms.dot(x) * [each - MATCH_TOLERANCE for each in rho]  # eq. 3, multiplied by |x|
+        weights = self._weights[:, : len(self)]
+        screened = None
+        if len(self) >= SCREEN_FROM:
+            k = max(range(len(rho)), key=lambda k: rho[k] if needed[k] > 0 else 0)
+            rows = self._fields.rows[k]
+            passes = self._norms[k, rows].dot(np.minimum(weights[rows], x[rows, None])) >= needed[k]
+            if np.count_nonzero(passes) < len(self) // 2:
+                screened = passes.nonzero()[0]
+                weights = self._weights.take(screened, axis=1)
+        overlaps = self._norms.dot(np.minimum(weights, x[:, None]))  # |x ^ w|, by channel and category
+        columns = np.logical_and.reduce(overlaps >= needed[:, None]).nonzero()[0]  # eq. 3
+        passing = columns if screened is None else screened[columns]
+        return passing, np.dot(gamma, overlaps.take(columns, axis=1) / self._divisors.take(passing, axis=1))  # eq. 1
+
+    def _recruit(self, x: Floats, reward: float) -> int:
+        category = self.confidence.recruit(reward)
+        if category == self._weights.shape[1]:
+            spare = ((0, 0), (0, min(category + 16, self.confidence.forgetting.capacity - category)))
+            self._weights, self._divisors = np.pad(self._weights, spare), np.pad(self._divisors, spare)
+        self._visits[category : category + 1] = [1]
+        self._set_weights(category, x)  # a new category copies its input, whatever beta is
+        return category
+
+    def _set_weights(self, category: int, weights: Floats) -> None:
+        self._weights[:, category] = weights
+        self._divisors[:, category] = self._alpha + self._norms.dot(weights)
+
+    def _checked(self, category: int) -> int:
+        return whole("a category", category, 0, len(self) - 1)
+
+    def _layout(self) -> list[list[object]]:
+        return [[name, int(c.size), int(c.width)] for name, c in zip(self._fields.names, self.channels, strict=True)]
+
+    def state(self) -> State:
+        return {
+            "channels": self._layout(),
+            "weights": self._weights[:, : len(self)].T.copy(),
+            "visits": np.array(self._visits, dtype=np.int64),
+            "confidence": self.confidence.state(),
+        }
+
+    def restore(self, state: State) -> None:
+        saved_same(state, "channels", self._layout())
+        weights = saved_array(state, "weights", (None, self._fields.width), 0, 1)
+        visits = saved_array(state, "visits", (len(weights),), 1, dtype=np.int64)
+        self.confidence = self.confidence.restored(saved(state, "confidence"), len(weights))
+        self._visits = visits.tolist()
+        self._weights = np.empty((self._fields.width, len(weights)))
+        self._divisors = np.empty((len(self.channels), len(weights)))
+        for category, row in enumerate(weights):  # one at a time, so that |w| is rounded as it was in learning
+            self._set_weights(category, row)
+
+
+def check_one_hot(art: FusionART, channel: str) -> None:
+    """Refuse a restored network in which a category does not name exactly one of the channel's alternatives."""
+    weights = art.weights(channel)
+    if not ((weights.max(axis=1) == 1) & (weights.sum(axis=1) == 1)).all():
+        raise ValueError(f"a saved category does not hold exactly one {channel}")

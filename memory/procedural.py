@@ -1,0 +1,247 @@
+"""Procedural memory: TD-FALCON (section III-E, eq. 5-8), a fusion ART over state, action and reward."""
+
+import math
+import random
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple
+
+from memory.art import FusionART, check_one_hot
+from memory.channels import Channel, Vector, one_hot
+from memory.checks import State, count, number, saved, saved_same, subset, whole
+from memory.forgetting import Forgetting
+
+ACTION, REWARD = 1, 2  # positions of the channels
+
+
+@dataclass(frozen=True)
+class FalconSettings:
+    """The defaults are the settings that learn best in a short duel; `paper()` gives the paper's learner."""
+
+    # "enumerate" reads the value of each allowed action; "direct" is direct code access (eq. 5-6).
+    selection: Literal["enumerate", "direct"] = "enumerate"
+    # "averaged" writes the value into its rule at the rate max(rate, 1 / (visits + 2)).
+    # "bounded" (eq. 8) and "clipped" (eq. 7) step at `rate`, and learn the result by eq. 4.
+    rule: Literal["averaged", "bounded", "clipped"] = "averaged"
+    rate: float = 0.1
+    discount: float = 0.9
+    value_range: tuple[float, float] = (-2.0, 2.0)  # what the reward channel's 0 and 1 stand for
+    initial_value: float = 0.0  # of a state and action that no rule covers; raise it for optimism
+    visit_bonus: float = 0.0  # enumeration adds visit_bonus / sqrt(visits + 1) when it chooses
+    state_vigilance: float = 0.9
+    cue_vigilance: float = 0.25  # for the state, in direct code access
+    reward_vigilance: float = 0.5  # in direct code access, and in learning by eq. 4
+    alpha: float = 0.1
+    epsilon: float = 0.2
+    epsilon_decay: float = 0.02  # subtracted after each trial
+    epsilon_floor: float = 0.02
+    forgetting: Forgetting = Forgetting(capacity=4096)  # noqa: RUF009 (frozen)
+
+    def __post_init__(self) -> None:
+        if self.selection not in ("enumerate", "direct"):
+            raise ValueError(f"selection must be 'enumerate' or 'direct', not {self.selection!r}")
+        if self.rule not in ("averaged", "bounded", "clipped"):
+            raise ValueError(f"rule must be 'averaged', 'bounded' or 'clipped', not {self.rule!r}")
+        vigilances = ("state_vigilance", "cue_vigilance", "reward_vigilance")
+        for name in ("rate", "discount", "epsilon", "epsilon_decay", "epsilon_floor", *vigilances):
+            number(name, getattr(self, name), 0, 1)
+        low, high = (number("each end of value_range", end) for end in self.value_range)
+        if low >= high:
+            raise ValueError(f"value_range must run from low to high, not {self.value_range}")
+        number("initial_value", self.initial_value, low, high)
+        number("visit_bonus", self.visit_bonus, 0)
+
+    @classmethod
+    def paper(cls, **changes: Any) -> "FalconSettings":
+        """The paper's equations, with the values usual for the minefield task. Rewards are 1 (best) to 0 (worst)."""
+        paper = cls(
+            selection="direct",
+            rule="bounded",
+            rate=0.5,
+            value_range=(0.0, 1.0),
+            initial_value=0.5,
+            state_vigilance=0.2,
+            epsilon=0.5,
+            epsilon_decay=0.0005,
+            epsilon_floor=0.005,
+        )
+        return replace(paper, **changes)
+
+
+class Choice(NamedTuple):
+    """An action, the rule behind it (None if there is none), its value, and whether it was picked by chance."""
+
+    action: int
+    category: int | None
+    value: float
+    explored: bool
+
+
+class Rule(NamedTuple):
+    """IF the state lies from `low` to `high` THEN `action` WITH `value`, as in the paper's Table I."""
+
+    category: int
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+    action: int
+    value: float
+    visits: int
+
+
+class TDFalcon:
+    """Learns which of `actions` actions to take in a state of `state_size` values in [0, 1]."""
+
+    def __init__(
+        self, state_size: int, actions: int, settings: FalconSettings | None = None, *, complement: bool = True
+    ) -> None:
+        self.settings = settings = settings or FalconSettings()
+        self.actions = count("actions", actions)
+        self.trials = 0
+        alpha = settings.alpha
+        self.art = FusionART(
+            [
+                Channel(state_size, alpha, rho=settings.state_vigilance, name="state", complement=complement),
+                Channel(actions, alpha, rho=1.0, name="action", complement=False),
+                Channel(1, alpha, rho=settings.reward_vigilance, name="reward"),
+            ],
+            settings.forgetting,
+        )
+
+    def __len__(self) -> int:
+        return len(self.art)
+
+    @property
+    def epsilon(self) -> float:
+        """The chance of a random action in this trial."""
+        start = self.settings.epsilon
+        return max(start - self.settings.epsilon_decay * self.trials, min(start, self.settings.epsilon_floor))
+
+    def end_trial(self) -> None:
+        """Count a trial, which lowers epsilon."""
+        self.trials += 1
+
+    def choose(
+        self, state: Vector, rng: random.Random, allowed: Iterable[int] | None = None, *, explore: bool = True
+    ) -> Choice:
+        """Pick among the allowed actions (all by default). `explore=False` drops epsilon and the bonus."""
+        actions = subset("action", allowed, self.actions)
+        at_random = explore and len(actions) > 1 and rng.random() < self.epsilon
+        if not at_random and self.settings.selection == "direct":
+            if choice := self._access_directly(state, actions):
+                return choice
+            at_random = True
+        rules = self._rules_for(state)
+        if not at_random:
+            bonus = self.settings.visit_bonus if explore else 0.0
+            scores = [self._value(rules[a]) + bonus / math.sqrt(self._visits(rules[a]) + 1) for a in actions]
+            best = max(scores)
+            actions = [action for action, score in zip(actions, scores, strict=True) if score == best]
+        action = rng.choice(actions)
+        return Choice(action, rules[action], self._value(rules[action]), at_random)
+
+    def values(self, state: Vector) -> list[float]:
+        """Q(state, a) for every action."""
+        return [self._value(rule) for rule in self._rules_for(state)]
+
+    def learn(
+        self,
+        state: Vector,
+        action: int,
+        reward: float,
+        next_state: Vector | None,
+        *,
+        allowed: Iterable[int] | None = None,
+        discount: float | None = None,
+    ) -> int:
+        """Learn from one step, whoever chose it, and return the rule that took it.
+
+        `next_state` is None if the step was terminal. `allowed` lists the actions open in the next state. `discount`
+        replaces the settings' for this step: give d ** n for a decision that lasted n ticks.
+        """
+        action, reward = whole("action", action, 0, self.actions - 1), number("reward", reward)
+        target = reward
+        if next_state is not None:
+            discount = self.settings.discount if discount is None else number("discount", discount, 0, 1)
+            rules = self._rules_for(next_state)
+            target += discount * max(self._value(rules[a]) for a in subset("action", allowed, self.actions))
+        code = one_hot(action, self.actions)
+        if self.settings.rule == "averaged":
+            return self._average(state, code, target, reward)
+        # A terminal step stores Q = r. A TD step from the initial value would stay within the reward vigilance,
+        # so that good and bad outcomes would merge in one rule.
+        value = target
+        if next_state is not None:
+            old = self._value(self._rules_for(state)[action])
+            bound = 1 - self._scaled(old) if self.settings.rule == "bounded" else 1.0  # eq. 8
+            value = old + self.settings.rate * (target - old) * bound  # eq. 7
+        return self.art.learn([state, code, [self._scaled(value)]], reward=reward)
+
+    def rules(self) -> list[Rule]:
+        """Every rule, in the order of their numbers."""
+        return [
+            Rule(j, *self.art.read(j)["state"], self._action(j), self._value(j), self.art.visits(j))
+            for j in range(len(self))
+        ]
+
+    def _average(self, state: Vector, code: list[float], target: float, reward: float) -> int:
+        """Cluster on state and action alone, then move the rule's value toward the target."""
+        settings = self.settings
+        before = self._rules_for(state)[code.index(1.0)]
+        old = self._value(before)
+        value = [self._scaled(old + max(settings.rate, 1 / (self._visits(before) + 2)) * (target - old))]  # eq. 7
+        rule = self.art.learn(
+            [state, code, value], rho=(settings.state_vigilance, 1, 0), gamma=(1, 0, 0), reward=reward
+        )
+        self.art.write(rule, REWARD, value)
+        return rule
+
+    def _access_directly(self, state: Vector, actions: list[int]) -> Choice | None:
+        """Cue with the state, every allowed action and the highest reward, and read out the winner's action."""
+        cue = [state, [float(action in actions) for action in range(self.actions)], [1.0]]
+        # A rule holds one action, so it matches the cue's actions by 1 / len(actions), or not at all.
+        rho = (self.settings.cue_vigilance, 1 / len(actions), self.settings.reward_vigilance)
+        passing, choices = self.art.resonant(cue, rho=rho)
+        if not len(passing):
+            return None
+        winner = int(passing[choices.argmax()])  # eq. 2
+        return Choice(self._action(winner), winner, self._value(winner), False)
+
+    def _rules_for(self, state: Vector) -> list[int | None]:
+        """For each action, the rule that wins for this state."""
+        passing, choices = self.art.resonant([state, None, None])
+        if not len(passing):
+            return [None] * self.actions
+        by_action = self.art.weights(ACTION)[passing].T * (choices + 1)  # 0 where a rule is for another action
+        best = by_action.argmax(axis=1).tolist()
+        return [int(passing[j]) if by_action[action, j] else None for action, j in enumerate(best)]
+
+    def _action(self, rule: int) -> int:
+        return int(self.art.weights(ACTION)[rule].argmax())  # eq. 5-6
+
+    def _visits(self, rule: int | None) -> int:
+        return 0 if rule is None else self.art.visits(rule)
+
+    def _value(self, rule: int | None) -> float:
+        if rule is None:
+            return self.settings.initial_value
+        share, rest = self.art.weights(REWARD)[rule].tolist()
+        low, high = self.settings.value_range
+        return low + (high - low) * float(share / (share + rest) if share + rest else 0.5)
+
+    def _scaled(self, value: float) -> float:
+        low, high = self.settings.value_range
+        return min(max((value - low) / (high - low), 0.0), 1.0)
+
+    def _value_range(self) -> list[float]:
+        return [float(end) for end in self.settings.value_range]
+
+    def state(self) -> State:
+        return {"value_range": self._value_range(), "trials": self.trials, "art": self.art.state()}
+
+    def restore(self, state: State) -> None:
+        saved_same(state, "value_range", self._value_range())
+        trials = whole("the saved number of trials", saved(state, "trials"))
+        art = FusionART(self.art.channels, self.settings.forgetting)
+        art.restore(saved(state, "art"))
+        check_one_hot(art, "action")
+        self.art, self.trials = art, trials

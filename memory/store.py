@@ -1,0 +1,211 @@
+"""One versioned file for a set of memories: no pickle, replaced atomically, and locked while it is in use."""
+
+import hashlib
+import json
+import math
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from memory.checks import Memory, State
+
+MAGIC = b"membot-memory "
+VERSION = 1
+ARRAY_KEY = "$array"
+ARRAY_KINDS = "biuf"  # booleans, integers and floats
+DIGEST_SIZE = hashlib.sha256().digest_size
+
+
+class MemoryFileError(ValueError):
+    """A memory file cannot be used. It has been left as it was."""
+
+
+class MemorySaveError(OSError):
+    """A save failed, as on a full disk. The last good file is still in place."""
+
+
+class Saved(NamedTuple):
+    """What a memory file holds: whose memories they are, and the state of each by name."""
+
+    kind: str
+    states: dict[str, State]
+
+
+def to_bytes(kind: str, states: Mapping[str, State]) -> bytes:
+    """The contents of a memory file. As in JSON, tuples come back as lists and keys as strings."""
+    arrays = bytearray()
+
+    def describe(value: object) -> object:
+        if isinstance(value, np.generic) and value.dtype.kind in ARRAY_KINDS:
+            return value.item()
+        if not isinstance(value, np.ndarray) or value.dtype.kind not in ARRAY_KINDS:
+            raise TypeError(f"a state holds JSON values and arrays of numbers, not {value!r}")
+        dtype, offset = value.dtype.newbyteorder("<"), len(arrays)
+        arrays.extend(value.astype(dtype, copy=False).tobytes())
+        return {ARRAY_KEY: {"dtype": dtype.str, "shape": value.shape, "offset": offset}}
+
+    header = json.dumps({"kind": kind, "states": dict(states)}, default=describe, separators=(",", ":"))
+    body = b"%s%d\n%s\n%s" % (MAGIC, VERSION, header.encode(), arrays)
+    return body + hashlib.sha256(body).digest()
+
+
+def from_bytes(data: bytes, kind: str | None = None, *, source: str = "the data") -> Saved:
+    """Read the contents of a memory file, which must be of `kind` if one is given. `source` names it in errors."""
+    if not data.startswith(MAGIC):
+        cause = "is empty, so it is" if not data else "is"
+        raise MemoryFileError(f"{source} {cause} not a memory file; name another file, or a new one to start afresh")
+    version, _, rest = data[len(MAGIC) : -DIGEST_SIZE].partition(b"\n")
+    if version.isdigit() and len(version) < 9 and int(version) > VERSION:
+        raise MemoryFileError(
+            f"{source} has format version {int(version)}, newer than the {VERSION} that this release reads; "
+            "upgrade membot"
+        )
+    if hashlib.sha256(data[:-DIGEST_SIZE]).digest() != data[-DIGEST_SIZE:]:
+        raise _damaged(source, "it was cut short or changed, so its checksum fails")
+    try:
+        found = _parse(*rest.split(b"\n", 1))
+    except (ValueError, TypeError, KeyError, OverflowError, RecursionError, SyntaxError) as error:
+        raise _damaged(source, f"its header cannot be read: {error}") from error
+    if kind is not None and found.kind != kind:
+        raise MemoryFileError(
+            f"{source} holds the memories of another kind, {found.kind!r}, not {kind!r}; "
+            f"use it with {found.kind!r} or name another file"
+        )
+    return found
+
+
+def read_memory_file(path: str | os.PathLike[str], kind: str | None = None) -> Saved:
+    """Read a memory file without taking its lock. It is always whole, even while its owner saves."""
+    try:
+        with Path(path).open("rb") as file:
+            data = file.read(len(MAGIC))
+            if data == MAGIC:
+                data += file.read()
+    except OSError as error:
+        raise MemoryFileError(f"cannot read {path}: {error.strerror}") from error
+    return from_bytes(data, kind, source=str(path))
+
+
+def states_of(memories: Mapping[str, Memory]) -> dict[str, State]:
+    """A snapshot of each memory, by name."""
+    return {name: memory.state() for name, memory in memories.items()}
+
+
+def restore_all(memories: Mapping[str, Memory], states: Mapping[str, State], *, source: str = "the data") -> None:
+    """Restore every memory, or none of them.
+
+    A memory with no saved state stays as it is. A state with no memory is refused, since the next save would lose it.
+    """
+    if unknown := sorted(set(states) - set(memories)):
+        raise MemoryFileError(
+            f"{source} holds memories that are not in use here ({', '.join(unknown)}); "
+            "use the settings that it was saved with, or name another file"
+        )
+    before = states_of(memories)
+    for name, state in states.items():
+        try:
+            memories[name].restore(state)
+        except ValueError as error:
+            for each, memory in memories.items():
+                memory.restore(before[each])
+            raise MemoryFileError(
+                f"the {name!r} memory in {source} is damaged or was saved with other settings: {error}"
+            ) from error
+
+
+class MemoryFile:
+    """A memory file in use. Making one takes the lock and checks the file; `close()` or `with` gives the lock back.
+
+    `states` is what the file held at that moment, and is empty for a new file.
+    """
+
+    def __init__(self, path: str | os.PathLike[str], kind: str) -> None:
+        from filelock import FileLock, Timeout  # slow to import, and most users of the package never save
+
+        self.path, self.kind = Path(path), kind
+        self._target = Path(os.path.realpath(path))  # a link and its target share one lock, and the link survives
+        if self._target.is_dir():
+            raise MemoryFileError(f"{path} is a folder, not a memory file; name a file in it")
+        self._lock = FileLock(self._beside("lock"), thread_local=False)
+        try:
+            self._lock.acquire(blocking=False)
+        except Timeout:
+            raise MemoryFileError(f"{path} is in use by another bot; stop that one or name another file") from None
+        except OSError as error:
+            raise MemoryFileError(f"cannot use {path}: {error.strerror}; name a file in a writable folder") from error
+        try:
+            self.states = read_memory_file(path, kind).states if self._target.exists() else {}
+        except BaseException:
+            self.close()
+            raise
+
+    def load_into(self, memories: Mapping[str, Memory]) -> None:
+        """Restore the memories from `states`, all or none."""
+        restore_all(memories, self.states, source=str(self.path))
+
+    def save(self, states: Mapping[str, State]) -> None:
+        """Replace the file. Whenever the program or the machine stops, the old file or the new one is there whole."""
+        if not self._lock.is_locked:
+            raise MemoryFileError(f"{self.path} has been closed; open it again before saving")
+        data, draft = to_bytes(self.kind, states), self._beside("saving")
+        try:
+            with draft.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(OSError):  # there is no earlier file, or the file system has no modes
+                shutil.copymode(self._target, draft)
+            draft.replace(self._target)
+        except OSError as error:
+            with suppress(OSError):
+                draft.unlink()
+            raise MemorySaveError(f"cannot save {self.path}: {error.strerror}; the last good file is kept") from error
+        with suppress(OSError):  # Windows cannot open a folder to flush it
+            folder = os.open(self._target.parent, os.O_RDONLY)
+            try:
+                os.fsync(folder)
+            finally:
+                os.close(folder)
+
+    def close(self) -> None:
+        self._lock.release()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _beside(self, suffix: str) -> Path:
+        return self._target.with_name(f".{self._target.name}.{suffix}")
+
+
+def _parse(header: bytes, arrays: bytes) -> Saved:
+    unread = len(arrays)
+
+    def load(entry: dict[str, Any]) -> object:
+        nonlocal unread
+        if ARRAY_KEY not in entry:
+            return entry
+        dtype, shape, offset = (entry[ARRAY_KEY][key] for key in ("dtype", "shape", "offset"))
+        dtype = np.dtype(dtype)
+        if dtype.kind not in ARRAY_KINDS or not all(isinstance(side, int) and side >= 0 for side in shape):
+            raise ValueError(f"an array has type {dtype} and shape {shape}")
+        unread -= math.prod(shape) * dtype.itemsize
+        if unread < 0:
+            raise ValueError("it lists more array data than the file holds")
+        return np.frombuffer(arrays, dtype, math.prod(shape), offset).reshape(shape).astype(dtype.newbyteorder("="))
+
+    fields = json.loads(header, object_hook=load)
+    if not isinstance(fields["kind"], str) or not isinstance(fields["states"], dict):
+        raise ValueError("the kind or the states are of the wrong type")
+    return Saved(fields["kind"], fields["states"])
+
+
+def _damaged(source: str, cause: str) -> MemoryFileError:
+    return MemoryFileError(f"{source} is damaged ({cause}); put back a copy, or move it away to start afresh")
