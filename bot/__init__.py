@@ -1,0 +1,31 @@
+"""Working memory, navigation, the four behaviours, the built-in bots, and the loop that plays over any link."""
+
+from bot.advancebot import AdvanceBot
+from bot.base import Bot
+from bot.decision import Behaviour, Decision, Why
+from bot.enemies import Enemy
+from bot.gun import Gun
+from bot.items import KnownItem
+from bot.player import Player
+from bot.settings import Settings
+from bot.tick import Event, Tick
+
+BUILT_IN: dict[str, type[Bot]] = {
+    "advancebot": AdvanceBot,
+}
+
+__all__ = [
+    "BUILT_IN",
+    "AdvanceBot",
+    "Behaviour",
+    "Bot",
+    "Decision",
+    "Enemy",
+    "Event",
+    "Gun",
+    "KnownItem",
+    "Player",
+    "Settings",
+    "Tick",
+    "Why",
+]

@@ -1,0 +1,46 @@
+"""The class that every bot extends."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from bot.decision import Behaviour, Decision
+from bot.settings import Settings
+from bot.tick import Event, Tick
+from gamebots_client import Command
+
+
+class Memory(Protocol):
+    """Anything that can be saved in a memory file."""
+
+    def state(self) -> dict[str, Any]: ...
+
+    def restore(self, state: dict[str, Any]) -> None: ...
+
+
+class Bot:
+    """Override `decide`. Take all chance from `self.rng`, and a match can be replayed exactly."""
+
+    def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
+        self.seed = seed
+        self.settings = settings or Settings()
+        self.rng = random.Random(seed)
+        self.memories: dict[str, Memory] = {}  # what a memory file keeps
+
+    def decide(self, tick: Tick) -> Behaviour | Decision | Sequence[Command]:
+        """A behaviour, a behaviour with its particulars, or commands that drive the body directly."""
+        raise NotImplementedError(f"{type(self).__name__} needs a decide(self, tick) method")
+
+    def learn(self, event: Event) -> None:
+        """Gets every event, even when the bot is too far behind to decide, or is learning from a recording."""
+
+    def knowledge(self) -> dict[str, Any]:
+        """What has been learned, as JSON data for `membot memory` and reports. Every key is optional.
+
+        rules: [{"if": text, "then": text, "value": float, "visits": int}]
+        weapons: [{"weapon": label, "low": distance, "high": distance, "value": damage a second, "seconds": of fire}]
+        episodes: [{"events": int, "seconds": float, "outcome": int, "summary": text}]
+        changes: [{"trial": trials ended before it, "what": text}]
+        facts: [text]
+        """
+        return {}

@@ -1,0 +1,79 @@
+"""The typed view of one moment that a bot decides on, and the event that it learns from."""
+
+from dataclasses import dataclass
+
+from bot.decision import Behaviour
+from bot.enemies import Enemy
+from bot.gun import SHIELD_GUN, Gun
+from bot.items import Items, KnownItem
+from bot.navigation import Navigator
+from gamebots_client import Batch, Vec
+
+FULL_HEALTH = 100
+
+
+@dataclass(slots=True)
+class Tick:
+    """What working memory holds after one batch. Times are in game seconds, distances in Unreal units."""
+
+    time: float
+    map: str
+    location: Vec
+    health: int
+    armour: int
+    amplified: bool
+    hurt: bool  # in the last second
+    weapon: str | None  # the key of the one in hand
+    guns: tuple[Gun, ...]  # every loaded weapon and fire mode; the shield gun only if there is nothing else
+    armed: bool  # a picked-up weapon is loaded
+    enemy: Enemy | None  # the one in sight that the body aims at
+    last_enemy: Enemy | None  # the living one most lately seen or heard, as it was then
+    distance: float | None  # to `enemy`
+    unseen_for: float  # since a living enemy was last in sight
+    item: KnownItem | None  # the nearest useful one that may be there
+    behaviour: Behaviour | None  # the one in force until now
+    batch: Batch
+    items: Items
+    navigator: Navigator
+
+    @property
+    def threatened(self) -> bool:
+        return self.enemy is not None or self.hurt
+
+    @property
+    def loaded(self) -> bool:
+        return self.guns != (SHIELD_GUN,)
+
+
+@dataclass(slots=True)
+class Event:
+    """What happened from one tick to the next: location and state (`before`), behaviour, weapon and reward."""
+
+    before: Tick
+    after: Tick | None  # None if the bot died or the connection ended
+    behaviour: Behaviour | None  # None if the bot drove the body itself
+    seconds: float
+    gun: Gun | None  # the one last fired
+    gun_distance: float  # to the enemy when it was
+    firing: bool  # it was in use against an enemy in sight during these seconds
+    gun_damage: int  # the part of `dealt` that it did
+    dealt: int
+    taken: int  # health lost
+    absorbed: int  # armour lost
+    healed: int
+    picked_up: tuple[KnownItem, ...]
+    kills: int
+    died: bool
+
+    @property
+    def outcome(self) -> int:
+        return self.kills - self.died
+
+    @property
+    def ends_trial(self) -> bool:
+        return self.died or self.kills > 0
+
+    @property
+    def reward(self) -> float:
+        """One for a kill, minus one for a death, and a hundredth for each point of health won or lost."""
+        return self.outcome + (self.dealt - self.taken + self.healed) / FULL_HEALTH

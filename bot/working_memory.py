@@ -1,0 +1,191 @@
+"""Turns one connection's batches and events into one tick and one event each."""
+
+import math
+from dataclasses import dataclass, field
+
+from bot.arsenal import Arsenal
+from bot.decision import Behaviour
+from bot.enemies import Enemies
+from bot.gun import SHIELD_GUN, Gun
+from bot.inventory import Inventory
+from bot.items import Items, KnownItem, is_useful
+from bot.navigation import Navigator
+from bot.tick import FULL_HEALTH, Event, Tick
+from gamebots_client import Batch, Export, Message
+from gamebots_client import messages as m
+from mapdata.catalogue import mode_by_damage_type
+
+HURT_SECONDS = 1.0
+_BETWEEN_SHOTS = 1.0  # SLF says Shooting False while a released weapon reloads; it is still in use
+_LONGEST_EVENT = 2.0  # a longer gap is a pause, or time spent dead
+_LAST_EVENT = 0.125  # DIE has no time; on average it comes half way to the next batch
+_ITEM_REVIEW_SECONDS = 1.0
+_KEEP_ITEM_AT = 0.7  # the item already made for counts as this much nearer, so that the bot does not dither
+
+
+@dataclass(slots=True)
+class _Tally:
+    """What has happened since the last tick."""
+
+    hits: list[m.Hit] = field(default_factory=list)
+    picked_up: list[KnownItem] = field(default_factory=list)
+    unreported_damage: int = 0
+    taken: int = 0
+    kills: int = 0
+    died: bool = False
+
+
+class WorkingMemory:
+    def __init__(self, export: Export) -> None:
+        self.map = export.game.level
+        self.navigator = Navigator(export)
+        self.arsenal = Arsenal(export.item_classes)
+        self.inventory = Inventory(self.arsenal)
+        self.items = Items(export, self.arsenal, self.navigator)
+        self.enemies = Enemies(export, self.arsenal)
+        self.behaviour: Behaviour | None = None  # set by whoever acts on a tick
+        self.tick: Tick | None = None  # None while dead
+        self._time = 0.0
+        self._tally = _Tally()
+        self._restarting = False
+        self._hurt_at = self._fired_at = self._item_review = -math.inf
+        self._gun: Gun | None = None
+        self._gun_distance = 0.0
+        self._item: KnownItem | None = None
+
+    def notice(self, message: Message) -> int:
+        """Takes in an event. Returns +1 if it wins a trial, -1 if it loses one, else 0."""
+        tally = self._tally
+        self.navigator.notice(message)
+        match message:
+            case m.Hit() if self.enemies.is_enemy(message.id):
+                tally.hits.append(message)
+                self.enemies.wound(message.id, message.damage)
+            case m.Damaged():
+                tally.taken += message.damage
+                self._hurt_at = math.inf  # the time of the next batch
+            case m.Killed():
+                return self._notice_kill(message)
+            case m.Died() if not self._restarting:
+                tally.died = True
+                return -1
+            case m.Spawned():
+                self.inventory = Inventory(self.arsenal)
+                self.enemies.lose_sight()
+                self.behaviour = self._item = None
+                self._hurt_at = self._fired_at = self._item_review = -math.inf
+            case m.InventoryAdded():
+                self.inventory.add(message)
+            case m.PickedUp():
+                self.inventory.pick_up(message, self.arsenal.pickup(message.type))
+                if item := self.items.take(message, self._time):
+                    tally.picked_up.append(item)
+                self._item_review = -math.inf
+            case m.WeaponChanged() | m.WeaponPutAway():
+                self.inventory.count(message.id, message.primary_ammo, message.secondary_ammo)
+            case m.Initialised():
+                self.enemies.me = message.bot_id
+            case m.Joined():
+                self.enemies.join(message.id)
+            case m.Left():
+                self.enemies.leave(message.id)
+            case m.GameRestart():
+                self._restarting = bool(message.started)
+        return 0
+
+    def _notice_kill(self, kill: m.Killed) -> int:
+        enemies, tally = self.enemies, self._tally
+        enemies.join(kill.id)
+        ours = kill.killer == enemies.me
+        won = enemies.is_enemy(kill.id) and not self._restarting and (ours or enemies.count == 1)
+        if won and ours and all(hit.id != kill.id for hit in tally.hits):
+            # The killing blow on a human or a built-in bot sends no HIT.
+            tally.unreported_damage += max(FULL_HEALTH - enemies.wounds(kill.id), 0)
+        enemies.bury(kill.id)
+        tally.kills += won
+        return int(won)
+
+    def observe(self, batch: Batch, me: m.Self) -> tuple[Tick, Event | None]:
+        """The new tick, and the event that led to it unless it is the first of a life."""
+        now = self._time = batch.time
+        self._restarting = False
+        self._hurt_at = min(self._hurt_at, now)
+        self.navigator.observe(batch, me)
+        self.items.observe(batch)
+        self.enemies.observe(batch, me)
+        inventory, enemy = self.inventory, self.enemies.target
+        inventory.hold(me.weapon)
+        inventory.count(me.weapon, me.primary_ammo, me.secondary_ammo)
+        tick = Tick(
+            time=now,
+            map=self.map,
+            location=me.location,
+            health=me.health,
+            armour=me.armor,
+            amplified=me.u_damage_time > now,
+            hurt=now - self._hurt_at < HURT_SECONDS,
+            weapon=inventory.held,
+            guns=inventory.guns or (SHIELD_GUN,),
+            armed=inventory.armed,
+            enemy=enemy,
+            last_enemy=self.enemies.latest,
+            distance=enemy and math.dist(enemy.location, me.location),
+            unseen_for=now - self.enemies.seen_at,
+            item=self._useful_item(me),
+            behaviour=self.behaviour,
+            batch=batch,
+            items=self.items,
+            navigator=self.navigator,
+        )
+        if me.shooting and inventory.held:
+            self._gun, self._fired_at = Gun(inventory.held, bool(me.alt_firing)), now
+        return tick, self.close_event(tick)
+
+    def close_event(self, after: Tick | None = None) -> Event | None:
+        """Ends the event under way. With no tick to follow, this is for a death or a lost connection."""
+        before, self.tick = self.tick, after
+        tally, self._tally = self._tally, _Tally()
+        if before is None:
+            return None
+        gun = self._gun
+        in_use = gun is not None and gun.weapon == before.weapon and before.time - self._fired_at < _BETWEEN_SHOTS
+        if in_use and before.distance is not None:
+            self._gun_distance = before.distance
+        gun_damage = dealt = tally.unreported_damage
+        for hit in tally.hits:
+            dealt += hit.damage
+            source = mode_by_damage_type(hit.damage_type)
+            if gun and (source is None or source[0].key == gun.weapon):
+                gun_damage += hit.damage
+        seconds = after.time - before.time if after else _LAST_EVENT
+        return Event(
+            before=before,
+            after=after,
+            behaviour=self.behaviour,
+            seconds=min(max(seconds, 0.0), _LONGEST_EVENT),
+            gun=gun,
+            gun_distance=self._gun_distance,
+            firing=in_use and before.enemy is not None,
+            gun_damage=gun_damage,
+            dealt=dealt,
+            taken=tally.taken,
+            absorbed=max(before.armour - after.armour, 0) if after else 0,
+            healed=max(after.health - before.health + tally.taken, 0) if after else 0,
+            picked_up=tuple(tally.picked_up),
+            kills=tally.kills,
+            died=tally.died,
+        )
+
+    def _useful_item(self, me: m.Self) -> KnownItem | None:
+        items, now, kept = self.items, self._time, self._item
+        if kept:
+            items.visit(kept, me.location, now)
+        if now >= self._item_review or (kept and not items.may_be_there(kept, now)):
+            self._item_review = now + _ITEM_REVIEW_SECONDS
+            items.forget_faded(now)
+            self._item, shortest = None, math.inf
+            for item, length in items.trips():
+                length *= _KEEP_ITEM_AT if item is kept else 1
+                if length < shortest and items.may_be_there(item, now) and is_useful(item.pickup, self.inventory, me):
+                    self._item, shortest = item, length
+        return self._item
