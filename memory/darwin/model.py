@@ -1,0 +1,167 @@
+"""One evolving model with its two memories, and the interplay between them (section 3.3)."""
+
+import json
+from collections import deque
+from dataclasses import asdict
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from memory.checks import State, number, saved, saved_array
+from memory.darwin import networks
+from memory.darwin.evolution import evolve
+from memory.darwin.long_term import Entry, LongTermMemory
+from memory.darwin.networks import Floats
+from memory.darwin.settings import GENERAL, Label, Settings
+from memory.darwin.short_term import ShortTermMemory
+
+MISS = 3.0  # tolerances: a new sample predicted worse than this is a miss
+SAME = 2.0  # tolerances: a model that predicts another's context within this models the same thing
+CROWD = 2  # new long-term models within one context that count as too many
+CHANGES_KEPT = 100
+
+
+class Model:
+    """Learns a function one sample at a time, notices when it changes, and recalls it when it returns."""
+
+    def __init__(self, inputs: int, outputs: int, settings: Settings | None = None, seed: int = 0) -> None:
+        if min(inputs, outputs) < 1:
+            raise ValueError(f"a model needs at least one input and one output, not {inputs} and {outputs}")
+        self.inputs, self.outputs = inputs, outputs
+        self.settings = settings = settings or Settings()
+        self._rng = np.random.default_rng(seed)
+        self.population = networks.random_genomes(settings.population, inputs, settings.hidden, outputs, self._rng)
+        self.short_term = ShortTermMemory(inputs, outputs, settings.short_term)
+        self.long_term = LongTermMemory(settings.long_term, SAME * settings.tolerance, settings.cross_prediction)
+        self.label = settings.label
+        self.iterations = 0
+        self.error = 0.0  # of the current model on short-term memory
+        self.changes: deque[int] = deque(maxlen=CHANGES_KEPT)  # the iterations at which a change was detected
+        self._good_for = 0
+        self._trusted: Entry | None = None  # the last model that held for a while: only that can fail suddenly
+        self._missed: deque[bool] = deque(maxlen=2 * settings.misses - 1)
+        self._newcomers = 0  # to long-term memory, since the last change
+
+    def predict(self, inputs: ArrayLike) -> Floats:
+        """The current model's outputs: a vector for a vector, a row for each row. Never learns."""
+        rows = checked("inputs", inputs, self.inputs, rows=True)
+        outputs: Floats = networks.predict(self.population[:1], np.atleast_2d(rows))[0].T
+        return outputs if rows.ndim == 2 else outputs.reshape(-1)
+
+    def learn(self, inputs: ArrayLike, target: ArrayLike) -> None:
+        """One iteration: test the current model on the sample, store the sample, and evolve."""
+        sample, wanted = checked("inputs", inputs, self.inputs), checked("target", target, self.outputs)
+        self.iterations += 1
+        surprise = float(networks.errors(self.population[:1], sample[None], wanted[None])[0])
+        self.short_term.add(sample, wanted, surprise, self.population[0], self.label)
+        self._watch_for_change(sample, wanted)
+        if self.settings.recall and not self.short_term.full:
+            self._recall()
+        seeds = np.array([entry.genome for entry in self.long_term.entries], np.float32)
+        self.population, self.error = evolve(
+            self.population,
+            seeds.reshape(-1, *self.population.shape[1:]),
+            self.short_term.inputs,
+            self.short_term.targets,
+            self.settings,
+            self._rng,
+        )
+        self._keep_if_stable()
+
+    def _watch_for_change(self, sample: Floats, wanted: Floats) -> None:
+        """The first regulation: a trusted model that fails repeatedly purges short-term memory of the old context."""
+        if self._trusted is None:
+            return
+        # The evolving model is no judge: it bends to each new sample, and so would hide the change.
+        error = float(networks.errors(self._trusted.genome[None], sample[None], wanted[None])[0])
+        # To miss where it has never been is ignorance, not change.
+        self._missed.append(error > MISS * self.settings.tolerance and self._trusted.covers(sample))
+        if sum(self._missed) < self.settings.misses:
+            return
+        if self.settings.purge:
+            self.short_term.purge(keep=len(self._missed) - self._missed.index(True))
+        self.changes.append(self.iterations)
+        self._missed.clear()
+        self._trusted, self._good_for, self._newcomers = None, 0, 0
+
+    def _recall(self) -> None:
+        """Not in the paper. On the few samples left by a purge, a seed would soon evolve away from what it knew."""
+        if entry := self.long_term.recognise(self.short_term.inputs, self.short_term.targets):
+            self.short_term.refill(entry.inputs, entry.targets)
+            self._trusted = entry  # so that a mistaken recall is purged in its turn
+
+    def _keep_if_stable(self) -> None:
+        good = self.short_term.full and self.error < self.settings.tolerance
+        self._good_for = self._good_for + 1 if good else 0
+        current = Entry(self.population[0].copy(), self.short_term.inputs, self.short_term.targets)
+        if 2 * self._good_for >= self.settings.stable_for and not any(self._missed):
+            self._trusted = current
+        if self._good_for < self.settings.stable_for or not self.settings.long_term:
+            return
+        self._good_for = 0
+        if self.long_term.offer(current):
+            self._newcomers += 1
+            if self.settings.generalise and self._newcomers >= CROWD:
+                # The second regulation: one situation looks like many, so its samples are too narrow.
+                self.label = Label(*((now + general) / 2 for now, general in zip(self.label, GENERAL, strict=True)))
+
+    def state(self) -> State:
+        return {
+            "population": self.population.copy(),
+            "short_term": self.short_term.state(),
+            "long_term": [asdict(entry) for entry in self.long_term.entries],
+            "trusted": [] if self._trusted is None else [asdict(self._trusted)],
+            "label": np.array(self.label, np.float64),
+            "error": self.error,
+            "counts": np.array([self.iterations, self._good_for, self._newcomers], np.int64),
+            "changes": np.array(self.changes, np.int64),
+            "missed": np.array(self._missed, np.bool_),
+            "rng": json.dumps(self._rng.bit_generator.state),  # as text: it holds 128-bit integers
+        }
+
+    def restore(self, state: State) -> None:
+        """Become the model that gave the state, or raise ValueError and stay as it is."""
+        population = saved_array(state, "population", self.population.shape, dtype=np.float32)
+        shapes = population.shape[1:], self.inputs, self.outputs
+        entries = [
+            Entry.from_state(entry, *shapes) for entry in saved_list(state, "long_term", self.settings.long_term)
+        ]
+        trusted = [Entry.from_state(entry, *shapes) for entry in saved_list(state, "trusted", 1)]
+        label = Label(*saved_array(state, "label", (len(self.label),), 0).tolist())
+        error = number("the saved error", saved(state, "error"), 0)
+        counts = saved_array(state, "counts", (3,), 0, dtype=np.int64).tolist()
+        changes = saved_array(state, "changes", (None,), 0, dtype=np.int64).tolist()
+        missed = saved_array(state, "missed", (None,), dtype=np.bool_).tolist()
+        rng = _saved_generator(state)
+        self.short_term.restore(saved(state, "short_term"))
+        self.population, self.long_term.entries, self.label, self.error = population, entries, label, error
+        self.iterations, self._good_for, self._newcomers = counts
+        self.changes, self._missed = deque(changes, self.changes.maxlen), deque(missed, self._missed.maxlen)
+        self._trusted, self._rng = next(iter(trusted), None), rng
+
+
+def saved_list(state: State, key: str, most: int) -> list[State]:
+    """A saved list of at most that many states."""
+    found = saved(state, key)
+    if not isinstance(found, list) or len(found) > most:
+        raise ValueError(f"the saved {key!r} is not a list of at most {most} entries")
+    return found
+
+
+def _saved_generator(state: State) -> np.random.Generator:
+    rng = np.random.default_rng(0)
+    try:
+        rng.bit_generator.state = json.loads(saved(state, "rng"))
+    except (TypeError, KeyError, OverflowError, ValueError) as error:
+        raise ValueError(f"the saved random generator cannot be read: {error}") from error
+    return rng
+
+
+def checked(name: str, values: ArrayLike, width: int, rows: bool = False) -> Floats:
+    """The values as a vector of that width, or with `rows` as a table of such vectors too."""
+    array = np.array(values, np.float32, ndmin=1)
+    if array.shape[-1] != width or array.ndim > 1 + rows:
+        raise ValueError(f"{name} must have {width} values{' a row' if rows else ''}, not shape {array.shape}")
+    if not np.isfinite(array).all():
+        raise ValueError(f"{name} must be finite numbers, not NaN or infinity")
+    return array
