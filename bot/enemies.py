@@ -74,7 +74,7 @@ class Enemies:
             self._last.pop(player.id, None)
             return None
         weapon = self._arsenal.weapon(player.weapon or "")
-        gun = weapon and Gun(weapon.key, player.firing == 2)
+        gun = Gun(weapon.key, player.firing == 2) if weapon else None
         before = self._last.get(player.id)
         if not player.firing and gun and before and before.gun and before.gun.weapon == gun.weapon:
             gun = before.gun  # between shots the fire mode does not show

@@ -53,7 +53,7 @@ class Items:
             return None
         graph = self._navigator.graph
         point = graph.points.get(spot or "") or graph.nearest(location)
-        item = self.known[item_id] = KnownItem(item_id, pickup, location, point and point.id)
+        item = self.known[item_id] = KnownItem(item_id, pickup, location, point.id if point else None)
         if spot:
             self._by_spot[spot] = item
         return item
