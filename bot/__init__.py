@@ -6,12 +6,17 @@ from bot.decision import Behaviour, Decision, Why
 from bot.enemies import Enemy
 from bot.gun import Gun
 from bot.items import KnownItem
+from bot.learners import MemBot, RandomBot, RLBot, RLBotPlusPlus
 from bot.player import Player
 from bot.settings import Settings
 from bot.tick import Event, Tick
 
 BUILT_IN: dict[str, type[Bot]] = {
     "advancebot": AdvanceBot,
+    "randombot": RandomBot,
+    "rlbot": RLBot,
+    "rlbot++": RLBotPlusPlus,
+    "membot": MemBot,
 }
 
 __all__ = [
@@ -24,7 +29,11 @@ __all__ = [
     "Event",
     "Gun",
     "KnownItem",
+    "MemBot",
     "Player",
+    "RLBot",
+    "RLBotPlusPlus",
+    "RandomBot",
     "Settings",
     "Tick",
     "Why",

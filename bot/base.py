@@ -2,20 +2,13 @@
 
 import random
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any
 
 from bot.decision import Behaviour, Decision
 from bot.settings import Settings
 from bot.tick import Event, Tick
 from gamebots_client import Command
-
-
-class Memory(Protocol):
-    """Anything that can be saved in a memory file."""
-
-    def state(self) -> dict[str, Any]: ...
-
-    def restore(self, state: dict[str, Any]) -> None: ...
+from memory import Memory
 
 
 class Bot:

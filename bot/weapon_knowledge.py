@@ -1,0 +1,73 @@
+"""Choosing a gun by semantic memory: the effectiveness of each at each distance."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+from bot.episodes import NONE, Episodes, Trace
+from bot.gun_choice import Choice, RandomChoice, best_gun, fighting_distance
+from bot.tick import FULL_HEALTH, Tick
+from memory import Effectiveness, Use
+
+FARTHEST = 3000.0  # distances are scaled by this, as in the paper's Table II
+_DISTANCE_STEP = 100
+
+
+def scaled(distance: float) -> float:
+    return min(distance / FARTHEST, 1.0)
+
+
+def own_fire(event: Sequence[float]) -> Use | None:
+    """What a played-back event says about our gun. Misses count, and the amplifier's share does not."""
+    trace = Trace(*event)
+    if trace.gun == NONE:
+        return None
+    effect = trace.gun_damage / FULL_HEALTH / (1 + trace.amplified)
+    return Use(trace.gun, scaled(trace.gun_distance), trace.seconds * trace.firing, effect)
+
+
+class LearnedChoice:
+    """Takes the gun that has done the most damage a second at about this distance, or one that is little tried."""
+
+    def __init__(self, memory: Effectiveness, episodes: Episodes, rng: random.Random) -> None:
+        self.memory = memory
+        self._episodes = episodes
+        self._rng = rng
+        self._by_chance = RandomChoice(rng)
+        self._situation: object = None
+        self._choice: Choice | None = None
+
+    def choose(self, tick: Tick) -> Choice:
+        step = round(fighting_distance(tick) / _DISTANCE_STEP)
+        situation = step, tick.guns, tick.weapon, tick.unseen_for < 1
+        if situation != self._situation:
+            self._situation, self._choice = situation, self._recall(tick, step * _DISTANCE_STEP)
+        return self._choice or self._by_chance.choose(tick)
+
+    def forget_choice(self) -> None:
+        """Call it when the memory has changed."""
+        self._situation = None
+
+    def _recall(self, tick: Tick, distance: float) -> Choice | None:
+        """None if the cue is not recognised."""
+        guns = {self._episodes.gun_number(gun): gun for gun in tick.guns}
+        estimates = self.memory.rank(scaled(distance), guns, explore=True)
+        if not any(estimate.seconds for estimate in estimates):
+            return None
+        scores = {guns[estimate.option]: FULL_HEALTH * estimate.score for estimate in estimates}
+        if not self.memory.settings.pooled:  # the paper's score is eq. 1, which says nothing of how much better
+            return max(scores, key=scores.__getitem__), tuple((gun.label, round(v, 1)) for gun, v in scores.items())
+        return best_gun(scores, tick)
+
+    def rules(self) -> list[dict[str, Any]]:
+        """Like the paper's Table II, the best supported first."""
+        return [
+            {
+                "weapon": self._episodes.gun(rule.option).label,
+                "low": round(rule.low * FARTHEST),
+                "high": round(rule.high * FARTHEST),
+                "value": round(rule.value * FULL_HEALTH, 1),
+                "seconds": round(rule.seconds, 1),
+            }
+            for rule in self.memory.rules()
+        ]
