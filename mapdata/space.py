@@ -111,6 +111,15 @@ class Space:
                     return cell
         return None
 
+    def cells_over(self, x: float, y: float) -> list[Cell]:
+        """One cell for each floor at a spot, highest first."""
+        cells = {
+            round(cell.height(x, y)): cell
+            for cell in self._buckets.get((x // self._bucket, y // self._bucket), ())
+            if all(nx * x + ny * y <= offset + 1e-6 for nx, ny, offset, _ in cell.sides)
+        }
+        return [cells[height] for height in sorted(cells, reverse=True)]
+
     def floor_under(self, point: Vector, tops: Sequence[float] = ()) -> float | None:
         """The height of the floor below a point; None if the point is not in open space."""
         cell = self.cell_at(point)

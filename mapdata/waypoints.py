@@ -1,0 +1,235 @@
+"""Derives path points and links from open space, as a mapper and the game's editor would between them."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import pairwise
+
+from mapdata.graph import JUMP, RADIUS, WALK, Vector
+from mapdata.level import GRAVITY, RUN_SPEED, TRIGGER_RADIUS
+from mapdata.space import STEP_HEIGHT, Cell, Space, step_across
+
+_SPACING = 400.0  # between path points
+_MOST_SPACED_POINTS = 4000  # on a vast map they spread out
+_ELBOW_ROOM = 30.0  # kept from walls and ledges where that is possible
+_DETOUR = 1.1  # no link is made where two others do nearly as well
+_HIGHEST_DROP = 700.0  # well short of a fall that hurts
+
+
+@dataclass(eq=False)
+class Spot:
+    """A place for a point. `feet` is on the floor of `cell`."""
+
+    feet: Vector
+    cell: Cell
+    trigger: bool = False  # a body that comes near is thrown or teleported, so no walk starts or passes here
+    links: dict["Spot", tuple[float, int]] = field(default_factory=dict)  # length and flags
+
+
+def walk(cell: Cell, start: Vector, x: float, y: float, may_drop: bool = False) -> tuple[Cell, bool] | None:
+    """The cell in which a straight run to (x, y) ends, and whether it dropped on the way. None if it is blocked.
+
+    Lifts and doors block it, for links through those are made on purpose.
+    """
+    x0, y0, _ = start
+    dx, dy, dropped = x - x0, y - y0, False
+    visited = set()
+    while cell not in visited:
+        visited.add(cell)
+        share, side = cell.exit(x0, y0, dx, dy)
+        if side is None:
+            return cell, dropped
+        px, py = x0 + dx * share, y0 + dy * share
+        feet = cell.height(px, py)
+        beyond = step_across(side, px, py, feet, STEP_HEIGHT)
+        if beyond is None or beyond.mover >= 0:
+            return None
+        if (fall := feet - beyond.height(px, py)) > STEP_HEIGHT:
+            flight = RUN_SPEED * math.sqrt(2 * fall / GRAVITY)
+            if not may_drop or dropped or fall > _HIGHEST_DROP or math.hypot(x - px, y - py) < 0.8 * flight:
+                return None
+            dropped = True
+        cell = beyond
+    return None
+
+
+def has_elbow_room(cell: Cell, feet: Vector) -> bool:
+    x, y, _ = feet
+    reach = 1.5 * _ELBOW_ROOM
+    return all(walk(cell, feet, x + i * reach, y + j * reach) for i, j in ((1, 1), (1, -1), (-1, 1), (-1, -1)))
+
+
+class Waypoints:
+    """Spreads path points among the given spots until the whole floor is covered, and links them all."""
+
+    def __init__(self, space: Space, given: list[Spot]) -> None:
+        self.spots: list[Spot] = []
+        self._cells = sorted((cell for cell in space.cells if cell.mover < 0), key=lambda cell: -cell.area)
+        self._spacing = max(_SPACING, math.sqrt(sum(cell.area for cell in self._cells) / _MOST_SPACED_POINTS))
+        self._reach = 2.2 * self._spacing  # the longest link
+        self._buckets: dict[tuple[float, float], list[Spot]] = {}
+        self._triggers = [spot.feet for spot in given if spot.trigger]
+        for spot in given:
+            self._add(spot)
+        self._spread()
+        guards = {cell: guard for cell in self._cells if (guard := self._guard(cell))}
+        self._link([(spot, other) for spot in self.spots for other in self._around(spot.feet, self._reach)])
+        for chain in self._chains(given, guards):
+            self._mend(chain)
+
+    def _add(self, spot: Spot) -> None:
+        self.spots.append(spot)
+        self._buckets.setdefault((spot.feet[0] // self._reach, spot.feet[1] // self._reach), []).append(spot)
+
+    def _around(self, feet: Vector, radius: float) -> list[Spot]:
+        """The spots within a radius, nearest first."""
+        column, row = feet[0] // self._reach, feet[1] // self._reach
+        found = [
+            spot
+            for i in (-1, 0, 1)
+            for j in (-1, 0, 1)
+            for spot in self._buckets.get((column + i, row + j), ())
+            if math.dist(feet, spot.feet) < radius
+        ]
+        return sorted(found, key=lambda spot: math.dist(feet, spot.feet))
+
+    def _spread(self) -> None:
+        for cell in self._cells:
+            xs, ys = zip(*cell.corners, strict=True)
+            lattice = [
+                (x, y, cell.height(x, y))
+                for x in _divide(min(xs), max(xs), self._spacing / 2)
+                for y in _divide(min(ys), max(ys), self._spacing / 2)
+                if all(nx * x + ny * y < offset - 1 for nx, ny, offset, _ in cell.sides)
+            ]
+            for feet in [cell.centre, *lattice]:
+                spot = Spot(feet, cell)
+                if not self._served(spot, self._spacing) and self._safe(spot, spot) and has_elbow_room(cell, feet):
+                    self._add(spot)
+
+    def _served(self, spot: Spot, radius: float) -> Spot | None:
+        """The nearest point to which one can walk from a spot."""
+        return next((s for s in self._around(spot.feet, radius) if not s.trigger and self._walkable(spot, s)), None)
+
+    def _guard(self, cell: Cell) -> Spot | None:
+        """A point that the middle of the cell can walk to, made if need be."""
+        spot = Spot(cell.centre, cell)
+        guard = self._served(spot, self._reach)
+        if guard is None and self._safe(spot, spot):
+            self._add(guard := spot)
+        return guard
+
+    def _safe(self, start: Spot, end: Spot) -> bool:
+        """Whether a run stays clear of every jump pad and teleporter but the one that it is meant for."""
+        return all(
+            trigger is end.feet or _distance_to_line(trigger, start.feet, end.feet) > TRIGGER_RADIUS + 2 * RADIUS
+            for trigger in self._triggers
+        )
+
+    def _walkable(self, start: Spot, end: Spot) -> bool:
+        found = walk(start.cell, start.feet, *end.feet[:2])
+        return found is not None and _holds(found[0], end) and self._safe(start, end)
+
+    def _link(self, pairs: list[tuple[Spot, Spot]]) -> None:
+        """Link those pairs that have room to spare on both sides, shortest first."""
+        for start, end in sorted(pairs, key=lambda pair: math.dist(pair[0].feet, pair[1].feet)):
+            length = math.dist(start.feet, end.feet)
+            if start is end or start.trigger or end in start.links:
+                continue
+            if any(
+                end in via.links and leg + via.links[end][0] < _DETOUR * length for via, (leg, _) in start.links.items()
+            ):
+                continue
+            found = walk(start.cell, start.feet, *end.feet[:2], may_drop=True)
+            if found and _holds(found[0], end) and self._safe(start, end) and _is_wide(start, end, found[1]):
+                start.links[end] = length, (WALK | JUMP if found[1] else WALK)
+
+    def _chains(self, given: list[Spot], guards: dict[Cell, Spot]) -> Iterator[list[Spot]]:
+        """Walks that are known to be possible, from point to point, through each portal and to each given spot."""
+        for cell, guard in guards.items():
+            for nx, ny, offset, portals in cell.sides:
+                for low, high, other in portals:
+                    if other in guards and guards[other] is not guard:
+                        inside, along = offset - 0.5, (low + high) / 2
+                        x, y = nx * inside - ny * along, ny * inside + nx * along
+                        door = Spot((x, y, cell.height(x, y)), cell)
+                        yield [guard, Spot(cell.centre, cell), door, Spot(other.centre, other), guards[other]]
+        for spot in given:
+            if spot.cell in guards:
+                yield [guards[spot.cell], Spot(spot.cell.centre, spot.cell), spot]
+                if not spot.trigger:
+                    yield [spot, Spot(spot.cell.centre, spot.cell), guards[spot.cell]]
+
+    def _mend(self, chain: list[Spot]) -> None:
+        """Where the links offer nothing nearly as short as a walk, add the least of it that will do."""
+        length = sum(math.dist(a.feet, b.feet) for a, b in pairwise(chain))
+        if _connected(chain[0], chain[-1], 1.3 * length + 100):
+            return
+        kept = [0]
+        while kept[-1] < len(chain) - 1:
+            onward = [i for i in range(kept[-1] + 1, len(chain)) if self._walkable(chain[kept[-1]], chain[i])]
+            if not onward:
+                return  # a wall or a ledge
+            kept.append(onward[-1])
+        spots = [chain[i] for i in kept]
+        for start, end in pairwise(spots):
+            start.links[end] = math.dist(start.feet, end.feet), WALK
+            if not end.trigger and self._walkable(end, start):
+                end.links[start] = start.links[end]
+        for spot in spots[1:-1]:
+            others = self._around(spot.feet, self._reach)
+            self._add(spot)
+            self._link([pair for other in others for pair in ((spot, other), (other, spot))])
+
+
+def _divide(low: float, high: float, step: float) -> list[float]:
+    count = max(1, round((high - low) / step))
+    return [low + (high - low) * (i + 0.5) / count for i in range(count)]
+
+
+def _holds(cell: Cell, spot: Spot) -> bool:
+    """Whether a walk that ended in `cell` is on the spot's floor."""
+    return abs(cell.height(*spot.feet[:2]) - spot.feet[2]) <= STEP_HEIGHT
+
+
+def _is_wide(start: Spot, end: Spot, may_drop: bool) -> bool:
+    """Whether a body that strays to either side halfway still arrives."""
+    (x0, y0, _), (x1, y1, _) = start.feet, end.feet
+    scale = min(0.2, _ELBOW_ROOM / (math.hypot(x1 - x0, y1 - y0) or 1.0))
+    for side in (scale, -scale):
+        if may_drop:  # the landing needs the whole run, so stray at its end
+            if not walk(start.cell, start.feet, x1 - (y1 - y0) * side, y1 + (x1 - x0) * side, may_drop):
+                return False
+            continue
+        x, y = (x0 + x1) / 2 - (y1 - y0) * side, (y0 + y1) / 2 + (x1 - x0) * side
+        halfway = walk(start.cell, start.feet, x, y)
+        if not (halfway and walk(halfway[0], (x, y, 0.0), x1, y1)):
+            return False
+    return True
+
+
+def _connected(start: Spot, end: Spot, within: float) -> bool:
+    """A* search for any way that is short enough."""
+    costs = {start: 0.0}
+    queue = [(0.0, 0, start)]
+    pushed = 0
+    while queue:
+        spot = heappop(queue)[2]
+        if spot is end:
+            return True
+        for other, (length, _) in spot.links.items():
+            cost = costs[spot] + length
+            if cost < costs.get(other, within) and (guess := cost + math.dist(other.feet, end.feet)) < within:
+                costs[other] = cost
+                pushed += 1
+                heappush(queue, (guess, pushed, other))
+    return False
+
+
+def _distance_to_line(point: Vector, start: Vector, end: Vector) -> float:
+    (px, py, pz), (x, y, z) = point, start
+    dx, dy, dz = end[0] - x, end[1] - y, end[2] - z
+    share = ((px - x) * dx + (py - y) * dy + (pz - z) * dz) / (dx * dx + dy * dy + dz * dz or 1.0)
+    share = min(1.0, max(0.0, share))
+    return math.dist(point, (x + dx * share, y + dy * share, z + dz * share))

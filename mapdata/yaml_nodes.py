@@ -1,0 +1,96 @@
+"""Typed values from a YAML document, each of which knows its key and line for when it is wrong."""
+
+import difflib
+import math
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import yaml
+
+from mapdata.level import MAX_COORDINATE, MapError
+
+MAX_ENTRIES = 2000  # in one list
+
+
+@dataclass(frozen=True)
+class Value:
+    node: yaml.Node
+    key: str
+
+    @classmethod
+    def parse(cls, data: bytes) -> "Value":
+        try:
+            node = yaml.compose(data, Loader=yaml.SafeLoader)
+        except yaml.MarkedYAMLError as error:
+            line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
+            raise MapError(f"{line}not valid YAML: {error.problem}") from None
+        except yaml.YAMLError:
+            raise MapError("not UTF-8 text; save it as UTF-8") from None
+        except RecursionError:
+            raise MapError("nested too deeply to be a map") from None
+        if node is None:
+            raise MapError("the file is empty; a map needs `version`, `rooms` and `starts`")
+        return cls(node, "the map")
+
+    def error(self, problem: str) -> MapError:
+        return MapError(f"line {self.node.start_mark.line + 1}: {self.key}: {problem}")
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Put this value's key and line on any MapError."""
+        try:
+            yield
+        except MapError as error:
+            raise self.error(str(error)) from None
+
+    def text(self) -> str:
+        if not isinstance(self.node, yaml.ScalarNode):
+            raise self.error("must be a single value")
+        return str(self.node.value).strip()
+
+    def number(self) -> float:
+        text = self.text()
+        try:
+            number = float(text)
+        except ValueError:
+            number = math.nan
+        if not abs(number) <= MAX_COORDINATE:
+            raise self.error(f"{text!r} is not a number between -{MAX_COORDINATE} and {MAX_COORDINATE}")
+        return round(number, 2)
+
+    def numbers(self, sizes: Collection[int], form: str) -> list[float]:
+        if not isinstance(self.node, yaml.SequenceNode) or len(self.node.value) not in sizes:
+            raise self.error(f"must be written {form}")
+        return [entry.number() for entry in self.entries()]
+
+    def entries(self) -> list["Value"]:
+        if self._blank():
+            return []
+        if not isinstance(self.node, yaml.SequenceNode):
+            raise self.error("must be a list; begin each entry with `- `")
+        if len(self.node.value) > MAX_ENTRIES:
+            raise self.error(f"has more than {MAX_ENTRIES:,} entries")
+        return [Value(node, self.key) for node in self.node.value]
+
+    def fields(self, required: Collection[str], optional: Collection[str] | None = ()) -> dict[str, "Value"]:
+        """A mapping's values by lower-case key. With `optional` None, any key is allowed."""
+        if not (isinstance(self.node, yaml.MappingNode) or self._blank()):
+            raise self.error("must be a mapping of `key: value`" + (f" with {', '.join(required)}" if required else ""))
+        found: dict[str, Value] = {}
+        for key_node, node in self.node.value if not self._blank() else ():
+            label = Value(key_node, self.key)
+            key = label.text().lower()
+            if optional is not None and key not in (known := [*required, *optional]):
+                close = difflib.get_close_matches(key, known, 1)
+                cure = f"did you mean `{close[0]}`?" if close else f"use one of {', '.join(known)}"
+                raise label.error(f"unknown key `{label.text()}`; {cure}")
+            if key in found:
+                raise label.error(f"`{key}` is given twice; join the two")
+            found[key] = Value(node, key if self.key == "the map" else f"{self.key}.{key}")
+        if missing := [key for key in required if key not in found]:
+            raise self.error(f"`{missing[0]}` is missing")
+        return found
+
+    def _blank(self) -> bool:
+        return self.node.tag == "tag:yaml.org,2002:null"
