@@ -4,6 +4,7 @@ from memory.art import FusionART, Recall, Span
 from memory.channels import Channel, one_hot
 from memory.checks import Memory, State
 from memory.consolidation import consolidate
+from memory.contexts import Change, ContextualEffectiveness
 from memory.effectiveness import Effectiveness, EffectivenessSettings, EffectRule, Estimate, Use
 from memory.episodic import EpisodicMemory, EpisodicSettings
 from memory.events import Event
@@ -24,9 +25,11 @@ from memory.store import (
 )
 
 __all__ = [
+    "Change",
     "Channel",
     "Choice",
     "CommonSubsequence",
+    "ContextualEffectiveness",
     "EffectRule",
     "Effectiveness",
     "EffectivenessSettings",

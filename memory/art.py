@@ -12,7 +12,7 @@ from memory.forgetting import Confidence, Forgetting
 
 MATCH_TOLERANCE = 1e-9  # without it, rounding makes an input fail vigilance 1 against its own category
 SMALLEST_DIVISOR = 1e-300  # eq. 1 is 0/0 when alpha is 0 and a category's weights have worn away
-SCREEN_FROM = 400  # from this many categories, it pays to test the strictest channel before the others
+SCREEN_FROM = 300  # from this many categories, it pays to test the strictest channel before the others
 
 
 class Span(NamedTuple):
@@ -46,11 +46,11 @@ class FusionART:
         self.channels = self._fields.channels
         self.confidence = Confidence(forgetting or Forgetting())
         self._rho = [channel.rho for channel in self.channels]
-        self._gamma = [channel.gamma for channel in self.channels]
+        self._gamma = np.array([channel.gamma for channel in self.channels], dtype=float)
         self._alpha = np.array([max(channel.alpha, SMALLEST_DIVISOR) for channel in self.channels])
         widths = [channel.width for channel in self.channels]
         self._beta = np.repeat([float(channel.beta) for channel in self.channels], widths)
-        self._keep = 1 - self._beta
+        self._fast = all(channel.beta == 1 for channel in self.channels)
         self._norms = np.repeat(np.eye(len(widths)), widths, axis=1)  # times a vector: its |.| in each channel
         # One column a category, so that each operation runs along a contiguous row. Spare columns follow.
         self._weights: Floats = np.empty((self._fields.width, 0))
@@ -70,16 +70,14 @@ class FusionART:
     ) -> int:
         """Learn one sample and return the category that took it. A reward makes that category harder to forget."""
         reward = number("reward", reward)
-        activity: list[float] = []
-        for k, vector in enumerate(self._fields.in_order(inputs)):
-            activity += self._fields.code(k, vector)
-        x = np.array(activity)
-        passing, choices = self._compete(x, *self._parameters(rho, gamma))
+        x, norms = self._fields.activity(inputs, blanks=False)
+        passing, choices = self._compete(x, norms, rho, gamma)
         if not len(passing):
             return self._recruit(x, reward)
-        winner = int(passing[choices.argmax()])  # eq. 2; the lowest number wins a tie
+        winner = passing.item(choices.argmax())  # eq. 2; the lowest number wins a tie
         old = self._weights[:, winner]
-        self._set_weights(winner, self._keep * old + self._beta * np.minimum(x, old))  # eq. 4
+        shared = np.minimum(x, old)
+        self._set_weights(winner, shared if self._fast else (1 - self._beta) * old + self._beta * shared)  # eq. 4
         self._visits[winner] += 1
         self.confidence.use(winner, reward)
         return winner
@@ -88,14 +86,7 @@ class FusionART:
         self, cue: Pattern, *, rho: Sequence[float] | None = None, gamma: Sequence[float] | None = None
     ) -> tuple[NDArray[np.intp], Floats]:
         """All categories that pass vigilance in the cue's channels, and their values in eq. 1. Never learns."""
-        vectors = self._fields.in_order(cue)
-        if all(vector is None for vector in vectors):
-            raise ValueError(f"a cue needs at least one of the channels {self._fields.names}")
-        activity: list[float] = []
-        for k, vector in enumerate(vectors):
-            # A channel with no activity passes eq. 3 and adds nothing to eq. 1.
-            activity += [0.0] * self.channels[k].width if vector is None else self._fields.code(k, vector)
-        return self._compete(np.array(activity), *self._parameters(rho, gamma))
+        return self._compete(*self._fields.activity(cue, blanks=True), rho, gamma)
 
     def recall(
         self, cue: Pattern, *, rho: Sequence[float] | None = None, gamma: Sequence[float] | None = None
@@ -134,30 +125,34 @@ class FusionART:
         column[self._fields.rows[k]] = self._fields.code(k, vector)
         self._set_weights(category, column)
 
-    def _parameters(
-        self, rho: Sequence[float] | None, gamma: Sequence[float] | None
-    ) -> tuple[Sequence[float], Sequence[float]]:
-        return (
-            self._rho if rho is None else self._fields.per_channel("rho", rho),
-            self._gamma if gamma is None else self._fields.per_channel("gamma", gamma),
-        )
-
-    def _compete(self, x: Floats, rho: Sequence[float], gamma: Sequence[float]) -> tuple[NDArray[np.intp], Floats]:
+    def _compete(
+        self, x: Floats, norms: list[float], rho: Sequence[float] | None, gamma: Sequence[float] | None
+    ) -> tuple[NDArray[np.intp], Floats]:
         """The best choice among the categories that pass vigilance is the one that the paper's reset loop ends on."""
-        needed = self._norms.dot(x) * [each - MATCH_TOLERANCE for each in rho]  # eq. 3, multiplied by |x|
-        weights = self._weights[:, : len(self)]
-        screened = None
-        if len(self) >= SCREEN_FROM:
-            k = max(range(len(rho)), key=lambda k: rho[k] if needed[k] > 0 else 0)
-            rows = self._fields.rows[k]
-            passes = self._norms[k, rows].dot(np.minimum(weights[rows], x[rows, None])) >= needed[k]
-            if np.count_nonzero(passes) < len(self) // 2:
-                screened = passes.nonzero()[0]
-                weights = self._weights.take(screened, axis=1)
-        overlaps = self._norms.dot(np.minimum(weights, x[:, None]))  # |x ^ w|, by channel and category
-        columns = np.logical_and.reduce(overlaps >= needed[:, None]).nonzero()[0]  # eq. 3
-        passing = columns if screened is None else screened[columns]
-        return passing, np.dot(gamma, overlaps.take(columns, axis=1) / self._divisors.take(passing, axis=1))  # eq. 1
+        vigilances = self._rho if rho is None else self._fields.per_channel("rho", rho)
+        contributions = self._gamma if gamma is None else np.array(self._fields.per_channel("gamma", gamma))
+        needed = [norm * (each - MATCH_TOLERANCE) for norm, each in zip(norms, vigilances, strict=True)]  # of |x ^ w|
+        size, vigilant, column = len(self._visits), max(needed) > 0, x[:, None]
+        candidates = self._screen(column, vigilances, needed) if vigilant and size >= SCREEN_FROM else None
+        if candidates is None:
+            weights, divisors = self._weights[:, :size], self._divisors[:, :size]
+        else:
+            weights, divisors = self._weights.take(candidates, axis=1), self._divisors.take(candidates, axis=1)
+        overlaps = self._norms.dot(np.minimum(weights, column))  # |x ^ w|, by channel and category
+        choices: Floats = contributions.dot(overlaps / divisors)  # eq. 1
+        if not vigilant:
+            return np.arange(size), choices
+        passing = np.logical_and.reduce(overlaps >= np.array(needed)[:, None]).nonzero()[0]  # eq. 3
+        return passing if candidates is None else candidates[passing], choices[passing]
+
+    def _screen(self, column: Floats, rho: Sequence[float], needed: list[float]) -> NDArray[np.intp] | None:
+        """The categories that pass eq. 3 in the strictest channel alone, unless most of them do."""
+        strictness = [each if least > 0 else 0 for each, least in zip(rho, needed, strict=True)]
+        k = strictness.index(max(strictness))
+        rows, size = self._fields.rows[k], len(self._visits)
+        overlaps = np.add.reduce(np.minimum(self._weights[rows, :size], column[rows]))
+        passing: NDArray[np.intp] = (overlaps >= needed[k]).nonzero()[0]
+        return passing if 2 * len(passing) < size else None
 
     def _recruit(self, x: Floats, reward: float) -> int:
         category = self.confidence.recruit(reward)

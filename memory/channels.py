@@ -71,9 +71,22 @@ class Fields:
             return int(channel)
         raise ValueError(f"there is no channel {channel!r}; the channels are {self.names}")
 
-    def in_order(self, pattern: Pattern) -> Sequence[Vector | None]:
-        """One entry a channel, None for a blank one."""
-        if not isinstance(pattern, list | tuple) and isinstance(pattern, Mapping):
+    def activity(self, pattern: Pattern, *, blanks: bool) -> tuple[Floats, list[float]]:
+        """The activity vector x, and |x| in each channel. A blank channel is all zeros: it passes eq. 3, and adds
+        nothing to eq. 1."""
+        vectors = self._in_order(pattern)
+        if blanks and all(vector is None for vector in vectors):
+            raise ValueError(f"a cue needs at least one of the channels {self.names}")
+        activity: list[float] = []
+        norms = []
+        for k, vector in enumerate(vectors):
+            code = [0.0] * self.channels[k].width if blanks and vector is None else self.code(k, vector)
+            activity += code
+            norms.append(sum(code))
+        return np.array(activity, dtype=float), norms
+
+    def _in_order(self, pattern: Pattern) -> Sequence[Vector | None]:
+        if isinstance(pattern, Mapping):
             vectors: list[Vector | None] = [None] * len(self.names)
             for name, vector in pattern.items():
                 vectors[self.index(name)] = vector

@@ -21,14 +21,15 @@ class FalconSettings:
     # "enumerate" reads the value of each allowed action; "direct" is direct code access (eq. 5-6).
     selection: Literal["enumerate", "direct"] = "enumerate"
     # "averaged" writes the value into its rule at the rate max(rate, 1 / (visits + 2)).
-    # "bounded" (eq. 8) and "clipped" (eq. 7) step at `rate`, and learn the result by eq. 4.
-    rule: Literal["averaged", "bounded", "clipped"] = "averaged"
+    # "bounded" takes the step of eq. 8 at `rate`, and learns the result by eq. 4.
+    rule: Literal["averaged", "bounded"] = "averaged"
     rate: float = 0.1
     discount: float = 0.9
     value_range: tuple[float, float] = (-2.0, 2.0)  # what the reward channel's 0 and 1 stand for
-    initial_value: float = 0.0  # of a state and action that no rule covers; raise it for optimism
+    initial_value: float = 0.0  # of an action for which no rule passes lookup_vigilance; raise it for optimism
     visit_bonus: float = 0.0  # enumeration adds visit_bonus / sqrt(visits + 1) when it chooses
-    state_vigilance: float = 0.9
+    state_vigilance: float = 0.9  # in learning
+    lookup_vigilance: float = 0.0  # in reading a value; at 0, a new state borrows from the nearest rule
     cue_vigilance: float = 0.25  # for the state, in direct code access
     reward_vigilance: float = 0.5  # in direct code access, and in learning by eq. 4
     alpha: float = 0.1
@@ -40,9 +41,9 @@ class FalconSettings:
     def __post_init__(self) -> None:
         if self.selection not in ("enumerate", "direct"):
             raise ValueError(f"selection must be 'enumerate' or 'direct', not {self.selection!r}")
-        if self.rule not in ("averaged", "bounded", "clipped"):
-            raise ValueError(f"rule must be 'averaged', 'bounded' or 'clipped', not {self.rule!r}")
-        vigilances = ("state_vigilance", "cue_vigilance", "reward_vigilance")
+        if self.rule not in ("averaged", "bounded"):
+            raise ValueError(f"rule must be 'averaged' or 'bounded', not {self.rule!r}")
+        vigilances = ("state_vigilance", "lookup_vigilance", "cue_vigilance", "reward_vigilance")
         for name in ("rate", "discount", "epsilon", "epsilon_decay", "epsilon_floor", *vigilances):
             number(name, getattr(self, name), 0, 1)
         low, high = (number("each end of value_range", end) for end in self.value_range)
@@ -60,7 +61,7 @@ class FalconSettings:
             rate=0.5,
             value_range=(0.0, 1.0),
             initial_value=0.5,
-            state_vigilance=0.2,
+            state_vigilance=0.25,
             epsilon=0.5,
             epsilon_decay=0.0005,
             epsilon_floor=0.005,
@@ -97,12 +98,12 @@ class TDFalcon:
         self.settings = settings = settings or FalconSettings()
         self.actions = count("actions", actions)
         self.trials = 0
-        alpha = settings.alpha
+        alpha, reward_beta = settings.alpha, 0.0 if settings.rule == "averaged" else 1.0
         self.art = FusionART(
             [
                 Channel(state_size, alpha, rho=settings.state_vigilance, name="state", complement=complement),
                 Channel(actions, alpha, rho=1.0, name="action", complement=False),
-                Channel(1, alpha, rho=settings.reward_vigilance, name="reward"),
+                Channel(1, alpha, reward_beta, rho=settings.reward_vigilance, name="reward"),
             ],
             settings.forgetting,
         )
@@ -130,18 +131,17 @@ class TDFalcon:
             if choice := self._access_directly(state, actions):
                 return choice
             at_random = True
-        rules = self._rules_for(state)
+        rules, values = self._look_up(state, self.settings.lookup_vigilance)
         if not at_random:
-            bonus = self.settings.visit_bonus if explore else 0.0
-            scores = [self._value(rules[a]) + bonus / math.sqrt(self._visits(rules[a]) + 1) for a in actions]
-            best = max(scores)
-            actions = [action for action, score in zip(actions, scores, strict=True) if score == best]
+            scores = self._with_bonus(state, values) if explore and self.settings.visit_bonus else values
+            best = max(scores[action] for action in actions)
+            actions = [action for action in actions if scores[action] == best]
         action = rng.choice(actions)
-        return Choice(action, rules[action], self._value(rules[action]), at_random)
+        return Choice(action, rules[action], values[action], at_random)
 
     def values(self, state: Vector) -> list[float]:
         """Q(state, a) for every action."""
-        return [self._value(rule) for rule in self._rules_for(state)]
+        return self._look_up(state, self.settings.lookup_vigilance)[1]
 
     def learn(
         self,
@@ -162,18 +162,15 @@ class TDFalcon:
         target = reward
         if next_state is not None:
             discount = self.settings.discount if discount is None else number("discount", discount, 0, 1)
-            rules = self._rules_for(next_state)
-            target += discount * max(self._value(rules[a]) for a in subset("action", allowed, self.actions))
-        code = one_hot(action, self.actions)
+            next_values = self.values(next_state)
+            target += discount * max(next_values[a] for a in subset("action", allowed, self.actions))
+        old, code = self.values(state)[action], one_hot(action, self.actions)
         if self.settings.rule == "averaged":
-            return self._average(state, code, target, reward)
+            return self._average([state, code, [self._scaled(old)]], target, reward)
         # A terminal step stores Q = r. A TD step from the initial value would stay within the reward vigilance,
         # so that good and bad outcomes would merge in one rule.
-        value = target
-        if next_state is not None:
-            old = self._value(self._rules_for(state)[action])
-            bound = 1 - self._scaled(old) if self.settings.rule == "bounded" else 1.0  # eq. 8
-            value = old + self.settings.rate * (target - old) * bound  # eq. 7
+        step = self.settings.rate * (target - old) * (1 - self._scaled(old))  # eq. 8
+        value = reward if next_state is None else old + step
         return self.art.learn([state, code, [self._scaled(value)]], reward=reward)
 
     def rules(self) -> list[Rule]:
@@ -183,16 +180,13 @@ class TDFalcon:
             for j in range(len(self))
         ]
 
-    def _average(self, state: Vector, code: list[float], target: float, reward: float) -> int:
+    def _average(self, inputs: list[Vector], target: float, reward: float) -> int:
         """Cluster on state and action alone, then move the rule's value toward the target."""
         settings = self.settings
-        before = self._rules_for(state)[code.index(1.0)]
-        old = self._value(before)
-        value = [self._scaled(old + max(settings.rate, 1 / (self._visits(before) + 2)) * (target - old))]  # eq. 7
-        rule = self.art.learn(
-            [state, code, value], rho=(settings.state_vigilance, 1, 0), gamma=(1, 0, 0), reward=reward
-        )
-        self.art.write(rule, REWARD, value)
+        # The reward channel's beta is 0, so only a new rule takes the value in the inputs.
+        rule = self.art.learn(inputs, rho=(settings.state_vigilance, 1, 0), gamma=(1, 0, 0), reward=reward)
+        old, rate = self._value(rule), max(settings.rate, 1 / (self.art.visits(rule) + 1))
+        self.art.write(rule, REWARD, [self._scaled(old + rate * (target - old))])  # eq. 7
         return rule
 
     def _access_directly(self, state: Vector, actions: list[int]) -> Choice | None:
@@ -206,27 +200,35 @@ class TDFalcon:
         winner = int(passing[choices.argmax()])  # eq. 2
         return Choice(self._action(winner), winner, self._value(winner), False)
 
-    def _rules_for(self, state: Vector) -> list[int | None]:
-        """For each action, the rule that wins for this state."""
-        passing, choices = self.art.resonant([state, None, None])
-        if not len(passing):
-            return [None] * self.actions
-        by_action = self.art.weights(ACTION)[passing].T * (choices + 1)  # 0 where a rule is for another action
-        best = by_action.argmax(axis=1).tolist()
-        return [int(passing[j]) if by_action[action, j] else None for action, j in enumerate(best)]
+    def _look_up(self, state: Vector, vigilance: float) -> tuple[list[int | None], list[float]]:
+        """For each action, the rule that wins for this state, and its value."""
+        rules: list[int | None] = [None] * self.actions
+        values = [self.settings.initial_value] * self.actions
+        passing, choices = self.art.resonant([state, None, None], rho=(vigilance, 0, 0))
+        if len(passing):
+            by_action = self.art.weights(ACTION).T.take(passing, axis=1) * (choices + 1)  # 0 for other actions' rules
+            rewards = self.art.weights(REWARD)
+            for action, best in enumerate(by_action.argmax(axis=1).tolist()):  # eq. 2
+                if by_action[action, best]:
+                    rules[action] = rule = passing.item(best)
+                    values[action] = self._unscaled(rewards.item(rule, 0))
+        return rules, values
+
+    def _with_bonus(self, state: Vector, values: list[float]) -> list[float]:
+        """Only a rule that would learn from this state has visits that count."""
+        rules, _ = self._look_up(state, self.settings.state_vigilance)
+        visits = [0 if rule is None else self.art.visits(rule) for rule in rules]
+        return [value + self.settings.visit_bonus / math.sqrt(n + 1) for value, n in zip(values, visits, strict=True)]
 
     def _action(self, rule: int) -> int:
         return int(self.art.weights(ACTION)[rule].argmax())  # eq. 5-6
 
-    def _visits(self, rule: int | None) -> int:
-        return 0 if rule is None else self.art.visits(rule)
+    def _value(self, rule: int) -> float:
+        return self._unscaled(self.art.weights(REWARD).item(rule, 0))
 
-    def _value(self, rule: int | None) -> float:
-        if rule is None:
-            return self.settings.initial_value
-        share, rest = self.art.weights(REWARD)[rule].tolist()
+    def _unscaled(self, weight: float) -> float:
         low, high = self.settings.value_range
-        return low + (high - low) * float(share / (share + rest) if share + rest else 0.5)
+        return low + (high - low) * weight
 
     def _scaled(self, value: float) -> float:
         low, high = self.settings.value_range
