@@ -84,10 +84,10 @@ class Section(BaseModel):
 class BotSettings(Section):
     """What every bot in a match shares. `membot.bots.to_settings` turns it into a `bot.Settings`."""
 
-    skill: int = Field(5, ge=0, le=7)
-    accuracy: float = Field(1.0, ge=0, le=1)
+    skill: float = Field(default=5, ge=0, le=7)
+    accuracy: float = Field(default=1.0, ge=0, le=1)
     lead: bool = True
-    vision_time: float = Field(0.25, ge=0.1, le=2)
+    vision_time: float = Field(default=0.25, ge=0.1, le=2)
     preset: Annotated[Literal["default", "paper"], AnyCase] = "default"
     learning: bool = True
     without: Names = ()
@@ -104,18 +104,18 @@ class CompareConfig(Section):
     bots: Annotated[Names, Field(min_length=1)] = ("membot",)
     against: Text = "advancebot"
     round_robin: bool = False
-    runs: int = Field(24, ge=1, le=100_000)
-    trials: int = Field(25, ge=1, le=100_000)
+    runs: int = Field(default=24, ge=1, le=100_000)
+    trials: int = Field(default=25, ge=1, le=100_000)
     seed: Seed = 0
     map: Names = ()  # none: every bundled map, or the one that a live server has loaded
     scale_damage: Factors = {}
     damage_schedule: Annotated[tuple[DamageChange, ...], AfterValidator(_rising)] = ()
     stall_seconds: Positive = 600.0
-    hang_seconds: float = Field(30.0, gt=0, le=86_400)
+    hang_seconds: float = Field(default=30.0, gt=0, le=86_400)
     server: Annotated[str, AfterValidator(_address)] | None = None
     control_port: Port | None = None  # none: the port after the server's
     password: SecretStr | None = None
-    jobs: int | None = Field(None, ge=1, le=1024)
+    jobs: int | None = Field(default=None, ge=1, le=1024)
     scheduler: Text | None = None
     out: File | None = None
     record: bool = False
@@ -142,7 +142,7 @@ class ArenaConfig(Section):
     control_port: ListeningPort = 3001
     password: SecretStr | None = None
     opponent: Annotated[Names, Field(max_length=16)] = ()
-    speed: float = Field(1.0, ge=0.1, le=50)
+    speed: float = Field(default=1.0, ge=0.1, le=50)
     seed: Seed = 0
     scale_damage: Factors = {}
 
@@ -154,12 +154,12 @@ class ReplayConfig(Section):
     bot: Text | None = None
     memory: File | None = None
     html: File | None = None
-    as_json: bool = Field(False, alias="json")
+    as_json: bool = Field(default=False, alias="json")
 
 
 class MemoryConfig(Section):
     file: File | None = None
-    as_json: bool = Field(False, alias="json")
+    as_json: bool = Field(default=False, alias="json")
 
 
 class DoctorConfig(Section):

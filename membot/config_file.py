@@ -94,7 +94,7 @@ def read_document(path: Path) -> Document:
 def _syntax_fault(path: Path, error: yaml.MarkedYAMLError) -> str:
     lines = sorted({mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark})
     # PyYAML's own text quotes the file, and so perhaps a password.
-    problem = re.sub(r"alias .*", "alias", error.problem or "")
+    problem = re.sub(r"(alias|handle) .*", r"\1", error.problem or "")
     return (
         f"{path}, line {' to '.join(map(str, lines))}: this is not valid YAML ({problem}). "
         "Indent with spaces, put a space after each colon, and put text with special characters in single quotes."

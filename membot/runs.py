@@ -46,10 +46,13 @@ class Run:
     game_seconds: float = 0.0
     knowledge: dict[str, Any] = field(default_factory=dict)
     """The bot's `knowledge()` at the end."""
+    opponent_knowledge: dict[str, Any] = field(default_factory=dict)
     detected: list[int] = field(default_factory=list)
-    """The trials, counted from 1, in which the bot detected a change in the world."""
+    """For each change in the world that the bot detected, the number of trials that had ended."""
     recording: str | None = None
     """The recording's path within the results folder."""
+    viewer: str | None = None
+    """Likewise, a page that plays the recording."""
 
     @property
     def score(self) -> int:

@@ -1,0 +1,73 @@
+"""Pure functions of run scores. Runs 0 and 1, 2 and 3, ... share a map and seeds, so the pair is the sample."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import stdtr, stdtrit
+
+ERROR_RATE = 0.05
+MIN_PAIRS = 3  # for a verdict: two pairs agree by chance too often, however far from zero they lie
+
+Floats = NDArray[np.float64]
+Verdict = Literal["better", "worse", "undecided"]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean with its 95% interval, and the two-sided p-value against a mean of zero."""
+
+    mean: float
+    low: float
+    high: float
+    p_value: float
+    pairs: int
+
+    def __str__(self) -> str:
+        return f"{self.mean:+.1f} [{self.low:+.1f}, {self.high:+.1f}]"
+
+
+def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0) -> Estimate:
+    """Student's t over pairs, for the mean of run scores that lie within ±`limit`. A last odd run is a small pair.
+
+    `unplayed` counts each run's missing trials. The mean and interval take the scores as they stand. The p-value
+    takes every missing trial to have gone against the leader, so that no bot can win by failing when it is behind.
+    """
+    values = np.asarray(scores, dtype=float)
+    pairs = (len(values) + 1) // 2
+    mean = float(values.mean())
+    if pairs < 2:
+        return Estimate(mean, -limit, limit, 1.0, pairs)
+    margin = t_quantile(pairs) * _standard_error(values)
+    worst = math.copysign(1, mean) * values - np.asarray(unplayed, dtype=float)
+    p_value = min(1.0, 2 * float(stdtr(pairs - 1, -worst.mean() / _standard_error(worst))))
+    return Estimate(mean, max(-limit, mean - margin), min(limit, mean + margin), p_value, pairs)
+
+
+def t_quantile(pairs: int) -> float:
+    """The half-width of a 95% interval, in standard errors."""
+    return float(stdtrit(pairs - 1, 1 - ERROR_RATE / 2))
+
+
+def _standard_error(scores: Floats) -> float:
+    residuals = np.add.reduceat(scores - scores.mean(), np.arange(0, len(scores), 2))
+    pairs = len(residuals)
+    variance = pairs / (pairs - 1) * float(residuals @ residuals) / len(scores) ** 2
+    # Equal scores, as in a clean sweep, do not prove that there is no spread. One trial going the other way moves
+    # a pair's mean by 1, so pairs are taken to spread by at least that.
+    return math.sqrt(max(variance, 1 / pairs))
+
+
+def verdicts(estimates: Sequence[Estimate]) -> list[Verdict]:
+    """Holm's procedure: the chance that any of these verdicts is false is at most ERROR_RATE."""
+    found: list[Verdict] = ["undecided"] * len(estimates)
+    for rank, index in enumerate(sorted(range(len(estimates)), key=lambda index: estimates[index].p_value)):
+        candidate = estimates[index]
+        if candidate.p_value > ERROR_RATE / (len(estimates) - rank):
+            break
+        if candidate.pairs >= MIN_PAIRS:
+            found[index] = "better" if candidate.mean > 0 else "worse"
+    return found
