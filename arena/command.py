@@ -1,0 +1,81 @@
+"""Reads a command line as leniently as the real server does, and with the same blind spots.
+
+It shares nothing with the client's decoder, so that the two cannot agree on a mistake.
+"""
+
+import re
+
+from gamebots_client import Vec
+
+MOST_ARGUMENTS = 32
+_LARGEST_NUMBER = 1e9
+
+_plain_arguments = re.compile(r"\{([^ {}]+) ([^{}]*)\}").findall
+_leading_number = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII).match
+
+
+def to_number(text: str) -> float:
+    """As much of the text's start as makes a number, else 0."""
+    found = _leading_number(text)
+    number = float(found[0]) if found else 0.0
+    return number if -_LARGEST_NUMBER < number < _LARGEST_NUMBER else 0.0
+
+
+def to_flag(text: str) -> bool:
+    return text.lower() == "true" or int(to_number(text)) != 0
+
+
+class Command:
+    """A word and its arguments. A key that is absent reads as empty, false or zero."""
+
+    __slots__ = ("_values", "arguments", "word")
+
+    def __init__(self, line: str) -> None:
+        self.word = line.partition(" ")[0].upper()
+        self.arguments: list[tuple[str, str]] = _plain_arguments(line)
+        if not len(self.arguments) == line.count("{") <= MOST_ARGUMENTS:
+            self.arguments = _odd_arguments(line)
+        self._values = {key.lower(): value for key, value in reversed(self.arguments)}
+
+    def text(self, key: str) -> str:
+        """`key` is in lower case, here and below."""
+        return self._values.get(key, "")
+
+    def flag(self, key: str) -> bool:
+        return key in self._values and to_flag(self._values[key])
+
+    def number(self, key: str) -> float:
+        return to_number(self.text(key))
+
+    def vector(self, key: str, fallback: tuple[str, str, str] = ("x", "y", "z")) -> Vec:
+        if text := self._values.get(key):
+            x, y, z = _three_parts(text)
+        else:
+            x, y, z = map(self.text, fallback)
+        return to_number(x), to_number(y), to_number(z)
+
+    def given_vector(self, key: str) -> Vec | None:
+        return self.vector(key) if self._values.get(key) else None
+
+    def rotator(self, key: str) -> Vec:
+        pitch, yaw, roll = self.vector(key, ("pitch", "yaw", "roll"))
+        return int(pitch), int(yaw), int(roll)
+
+
+def _odd_arguments(line: str) -> list[tuple[str, str]]:
+    """The arguments up to the first that lacks a key, a space or its closing brace."""
+    arguments: list[tuple[str, str]] = []
+    start = line.find("{")
+    while start >= 0 and len(arguments) < MOST_ARGUMENTS:
+        end = line.find("}", start)
+        key, space, value = line[start + 1 : end].partition(" ")
+        if end < 0 or not (key and space):
+            break
+        arguments.append((key, value))
+        start = line.find("{", start + 1)
+    return arguments
+
+
+def _three_parts(text: str) -> list[str]:
+    parts = text.split(" " if " " in text else ",", 2)
+    return [""] * (3 - len(parts)) + parts if len(parts) != 2 else [parts[0], "", parts[1]]

@@ -1,0 +1,89 @@
+"""Directions, rotations, and rays against bodies."""
+
+from math import atan2, cos, hypot, pi, sin, sqrt
+
+from arena.rules import HALF_HEIGHT, RADIUS
+from gamebots_client import Rot, Vec
+
+RADIANS_PER_ROT = pi / 32768
+ROT_PER_RADIAN = 32768 / pi
+UP: Vec = (0.0, 0.0, 1.0)
+ZERO: Vec = (0.0, 0.0, 0.0)
+
+
+def along(start: Vec, direction: Vec, amount: float) -> Vec:
+    return start[0] + direction[0] * amount, start[1] + direction[1] * amount, start[2] + direction[2] * amount
+
+
+def between(start: Vec, end: Vec) -> Vec:
+    return end[0] - start[0], end[1] - start[1], end[2] - start[2]
+
+
+def scaled(vector: Vec, factor: float) -> Vec:
+    return vector[0] * factor, vector[1] * factor, vector[2] * factor
+
+
+def dot(a: Vec, b: Vec) -> float:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+def unit(vector: Vec) -> Vec:
+    x, y, z = vector
+    length = hypot(x, y, z) or 1.0
+    return x / length, y / length, z / length
+
+
+def heading(pitch: float, yaw: float) -> Vec:
+    """The unit vector of a rotation. Angles are in rot, 65536 to the turn."""
+    pitch *= RADIANS_PER_ROT
+    yaw *= RADIANS_PER_ROT
+    level = cos(pitch)
+    return level * cos(yaw), level * sin(yaw), sin(pitch)
+
+
+def angles(direction: Vec) -> tuple[float, float]:
+    """Pitch and yaw."""
+    x, y, z = direction
+    return atan2(z, hypot(x, y)) * ROT_PER_RADIAN, atan2(y, x) * ROT_PER_RADIAN
+
+
+def rotator(direction: Vec) -> Rot:
+    pitch, yaw = angles(direction)
+    return int(pitch), int(yaw), 0
+
+
+def turn(start: float, end: float) -> float:
+    """The shorter turn from one angle to another."""
+    return (end - start + 32768) % 65536 - 32768
+
+
+def clamp(value: float, limit: float) -> float:
+    return limit if value > limit else -limit if value < -limit else value
+
+
+def meets_body(start: Vec, ray: Vec, centre: Vec, margin: float = 0.0) -> float | None:
+    """The fraction of `ray` after which it first touches the body at `centre`, grown by `margin`."""
+    x, y = start[0] - centre[0], start[1] - centre[1]
+    dx, dy, dz = ray
+    radius = RADIUS + margin
+    a, b, c = dx * dx + dy * dy, x * dx + y * dy, x * x + y * y - radius * radius
+    if a < 1e-12:
+        if c > 0:
+            return None
+        enter, leave = 0.0, 1.0
+    else:
+        discriminant = b * b - a * c
+        if discriminant < 0:
+            return None
+        root = sqrt(discriminant)
+        enter, leave = (-b - root) / a, (root - b) / a
+        if enter > 1 or leave < 0:
+            return None
+    z, half = start[2] - centre[2], HALF_HEIGHT + margin
+    if dz:
+        low, high = sorted(((-half - z) / dz, (half - z) / dz))
+        enter, leave = max(enter, low), min(leave, high)
+    elif abs(z) > half:
+        return None
+    enter = max(enter, 0.0)
+    return enter if enter <= min(leave, 1.0) else None

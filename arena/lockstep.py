@@ -1,0 +1,75 @@
+"""The arena in lockstep: it advances only when told to, and the same seed and commands give the same lines."""
+
+from collections.abc import Callable, Mapping
+from math import isfinite
+
+from arena.bot_port import BotConnection, BuiltIn
+from arena.match import Match
+from arena.rules import Rules
+from arena.weapons import WEAPONS
+from mapdata.level import Level
+
+Peer = Callable[[list[str]], list[str]]
+"""A client in this process. After every step it is given the server's lines, and returns its commands."""
+
+
+class ArenaError(ValueError):
+    """A setting that the arena cannot use."""
+
+
+class Arena:
+    def __init__(self, level: Level, seed: int = 0, rules: Rules = Rules()) -> None:  # noqa: B008 (it is frozen)
+        self.match = Match(level, seed, rules)
+        self._connections: list[BotConnection] = []
+        self._peers: list[tuple[BotConnection, Peer]] = []
+
+    @property
+    def time(self) -> float:
+        """In game seconds."""
+        return self.match.time
+
+    @property
+    def connections(self) -> list[BotConnection]:
+        """The open ones."""
+        self._connections = [connection for connection in self._connections if not connection.closed]
+        return self._connections
+
+    def connect(self, built_in: BuiltIn | None = None) -> BotConnection:
+        """A connection to drive by hand, with `receive` and `take`."""
+        full = len(self.connections) >= self.match.rules.max_players
+        connection = BotConnection(self.match, full=full, built_in=built_in)
+        self._connections.append(connection)
+        return connection
+
+    def attach(self, peer: Peer, built_in: BuiltIn | None = None) -> BotConnection:
+        connection = self.connect(built_in)
+        self._peers.append((connection, peer))
+        return connection
+
+    def scale_damage(self, factors: Mapping[str, float]) -> None:
+        """Multiply the damage of these weapons from now on. All others return to their stock damage."""
+        for key, factor in factors.items():
+            if key not in WEAPONS:
+                raise ArenaError(f"there is no weapon {key!r}; choose from {', '.join(WEAPONS)}")
+            if not (isfinite(factor) and factor >= 0):
+                raise ArenaError(f"the damage factor of {key} must be 0 or more, not {factor}")
+        self.match.damage_factors = {key: factor for key, factor in factors.items() if factor != 1}
+
+    def step(self) -> None:
+        """Advance 0.05 game seconds, then let the peers answer. None learns in this step what another has sent."""
+        self.match.step()
+        answers = []
+        closed = False
+        for connection, peer in self._peers:
+            closed |= connection.closed
+            if commands := peer(connection.take()):
+                answers.append((connection, commands))
+        if closed:
+            self._peers = [
+                (connection, peer) for connection, peer in self._peers if not connection.closed or connection.out
+            ]
+        if len(answers) > 1:
+            self.match.rng.shuffle(answers)  # nobody gains from the order of joining
+        for connection, commands in answers:
+            for line in commands:
+                connection.receive(line)

@@ -1,0 +1,27 @@
+"""The settings of a match, and the constants that several parts of the arena share."""
+
+from dataclasses import dataclass
+
+RULES_VERSION = 1  # goes up with every change that can move a result
+
+STEP = 0.05  # game seconds
+INSTANT = 1e-6  # two times that are closer than this are the same
+GAME_SECONDS_PER_SECOND = 1.1
+
+GRAVITY = -950.0
+RADIUS = 25.0  # a body is an upright cylinder about its location
+HALF_HEIGHT = 44.0
+EYE_HEIGHT = 38.0
+MASS = 100.0
+
+
+@dataclass(frozen=True, slots=True)
+class Rules:
+    """The defaults suit an unattended series: the match never ends, and nobody can cheat."""
+
+    password: str | None = None
+    max_players: int = 16
+    weapon_stay: bool = False
+    goal_score: int = 0  # 0: no limit
+    time_limit: int = 0  # minutes; 0: no limit
+    allow_cheats: bool = False  # ADDINV, CHATTR and CONF Invulnerable

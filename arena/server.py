@@ -1,0 +1,229 @@
+"""The arena in real time, over TCP. One thread serves every socket and never waits for a client."""
+
+import selectors
+import socket
+import time
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from arena.bot_port import BuiltIn
+from arena.connection import Connection
+from arena.control_port import FASTEST, SLOWEST, ControlConnection
+from arena.lockstep import Arena, ArenaError, Peer
+from arena.rules import GAME_SECONDS_PER_SECOND, STEP
+from gamebots_client import messages as m
+from gamebots_client.framing import to_bytes
+
+MAX_LINE_BYTES = 8192  # of one command
+MAX_UNSENT_BYTES = 16 * 2**20  # for one client; the export of a map with 5,000 points is about 4 MiB
+MAX_CONTROL_CONNECTIONS = 16
+_READ_BYTES = 16_384
+_READ_SECONDS = 0.005  # spent on one client's commands before the others get their turn
+_LONGEST_WAIT = 0.05
+_LONGEST_ARREARS = 0.25  # wall seconds that a server which has fallen behind tries to make up
+_LINGER_SECONDS = 2.0  # for a closed connection's last lines
+_NEXT_MAP_AFTER = 34.0  # game seconds from the end of a match
+
+
+class PortError(ArenaError):
+    """A port that cannot be listened on."""
+
+
+@dataclass(eq=False)
+class _Client:
+    socket: socket.socket
+    connection: Connection
+    unread: bytes = b""
+    unsent: bytearray = field(default_factory=bytearray)
+    closed_at: float | None = None
+
+
+class Server:
+    """Listens from the moment it is made, and plays from `run` until `stop`.
+
+    `make_arena` is given one of `maps`, the first to begin with. `make_bot` is given ADDBOT's name and skill.
+    The `opponents` play on every map. Port 0 asks for any free port.
+    """
+
+    def __init__(
+        self,
+        make_arena: Callable[[str], Arena],
+        maps: Sequence[str],
+        make_bot: Callable[[str, float], Peer] | None = None,
+        opponents: Sequence[Peer] = (),
+        host: str = "127.0.0.1",
+        port: int = 3000,
+        control_port: int = 3001,
+        speed: float = 1.0,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        if not SLOWEST <= speed <= FASTEST:
+            raise ArenaError(f"the speed must be from {SLOWEST} to {FASTEST:g}, not {speed}")
+        self.maps = maps
+        self._make_arena, self._make_bot, self._opponents = make_arena, make_bot, opponents
+        self._speed, self._clock = speed, clock
+        self._clients: list[_Client] = []
+        self._stopping = False
+        self._map = maps[0]
+        self._next_map: str | None = None
+        self.arena = self._start(make_arena(self._map))
+        self._bot_listener = _listen(host, port, "bot")
+        try:
+            self._control_listener = _listen(host, control_port, "control")
+        except PortError:
+            self._bot_listener.close()
+            raise
+        self.port: int = self._bot_listener.getsockname()[1]
+        self.control_port: int = self._control_listener.getsockname()[1]
+        self._selector = selectors.DefaultSelector()
+        for listener in self._bot_listener, self._control_listener:
+            self._selector.register(listener, selectors.EVENT_READ)
+
+    def run(self) -> None:
+        next_step = self._clock()
+        try:
+            while not self._stopping:
+                backlog = any(b"\r" in client.unread for client in self._clients)
+                self._serve(0.0 if backlog else min(max(next_step - self._clock(), 0.0), _LONGEST_WAIT))
+                now = self._clock()
+                if now >= next_step:
+                    self._step()
+                    interval = STEP / (GAME_SECONDS_PER_SECOND * self.arena.match.speed)
+                    next_step = max(next_step + interval, now - _LONGEST_ARREARS)
+                for client in list(self._clients):
+                    self._write(client)
+        finally:
+            self.close()
+
+    def stop(self) -> None:
+        """Make `run` return. Safe from another thread or a signal handler."""
+        self._stopping = True
+
+    def close(self) -> None:
+        """Free the ports. `run` does this as it returns."""
+        for client in list(self._clients):
+            self._drop(client)
+        self._selector.close()
+        self._bot_listener.close()
+        self._control_listener.close()
+
+    def change_map(self, name: str) -> None:
+        self._next_map = name
+        for client in self._clients:
+            if client.connection.authorised:
+                client.connection.send_all([m.MapChange(name), m.Finished()])
+
+    def add_bot(self, wishes: BuiltIn) -> None:
+        if self._make_bot and len(self.arena.connections) < self.arena.match.rules.max_players:
+            self.arena.attach(self._make_bot(wishes.name, wishes.skill), wishes).authorised = True
+
+    def _start(self, arena: Arena) -> Arena:
+        arena.match.speed = self._speed
+        for peer in self._opponents:
+            arena.attach(peer).authorised = True
+        return arena
+
+    def _step(self) -> None:
+        match = self.arena.match
+        if self._next_map is None and match.time >= match.ended_at + _NEXT_MAP_AFTER:
+            self._next_map = self.maps[(self.maps.index(self._map) + 1) % len(self.maps)]
+        if self._next_map is not None:
+            self._map, self._next_map = self._next_map, None
+            for client in self._clients:
+                client.connection.closed = True  # the match goes too, so nobody is told who left
+            self.arena = self._start(self._make_arena(self._map))
+            self.arena.match.rules = match.rules  # the game saves them to its ini file
+        self.arena.step()
+        for client in self._clients:
+            if isinstance(client.connection, ControlConnection) and not client.connection.closed:
+                client.connection.step()
+
+    def _serve(self, seconds: float) -> None:
+        for key, _ in self._selector.select(seconds):
+            if key.data is None:
+                self._accept(self._bot_listener if key.fileobj is self._bot_listener else self._control_listener)
+            elif b"\r" not in key.data.unread:
+                self._read(key.data)
+        for client in list(self._clients):
+            if client.unread:
+                self._obey(client)
+
+    def _accept(self, listener: socket.socket) -> None:
+        try:
+            accepted, _ = listener.accept()
+            accepted.setblocking(False)
+            accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        except OSError:  # it has hung up already
+            return
+        control = listener is self._control_listener
+        controls = sum(isinstance(client.connection, ControlConnection) for client in self._clients)
+        if self.arena.match.over or self._next_map or (control and controls >= MAX_CONTROL_CONNECTIONS):
+            accepted.close()
+            return
+        client = _Client(accepted, ControlConnection(self.arena, self) if control else self.arena.connect())
+        self._clients.append(client)
+        self._selector.register(accepted, selectors.EVENT_READ, client)
+
+    def _read(self, client: _Client) -> None:
+        try:
+            data = client.socket.recv(_READ_BYTES)
+        except BlockingIOError:
+            return
+        except OSError:
+            data = b""
+        if data:
+            client.unread += data
+        else:
+            self._drop(client)
+
+    def _obey(self, client: _Client) -> None:
+        """A command ends at CR, and an LF after that is dropped."""
+        *lines, partial = client.unread.split(b"\r")
+        if max(map(len, [partial, *lines])) > MAX_LINE_BYTES:
+            self._drop(client)
+            return
+        deadline = self._clock() + _READ_SECONDS
+        lines.reverse()
+        while lines and self._clock() <= deadline:
+            client.connection.receive(lines.pop().removeprefix(b"\n").decode("latin-1"))
+        client.unread = b"\r".join([*reversed(lines), partial])
+
+    def _write(self, client: _Client) -> None:
+        connection = client.connection
+        if connection.out:
+            client.unsent += to_bytes(connection.take())
+        try:
+            with suppress(BlockingIOError):
+                while client.unsent:
+                    del client.unsent[: client.socket.send(client.unsent[: 2**16])]
+        except OSError:
+            self._drop(client)
+            return
+        if connection.closed and client.closed_at is None:
+            client.closed_at = self._clock()
+        lingered = client.closed_at is not None and (
+            not client.unsent or self._clock() > client.closed_at + _LINGER_SECONDS
+        )
+        if lingered or len(client.unsent) > MAX_UNSENT_BYTES:
+            self._drop(client)
+
+    def _drop(self, client: _Client) -> None:
+        client.connection.close()
+        self._clients.remove(client)
+        self._selector.unregister(client.socket)
+        with suppress(OSError):
+            client.socket.recv(2**16)  # closing with input unread would reset the link, and lose our last lines
+        client.socket.close()
+
+
+def _listen(host: str, port: int, purpose: str) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, OverflowError) as error:
+        cause = str(getattr(error, "strerror", None) or error).partition(" (while")[0]
+        raise PortError(
+            f"cannot open the {purpose} port {host}:{port}: {cause}; stop the program that holds it, or choose another"
+        ) from None
+    listener.setblocking(False)
+    return listener
