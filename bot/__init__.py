@@ -2,6 +2,7 @@
 
 from bot.advancebot import AdvanceBot
 from bot.base import Bot
+from bot.darwinbot import DarwinBot
 from bot.decision import Behaviour, Decision, Why
 from bot.enemies import Enemy
 from bot.gun import Gun
@@ -17,6 +18,7 @@ BUILT_IN: dict[str, type[Bot]] = {
     "rlbot": RLBot,
     "rlbot++": RLBotPlusPlus,
     "membot": MemBot,
+    "darwinbot": DarwinBot,
 }
 
 __all__ = [

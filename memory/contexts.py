@@ -47,6 +47,11 @@ class Change(NamedTuple):
     context: int  # numbered from 0 in order of discovery
     returned: bool  # whether it was met before
 
+    @property
+    def summary(self) -> str:
+        found = f"context {self.context} {'has returned' if self.returned else 'is new'}"
+        return f"{found}, from episode {self.since + 1} on"
+
 
 class _Episode(NamedTuple):
     uses: list[Use]  # as they were learned

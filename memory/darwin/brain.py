@@ -22,7 +22,7 @@ class Brain:
     """World, internal and satisfaction models.
 
     A perception is one vector: `world` values about the surroundings, then `internal` values about the agent itself.
-    The world and internal models predict their part of the next perception from this one and the action; the
+    The world and internal models predict how an action will change their part of the perception; the
     satisfaction model says how good a perception is. Each has memories of its own, so that a change of motivation
     leaves knowledge of the world alone.
     """
@@ -43,7 +43,7 @@ class Brain:
         options = np.atleast_2d(checked("actions", actions, self._action, rows=True))
         now = np.tile(checked("perception", perception, self._senses), (len(options), 1))
         inputs = np.hstack([now, options])
-        expected = np.hstack([self.world.predict(inputs), self.internal.predict(inputs)])
+        expected = now + np.hstack([self.world.predict(inputs), self.internal.predict(inputs)])
         return Forecast(expected, self.satisfaction.predict(expected)[:, 0])
 
     def choose(self, perception: ArrayLike, actions: ArrayLike) -> int:
@@ -52,10 +52,11 @@ class Brain:
 
     def learn(self, before: ArrayLike, action: ArrayLike, after: ArrayLike, satisfaction: float) -> None:
         """One iteration, on the action-perception pair that an action has just produced."""
-        inputs = np.concatenate([checked("before", before, self._senses), checked("action", action, self._action)])
+        start = checked("before", before, self._senses)
+        inputs = np.concatenate([start, checked("action", action, self._action)])
         outcome, felt = checked("after", after, self._senses), checked("satisfaction", satisfaction, 1)
-        self.world.learn(inputs, outcome[: self.world.outputs])
-        self.internal.learn(inputs, outcome[self.world.outputs :])
+        self.world.learn(inputs, (outcome - start)[: self.world.outputs])
+        self.internal.learn(inputs, (outcome - start)[self.world.outputs :])
         self.satisfaction.learn(outcome, felt)
 
     def state(self) -> State:

@@ -9,7 +9,7 @@ from memory.darwin.settings import Label
 
 
 class ShortTermMemory:
-    """Samples in order of arrival. When there are too many, the one with the lowest label leaves."""
+    """Samples in order of arrival. When it is full, a new one replaces the one with the lowest label."""
 
     def __init__(self, inputs: int, outputs: int, capacity: int) -> None:
         self.capacity = capacity
@@ -32,7 +32,7 @@ class ShortTermMemory:
         self.ages = np.append(self.ages + 1, np.float32(0))
         self.surprises = np.append(self.surprises, np.float32(surprise))
         if len(self) > self.capacity:
-            self._keep(np.arange(len(self)) != self.labels(model, label).argmin())
+            self._keep(np.arange(len(self)) != self.labels(model, label)[:-1].argmin())
 
     def purge(self, keep: int) -> None:
         """Drop all but the samples of the last `keep` iterations."""

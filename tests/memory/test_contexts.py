@@ -100,7 +100,7 @@ def test_a_restored_memory_goes_on_exactly_as_the_original(episodes_of_b):
     original.add(Use(2, 0.3, 1, 0.2))
     copy.restore(from_bytes(to_bytes("test", {"it": original.state()})).states["it"])
     for memory in (original, copy):
-        fight(memory, B, 10, random.Random(1))
+        fight(memory, B, 25, random.Random(1))
         fight(memory, A, 10, random.Random(2))
     assert len(copy.changes) == 2
     np.testing.assert_equal(copy.state(), original.state())

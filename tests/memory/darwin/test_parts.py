@@ -52,14 +52,22 @@ def test_evolution_never_loses_its_best_and_takes_up_a_better_seed():
 
 @pytest.mark.parametrize(
     ("label", "leaves"),
-    [(Label(1, 0, 0, 0), 0), (Label(0.01, 1, 0, 0), 10), (Label(0, 0, 1, 0), 11), (Label(0, 0, 0, 1), 30)],
+    [(Label(1, 0, 0, 0), 0), (Label(0.01, 1, 0, 0), 10), (Label(0, 0, 1, 0), 11), (Label(0, 0, 0, 1), 10)],
     ids=["oldest", "older of the closest two", "easiest now", "least surprising on arrival"],
 )
 def test_each_term_of_the_label_evicts_its_own_sample(label, leaves):
     memory = ShortTermMemory(1, 1, capacity=3)
-    for x, target, surprise in [(0, 3, 0.5), (10, 2, 0.6), (11, 0, 0.7), (30, 1, 0.1)]:
+    for x, target, surprise in [(0, 3, 0.5), (10, 2, 0.4), (11, 0, 0.7), (30, 1, 0.1)]:
         memory.add(floats([x]), floats([target]), surprise, constant(0), label)
     assert memory.inputs[:, 0].tolist() == [x for x in (0, 10, 11, 30) if x != leaves]
+
+
+def test_a_purge_always_leaves_the_newest_sample():
+    memory = ShortTermMemory(1, 1, capacity=2)
+    for x, surprise in enumerate([0.9, 0.8, 0.1]):
+        memory.add(floats([x]), floats([0]), surprise, constant(0), Label(0, 0, 0, 1))
+    memory.purge(keep=1)
+    assert memory.inputs.tolist() == [[2]]
 
 
 def entry(model, truth, at=(-1, 0, 1)):
