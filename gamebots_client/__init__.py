@@ -3,11 +3,21 @@
 from gamebots_client import commands, control, messages
 from gamebots_client.client import Client
 from gamebots_client.codec import CommandDecoder, Decoder, encode
-from gamebots_client.errors import LimitError, ProtocolError, RecordingError, RefusedError, ServerFullError
+from gamebots_client.control_client import ControlClient
+from gamebots_client.errors import (
+    LimitError,
+    ProtocolError,
+    RecordingError,
+    RefusedError,
+    ServerFullError,
+    UnreachableError,
+)
 from gamebots_client.handshake import Export, Handshake
 from gamebots_client.link import Link
+from gamebots_client.reading import Recording
 from gamebots_client.recording import Recorder
 from gamebots_client.session import Batch, Session
+from gamebots_client.watchdog import Watchdog
 from gamebots_client.wire import Command, Message, Rot, Vec
 
 __all__ = [
@@ -15,6 +25,7 @@ __all__ = [
     "Client",
     "Command",
     "CommandDecoder",
+    "ControlClient",
     "Decoder",
     "Export",
     "Handshake",
@@ -23,12 +34,15 @@ __all__ = [
     "Message",
     "ProtocolError",
     "Recorder",
+    "Recording",
     "RecordingError",
     "RefusedError",
     "Rot",
     "ServerFullError",
     "Session",
+    "UnreachableError",
     "Vec",
+    "Watchdog",
     "commands",
     "control",
     "encode",

@@ -1,5 +1,6 @@
 """A bare client, for programs that bring their own bot."""
 
+from collections import deque
 from collections.abc import Iterator
 from typing import Self
 
@@ -7,44 +8,58 @@ from gamebots_client import commands, messages
 from gamebots_client.codec import encode
 from gamebots_client.errors import ProtocolError
 from gamebots_client.handshake import Export
-from gamebots_client.link import Link
+from gamebots_client.link import POLL_SECONDS, Link
 from gamebots_client.session import Batch, Session
+from gamebots_client.watchdog import Watchdog
 from gamebots_client.wire import Command, Message
 
 
 class Client:
-    """Joins a server. Iterating gives the export, then batches and events in order, until FIN."""
+    """Joins a server. Iterating gives the export, then batches and events in order.
+
+    It ends after FIN and the events that come with it, such as the winning kill.
+    """
 
     def __init__(
         self, host: str = "127.0.0.1", port: int = 3000, init: commands.Init | None = None, password: str | None = None
     ) -> None:
         self.session = Session(init or commands.Init(), password)
         self._link = Link(host, port)
+        self._watchdog = Watchdog()
+        self._unread: deque[str] = deque()
+        self._finished = False
 
     def send(self, *orders: Command) -> None:
         self._link.send(map(encode, orders))
 
     def __iter__(self) -> Iterator[Export | Batch | Message]:
-        while True:
-            for line in self._read():
-                received = self.session.receive(line)
-                self.send(*self.session.replies)
-                self.session.replies.clear()
-                if received is not None:
-                    yield received
-                if isinstance(received, messages.Finished):
-                    return
+        while self._unread or self._read():
+            received = self.session.receive(self._unread.popleft())
+            self.send(*self.session.replies)
+            self.session.replies.clear()
+            self._finished |= isinstance(received, messages.Finished)
+            if received is not None:
+                yield received
 
-    def _read(self) -> list[str]:
+    def _read(self) -> bool:
+        """Waits for more lines. False once the match is over and no more are coming."""
         try:
-            return self._link.read(timeout=1.0)
+            while not self._unread:
+                self._unread += self._link.read(POLL_SECONDS)
+                if self._finished:
+                    break
+                if self._watchdog.check(heard=bool(self._unread), joined=bool(self.session.bot_id)):
+                    self.send(commands.Ping())
         except ProtocolError as error:
-            if self.session.handshake.done:
-                raise
-            raise type(error)(f"{error}, {self.session.handshake.stage}") from error
+            if not self._finished:
+                raise error.during(self.session.stage) from error
+        return bool(self._unread)
+
+    def close(self) -> None:
+        self._link.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._link.close()
+        self.close()

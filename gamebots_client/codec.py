@@ -18,6 +18,7 @@ _MOST_NAMES_COUNTED = 200
 _SHAPES_PER_WORD = 4
 _MOST_KEYS_IN_SHAPE = 32  # longer lines come only in the handshake, and are not worth a pattern
 _MOST_LINES_REMEMBERED = 4096
+_LONGEST_LINE_REMEMBERED = 500
 _RECURRING_WORDS = {"NAV", "INV"}  # batch after batch repeats these to the letter
 
 
@@ -76,7 +77,7 @@ class _Decoder(Generic[Line]):
                     decoded: Line = read(template % found.groups(""))
                 except msgspec.DecodeError:
                     break
-                if recurs:
+                if recurs and len(line) <= _LONGEST_LINE_REMEMBERED:
                     if len(self._remembered) >= _MOST_LINES_REMEMBERED:
                         self._remembered.clear()
                     self._remembered[line] = decoded

@@ -1,8 +1,18 @@
 """What can go wrong between a client and a server."""
 
+from typing import Self
+
 
 class ProtocolError(ConnectionError):
     """The connection cannot go on. A later one may do better."""
+
+    def during(self, stage: str) -> Self:
+        """The same error, saying how far the connection had come."""
+        return type(self)(f"{self} {stage}".rstrip())
+
+
+class UnreachableError(ProtocolError):
+    """No connection could be made."""
 
 
 class ServerFullError(ProtocolError):
@@ -14,7 +24,7 @@ class LimitError(ProtocolError):
 
 
 class RefusedError(ValueError):
-    """The password or the port is wrong, so trying again cannot help."""
+    """The address, the password or a name is wrong, so trying again cannot help."""
 
 
 class RecordingError(ValueError):

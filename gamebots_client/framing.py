@@ -17,7 +17,7 @@ class LineBuffer:
         """The lines that `data` completes, blank ones left out."""
         lines = (self._partial + data).replace(b"\r", b"\n").split(b"\n")
         if max(map(len, lines)) > MAX_LINE_BYTES:
-            raise LimitError(f"the server sent a line of over {MAX_LINE_BYTES:,} bytes; is it a GameBots2004 server?")
+            raise LimitError(f"the server sent a line of over {MAX_LINE_BYTES:,} bytes")
         self._partial = lines.pop()
         return [line.decode("latin-1") for line in lines if line]
 

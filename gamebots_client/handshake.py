@@ -8,6 +8,7 @@ from gamebots_client.errors import LimitError, RefusedError, ServerFullError
 from gamebots_client.wire import Command, Message
 
 MAX_HANDSHAKE_LINES = 400_000  # a map of 5,000 points needs about 100,000
+MAX_HANDSHAKE_BYTES = 32 << 20  # and about 10 MB
 
 
 @dataclass
@@ -40,14 +41,17 @@ class Handshake:
         self.stage = "before its greeting"
         self._password = password
         self._control = control
-        self._lines = 0
+        self._lines = self._bytes = 0
         self._link_source: str | None = None
 
-    def receive(self, message: Message | None) -> list[Command]:
-        """`None` stands for a line that could not be read."""
+    def receive(self, message: Message | None, size: int = 0) -> list[Command]:
+        """`None` stands for a line that could not be read. `size` is the length of the line."""
         self._lines += 1
-        if self._lines > MAX_HANDSHAKE_LINES:
-            raise LimitError(f"the server's handshake has over {MAX_HANDSHAKE_LINES:,} lines")
+        self._bytes += size
+        if self._lines > MAX_HANDSHAKE_LINES or self._bytes > MAX_HANDSHAKE_BYTES:
+            raise LimitError(
+                f"the server's handshake has over {MAX_HANDSHAKE_LINES:,} lines or {MAX_HANDSHAKE_BYTES >> 20} MiB"
+            )
         match message:
             case m.HelloBot() | m.HelloControl():
                 self._check_greeting(message)

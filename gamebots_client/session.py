@@ -49,14 +49,26 @@ class Session:
         self._init = init
         self._password = password
         self._batch: Batch | None = None
+        self.bot_id = ""  # our player id, once the server has let us in
+
+    @property
+    def stage(self) -> str:
+        """How far joining has come, for an error message. Empty once in play."""
+        if self.bot_id:
+            return ""
+        return "before answering INIT" if self.handshake.done else self.handshake.stage
+
+    def reset(self) -> None:
+        """Forgets the last connection."""
+        self.handshake, self._batch, self.bot_id = Handshake(self._password), None, ""
 
     def receive(self, line: str) -> Export | Batch | Message | None:
         """What this line completes: the export, a batch, or a message that stands by itself."""
         message = self.decoder.decode(line)
         if type(message) is m.HelloBot:
-            self.handshake, self._batch = Handshake(self._password), None
+            self.reset()
         if not self.handshake.done:
-            return self._shake_hands(message)
+            return self._shake_hands(message, len(line))
         if message is None:
             return None
         batch = self._batch
@@ -66,6 +78,7 @@ class Session:
         elif type(message) is m.Self:
             self._batch = batch or Batch(time=0.0)  # its BEG was broken; END has the time too
             self._batch.me = message
+            self.bot_id = message.bot_id or self.bot_id
         elif type(message) is m.BatchStart:
             self._batch = Batch(message.time)
             return batch if batch and batch.time else None  # still open if its END was broken
@@ -75,15 +88,17 @@ class Session:
             self._batch = None
             return batch
         else:
+            if type(message) is m.Initialised:
+                self.bot_id = message.bot_id
             return message
         return None
 
-    def _shake_hands(self, message: Message | None) -> Export | None:
+    def _shake_hands(self, message: Message | None, size: int) -> Export | None:
         if isinstance(message, m.BatchStart | m.Initialised):  # a capture that starts in play, with no export
             self.handshake.done = True
             self._batch = Batch(message.time) if isinstance(message, m.BatchStart) else None
             return Export()
-        self.replies += self.handshake.receive(message)
+        self.replies += self.handshake.receive(message, size)
         if not self.handshake.done:
             return None
         self.replies.append(self._init)

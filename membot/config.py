@@ -133,6 +133,7 @@ class PlayConfig(Section):
     record: File | None = None
     seconds: Positive | None = None
     watch: bool = False
+    silence_seconds: float = Field(default=10.0, gt=0, le=3600)
 
 
 class ArenaConfig(Section):
@@ -168,6 +169,7 @@ class DoctorConfig(Section):
     control_port: Port | None = None  # none: the port after the bot port
     password: SecretStr | None = None
     record: File | None = None
+    step_seconds: float = Field(default=20.0, gt=0, le=3600)
 
 
 class Config(Section):
