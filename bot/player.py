@@ -27,6 +27,8 @@ class Player:
             desired_skill=settings.skill,
             desired_accuracy=settings.accuracy,
             should_lead_target=settings.lead,
+            manual_spawn=False,  # these two, and the two sent with CONF, undo what a server's ini file may have set
+            auto_pickup_off=False,
         )
         self.bot = bot
         self.session = Session(init, password)
@@ -107,7 +109,8 @@ class Player:
         elif type(message) is m.Finished:
             self.finished = True
         elif type(message) is m.Initialised:
-            return [commands.Configure(vision_time=self.bot.settings.vision_time)]
+            vision_time = self.bot.settings.vision_time
+            return [commands.Configure(vision_time=vision_time, synchronous_off=False, sync_nav_points_off=False)]
         return ()
 
     def _learn(self, event: Event | None) -> None:
