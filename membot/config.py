@@ -84,8 +84,8 @@ class Section(BaseModel):
 class BotSettings(Section):
     """What every bot in a match shares. `membot.bots.to_settings` turns it into a `bot.Settings`."""
 
-    skill: float = Field(default=5, ge=0, le=7)
-    accuracy: float = Field(default=1.0, ge=0, le=1)
+    skill: float = Field(default=5, gt=0, le=7)  # the server would read 0, here and below, as the best aim
+    accuracy: float = Field(default=1.0, gt=0, le=1)
     lead: bool = True
     vision_time: float = Field(default=0.25, ge=0.1, le=2)
     preset: Annotated[Literal["default", "paper"], AnyCase] = "default"

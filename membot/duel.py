@@ -1,5 +1,6 @@
 """Plays one run between two bots, in this process."""
 
+import base64
 import time
 from contextlib import ExitStack
 from dataclasses import asdict
@@ -15,6 +16,7 @@ from mapdata import BUNDLED, Level, load_map
 from membot.bots import BotLike, find_bot, label, make_bot, player_name
 from membot.errors import describe
 from membot.runs import Progress, Run, RunPlan
+from memory import states_of, to_bytes
 
 if TYPE_CHECKING:
     from membot.series import Server
@@ -58,6 +60,8 @@ def play_duel(
                 header = recording_header(bot, ours, name) | ({} if server else {"server": "arena"})
                 clock = time.monotonic if server else lambda: run.game_seconds
                 recorder = stack.enter_context(Recorder(Path(record), header, clock))
+                if ours is bot and ours.memories:  # it may know something already
+                    recorder.note("memory", base64.b64encode(to_bytes(name, states_of(ours.memories))).decode())
             password = server.password if server else None
             player = Player(ours, name, password, recorder)
             rival = Player(theirs, f"other_{name}" if other_name == name else other_name, password)

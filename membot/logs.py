@@ -1,5 +1,6 @@
 """Logs are structlog events on standard error: readable by default, one JSON object a line on request."""
 
+import contextlib
 import logging
 import sys
 from typing import Literal
@@ -9,6 +10,17 @@ from structlog.typing import EventDict, Processor, WrappedLogger
 
 LogFormat = Literal["console", "json"]
 LogLevel = Literal["debug", "info", "warning", "error"]
+
+
+class _StandardError:
+    """A line that cannot be written, to a full disk or a closed pipe, must not end a match."""
+
+    def msg(self, line: str) -> None:
+        with contextlib.suppress(OSError, ValueError):
+            sys.stderr.write(line + "\n")
+            sys.stderr.flush()
+
+    debug = info = warning = error = critical = exception = msg
 
 
 def configure_logging(log_format: LogFormat = "console", level: LogLevel = "info") -> None:
@@ -31,7 +43,7 @@ def configure_logging(log_format: LogFormat = "console", level: LogLevel = "info
     structlog.configure(
         processors=[structlog.contextvars.merge_contextvars, structlog.processors.add_log_level, *rendering],
         wrapper_class=structlog.make_filtering_bound_logger(logging.getLevelNamesMapping()[level.upper()]),
-        logger_factory=lambda *_: structlog.PrintLogger(sys.stderr),
+        logger_factory=lambda *_: _StandardError(),
     )
 
 

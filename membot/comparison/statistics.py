@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtr, stdtrit
 
 ERROR_RATE = 0.05
-MIN_PAIRS = 3  # for a verdict: two pairs agree by chance too often, however far from zero they lie
+MIN_PAIRS = 4  # for a verdict: fewer agree by chance too often when runs tend to be one-sided either way
 
 Floats = NDArray[np.float64]
 Verdict = Literal["better", "worse", "undecided"]

@@ -100,9 +100,9 @@ def _play(job: Job, scratch: Path, reporter: Reporter) -> Run:
 
 def _make_page(scratch: Path) -> None:
     try:
-        from membot.viewer import write_page
+        from membot.viewer.page import write_viewer
 
-        write_page(scratch / RECORDING_FILE, scratch / PAGE_FILE)
+        write_viewer(scratch / RECORDING_FILE, scratch / PAGE_FILE)
     except Exception:  # the run itself is sound, and must not be lost
         structlog.get_logger().exception("could not make a page from the recording")
 

@@ -27,7 +27,7 @@ def test_an_advantage_of_one_side_does_not_widen_the_interval():
 
 @pytest.mark.parametrize(
     ("runs", "trials", "luck", "bots"),
-    [(24, 25, 0.4, 1), (24, 25, 0.4, 4), (7, 25, 0.4, 1), (6, 1, 0, 1), (6, 25, 2, 1)],
+    [(24, 25, 0.4, 1), (24, 25, 0.4, 4), (7, 25, 0.4, 1), (8, 1, 0, 1), (24, 25, 2, 1)],
 )
 def test_equal_bots_get_a_verdict_no_more_often_than_stated(runs, trials, luck, bots):
     rng, repeats = np.random.default_rng(1), 1000
@@ -46,13 +46,13 @@ def test_a_real_difference_is_found():
 
 
 def test_a_clean_sweep_has_a_verdict_and_an_interval_of_some_width():
-    found = estimate([-25] * 6, 25)
+    found = estimate([-25] * 8, 25)
     assert (found.mean, found.low) == (-25, -25)
     assert -24 < found.high < -20
     assert verdicts([found]) == ["worse"]
 
 
-@pytest.mark.parametrize("runs", [1, 2, 3, 4])
+@pytest.mark.parametrize("runs", [1, 2, 3, 6])
 def test_too_few_runs_are_undecided(runs):
     found = estimate([25] * runs, 25)
     assert -25 <= found.low < found.high <= 25
