@@ -103,7 +103,8 @@ class Effectiveness(Facts):
         bands, self._episode = self._episode, {}
         for (option, _), uses in bands.items():
             _, conditions, seconds, effects = zip(*uses, strict=True)
-            self.add(Use(option, sum(conditions) / len(uses), sum(seconds), sum(effects)))
+            if self.settings.pooled or any(seconds):  # a late effect alone adds to a mean, but is no rate by itself
+                self.add(Use(option, sum(conditions) / len(uses), sum(seconds), sum(effects)))
 
     def add(self, use: Use) -> int:
         """Learn one use at once, without an episode, and return its category."""

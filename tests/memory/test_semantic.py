@@ -1,0 +1,108 @@
+import math
+import random
+import statistics
+
+import pytest
+
+from memory import (
+    Channel,
+    Effectiveness,
+    EffectivenessSettings,
+    EpisodicMemory,
+    Forgetting,
+    Places,
+    Sample,
+    SemanticMemory,
+    Succession,
+    Use,
+)
+from scripts.measure_effectiveness import shares
+
+
+def taught(semantic, *episodes):
+    episodic = EpisodicMemory([f"field {k}" for k in range(len(episodes[0][0]))], semantic=[semantic])
+    for episode in episodes:
+        for event in episode:
+            episodic.store(event)
+        episodic.close()
+    return semantic
+
+
+def effectiveness(settings, *episodes):
+    return taught(Effectiveness(3, lambda event: Use(*event), settings), *episodes)
+
+
+@pytest.mark.parametrize("settings", [EffectivenessSettings(), EffectivenessSettings.paper()])
+def test_the_best_allowed_option_depends_on_the_condition(settings):
+    memory = effectiveness(settings, [(0, 0.1, 1, 0.9), (1, 0.1, 1, 0.2), (0, 0.9, 1, 0.1), (1, 0.9, 1, 0.6)])
+    rng = random.Random(0)
+    assert memory.choose(0.12, rng, explore=False)[:2] == (0, pytest.approx(0.9))
+    assert memory.choose(0.88, rng, explore=False)[:2] == (1, pytest.approx(0.6))
+    assert [estimate.option for estimate in memory.rank(0.12, [2, 1])] == [1, 2]
+
+
+def test_the_mean_counts_misses_repeats_and_late_effects():
+    memory = effectiveness(None, [(1, 0.5, 0.25, 0)] * 8, [(1, 0.5, 0, 0.6)], [(1, 0.5, 1, 0.3)])
+    assert memory.rank(0.5)[0] == pytest.approx((1, 0.3, 3, 0.3))
+    assert memory.rank(0.58)[0].seconds == pytest.approx(3 * math.exp(-0.5))
+    assert memory.rules() == [pytest.approx((0, 1, 0.5, 0.5, 0.3, 3))]
+
+
+def test_the_bonus_favours_an_untried_option_only_while_exploring():
+    memory = effectiveness(None, [(0, 0.5, 20, 6)])
+    assert memory.rank(0.5, [0, 1])[0].option == 0
+    assert memory.rank(0.5, [0, 1], explore=True)[0] == (1, 0, 0, 0.6)
+
+
+def test_the_papers_form_files_luck_apart_and_guesses_at_an_unknown_cue():
+    episodes = [[(0, 0.5, 1, effect)] for effect in (0, 0, 0, 1)]
+    memory = effectiveness(EffectivenessSettings.paper(), *episodes, [(1, 0.5, 1, 0.6), (2, 0.5, 0, 0.1)])
+    assert [(c.rho, c.beta) for c in memory.art.channels] == [(1, 1), (0.9, 0.1), (0.8, 0.2)]
+    assert [estimate[:2] for estimate in memory.rank(0.5)] == [(0, 1), (1, pytest.approx(0.6)), (2, 0)]
+    assert {memory.choose(0.1, random.Random(seed)).option for seed in range(20)} == {0, 1, 2}
+
+
+def test_the_default_learns_an_invented_task_better_than_the_papers_form():
+    ours, papers = (
+        statistics.mean(shares(settings, seed)[-1] for seed in range(6))
+        for settings in (EffectivenessSettings(), EffectivenessSettings.paper())
+    )
+    assert ours > max(0.75, papers + 0.1)
+
+
+@pytest.mark.parametrize(
+    ("use", "cause"), [((3, 0, 1, 1), "option"), ((0, 1200, 1, 1), "condition"), ((0, 0, -1, 1), "seconds")]
+)
+def test_a_bad_use_is_refused(use, cause):
+    with pytest.raises(ValueError, match=cause):
+        effectiveness(None, [use])
+
+
+def test_objects_and_their_places():
+    places = Places(3, lambda event: None if event[0] < 0 else (event[0], event[1:]), dimensions=2)
+    taught(places, [(1, 0.9, 0.9), (1, 0.2, 0.2), (-1, 0.5, 0.5), (2, 0.2, 0.21)], [(1, 0.22, 0.2)])
+    often, once = places.where(1)
+    assert (often.evidence, once.evidence) == (2, 1)
+    assert often.span.centre == pytest.approx((0.21, 0.2))
+    assert [place.object for place in places.what([0.21, 0.2])] == [1, 2]
+    assert places.where(0) == places.what([0.5, 0.5]) == []
+
+
+def test_which_kind_of_event_follows_which():
+    succession = Succession(4, lambda event: None if event[0] < 0 else event[0])
+    taught(succession, [(kind,) for kind in (0, 0, -1, 1, 0, 2, 0, 1, 3)], [(2,)])
+    assert succession.after(0) == {1: 2 / 3, 2: 1 / 3}
+    assert succession.after(3) == {}
+
+
+def test_a_user_declares_a_kind_by_its_channels_and_feed():
+    def meals(event):
+        hour, hunger, eaten = event
+        return Sample({"hour": [hour / 24], "hunger": [hunger]}, weight=2, amount=eaten) if eaten else None
+
+    kind = SemanticMemory([Channel(1, name="hour"), Channel(1, name="hunger")], meals, Forgetting(capacity=2))
+    taught(kind, [(8, 0.5, 0.25), (10, 0.1, 0), (19, 0.9, 1)], [(9, 0.5, 0.25)])
+    fact = kind.recall({"hour": [8.5 / 24]})
+    assert (fact.pattern["hunger"].centre, fact.evidence, fact.total) == ((0.5,), 4, 0.5)
+    taught(kind, [(1, 0.1, 0.5)])
+    assert [(fact.evidence, fact.total) for fact in kind.facts()] == [(2, 0.5), (2, 1)]  # no evidence is inherited
