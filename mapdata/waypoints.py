@@ -10,7 +10,7 @@ from mapdata.graph import JUMP, RADIUS, WALK, Vector
 from mapdata.level import GRAVITY, RUN_SPEED, TRIGGER_RADIUS
 from mapdata.space import STEP_HEIGHT, Cell, Space, step_across
 
-_SPACING = 400.0  # between path points
+_SPACING = 300.0  # between path points
 _MOST_SPACED_POINTS = 4000  # on a vast map they spread out
 _ELBOW_ROOM = 30.0  # kept from walls and ledges where that is possible
 _DETOUR = 1.1  # no link is made where two others do nearly as well
@@ -67,7 +67,7 @@ class Waypoints:
         self.spots: list[Spot] = []
         self._cells = sorted((cell for cell in space.cells if cell.mover < 0), key=lambda cell: -cell.area)
         self._spacing = max(_SPACING, math.sqrt(sum(cell.area for cell in self._cells) / _MOST_SPACED_POINTS))
-        self._reach = 2.2 * self._spacing  # the longest link
+        self._reach = 3 * self._spacing  # the longest link
         self._buckets: dict[tuple[float, float], list[Spot]] = {}
         self._triggers = [spot.feet for spot in given if spot.trigger]
         for spot in given:

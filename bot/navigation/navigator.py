@@ -1,0 +1,217 @@
+"""What the behaviours ask of the legs: go there, or circle him."""
+
+import math
+from collections.abc import Mapping
+
+from bot.navigation.exported_graph import exported_graph
+from bot.navigation.follower import Follower, Trouble
+from bot.navigation.lanes import ON_LANE, Place
+from bot.navigation.legs import RUN_SPEED, Leg, Way, level_distance
+from bot.navigation.planner import Planner
+from gamebots_client import Batch, Command, Export, Message, Vec, commands
+from gamebots_client import messages as m
+from gamebots_client.wire import ORIGIN
+from mapdata.graph import Kind
+
+Face = str | Vec | None
+"""What to look at while moving: a player's id, a place, or the way ahead."""
+
+_REPEAT_MOVE = 1.0  # seconds; the server gives up a move without a word
+_TOO_FAR = 500.0  # beyond the wished distance, stop circling and close in
+_OTHER_FLOOR = 150.0
+_MELEE = 150.0
+_CORNERED = 50.0  # a strafe that gains less than this turns round
+_SIDESTEP = 300.0
+_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # tries every direction, and never the same one twice
+
+
+class Navigator:
+    """Knows only the export and what the server says in play. It uses no chance."""
+
+    def __init__(self, export: Export) -> None:
+        self.graph = exported_graph(export)
+        self.location = ORIGIN
+        self.failed = False  # the last goal given to `go_to` cannot be reached, or not for now
+        self._planner = Planner(self.graph)
+        self._follower = Follower(self._planner.failures)
+        self._lift_centres = {p.mover: p for p in self.graph.points.values() if p.kind is Kind.LIFT_CENTRE}
+        self._goal: Vec | None = None  # that the follower's legs lead to
+        self._place: Place | None = None  # ours, worked out at most once a batch
+        self._planned_from: Place | None = None
+        self._face: Face = None
+        self._move: commands.Move | None = None  # the one that the server is carrying out
+        self._moved_at = -math.inf
+        self._batch_seconds = 0.25
+        self._driving = self._watching = False  # the last tick used us; UPD is worth a look
+        self._clockwise = self._turned_round = False
+        self._sidesteps = 0
+        self._sidestep_until = -math.inf
+
+    def notice(self, message: Message) -> None:
+        """Takes in every event."""
+        if type(message) is m.Spawned:
+            self._follower.begin([])
+            self._goal = self._move = None
+            self._driving = self._watching = False
+            self._sidestep_until = -math.inf
+
+    def observe(self, batch: Batch, me: m.Self) -> None:
+        """Takes in every batch, whether or not the bot acts on it."""
+        follower = self._follower
+        self._batch_seconds = batch.time - follower.time
+        self.location = follower.location = me.location
+        follower.velocity, follower.time = me.velocity, batch.time
+        self._place = None
+        self._planner.forgive(batch.time)
+        if self._lift_centres:
+            follower.lifts = {point.id: point.location for point in batch.nav_points if point.location}
+            for mover in batch.movers:  # all that there is if the server leaves NAV out of its batches
+                if (centre := self._lift_centres.get(mover.id)) and centre.lift_offset:
+                    (x, y, z), (dx, dy, dz) = mover.location, centre.lift_offset
+                    follower.lifts.setdefault(centre.id, (x + dx, y + dy, z + dz))
+        follower.advance()
+
+    def distances(self, start: Vec | None = None) -> Mapping[str, float]:
+        """The length of the path to each point that can be reached from `start`, or from here."""
+        place = self._here() if start is None else self._planner.lanes.place(start)
+        if place is None:
+            return {}
+        points = self.graph.points
+        return self.graph.distances(min(place.ends, key=lambda end: math.dist(points[end].location, place.spot)))
+
+    def go_to(self, goal: Vec, face: Face = None) -> list[Command]:
+        """This tick's commands for getting to `goal`. Call it every tick."""
+        self.failed = False
+        if not self._busy() and goal != self._goal and not self.failed:
+            self._plan(goal)
+        return self._drive(face)
+
+    def strafe(self, enemy: Vec, distance: float, clockwise: bool, face: Face) -> list[Command]:
+        """This tick's commands for circling `enemy` while closing or opening to `distance`, on safe ground."""
+        if not self._busy():
+            excess = math.dist(self.location, enemy) - distance
+            other_floor = abs(enemy[2] - self.location[2]) > _OTHER_FLOOR
+            far = excess > _TOO_FAR or (excess > 0 and (other_floor or distance < _MELEE))
+            if not (far and self._plan(enemy, on_graph=True)):
+                self._circle(enemy, distance, clockwise)
+        self._goal, self.failed = None, False
+        return self._drive(face)
+
+    def steer(self, update: m.Update) -> list[Command]:
+        """Corrections between batches."""
+        follower = self._follower
+        follower.updates = True
+        if not (self._watching and self._driving):
+            return []
+        follower.location, follower.velocity = update.loc, update.vel
+        follower.advance()
+        return self._orders(between_batches=True)
+
+    def release(self) -> None:
+        """Stops steering: the bot is about to drive the body itself, and may or may not call `go_to`."""
+        if not self._driving:  # the last tick did not, so what we knew of the body's course is stale
+            self._follower.begin([])
+            self._follower.rest()
+            self._goal = self._move = None
+        self._driving = False
+
+    def _here(self) -> Place | None:
+        if self._place is None:
+            legs = self._follower.legs
+            self._place = self._planner.place(self.location, legs[0].link if legs else None)
+        return self._place
+
+    def _busy(self) -> bool:
+        """Deals with trouble, and says whether the legs under way must be kept."""
+        follower = self._follower
+        if not follower.legs:
+            return False
+        if 0 < self._sidestep_until - follower.time <= 1:
+            return True
+        trouble = follower.trouble()
+        if trouble is None:
+            return follower.committed
+        leg, last = follower.legs[0], len(follower.legs) == 1
+        follower.begin([])
+        self._goal = self._place = None
+        if trouble is Trouble.ASTRAY:
+            return False
+        follower.rest()
+        if leg.link:
+            self._planner.avoid(leg.link, follower.time)
+            return False
+        self.failed = last
+        if self._planned_from and not last:
+            self._planner.shun(self._planned_from, follower.time)
+        self._sidesteps += 1
+        (x, y, z), angle = self.location, self._sidesteps * _GOLDEN_ANGLE
+        follower.begin([Leg(self.location, (x + _SIDESTEP * math.cos(angle), y + _SIDESTEP * math.sin(angle), z))])
+        self._sidestep_until = follower.time + _SIDESTEP / RUN_SPEED
+        return True
+
+    def _plan(self, goal: Vec, on_graph: bool = False) -> bool:
+        """With `on_graph`, stop short of a goal that is not on safe ground."""
+        here, place, goal_place = self.location, self._here(), self._planner.lanes.place(goal)
+        if place and goal_place:
+            end = goal_place.spot if on_graph and goal_place.gap >= ON_LANE else goal
+            legs = self._planner.route(here, place, end, goal_place)
+        else:
+            legs = [Leg(here, goal)]
+        self._goal, self._planned_from, self.failed = goal if legs else None, place, not legs
+        self._follower.begin(legs or [Leg(here, place.spot if place else here)])
+        return not self.failed
+
+    def _circle(self, enemy: Vec, distance: float, clockwise: bool) -> None:
+        if clockwise != self._clockwise:
+            self._clockwise, self._turned_round = clockwise, False
+        here, side = self.location, 1.0 if clockwise != self._turned_round else -1.0
+        place = self._planned_from = self._here()
+        if place is None:  # no graph, so nothing is known of the ground
+            x, y, z = here
+            gap = level_distance(here, enemy) or 1.0
+            dx, dy, closing = (
+                (enemy[0] - x) / gap,
+                (enemy[1] - y) / gap,
+                max(-_SIDESTEP, min(_SIDESTEP, gap - distance)),
+            )
+            legs = [Leg(here, (x + dx * closing - dy * side * _SIDESTEP, y + dy * closing + dx * side * _SIDESTEP, z))]
+        else:
+            legs, sideways = self._planner.circle(here, place, enemy, distance, side)
+            self._turned_round ^= sideways < _CORNERED
+            legs = legs or [Leg(here, place.spot)]
+        self._follower.begin(legs)
+
+    def _drive(self, face: Face) -> list[Command]:
+        legs = self._follower.legs
+        self._face, self._driving = face, True
+        # The server turns one corner by itself. It needs us before the next batch only for more than that.
+        stride = 1.5 * RUN_SPEED * self._batch_seconds
+        self._watching = legs[0].way is not Way.RUN or (
+            len(legs) > 1
+            and level_distance(self.location, legs[0].end) < stride
+            and (legs[1].way is not Way.RUN or level_distance(self.location, legs[1].end) < stride)
+        )
+        return self._orders(between_batches=False)
+
+    def _orders(self, between_batches: bool) -> list[Command]:
+        follower, face = self._follower, self._face
+        first, second = follower.aim()
+        if face is None and follower.legs[0].way is Way.BOARD:
+            face = follower.legs[0].end  # a mover is reported only while it is in view
+        if isinstance(face, str):
+            move = commands.Move(first, second, focus_target=face)
+        else:
+            move = commands.Move(first, second, focus_location=face)
+        orders: list[Command] = []
+        last = self._move
+        if between_batches:
+            due = last is None or last.first_location[:2] != first[:2]
+        else:
+            slow = math.hypot(*follower.velocity[:2]) < RUN_SPEED / 2 or not follower.grounded
+            due = move != last or slow or not 0 <= follower.time - self._moved_at < _REPEAT_MOVE
+        if due:
+            self._move, self._moved_at = move, follower.time
+            orders.append(move)
+        if jump := follower.jump():
+            orders.append(jump)
+        return orders
