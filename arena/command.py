@@ -11,6 +11,7 @@ MOST_ARGUMENTS = 32
 _LARGEST_NUMBER = 1e9
 
 _plain_arguments = re.compile(r"\{([^ {}]+) ([^{}]*)\}").findall
+_plain_vector = re.compile(",".join([r"(-?\d{1,8}\.\d+)"] * 3), re.ASCII).fullmatch
 _leading_number = re.compile(r"\s*[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII).match
 
 
@@ -49,6 +50,8 @@ class Command:
 
     def vector(self, key: str, fallback: tuple[str, str, str] = ("x", "y", "z")) -> Vec:
         if text := self._values.get(key):
+            if plain := _plain_vector(text):
+                return float(plain[1]), float(plain[2]), float(plain[3])
             x, y, z = _three_parts(text)
         else:
             x, y, z = map(self.text, fallback)

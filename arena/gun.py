@@ -44,7 +44,7 @@ class Gun:
         self._shield_changes_at = inf
 
     def id_of(self, weapon: Weapon) -> str:
-        return f"{self._map_name}.{weapon.facts.weapon_class.partition('.')[2]}"
+        return self._map_name + weapon.id_suffix
 
     @property
     def shielding(self) -> bool:

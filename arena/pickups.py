@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from math import hypot, inf
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import dist, hypot, inf
+from typing import TYPE_CHECKING, NamedTuple
 
-from arena import senses
+from arena import senses, sight
 from arena.gun import GRENADES
 from arena.player import Pawn
 from arena.rules import HALF_HEIGHT, INSTANT, RADIUS
@@ -29,6 +31,7 @@ _SIZES: dict[object, tuple[int, int]] = {
     PickupKind.WEAPON: (36, 30),
 }  # radius, half height
 _USUAL_SIZE = (32, 23)
+_FARTHEST_TOUCH = 100.0
 
 
 def nominal_amount(pickup: Pickup) -> int:
@@ -38,7 +41,12 @@ def nominal_amount(pickup: Pickup) -> int:
     return 0 if pickup.kind is PickupKind.AMPLIFIER else pickup.amount
 
 
-@dataclass(slots=True, eq=False)
+class BatchLines(NamedTuple):
+    item: str
+    spot: tuple[str, str]  # its navigation point, when the item is gone and when it is there
+
+
+@dataclass(eq=False)
 class Item:
     id: str
     pickup: Pickup
@@ -47,13 +55,11 @@ class Item:
     rounds: tuple[int, int] | None = None  # in a dropped weapon
     appears_at: float = 0.0
     fades_at: float = inf
-    line: str = field(init=False)  # as a batch lists it
-    spot_lines: tuple[str, str] = field(init=False)  # its navigation point, when it is gone and when it is there
 
-    def __post_init__(self) -> None:
-        self.line = encode(self.message(in_batch=True))
+    @cached_property
+    def lines(self) -> BatchLines:
         gone, there = (encode(m.NavPoint(self.point or "", visible=True, item_spawned=s)) for s in (False, True))
-        self.spot_lines = gone, there
+        return BatchLines(encode(self.message(in_batch=True)), (gone, there))
 
     def message(self, *, in_batch: bool) -> m.Item:
         amount = self.rounds[0] if self.rounds else nominal_amount(self.pickup)
@@ -72,13 +78,20 @@ class Pickups:
         self.placed = [Item(item.id, PICKUPS[item.key], item.location, item.point) for item in match.level.items]
         self.dropped: list[Item] = []
         self._near: dict[tuple[float, float], list[Item]] = {}
-        reach = RADIUS + max(radius for radius, _ in _SIZES.values())
+        reach = senses.SPOT_SENSE  # farther than any item can be touched from
         for item in self.placed:
             x, y, _ = item.location
             for column in range(int((x - reach) // _CELL), int((x + reach) // _CELL) + 1):
                 for row in range(int((y - reach) // _CELL), int((y + reach) // _CELL) + 1):
                     self._near.setdefault((column, row), []).append(item)
+        self.in_sight_of = {
+            cell: [(self.placed[index], low, high) for index, low, high in found]
+            for cell, found in sight.candidates(match.level.space, tuple(i.location for i in self.placed)).items()
+        }
         self.reset()
+
+    def near(self, centre: Vec) -> Sequence[Item]:
+        return self._near.get((centre[0] // _CELL, centre[1] // _CELL), ())
 
     def reset(self) -> None:
         self.dropped.clear()
@@ -105,10 +118,10 @@ class Pickups:
         for pawn in match.pawns:
             x, y, _ = centre = pawn.body.location
             for item in self._near.get((x // _CELL, y // _CELL), ()):
-                if item.appears_at <= now and item.touches(centre):
+                if item.appears_at <= now and dist(item.location, centre) < _FARTHEST_TOUCH and item.touches(centre):
                     touches.append((pawn, item))
             for item in dropped:
-                if abs(item.location[0] - x) < _CELL and item.touches(centre):
+                if dist(item.location, centre) < _FARTHEST_TOUCH and item.touches(centre):
                     touches.append((pawn, item))
         if len(touches) > 1:
             match.rng.shuffle(touches)

@@ -7,7 +7,8 @@ These lines are most of the arena's output, so they are formatted here and not b
 
 from __future__ import annotations
 
-from math import cos, dist, hypot, inf, radians
+from functools import lru_cache
+from math import atan2, cos, dist, hypot, inf, radians
 from typing import TYPE_CHECKING
 
 from arena import rays
@@ -26,13 +27,14 @@ UPDATES_PER_BATCH = 5
 _CONE_COSINE = cos(radians(CONE_DEGREES / 2))
 _ALL_ROUND = 300.0  # anything nearer counts as inside the cone
 _ITEM_SIGHT = 5000.0
-_SPOT_SENSE, _LIFT_CENTRE_SENSE, _MOVER_SENSE = 120.0, 500.0, 300.0  # known without looking
+SPOT_SENSE, _LIFT_CENTRE_SENSE, _MOVER_SENSE = 120.0, 500.0, 300.0  # known without looking
 _PLAYER_COSINE, _PLAYER_SIGHT = -0.3, 12_000.0
 _HEARING = 2000.0
 _SOUND_REPEAT = 1.0
 _MOST_SOUNDS_REMEMBERED = 256
 _CHUNK_RADIUS = 220.0  # reported for a flak chunk, though it never bursts
 _BATCHES_PER_SCORES = 5
+_encode = lru_cache(maxsize=512)(encode)  # movers repeat the same few lines
 
 
 def in_cone(pawn: Pawn, point: Vec) -> bool:
@@ -160,23 +162,25 @@ def _items(match: Match, pawn: Pawn) -> list[str]:
     ex, ey, ez = eye = pawn.eye
     vx, vy, vz = pawn.view
     spots = []
-    for item in match.pickups.placed:
+    cell = match.level.space.cell_at(eye)
+    for item, low, high in match.pickups.in_sight_of[cell] if cell else ():
         x, y, z = location = item.location
-        distance = dist(eye, location)
-        if distance >= _ALL_ROUND and (
-            (x - ex) * vx + (y - ey) * vy + (z - ez) * vz <= _CONE_COSINE * distance or distance > _ITEM_SIGHT
-        ):
-            continue
-        there = item.appears_at <= now
-        if clear(eye, location):
+        x, y, z = x - ex, y - ey, z - ez
+        distance = hypot(x, y, z)
+        ahead = distance < _ALL_ROUND or (
+            x * vx + y * vy + z * vz > _CONE_COSINE * distance and distance <= _ITEM_SIGHT
+        )
+        if ahead and low <= atan2(-y, -x) <= high and clear(eye, location):
+            there = item.appears_at <= now
             if there:
-                out.append(item.line)
-            spots.append(item.spot_lines[there])
-        elif dist(pawn.body.location, location) <= _SPOT_SENSE:
-            spots.append(item.spot_lines[there])
+                out.append(item.lines.item)
+            spots.append(item.lines.spot[there])
+    for item in match.pickups.near(centre := pawn.body.location):
+        if dist(centre, item.location) <= SPOT_SENSE and (line := item.lines.spot[item.appears_at <= now]) not in spots:
+            spots.append(line)
     for item in match.pickups.dropped:
         if _in_view(match, pawn, item.location):
-            out.append(item.line)
+            out.append(item.lines.item)
     return spots
 
 
@@ -198,11 +202,11 @@ def _movers(match: Match, pawn: Pawn) -> list[str]:
         if state.mover.is_lift:
             seen = _in_view(match, pawn, spot)
             if seen or dist(centre, spot) <= _LIFT_CENTRE_SENSE:
-                centres.append(encode(m.NavPoint(point.id, spot, True)))
+                centres.append(_encode(m.NavPoint(point.id, spot, True)))
         else:
             seen = not near and in_cone(pawn, spot) and _sees_door(match, pawn.eye, spot, max(state.mover.half_size))
         if near or seen:
-            pawn.player.out.append(encode(mover_message(state, in_batch=True)))
+            pawn.player.out.append(_encode(mover_message(state, in_batch=True)))
     return centres
 
 

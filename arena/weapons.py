@@ -69,6 +69,7 @@ class Mode:
 @dataclass(frozen=True, slots=True)
 class Weapon:
     facts: catalogue.Weapon
+    id_suffix: str  # follows the map's name in the id of a carried one
     modes: tuple[Mode, Mode]
     ai_rating: float
     put_down: float = 0.33
@@ -88,7 +89,8 @@ _ZOOM = Mode(Delivery.ZOOM, 0.1)
 
 
 def _weapon(key: str, primary: Mode, alternate: Mode, ai_rating: float, **switching: float) -> Weapon:
-    return Weapon(catalogue.WEAPONS[key], (primary, alternate), ai_rating, **switching)
+    facts = catalogue.WEAPONS[key]
+    return Weapon(facts, "." + facts.weapon_class.partition(".")[2], (primary, alternate), ai_rating, **switching)
 
 
 WEAPONS: dict[str, Weapon] = {
