@@ -1,7 +1,7 @@
 """The GameBots2004 protocol: typed messages and commands, a codec and handshake with no I/O, links, recordings."""
 
 from gamebots_client import commands, control, messages
-from gamebots_client.client import Client
+from gamebots_client.client import Client, read_export
 from gamebots_client.codec import CommandDecoder, Decoder, encode
 from gamebots_client.control_client import ControlClient
 from gamebots_client.errors import (
@@ -47,4 +47,5 @@ __all__ = [
     "control",
     "encode",
     "messages",
+    "read_export",
 ]

@@ -5,13 +5,28 @@ from collections.abc import Iterator
 from typing import Self
 
 from gamebots_client import commands, messages
-from gamebots_client.codec import encode
+from gamebots_client.codec import Decoder, encode
 from gamebots_client.errors import ProtocolError
-from gamebots_client.handshake import Export
+from gamebots_client.handshake import Export, Handshake
 from gamebots_client.link import POLL_SECONDS, Link
 from gamebots_client.session import Batch, Session
 from gamebots_client.watchdog import Watchdog
 from gamebots_client.wire import Command, Message
+
+
+def read_export(host: str = "127.0.0.1", port: int = 3000, password: str | None = None) -> Export:
+    """The server's description of the match and the map, without joining."""
+    handshake, decoder, watchdog = Handshake(password), Decoder(), Watchdog()
+    with Link(host, port) as link:
+        while not handshake.done:
+            try:
+                lines = link.read(POLL_SECONDS)
+                watchdog.check(heard=bool(lines), joined=False)
+            except ProtocolError as error:
+                raise error.during(handshake.stage) from error
+            for line in lines:
+                link.send(map(encode, handshake.receive(decoder.decode(line), len(line))))
+    return handshake.export
 
 
 class Client:

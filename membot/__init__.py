@@ -18,8 +18,17 @@ if TYPE_CHECKING:
     from membot.config import load_config as load_config
     from membot.duel import play_duel as play_duel
     from membot.errors import UsageError as UsageError
+    from membot.hosting import host_arena as host_arena
+    from membot.knowledge.opening import open_memory as open_memory
+    from membot.live.doctor.visit import doctor as doctor
+    from membot.live.playing import play as play
+    from membot.replay.check import assert_replays as assert_replays
+    from membot.replay.check import check_recording as check_recording
+    from membot.replay.learning import learn_from_recordings as learn_from_recordings
+    from membot.replay.summary import summarise_recording as summarise_recording
     from membot.runs import RunPlan as RunPlan
     from membot.runs import plan_runs as plan_runs
+    from membot.viewer.page import write_viewer as write_viewer
 
 # A name here must differ from every module of this package: importing the module would replace it.
 _EXPORTS = {
@@ -32,11 +41,20 @@ _EXPORTS = {
     "Settings": "bot",
     "Tick": "bot",
     "compare": "membot.comparison.runner",
+    "doctor": "membot.live.doctor.visit",
     "make_bot": "membot.bots",
     "plan_runs": "membot.runs",
+    "play": "membot.live.playing",
     "play_duel": "membot.duel",
     "UsageError": "membot.errors",
+    "host_arena": "membot.hosting",
     "load_config": "membot.config",
+    "open_memory": "membot.knowledge.opening",
+    "assert_replays": "membot.replay.check",
+    "check_recording": "membot.replay.check",
+    "learn_from_recordings": "membot.replay.learning",
+    "summarise_recording": "membot.replay.summary",
+    "write_viewer": "membot.viewer.page",
 }
 __all__ = list(_EXPORTS)
 

@@ -1,0 +1,86 @@
+"""One connection of a player to a server's bot port."""
+
+import math
+import time
+from contextlib import suppress
+from typing import Self
+
+from bot import Player
+from gamebots_client import Command, Link, ProtocolError, Watchdog, commands, encode
+from gamebots_client.link import Idle, do_nothing
+from gamebots_client.watchdog import SILENCE_SECONDS
+
+_LAST_LINES_SECONDS = 0.3  # FIN comes before the winning kill, though in the same tick of the server
+
+
+class MatchEndedError(ProtocolError):
+    """The server sent FIN."""
+
+
+class Connection:
+    """Call `exchange` until it raises ProtocolError. Any other exception is the bot's, or a refusal."""
+
+    def __init__(
+        self, host: str, port: int, player: Player, silence: float = SILENCE_SECONDS, idle: Idle = do_nothing
+    ) -> None:
+        self.player = player
+        self.late_ticks = 0  # learned from, but not acted on, because a newer batch had arrived
+        self._link = Link(host, port, idle=idle)
+        self._watchdog = Watchdog(silence)
+        self._ticks_before = player.ticks
+        self._finished_at = math.inf
+        player.session.reset()
+        player.finished = False
+
+    @property
+    def joined(self) -> bool:
+        return bool(self.player.session.bot_id)
+
+    @property
+    def ticks(self) -> int:
+        return self.player.ticks - self._ticks_before
+
+    def exchange(self, timeout: float) -> list[str]:
+        """Waits up to `timeout` seconds for lines, lets the player answer them, and returns them."""
+        player, ticks = self.player, self.player.ticks
+        try:
+            lines = self._link.read(timeout)
+            if self._watchdog.check(heard=bool(lines), joined=self.joined):
+                self._send(commands.Ping())
+        except ProtocolError as error:
+            raise _match_ended() if player.finished else error.during(player.session.stage) from error
+        self._link.send(player.receive(lines))
+        self.late_ticks += max(player.ticks - ticks - 1, 0)
+        if player.finished:
+            self._finished_at = min(self._finished_at, time.monotonic())
+            if time.monotonic() > self._finished_at + _LAST_LINES_SECONDS:
+                raise _match_ended()
+        return lines
+
+    def _send(self, command: Command) -> None:
+        line = encode(command)
+        if self.player.recorder:
+            self.player.recorder.sent(line)
+        self._link.send([line])
+
+    def fileno(self) -> int:
+        return self._link.fileno()
+
+    def close(self) -> None:
+        """Leaves the match, and learns from the event that was under way."""
+        with self._link, suppress(ProtocolError):
+            if self.joined:
+                self._send(commands.Quit())
+        if self.player.recorder:
+            self.player.recorder.note("closed")
+        self.player.flush()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _match_ended() -> MatchEndedError:
+    return MatchEndedError("the server ended the match, changed the map or removed the bot")

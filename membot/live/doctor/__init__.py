@@ -1,0 +1,1 @@
+"""`membot doctor`: tries a server step by step, and says which setting cures what fails."""

@@ -1,0 +1,85 @@
+"""Opens what `play` reads and writes. Every mistake is refused here, before anything is changed or connected."""
+
+import base64
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any
+
+import structlog
+
+import bot as bot_package
+from bot import Bot
+from membot.config import PlayConfig
+from membot.errors import UsageError
+from membot.live.keeper import Keeper
+from membot.live.recorder import LiveRecorder
+from memory import MemoryFile, read_memory_file, restore_all, states_of, to_bytes
+
+TRAINED = Path(bot_package.__file__).with_name("trained")
+
+log = structlog.get_logger()
+
+
+def check_paths(options: PlayConfig) -> None:
+    memory, record = (path and path.resolve() for path in (options.memory, options.record))
+    if memory and memory == record:
+        raise UsageError(f"--memory and --record both name {options.memory}. Give each a file of its own.")
+    if any(path and path.is_relative_to(TRAINED.resolve()) for path in (memory, record)):
+        raise UsageError("The shipped memories are never written to. Give --trained, and --memory with a new file.")
+
+
+def open_memories(stack: ExitStack, bot: Bot, kind: str, options: PlayConfig) -> tuple[Keeper | None, bool]:
+    """Loads the bot's memories. Returns what will keep them, and whether anything was loaded."""
+    file = stack.enter_context(MemoryFile(options.memory, kind)) if options.memory else None
+    loaded_from = None
+    if file and file.path.exists():
+        file.load_into(bot.memories)
+        loaded_from = file.path
+    elif options.trained:
+        loaded_from = _trained_file(kind)
+        restore_all(bot.memories, read_memory_file(loaded_from, kind).states, source="the shipped memory")
+    if loaded_from:
+        log.info("loaded", file=str(loaded_from))
+    if file and not bot.memories:
+        log.warning("nothing_to_save", cause=f"{kind} has no memories", cure="name a learner with --bot")
+    keeper = stack.enter_context(Keeper(file, bot.memories)) if file and bot.settings.learning else None
+    return keeper, loaded_from is not None
+
+
+def _trained_file(kind: str) -> Path:
+    shipped = {path.stem: path for path in sorted(TRAINED.glob("*.memory"))}
+    if kind not in shipped:
+        others = f", or give --bot {' or '.join(shipped)}" if shipped else ""
+        raise UsageError(f"No trained memory is shipped for {kind}. Leave out --trained{others}.")
+    return shipped[kind]
+
+
+@contextmanager
+def recording(
+    path: Path | None, header: Mapping[str, Any], *, overwrite: bool, watch: bool = False
+) -> Iterator[LiveRecorder]:
+    """A file in which no server ever spoke is removed, so that the same command can be given again."""
+    with ExitStack() as stack:
+        viewer = None
+        if watch:
+            from membot.viewer.live import Watch
+
+            viewer = stack.enter_context(Watch())
+        listener = viewer.feed if viewer else None
+        is_new = path is not None and not path.exists()
+        recorder = LiveRecorder(path, header, time.monotonic, overwrite=overwrite, listener=listener)
+        try:
+            if viewer:
+                log.info("watching", url=viewer.url)
+            yield recorder
+        finally:
+            recorder.close()
+            if path and is_new and not recorder.heard:
+                path.unlink(missing_ok=True)
+
+
+def embed_memories(recorder: LiveRecorder, bot: Bot, kind: str) -> None:
+    """A replay must start from the memories that the match started from."""
+    recorder.note("memory", base64.b64encode(to_bytes(kind, states_of(bot.memories))).decode())

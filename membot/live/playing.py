@@ -1,0 +1,87 @@
+"""`membot play` as one call."""
+
+import math
+import random
+import time
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from threading import Event
+from typing import Any
+
+import structlog
+
+from bot import Bot, Player
+from membot.bots import BotLike, find_bot, make_bot, player_name, to_settings
+from membot.config import Config, load_config, password_of
+from membot.errors import FailureError
+from membot.live import files
+from membot.live.backoff import Backoff
+from membot.live.service import Played, Service
+from membot.live.signals import StopSignals
+from membot.logs import configure_logging
+
+log = structlog.get_logger()
+
+
+def play(
+    bot: BotLike | None = None,
+    *,
+    config: str | Path | None = None,
+    settings: Mapping[str, Any] | None = None,
+    overwrite: bool | None = None,
+    stop: Event | None = None,
+    **options: Any,
+) -> Played:
+    """Play on a live server, as `membot play` does: `play("membot", port=3000, memory="my.memory", seconds=600)`.
+
+    A bot is a name, a Bot class, or a Bot object, which holds what it learned afterwards. `options` are the keys of
+    the configuration's `play` section and `settings` those of its `settings` section; both win over the file
+    `config`. Play ends after `seconds`, on Ctrl-C, or when another thread sets `stop`.
+    """
+    loaded = load_config(config, overwrite=overwrite, settings=settings, play=options)
+    if not structlog.is_configured():
+        configure_logging(loaded.log_format, loaded.log_level)
+    return run_play(loaded, bot, stop)
+
+
+def run_play(
+    config: Config, source: BotLike | None = None, stop: Event | None = None, backoff: Backoff | None = None
+) -> Played:
+    """`play`, from a configuration that is loaded already."""
+    options = config.play
+    source = options.bot if source is None else source
+    source = find_bot(source) if isinstance(source, str) else source
+    kind = player_name(source)
+    name = options.name or kind
+    bot = make_bot(source, seed=options.seed, settings=to_settings(config.settings))
+    player = Player(bot, name, password_of(options))
+    files.check_paths(options)
+    with StopSignals() as signals, structlog.contextvars.bound_contextvars(bot=name), ExitStack() as stack:
+        keeper, loaded = files.open_memories(stack, bot, kind, options)
+        if options.record or options.watch:
+            from membot.duel import recording_header
+
+            header = recording_header(source, bot, name)
+            recording = files.recording(options.record, header, overwrite=config.overwrite, watch=options.watch)
+            player.recorder = recorder = stack.enter_context(recording)
+            if loaded or isinstance(source, Bot):
+                files.embed_memories(recorder, bot, kind)
+        end = time.monotonic() + (options.seconds or math.inf)
+
+        def asked_to_stop() -> bool:
+            return bool(signals.received or (stop and stop.is_set()))
+
+        # The jitter is not seeded: bots that share a seed must still come back at different moments.
+        backoff = backoff or Backoff(random.Random())
+        service = Service(player, options, lambda: asked_to_stop() or time.monotonic() >= end, backoff, keeper)
+        log.info("connecting", host=options.host, port=options.port)
+        played = service.run()
+        log.info("stopped", cause=signals.received or ("asked" if asked_to_stop() else "time is up"))
+    if not played.matches and not asked_to_stop():
+        cause = service.problem or "the server had not let it in yet"
+        raise FailureError(
+            f"The bot did not get into a match in {options.seconds:g} s: {cause}. "
+            "Start the server or `membot arena`, check --host and --port, or run `membot doctor`."
+        )
+    return played

@@ -1,0 +1,178 @@
+"""The loop that keeps a player on a server: connect, play, and come back after whatever ends the connection."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import structlog
+
+from bot import BUILT_IN, Player
+from gamebots_client import ProtocolError, RefusedError, UnreachableError
+from gamebots_client.link import POLL_SECONDS
+from membot.config import PlayConfig
+from membot.live.backoff import Backoff, wait
+from membot.live.connection import Connection, MatchEndedError
+from membot.live.keeper import Keeper
+
+_FLUSH_SECONDS = 2.0
+_STATUS_SECONDS = 60.0
+_FAULTS_APART_SECONDS = 60.0
+
+log = structlog.get_logger()
+
+
+@dataclass
+class Played:
+    """What a spell of play came to."""
+
+    seconds: float = 0.0
+    matches: int = 0
+    """Connections on which the server let the bot in."""
+    ticks: int = 0
+    late_ticks: int = 0
+    kills: int = 0
+    deaths: int = 0
+    skipped_lines: int = 0
+    faults: int = 0
+    """Exceptions in a built-in bot, each of which cost a connection."""
+
+    def __str__(self) -> str:
+        return (
+            f"Played for {self.seconds:.0f} s. Kills: {self.kills}, deaths: {self.deaths}, "
+            f"ticks: {self.ticks} ({self.late_ticks} late), matches: {self.matches}, "
+            f"skipped lines: {self.skipped_lines}."
+        )
+
+
+class _StopError(Exception):
+    """Unwinds from whichever wait the service is in."""
+
+
+class Service:
+    """Plays until `should_stop` says so. Only a refusal, or an exception that it cannot live with, ends it sooner."""
+
+    def __init__(
+        self,
+        player: Player,
+        options: PlayConfig,
+        should_stop: Callable[[], bool],
+        backoff: Backoff,
+        keeper: Keeper | None = None,
+    ) -> None:
+        self.played = Played()
+        self.problem = ""  # why the last try ended
+        self._player = player
+        self._options = options
+        self._should_stop = should_stop
+        self._backoff = backoff
+        self._keeper = keeper
+        self._started = self._flushed = self._reported = time.monotonic()
+        self._complained = self._faulted = -math.inf
+        self._ticks_reported = 0
+
+    def run(self) -> Played:
+        try:
+            while True:
+                self._tend()
+                self._try_once()
+                wait(self._backoff.draw(), self._tend)
+        except _StopError:
+            return self._count()
+
+    def _try_once(self) -> None:
+        options = self._options
+        try:
+            with Connection(options.host, options.port, self._player, options.silence_seconds, self._tend) as link:
+                self._play(link)
+        except ProtocolError as error:
+            self._complain(error)
+        except (_StopError, RefusedError):
+            raise
+        except Exception:
+            # A server that we have never met may upset our own bots; a user's bot is being debugged, and stops.
+            if type(self._player.bot) not in BUILT_IN.values() or self._age(self._faulted) < _FAULTS_APART_SECONDS:
+                raise
+            self._faulted = time.monotonic()
+            self.played.faults += 1
+            self._log().exception("fault", cure="rejoining; please report this, with a recording")
+
+    def _play(self, connection: Connection) -> None:
+        player, joined = self._player, False
+        try:
+            while True:
+                ticks, trials = player.ticks, len(player.outcomes)
+                connection.exchange(POLL_SECONDS)
+                if connection.joined and not joined:
+                    joined = True
+                    self._announce()
+                for outcome in player.outcomes[trials:]:
+                    self._log().info("kill" if outcome > 0 else "death", kills=player.kills, deaths=player.deaths)
+                if self._keeper and (player.ticks, len(player.outcomes)) != (ticks, trials):
+                    self._keeper.unsaved = True
+                self._tend()
+        finally:
+            self.played.late_ticks += connection.late_ticks
+            if connection.ticks:
+                self._backoff.reset()
+                if self._keeper:
+                    self._keeper.unsaved = True  # closing the connection learns from one more event
+
+    def _announce(self) -> None:
+        export = self._player.session.handshake.export
+        server = "arena" if export.synthetic else "game"
+        self.played.matches += 1
+        self.problem = ""
+        self._log().info("joined", map=export.game.level, server=server, others=len(export.players))
+        if self._player.recorder:
+            self._player.recorder.note("server", server)
+        if not export.links:
+            self._log().warning("no_graph", cure="set bExportNavPoints=true in GameBots2004.ini; see membot doctor")
+
+    def _complain(self, error: ProtocolError) -> None:
+        """The same cause is logged once a minute, however often it is tried."""
+        if str(error) == self.problem and self._age(self._complained) < _STATUS_SECONDS:
+            return
+        self.problem, self._complained = str(error), time.monotonic()
+        if isinstance(error, UnreachableError):
+            cure = "start the server or `membot arena`, or check --host and --port"
+            self._log().warning("waiting_for_server", cause=self.problem, cure=cure)
+        elif isinstance(error, MatchEndedError):
+            self._log().info("reconnecting", cause=self.problem)
+        else:
+            self._log().warning("reconnecting", cause=self.problem)
+
+    def _tend(self) -> None:
+        """The chores of every pass and every wait."""
+        if self._should_stop():
+            raise _StopError
+        if self._keeper:
+            self._keeper.tend()
+        if self._player.recorder and self._age(self._flushed) >= _FLUSH_SECONDS:
+            self._flushed = time.monotonic()
+            self._player.recorder.flush()
+        if self._age(self._reported) >= _STATUS_SECONDS:
+            self._report()
+
+    def _report(self) -> None:
+        played = self._count()
+        if played.ticks > self._ticks_reported:
+            self._log().info("status", kills=played.kills, deaths=played.deaths, skipped_lines=played.skipped_lines)
+        elif not self.problem:
+            self._log().warning("no_batches", cause="the game is paused, or the bot cannot spawn", cure="membot doctor")
+        self._reported, self._ticks_reported = time.monotonic(), played.ticks
+
+    def _count(self) -> Played:
+        played, player = self.played, self._player
+        played.seconds = self._age(self._started)
+        played.ticks, played.kills, played.deaths = player.ticks, player.kills, player.deaths
+        played.skipped_lines = player.session.decoder.skipped_lines
+        return played
+
+    def _log(self) -> structlog.typing.FilteringBoundLogger:
+        bound: structlog.typing.FilteringBoundLogger = log.bind(match=self.played.matches, tick=self._player.ticks)
+        return bound
+
+    @staticmethod
+    def _age(moment: float) -> float:
+        return time.monotonic() - moment
