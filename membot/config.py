@@ -160,6 +160,7 @@ class ReplayConfig(Section):
 
 class MemoryConfig(Section):
     file: File | None = None
+    bot: Text | None = None
     as_json: bool = Field(default=False, alias="json")
 
 

@@ -1,0 +1,149 @@
+"""Reruns a bot on its recording, and finds the first command that it would not give again."""
+
+import base64
+import os
+from collections import deque
+from dataclasses import dataclass
+
+import msgspec
+
+import membot
+from bot import BUILT_IN, Player, Settings
+from gamebots_client import RecordingError
+from gamebots_client.reading import RECEIVED, SENT, Recording
+from gamebots_client.recording import hide_password
+from membot.bots import BotLike, make_bot
+from membot.errors import UsageError
+from membot.replay.follower import ANY_PASSWORD, feed
+from membot.terminal import printable
+from memory import from_bytes, restore_all
+
+_FROM_THE_LINK = ("PING", "QUIT")  # sent by the clock and by signals, not by a decision
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Either command is None if that side gave no more commands at this point."""
+
+    tick: int  # counted from 1; 0 is the handshake
+    game_time: float | None
+    line: int  # in the file
+    recorded: str | None
+    rerun: str | None
+
+
+@dataclass(frozen=True)
+class Check:
+    """`ticks` and `commands` count what was rerun, up to the difference if there is one."""
+
+    file: str
+    ticks: int
+    commands: int
+    cut_short: bool
+    recorded_version: str | None
+    difference: Difference | None
+
+    def __str__(self) -> str:
+        found = self.difference
+        if found is None:
+            scope = " up to where the file is cut short" if self.cut_short else ""
+            return f"{self.file}: the bot decides the same{scope}: {self.commands:,} commands in {self.ticks:,} ticks."
+        when = "" if found.game_time is None else f"game time {found.game_time:.2f}, "
+        lines = [
+            f"{self.file}: the bot decides differently at tick {found.tick} ({when}line {found.line}).",
+            f"  recorded: {found.recorded or '(no command)'}",
+            f"  now:      {found.rerun or '(no command)'}",
+        ]
+        if self.recorded_version not in (None, membot.__version__):
+            lines.append(f"It was recorded by membot {self.recorded_version}; this is {membot.__version__}.")
+        return "\n".join(map(printable, lines))
+
+
+class _Header(msgspec.Struct):
+    bot: str = ""
+    seed: int = 0
+    name: str = "MemBot"
+    settings: Settings = Settings()
+    version: str | None = None
+
+
+def check_recording(path: str | os.PathLike[str], bot: BotLike | None = None) -> Check:
+    """Reruns the built-in bot that the header names, or `bot`, with the header's seed and settings."""
+    recording = Recording(path)
+    header = _read_header(recording)
+    if bot is None and header.bot == "doctor":
+        raise UsageError(f"{path} was made by `membot doctor`, not by a bot, so there are no decisions to check.")
+    if bot is None and header.bot.lower() not in BUILT_IN:
+        raise UsageError(
+            f"{path} was played by {header.bot!r}, which is not built in, and a recording is never trusted to name "
+            "code to run. Name the bot yourself, with --bot file.py:Class."
+        )
+    player = Player(make_bot(bot or header.bot, seed=header.seed, settings=header.settings), header.name, ANY_PASSWORD)
+    rerun = _Rerun(recording, player)
+    difference = rerun.first_difference()
+    if difference is None and not player.ticks:
+        raise RecordingError(f"{path} ends before the bot's first tick, so there is nothing to check")
+    return Check(str(path), player.ticks, rerun.commands, recording.cut_short, header.version, difference)
+
+
+def assert_replays(path: str | os.PathLike[str], bot: BotLike | None = None) -> None:
+    """`check_recording` for a test: raises AssertionError, with both commands, at the first difference."""
+    __tracebackhide__ = True  # pytest then points at the caller
+    check = check_recording(path, bot)
+    if check.difference:
+        raise AssertionError(str(check))
+
+
+def _read_header(recording: Recording) -> _Header:
+    if not recording.header:
+        raise RecordingError(
+            f"{recording.path} has no header with a bot's seed and settings, so it cannot be checked; "
+            "record a match with `membot play --record FILE`"
+        )
+    try:
+        return msgspec.convert(recording.header, _Header)
+    except msgspec.ValidationError as error:
+        raise RecordingError(f"the header of {recording.path} cannot be used for a rerun: {error}") from None
+
+
+class _Rerun:
+    def __init__(self, recording: Recording, player: Player) -> None:
+        self.commands = 0
+        self._recording = recording
+        self._player = player
+        self._unmatched: deque[str] = deque()  # the rerun's answers to the latest line
+
+    def first_difference(self) -> Difference | None:
+        unmatched, late = self._unmatched, False
+        for kind, value in self._recording:
+            if kind == SENT and value not in _FROM_THE_LINK:
+                if not unmatched or unmatched[0] != value:
+                    return self._difference(value)
+                unmatched.popleft()
+                self.commands += 1
+            elif kind == RECEIVED:
+                if unmatched:
+                    return self._difference(None)
+                replies = feed(self._player, value, late)
+                unmatched.extend(hide_password(reply) for reply in replies if reply not in _FROM_THE_LINK)
+                late = False
+            elif kind == "late":
+                late = True
+            elif kind == "closed":
+                self._player.flush()
+            elif kind == "memory":
+                self._restore(value)
+        return self._difference(None) if unmatched and not self._recording.cut_short else None
+
+    def _difference(self, recorded: str | None) -> Difference:
+        tick = self._player.working_memory.tick
+        rerun = self._unmatched[0] if self._unmatched else None
+        return Difference(self._player.ticks, tick.time if tick else None, self._recording.line_number, recorded, rerun)
+
+    def _restore(self, note: object) -> None:
+        source = f"the memory note of {self._recording.path}"
+        try:
+            data = base64.b64decode(str(note), validate=True)
+        except ValueError:
+            raise RecordingError(f"{source} is damaged, so the match cannot be rerun") from None
+        restore_all(self._player.bot.memories, from_bytes(data, source=source).states, source=source)

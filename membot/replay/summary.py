@@ -1,0 +1,95 @@
+"""What happened in a recorded match."""
+
+import os
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from bot import Event
+from gamebots_client import Batch, Export
+from gamebots_client.reading import Recording
+from membot.replay.follower import Follower
+
+
+@dataclass
+class GunUse:
+    seconds: float = 0.0  # of fire at an enemy in sight
+    damage: int = 0
+
+
+@dataclass
+class Summary:
+    """`kills` and `deaths` count trials, as a comparison does: in a duel, an opponent's suicide is a kill."""
+
+    file: str
+    bot: str | None = None  # as the header names it
+    name: str = ""  # on the scoreboard
+    server: str | None = None  # "arena" or "game"; None if the file does not show which
+    maps: list[str] = field(default_factory=list)
+    connections: int = 0
+    game_seconds: float = 0.0
+    ticks: int = 0
+    late_ticks: int = 0
+    kills: int = 0
+    deaths: int = 0
+    damage_dealt: int = 0
+    damage_taken: int = 0
+    items_picked_up: int = 0
+    behaviour_seconds: dict[str, float] = field(default_factory=dict)
+    guns: dict[str, GunUse] = field(default_factory=dict)
+    skipped_lines: int = 0
+    cut_short: bool = False
+
+
+def summarise_recording(path: str | os.PathLike[str], learn: Callable[[Event], None] | None = None) -> Summary:
+    """Reads a recording or a raw capture to its end, running no bot. Each event also goes to `learn`, if given."""
+    recording = Recording(path)
+    named = recording.header.get("bot")
+    summary = Summary(str(path), named if isinstance(named, str) else None)
+    behaviours: dict[str, float] = defaultdict(float)
+    guns: dict[str, GunUse] = defaultdict(GunUse)
+    maps: dict[str, None] = {}
+
+    def count(event: Event) -> None:
+        summary.damage_dealt += event.dealt
+        summary.damage_taken += event.taken + event.absorbed
+        summary.items_picked_up += len(event.picked_up)
+        if event.behaviour is not None:
+            behaviours[event.behaviour.label] += event.seconds
+        if event.gun and (event.firing or event.gun_damage):
+            use = guns[event.gun.label]
+            use.seconds += event.seconds * event.firing
+            use.damage += event.gun_damage
+        if learn:
+            learn(event)
+
+    follower = Follower(count)
+    for entry in recording:
+        received = follower.take(entry)
+        if type(received) is Batch and received.me:
+            summary.name = received.me.name
+            summary.late_ticks += follower.late
+        elif type(received) is Export:
+            summary.connections += 1
+            summary.server = server_kind(received) or summary.server
+            maps[received.game.level] = None
+    player = follower.player
+    player.flush()
+    summary.maps = [name for name in maps if name]
+    summary.game_seconds = round(follower.seconds, 2)
+    summary.ticks, summary.kills, summary.deaths = player.ticks, player.kills, player.deaths
+    summary.behaviour_seconds = {
+        label: round(seconds, 2) for label, seconds in sorted(behaviours.items(), key=lambda pair: -pair[1])
+    }
+    summary.guns = {
+        label: GunUse(round(use.seconds, 2), use.damage)
+        for label, use in sorted(guns.items(), key=lambda pair: -pair[1].damage)
+    }
+    summary.skipped_lines = player.session.decoder.skipped_lines + recording.garbled_lines
+    summary.cut_short = recording.cut_short
+    return summary
+
+
+def server_kind(export: Export) -> str | None:
+    """None for a capture that began after the handshake, which is where the arena says what it is."""
+    return "arena" if export.synthetic else "game" if export.game.level else None

@@ -1,0 +1,63 @@
+"""A match's summary in words."""
+
+from collections.abc import Sequence
+
+from membot.replay.summary import Summary
+from membot.terminal import columns, printable
+
+_SERVERS = {"arena": " in the arena (synthetic)", "game": " on a game server"}
+_MOST_MAPS = 5
+
+
+def describe_summary(summary: Summary) -> str:
+    who = summary.name or "A bot"
+    if summary.bot and summary.bot.lower() != who.lower():
+        who += f" ({summary.bot})"
+    maps = ", ".join(summary.maps[:_MOST_MAPS]) + (" and more" if summary.maps[_MOST_MAPS:] else "")
+    late = f", {summary.late_ticks:,} of them too late to act on" if summary.late_ticks else ""
+    rows = [
+        ("Game time", f"{clock(summary.game_seconds)}, {summary.ticks:,} ticks{late}"),
+        ("Score", f"{counted(summary.kills, 'kill')}, {counted(summary.deaths, 'death')}"),
+        ("Damage", f"{summary.damage_dealt:,} dealt, {summary.damage_taken:,} taken"),
+        ("Items", f"{summary.items_picked_up:,} picked up"),
+    ]
+    if total := sum(summary.behaviour_seconds.values()):
+        shares = (f"{label} {seconds / total:.0%}" for label, seconds in summary.behaviour_seconds.items())
+        rows.append(("Behaviour", ", ".join(shares)))
+    if summary.connections > 1:
+        rows.append(("Connections", f"{summary.connections:,}"))
+    if summary.skipped_lines:
+        rows.append(("Skipped", f"{counted(summary.skipped_lines, 'line')}, broken or of an unknown kind"))
+    title = f"{summary.file}: {who} on {maps or 'an unnamed map'}{_SERVERS.get(summary.server or '', '')}"
+    lines = [printable(title), *columns(rows, "<<")]
+    if summary.guns:
+        guns = [(label, f"{use.seconds:,.1f}", f"{use.damage:,}") for label, use in summary.guns.items()]
+        lines += ["", *columns([("Weapon", "Seconds of fire", "Damage"), *guns], "<>>")]
+    if not summary.ticks:
+        lines.append("There is no play in it. A capture holds play only after READY and INIT, sent to the bot port.")
+    if summary.cut_short:
+        lines.append("The file is cut short; this covers everything up to the cut.")
+    return "\n".join(lines)
+
+
+def describe_learning(summaries: Sequence[Summary], bot: str, memory: object) -> str:
+    ticks, trials = sum(each.ticks for each in summaries), sum(each.kills + each.deaths for each in summaries)
+    lines = [
+        f"{bot} learned from {counted(trials, 'trial')} ({ticks:,} ticks) in "
+        f"{counted(len(summaries), 'recording')}, and its memories are saved in {memory}."
+    ]
+    for summary in summaries:
+        if summary.cut_short:
+            lines.append(f"{summary.file} is cut short; everything up to the cut was learned.")
+        if not summary.behaviour_seconds:
+            lines.append(f"{summary.file} does not say which behaviours were chosen, so it taught no behaviour rules.")
+    return "\n".join(map(printable, lines))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clock(seconds: float) -> str:
+    minutes, second = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"

@@ -1,0 +1,1 @@
+"""The page that plays a match, from a recording or live."""

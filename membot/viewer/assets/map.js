@@ -1,0 +1,238 @@
+// The map from above: the camera, and all that moves.
+
+const TRAIL_SECONDS = 12;
+const MARK_SECONDS = 8; // for which the place of a kill or a death is marked
+const VIEW_CONE = (85 * Math.PI) / 180;
+const MARGIN = 44;
+const FOLLOW_SPAN = 1800; // units across the view's shorter side when following
+
+const radians = (degrees) => (degrees * Math.PI) / 180;
+const between = (from, to, share) => from.map((value, axis) => value + (to[axis] - value) * share);
+const turned = (from, to, share) => from + (((to - from + 540) % 360) - 180) * share;
+
+class MapView {
+  follow = false;
+  showGraph = false;
+  #zoom = 1;
+  #pan = [0, 0];
+  #lens = null;
+  #ground = document.createElement("canvas");
+  #groundKey = [];
+
+  constructor(canvas, match, changed) {
+    Object.assign(this, { canvas, match, changed });
+    canvas.onwheel = (event) => {
+      event.preventDefault();
+      this.zoomBy(Math.exp(-clamp(event.deltaY, -100, 100) / 500));
+    };
+    canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
+    canvas.onpointermove = (event) => {
+      if (!event.buttons || !this.#lens) return;
+      const { scale } = this.#lens;
+      this.#pan = [this.#pan[0] - event.movementX / scale, this.#pan[1] - event.movementY / scale];
+      changed();
+    };
+    canvas.ondblclick = () => this.recentre();
+  }
+
+  zoomBy(factor) {
+    this.#zoom = clamp(this.#zoom * factor, 0.4, 16);
+    this.changed();
+  }
+
+  recentre() {
+    [this.#zoom, this.#pan] = [1, [0, 0]];
+    this.changed();
+  }
+
+  /** Shows the moment `time`, which lies from frame `index` up to the next. */
+  draw(index, time) {
+    const { frames } = this.match;
+    const frame = frames[index];
+    const next = frames[index + 1]?.continues ? frames[index + 1] : frame;
+    const share = next.time > frame.time ? (time - frame.time) / (next.time - frame.time) : 0;
+    const here = between(frame.place, next.place, share);
+    const yaw = radians(turned(frame.yaw, next.yaw, share));
+    const lens = (this.#lens = this.#aim(frame.scene, here));
+    const pen = fitCanvas(this.canvas);
+    const players = frame.players.map(([place, heading, name, , firing, target]) => {
+      const later = next.players.find((other) => other[2] === name && canRun(frame, next, place, other[0]));
+      const at = later ? between(place, later[0], share) : place;
+      return { at, yaw: radians(later ? turned(heading, later[1], share) : heading), name, firing, target };
+    });
+    const target = players.find((player) => player.target);
+
+    this.#drawGround(pen, lens, frame);
+    drawItems(pen, lens, frame);
+    drawTrail(pen, lens, frames, index, here);
+    drawCone(pen, lens, here, yaw);
+    if (frame.goal) drawRay(pen, lens, here, frame.goal, colour("self") + "70", 1, [2, 4]);
+    if (frame.trace) drawTrace(pen, lens, frame.trace);
+    for (const player of players.filter((each) => each.firing)) {
+      drawRay(pen, lens, player.at, ahead(player.at, player.yaw, 320), colour("enemy"), 1.6, [7, 5]);
+    }
+    if (frame.firing) drawRay(pen, lens, here, target?.at ?? ahead(here, yaw, 320), colour("weapon"), frame.dealt ? 2.6 : 1.3, frame.dealt ? [] : [7, 5]);
+    drawProjectiles(pen, lens, frame.projectiles, Math.min(time - frame.time, 0.25));
+    for (const player of players) drawBody(pen, lens, player.at, player.yaw, colour("enemy"), player.name + storeyMark(player.at, here));
+    drawBody(pen, lens, here, yaw, colour("self"), frame.name, frame.health);
+    if (frame.taken) drawFigure(pen, lens, here, frame.taken, colour("enemy"));
+    if (frame.dealt && target) drawFigure(pen, lens, target.at, frame.dealt, colour("weapon"));
+    drawMarks(pen, lens, frames, index, time);
+  }
+
+  #aim({ bounds: { low, high } }, here) {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const room = (side, axis) => Math.max(side - 2 * MARGIN, 1) / Math.max(high[axis] - low[axis], 1000);
+    const fitted = this.follow ? Math.min(width, height) / FOLLOW_SPAN : Math.min(room(width, 0), room(height, 1));
+    const scale = fitted * this.#zoom;
+    const centre = this.follow ? here : between(low, high, 0.5);
+    const left = width / 2 - (centre[0] + this.#pan[0]) * scale;
+    const top = height / 2 - 10 - (centre[1] + this.#pan[1]) * scale;
+    return { scale, left, top, labelled: scale > 0.11, point: ([x, y]) => [left + x * scale, top + y * scale] };
+  }
+
+  /** The ground is drawn again only when the camera or the bot's storey has changed. */
+  #drawGround(pen, lens, { scene, place }) {
+    const { clientWidth: width, clientHeight: height } = this.canvas;
+    const ceiling = Math.round(place[2] / 40) * 40 + OVERHEAD;
+    const key = [scene, lens.scale, lens.left, lens.top, width, height, ceiling, this.showGraph];
+    if (key.some((part, k) => part !== this.#groundKey[k])) {
+      this.#groundKey = key;
+      drawGround(fitCanvas(this.#ground, this.canvas), lens, scene, ceiling, this.showGraph);
+    }
+    pen.drawImage(this.#ground, 0, 0, width, height);
+  }
+}
+
+const ahead = ([x, y], yaw, length) => [x + length * Math.cos(yaw), y + length * Math.sin(yaw)];
+
+function storeyMark(place, here) {
+  const rise = place[2] - here[2];
+  return Math.abs(rise) < OVERHEAD ? "" : rise > 0 ? " \u2191" : " \u2193";
+}
+
+const SYMBOLS = Object.fromEntries(
+  Object.entries({
+    weapon: "M0-7 7 0 0 7-7 0Z",
+    ammo: "M0-3.5 3.5 0 0 3.5-3.5 0Z",
+    health: "M-1.7-5h3.4v3.3h3.3v3.4h-3.3v3.3h-3.4v-3.3h-3.3v-3.4h3.3Z",
+    armour: "M-5-5.5h10v5.5q0 4-5 6.5q-5-2.5-5-6.5Z",
+    amplifier: "M-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0Z",
+    adrenaline: "M-2 0a2 2 0 1 0 4 0a2 2 0 1 0-4 0Z",
+  }).map(([kind, outline]) => [kind, new Path2D(outline)]),
+);
+
+function drawItems(pen, lens, { scene, gone, loose }) {
+  const taken = new Set(gone);
+  [...scene.items, ...loose].forEach(([place, kind, label], number) => {
+    const [x, y] = lens.point(place);
+    pen.save();
+    pen.translate(x, y);
+    Object.assign(pen, { globalAlpha: taken.has(number) ? 0.22 : 0.92, fillStyle: colour(kind) });
+    pen.fill(SYMBOLS[kind]);
+    pen.globalAlpha = taken.has(number) ? 0.4 : 0.85;
+    if (lens.labelled && kind === "weapon" && number < scene.items.length) write(pen, label, 0, 16, colour(kind), 10);
+    pen.restore();
+  });
+}
+
+/** The bot's latest path, in the colours of its behaviours. */
+function drawTrail(pen, lens, frames, index, here) {
+  Object.assign(pen, { lineWidth: 3, lineCap: "butt" });
+  for (let k = index, to = here; k >= 0; to = frames[k--].place) {
+    const age = (frames[index].time - frames[k].time) / TRAIL_SECONDS;
+    if (age >= 1) break;
+    Object.assign(pen, { globalAlpha: 1 - age ** 2, strokeStyle: behaviourColour(frames[k]) });
+    pen.beginPath();
+    traceLine(pen, lens, frames[k].place, to);
+    pen.stroke();
+    if (!frames[k].continues) break;
+  }
+  pen.globalAlpha = 1;
+}
+
+function drawCone(pen, lens, here, yaw) {
+  const [x, y] = lens.point(here);
+  const reach = 620 * lens.scale;
+  const glow = pen.createRadialGradient(x, y, 0, x, y, reach);
+  glow.addColorStop(0, colour("self") + "48");
+  glow.addColorStop(1, colour("self") + "00");
+  pen.fillStyle = glow;
+  pen.beginPath();
+  pen.moveTo(x, y);
+  pen.arc(x, y, reach, yaw - VIEW_CONE / 2, yaw + VIEW_CONE / 2);
+  pen.fill();
+}
+
+function drawRay(pen, lens, from, to, style, width, dashes) {
+  Object.assign(pen, { strokeStyle: style, lineWidth: width });
+  pen.setLineDash(dashes);
+  pen.beginPath();
+  traceLine(pen, lens, from, to);
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+function drawDisc(pen, x, y, radius, style) {
+  pen.fillStyle = style;
+  pen.beginPath();
+  pen.arc(x, y, radius, 0, 2 * Math.PI);
+  pen.fill();
+}
+
+function drawTrace(pen, lens, place) {
+  Object.assign(pen, { strokeStyle: colour("enemy"), lineWidth: 1.5 });
+  pen.setLineDash([3, 3]);
+  pen.beginPath();
+  pen.arc(...lens.point(place), 9, 0, 2 * Math.PI);
+  pen.stroke();
+  pen.setLineDash([]);
+}
+
+function drawProjectiles(pen, lens, projectiles, seconds) {
+  for (const [[x, y], vx, vy] of projectiles) {
+    const flown = (time) => [x + vx * time, y + vy * time];
+    drawRay(pen, lens, flown(seconds - 0.06), flown(seconds), "#ffe9b870", 2, []);
+    drawDisc(pen, ...lens.point(flown(seconds)), 2.8, "#fff3d6");
+  }
+}
+
+function drawBody(pen, lens, place, yaw, style, name, health) {
+  const [x, y] = lens.point(place);
+  const radius = Math.max(25 * lens.scale, 7);
+  drawDisc(pen, x, y, radius + 2, colour("void"));
+  drawDisc(pen, x, y, radius, style);
+  pen.beginPath();
+  for (const [turn, length] of [[-0.75, radius], [0, radius + 8], [0.75, radius]]) {
+    pen.lineTo(...ahead([x, y], yaw + turn, length));
+  }
+  pen.fill();
+  if (health !== undefined) {
+    pen.fillStyle = colour("void");
+    pen.fillRect(x - 16, y + radius + 9, 32, 5);
+    pen.fillStyle = colour(health < LOW_HEALTH ? "enemy" : "health");
+    pen.fillRect(x - 15, y + radius + 10, 30 * clamp(health / 100, 0, 1), 3);
+  }
+  write(pen, name, x, y - radius - 15, style, 12);
+}
+
+function drawFigure(pen, lens, place, damage, style) {
+  const [x, y] = lens.point(place);
+  write(pen, `\u2212${damage}`, x + 34, y, style, 15);
+}
+
+function drawMarks(pen, lens, frames, index, time) {
+  for (let k = index; frames[k]?.scene === frames[index].scene && time - frames[k].time < MARK_SECONDS; k--) {
+    const frame = frames[k];
+    pen.globalAlpha = 1 - (time - frame.time) / MARK_SECONDS;
+    const victim = frame.won && (frame.players.find((player) => player[5])?.[0] ?? frame.trace);
+    if (victim) drawCross(pen, ...lens.point(victim), colour("kill"));
+    if (frame.lost) drawCross(pen, ...lens.point(frame.place), colour("death"));
+  }
+  pen.globalAlpha = 1;
+}
+
+function drawCross(pen, x, y, style) {
+  Object.assign(pen, { strokeStyle: style, lineWidth: 3 });
+  pen.stroke(new Path2D(`M${x - 9} ${y - 9}l18 18m0-18l-18 18`));
+}

@@ -1,0 +1,110 @@
+// The frames of a match, and what every part of the page shares.
+
+const byId = (id) => document.getElementById(id);
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const BEHAVIOURS = ["run around", "collect items", "escape", "engage"];
+const FASTEST = 1500; // units a second; a longer step between two frames is a teleport or a new life
+
+const pageStyle = getComputedStyle(document.documentElement);
+const colours = new Map();
+
+/** A colour of the style sheet, by the name of its variable or of a behaviour. */
+function colour(name) {
+  if (!colours.has(name)) colours.set(name, pageStyle.getPropertyValue("--" + name.replaceAll(" ", "-")).trim());
+  return colours.get(name);
+}
+
+const behaviourColour = (frame) => colour(BEHAVIOURS.includes(frame.behaviour) ? frame.behaviour : "run around");
+
+function clock(seconds) {
+  const whole = Math.floor(seconds);
+  const two = (number) => String(number).padStart(2, "0");
+  const minutes = Math.floor(whole / 60);
+  return (minutes < 60 ? minutes : `${Math.floor(minutes / 60)}:${two(minutes % 60)}`) + ":" + two(whole % 60);
+}
+
+/** Gives a canvas the size of `shown` on the screen, and returns its context, which then draws in CSS pixels. */
+function fitCanvas(canvas, shown = canvas) {
+  const ratio = window.devicePixelRatio;
+  const [width, height] = [shown.clientWidth, shown.clientHeight].map((side) => Math.max(Math.round(side * ratio), 1));
+  if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
+  const pen = canvas.getContext("2d");
+  pen.setTransform(ratio, 0, 0, ratio, 0, 0);
+  pen.clearRect(0, 0, width / ratio, height / ratio);
+  return pen;
+}
+
+/** A column as packing.py writes it. */
+function unpackColumn({ values, runs }) {
+  if (!runs) return values;
+  const column = [];
+  for (let k = 0; k < runs.length; k += 2) for (let n = runs[k + 1]; n > 0; n--) column.push(values[runs[k]]);
+  return column;
+}
+
+class Match {
+  frames = [];
+  firstTick = 1; // a live match drops its oldest frames
+  #scene = null;
+
+  add({ scene, count, columns }) {
+    if (scene) this.#scene = newScene(scene);
+    const unpacked = Object.entries(columns).map(([name, column]) => [name, unpackColumn(column)]);
+    for (let k = 0; k < count; k++) {
+      const frame = Object.fromEntries(unpacked.map(([name, column]) => [name, column[k]]));
+      const before = this.frames.at(-1);
+      frame.scene = this.#scene;
+      frame.won = before ? frame.kills > before.kills : frame.news.some(([kind]) => kind === "kill");
+      frame.lost = before ? frame.deaths > before.deaths : frame.news.some(([kind]) => kind === "death");
+      frame.continues = before?.scene === frame.scene && !before.lost && canRun(before, frame, before.place, frame.place);
+      widen(frame.scene.bounds, frame.place);
+      this.frames.push(frame);
+    }
+  }
+
+  get start() {
+    return this.frames[0].time;
+  }
+
+  get end() {
+    return this.frames.at(-1).time;
+  }
+
+  /** The index of the last frame at or before a time. */
+  indexAt(time) {
+    let [low, high] = [0, this.frames.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if (this.frames[middle].time <= time) low = middle;
+      else high = middle - 1;
+    }
+    return low;
+  }
+
+  /** The nearest frame with a kill or a death, going by `step` from `index`; or `index` if there is none. */
+  trialEnd(index, step) {
+    for (let k = index + step; this.frames[k]; k += step) if (this.frames[k].won || this.frames[k].lost) return k;
+    return index;
+  }
+}
+
+function canRun(earlier, later, from, to) {
+  return Math.hypot(to[0] - from[0], to[1] - from[1]) <= FASTEST * (later.time - earlier.time);
+}
+
+/** `bounds` holds the least and the greatest x, y and z; `heights`, those of the ground alone. */
+function newScene(scene) {
+  const bounds = { low: [Infinity, Infinity, Infinity], high: [-Infinity, -Infinity, -Infinity] };
+  const ground = scene.floors.length ? scene.floors.flatMap(([corners]) => corners) : scene.points.map(([at]) => at);
+  for (const place of ground) widen(bounds, place);
+  const heights = [bounds.low[2], bounds.high[2]];
+  for (const [place] of scene.items) widen(bounds, place);
+  return { ...scene, bounds, heights };
+}
+
+function widen({ low, high }, place) {
+  for (let axis = 0; axis < 3; axis++) {
+    low[axis] = Math.min(low[axis], place[axis]);
+    high[axis] = Math.max(high[axis], place[axis]);
+  }
+}

@@ -1,0 +1,100 @@
+// The header and the side panel. Text from a recording goes in as text nodes, never as markup.
+
+const LOW_HEALTH = 30;
+const NEWS_SHOWN = 12;
+const NEWS_SEARCHED = 2400; // frames
+const SERVERS = { arena: "arena (synthetic)", game: "game server" };
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function show(id, text) {
+  if (byId(id).textContent !== String(text)) byId(id).textContent = text;
+}
+
+const percent = (share) => `${clamp(share * 100, 0, 100)}%`;
+
+class Panel {
+  #shown = null;
+
+  constructor(match, about, seek) {
+    Object.assign(this, { match, about, seek });
+    for (const behaviour of BEHAVIOURS) {
+      byId("behaviours").append(element("li", { style: `--colour: ${colour(behaviour)}` }, behaviour));
+    }
+  }
+
+  draw(index) {
+    const frame = this.match.frames[index];
+    if (frame === this.#shown) return;
+    this.#drawHeader(frame);
+    this.#drawBody(frame);
+    this.#drawWhy(frame);
+    if (frame.ranking !== this.#shown?.ranking || frame.gun !== this.#shown.gun) this.#drawRanking(frame);
+    this.#drawNews(index);
+    this.#shown = frame;
+  }
+
+  #drawHeader({ name, scene, kills, deaths }) {
+    const { bot } = this.about;
+    show("name", name);
+    show("bot", bot.toLowerCase() === name.toLowerCase() ? "" : bot);
+    show("map", scene.map);
+    show("server", SERVERS[scene.server] ?? "");
+    show("kills", kills);
+    show("deaths", deaths);
+    if (scene !== this.#shown?.scene) document.title = `${name} on ${scene.map || "an unnamed map"}`;
+  }
+
+  #drawBody({ health, armour, weapon, ammo, amplified, players, place }) {
+    show("health", health);
+    show("armour", armour);
+    byId("health-bar").style.width = percent(health / 100);
+    byId("health-bar").classList.toggle("low", health < LOW_HEALTH);
+    byId("armour-bar").style.width = percent(armour / 150);
+    show("weapon", weapon ? `${weapon}, ammo ${ammo}${amplified ? ", amplified" : ""}` : "nothing");
+    const sightings = players.map(([at, , name, held]) => {
+      const distance = Math.round(Math.hypot(...at.map((value, axis) => value - place[axis])));
+      return `${name} at ${distance}${held && ", " + held}`;
+    });
+    show("sight", sightings.join("; ") || "nobody");
+    byId("sight").title = sightings.join("\n");
+  }
+
+  #drawWhy({ behaviour, rule, value, exploring, late }) {
+    for (const item of byId("behaviours").children) item.ariaCurrent = String(item.textContent === behaviour);
+    show("exploring", late ? "too late to act on this tick" : exploring ? "exploring" : "");
+    const [, condition, action] = /^IF (.*) THEN (.*)$/s.exec(rule) ?? [];
+    const unexplained = behaviour ? "The bot gave no reason." : "The recording holds no reasons for this tick.";
+    const clause = (word, text) => element("span", {}, element("b", {}, word + " "), element("span", {}, text + " "));
+    const clauses = condition ? [clause("IF", condition), clause("THEN", action)] : [rule || unexplained];
+    if (value !== null) clauses.push(clause("WITH", `value ${value.toFixed(3)}`));
+    byId("rule").replaceChildren(...clauses);
+  }
+
+  #drawRanking({ ranking, gun }) {
+    const best = ranking.reduce((most, [, score]) => Math.max(most, score), 1e-9);
+    const rows = ranking.map(([label, score]) => {
+      const bar = element("div", {}, element("i", { style: `width: ${percent(score / best)}` }));
+      const cells = [element("span", {}, label), bar, element("b", {}, score?.toFixed(1) ?? "")];
+      return element("li", { className: label === gun ? "chosen" : "" }, ...cells);
+    });
+    const none = element("li", { className: "none" }, gun ? `None: ${gun} was chosen without one.` : "None recorded.");
+    byId("ranking").replaceChildren(...(rows.length ? rows : [none]));
+  }
+
+  #drawNews(index) {
+    const rows = [];
+    for (let k = index; k >= Math.max(index - NEWS_SEARCHED, 0) && rows.length < NEWS_SHOWN; k--) {
+      const { news, time } = this.match.frames[k];
+      for (const [kind, text] of news.toReversed()) {
+        const cells = [element("time", {}, clock(time)), element("span", { className: kind, title: text }, text)];
+        rows.push(element("li", { onpointerdown: () => this.seek(this.match.indexAt(time)) }, ...cells));
+      }
+    }
+    byId("news").replaceChildren(...rows);
+  }
+}

@@ -1,0 +1,190 @@
+"""Turns a recording's entries into one frame a tick, holding only what the wire told the bot."""
+
+from dataclasses import dataclass, field
+
+from bot import Tick
+from gamebots_client import Batch, CommandDecoder, Export, Message, Rot, commands
+from gamebots_client import messages as m
+from gamebots_client.reading import SENT, Entry
+from gamebots_client.wire import FULL_TURN
+from mapdata.catalogue import mode_by_damage_type, pickup_by_class, weapon_by_class
+from membot.replay.follower import Follower
+from membot.viewer.scene import Item, Place, Scene, item_of, place, scene_of
+
+_TRACE_SECONDS = 10.0  # for which an enemy's last known place is shown
+_MOST_NAMES = 1024
+_MOST_NEWS = 32  # in one frame
+
+
+@dataclass(slots=True)
+class Frame:
+    """One tick, with what the bot decided on it and what happened before the next."""
+
+    time: float
+    name: str
+    place: Place
+    yaw: int  # in degrees
+    health: int
+    armour: int
+    amplified: bool
+    weapon: str
+    ammo: int
+    firing: bool
+    late: bool
+    players: list[tuple[Place, int, str, str, bool, bool]]  # place, yaw, name, weapon, firing, is the target
+    trace: Place | None  # where an enemy out of sight was last seen or heard
+    projectiles: list[tuple[Place, int, int]]  # with the velocity's x and y
+    gone: list[int]  # the scene's items that the bot believes to be taken
+    loose: list[Item]  # those that the scene lacks, such as dropped weapons
+    goal: Place | None = None  # of its latest MOVE
+    behaviour: str = ""
+    gun: str | None = None
+    rule: str = ""
+    value: float | None = None
+    exploring: bool = False
+    ranking: tuple[tuple[str, float], ...] = ()
+    dealt: int = 0
+    taken: int = 0
+    kills: int = 0
+    deaths: int = 0
+    news: list[tuple[str, str]] = field(default_factory=list)  # kind and text
+
+
+Shot = tuple[Scene, Frame]
+
+
+class Camera:
+    """A frame is complete only when the next begins, so each comes out one tick after it went in."""
+
+    def __init__(self) -> None:
+        self._follower = Follower()
+        self._commands = CommandDecoder()
+        self._scene = scene_of(Export(), ())
+        self._item_numbers: dict[str, int] = {}
+        self._names: dict[str, str] = {}
+        self._open: Shot | None = None
+        self._move = ""
+
+    def take(self, entry: Entry) -> Shot | None:
+        if entry.kind == SENT:
+            if entry.value.startswith(("MOVE ", "STOP ")) or entry.value == "STOP":
+                self._move = entry.value
+            return None
+        received = self._follower.take(entry)
+        if type(received) is Batch:
+            finished = self.finish()
+            tick = self._follower.player.working_memory.tick
+            if tick and received.me:
+                self._open = self._scene, self._frame(tick, received.me)
+            return finished
+        if type(received) is Export:
+            self._change_scene(received)
+        elif isinstance(received, Message):
+            self._notice(received)
+        return None
+
+    def finish(self) -> Shot | None:
+        """Gives up the frame under way."""
+        shot, self._open = self._open, None
+        if shot:
+            frame, reasons, player = shot[1], self._follower.reasons, self._follower.player
+            frame.behaviour, frame.gun, frame.rule = reasons.behaviour, reasons.gun, reasons.rule
+            frame.value, frame.exploring, frame.ranking = reasons.value, reasons.exploring, reasons.ranking
+            frame.kills, frame.deaths = player.kills, player.deaths
+            if isinstance(move := self._commands.decode(self._move), commands.Move):
+                frame.goal = place(move.first_location)
+        return shot
+
+    def _change_scene(self, export: Export) -> None:
+        items = self._follower.player.working_memory.items.known
+        self._item_numbers = {name: number for number, name in enumerate(items)}
+        self._names, self._move = {player.id: player.name for player in export.players}, ""
+        if (scene := scene_of(export, items.values())) != self._scene:
+            self._scene = scene
+        self._report("link", f"Connected again, on {export.game.level or 'an unnamed map'}")
+
+    def _frame(self, tick: Tick, me: m.Self) -> Frame:
+        batch, numbers, last = tick.batch, self._item_numbers, tick.last_enemy
+        for player in batch.players:
+            self._remember(player.id, player.name)
+        known = tick.items.known.values()
+        target = tick.enemy.id if tick.enemy else None
+        return Frame(
+            time=round(self._follower.seconds, 2),
+            name=me.name,
+            place=place(me.location),
+            yaw=_yaw(me.rotation),
+            health=me.health,
+            armour=me.armor,
+            amplified=tick.amplified,
+            weapon=(tick.weapon or me.weapon.rpartition(".")[2]).replace("_", " "),
+            ammo=me.primary_ammo,
+            firing=me.shooting,
+            late=self._follower.late,
+            players=[
+                (place(p.location), _yaw(p.rotation), p.name, _weapon(p.weapon), bool(p.firing), p.id == target)
+                for p in batch.players
+                if p.location and not p.spectator
+            ],
+            trace=place(last.location) if last and not target and tick.time - last.time < _TRACE_SECONDS else None,
+            projectiles=[(place(p.location), round(p.velocity[0]), round(p.velocity[1])) for p in batch.projectiles],
+            gone=[numbers[item.id] for item in known if item.due > tick.time and item.id in numbers],
+            loose=[item_of(item) for item in known if item.id not in numbers and item.due <= tick.time],
+        )
+
+    def _notice(self, message: Message) -> None:
+        if isinstance(message, m.Joined):
+            self._remember(message.id, message.name)
+        if self._open is None:
+            return
+        frame, enemies = self._open[1], self._follower.player.working_memory.enemies
+        match message:
+            case m.Hit() if enemies.is_enemy(message.id):
+                frame.dealt += message.damage
+            case m.Damaged():
+                frame.taken += message.damage
+            case m.Killed() if message.killer == enemies.me:
+                self._report("kill", f"Killed {self._name(message.id)}{_means(message.damage_type)}")
+            case m.Killed():
+                self._report("other", f"{self._name(message.id)} died{_means(message.damage_type)}")
+            case m.Died():
+                by_other = message.killer not in ("", enemies.me)
+                cause = f"Killed by {self._name(message.killer)}" if by_other else "Died"
+                self._report("death", cause + _means(message.damage_type))
+            case m.PickedUp() if message.id in self._follower.player.working_memory.items.known:
+                pickup = pickup_by_class(message.type)
+                self._report("item", f"Picked up {pickup.key.replace('_', ' ') if pickup else message.type}")
+            case m.Chat() | m.TeamChat():
+                self._report("other", f"{message.name}: {message.text}")
+            case m.Joined():
+                self._report("other", f"{message.name} joined")
+            case m.Left():
+                self._report("other", f"{message.name} left")
+            case m.Spawned():
+                self._move = ""
+
+    def _report(self, kind: str, text: str) -> None:
+        if self._open and len(news := self._open[1].news) < _MOST_NEWS:
+            news.append((kind, text))
+
+    def _remember(self, player_id: str, name: str) -> None:
+        if len(self._names) >= _MOST_NAMES:
+            del self._names[next(iter(self._names))]
+        self._names[player_id] = name
+
+    def _name(self, player_id: str) -> str:
+        return self._names.get(player_id) or player_id.rpartition(".")[2]
+
+
+def _yaw(rotation: Rot | None) -> int:
+    return rotation[1] % FULL_TURN * 360 // FULL_TURN if rotation else 0
+
+
+def _weapon(weapon_class: str | None) -> str:
+    weapon = weapon_by_class(weapon_class or "")
+    return weapon.label if weapon else weapon_class or ""
+
+
+def _means(damage_type: str | None) -> str:
+    source = mode_by_damage_type(damage_type or "")
+    return f" ({source[0].label})" if source else ""

@@ -1,0 +1,74 @@
+"""The viewer as one HTML file that opens offline."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from importlib.resources import files
+from pathlib import Path
+from secrets import token_hex
+
+from gamebots_client import RecordingError
+from gamebots_client.reading import Recording
+from membot.errors import UsageError
+from membot.terminal import printable
+from membot.viewer.frames import Camera, Shot
+from membot.viewer.packing import pack, to_json
+
+_SCRIPTS = ("match.js", "ground.js", "map.js", "timeline.js", "panel.js", "main.js")
+
+
+def write_viewer(
+    recording: str | os.PathLike[str], html: str | os.PathLike[str] | None = None, *, overwrite: bool = False
+) -> Path:
+    """Writes the page that plays a recording, by default beside it, and returns its path. Runs no bot."""
+    source = Recording(recording)
+    target = Path(html or source.path.with_name(re.sub(r"(?i)(\.rec)?(\.gz)?$", "", source.path.name) + ".html"))
+    if target.exists() and target.samefile(source.path):
+        raise UsageError(f"{target} is the recording itself. Give the page another name.")
+    if target.is_dir() or not target.parent.is_dir():
+        raise UsageError(f"Cannot write the page to {target}. Name a file in a folder that exists.")
+    if target.exists() and not overwrite:
+        raise UsageError(f"{target} exists already. Choose another name, or give --overwrite.")
+    draft = target.with_name(f".{token_hex(8)}.draft")
+    try:
+        with draft.open("xb") as file:
+            file.writelines(render(_blocks(source)))
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+    return target
+
+
+def render(blocks: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
+    """The page, piece by piece, around blocks of JSON: any number of the class "chunk", and one "about"."""
+    assets = files("membot.viewer") / "assets"
+    script = b"".join((assets / name).read_bytes() for name in _SCRIPTS)
+    page = (assets / "page.html").read_bytes()
+    page = page.replace(b"/* styles */", (assets / "viewer.css").read_bytes()).replace(b"/* script */", script)
+    before, after = page.split(b"<!-- data -->")
+    yield before
+    for kind, data in blocks:
+        yield b'<script type="application/json" class="%s">%s</script>\n' % (kind.encode(), data)
+    yield after
+
+
+def about(header: Mapping[str, object], **facts: object) -> tuple[str, bytes]:
+    """A bot's file is left out, since its path tells of the machine that it ran on and pages get passed around."""
+    bot = header.get("bot")
+    return "about", to_json({"bot": printable(bot.rpartition(":")[2]) if isinstance(bot, str) else "", **facts})
+
+
+def _blocks(recording: Recording) -> Iterator[tuple[str, bytes]]:
+    chunk = None
+    for chunk in pack(_shots(recording)):
+        yield "chunk", chunk
+    if chunk is None:
+        raise RecordingError(f"{recording.path} ends before the bot's first tick, so there is nothing to show")
+    yield about(recording.header, cutShort=recording.cut_short)
+
+
+def _shots(recording: Recording) -> Iterator[Shot]:
+    camera = Camera()
+    yield from filter(None, map(camera.take, recording))
+    if last := camera.finish():
+        yield last

@@ -1,0 +1,101 @@
+"""What stays still during a connection: the map's graph, its items and, for a bundled map, its floors."""
+
+import math
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from bot import KnownItem
+from gamebots_client import Export, Vec
+from gamebots_client import messages as m
+from mapdata import BUNDLED, Level, load_map
+from mapdata.space import STEP_HEIGHT, Cell
+from membot.replay.summary import server_kind
+
+Place = tuple[int, int, int]
+
+
+class Item(NamedTuple):
+    place: Place
+    kind: str
+    label: str
+
+
+class Floor(NamedTuple):
+    corners: list[Place]
+    edges: list[tuple[int, int, int, int]]  # x and y of both ends of each wall or ledge
+
+
+class Scene(NamedTuple):
+    map: str
+    server: str | None
+    points: list[tuple[Place, str]]  # each with its kind, if that is worth a symbol
+    links: list[tuple[int, int]]
+    items: list[Item]
+    floors: list[Floor]
+
+
+def place(location: Vec) -> Place:
+    x, y, z = location
+    return round(x), round(y), round(z)
+
+
+def item_of(known: KnownItem) -> Item:
+    return Item(place(known.location), known.pickup.kind.value, known.pickup.key.replace("_", " "))
+
+
+def scene_of(export: Export, items: Iterable[KnownItem]) -> Scene:
+    points = {point.id: (place(point.location), _kind(point)) for point in export.nav_points if point.location}
+    numbers = {name: number for number, name in enumerate(points)}
+    ends = ((numbers[a], numbers[link.id]) for a, link in export.links if a in numbers and link.id in numbers)
+    level = _bundled_level(export)
+    return Scene(
+        export.game.level,
+        server_kind(export),
+        list(points.values()),
+        sorted({(min(pair), max(pair)) for pair in ends}),
+        [item_of(item) for item in items],
+        [_floor(cell) for cell in level.space.cells] if level else [],
+    )
+
+
+def _kind(point: m.NavPoint) -> str:
+    kinds = {"lift": point.lift_center, "jump pad": point.jump_pad, "teleporter": point.teleporter, "door": point.door}
+    return next((kind for kind, holds in kinds.items() if holds), "")
+
+
+def _bundled_level(export: Export) -> Level | None:
+    """Only if the wire's points are this map's: a user's own map, or an older release's, may have the same name."""
+    if export.game.level not in BUNDLED:
+        return None
+    level = load_map(export.game.level)
+    ours = level.graph.points
+    same = len(export.nav_points) == len(ours) and all(
+        point.id in ours and point.location and math.dist(point.location[:2], ours[point.id].location[:2]) < 1
+        for point in export.nav_points
+    )
+    return level if same else None
+
+
+def _floor(cell: Cell) -> Floor:
+    return Floor([place((x, y, cell.height(x, y))) for x, y in cell.corners], list(_edges(cell)))
+
+
+def _edges(cell: Cell) -> Iterator[tuple[int, int, int, int]]:
+    """The stretches of a cell's sides across which one cannot simply walk."""
+    following = [*cell.corners[1:], cell.corners[0]]
+    for (nx, ny, offset, portals), first, last in zip(cell.sides, cell.corners, following, strict=True):
+
+        def at(along: float, nx: float = nx, ny: float = ny, offset: float = offset) -> tuple[float, float]:
+            return nx * offset - ny * along, ny * offset + nx * along
+
+        start, end = sorted(nx * y - ny * x for x, y in (first, last))
+        level = [
+            (low, high)
+            for low, high, other in portals
+            if abs(other.height(*(middle := at((low + high) / 2))) - cell.height(*middle)) <= STEP_HEIGHT
+        ]
+        for low, high in [*sorted(level), (end, end)]:
+            if low - start > 1:
+                (x0, y0), (x1, y1) = at(start), at(low)
+                yield round(x0), round(y0), round(x1), round(y1)
+            start = max(start, high)
