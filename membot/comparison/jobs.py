@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import cloudpickle
 
 from bot import BUILT_IN, Bot, Settings
-from mapdata import BUNDLED, load_map
+from mapdata import load_map
 from membot.bots import BotFactory, BotFile, find_bot, label
 from membot.errors import UsageError
 from membot.imports import PACKAGES, ROOT
@@ -82,12 +82,8 @@ def enter(bot: str | BotFactory, name: str | None = None) -> Entrant:
 
 def read_map(name_or_path: str) -> MapSource:
     """Check a map and make it ready to travel."""
-    for name in BUNDLED:
-        if name.lower() == name_or_path.lower():
-            return MapSource(name)
-    path = Path(name_or_path).expanduser()
-    level = load_map(path if path.is_file() else name_or_path)
-    return MapSource(level.name, path.name, path.read_bytes()) if path.is_file() else MapSource(level.name)
+    name, path = load_map(name_or_path).name, Path(name_or_path).expanduser()
+    return MapSource(name, path.name, path.read_bytes()) if path.suffix else MapSource(name)
 
 
 def digest_of(content: bytes) -> str:

@@ -14,7 +14,6 @@ import yaml
 from membot.comparison import knowledge, summary
 from membot.comparison.figure import score_by_trial
 from membot.comparison.results import Comparison, Match
-from membot.comparison.statistics import MIN_PAIRS
 from membot.config import BotSettings, CompareConfig
 
 COLOURS = ("#2563eb", "#e8790c", "#0a9467", "#b33fc2", "#d6344c", "#0c9bbd", "#8a6d1d", "#566074")
@@ -78,8 +77,7 @@ def render_report(comparison: Comparison) -> str:
         result_words=summary.RESULT_WORDS,
         rows=list(zip(matches, comparison.findings, colours, strict=True)),
         reach=1.08 * max(1.0, *(max(-found.low, found.high) for found in estimates)),
-        too_few=estimates[0].pairs < MIN_PAIRS,
-        min_runs=2 * MIN_PAIRS,
+        caution=summary.caution(comparison),
         cross=summary.cross_table(comparison),
         figure=score_by_trial(matches, colours, [period.first for period in periods if period.change]),
         any_detected=any(run.detected for match in matches for run in match.runs),

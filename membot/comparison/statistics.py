@@ -27,7 +27,7 @@ class Estimate:
     pairs: int
 
     def __str__(self) -> str:
-        return f"{self.mean:+.1f} [{self.low:+.1f}, {self.high:+.1f}]"
+        return f"{self.mean:+z.1f} [{self.low:+z.1f}, {self.high:+z.1f}]"
 
 
 def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0) -> Estimate:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from membot.comparison.results import Comparison, Finding
-from membot.comparison.statistics import Estimate
+from membot.comparison.statistics import ERROR_RATE, MIN_PAIRS, Estimate
 
 SOURCES = {
     "arena": "Played in MemBot's arena, a stand-in for the game, not in Unreal Tournament 2004 itself.",
@@ -16,7 +16,7 @@ RESULT_WORDS = {"better": "wins", "worse": "loses", "undecided": "undecided"}
 
 
 def interval(found: Estimate) -> str:
-    return f"{found.low:+.1f} to {found.high:+.1f}"
+    return f"{found.low:+z.1f} to {found.high:+z.1f}"
 
 
 def join_words(words: Sequence[str], conjunction: str = "and") -> str:
@@ -63,6 +63,16 @@ def _round_robin_sentences(comparison: Comparison) -> list[str]:
     return sentences
 
 
+def caution(comparison: Comparison) -> str:
+    """Why a verdict is undecided, where the figures alone would not say."""
+    judged = comparison.findings + comparison.differences
+    if judged[0].estimate.pairs < MIN_PAIRS:
+        return f"A verdict needs more runs than this: give --runs {2 * MIN_PAIRS} or more."
+    if any(found.verdict == "undecided" and found.estimate.p_value < ERROR_RATE for found in judged):
+        return f"Verdicts allow for making {len(judged)} tests, so an interval can leave out zero and not decide."
+    return ""
+
+
 def unfinished_sentence(comparison: Comparison) -> str:
     statuses = Counter(run.status for _, _, run in comparison.unfinished)
     if not statuses:
@@ -101,12 +111,13 @@ def as_text(comparison: Comparison) -> str:
     if comparison.differences:
         rows = [_row(f"{found.bot} - {found.other}", found, found.verdict) for found in comparison.differences]
         blocks.append(_table(["difference", "mean", "95% interval", "verdict"], rows))
-    closing = [*verdict_sentences(comparison), unfinished_sentence(comparison), SOURCES[comparison.server]]
+    closing = [*verdict_sentences(comparison), caution(comparison), unfinished_sentence(comparison)]
+    closing.append(SOURCES[comparison.server])
     return "\n\n".join([*blocks, "\n".join(filter(None, closing))])
 
 
 def _row(name: str, finding: Finding, verdict: str) -> list[str]:
-    return [name, f"{finding.estimate.mean:+.1f}", interval(finding.estimate), verdict]
+    return [name, f"{finding.estimate.mean:+z.1f}", interval(finding.estimate), verdict]
 
 
 def _round_robin_tables(comparison: Comparison) -> list[str]:

@@ -12,9 +12,7 @@ import random
 import signal
 import sys
 import time
-from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -60,21 +58,18 @@ def _plain(value: object) -> object:
     return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
 
 
-@lru_cache(maxsize=8)
-def _load(source: MapSource, seed: int) -> Level:
+def _load(source: MapSource, seed: int, scratch: Path) -> Level:
     if not source.filename:
         return load_map(source.name, seed)
-    with TemporaryDirectory() as folder:
-        file = Path(folder, source.filename)
-        file.write_bytes(source.content)
-        return load_map(file, seed)
+    (scratch / source.filename).write_bytes(source.content)
+    return load_map(scratch / source.filename, seed)
 
 
 def _play(job: Job, scratch: Path, reporter: Reporter) -> Run:
     plan = job.plan
     run = Run(plan.seed, plan.map, plan.side, job.server_kind)
     try:
-        level = None if job.server else _load(job.map, plan.seed if job.map.filename else 0)
+        level = None if job.server else _load(job.map, plan.seed, scratch)
         # A bot that draws on the global generators then plays the same whichever worker it lands in.
         random.seed(plan.bot_seed)
         np.random.seed(plan.bot_seed)
