@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from arena import pickups, senses, steering
+from arena import perception, pickups, steering
 from arena.command import Command
 from arena.geometry import along, angles, between, unit
 from arena.match import Match
@@ -30,7 +30,7 @@ def _find(match: Match, name: str) -> Pawn | Vec | None:
 def _find_in_sight(match: Match, pawn: Pawn, name: str) -> Pawn | Vec | None:
     found = _find(match, name)
     if isinstance(found, Pawn):
-        return found if found is not pawn and senses.has_line(match, pawn, found) else None
+        return found if found is not pawn and perception.has_line(match, pawn, found) else None
     return found if found and match.physics.clear(pawn.eye, found) else None
 
 
@@ -92,7 +92,7 @@ def _jump(match: Match, pawn: Pawn, command: Command) -> None:
     if double and force >= JUMP_SPEED:
         when = match.time + (command.number("delay") or _SECOND_JUMP_DELAY) + STEP
         pawn.second_leap = when, min(force - JUMP_SPEED, _SECOND_JUMP_SPEED)
-    senses.sound(match, "jump", pawn.player.id, PAWN_CLASS, pawn.body.location)
+    perception.sound(match, "jump", pawn.player.id, PAWN_CLASS, pawn.body.location)
 
 
 def _dodge(match: Match, pawn: Pawn, command: Command) -> None:
@@ -109,7 +109,7 @@ def _dodge(match: Match, pawn: Pawn, command: Command) -> None:
     body.dodge(*direction)
     ahead = along(body.location, (*steering.facing(pawn, 0), 0.0), 1200)
     pawn.focal_point = pawn.look_point = command.given_vector("focuspoint") or ahead
-    senses.sound(match, "dodge", pawn.player.id, PAWN_CLASS, body.location)
+    perception.sound(match, "dodge", pawn.player.id, PAWN_CLASS, body.location)
 
 
 def _set_walk(match: Match, pawn: Pawn, command: Command) -> None:
@@ -118,7 +118,7 @@ def _set_walk(match: Match, pawn: Pawn, command: Command) -> None:
 
 def _shoot(match: Match, pawn: Pawn, command: Command) -> None:
     player = match.find(command.text("target"))
-    if player and player.pawn and player.pawn is not pawn and senses.has_line(match, pawn, player.pawn):
+    if player and player.pawn and player.pawn is not pawn and perception.has_line(match, pawn, player.pawn):
         pawn.target = pawn.enemy = player.pawn
         pawn.look_at(player.pawn, keep=True)
     elif location := command.given_vector("location"):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arena import export, physics, rays, senses, spawning, steering
+from arena import batches, export, perception, physics, rays, spawning, steering
 from arena.body_commands import BODY_COMMANDS
 from arena.command import Command, to_flag, to_number
 from arena.connection import Connection
@@ -159,11 +159,11 @@ def _confirm_settings(match: Match, player: Player) -> None:
         speed_multiplier=1.0,
         rotation_rate=(steering.PITCH_RATE, steering.YAW_RATE, 2048),
         vision_time=player.vision_time,
-        loc_update_multiplier=senses.UPDATES_PER_BATCH,
+        loc_update_multiplier=batches.UPDATES_PER_BATCH,
         synchronous_off=not player.synchronous,
         auto_pickup_off=not player.auto_pickup,
         sync_navpoints=player.sees_nav_points,
-        vision_fov=senses.CONE_DEGREES,
+        vision_fov=perception.CONE_DEGREES,
     )
     for out in [player.out] if player.built_in else [player.out, *match.watchers]:
         out.append(encode(settings))

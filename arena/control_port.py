@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Protocol
 
-from arena import body_commands, bot_port, damage, export, rays, senses, spawning
+from arena import batches, body_commands, bot_port, damage, export, rays, spawning
 from arena.bot_port import BuiltIn
 from arena.command import Command
 from arena.connection import Connection
@@ -50,7 +50,7 @@ class ControlConnection(Connection):
         self.send(m.Alive(match.time))
         if self._streaming:
             self.send(m.BatchStart(match.time))
-            self.out += senses.scores(match)
+            self.out += batches.scores(match)
             self.send_all(export.placed_player(player) for player in match.players if self._lists[player.built_in])
             self.send(m.BatchEnd(match.time))
 

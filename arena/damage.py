@@ -8,7 +8,7 @@ from __future__ import annotations
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from arena import senses
+from arena import perception
 from arena.geometry import ZERO, between, dot, scaled, unit
 from arena.player import PAWN_CLASS, Pawn, Player
 from arena.rules import MASS
@@ -97,7 +97,7 @@ def _take(match: Match, hit: Hit) -> None:
     victim.health -= amount
     fatal = victim.health <= 0
 
-    seen = attacker_pawn and senses.in_cone(victim, attacker_pawn.body.location)
+    seen = attacker_pawn and perception.in_cone(victim, attacker_pawn.body.location)
     player.out.append(_damaged(amount, damage_type, attacker.id if attacker and seen else None))
     if attacker and not (fatal and player.built_in):
         attacker.out.append(_hit(player.id, amount, damage_type))
@@ -107,7 +107,7 @@ def _take(match: Match, hit: Hit) -> None:
     body.push(scaled(momentum, push))
     if amount:
         victim.hurt_at = match.time
-        senses.sound(match, "pain", player.id, PAWN_CLASS, body.location)
+        perception.sound(match, "pain", player.id, PAWN_CLASS, body.location)
     if attacker is not player:
         victim.last_hit_by = attacker
 
@@ -133,7 +133,9 @@ def kill(match: Match, victim: Pawn, killer: Player | None, damage_type: str, *,
     body_name = f"{match.level.name}.GBxPawn"
     for other in match.players:
         if other is not player:
-            details = (damage_type, *traits, False) if other.pawn and senses.can_see(match, other.pawn, victim) else ()
+            details = (
+                (damage_type, *traits, False) if other.pawn and perception.can_see(match, other.pawn, victim) else ()
+            )
             other.out.append(encode(m.Killed(player.id, body_name, killer_id, *details)))
     if drops:
         match.pickups.drop(victim)

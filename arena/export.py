@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from arena import senses
+from arena import batches
 from arena.geometry import ZERO
 from arena.match import Match
 from arena.pickups import Item, nominal_amount
@@ -51,7 +51,7 @@ def handshake(match: Match, *, for_control: bool) -> Iterator[Message]:
     if not for_control:
         yield from nav_points(match)
     yield m.MoversStart()
-    yield from (senses.mover_message(state, in_batch=False) for state in match.physics.movers)
+    yield from (batches.mover_message(state, in_batch=False) for state in match.physics.movers)
     yield m.MoversEnd()
     yield from items(match)
     yield from players(match, placed=for_control)
@@ -92,7 +92,7 @@ def placed_player(player: Player) -> m.Player:
     if (pawn := player.pawn) is None:
         return m.Player(player.id, False, (0, 0, 0), ZERO, ZERO, player.name)
     body, weapon = pawn.body, pawn.gun.weapon.facts.weapon_class
-    return m.Player(player.id, False, senses.rotation(pawn), body.location, body.velocity, player.name, weapon=weapon)
+    return m.Player(player.id, False, batches.rotation(pawn), body.location, body.velocity, player.name, weapon=weapon)
 
 
 def item_class(pickup: Pickup) -> m.ItemClass:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from math import cos, sin, sqrt, tau
 from typing import TYPE_CHECKING
 
-from arena import damage, projectiles, senses
+from arena import damage, perception, projectiles
 from arena.aim import aim, target_point
 from arena.geometry import UP, along, angles, between, clamp, dot, heading, meets_body, scaled, turn, unit
 from arena.gun import Shot
@@ -60,7 +60,9 @@ def _fire(match: Match, pawn: Pawn, shot: Shot) -> None:
     mode, facts = gun.weapon.modes[shot.alt], gun.weapon.facts
     source = damage.Source(pawn.player, facts.key, facts.modes[shot.alt].damage_type or "")
     pawn.protected_until = 0.0
-    senses.sound(match, "alt" if shot.alt else "fire", gun.id_of(gun.weapon), facts.weapon_class, pawn.body.location)
+    perception.sound(
+        match, "alt" if shot.alt else "fire", gun.id_of(gun.weapon), facts.weapon_class, pawn.body.location
+    )
     if mode.delivery is Delivery.BULLET:
         _fire_bullet(match, pawn, mode, source)
     elif mode.delivery is Delivery.PROJECTILE:

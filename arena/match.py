@@ -3,16 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import lru_cache
 from math import inf
 from random import Random
 
-from arena import damage, firing, projectiles, senses, spawning, steering
-from arena.geometry import unit
-from arena.physics import Body, Physics
+from arena import batches, damage, firing, projectiles, spawning, steering
+from arena.physics import Physics
 from arena.pickups import Pickups
 from arena.player import Pawn, Player
-from arena.rules import GAME_SECONDS_PER_SECOND, HALF_HEIGHT, INSTANT, STEP, Rules
+from arena.rules import GAME_SECONDS_PER_SECOND, INSTANT, STEP, Rules
 from gamebots_client import Message, encode
 from gamebots_client import messages as m
 from mapdata.level import Level
@@ -89,12 +87,6 @@ class Match:
                 other.enemy = None
                 other.gun.change_to_best(self.rng, self.time)
 
-    def floor_below(self, body: Body) -> tuple[float, str]:
-        """The floor's height, and its normal as wire text."""
-        z = body.location[2]
-        floor = z - HALF_HEIGHT if body.on_ground else self.physics.floor_under(body.location)
-        return z if floor is None else floor, _floor_normal(*body.cell.floor[:2])
-
     def restart(self) -> None:
         self.tell_all(m.GameRestart(started=True))
         self.projectiles.clear()
@@ -129,7 +121,7 @@ class Match:
         for pawn in self.pawns:
             player = pawn.player
             if player.next_update <= due and player.synchronous and not self.over:
-                senses.report(self, pawn)
+                batches.report(self, pawn)
 
     def _play(self) -> None:
         pawns = self.pawns
@@ -156,8 +148,3 @@ class Match:
         self._wall_seconds += STEP / (GAME_SECONDS_PER_SECOND * self.speed)
         if self.rules.time_limit:
             self.end_if_won()
-
-
-@lru_cache(maxsize=1024)
-def _floor_normal(x_slope: float, y_slope: float) -> str:
-    return "{:.2f},{:.2f},{:.2f}".format(*unit((0.0 - x_slope, 0.0 - y_slope, 1.0)))

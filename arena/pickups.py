@@ -8,7 +8,7 @@ from functools import cached_property
 from math import dist, hypot, inf
 from typing import TYPE_CHECKING, NamedTuple
 
-from arena import senses, sight
+from arena import batches, perception, sight
 from arena.gun import GRENADES
 from arena.player import Pawn
 from arena.rules import HALF_HEIGHT, INSTANT, RADIUS
@@ -43,7 +43,8 @@ def nominal_amount(pickup: Pickup) -> int:
 
 class BatchLines(NamedTuple):
     item: str
-    spot: tuple[str, str]  # its navigation point, when the item is gone and when it is there
+    empty_spot: str  # its navigation point
+    full_spot: str
 
 
 @dataclass(eq=False)
@@ -59,7 +60,7 @@ class Item:
     @cached_property
     def lines(self) -> BatchLines:
         gone, there = (encode(m.NavPoint(self.point or "", visible=True, item_spawned=s)) for s in (False, True))
-        return BatchLines(encode(self.message(in_batch=True)), (gone, there))
+        return BatchLines(encode(self.message(in_batch=True)), gone, there)
 
     def message(self, *, in_batch: bool) -> m.Item:
         amount = self.rounds[0] if self.rounds else nominal_amount(self.pickup)
@@ -78,14 +79,14 @@ class Pickups:
         self.placed = [Item(item.id, PICKUPS[item.key], item.location, item.point) for item in match.level.items]
         self.dropped: list[Item] = []
         self._near: dict[tuple[float, float], list[Item]] = {}
-        reach = senses.SPOT_SENSE  # farther than any item can be touched from
+        reach = batches.SPOT_SENSE  # farther than any item can be touched from
         for item in self.placed:
             x, y, _ = item.location
             for column in range(int((x - reach) // _CELL), int((x + reach) // _CELL) + 1):
                 for row in range(int((y - reach) // _CELL), int((y + reach) // _CELL) + 1):
                     self._near.setdefault((column, row), []).append(item)
         self.in_sight_of = {
-            cell: [(self.placed[index], low, high) for index, low, high in found]
+            cell: [(self.placed[index], beams) for index, beams in found]
             for cell, found in sight.candidates(match.level.space, tuple(i.location for i in self.placed)).items()
         }
         self.reset()
@@ -134,7 +135,7 @@ class Pickups:
         stays = match.rules.weapon_stay and pickup.kind is PickupKind.WEAPON and not item.rounds
         if (stays and pickup.key in pawn.gun.carried) or not give(match, pawn, item):
             return
-        senses.sound(match, "taken", item.id, pickup.pickup_class, item.location, "HRP")
+        perception.sound(match, "taken", item.id, pickup.pickup_class, item.location, "HRP")
         if item.rounds:
             item.appears_at = inf
             self.dropped.remove(item)
