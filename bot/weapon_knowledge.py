@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.episodes import NONE, Episodes, Trace
+from bot.gun import Gun
 from bot.gun_choice import Choice, RandomChoice, best_gun, fighting_distance
 from bot.tick import FULL_HEALTH, Tick
-from memory import Effectiveness, Use
+from memory import Effectiveness, Estimate, Use
 
 FARTHEST = 3000.0  # distances are scaled by this, as in the paper's Table II
 _DISTANCE_STEP = 100
@@ -15,6 +16,10 @@ _DISTANCE_STEP = 100
 
 def scaled(distance: float) -> float:
     return min(distance / FARTHEST, 1.0)
+
+
+def _step(distance: float) -> int:
+    return round(min(distance, FARTHEST) / _DISTANCE_STEP)
 
 
 def own_fire(event: Sequence[float]) -> Use | None:
@@ -34,27 +39,37 @@ class LearnedChoice:
         self._episodes = episodes
         self._rng = rng
         self._by_chance = RandomChoice(rng)
+        self._estimates: dict[int, dict[int, Estimate]] = {}  # by distance step and gun; memory changes rarely
         self._situation: object = None
         self._choice: Choice | None = None
 
     def choose(self, tick: Tick) -> Choice:
-        step = round(fighting_distance(tick) / _DISTANCE_STEP)
+        step = _step(fighting_distance(tick))
         situation = step, tick.guns, tick.weapon, tick.unseen_for < 1
         if situation != self._situation:
-            self._situation, self._choice = situation, self._recall(tick, step * _DISTANCE_STEP)
+            self._situation, self._choice = situation, self._recall(tick, step)
         return self._choice or self._by_chance.choose(tick)
 
     def forget_choice(self) -> None:
         """Call it when the memory has changed."""
         self._situation = None
+        self._estimates.clear()
 
-    def _recall(self, tick: Tick, distance: float) -> Choice | None:
+    def estimate(self, gun: Gun, distance: float) -> Estimate:
+        step, number = _step(distance), self._episodes.gun_number(gun)
+        known = self._estimates.setdefault(step, {})
+        if number not in known:
+            guns = range(2 * len(self._episodes.weapons.names))
+            for estimate in self.memory.rank(scaled(step * _DISTANCE_STEP), guns, explore=True):
+                known[estimate.option] = estimate
+        return known[number]
+
+    def _recall(self, tick: Tick, step: int) -> Choice | None:
         """None if the cue is not recognised."""
-        guns = {self._episodes.gun_number(gun): gun for gun in tick.guns}
-        estimates = self.memory.rank(scaled(distance), guns, explore=True)
-        if not any(estimate.seconds for estimate in estimates):
+        estimates = {gun: self.estimate(gun, step * _DISTANCE_STEP) for gun in tick.guns}
+        if not any(estimate.seconds for estimate in estimates.values()):
             return None
-        scores = {guns[estimate.option]: FULL_HEALTH * estimate.score for estimate in estimates}
+        scores = {gun: FULL_HEALTH * estimate.score for gun, estimate in estimates.items()}
         if not self.memory.settings.pooled:  # the paper's score is eq. 1, which says nothing of how much better
             return max(scores, key=scores.__getitem__), tuple((gun.label, round(v, 1)) for gun, v in scores.items())
         return best_gun(scores, tick)
