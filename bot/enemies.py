@@ -31,6 +31,7 @@ class Enemies:
         self._arsenal = arsenal
         self._my_team = NO_TEAM
         self._teams = {player.id: player.team for player in export.players if not player.spectator}
+        self._fighters = set(self._teams)  # JOIN and PLS name spectators too, and do not say so
         self._last: dict[str, Enemy] = {}
         self._seen_at: dict[str, float] = {}
         self._wounds: dict[str, int] = {}
@@ -45,7 +46,8 @@ class Enemies:
 
     @property
     def count(self) -> int:
-        return sum(map(self.is_enemy, self._teams))
+        """The enemies who are known to take part."""
+        return sum(map(self.is_enemy, self._fighters))
 
     def is_enemy(self, player_id: str) -> bool:
         return player_id != self.me and (self._my_team == NO_TEAM or self._teams.get(player_id) != self._my_team)
@@ -70,6 +72,7 @@ class Enemies:
         if player.location is None or player.spectator or player.id not in self._teams:
             return None
         self._teams[player.id] = player.team
+        self._fighters.add(player.id)
         if not self.is_enemy(player.id):
             self._last.pop(player.id, None)
             return None
@@ -98,13 +101,19 @@ class Enemies:
         return self._wounds.get(player_id, 0)
 
     def wound(self, player_id: str, damage: int) -> None:
-        self.join(player_id)
+        self.enlist(player_id)
         if player_id in self._teams:
             self._wounds[player_id] = self.wounds(player_id) + damage
 
     def join(self, player_id: str) -> None:
         if player_id not in self._teams and len(self._teams) < _MOST_PLAYERS:
             self._teams[player_id] = NO_TEAM
+
+    def enlist(self, player_id: str) -> None:
+        """For a player who has shown that it is no spectator."""
+        self.join(player_id)
+        if player_id in self._teams:
+            self._fighters.add(player_id)
 
     def bury(self, player_id: str) -> None:
         for facts in self._last, self._seen_at, self._wounds:
@@ -113,6 +122,7 @@ class Enemies:
     def leave(self, player_id: str) -> None:
         self.bury(player_id)
         self._teams.pop(player_id, None)
+        self._fighters.discard(player_id)
 
     def lose_sight(self) -> None:
         """After our own death: where they were still holds, but no chase is under way."""

@@ -29,7 +29,7 @@ class Gunner:
             self._asked_for, self._asked_at, self._pulled = weapon_id, tick.time, False
             return [commands.ChangeWeapon(weapon_id)]
         self._asked_for = ""
-        self._loading_since = min(self._loading_since, tick.time) if shooting else math.inf
+        self._loading_since = min(self._loading_since, tick.time) if shooting and self._pulled else math.inf
         if tick.enemy is None or self._loaded(gun, inventory, tick.time):
             release, self._pulled, self._loading_since = self._pulled or shooting, False, math.inf
             return [commands.StopShoot()] if release else []

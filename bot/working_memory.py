@@ -81,7 +81,11 @@ class WorkingMemory:
                 if item := self.items.take(message, self._time):
                     tally.picked_up.append(item)
                 self._item_review = -math.inf
-            case m.WeaponChanged() | m.WeaponPutAway():
+            case m.WeaponChanged():
+                if message.id not in self.inventory.ids.values():  # its AIN was lost
+                    self.inventory.add(m.InventoryAdded(message.id, message.type))
+                self.inventory.count(message.id, message.primary_ammo, message.secondary_ammo)
+            case m.WeaponPutAway():
                 self.inventory.count(message.id, message.primary_ammo, message.secondary_ammo)
             case m.Initialised():
                 self.enemies.me = message.bot_id
@@ -95,7 +99,9 @@ class WorkingMemory:
 
     def _notice_kill(self, kill: m.Killed) -> int:
         enemies, tally = self.enemies, self._tally
-        enemies.join(kill.id)
+        enemies.enlist(kill.id)
+        if kill.killer:
+            enemies.enlist(kill.killer)
         ours = kill.killer == enemies.me
         won = enemies.is_enemy(kill.id) and not self._restarting and (ours or enemies.count == 1)
         if won and ours and all(hit.id != kill.id for hit in tally.hits):

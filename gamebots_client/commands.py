@@ -1,8 +1,11 @@
 """Commands for the bot port. A field left as None is not sent. The server never reports a mistake."""
 
 from msgspec import field
+from msgspec.structs import force_setattr
 
-from gamebots_client.wire import Command, Ref, Rot, Vec
+from gamebots_client.wire import FULL_TURN, Command, Ref, Rot, Vec
+
+_LEAST_AIM = 0.01  # the smallest number that two decimals can carry
 
 
 class Ready(Command, tag="READY", frozen=True):
@@ -14,7 +17,7 @@ class Password(Command, tag="PASSWORD", frozen=True):
 
 
 class Init(Command, tag="INIT", frozen=True):
-    """Joins the match. A `desired_skill` or `desired_accuracy` of 0 gives the best aim, not the worst."""
+    """Joins the match. The server takes a skill or accuracy of 0 for the best, so the least above 0 is sent."""
 
     name: str | None = None
     team: int | None = None
@@ -29,6 +32,11 @@ class Init(Command, tag="INIT", frozen=True):
     jmx: str | None = None
     location: Vec | None = None
     rotation: Rot | None = None
+
+    def __post_init__(self) -> None:
+        for name in "desired_skill", "desired_accuracy":
+            if (value := getattr(self, name)) is not None and value < _LEAST_AIM:
+                force_setattr(self, name, _LEAST_AIM)
 
 
 class Configure(Command, tag="CONF", frozen=True):
@@ -82,11 +90,15 @@ class Stop(Command, tag="STOP", frozen=True):
 
 
 class TurnTo(Command, tag="TURNTO", frozen=True):
-    """A rotation of 0,0,0 counts as absent, and turns the bot to the world's origin."""
+    """The server takes a rotation of 0,0,0 as absent, and faces the world's origin, so a full turn is sent for it."""
 
     target: Ref | None = None
     rotation: Rot | None = None
     location: Vec | None = None
+
+    def __post_init__(self) -> None:
+        if self.rotation and not any(map(round, self.rotation)):
+            force_setattr(self, "rotation", (0, FULL_TURN, 0))
 
 
 class Rotate(Command, tag="ROTATE", frozen=True):
