@@ -29,6 +29,16 @@ class Reasons:
     ranking: tuple[tuple[str, float], ...] = ()
 
 
+def _read_reasons(note: object) -> Reasons:
+    """A user's bot may put anything in its Why. Its behaviour must be credited all the same."""
+    if not isinstance(note, dict):
+        return Reasons()
+    try:
+        return msgspec.convert(note, Reasons)
+    except msgspec.ValidationError:
+        return Reasons(str(note.get("behaviour", "")))
+
+
 def feed(player: Player, line: str, late: bool) -> list[str]:
     """Gives a player one recorded line. A refusal ended that connection, but the recording may hold later ones."""
     try:
@@ -78,10 +88,7 @@ class Follower:
         elif entry.kind == "closed":
             self.player.flush()
         elif entry.kind == "why":
-            try:
-                self.reasons = msgspec.convert(entry.value or {}, Reasons)
-            except msgspec.ValidationError:
-                self.reasons = Reasons()
+            self.reasons = _read_reasons(entry.value)
             self._act_as_recorded()
         return None
 

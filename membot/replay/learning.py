@@ -41,6 +41,8 @@ def learn_from_recordings(
     with MemoryFile(memory, player_name(bot)) as file:
         file.load_into(learner.memories)
         summaries = [summarise_recording(path, learner.learn) for path in paths]
+        if not any(summary.ticks for summary in summaries):
+            raise RecordingError("there is no play to learn from: every file ends before the bot's first tick")
         file.save(states_of(learner.memories))
     return summaries
 

@@ -87,7 +87,7 @@ function toggle(id, property) {
 
 function goToEnd() {
   if (!about.live) return stopAt(match.frames.length - 1);
-  seek(match.frames.length - 1);
+  state.atLiveEdge = true;
   setPlaying(true);
 }
 

@@ -71,9 +71,14 @@ class MapView {
     for (const player of players.filter((each) => each.firing)) {
       drawRay(pen, lens, player.at, ahead(player.at, player.yaw, 320), colour("enemy"), 1.6, [7, 5]);
     }
-    if (frame.firing) drawRay(pen, lens, here, target?.at ?? ahead(here, yaw, 320), colour("weapon"), frame.dealt ? 2.6 : 1.3, frame.dealt ? [] : [7, 5]);
+    if (frame.firing) {
+      const [width, dashes] = frame.dealt ? [2.6, []] : [1.3, [7, 5]];
+      drawRay(pen, lens, here, target?.at ?? ahead(here, yaw, 320), colour("weapon"), width, dashes);
+    }
     drawProjectiles(pen, lens, frame.projectiles, Math.min(time - frame.time, 0.25));
-    for (const player of players) drawBody(pen, lens, player.at, player.yaw, colour("enemy"), player.name + storeyMark(player.at, here));
+    for (const player of players) {
+      drawBody(pen, lens, player.at, player.yaw, colour("enemy"), player.name + storeyMark(player.at, here));
+    }
     drawBody(pen, lens, here, yaw, colour("self"), frame.name, frame.health);
     if (frame.taken) drawFigure(pen, lens, here, frame.taken, colour("enemy"));
     if (frame.dealt && target) drawFigure(pen, lens, target.at, frame.dealt, colour("weapon"));
@@ -122,6 +127,7 @@ const SYMBOLS = Object.fromEntries(
   }).map(([kind, outline]) => [kind, new Path2D(outline)]),
 );
 
+/** The names of weapons upstairs go above their symbols, clear of any on the floor beneath. */
 function drawItems(pen, lens, { scene, gone, loose }) {
   const taken = new Set(gone);
   [...scene.items, ...loose].forEach(([place, kind, label], number) => {
@@ -131,7 +137,9 @@ function drawItems(pen, lens, { scene, gone, loose }) {
     Object.assign(pen, { globalAlpha: taken.has(number) ? 0.22 : 0.92, fillStyle: colour(kind) });
     pen.fill(SYMBOLS[kind]);
     pen.globalAlpha = taken.has(number) ? 0.4 : 0.85;
-    if (lens.labelled && kind === "weapon" && number < scene.items.length) write(pen, label, 0, 16, colour(kind), 10);
+    if (lens.labelled && kind === "weapon" && number < scene.items.length) {
+      write(pen, label, 0, place[2] > scene.heights[0] + 2 * OVERHEAD ? -15 : 16, colour(kind), 10);
+    }
     pen.restore();
   });
 }

@@ -56,7 +56,8 @@ class Match {
       frame.scene = this.#scene;
       frame.won = before ? frame.kills > before.kills : frame.news.some(([kind]) => kind === "kill");
       frame.lost = before ? frame.deaths > before.deaths : frame.news.some(([kind]) => kind === "death");
-      frame.continues = before?.scene === frame.scene && !before.lost && canRun(before, frame, before.place, frame.place);
+      const sameLife = before?.scene === frame.scene && !before.lost;
+      frame.continues = sameLife && canRun(before, frame, before.place, frame.place);
       widen(frame.scene.bounds, frame.place);
       this.frames.push(frame);
     }

@@ -1,0 +1,71 @@
+import json
+import re
+
+import pytest
+
+from gamebots_client import RecordingError
+from membot import UsageError, write_viewer
+from membot.viewer import packing
+from tests.membot.replay.matches import match, rough_match
+
+
+def chunks_of(html):
+    return [json.loads(text) for text in re.findall(r'class="chunk">(.*?)</script>', html.read_text(encoding="utf-8"))]
+
+
+def column(chunks, name):
+    values = []
+    for packed in (chunk["columns"][name] for chunk in chunks):
+        runs = packed.get("runs") or [each for k in range(len(packed["values"])) for each in (k, 1)]
+        for number, length in zip(runs[::2], runs[1::2], strict=True):
+            values += [packed["values"][number]] * length
+    return values
+
+
+def test_there_is_a_frame_for_each_tick_with_what_the_wire_said(tmp_path, monkeypatch):
+    monkeypatch.setattr(packing, "CHUNK_FRAMES", 25)
+    chunks = chunks_of(write_viewer(match().save(tmp_path / "a.rec")))
+    assert column(chunks, "health") == [int(health) for health in re.findall(r"SLF .*?Health (\d+)", match().text)]
+    assert sum(map(len, column(chunks, "players"))) == len(re.findall(r"< PLR .*Firing", match().text)) > 0
+    assert [bool(chunk["scene"]) for chunk in chunks] == [True] + [False] * (len(chunks) - 1)
+    behaviours = dict(zip(column(chunks, "time"), column(chunks, "behaviour"), strict=True))
+    start = match().events[0][0]
+    assert all(behaviours[round(time - start, 2)] == did.label for time, _, did, *_ in match().events)
+
+
+def test_time_runs_on_over_a_reconnection(tmp_path):
+    chunks = chunks_of(write_viewer(rough_match().save(tmp_path / "a.rec")))
+    times = column(chunks, "time")
+    assert times == sorted(set(times))
+    assert any(column(chunks, "late"))
+
+
+def test_floors_are_drawn_only_for_the_very_map_that_is_bundled(tmp_path):
+    def floors(name, change):
+        return chunks_of(write_viewer(match().save(tmp_path / name, change)))[0]["scene"]["floors"]
+
+    assert floors("same", lambda text: text)
+    assert not floors("moved", lambda text: re.sub(r"(< NAV .*?Location )[^,]*", r"\g<1>7", text, count=1))
+    assert not floors("other", lambda text: text.replace("{Level DM-Courtyard}", "{Level DM-Foundry}"))
+
+
+def test_the_page_needs_nothing_else_and_names_no_folder(tmp_path):
+    path = match().save(tmp_path / "a.rec.gz", lambda text: text.replace('"membot"', '"/home/ada/bot.py:Mine"', 1))
+    html = write_viewer(path)
+    text = html.read_text(encoding="utf-8")
+    assert html == tmp_path / "a.html"
+    assert not re.search(r"https?:|src=|/home/ada", text)
+
+
+def test_nothing_is_overwritten_unasked_or_by_a_failure(tmp_path):
+    recording, html = match().save(tmp_path / "a.rec"), tmp_path / "a.html"
+    html.write_text("mine")
+    with pytest.raises(UsageError, match="--overwrite"):
+        write_viewer(recording, html)
+    with pytest.raises(UsageError, match="the recording itself"):
+        write_viewer(recording, recording, overwrite=True)
+    with pytest.raises(RecordingError, match="nothing to show"):
+        write_viewer(match().save(tmp_path / "b.rec", lambda text: text[:2000]), html, overwrite=True)
+    assert html.read_text() == "mine"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["a.html", "a.rec", "b.rec"]
+    assert chunks_of(write_viewer(recording, html, overwrite=True))
