@@ -133,8 +133,9 @@ class Gun:
         was_engaged, self.engaged = self.engaged, True
         if facts.trigger is Trigger.HOLD:
             self.ammo[self._pool(alt)] -= facts.ammo_per_shot
-            dual = self.dual and mode.widest_spread
-            self._ready_at[alt] += mode.interval * _DUAL_INTERVAL_FACTOR if dual else mode.interval
+            dual = self.dual and self.weapon.facts.key == "assault_rifle"
+            interval = mode.interval * _DUAL_INTERVAL_FACTOR if dual else mode.interval
+            self._ready_at[alt] = max(self._ready_at[alt] + interval, now)  # it carries the remainder
             if not self._loaded(alt):
                 self.release(now)
             return Shot(alt)

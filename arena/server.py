@@ -119,6 +119,8 @@ class Server:
             self.arena.attach(self._make_bot(wishes.name, wishes.skill), wishes).authorised = True
 
     def _start(self, arena: Arena) -> Arena:
+        if len(self._opponents) > (most := arena.match.rules.max_players):
+            raise ArenaError(f"{len(self._opponents)} opponents are too many; the arena holds {most} bots in all")
         arena.match.speed = self._speed
         for peer in self._opponents:
             arena.attach(peer).authorised = True
