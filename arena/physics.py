@@ -78,14 +78,18 @@ class Physics:
         self.level = level
         self.movers = [MoverState(mover) for mover in level.movers]
         self._tops = [state.top for state in self.movers]
-        self._trace = level.space.trace
+        self._trace = level.space.trace_from
+        self._eye: Vector | None = None  # a bot looks at many things from one place, so keep that place's cell
+        self._eye_cell: Cell | None = None
 
     def clear(self, start: Vector, end: Vector) -> bool:
         """`Space.clear`, with lifts and doors where they now are. So too `trace` and `floor_under`."""
-        return self._trace(start, end, self._tops) is None
+        if start is not self._eye:
+            self._eye, self._eye_cell = start, self.level.space.cell_at(start)
+        return self._trace(self._eye_cell, start, end, self._tops) is None
 
     def trace(self, start: Vector, end: Vector) -> tuple[float, Vector] | None:
-        return self._trace(start, end, self._tops)
+        return self._trace(self.level.space.cell_at(start), start, end, self._tops)
 
     def floor_under(self, point: Vector) -> float | None:
         return self.level.space.floor_under(point, self._tops)

@@ -133,7 +133,12 @@ class Space:
 
         A line that starts inside a wall is stopped at once.
         """
-        cell = self.cell_at(start)
+        return self.trace_from(self.cell_at(start), start, end, tops)
+
+    def trace_from(
+        self, cell: Cell | None, start: Vector, end: Vector, tops: Sequence[float]
+    ) -> tuple[float, Vector] | None:
+        """`trace`, for a caller that already has `cell_at(start)`."""
         if cell is None:
             return 0.0, _UP
         x, y, z = start

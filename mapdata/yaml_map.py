@@ -38,7 +38,7 @@ def read_yaml_map(data: bytes, default_name: str) -> Level:
     rooms, blocks, lifts, doors = (
         [_ranges(entry.fields("xyz")) for entry in entries(key)] for key in ("rooms", "blocks", "lifts", "doors")
     )
-    solids = [Box.level(*block) for block in blocks] + [_ramp(entry) for entry in entries("ramps")]
+    solids = [Box.level(*block) for block in blocks] + _ramps(entries("ramps"))
     space, body_space = carve([Box.level(*room) for room in rooms], solids, [Box.level(*box) for box in lifts + doors])
     builder = Builder(name, space, body_space)
     for key, boxes, add in (("lifts", lifts, builder.lift), ("doors", doors, builder.door)):
@@ -84,8 +84,21 @@ def _ranges(fields: dict[str, Value]) -> tuple[Range, Range, Range]:
     return span(fields["x"]), span(fields["y"]), span(fields["z"])
 
 
-def _ramp(entry: Value) -> Box:
-    fields = entry.fields(("x", "y", "z", "rises"))
+def _ramps(entries: list[Value]) -> list[Box]:
+    """Two that cross would meet along a diagonal, which no cell can follow."""
+    ramps: list[tuple[Box, tuple[Range, Range, Range]]] = []
+    for entry in entries:
+        fields = entry.fields(("x", "y", "z", "rises"))
+        ramp, ranges = _ramp(entry, fields), _ranges(fields)
+        for other, others in ramps:
+            overlap = all(a[0] < b[1] and b[0] < a[1] for a, b in zip(ranges, others, strict=True))
+            if overlap and bool(ramp.top[0]) != bool(other.top[0]):
+                raise entry.error("overlaps a ramp that rises along the other axis; put a level landing between them")
+        ramps.append((ramp, ranges))
+    return [ramp for ramp, _ in ramps]
+
+
+def _ramp(entry: Value, fields: dict[str, Value]) -> Box:
     x, y, (bottom, top) = _ranges(fields)
     if (rises := fields["rises"].text().lower()) not in _SLOPES:
         raise fields["rises"].error(f"use one of {', '.join(_SLOPES)}")

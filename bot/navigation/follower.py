@@ -39,7 +39,8 @@ class Follower:
         self._leg_began = self._still_since = 0.0
         self._still_at = ORIGIN
         self._jumped_at: float | None = None
-        self._hopped = False
+        self._hopped_at: Vec | None = None  # where it last tried to jump clear of something
+        self._strayed_from: Link | None = None
 
     @property
     def grounded(self) -> bool:
@@ -63,13 +64,14 @@ class Follower:
 
     def rest(self) -> None:
         """Standing still up to now was no sign of being stuck."""
-        self._still_at, self._still_since, self._hopped = self.location, self.time, False
+        self._still_at, self._still_since = self.location, self.time
 
     def advance(self) -> None:
         """Drop the legs that are behind us. The last one stays, to be stood at."""
         legs = self.legs
         while len(legs) > 1 and self._finished(legs[0], legs[1]):
-            del legs[0]
+            if legs.pop(0).link is self._strayed_from:
+                self._strayed_from = None
             self._leg_began, self._jumped_at = self.time, None
         if len(legs) == 1 and legs[0].way is not Way.RUN and self._finished(legs[0], None):
             legs[0] = Leg(self.location, legs[0].end)
@@ -94,16 +96,22 @@ class Follower:
             return Trouble.STUCK
         if not self.grounded:
             return None
-        if self._hopped and self._stalled(leg, 2.0):
+        if self._hopped_at and level_distance(here, self._hopped_at) > 2 * _ASTRAY:
+            self._hopped_at = None
+        if self._hopped_at and self._stalled(leg):
+            self._hopped_at = None
             return Trouble.STUCK
         low, high = sorted((leg.start[2], leg.end[2]))
         if leg.way is not Way.RUN:
             landed = self._jumped_at is not None and self.time > self._jumped_at + 0.5
             if here[2] < (leg.end[2] if landed else low) - _SAME_FLOOR:
                 return Trouble.STUCK  # it fell short
-        if level_distance(here, closest_on(leg.start, leg.end, here)) > _ASTRAY:
+        if not low - _ASTRAY < here[2] < high + _ASTRAY:
             return Trouble.ASTRAY
-        return None if low - _ASTRAY < here[2] < high + _ASTRAY else Trouble.ASTRAY
+        if leg.link is None or level_distance(here, closest_on(leg.start, leg.end, here)) < _ASTRAY:
+            return None
+        again, self._strayed_from = leg.link is self._strayed_from, leg.link
+        return Trouble.STUCK if again else Trouble.ASTRAY  # twice running, it is a wall that we slide along
 
     def aim(self) -> tuple[Vec, Vec | None]:
         """Where to run, and where to run on to. The server halts there, so the second is given only if it is safe."""
@@ -122,8 +130,9 @@ class Follower:
         if not self.grounded:
             return None
         leg, here = self.legs[0], self.location
-        if not self._hopped and self._stalled(leg, 0.0):
-            self._hopped = True
+        if not self._hopped_at and self._stalled(leg):
+            self._hopped_at = here
+            self.rest()
             return HIGHEST_JUMP
         if leg.way not in (Way.JUMP, Way.DROP) or leg.link is None or self._jumped_at is not None:
             return None
@@ -134,6 +143,8 @@ class Follower:
         distance, rise = level_distance(here, leg.end), leg.end[2] - here[2]
         pace = sum(v * (b - a) for v, a, b in zip(self.velocity[:2], here, leg.end, strict=False)) / (distance or 1.0)
         running = pace > 0.7 * RUN_SPEED or level_distance(leg.start, leg.end) - distance > _RUN_UP
+        if pace < 0.9 * math.hypot(*self.velocity[:2]):
+            return None  # still turning towards it
         if running:
             jump = jump_for(distance, rise, leg.link.force_double_jump)
             if jump is None and (early or leg.link.needed_jump):  # that launch is meant for the link's start
@@ -144,9 +155,9 @@ class Follower:
             self._jumped_at = self.time
         return jump
 
-    def _stalled(self, leg: Leg, more: float) -> bool:
+    def _stalled(self, leg: Leg) -> bool:
         patience = _DOOR_PATIENCE if leg.link and leg.link.flags & DOOR else _PATIENCE
-        return self.time - self._still_since > patience + more
+        return self.time - self._still_since > patience
 
     def _lift_is_level(self, leg: Leg) -> bool:
         centre = self.lifts.get(leg.link.target) if leg.link else None
@@ -170,7 +181,8 @@ class Follower:
         if following and following.way is Way.FLY:
             return self.velocity[2] > _THROWN or (_at(here, leg.end) and self.grounded)
         if _at(here, leg.end):
-            return True
+            # With no UPD there is no turning into a run-up in time, so a jump starts from a halt.
+            return self.updates or not (following and following.way is Way.JUMP and any(self.velocity))
         if following is None or leg.way is not Way.RUN:
             return False
         if following.way is Way.TELEPORT:

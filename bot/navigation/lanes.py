@@ -1,18 +1,22 @@
-"""The ground that is known to be safe. The server exports no walls or ledges, so that is the links one can run along."""
+"""The ground that is known to be safe. The server exports no walls or ledges, so it is the links that one can run."""
 
 import math
 from collections.abc import Collection
 from typing import NamedTuple
 
-from bot.navigation.legs import Leg, Way, closest_on, leg_of, level_distance
+from bot.navigation.legs import Leg, Way, leg_of
 from gamebots_client import Vec
-from mapdata.graph import DOOR, Kind, Link, NavGraph
+from mapdata.graph import DOOR, Kind, Link, NavGraph, Point
 
 ON_LANE = 60.0
 _HEIGHT_SLACK = 50.0  # stairs and ramps leave a link's straight line
 _HEIGHT_WEIGHT = 4.0
-_POINTS_TRIED = 6
+_POINTS_TRIED = 10
+_BLOCK, _BLOCK_HEIGHT = 256.0, 128.0  # the lanes near each such block of space are looked up once
+_MOST_BLOCKS = 20_000
 _NOT_FOR_STANDING = (Kind.LIFT_CENTRE, Kind.JUMP_PAD)
+
+_Lane = tuple[float, float, float, float, float, float, float, tuple[str, ...]]  # start, run, its square, ends
 
 
 class Place(NamedTuple):
@@ -28,6 +32,8 @@ class Lanes:
         self._graph = graph
         self._legs: dict[str, dict[str, Leg]] = {}  # filled as they are asked for, to keep the start quick
         self._two_way: dict[str, list[Leg]] = {}
+        self._by_point: dict[str, list[_Lane]] = {}
+        self._by_block: dict[Vec, list[_Lane]] = {}
 
     def legs_from(self, point: str) -> dict[str, Leg]:
         """By the point that each leads to."""
@@ -61,34 +67,51 @@ class Lanes:
     ) -> Place | None:
         """The closest lane, which unlike the closest point is seldom behind a wall. None if there is none."""
         if likely and (leg := self.run(likely.source, likely.target)):
-            spot = closest_on(leg.start, leg.end, location)
-            if (gap := _gap(spot, location)) < ON_LANE:
-                return Place(spot, gap, _ends(likely.source, likely.target))
-        best = None
-        for point in self._graph.near(location, _POINTS_TRIED + len(shunned)):
-            if point.kind in _NOT_FOR_STANDING:
-                continue
-            found = [(point.location, point.id)] + [
-                (closest_on(leg.start, leg.end, location), target)
-                for target, leg in self.legs_from(point.id).items()
-                if leg.way is Way.RUN
-            ]
-            for spot, target in found:
-                gap = _gap(spot, location)
-                if best is None or gap < best.gap:
-                    ends = _ends(point.id, target)
-                    if gap < ON_LANE or ends not in shunned:
-                        best = Place(spot, gap, ends)
-            if best and best.gap < 1:
-                break
-        return best
+            place = _closest([_lane(leg.start, leg.end, likely.source, likely.target)], location, ())
+            if place and place.gap < ON_LANE:
+                return place
+        x, y, z = location
+        block = x // _BLOCK, y // _BLOCK, z // _BLOCK_HEIGHT
+        lanes = self._by_block.get(block)
+        if lanes is None:
+            if len(self._by_block) >= _MOST_BLOCKS:
+                self._by_block.clear()
+            middle = (block[0] + 0.5) * _BLOCK, (block[1] + 0.5) * _BLOCK, (block[2] + 0.5) * _BLOCK_HEIGHT
+            points = self._graph.near(middle, _POINTS_TRIED)
+            lanes = self._by_block[block] = list({lane[-1]: lane for p in points for lane in self._at(p)}.values())
+        return _closest(lanes, location, shunned)
+
+    def _at(self, point: Point) -> list[_Lane]:
+        """The lanes from a point. One that has none, such as a perch that is left by dropping, is its own lane."""
+        lanes = self._by_point.get(point.id)
+        if lanes is None:
+            legs = self.legs_from(point.id).items()
+            lanes = [_lane(leg.start, leg.end, point.id, target) for target, leg in legs if leg.way is Way.RUN]
+            if not lanes and point.kind not in _NOT_FOR_STANDING:
+                lanes = [_lane(point.location, point.location, point.id, point.id)]
+            self._by_point[point.id] = lanes
+        return lanes
 
 
-def _ends(one: str, other: str) -> tuple[str, ...]:
-    return tuple(sorted({one, other}))
+def _lane(start: Vec, end: Vec, source: str, target: str) -> _Lane:
+    x, y, z = start
+    dx, dy = end[0] - x, end[1] - y
+    ends = (source,) if source == target else (source, target) if source < target else (target, source)
+    return x, y, z, dx, dy, end[2] - z, dx * dx + dy * dy or 1.0, ends
 
 
-def _gap(spot: Vec, location: Vec) -> float:
-    return math.hypot(
-        level_distance(spot, location), max(0.0, abs(spot[2] - location[2]) - _HEIGHT_SLACK) * _HEIGHT_WEIGHT
-    )
+def _closest(lanes: list[_Lane], location: Vec, shunned: Collection[tuple[str, ...]]) -> Place | None:
+    px, py, pz = location
+    least, best = math.inf, None
+    for x, y, z, dx, dy, dz, square, ends in lanes:
+        share = ((px - x) * dx + (py - y) * dy) / square
+        share = 0.0 if share < 0 else 1.0 if share > 1 else share
+        x, y = x + dx * share, y + dy * share
+        gap = math.hypot(x - px, y - py)
+        if gap < least:
+            z += dz * share
+            if (height := abs(z - pz) - _HEIGHT_SLACK) > 0:
+                gap = math.hypot(gap, height * _HEIGHT_WEIGHT)
+            if gap < least and (gap < ON_LANE or ends not in shunned):
+                least, best = gap, ((x, y, z), ends)
+    return Place(best[0], least, best[1]) if best else None

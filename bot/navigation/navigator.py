@@ -21,8 +21,10 @@ _TOO_FAR = 500.0  # beyond the wished distance, stop circling and close in
 _OTHER_FLOOR = 150.0
 _MELEE = 150.0
 _CORNERED = 50.0  # a strafe that gains less than this turns round
+# A strafe of so few ticks has put a wall in the way. Backing off again would repeat that for ever, so press in.
+_GLIMPSE, _PRESS_SECONDS = 2, 1.0
 _SIDESTEP = 300.0
-_GOLDEN_ANGLE = math.pi * (3 - math.sqrt(5))  # tries every direction, and never the same one twice
+_MOST_SIDESTEPS = 4  # then they start short again
 
 
 class Navigator:
@@ -44,8 +46,15 @@ class Navigator:
         self._batch_seconds = 0.25
         self._driving = self._watching = False  # the last tick used us; UPD is worth a look
         self._clockwise = self._turned_round = False
+        self._strafes = 0  # ticks in a row
+        self._press_until = -math.inf
         self._sidesteps = 0
         self._sidestep_until = -math.inf
+
+    @property
+    def steering(self) -> bool:
+        """Whether `steer` may have anything to say before the next batch."""
+        return self._watching and self._driving
 
     def notice(self, message: Message) -> None:
         """Takes in every event."""
@@ -82,12 +91,19 @@ class Navigator:
     def go_to(self, goal: Vec, face: Face = None) -> list[Command]:
         """This tick's commands for getting to `goal`. Call it every tick."""
         self.failed = False
-        if not self._busy() and goal != self._goal and not self.failed:
-            self._plan(goal)
+        if 0 < self._strafes <= _GLIMPSE:
+            self._press_until = self._follower.time + _PRESS_SECONDS
+        self._strafes = 0
+        if not self._busy() and goal != self._goal:
+            gave_up = self.failed
+            self.failed = not self._plan(goal) or gave_up
         return self._drive(face)
 
     def strafe(self, enemy: Vec, distance: float, clockwise: bool, face: Face) -> list[Command]:
         """This tick's commands for circling `enemy` while closing or opening to `distance`, on safe ground."""
+        self._strafes += 1
+        if 0 < self._press_until - self._follower.time <= _PRESS_SECONDS:
+            distance = min(distance, math.dist(self.location, enemy) / 2)
         if not self._busy():
             excess = math.dist(self.location, enemy) - distance
             other_floor = abs(enemy[2] - self.location[2]) > _OTHER_FLOOR
@@ -101,7 +117,7 @@ class Navigator:
         """Corrections between batches."""
         follower = self._follower
         follower.updates = True
-        if not (self._watching and self._driving):
+        if not self.steering:
             return []
         follower.location, follower.velocity = update.loc, update.vel
         follower.advance()
@@ -126,8 +142,11 @@ class Navigator:
         follower = self._follower
         if not follower.legs:
             return False
-        if 0 < self._sidestep_until - follower.time <= 1:
+        if 0 < self._sidestep_until - follower.time <= _MOST_SIDESTEPS * _SIDESTEP / RUN_SPEED:
+            follower.rest()
             return True
+        if follower.legs[0].link:
+            self._sidesteps = 0
         trouble = follower.trouble()
         if trouble is None:
             return follower.committed
@@ -138,28 +157,35 @@ class Navigator:
             return False
         follower.rest()
         if leg.link:
-            self._planner.avoid(leg.link, follower.time)
+            self._planner.avoid(leg.link, self.location, follower.time)
             return False
         self.failed = last
-        if self._planned_from and not last:
+        if self._planned_from:
+            if last:
+                return False
             self._planner.shun(self._planned_from, follower.time)
-        self._sidesteps += 1
-        (x, y, z), angle = self.location, self._sidesteps * _GOLDEN_ANGLE
-        follower.begin([Leg(self.location, (x + _SIDESTEP * math.cos(angle), y + _SIDESTEP * math.sin(angle), z))])
-        self._sidestep_until = follower.time + _SIDESTEP / RUN_SPEED
+        self._sidestep(leg.end)
         return True
 
+    def _sidestep(self, blocked: Vec) -> None:
+        """Off the graph, feel along an obstacle: to the left and the right by turns, and farther each time."""
+        self._sidesteps = self._sidesteps % _MOST_SIDESTEPS + 1
+        (x, y, z), length = self.location, self._sidesteps * _SIDESTEP
+        angle = math.atan2(blocked[1] - y, blocked[0] - x) + (-1) ** self._sidesteps * math.pi / 2
+        self._follower.begin([Leg(self.location, (x + length * math.cos(angle), y + length * math.sin(angle), z))])
+        self._sidestep_until = self._follower.time + length / RUN_SPEED
+
     def _plan(self, goal: Vec, on_graph: bool = False) -> bool:
-        """With `on_graph`, stop short of a goal that is not on safe ground."""
+        """Whether there is a way. With `on_graph`, stop short of a goal that is not on safe ground."""
         here, place, goal_place = self.location, self._here(), self._planner.lanes.place(goal)
         if place and goal_place:
             end = goal_place.spot if on_graph and goal_place.gap >= ON_LANE else goal
             legs = self._planner.route(here, place, end, goal_place)
         else:
             legs = [Leg(here, goal)]
-        self._goal, self._planned_from, self.failed = goal if legs else None, place, not legs
+        self._goal, self._planned_from = goal if legs else None, place
         self._follower.begin(legs or [Leg(here, place.spot if place else here)])
-        return not self.failed
+        return bool(legs)
 
     def _circle(self, enemy: Vec, distance: float, clockwise: bool) -> None:
         if clockwise != self._clockwise:

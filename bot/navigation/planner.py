@@ -7,9 +7,10 @@ from bot.navigation.legs import Leg, level_distance
 from gamebots_client import Vec
 from mapdata.graph import Link, NavGraph
 
-_AVOID_SECONDS = 10.0  # for each time that a link has failed
+_AVOID_SECONDS = 20.0  # for each time that a link has failed
 _LONGEST_AVOIDANCE = 120.0
-_AT_POINT = 40.0
+_AT_POINT = 35.0
+_BY_POINT = 100.0
 _LOOK_AHEAD = 350.0  # a strafing move is judged by where it is after this far
 _RANGE_SLACK = 100.0
 
@@ -22,9 +23,14 @@ class Planner:
         self._avoided: dict[Link, float] = {}  # until when
         self._shunned: dict[tuple[str, ...], float] = {}  # lanes that we could not get back to
 
-    def avoid(self, link: Link, now: float) -> None:
+    def avoid(self, link: Link, here: Vec, now: float) -> None:
+        """If the body got stuck beside the link's target, the other runs to that point are avoided too."""
         self.failures[link] = self.failures.get(link, 0) + 1
-        self._avoided[link] = now + min(_AVOID_SECONDS * self.failures[link], _LONGEST_AVOIDANCE)
+        self._avoided[link] = until = now + min(_AVOID_SECONDS * self.failures[link], _LONGEST_AVOIDANCE)
+        if math.dist(here, self._graph.points[link.target].location) < _BY_POINT:
+            for neighbour in self.lanes.legs_from(link.target):
+                if (leg := self.lanes.run(neighbour, link.target)) and leg.link:
+                    self._avoided[leg.link] = until
 
     def shun(self, place: Place, now: float) -> None:
         self._shunned[place.ends] = now + _AVOID_SECONDS
@@ -103,7 +109,7 @@ class Planner:
             location = self._graph.points[end].location
             lane = self.lanes.run(other, end)
             link = lane.link if lane else None
-            if level_distance(place.spot, location) < _AT_POINT or not (self._avoided and link in self._avoided):
+            if not (self._avoided and link in self._avoided) or level_distance(start, location) < _AT_POINT:
                 found[end] = [*back, Leg(start, location, link=link)]
         return found
 

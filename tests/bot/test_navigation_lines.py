@@ -1,0 +1,134 @@
+"""The navigator on lines written from the protocol's description, and not by our arena."""
+
+import pytest
+
+from bot.navigation import Navigator
+from gamebots_client import Batch, Export, Session, commands
+from gamebots_client import messages as m
+
+
+def nav(name, location, keys="", *links):
+    lines = [f"NAV {{Id DM-X.{name}}} {{Location {location}}} {{Visible false}} {keys}".strip(), "SNGP"]
+    for target, flags, *more in links:
+        lines.append(
+            " ".join([f"INGP {{Id DM-X.{target}}} {{Flags {flags}}} {{CollisionR 72}} {{CollisionH 100}}", *more])
+        )
+    return [*lines, "ENGP"]
+
+
+EXIT = "{LiftExit True} {Mover DM-X.Mover0} {LiftJumpExit False} {NoDoubleJump False}"
+CENTRE = "{LiftCenter True} {Mover DM-X.Mover0} {LiftOffset 0.00,0.00,60.00}"
+SHAFT = [
+    *nav("PathNode0", "-600.00,0.00,44.00", "", ("LiftExit0", 1)),
+    *nav("LiftExit0", "-200.00,0.00,44.00", EXIT, ("PathNode0", 1), ("LiftCenter0", 32)),
+    *nav("LiftCenter0", "0.00,0.00,50.00", CENTRE, ("LiftExit0", 32), ("LiftExit1", 32)),
+    *nav("LiftExit1", "200.00,0.00,644.00", EXIT, ("PathNode1", 1), ("LiftCenter0", 32)),
+    *nav("PathNode1", "600.00,0.00,644.00", "", ("LiftExit1", 1)),
+]
+BOTTOM, TOP = (-600.0, 0.0, 44.0), (600.0, 0.0, 644.0)
+
+
+def centre_at(z):
+    return f"NAV {{Id DM-X.LiftCenter0}} {{Location 0.00,0.00,{z}.00}} {{Visible True}}"
+
+
+def mover_at(z):
+    return f"MOV {{Id DM-X.Mover0}} {{Location 0.00,0.00,{z - 60}.00}} {{Visible True}} {{IsMoving False}}"
+
+
+class Wire:
+    def __init__(self, points):
+        self.session, self.time = Session(commands.Init()), 10.0
+        export = self.feed("HELLO_BOT", "SHS", "SNAV", *points, "ENAV", "EHS")
+        assert isinstance(export, Export)
+        self.navigator = Navigator(export)
+
+    def feed(self, *lines):
+        return [self.session.receive(line) for line in lines][-1]
+
+    def tick(self, at, goal, *seen, velocity="0.00,0.00,0.00"):
+        self.time += 0.25
+        me = f"SLF {{Location {at}}} {{Velocity {velocity}}} {{Health 100}}"
+        batch = self.feed(f"BEG {{Time {self.time}}}", me, *seen, f"END {{Time {self.time}}}")
+        assert isinstance(batch, Batch)
+        self.navigator.observe(batch, batch.me)
+        self.navigator.release()
+        return self.navigator.go_to(goal)
+
+
+def heading(orders):
+    """Where along X a lone MOVE would leave the bot."""
+    (move,) = orders
+    return (move.second_location or move.first_location)[0]
+
+
+@pytest.mark.parametrize("lift_at", [centre_at, mover_at])
+def test_it_waits_for_a_lift_rides_it_and_steps_off_at_the_top(lift_at):
+    wire = Wire(SHAFT)
+    assert heading(wire.tick("-600,0,44", TOP)) == -200
+    for z in (650, 650, 650, 650, 650, 650, 500, 300, 150):
+        assert heading(wire.tick("-200,0,44", TOP, lift_at(z))) == -200
+    assert heading(wire.tick("-200,0,44", TOP, lift_at(50))) == 0
+    for z in (44, 200, 400, 560):
+        assert heading(wire.tick(f"-10,0,{z}", TOP, lift_at(z + 6))) == 0
+    assert heading(wire.tick("-10,0,644", TOP, lift_at(650))) == 200
+    assert heading(wire.tick("190,0,644", TOP, lift_at(650))) == 600
+
+
+@pytest.mark.parametrize("seen", [[centre_at(50)], []])
+def test_it_does_not_jump_down_the_shaft_however_long_it_waits(seen):
+    wire, failed = Wire(SHAFT), False
+    for _ in range(200):
+        assert heading(wire.tick("200,0,644", BOTTOM, *seen)) >= 200
+        failed |= wire.navigator.failed
+    assert failed
+
+
+def test_it_boards_a_lift_that_has_come_to_the_top():
+    assert heading(Wire(SHAFT).tick("200,0,644", BOTTOM, centre_at(650))) == 0
+
+
+def test_a_new_goal_does_not_make_it_leave_a_moving_lift():
+    wire = Wire(SHAFT)
+    wire.tick("-200,0,44", TOP, centre_at(50))
+    wire.tick("-10,0,60", TOP, centre_at(66))
+    assert heading(wire.tick("-10,0,300", BOTTOM, centre_at(306))) == 0
+
+
+def gap(flags, *keys):
+    return [
+        *nav("PathNode0", "0.00,0.00,44.00", "", ("JumpSpot0", flags, *keys)),
+        *nav("JumpSpot0", "450.00,0.00,84.00", "{JumpSpot True}"),
+    ]
+
+
+def test_a_link_with_a_needed_jump_but_no_jump_flag_gets_a_double_jump_after_a_run_up():
+    wire, goal = Wire(gap(256, "{ForceDoubleJump False} {NeededJump 440.00,0.00,563.00}")), (450.0, 0.0, 84.0)
+    wire.navigator.steer(m.Update((0.0, 0.0, 44.0)))
+    assert heading(wire.tick("0,0,44", goal)) == 450
+    assert wire.navigator.steer(wire.feed("UPD {Loc 5.00,0.00,44.00} {Rot 0,0,0} {Vel 102.00,0.00,0.00}")) == []
+    (jump,) = wire.navigator.steer(wire.feed("UPD {Loc 31.00,0.00,44.00} {Rot 0,0,0} {Vel 330.00,0.00,0.00}"))
+    assert jump.double_jump
+    assert 340 < jump.force <= 755
+
+
+def test_a_translocator_link_is_no_way():
+    wire = Wire(gap(8, "{OnlyTranslocator True}"))
+    assert heading(wire.tick("0,0,44", (450.0, 0.0, 84.0))) == 0
+    assert wire.navigator.failed
+
+
+def test_a_move_under_way_is_not_sent_again_at_every_batch():
+    wire = Wire(SHAFT)
+    sent = [len(wire.tick(f"{x},0,44", BOTTOM, velocity="-440,0,0")) for x in (-250, -360, -470)]
+    assert sent == [1, 0, 0]
+
+
+def test_it_finds_a_way_across_five_thousand_points():
+    def node(i, j):
+        around = [(a, b) for a, b in ((i - 1, j), (i + 1, j), (i, j - 1), (i, j + 1)) if 0 <= a < 71 and 0 <= b < 71]
+        return nav(f"N{i}_{j}", f"{i * 300},{j * 300},44", "", *((f"N{a}_{b}", 1) for a, b in around))
+
+    wire = Wire([line for i in range(71) for j in range(71) for line in node(i, j)])
+    assert heading(wire.tick("0,0,44", (21000.0, 0.0, 44.0))) == 600
+    assert wire.navigator.distances()["DM-X.N70_70"] == 42000
