@@ -1,5 +1,6 @@
 """The `membot` command. Exit status: 0 done, 1 failed, 2 wrong usage or input."""
 
+import io
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -42,6 +43,8 @@ def build_app() -> typer.Typer:
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and raise SystemExit with its status. Only a fault of our own shows a whole traceback."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name may lie outside the output's code page
     try:
         build_app()(arguments, prog_name="membot")
     except Exception as error:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Generator, Sequence
+from importlib import import_module
 from importlib.util import find_spec
 from queue import Empty, SimpleQueue
 from typing import Any
@@ -23,7 +24,7 @@ def require_dask() -> None:
 
 def play_on_cluster(jobs: Sequence[Job], address: str) -> Generator[Played]:
     """Yield each job's result as it ends. Dask gives a lost worker's jobs to the others."""
-    distributed: Any = __import__("distributed")
+    distributed: Any = import_module("distributed")
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:

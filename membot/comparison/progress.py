@@ -16,7 +16,8 @@ def show_progress(done: int, total: int, config: Config) -> Iterator[Callable[[]
     """Gives a function to call as each run ends."""
     if sys.stderr.isatty() and config.log_format == "console":
         columns = "Runs", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "left", TimeRemainingColumn()
-        with Progress(*columns, console=Console(stderr=True), refresh_per_second=2, redirect_stdout=False) as bar:
+        console = Console(stderr=True, soft_wrap=True)
+        with Progress(*columns, console=console, refresh_per_second=2, redirect_stdout=False) as bar:
             task = bar.add_task("", total=total, completed=done)
             yield lambda: bar.advance(task)
         return

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from membot.comparison.results import Comparison, Finding
 from membot.comparison.statistics import ERROR_RATE, MIN_PAIRS, Estimate
+from membot.terminal import columns
 
 SOURCES = {
     "arena": "Played in MemBot's arena, a stand-in for the game, not in Unreal Tournament 2004 itself.",
@@ -57,6 +58,8 @@ def _round_robin_sentences(comparison: Comparison) -> list[str]:
         else:
             beaten[finding.other].append(finding.bot)
     sentences = [f"{bot} beats {join_words(losers)}." for bot, losers in beaten.items() if losers]
+    if not sentences:
+        return ["Every pairing is undecided."]
     if undecided:
         which = join_words(undecided) if len(undecided) <= 3 else count(len(undecided), "pairing")
         sentences.append(f"{which} {'are' if len(undecided) > 1 else 'is'} undecided.")
@@ -80,7 +83,7 @@ def unfinished_sentence(comparison: Comparison) -> str:
     total = count(sum(len(match.runs) for match in comparison.matches), "run")
     return (
         f"Of {total}, {join_words([f'{number} {status}' for status, number in statuses.items()])}. "
-        "Such a run scores the trials that it played; a verdict stands only if it would however the rest had gone."
+        "Such a run scores the trials that it played. Verdicts count its other trials against the leader."
     )
 
 
@@ -131,11 +134,7 @@ def _round_robin_tables(comparison: Comparison) -> list[str]:
 
 
 def _table(header: list[str], rows: list[list[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
-    lines = [header, ["-" * width for width in widths], *rows]
-    return "\n".join(
-        "   ".join(["", line[0].ljust(widths[0]), *map(str.rjust, line[1:], widths[1:])])[1:] for line in lines
-    )
+    return "\n".join(columns([header, *rows], "<" + ">" * (len(header) - 1)))
 
 
 def trials_csv(comparison: Comparison) -> str:

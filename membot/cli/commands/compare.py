@@ -11,7 +11,7 @@ from membot.errors import FailureError
 def compare(
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BOT]...", help="Built-in names, or file.py:Class.", show_default="membot"),
+        typer.Argument(metavar="BOT", help="Built-in names, or file.py:Class.", show_default="membot"),
     ] = None,
     against: Annotated[str | None, option("BOT", "The opponent of every bot.", default="advancebot")] = None,
     round_robin: Annotated[bool | None, option(None, "Play every bot against every other.", "--round-robin")] = None,
