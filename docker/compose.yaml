@@ -1,0 +1,61 @@
+# The arena, and a bot that learns in it:  docker compose up
+# The real game, and a bot there:          UT2004_DIR=/path/to/UT2004 docker compose up game-bot
+#
+# Ports are published on loopback only: the game's control port runs console commands, by default with no password.
+name: membot
+
+x-membot: &membot
+  build:
+    context: ..
+    dockerfile: docker/Dockerfile
+  environment:
+    - MEMBOT_PASSWORD
+  restart: unless-stopped
+
+services:
+  arena:
+    <<: *membot
+    command: [arena, --host, 0.0.0.0, --opponent, advancebot]
+    ports:
+      - 127.0.0.1:3000:3000
+      - 127.0.0.1:3001:3001
+
+  bot:
+    <<: *membot
+    command: [play, --host, arena, --memory, arena.memory]
+    volumes:
+      - memories:/data
+    depends_on: [arena]
+
+  game:
+    profiles: [game]
+    platform: linux/amd64
+    build:
+      context: .
+      dockerfile: game.Dockerfile
+    init: true
+    environment:
+      - MEMBOT_PASSWORD
+      - UT2004_MAP
+    volumes:
+      - type: bind
+        source: ${UT2004_DIR:-./ut2004}
+        target: /ut2004
+        read_only: true
+        bind:
+          create_host_path: false
+    ports: # not the arena's, so that both can run
+      - 127.0.0.1:3010:3000
+      - 127.0.0.1:3011:3001
+      - 127.0.0.1:7777:7777/udp
+
+  game-bot:
+    <<: *membot
+    profiles: [game]
+    command: [play, --host, game, --memory, game.memory]
+    volumes:
+      - memories:/data
+    depends_on: [game]
+
+volumes:
+  memories:

@@ -1,0 +1,52 @@
+"""Holds the declarations against a description of the server that was read from its source."""
+
+import json
+from pathlib import Path
+from typing import get_type_hints
+
+import msgspec
+import pytest
+
+from gamebots_client import commands, control, messages
+from gamebots_client.forms import layout
+from gamebots_client.wire import Command, Ref, Rot, Vec
+
+SCHEMA = Path(__file__).parents[3] / "shared" / "protocol" / "schema.json"
+TYPES = {"id": (Ref, str), "string": (Ref, str), "int": (int,), "float": (float,), "bool": (bool,)}
+TYPES |= {"vector": (Vec,), "rotator": (Rot,)}
+MESSAGES = [getattr(messages, name) for name in messages.__all__]
+
+
+@pytest.fixture(scope="module")
+def schema():
+    if not SCHEMA.exists():
+        pytest.skip("the server's schema is not beside the repository")
+    return json.loads(SCHEMA.read_text())
+
+
+def faults(kind, spec):
+    word, keys = layout(kind)
+    hints = get_type_hints(kind, include_extras=True)
+    for key, (name, _) in keys.items():
+        allowed = TYPES.get(spec[word]["fields"].get(key), ())
+        if hints[name] not in (*allowed, *(each | None for each in allowed)):
+            yield f"{word} {key}"
+
+
+def test_every_message_is_declared_with_every_key_and_its_type(schema):
+    declared = {word: set(keys) for word, keys in map(layout, MESSAGES)}
+    assert declared == {word: set(spec["fields"]) for word, spec in schema["server"].items()}
+    assert [fault for kind in MESSAGES for fault in faults(kind, schema["server"])] == []
+
+
+def test_no_key_is_required_that_the_server_may_leave_out(schema):
+    for kind in MESSAGES:
+        required = {field.encode_name for field in msgspec.structs.fields(kind) if field.required}
+        assert required.isdisjoint(schema["server"][layout(kind)[0]]["optional"]), kind
+
+
+@pytest.mark.parametrize(("module", "port"), [(commands, "client"), (control, "control_client")])
+def test_every_command_and_key_is_one_that_the_server_reads(schema, module, port):
+    kinds = [kind for kind in Command.__subclasses__() if kind.__module__ == module.__name__]
+    assert len(kinds) > 10
+    assert [fault for kind in kinds for fault in faults(kind, schema[port])] == []

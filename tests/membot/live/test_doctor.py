@@ -1,0 +1,92 @@
+import time
+
+import pytest
+
+import membot
+from membot.cli.main import main
+from scripts.stress_service import running_arena
+from tests.bot import document_lines as wire
+from tests.gamebots_client.scripted_server import HOST, closed_port, scripted
+from tests.membot.live.servers import admit
+
+
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def examine(script):
+    with scripted(script) as port, closed_port() as control_port:
+        return membot.doctor(host=HOST, port=port, control_port=control_port, step_seconds=0.4)
+
+
+def test_the_arena_passes_every_check_and_leaves_a_recording(capsys, tmp_path):
+    with running_arena(10) as server, pytest.raises(SystemExit) as ended:
+        main(["doctor", "--port", str(server.port), "--control-port", str(server.control_port)])
+    *findings, _, last = capsys.readouterr().out.splitlines()
+    assert [line[:8].strip() for line in findings] == ["ok"] * 9
+    assert ended.value.code == 0
+    (recording,) = tmp_path.iterdir()
+    assert recording.name in last
+    assert membot.summarise_recording(recording).ticks >= 5
+
+
+def test_another_servers_control_port_is_noticed():
+    with running_arena(10) as server, running_arena(1) as other:
+        diagnosis = membot.doctor(host=HOST, port=server.port, control_port=other.control_port)
+    assert diagnosis.failed == ["control port"]
+
+
+def test_with_no_server_the_first_check_fails_and_the_rest_are_skipped(capsys, tmp_path):
+    with closed_port() as port, pytest.raises(SystemExit) as ended:
+        main(["doctor", "--port", str(port), "--control-port", str(port)])
+    out = capsys.readouterr().out
+    assert ended.value.code == 1
+    assert (out.count("FAILED"), out.count("skipped")) == (1, 7)
+    assert "BotServerPort" in out
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("lines", "cure"),
+    [
+        (["HELLO_BOT {ServerFull True}"], "MaxPlayers"),
+        (["HELLO_BOT", "PASSWORD {BlockedByIP }"], "?Password="),
+        (["HELLO_CONTROL_SERVER"], "BotServerPort"),
+        (["220 some other service"], "BotServerPort"),
+    ],
+)
+def test_a_failed_handshake_names_the_setting(lines, cure):
+    diagnosis = examine(lambda peer: (peer.say(*lines), peer.stay()))
+    assert diagnosis.failed == ["handshake"]
+    assert cure in diagnosis.findings[1].cure
+    assert diagnosis.recording.exists()
+
+
+@pytest.mark.parametrize(("lines", "cure"), [([], "bSynchronousMessagesOff"), (["PAUSED"], "PauseAll False")])
+def test_missing_batches_and_export_blocks_name_their_settings(lines, cure):
+    def script(peer):
+        admit(peer, without=["NAV", "ITC", "INV"], limits=(25, 120), level="DM-\x1b[2J")
+        peer.say(*lines)
+        while peer.expect("PING"):
+            peer.say("PONG {Time 1.00}")
+
+    diagnosis = examine(script)
+    assert diagnosis.failed == ["handshake", "batches", "control port"]
+    for setting in cure, "bExportNavPoints", "bExportITC", "bExportInventory", "GoalScore=0", "bAllowControlServer":
+        assert setting in str(diagnosis)
+    assert "\x1b" not in str(diagnosis)
+
+
+def test_a_server_that_ignores_commands_fails_every_check_of_the_body():
+    def script(peer):
+        admit(peer, items=[wire.inv("xWeaponBase2", (800, 0, 0), "XWeapons.FlakCannonPickup")])
+        peer.say("NOVELTY {Of a mod}")
+        for tick in range(1, 1000):
+            peer.say(*wire.batch(tick / 4))
+            time.sleep(0.05)
+
+    diagnosis = examine(script)
+    assert diagnosis.failed == ["moving", "pickup", "weapon change", "firing", "control port"]
+    assert "no UPD" in str(diagnosis)
+    assert "NOVELTY" in str(diagnosis)

@@ -1,0 +1,142 @@
+"""Memory files and recordings in live play."""
+
+import errno
+import io
+import os
+import time
+from threading import Event
+
+import pytest
+from structlog.testing import capture_logs
+
+import membot
+from gamebots_client import RecordingError, recording
+from membot.errors import FailureError, UsageError
+from membot.live import files
+from membot.live.keeper import SAVE_SECONDS, Keeper
+from memory import MemoryFile, MemoryFileError, read_memory_file, states_of, to_bytes
+from tests.gamebots_client.scripted_server import closed_port, scripted
+from tests.membot.live.servers import last_match, play_quickly
+
+
+def play_once(bot=None, **options):
+    stop = Event()
+    with scripted(last_match(stop)) as port:
+        return play_quickly(port, stop, bot, **options)
+
+
+def episodes(path):
+    return len(membot.open_memory(path).knowledge["episodes"])
+
+
+def disk_full(*_):
+    raise OSError(errno.ENOSPC, "No space left on device")
+
+
+@pytest.fixture
+def memory(tmp_path):
+    play_once(memory=tmp_path / "m.memory")
+    return tmp_path / "m.memory"
+
+
+def test_a_match_that_begins_from_a_file_adds_to_it_and_replays_without_it(memory, tmp_path):
+    bot, before = membot.make_bot("membot"), memory.read_bytes()
+    play_once(bot, memory=memory, record=tmp_path / "r.rec.gz")
+    assert before != memory.read_bytes() == to_bytes("membot", states_of(bot.memories))
+    memory.unlink()
+    membot.assert_replays(tmp_path / "r.rec.gz")
+
+
+def test_with_learning_off_the_file_is_only_read(memory):
+    before = memory.stat().st_mtime_ns
+    play_once(memory=memory, settings={"learning": False})
+    assert memory.stat().st_mtime_ns == before
+
+
+def test_the_shipped_memory_seeds_a_new_file_and_is_never_written(memory, tmp_path, monkeypatch):
+    shipped = tmp_path / "trained" / "membot.memory"
+    shipped.parent.mkdir()
+    shipped.write_bytes(original := memory.read_bytes())
+    monkeypatch.setattr(files, "TRAINED", shipped.parent)
+    for _ in range(2):  # the second time, each goes on from its own file
+        play_once(memory=tmp_path / "seeded.memory", trained=True)
+        play_once(memory=memory)
+        assert episodes(tmp_path / "seeded.memory") == episodes(memory) >= 1
+    with closed_port() as port:
+        with pytest.raises(UsageError, match="never written"):
+            play_quickly(port, None, memory=shipped)
+        with pytest.raises(UsageError, match=r"for rlbot.*--bot membot"):
+            play_quickly(port, None, "rlbot", trained=True)
+    assert shipped.read_bytes() == original
+
+
+def test_mistakes_are_refused_before_connecting_and_change_nothing(memory, tmp_path):
+    old, new, damaged = tmp_path / "old.rec", tmp_path / "new.rec", tmp_path / "damaged.memory"
+    old.write_text("precious")
+    damaged.write_bytes(memory.read_bytes()[:-1])
+    before = {path: path.read_bytes() for path in tmp_path.glob("[!.]*")}
+    mistakes = [
+        ({"record": old}, RecordingError, "exists already"),
+        ({"record": tmp_path / "no" / "r.rec"}, RecordingError, "cannot record"),
+        ({"record": memory, "memory": memory, "overwrite": True}, UsageError, "both name"),
+        ({"memory": damaged, "record": old, "overwrite": True}, MemoryFileError, "damaged"),
+        ({"memory": old, "record": new}, MemoryFileError, "not a memory file"),
+        ({"memory": memory, "bot": "rlbot"}, MemoryFileError, "another kind"),
+    ]
+    with closed_port() as port:
+        for options, error, cause in mistakes:
+            with pytest.raises(error, match=cause):
+                play_quickly(port, None, **options)
+        with MemoryFile(memory, "membot"), pytest.raises(MemoryFileError, match="in use"):
+            play_quickly(port, None, memory=memory)
+    assert {path: path.read_bytes() for path in tmp_path.glob("[!.]*")} == before
+
+
+def test_a_full_disk_stops_neither_the_match_nor_spoils_the_file(memory, tmp_path, monkeypatch):
+    class Filling(io.StringIO):
+        def write(self, text):
+            return disk_full() if self.tell() > 2000 else super().write(text)
+
+    before, bot = memory.read_bytes(), membot.make_bot("membot")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    monkeypatch.setattr(recording, "_create", lambda *_: Filling())
+    with capture_logs() as logs, pytest.raises(FailureError, match="No space left"):
+        play_once(bot, memory=memory, record=tmp_path / "r.rec")
+    events = [entry["event"] for entry in logs]
+    assert [events.count(name) for name in ("recording_stopped", "save_failed", "death")] == [1, 1, 1]
+    assert memory.read_bytes() == before
+
+
+class Counter:
+    value = 0
+
+    def state(self):
+        return {"value": self.value}
+
+
+def test_the_keeper_neither_waits_for_the_disk_nor_gives_up_on_it(tmp_path, monkeypatch):
+    now, counter, disk_ready = 0.0, Counter(), Event()
+
+    def saved_value_becomes(value):
+        nonlocal now
+        for _ in range(500):
+            now += SAVE_SECONDS
+            keeper.tend()
+            if file.path.exists() and read_memory_file(file.path).states["counter"]["value"] == value:
+                return True
+            time.sleep(0.01)
+        return False
+
+    with MemoryFile(tmp_path / "m", "test") as file, Keeper(file, {"counter": counter}, lambda: now) as keeper:
+        with monkeypatch.context() as patch, capture_logs() as logs:
+            patch.setattr(os, "fsync", lambda _: disk_ready.wait(20) and disk_full())
+            keeper.unsaved = True
+            keeper.tend()
+            keeper.tend()
+            assert not logs  # the save is still waiting, and we are not
+            disk_ready.set()
+            while not logs:
+                keeper.tend()
+        assert saved_value_becomes(0)
+        counter.value, keeper.unsaved = 1, True
+        assert saved_value_becomes(1)
