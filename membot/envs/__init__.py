@@ -1,0 +1,21 @@
+"""MemBot's duel as reinforcement-learning environments. Importing this registers Gymnasium's `membot/Duel-v0`."""
+
+try:
+    import gymnasium
+    import pettingzoo  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        f"membot.envs needs MemBot's `envs` extra, and {error.name} is not installed. "
+        'In a copy of MemBot\'s repository, run: pip install ".[envs]"',
+        name=error.name,
+    ) from None
+
+from membot.envs.gymnasium_env import DuelEnv
+from membot.envs.pettingzoo_env import ParallelDuelEnv
+from membot.envs.spaces import GUNS
+
+parallel_env = ParallelDuelEnv
+
+gymnasium.register("membot/Duel-v0", entry_point="membot.envs:DuelEnv")
+
+__all__ = ["GUNS", "DuelEnv", "ParallelDuelEnv", "parallel_env"]

@@ -1,0 +1,98 @@
+"""The match from above, as each player last sensed it."""
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw
+
+from bot import Tick
+from gamebots_client.wire import FULL_TURN
+from mapdata.catalogue import PickupKind
+from membot.envs.worlds import World
+from membot.errors import UsageError
+
+Frame = NDArray[np.uint8]
+
+METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 2}
+SIZE = 512
+PLAYER_COLOURS = ((80, 170, 255), (255, 110, 90))
+_MARGIN = 28
+_BACKGROUND, _LINK, _SHOT = (16, 18, 24), (104, 112, 128), (255, 255, 255)
+_ITEM_COLOURS = {PickupKind.WEAPON: (245, 200, 70), PickupKind.HEALTH: (90, 210, 130)}
+_OTHER_ITEM = (170, 170, 185)
+
+
+class Camera:
+    def __init__(self, render_mode: str | None) -> None:
+        if render_mode not in (None, *METADATA["render_modes"]):
+            raise UsageError(f"There is no render mode {render_mode!r}. Choose 'rgb_array' or None.")
+        self._on = render_mode is not None
+        self._ground: _Ground | None = None
+
+    def frame(self, world: World) -> Frame | None:
+        if not self._on:
+            return None
+        if self._ground is None or self._ground.world is not world:
+            self._ground = _Ground(world)
+        ground = self._ground
+        image = ground.image.copy()
+        draw = ImageDraw.Draw(image)
+        ticks = [player.working_memory.tick for player in world.players]
+        if (own := ticks[0]) and own.enemy and len(ticks) == 1:  # on a live server, only what the agent sees
+            _dot(draw, ground.place(own.enemy.location), 6, PLAYER_COLOURS[1])
+        for side, (player, tick) in enumerate(zip(world.players, ticks, strict=True)):
+            state = f"health {tick.health}, {(tick.weapon or 'unarmed').replace('_', ' ')}" if tick else "dead"
+            caption = f"{'opponent' if side else 'agent'}: {state}, score {sum(player.outcomes):+}"
+            draw.text((8, 6 + side * (SIZE - 24)), caption, PLAYER_COLOURS[side])
+            if tick:
+                _draw_player(draw, ground, tick, PLAYER_COLOURS[side])
+        return np.array(image)
+
+
+class _Ground:
+    """Floors, links and the places of items. A live server tells nothing of its floors."""
+
+    def __init__(self, world: World) -> None:
+        self.world = world
+        memory = world.players[0].working_memory
+        graph = memory.navigator.graph
+        cells = sorted(world.level.space.cells, key=lambda cell: cell.centre[2]) if world.level else []
+        spots = [corner for cell in cells for corner in cell.corners]
+        spots += [point.location[:2] for point in graph.points.values()]
+        low, high = np.min(spots or [(-4000, -4000)], axis=0), np.max(spots or [(4000, 4000)], axis=0)
+        self._middle = (low + high) / 2
+        self._scale = (SIZE - 2 * _MARGIN) / max(*(high - low), 1000)
+        self.image = Image.new("RGB", (SIZE, SIZE), _BACKGROUND)
+        draw = ImageDraw.Draw(self.image)
+        for cell in cells:
+            shade = 48 + min(round((cell.centre[2] - cells[0].centre[2]) / 10), 45)  # a higher floor is lighter
+            draw.polygon([self.place(corner) for corner in cell.corners], (shade, shade + 4, shade + 14))
+        for name, point in () if cells else graph.points.items():
+            for link in graph.links_from(name):
+                draw.line([self.place(point.location), self.place(graph.points[link.target].location)], _LINK)
+        for item in memory.items.known.values():
+            if not item.dropped:
+                _dot(draw, self.place(item.location), 2, _ITEM_COLOURS.get(item.pickup.kind, _OTHER_ITEM))
+
+    def place(self, location: tuple[float, ...]) -> tuple[float, float]:
+        x, y = (location[:2] - self._middle) * self._scale + SIZE / 2
+        return float(x), float(y)
+
+
+def _draw_player(draw: ImageDraw.ImageDraw, ground: _Ground, tick: Tick, colour: tuple[int, int, int]) -> None:
+    x, y = here = ground.place(tick.location)
+    if me := tick.batch.me:
+        yaw = me.rotation[1] * math.tau / FULL_TURN
+        draw.line([here, (x + 14 * math.cos(yaw), y + 14 * math.sin(yaw))], colour, 3)
+        if me.shooting and tick.enemy:
+            draw.line([here, ground.place(tick.enemy.location)], colour)
+    for projectile in tick.batch.projectiles:
+        _dot(draw, ground.place(projectile.location), 1.5, _SHOT)
+    _dot(draw, here, 6, colour)
+
+
+def _dot(draw: ImageDraw.ImageDraw, at: tuple[float, float], radius: float, colour: tuple[int, int, int]) -> None:
+    x, y = at
+    draw.ellipse((x - radius, y - radius, x + radius, y + radius), colour)

@@ -1,0 +1,106 @@
+"""Two agents against each other in the arena."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Space
+from pettingzoo import ParallelEnv
+
+from bot import Settings, Tick
+from mapdata import BUNDLED, load_map
+from membot.envs.drawing import METADATA, Camera, Frame
+from membot.envs.match import Match, draw_plan
+from membot.envs.seat import Seat
+from membot.envs.spaces import Observation, ObservationKind, Spaces
+from membot.envs.worlds import Lockstep
+from membot.errors import UsageError
+
+AGENTS = ("player_0", "player_1")
+Infos = dict[str, dict[str, Any]]
+
+
+class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
+    """Like `DuelEnv`, except that a step ends as soon as either agent must decide."""
+
+    metadata = METADATA | {"name": "membot_duel_v0"}
+
+    def __init__(
+        self,
+        map: str | Path | None = None,
+        *,
+        observation: ObservationKind = "membot",
+        choose_weapon: bool = False,
+        settings: Settings | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.possible_agents = list(AGENTS)
+        self.agents: list[str] = []
+        self.render_mode, self._camera = render_mode, Camera(render_mode)
+        self._map, self._settings = str(map or BUNDLED[0]), settings or Settings()
+        self._spaces = {agent: Spaces(observation, choose_weapon) for agent in AGENTS}
+        self._rng = np.random.default_rng()
+        self._match: Match | None = None
+
+    def observation_space(self, agent: str) -> Space[Observation]:
+        return self._spaces[agent].observations
+
+    def action_space(self, agent: str) -> Space[Any]:
+        return self._spaces[agent].actions
+
+    @property
+    def ticks(self) -> dict[str, Tick]:
+        """What the latest observations were made from."""
+        return {agent: seat.tick for agent, seat in zip(AGENTS, self._begun().seats, strict=True)}
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Observation], Infos]:
+        plan = (options or {}).get("plan")
+        if seed is not None:
+            self._rng = np.random.default_rng(seed)
+        if self._match is None or seed is not None or plan or self._match.broken_off:
+            plan = plan or draw_plan(self._map, self._rng)
+            seats = map(Seat, AGENTS, (plan.bot_seed, plan.opponent_seed), [self._settings] * 2)
+            self._match = Match(Lockstep(load_map(plan.map, plan.seed), plan, *seats), plan.stall_seconds)
+        self._match.begin_trial()
+        self.agents = list(AGENTS)
+        ticks = self.ticks.items()
+        return (
+            {agent: self._spaces[agent].observe(tick) for agent, tick in ticks},
+            {agent: {"action_mask": self._spaces[agent].mask(tick)} for agent, tick in ticks},
+        )
+
+    def step(
+        self, actions: Mapping[str, Any]
+    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        match = self._begun()
+        if not self.agents:
+            raise ResetNeeded("The trial is over. Call reset() to go on to the next.")
+        if set(actions) != set(AGENTS):
+            raise UsageError(f"Give an action for each of {' and '.join(AGENTS)}, not for {list(actions)}.")
+        answers = [self._spaces[agent].read(actions[agent]) for agent in AGENTS]
+        for seat, answer in zip(match.seats, answers, strict=True):
+            seat.answer(*answer)
+        observations, rewards, infos = {}, {}, {}
+        for agent, seat, outcome in zip(AGENTS, match.seats, match.play_step(), strict=True):
+            observations[agent], rewards[agent], infos[agent] = self._spaces[agent].result(
+                seat, outcome, match.broken_off
+            )
+        if match.trial_over or match.broken_off:
+            self.agents = []
+        terminated, truncated = dict.fromkeys(AGENTS, match.trial_over), dict.fromkeys(AGENTS, bool(match.broken_off))
+        return observations, rewards, terminated, truncated, infos
+
+    def render(self) -> Frame | None:
+        return self._camera.frame(self._begun().world)
+
+    def close(self) -> None:
+        self._match, self.agents = None, []
+
+    def _begun(self) -> Match:
+        if self._match is None:
+            raise ResetNeeded("There is no match yet. Call reset() first.")
+        return self._match

@@ -1,0 +1,82 @@
+"""What an agent observes and how it acts. By default these are the state and the behaviours of MemBot's learners."""
+
+import math
+from typing import Any, Literal
+
+import numpy as np
+from gymnasium.spaces import Box, Discrete, MultiDiscrete, Space
+from numpy.typing import NDArray
+
+from bot import Behaviour, Gun, Tick
+from bot.situation import StateCoding
+from bot.weapon_knowledge import scaled
+from mapdata.catalogue import WEAPONS, Trigger
+from membot.envs.seat import Seat
+from membot.errors import UsageError
+
+Observation = NDArray[np.float32]
+ObservationKind = Literal["membot", "rich"]
+
+GUNS = tuple(
+    Gun(key, alt)
+    for key, weapon in WEAPONS.items()
+    for alt in (False, True)
+    if weapon.modes[alt].trigger is not Trigger.NONE
+)
+"""Every stock weapon and fire mode, in the order of the second part of an action."""
+
+_MOST_HEALTH, _MOST_ARMOUR = 199, 150
+_DETAILS = 7
+
+
+class Spaces:
+    def __init__(self, observation: ObservationKind, choose_weapon: bool) -> None:
+        if observation not in ("membot", "rich"):
+            raise UsageError(f"There is no observation {observation!r}. Choose 'membot' or 'rich'.")
+        self._coding = StateCoding()
+        self._rich, self._choose_weapon = observation == "rich", choose_weapon
+        size = len(self._coding.features) + self._rich * (_DETAILS + len(GUNS) + len(WEAPONS))
+        self.observations = Box(0, 1, (size,), np.float32)
+        self.actions: Space[Any] = (
+            MultiDiscrete([len(Behaviour), len(GUNS)]) if choose_weapon else Discrete(len(Behaviour))
+        )
+
+    def observe(self, tick: Tick) -> Observation:
+        values = [*self._coding.cue(tick), *(_details(tick) if self._rich else ())]
+        return np.array(values, np.float32).clip(0, 1)
+
+    def mask(self, tick: Tick) -> NDArray[np.int8] | tuple[NDArray[np.int8], ...]:
+        """In the form that the action space's `sample` takes."""
+        allowed = self._coding.allowed(tick)
+        behaviours = np.array([behaviour in allowed for behaviour in Behaviour], np.int8)
+        if self._choose_weapon:
+            return behaviours, np.array([gun in tick.guns for gun in GUNS], np.int8)
+        return behaviours
+
+    def read(self, action: Any) -> tuple[Behaviour, Gun | None]:
+        numbers = np.asarray(action)
+        if numbers.dtype.kind not in "iu" or not self.actions.contains(numbers.astype(np.int64)):
+            raise UsageError(f"{action!r} is not an action. Give a member of the action space, {self.actions}.")
+        if self._choose_weapon:
+            return Behaviour(int(numbers[0])), GUNS[numbers[1]]
+        return Behaviour(int(numbers)), None
+
+    def result(self, seat: Seat, outcome: int, broken_off: str) -> tuple[Observation, float, dict[str, Any]]:
+        """A step's observation, reward and info."""
+        reward, seconds = seat.collect()
+        info = {"action_mask": self.mask(seat.tick), "seconds": seconds, "outcome": outcome}
+        return self.observe(seat.tick), reward, info | ({"truncated_because": broken_off} if broken_off else {})
+
+
+def _details(tick: Tick) -> list[float]:
+    return [
+        tick.health / _MOST_HEALTH,
+        tick.armour / _MOST_ARMOUR,
+        tick.amplified,
+        tick.hurt,
+        tick.enemy is not None,
+        1 if tick.distance is None else scaled(tick.distance),
+        scaled(math.dist(tick.item.location, tick.location)) if tick.item else 1,
+        *(gun in tick.guns for gun in GUNS),
+        *(key == tick.weapon for key in WEAPONS),
+    ]

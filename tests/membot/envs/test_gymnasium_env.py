@@ -1,0 +1,200 @@
+# ruff: noqa: E402 (the extra may be missing)
+import threading
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+
+gymnasium = pytest.importorskip("gymnasium")
+pytest.importorskip("pettingzoo")
+
+from gymnasium.error import ResetNeeded
+from gymnasium.utils.env_checker import check_env
+
+import membot
+from bot import Behaviour, Bot, Decision, Gun, RLBotPlusPlus
+from gamebots_client import Link, RefusedError, UnreachableError
+from membot.envs import GUNS, DuelEnv
+from membot.envs.drawing import PLAYER_COLOURS
+from memory import Choice
+
+RUN_AROUND, COLLECT_ITEMS, ESCAPE, ENGAGE = Behaviour
+PLAN = membot.RunPlan("DM-Courtyard", seed=5, side=1, trials=4, damage={2: {"assault_rifle": 3}})
+
+
+def prefer(allowed):
+    return next(behaviour for behaviour in (ENGAGE, COLLECT_ITEMS, RUN_AROUND) if behaviour in allowed)
+
+
+def by_mask(info):
+    return prefer(np.flatnonzero(info["action_mask"]))
+
+
+def trial(env, policy=by_mask, **reset):
+    """Each step's observation, action, reward and info."""
+    (observation, info), steps, done = env.reset(**reset), [], False
+    while not done:
+        action = policy(info)
+        following, reward, terminated, truncated, info = env.step(action)
+        steps.append((tuple(observation.tolist()), action, reward, info))
+        observation, done = following, terminated or truncated
+    return steps
+
+
+@contextmanager
+def live_arena(**options):
+    server = membot.host_arena(port=0, control_port=0, speed=20, **options)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    try:
+        yield server
+    finally:
+        server.stop()
+        thread.join()
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("options", [{}, {"observation": "rich", "choose_weapon": True, "render_mode": "rgb_array"}])
+def test_it_passes_gymnasiums_checker(options):
+    check_env(gymnasium.make("membot/Duel-v0", **options).unwrapped)
+
+
+def test_an_agent_gets_the_match_and_the_lessons_that_procedural_memory_gets():
+    bot, lessons = RLBotPlusPlus(PLAN.bot_seed), []
+    bot.tactics.memory.choose = lambda state, rng, allowed: Choice(prefer(allowed), None, 0.0, False)
+    bot.tactics.memory.learn = lambda *lesson, **_: lessons.append(lesson[:3])
+    run = membot.play_duel(bot, "advancebot", PLAN)
+    assert run.status == "finished", run.detail
+
+    env = DuelEnv()
+    trials = [trial(env, options={"plan": PLAN}), *(trial(env) for _ in run.outcomes[1:])]
+    assert [steps[-1][3]["outcome"] for steps in trials] == run.outcomes
+    steps = [step for steps in trials for step in steps]
+    assert sum(step[3]["seconds"] for step in steps) == pytest.approx(run.game_seconds, abs=1.5)
+    assert merged(step[:3] for step in steps)[:-1] == merged(lessons)[: len(merged(steps)) - 1]
+    assert len(steps) == pytest.approx(len(lessons), rel=0.2)
+
+
+def merged(lessons):
+    """Joins neighbours with one state and action, since a step also ends when a behaviour stops being allowed."""
+    joined = []
+    for state, action, reward, *_ in lessons:
+        key = (tuple(round(value, 3) for value in state), action)
+        if joined and joined[-1][0] == key:
+            reward += joined.pop()[1]
+        joined.append((key, reward))
+    return [(key, round(reward, 6)) for key, reward in joined]
+
+
+def test_only_a_seed_replaces_the_opponent():
+    made = []
+
+    def opponent(seed, settings):
+        made.append(membot.make_bot("advancebot", seed=seed, settings=settings))
+        return made[-1]
+
+    env = DuelEnv(opponent)
+    first = trial(env, seed=3)
+    ended = env.tick.time
+    env.reset()
+    assert len(made) == 1
+    assert 0 <= env.tick.time - ended < 1
+    assert [step[:3] for step in trial(env, seed=3)] == [step[:3] for step in first]
+    assert [step[:3] for step in trial(env, seed=4)] != [step[:3] for step in first]
+    assert len(made) == 3
+
+
+def test_a_stalled_match_is_truncated_and_replaced():
+    env = DuelEnv()
+    steps = trial(env, options={"plan": membot.RunPlan("DM-Causeway", stall_seconds=1)})
+    assert steps[-1][3]["truncated_because"] == "nobody died for 1 s"
+    assert steps[-1][3]["outcome"] == 0
+    with pytest.raises(ResetNeeded):
+        env.step(0)
+    env.reset()
+    assert env.tick.map == "DM-Courtyard"
+
+
+def test_a_masked_behaviour_lasts_one_tick():
+    env = DuelEnv(map="DM-Causeway")
+    _, info = env.reset(seed=0)
+    assert not info["action_mask"][ESCAPE]
+    assert env.step(ESCAPE)[4]["seconds"] == pytest.approx(0.25, abs=0.06)
+
+
+def test_the_chosen_gun_is_the_one_fired():
+    class Target(Bot):
+        def decide(self, tick):
+            return Decision(ENGAGE, Gun("assault_rifle"), distance=600)
+
+    for gun in Gun("assault_rifle"), Gun("assault_rifle", alt=True):
+        env, fired = DuelEnv(Target, choose_weapon=True, observation="rich"), []
+        _, info = env.reset(seed=1)
+        while len(fired) < 2:
+            assert info["action_mask"][1][GUNS.index(gun)]
+            _, _, terminated, _, info = env.step([ENGAGE, GUNS.index(gun)])
+            if env.tick.batch.me.shooting:
+                fired.append(Gun(env.tick.weapon, bool(env.tick.batch.me.alt_firing)))
+            if terminated:
+                _, info = env.reset()
+        assert fired == [gun, gun]
+
+
+def test_a_frame_shows_both_players_and_changes():
+    env = DuelEnv(render_mode="rgb_array")
+    env.reset(seed=0)
+    frame = env.render()
+    for colour in PLAYER_COLOURS:
+        assert (frame[24:-24] == colour).all(axis=2).sum() > 100
+    env.step(RUN_AROUND)
+    assert (env.render() != frame).any()
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"observation": "pixels"}, "'membot' or 'rich'"),
+        ({"render_mode": "human"}, "rgb_array"),
+        ({"opponent": "nobody"}, "no bot named"),
+        ({"server": "localhost"}, "HOST:PORT"),
+        ({"server": "127.0.0.1:3000", "map": "DM-Foundry"}, "its own map"),
+    ],
+)
+def test_a_wrong_option_is_explained(options, words):
+    with pytest.raises(membot.UsageError, match=words):
+        DuelEnv(**options)
+
+
+@pytest.mark.parametrize("action", [4, -1, 1.5, "engage", None, [1, 2]])
+def test_a_wrong_action_is_refused(action):
+    env = DuelEnv()
+    env.reset(seed=0)
+    with pytest.raises(membot.UsageError, match="not an action"):
+        env.step(action)
+
+
+def test_it_plays_a_trial_on_a_live_server():
+    with live_arena(opponent="advancebot", password="secret") as server:
+        address = f"127.0.0.1:{server.port}"
+        with pytest.raises(RefusedError):
+            DuelEnv(server=address, password="wrong").reset()
+        with DuelEnv(server=address, password="secret", render_mode="rgb_array") as env:
+            steps = trial(env)
+            assert "truncated_because" not in steps[-1][3]
+            assert any(reward for _, _, reward, _ in steps)
+            env.reset()
+            assert env.render().shape == (512, 512, 3)
+    with pytest.raises(UnreachableError, match="nothing listens"):
+        env.reset()
+
+
+def test_a_change_of_map_truncates_and_reset_joins_again():
+    with live_arena() as server, DuelEnv(server=f"127.0.0.1:{server.port}") as env:
+        env.reset()
+        with Link("127.0.0.1", server.control_port) as control:
+            control.send(["READY", "CHANGEMAP {MapName DM-Foundry}"])
+            while not (result := env.step(RUN_AROUND))[3]:
+                assert not result[2]
+        assert "server" in result[4]["truncated_because"]
+        env.reset()
+        assert env.tick.map == "DM-Foundry"

@@ -1,0 +1,47 @@
+import numpy as np
+import pytest
+
+pytest.importorskip("gymnasium")
+pytest.importorskip("pettingzoo")
+
+from pettingzoo.test import parallel_api_test, parallel_seed_test
+
+import membot
+from bot import Behaviour
+from membot.envs import parallel_env
+
+OPTIONS = [{}, {"observation": "rich", "choose_weapon": True, "map": "DM-Foundry"}]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("options", OPTIONS)
+def test_it_passes_pettingzoos_checks(options):
+    parallel_api_test(parallel_env(**options), num_cycles=100)
+    parallel_seed_test(lambda: parallel_env(**options), num_cycles=50)
+
+
+def test_a_trial_ends_for_both_with_opposite_outcomes():
+    env = parallel_env(render_mode="rgb_array")
+    plan = membot.RunPlan("DM-Courtyard", damage={1: {"assault_rifle": 5}})
+    scores, began = np.zeros(2), -1.0
+    for number in range(12):
+        env.reset(options={"plan": plan} if number == 0 else None)
+        assert env.ticks["player_0"].time > began  # one match throughout
+        began = env.ticks["player_0"].time
+        while env.agents:
+            _, rewards, terminated, truncated, infos = env.step(dict.fromkeys(env.agents, Behaviour.ENGAGE))
+        assert all(terminated.values())
+        assert not any(truncated.values())
+        first, second = (info["outcome"] for info in infos.values())
+        assert first == -second
+        assert first * (rewards["player_0"] - rewards["player_1"]) >= abs(first)
+        scores += first > 0, second > 0
+    assert scores.min() > 0
+    assert env.render().shape == (512, 512, 3)
+
+
+def test_both_agents_must_act():
+    env = parallel_env()
+    env.reset(seed=0)
+    with pytest.raises(membot.UsageError, match="each of player_0 and player_1"):
+        env.step({"player_0": 0})
