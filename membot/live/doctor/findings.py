@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from membot.terminal import printable
+
 Verdict = Literal["ok", "warning", "FAILED", "skipped"]
 
 
@@ -15,8 +17,7 @@ class Finding:
     cure: str = ""
 
     def __str__(self) -> str:
-        detail = "".join(c if " " <= c <= "~" else ascii(c)[1:-1] for c in self.detail)  # it quotes the server
-        line = f"{self.verdict:<8}{self.check:<15}{detail}".rstrip()
+        line = f"{self.verdict:<8}{self.check:<15}{printable(self.detail)}".rstrip()
         return f"{line}\n{'':<23}Cure: {self.cure}" if self.cure else line
 
 
