@@ -5,6 +5,8 @@ from memory.channels import Channel, one_hot
 from memory.checks import Memory, State
 from memory.consolidation import consolidate
 from memory.contexts import Change, ContextualEffectiveness
+from memory.darwin import Brain, Forecast, Label, Model
+from memory.darwin import Settings as BrainSettings
 from memory.effectiveness import Effectiveness, EffectivenessSettings, EffectRule, Estimate, Use
 from memory.episodic import EpisodicMemory, EpisodicSettings
 from memory.events import Event
@@ -25,6 +27,8 @@ from memory.store import (
 )
 
 __all__ = [
+    "Brain",
+    "BrainSettings",
     "Change",
     "Channel",
     "Choice",
@@ -39,12 +43,15 @@ __all__ = [
     "Event",
     "Fact",
     "FalconSettings",
+    "Forecast",
     "Forgetting",
     "FusionART",
+    "Label",
     "Memory",
     "MemoryFile",
     "MemoryFileError",
     "MemorySaveError",
+    "Model",
     "Place",
     "Places",
     "Recall",

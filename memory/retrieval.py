@@ -39,9 +39,10 @@ class Tape:
 
 @dataclass(frozen=True)
 class CommonSubsequence:
-    """The episode that holds most of the cue's events in their order; the shorter, then the newer, on a tie.
+    """The episode that holds most of the cue's events in their order.
 
-    The match is the share of the cue that the episode holds, and must reach `vigilance`.
+    A tie goes to the episode in which more of the cue's neighbours are neighbours too, then to the shorter, then to the
+    newer. The match is the share of the cue that the episode holds, and must reach `vigilance`.
     """
 
     vigilance: float = 0.0
@@ -53,14 +54,17 @@ class CommonSubsequence:
         # The bit-parallel row of the usual table: a cleared bit marks a position where the common length grows.
         # The gaps stay clear, which stops a carry from running into the next episode.
         events = row = _as_bits(tape.nodes != GAP)
+        neighbours, before = np.zeros(len(tape.episodes), int), np.zeros(len(tape.nodes), bool)
         for nodes in cue:
-            if nodes:
-                hits = row & _as_bits(tape.holds(nodes))
-                row = ((row + hits) | (row - hits)) & events
+            here = tape.holds(nodes)
+            hits = row & _as_bits(here)
+            row = ((row + hits) | (row - hits)) & events
+            neighbours[np.searchsorted(tape.gaps, (before[:-1] & here[1:]).nonzero()[0])] += 1  # once an episode
+            before = here
         cleared = np.frombuffer((row ^ events).to_bytes(len(tape.nodes) // 8 + 1, "little"), np.uint8)
         positions = np.unpackbits(cleared, bitorder="little").nonzero()[0]
         common = np.bincount(np.searchsorted(tape.gaps, positions), minlength=len(tape.episodes))
-        best = np.lexsort((-tape.lengths, common))[-1]
+        best = np.lexsort((-tape.lengths, neighbours, common))[-1]
         match = float(common[best]) / len(cue)
         return Retrieved(tape.episodes[best], match) if match and match >= self.vigilance else None
 

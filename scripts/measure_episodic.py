@@ -2,12 +2,11 @@
 
 MemBot plays AdvanceBot on the bundled maps in turn. A cue is a run of a fifth of an episode's events. Noise replaces a
 fifth of the cue's events with events drawn from all episodes. Only the episode that the cue came from counts as right.
+The figure in brackets also accepts an episode that holds the very same run of events, which no cue can tell from it.
 """
 
 import argparse
 import random
-import time
-from collections.abc import Callable
 from itertools import count, cycle
 
 from bot.learners import MemBot
@@ -23,7 +22,7 @@ METHODS: dict[str, CommonSubsequence | SequenceCode] = {
     "Paper: continuous, vigilance 0.9, tau 0.05": SequenceCode(tau=0.05),
     "Sequence code, whole cue, no vigilance, tau 0.005": SequenceCode(vigilance=0, continuous=False),
 }
-PLACES = {"start": 0.0, "middle": 0.5, "end": 1.0}
+PLACES = {"Start": 0.0, "Middle": 0.5, "End": 1.0}
 
 
 def arena_episodes(wanted: int) -> EpisodicMemory:
@@ -46,15 +45,20 @@ def arena_episodes(wanted: int) -> EpisodicMemory:
     raise AssertionError("the seeds never run out")
 
 
-def cue_from(events: list[Event], place: float, noise: Callable[[], Event] | None, rng: random.Random) -> list[Event]:
+def fifth(events: list[Event], place: float) -> list[Event]:
     length = max(1, round(len(events) / 5))
     start = round(place * (len(events) - length))
-    cue = events[start : start + length]
-    if noise:
-        share = length / 5  # rounded up or down by chance, so that short cues get their fifth of noise too
-        for index in rng.sample(range(length), int(share + rng.random())):
-            cue[index] = noise()
-    return cue
+    return events[start : start + length]
+
+
+def noisy(cue: list[Event], pool: list[Event], rng: random.Random) -> list[Event]:
+    how_many = int(len(cue) / 5 + rng.random())  # rounded by chance, so that short cues get their fifth of noise too
+    replaced = rng.sample(range(len(cue)), how_many)
+    return [rng.choice(pool) if index in replaced else event for index, event in enumerate(cue)]
+
+
+def holds(events: list[Event], run: list[Event]) -> bool:
+    return any(events[start : start + len(run)] == run for start in range(len(events)))
 
 
 def report(memory: EpisodicMemory) -> None:
@@ -66,21 +70,23 @@ def report(memory: EpisodicMemory) -> None:
         f"length {lengths[0]} to {lengths[-1]}, median {lengths[len(lengths) // 2]}\n"
     )
     rng = random.Random(0)
-    columns = {
-        f"{name}{label}": {each: cue_from(events, place, noise, rng) for each, events in episodes.items()}
-        for label, noise in (("", None), (", noisy", lambda: rng.choice(everything)))
-        for name, place in PLACES.items()
-    }
-    print("| Retrieval |", " | ".join(name.capitalize() for name in columns), "| ms a query |")
-    print("|---" * (len(columns) + 2) + "|")
+    columns = {}  # for each episode: the run of its events, and the cue made from that
+    for name, place in PLACES.items():
+        runs = {episode: fifth(events, place) for episode, events in episodes.items()}
+        columns[name] = {episode: (run, run) for episode, run in runs.items()}
+        columns[f"{name}, noisy"] = {episode: (run, noisy(run, everything, rng)) for episode, run in runs.items()}
+    print("| Retrieval |", " | ".join(columns), "|")
+    print("|---" * (len(columns) + 1) + "|")
     for name, method in METHODS.items():
-        started, cells = time.process_time(), []
+        cells = []
         for cues in columns.values():
-            answers = {episode: memory.retrieve(cue, method) for episode, cue in cues.items()}
-            right = sum(found is not None and found.episode == episode for episode, found in answers.items())
-            cells.append(f"{100 * right / len(cues):.1f}")
-        milliseconds = 1000 * (time.process_time() - started) / (len(columns) * len(episodes))
-        print(f"| {name} |", " | ".join(cells), f"| {milliseconds:.1f} |", flush=True)
+            right = alike = 0
+            for episode, (run, cue) in cues.items():
+                if found := memory.retrieve(cue, method):
+                    right += found.episode == episode
+                    alike += holds(episodes[found.episode], run)
+            cells.append(f"{100 * right / len(cues):.1f} ({100 * alike / len(cues):.1f})")
+        print(f"| {name} |", " | ".join(cells), "|", flush=True)
 
 
 def main() -> None:

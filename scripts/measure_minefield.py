@@ -2,8 +2,9 @@
 
 import argparse
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from examples.minefield import LEARNERS, STATE_SIZE, TURNS, make_learner, train
 from memory import FalconSettings, TDFalcon
@@ -13,19 +14,10 @@ from memory.channels import Vector
 class LiteralFalcon(TDFalcon):
     """The paper as printed: a terminal step is one more TD step, with nothing to follow it."""
 
-    def learn(
-        self,
-        state: Vector,
-        action: int,
-        reward: float,
-        next_state: Vector | None,
-        *,
-        allowed: Iterable[int] | None = None,
-        discount: float | None = None,
-    ) -> int:
+    def learn(self, state: Vector, action: int, reward: float, next_state: Vector | None, **options: Any) -> int:
         if next_state is None:
-            next_state, discount = state, 0.0
-        return super().learn(state, action, reward, next_state, allowed=allowed, discount=discount)
+            return super().learn(state, action, reward, state, discount=0.0)
+        return super().learn(state, action, reward, next_state, **options)
 
 
 VARIANTS: dict[str, Callable[[], TDFalcon]] = {

@@ -80,8 +80,16 @@ def test_common_subsequence_agrees_with_the_textbook_table(seed):
     words = words_in(memory)
     for _ in range(20):
         cue = "".join(rng.choices("ABCDE", k=rng.randint(1, 25)))
-        common, _, best = max((common_length(cue, word), -len(word), k) for k, word in enumerate(words))
+        pairs = [cue[k : k + 2] for k in range(len(cue) - 1)]
+        common, *_, best = max(
+            (common_length(cue, word), sum(pair in word for pair in pairs), -len(word), k)
+            for k, word in enumerate(words)
+        )
         assert memory.retrieve(events(cue)) == (memory.episodes()[best], common / len(cue))
+
+
+def test_an_unbroken_run_beats_a_shorter_episode_with_gaps():
+    assert memory_of("ABCDEFGH", "AXBXC").retrieve(events("ABC")).episode == 0
 
 
 def test_vigilance_refuses_a_poor_match():
