@@ -29,6 +29,7 @@ _SOUND_REPEAT = 1.0
 _MOST_SOUNDS_REMEMBERED = 256
 _CHUNK_RADIUS = 220.0  # reported for a flak chunk, though it never bursts
 _BATCHES_PER_SCORES = 5
+_steady = lru_cache(maxsize=64)("%.2f".__mod__)  # for figures that seldom change
 _encode = lru_cache(maxsize=512)(encode)  # movers repeat the same few lines
 
 
@@ -40,7 +41,9 @@ def rotation(pawn: Pawn) -> tuple[int, int, int]:
 def report(match: Match, pawn: Pawn) -> None:
     """Send the batch and the UPD that are due."""
     player, body, now = pawn.player, pawn.body, match.time
-    place, speed = "%.2f,%.2f,%.2f" % body.location, "%.2f,%.2f,%.2f" % body.velocity
+    (x, y, z), (vx, vy, vz) = body.location, body.velocity
+    place = "%.2f,%.2f,%s" % (x, y, _steady(z))
+    speed = "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy)
     facing = "%d,%d,%d" % rotation(pawn) if pawn.pitch else f"0,{int(pawn.yaw)},0"
     if player.next_batch <= now + INSTANT:
         on_time = now - player.next_batch < STEP - INSTANT  # not so for the first batch of a life
@@ -103,8 +106,9 @@ def _self(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> str:
         f"{{Weapon {gun.id_of(gun.weapon)}}} {{Shooting {gun.trigger is not None!s}}} "
         f"{{Armor {int(pawn.armour.total)}}} {{SmallArmor {int(pawn.armour.small)}}} "
         f"{{Adrenaline {player.adrenaline}}} {{Crouched False}} {{Walking {body.walking!s}}} "
-        f"{{FloorLocation {place.rpartition(',')[0]},{feet if floor is None else floor:.2f}}} "
-        f"{{FloorNormal {_floor_normal(x_slope, y_slope)}}} {{Combo None}} {{UDamageTime {pawn.amplified_until:.2f}}} "
+        f"{{FloorLocation {place.rpartition(',')[0]},{_steady(feet if floor is None else floor)}}} "
+        f"{{FloorNormal {_floor_normal(x_slope, y_slope)}}} {{Combo None}} "
+        f"{{UDamageTime {_steady(pawn.amplified_until)}}} "
         f"{{PrimaryAmmo {primary}}} {{SecondaryAmmo {secondary}}} {{AltFiring {gun.trigger is True!s}}}"
     )
 

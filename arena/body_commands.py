@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from arena import perception, pickups, steering
+from arena import export, perception, pickups, steering
 from arena.command import Command
 from arena.geometry import along, angles, between, unit
 from arena.match import Match
@@ -170,6 +170,8 @@ def _pick(match: Match, pawn: Pawn, command: Command) -> None:
 
 def add_inventory(match: Match, pawn: Pawn, command: Command) -> None:
     if match.rules.allow_cheats and (pickup := pickup_by_class(command.text("type"))):
+        if all(item.pickup is not pickup for item in match.pickups.placed):  # so the export did not describe it
+            pawn.player.out.append(encode(export.item_class(pickup)))
         name = match.new_id(f"{pickup.pickup_class.partition('.')[2]}id")
         pickups.give(match, pawn, pickups.Item(name, pickup, pawn.body.location))
 

@@ -128,6 +128,8 @@ def kill(match: Match, victim: Pawn, killer: Player | None, damage_type: str, *,
     player, traits = victim.player, _traits(damage_type)
     killer_id = killer.id if killer else ""
     _score(match, player, killer)
+    if match.on_kill:
+        match.on_kill(player, killer, damage_type)
     match.end_if_won()  # FIN comes before the news of the winning frag
     player.out.append(encode(m.Died(killer_id, damage_type, *traits)))
     body_name = f"{match.level.name}.GBxPawn"

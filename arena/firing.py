@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
-from math import cos, sin, sqrt, tau
 from typing import TYPE_CHECKING
 
 from arena import damage, perception, projectiles
 from arena.aim import aim, target_point
-from arena.geometry import UP, along, angles, between, clamp, dot, heading, meets_body, scaled, turn, unit
+from arena.geometry import (
+    UP,
+    along,
+    angles,
+    any_direction,
+    between,
+    clamp,
+    dot,
+    heading,
+    meets_body,
+    scaled,
+    turn,
+    unit,
+)
 from arena.gun import Shot
 from arena.player import Pawn
 from arena.rules import STEP
@@ -71,26 +83,23 @@ def _fire(match: Match, pawn: Pawn, shot: Shot) -> None:
         _strike(match, pawn, mode, source, shot.held)
     elif pawn.beam:
         pawn.pitch = angles(between(pawn.eye, target_point(pawn)))[0]
-        _hit_along(match, pawn, mode, source, heading(pawn.pitch, pawn.yaw + pawn.beam[0]))
+        _hit_along(match, pawn, mode, source, pawn.eye, heading(pawn.pitch, pawn.yaw + pawn.beam[0]))
 
 
 def _fire_bullet(match: Match, pawn: Pawn, mode: Mode, source: damage.Source) -> None:
-    pawn.pitch, yaw = aim(match, pawn, mode, pawn.eye)
+    eye = pawn.eye
+    pawn.pitch, yaw = aim(match, pawn, mode, eye)
     direction, spread = heading(pawn.pitch, yaw), mode.spread
     if mode.widest_spread:
         if match.time - pawn.fired_at <= _SPREAD_RESET_SECONDS:
             spread = min(pawn.spread + mode.spread, mode.widest_spread)
         pawn.spread, pawn.fired_at = spread, match.time
     if spread:
-        random = match.rng.random
-        z, angle = 2 * random() - 1, tau * random()
-        level = sqrt(1 - z * z)
-        direction = unit(along(direction, (level * cos(angle), level * sin(angle), z), spread * random()))
-    _hit_along(match, pawn, mode, source, direction)
+        direction = unit(along(direction, any_direction(match.rng), spread * match.rng.random()))
+    _hit_along(match, pawn, mode, source, eye, direction)
 
 
-def _hit_along(match: Match, pawn: Pawn, mode: Mode, source: damage.Source, direction: Vec) -> None:
-    eye = pawn.eye
+def _hit_along(match: Match, pawn: Pawn, mode: Mode, source: damage.Source, eye: Vec, direction: Vec) -> None:
     if found := first_body(match, pawn, eye, scaled(direction, mode.range)):
         amount = mode.damage
         if mode.damage_max and match.rng.random() < 0.5:

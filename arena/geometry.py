@@ -1,6 +1,7 @@
 """Directions, rotations, and rays against bodies."""
 
-from math import atan2, cos, hypot, pi, sin, sqrt
+from math import atan2, cos, hypot, pi, sin, sqrt, tau
+from random import Random
 
 from arena.rules import HALF_HEIGHT, RADIUS
 from gamebots_client import Rot, Vec
@@ -39,6 +40,12 @@ def heading(pitch: float, yaw: float) -> Vec:
     yaw *= RADIANS_PER_ROT
     level = cos(pitch)
     return level * cos(yaw), level * sin(yaw), sin(pitch)
+
+
+def any_direction(rng: Random) -> Vec:
+    z, angle = 2 * rng.random() - 1, tau * rng.random()
+    level = sqrt(1 - z * z)
+    return level * cos(angle), level * sin(angle), z
 
 
 def angles(direction: Vec) -> tuple[float, float]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from math import inf
 from random import Random
@@ -37,6 +38,7 @@ class Match:
         self.projectiles: list[projectiles.Projectile] = []
         self.hits: list[damage.Hit] = []
         self.damage_factors: dict[str, float] = {}
+        self.on_kill: Callable[[Player, Player | None, str], None] | None = None  # victim, killer, damage type
         self.pickups = Pickups(self)
         self.pause = Pause()
         self.speed = 1.0  # the time limit counts wall seconds

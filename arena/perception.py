@@ -53,16 +53,16 @@ def can_see(match: Match, pawn: Pawn, other: Pawn) -> bool:
 
 def items_in_view(match: Match, eye: Vec, view: Vec) -> list[Item]:
     """Of the map's own items, whether or not they are there now."""
-    (ex, ey, ez), (vx, vy, vz), clear = eye, view, match.physics.clear
+    (ex, ey, ez), (vx, vy, vz), behind = eye, view, -_CONE_COSINE
     cell = match.level.space.cell_at(eye)
     seen = []
-    for item, beams in match.pickups.in_sight_of[cell] if cell else ():
-        x, y, z = item.location
+    for x, y, z, beams, item in match.pickups.in_sight_of[cell] if cell else ():
         x, y, z = ex - x, ey - y, ez - z
         distance = hypot(x, y, z)
-        if distance >= _ALL_ROUND and (x * vx + y * vy + z * vz >= -_CONE_COSINE * distance or distance > _ITEM_SIGHT):
+        if distance >= _ALL_ROUND and (x * vx + y * vy + z * vz >= behind * distance or distance > _ITEM_SIGHT):
             continue
-        if sight.within(beams, x, y, z) and clear(eye, item.location):
+        verdict = sight.verdict(beams, x, y, z)
+        if verdict or (verdict is None and match.physics.clear(eye, item.location)):
             seen.append(item)
     return seen
 

@@ -86,7 +86,7 @@ class Pickups:
                 for row in range(int((y - reach) // _CELL), int((y + reach) // _CELL) + 1):
                     self._near.setdefault((column, row), []).append(item)
         self.in_sight_of = {
-            cell: [(self.placed[index], beams) for index, beams in found]
+            cell: [(*self.placed[index].location, beams, self.placed[index]) for index, beams in found]
             for cell, found in sight.candidates(match.level.space, tuple(i.location for i in self.placed)).items()
         }
         self.reset()

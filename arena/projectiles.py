@@ -11,7 +11,7 @@ from math import dist, hypot, inf, sqrt
 from typing import TYPE_CHECKING
 
 from arena import damage
-from arena.geometry import UP, ZERO, along, angles, between, dot, heading, meets_body, scaled, unit
+from arena.geometry import UP, ZERO, along, angles, any_direction, between, dot, heading, meets_body, scaled, unit
 from arena.player import Pawn
 from arena.rules import GRAVITY, INSTANT, RADIUS, STEP
 from arena.weapons import WEAPONS, AtWall, Flight, Mode
@@ -166,6 +166,8 @@ def _meet_wall(match: Match, projectile: Projectile, normal: Vec) -> bool:
     if kind is AtWall.STICKS:
         projectile.stuck, projectile.spares = True, None
         projectile.ends_at = match.time + _GLOB_REST
+        if projectile.load > 1:
+            _shed_globs(match, projectile, normal)
     else:
         projectile.end_velocity = along(scaled(along(velocity, normal, -into), 0.8), normal, -0.5 * into)
         if not projectile.primed:
@@ -176,6 +178,15 @@ def _meet_wall(match: Match, projectile: Projectile, normal: Vec) -> bool:
         projectile.velocity = ZERO
     projectile.primed = True
     return True
+
+
+def _shed_globs(match: Match, glob: Projectile, normal: Vec) -> None:
+    """A big glob keeps 2 to 4 units where it lands, and scatters the rest."""
+    kept = min(glob.load, match.rng.randint(2, 4))
+    for _ in range(glob.load - kept):
+        velocity = scaled(along(normal, any_direction(match.rng), 0.8), match.rng.uniform(200, 350))
+        launch(match, glob.shooter, glob.mode, glob.source, glob.projectile_class, glob.location, velocity)
+    glob.load = kept
 
 
 def _burst(match: Match, projectile: Projectile, struck: Pawn | None = None) -> None:

@@ -1,31 +1,33 @@
-"""From where each item of a map might be seen, so that a batch need not trace a line to every one.
+"""From where each item of a map can be seen, so that a batch seldom has to trace a line to one.
 
-Beams are followed outwards from the item through the portals between cells. They are exact when seen from above and
-generous in height, so they hold every place that has a clear line to the item.
+Beams are followed outwards from the item through the portals between cells. Seen from above they are exact. In height
+each has outer bounds, beyond which the item is hidden, and inner bounds, within which it is in plain sight.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 from functools import lru_cache
-from math import atan2, hypot, inf, pi
+from math import atan2, cos, hypot, inf, pi, sin
 from typing import NamedTuple
 
 from gamebots_client import Vec
 from mapdata.space import Cell, Space
 
 _SLACK = 1e-3
-_MOST_CROSSINGS = 5000  # for one item; past it, the item might be seen from anywhere
+_MOST_CROSSINGS = 5000  # for one item; past it, every line to the item is traced
 
 
 class Beam(NamedTuple):
-    """Bearings from the item are in radians, and slopes are rise over run."""
+    """Bearings from the item are in radians; the other bounds are slopes."""
 
-    first_bearing: float
-    last_bearing: float
-    lowest_slope: float
-    highest_slope: float
+    first: float = -pi
+    last: float = pi
+    lowest: float = -inf
+    highest: float = inf
+    lowest_sure: float = -inf
+    highest_sure: float = inf
 
 
-_EVERYWHERE = Beam(-pi, pi, -inf, inf)
+_UNSURE = Beam(lowest_sure=inf)
 
 
 @lru_cache(maxsize=8)
@@ -38,47 +40,69 @@ def candidates(space: Space, places: tuple[Vec, ...]) -> dict[Cell, list[tuple[i
     return found
 
 
-def within(beams: list[Beam], x: float, y: float, z: float) -> bool:
-    """Whether a beam holds the point that is this far from the item."""
-    bearing, slope = atan2(y, x), z / (hypot(x, y) or _SLACK)
-    for first, last, lowest, highest in beams:  # noqa: SIM110 (quicker than any)
-        if first <= bearing <= last and lowest <= slope <= highest:
-            return True
-    return False
+def verdict(beams: list[Beam], x: float, y: float, z: float) -> bool | None:
+    """Whether the item is in sight of the point that is this far from it; None if only a trace can tell."""
+    bearing = atan2(y, x)
+    answer: bool | None = False
+    for beam in beams:
+        if beam[0] <= bearing <= beam[1]:
+            _, _, lowest, highest, lowest_sure, highest_sure = beam
+            slope = z / (hypot(x, y) or _SLACK)
+            if lowest_sure <= slope <= highest_sure:
+                return True
+            if lowest <= slope <= highest:
+                answer = None
+    return answer
 
 
 def _follow_beams(space: Space, place: Vec) -> dict[Cell, list[Beam]]:
-    x, y, z = place
     reached: dict[Cell, list[Beam]] = {}
     start = space.cell_at(place)
-    pending = [(start, _EVERYWHERE)] if start else []
+    pending = [(start, Beam())] if start else []
     for _ in range(_MOST_CROSSINGS if start else 0):
         if not pending:
             return reached
         cell, beam = pending.pop()
+        if cell.mover >= 0:  # its lift or door may be in the way
+            beam = beam._replace(lowest_sure=inf)
         reached.setdefault(cell, []).append(beam)
         for nx, ny, offset, portals in cell.sides:
-            gap, abreast = offset - nx * x - ny * y, nx * y - ny * x
+            gap, abreast = offset - nx * place[0] - ny * place[1], nx * place[1] - ny * place[0]
             for first, last, beyond in portals if gap >= -_SLACK else ():
-                if gap <= _SLACK:  # the item lies on this side's line
-                    if first <= abreast <= last and _EVERYWHERE not in reached.get(beyond, ()):
-                        pending.append((beyond, _EVERYWHERE))
-                    continue
-                # The portal's ends, from the item.
-                ends = [(nx * gap - ny * (a - abreast), ny * gap + nx * (a - abreast)) for a in (first, last)]
-                sill = min(beyond.height(x + dx, y + dy) for dx, dy in ends) - z - 1
-                lintel = min(cell.ceiling, beyond.ceiling) - z + 1
-                near, far = hypot(gap, max(first - abreast, abreast - last, 0)), max(hypot(*end) for end in ends)
-                lowest = max(beam.lowest_slope, min(sill / near, sill / far))
-                highest = min(beam.highest_slope, max(lintel / near, lintel / far))
-                for opens, shuts in _bearings(ends) if lowest <= highest else ():
-                    part = Beam(max(beam.first_bearing, opens), min(beam.last_bearing, shuts), lowest, highest)
-                    if part.first_bearing < part.last_bearing:
-                        pending.append((beyond, part))
-    return {cell: [_EVERYWHERE] for cell in space.cells}
+                left, right = first - abreast, last - abreast
+                if gap > _SLACK:
+                    opens, shuts = (atan2(ny * gap + nx * end, nx * gap - ny * end) for end in (left, right))
+                    for part in _overlaps(beam, opens, shuts):
+                        part = _limit_slopes(part, place, (nx, ny, gap), cell, beyond)
+                        if part.lowest <= part.highest:
+                            pending.append((beyond, part))
+                elif left <= 0 <= right and _UNSURE not in reached.get(beyond, ()):  # the item lies in the portal
+                    pending.append((beyond, _UNSURE))
+    return {cell: [_UNSURE] for cell in space.cells}
 
 
-def _bearings(ends: Sequence[tuple[float, float]]) -> list[tuple[float, float]]:
-    """Of a portal; in two parts if it lies across the half turn."""
-    opens, shuts = (atan2(y, x) for x, y in ends)
-    return [(opens, shuts)] if opens <= shuts else [(opens, pi), (-pi, shuts)]
+def _overlaps(beam: Beam, opens: float, shuts: float) -> Iterator[Beam]:
+    """The part of a beam between two bearings; two parts if they lie across the half turn."""
+    for first, last in [(opens, shuts)] if opens <= shuts else [(opens, pi), (-pi, shuts)]:
+        if max(first, beam.first) < min(last, beam.last):
+            yield beam._replace(first=max(first, beam.first), last=min(last, beam.last))
+
+
+def _limit_slopes(beam: Beam, place: Vec, side: Vec, cell: Cell, beyond: Cell) -> Beam:
+    """Pass a beam between the sill and the lintel of a portal. `side` is its normal and its distance from the item."""
+    (x, y, z), (nx, ny, gap) = place, side
+    edges = [(cos(bearing), sin(bearing)) for bearing in beam[:2]]
+    distances = [gap / max(nx * dx + ny * dy, 1e-9) for dx, dy in edges]
+    ends = [(x + dx * distance, y + dy * distance) for (dx, dy), distance in zip(edges, distances, strict=True)]
+    if beam.first <= atan2(ny, nx) <= beam.last:
+        distances.append(gap)
+    low_sill = min(beyond.height(*end) for end in ends) - z - 1
+    high_sill = max(either.height(*end) for end in ends for either in (cell, beyond)) - z + 1
+    lintel = min(cell.ceiling, beyond.ceiling) - z
+    near, far = min(distances), max(distances)
+    return beam._replace(
+        lowest=max(beam.lowest, min(low_sill / near, low_sill / far)),
+        highest=min(beam.highest, max((lintel + 1) / near, (lintel + 1) / far)),
+        lowest_sure=max(beam.lowest_sure, high_sill / near, high_sill / far),
+        highest_sure=min(beam.highest_sure, (lintel - 1) / near, (lintel - 1) / far),
+    )

@@ -1,12 +1,14 @@
 """Damage, items, spawning and what a bot is told of them."""
 
 import random
+from collections import Counter
 
 import pytest
 
 from arena import sight
 from arena.armour import Armour
 from arena.bot_port import BuiltIn
+from arena.physics import Physics
 from mapdata import BUNDLED, load_map
 from tests.arena.harness import Puppet, face_off, fields, make_arena, run, words
 
@@ -227,17 +229,17 @@ def test_a_tie_at_the_time_limit_goes_on_until_somebody_leads():
 
 
 @pytest.mark.parametrize("name", BUNDLED)
-def test_culling_never_hides_an_item_that_has_a_clear_line(name):
+def test_the_beams_of_an_item_agree_with_a_trace_wherever_they_give_a_verdict(name):
     level, rng = load_map(name), random.Random(0)
     places = tuple(item.location for item in level.items)
-    candidates = sight.candidates(level.space, places)
-    clear = culled = 0
+    candidates, physics = sight.candidates(level.space, places), Physics(level)
+    verdicts = Counter()
     for point in level.graph.points.values():
         eye = tuple(value + rng.uniform(-20, 60) for value in point.location)
         if cell := level.space.cell_at(eye):
             beams = dict(candidates[cell])
             for index, place in enumerate(places):
-                kept = sight.within(beams.get(index, []), *(e - p for e, p in zip(eye, place, strict=True)))
-                assert kept or not level.space.clear(eye, place)
-                clear, culled = clear + kept, culled + (not kept)
-    assert clear > 100 < culled
+                verdict = sight.verdict(beams.get(index, []), *(e - p for e, p in zip(eye, place, strict=True)))
+                assert verdict in (None, physics.clear(eye, place), physics.clear(place, eye))  # they differ at a graze
+                verdicts[verdict] += 1
+    assert verdicts[True] > 100 < verdicts[False]

@@ -129,6 +129,21 @@ def test_a_grenade_bursts_two_seconds_after_its_first_bounce():
     assert not arena.match.projectiles
 
 
+def test_a_full_glob_scatters_where_it_lands_and_a_glob_bursts_when_touched():
+    arena, shooter, other = face_off(1200)
+    shooter.wield("bio_rifle")
+    shooter.send("SHOOT {Location 800,0,0} {Alt True}")
+    run(arena, 3)
+    shooter.send("STOPSHOOT")
+    run(arena, 0.8)
+    loads = sorted(glob.load for glob in arena.match.projectiles)
+    assert (sum(loads), set(loads[:-1])) == (10, {1})
+    assert 2 <= loads[-1] <= 4
+    other.send("MOVE {FirstLocation 0,0,44}")
+    run(arena, 1.8)
+    assert shooter.damage_to(other)
+
+
 def test_a_raised_shield_stops_what_comes_from_ahead_only():
     arena, shooter, target = face_off(300)
     shooter.wield("lightning_gun")
