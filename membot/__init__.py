@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from bot import Bot as Bot
     from bot import Decision as Decision
     from bot import Event as Event
+    from bot import Gun as Gun
     from bot import Settings as Settings
     from bot import Tick as Tick
+    from bot import Why as Why
     from membot.bots import make_bot as make_bot
     from membot.comparison.results import Comparison as Comparison
     from membot.comparison.runner import compare as compare
@@ -37,9 +39,11 @@ _EXPORTS = {
     "Comparison": "membot.comparison.results",
     "Decision": "bot",
     "Event": "bot",
+    "Gun": "bot",
     "RunPlan": "membot.runs",
     "Settings": "bot",
     "Tick": "bot",
+    "Why": "bot",
     "compare": "membot.comparison.runner",
     "doctor": "membot.live.doctor.visit",
     "make_bot": "membot.bots",
