@@ -40,9 +40,12 @@ class Player:
         self._body_rng = random.Random(f"body {bot.seed}")
         self._body = Body(self._body_rng)
         self._noted: object = None
+        self._updates_come = False  # and the navigator knows it
 
     def receive(self, lines: Sequence[str]) -> list[str]:
         """The commands that answer all the lines that have arrived. Only the newest batch is acted on."""
+        if len(lines) == 1:  # most calls bring a lone UPD
+            return self.receive_line(lines[0])
         newest_batch = newest_position = -1
         for index, line in enumerate(lines):
             if line.startswith(("END ", "UPD ")):
@@ -50,9 +53,7 @@ class Player:
                 newest_batch = index if line[0] == "E" else newest_batch
         replies: list[str] = []
         for index, line in enumerate(lines):
-            late = (index < newest_batch and line.startswith("END ")) or (
-                index < newest_position and line.startswith("UPD ")
-            )
+            late = index < newest_position and line.startswith(("END ", "UPD ")) and index != newest_batch
             replies += self.receive_line(line, late)
         return replies
 
@@ -63,6 +64,8 @@ class Player:
             if late:
                 recorder.note("late")
             recorder.received(line)
+        if self._updates_come and line.startswith("UPD ") and not self.working_memory.navigator.steering:
+            return []  # not worth decoding
         received = self.session.receive(line)
         if received is None and not self.session.replies:
             return []
@@ -82,7 +85,10 @@ class Player:
     def _react(self, received: Export | Batch | Message | None, late: bool) -> Sequence[Command]:
         memory = self.working_memory
         if type(received) is m.Update:
-            return () if late or self.finished else memory.navigator.steer(received)
+            if late or self.finished:
+                return ()
+            self._updates_come = True
+            return memory.navigator.steer(received)
         if type(received) is Batch:
             if received.me is None:
                 return ()
@@ -93,6 +99,7 @@ class Player:
         if type(received) is Export:
             self.flush()
             self.working_memory, self._body, self.finished = WorkingMemory(received), Body(self._body_rng), False
+            self._updates_come = False
         elif isinstance(received, Message):
             return self._notice(received)
         return ()
