@@ -6,12 +6,13 @@ import re
 import sys
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import TYPE_CHECKING
 
+import membot
 from bot import BUILT_IN, Bot, Settings
 from membot.errors import UsageError
 from membot.imports import USER_MODULE_PREFIX
@@ -115,6 +116,12 @@ def label(bot: BotLike) -> str:
 def player_name(bot: BotLike) -> str:
     """A name for the scoreboard: the label without its file."""
     return re.sub(r"[^A-Za-z0-9+_-]", "_", label(bot).rpartition(":")[2])
+
+
+def recording_header(source: BotLike, bot: Bot, name: str) -> dict[str, object]:
+    """What a rerun needs to make the same bot again."""
+    settings = asdict(bot.settings)
+    return {"version": membot.__version__, "bot": label(source), "seed": bot.seed, "name": name, "settings": settings}
 
 
 def to_settings(section: "BotSettings") -> Settings:

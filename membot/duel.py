@@ -3,17 +3,15 @@
 import base64
 import time
 from contextlib import ExitStack
-from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import membot
 from arena import Arena
-from bot import Bot, Player, Settings
+from bot import Player, Settings
 from gamebots_client import Recorder
 from mapdata import BUNDLED, Level, load_map
-from membot.bots import BotLike, find_bot, label, make_bot, player_name
+from membot.bots import BotLike, find_bot, make_bot, player_name, recording_header
 from membot.errors import describe
 from membot.runs import Progress, Run, RunPlan
 from memory import states_of, to_bytes
@@ -73,12 +71,6 @@ def play_duel(
     except (Exception, SystemExit) as error:
         run.status, run.detail = "crashed", describe(error)
     return run
-
-
-def recording_header(source: BotLike, bot: Bot, name: str) -> dict[str, object]:
-    """What a rerun needs to make the same bot again."""
-    settings = asdict(bot.settings)
-    return {"version": membot.__version__, "bot": label(source), "seed": bot.seed, "name": name, "settings": settings}
 
 
 def _series(server: "Server") -> "partial[Run]":

@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 import typer
@@ -131,3 +132,11 @@ def test_every_flag_of_every_command_has_a_key():
         flags = {parameter.opts[0].lstrip("-").replace("-", "_") for parameter in command.params}
         assert "config" in flags, name
         assert flags - {"config"} <= keys(config) | keys(config.settings) | keys(getattr(config, name)), name
+
+
+def test_the_manual_has_every_key():
+    page = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text(encoding="utf-8")
+    sections = {section.partition("\n")[0]: section for section in page.split("\n## ")}
+    for name, value in Config().model_dump(by_alias=True).items():
+        heading, keys = (f"`{name}`", value) if isinstance(value, dict) else ("Top level", [name])
+        assert [key for key in keys if f"`{key}`" not in sections[heading]] == [], name

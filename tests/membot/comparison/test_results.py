@@ -58,7 +58,7 @@ def test_a_round_robin_is_rated_in_order():
     assert list(json.loads(json.dumps(result.to_json()))["ratings"]) == ["b", "a", "c"]
     assert result["a", "c"].estimate().mean == 6
     assert "b beats a and c." in str(result)
-    assert "+8.0 [" in next(line for line in str(result).splitlines() if line.startswith("  b  "))
+    assert "+8.0 [" in next(line for line in str(result).splitlines() if line.startswith("  b "))
     assert "Ratings and cross table" in render_report(result)
 
 
