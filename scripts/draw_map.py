@@ -43,7 +43,10 @@ def draw(level: Level) -> Figure:
         axes.plot(xs, ys, marker, color=colour, label=label)
     for item in weapons:
         name = item.key.replace("_", " ")
-        axes.annotate(name, item.location[:2], xytext=(0, 6), textcoords="offset points", ha="center", fontsize=8)
+        x, y, z = item.location
+        covered = level.space.cells_over(x, y)[0].height(x, y) > z
+        label, offset = (f"{name} (below)", -13) if covered else (name, 6)
+        axes.annotate(label, (x, y), xytext=(0, offset), textcoords="offset points", ha="center", fontsize=8)
     axes.set(title=f"{level.name} (a darker floor is higher)", aspect="equal", facecolor="#444444")
     figure.legend(loc="outside lower center", ncols=7, fontsize=8, frameon=False)
     return figure

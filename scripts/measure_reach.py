@@ -72,9 +72,9 @@ def tour(level: Level, seed: int, tally: Tally, updates: bool = True) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("maps", nargs="*", metavar="MAP", help="measured after the bundled maps")
-    parser.add_argument("--seeds", type=int, default=10, help="tours of each map")
+    parser.add_argument("--seeds", type=int, default=5, help="tours of each map")
     arguments = parser.parse_args()
-    print("| Map | Items | Reached | Time over a straight run | Reached, no UPD | Time, no UPD |")
+    print("| Map | Items | Reached | Time over path cost | Reached, no UPD | Time, no UPD |")
     print("|---|---|---|---|---|---|")
     worst = 1.0
     for name in [*BUNDLED, *arguments.maps]:
