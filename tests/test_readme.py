@@ -1,0 +1,120 @@
+"""The README and the pages for newcomers: their Python runs, and their commands and links are valid."""
+
+import re
+import shlex
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+import structlog
+
+import membot
+from mapdata import load_map
+from membot.bots import find_bot, make_bot
+from membot.cli import options
+from membot.cli.main import main
+
+ROOT = Path(__file__).parent.parent
+PAGES = ["README.md", "docs/tutorial.md", "docs/bots.md", "docs/envs.md"]
+
+
+def blocks(page, *languages):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    return [code for language, code in re.findall(r"^```(\w*)\n(.*?)^```", text, re.M | re.S) if language in languages]
+
+
+@pytest.fixture
+def page(request, tmp_path, monkeypatch):
+    """Works in a folder that holds the examples, and each snippet whose first line names a file."""
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", "examples")
+    for code in blocks(request.param, "python"):
+        if named := re.match(r"# (\w+\.py)\n", code):
+            Path(named[1]).write_text(code, encoding="utf-8")
+    yield request.param
+    structlog.reset_defaults()
+
+
+@pytest.mark.parametrize("page", PAGES, indirect=True)
+def test_the_python_runs(page, monkeypatch):
+    compare = membot.compare
+
+    def brief_compare(*bots, **given):
+        comparison = compare(*bots, **given | {"runs": 2, "trials": 2, "jobs": 1})
+        assert "crashed" not in str(comparison)
+        return comparison
+
+    monkeypatch.setitem(vars(membot), "compare", brief_compare)
+    namespace = {"__name__": "__main__"}
+    for code in blocks(page, "python"):
+        if "membot.envs" in code:
+            pytest.importorskip("gymnasium")
+            pytest.importorskip("pettingzoo")
+        exec(compile(code, page, "exec"), namespace)
+    for value in namespace.values():
+        if isinstance(value, type) and issubclass(value, membot.Bot) and value.__module__ == "__main__":
+            run = membot.play_duel(value, plan=membot.RunPlan("DM-Courtyard", trials=1))
+            assert run.status == "finished", run.detail
+
+
+@pytest.fixture
+def check(monkeypatch):
+    """Takes a command as far as its validated settings, with its bots and maps, and plays nothing."""
+
+    def start(path, **flags):
+        config = membot.load_config(path if path and path.exists() else None, **flags)
+        compare, arena = config.compare, config.arena
+        for bot in (
+            *compare.bots,
+            compare.against,
+            *arena.opponent,
+            config.play.bot,
+            config.replay.bot,
+            config.memory.bot,
+        ):
+            if bot:
+                make_bot(find_bot(bot))
+        for name in *compare.map, arena.map:
+            if name and not Path(name).suffix:
+                load_map(name)
+        raise SystemExit(0)
+
+    def is_valid(words):
+        with pytest.raises(SystemExit) as stopped:
+            main(words)
+        return stopped.value.code == 0
+
+    monkeypatch.setattr(options, "start", start)
+    return is_valid
+
+
+@pytest.mark.parametrize("page", PAGES, indirect=True)
+def test_the_commands_are_valid(page, check):
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["optional-dependencies"]
+    for line in "".join(blocks(page, "sh", "bash")).replace("\\\n", " ").splitlines():
+        match shlex.split(line.removesuffix("&"), comments=True):
+            case ["membot", *words] if "--install-completion" not in words:
+                assert check(words), line
+            case ["python" | "python3", script, *_] if script.endswith(".py"):
+                assert (ROOT / script).exists() or Path(script).exists(), line
+            case ["pip", "install", *_]:
+                for names in re.findall(r"\[([\w,]+)\]", line):
+                    assert set(names.split(",")) <= set(extras), line
+
+
+@pytest.mark.parametrize("words", ["compare --rounds 3", "compare nobody", "arena --map DM-Nowhere", "play --port 0"])
+def test_a_wrong_command_would_be_caught(words, check):
+    assert not check(words.split())
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_links_lead_somewhere(page):
+    source = ROOT / page
+    for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", source.read_text(encoding="utf-8")):
+        file, _, anchor = link.partition("#")
+        target = source.parent / file if file else source
+        assert target.exists(), link
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], link
