@@ -59,6 +59,7 @@ class Event:
     gun_damage: int  # the part of `dealt` that it did
     dealt: int
     taken: int  # health lost
+    enemy_gun_damage: int  # the part of `taken` done by the weapon that `before.last_enemy` held
     absorbed: int  # armour lost
     healed: int
     picked_up: tuple[KnownItem, ...]

@@ -19,6 +19,7 @@ HURT_SECONDS = 1.0
 _BETWEEN_SHOTS = 1.0  # SLF says Shooting False while a released weapon reloads; it is still in use
 _LONGEST_EVENT = 2.0  # a longer gap is a pause, or time spent dead
 _LAST_EVENT = 0.125  # DIE has no time; on average it comes half way to the next batch
+_FLAK_SHELL = Gun("flak_cannon", alt=True)  # it bursts into the primary mode's chunks
 _ITEM_REVIEW_SECONDS = 1.0
 _KEEP_ITEM_AT = 0.7  # the item already made for counts as this much nearer, so that the bot does not dither
 
@@ -29,6 +30,7 @@ class _Tally:
 
     hits: list[m.Hit] = field(default_factory=list)
     picked_up: list[KnownItem] = field(default_factory=list)
+    wounds: list[tuple[str, int]] = field(default_factory=list)  # damage type and amount; self-damage cancels out
     unreported_damage: int = 0
     taken: int = 0
     kills: int = 0
@@ -61,8 +63,11 @@ class WorkingMemory:
             case m.Hit() if self.enemies.is_enemy(message.id):
                 tally.hits.append(message)
                 self.enemies.wound(message.id, message.damage)
+            case m.Hit() if message.id == self.enemies.me:  # it repeats the DAM before it
+                tally.wounds.append((message.damage_type, -message.damage))
             case m.Damaged():
                 tally.taken += message.damage
+                tally.wounds.append((message.damage_type, message.damage))
                 self._hurt_at = math.inf  # the time of the next batch
             case m.Killed():
                 return self._notice_kill(message)
@@ -160,9 +165,9 @@ class WorkingMemory:
         gun_damage = dealt = tally.unreported_damage
         for hit in tally.hits:
             dealt += hit.damage
-            source = mode_by_damage_type(hit.damage_type)
-            if gun and (source is None or source[0].key == gun.weapon):
+            if gun and _may_deal(gun, hit.damage_type):
                 gun_damage += hit.damage
+        enemy_gun = before.last_enemy.gun if before.last_enemy and tally.wounds else None
         seconds = after.time - before.time if after else _LAST_EVENT
         return Event(
             before=before,
@@ -175,6 +180,7 @@ class WorkingMemory:
             gun_damage=gun_damage,
             dealt=dealt,
             taken=tally.taken,
+            enemy_gun_damage=_dealt_by(enemy_gun.weapon, tally.wounds) if enemy_gun else 0,
             absorbed=max(before.armour - after.armour, 0) if after else 0,
             healed=max(after.health - before.health + tally.taken, 0) if after else 0,
             picked_up=tuple(tally.picked_up),
@@ -195,3 +201,20 @@ class WorkingMemory:
                 if length < shortest and items.may_be_there(item, now) and is_useful(item.pickup, self.inventory, me):
                     self._item, shortest = item, length
         return self._item
+
+
+def _may_deal(gun: Gun, damage_type: str) -> bool:
+    """False for the late projectile of another weapon or fire mode. A mod's damage goes to the gun in use."""
+    source = mode_by_damage_type(damage_type)
+    if source is None:
+        return True
+    weapon, alt = source
+    if weapon.key != gun.weapon:
+        return False
+    one_type = weapon.modes[0].damage_type == weapon.modes[1].damage_type
+    return alt == gun.alt or one_type or gun == _FLAK_SHELL
+
+
+def _dealt_by(weapon: str, wounds: list[tuple[str, int]]) -> int:
+    total = sum(damage for kind, damage in wounds if (source := mode_by_damage_type(kind)) and source[0].key == weapon)
+    return max(total, 0)

@@ -105,8 +105,8 @@ def hit(player=FOE, damage=7, kind=BULLET):
     )
 
 
-def dam(damage=7):
-    return f"DAM {{Damage {damage}}} {{DamageType {BULLET}}} {FLAGS}"
+def dam(damage=7, kind=BULLET):
+    return f"DAM {{Damage {damage}}} {{DamageType {kind}}} {FLAGS}"
 
 
 def die(killer=FOE):

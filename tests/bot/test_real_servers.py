@@ -149,6 +149,34 @@ def test_the_killing_blow_on_a_human_or_a_built_in_bot_counts_though_it_sends_no
     assert [(event.gun_damage, event.kills) for event in match.events] == [(70, 0), (30, 1)]
 
 
+@pytest.mark.parametrize(
+    ("held", "alt", "kind", "credited"),
+    [
+        ("AssaultRifle", False, "AssaultGrenade", 0),
+        ("AssaultRifle", True, "AssaultGrenade", 70),
+        ("AssaultRifle", True, "AssaultBullet", 0),
+        ("AssaultRifle", False, "FlakChunk", 0),
+        ("FlakCannon", False, "FlakShell", 0),
+        ("FlakCannon", True, "FlakChunk", 70),
+        ("BioRifle", True, "BioGlob", 70),
+    ],
+)
+def test_a_hit_is_credited_only_to_a_fire_mode_that_can_have_made_it(held, alt, kind, credited):
+    match = Match(spawn=[*wire.SPAWN, *wire.weapon("FlakCannon", 15), *wire.weapon("BioRifle", 20)])
+    match.batch(plr(), held=held, shooting=True, alt=alt)
+    match.hear(wire.hit(damage=70, kind=f"XWeapons.DamType{kind}"))
+    match.batch(plr(), held=held)
+    assert (match.events[-1].dealt, match.events[-1].gun_damage) == (70, credited)
+
+
+def test_the_enemys_weapon_is_not_blamed_for_falls_or_for_our_own_splash():
+    match, rocket = Match(), "XWeapons.DamTypeRocket"
+    match.batch(plr(holds="XWeapons.RocketLauncher"))
+    match.hear(wire.dam(30, rocket), wire.dam(20, rocket), wire.hit(ME, 20, rocket), wire.dam(5, "Engine.Fell"))
+    match.batch(health=45)
+    assert (match.events[-1].taken, match.events[-1].enemy_gun_damage) == (55, 30)
+
+
 def test_among_several_enemies_the_nearest_is_fought_and_only_our_kills_count():
     match = Match(players=map(wire.listed, (FOE, HUMAN, NATIVE)))
     (shoot,) = only("SHOOT", match.batch(plr(FOE, (1200, 0, 0)), plr(HUMAN, (400, 0, 0))))
