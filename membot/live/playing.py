@@ -12,7 +12,7 @@ from typing import Any
 import structlog
 
 from bot import Bot, Player
-from membot.bots import BotLike, find_bot, make_bot, player_name, to_settings
+from membot.bots import BotLike, find_bot, make_bot, player_name, recording_header, to_settings
 from membot.config import Config, load_config, password_of
 from membot.errors import FailureError
 from membot.live import files
@@ -60,8 +60,6 @@ def run_play(
     with StopSignals() as signals, structlog.contextvars.bound_contextvars(bot=name), ExitStack() as stack:
         keeper, loaded = files.open_memories(stack, bot, kind, options)
         if options.record or options.watch:
-            from membot.duel import recording_header
-
             header = recording_header(source, bot, name)
             recording = files.recording(options.record, header, overwrite=config.overwrite, watch=options.watch)
             player.recorder = recorder = stack.enter_context(recording)
