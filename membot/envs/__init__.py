@@ -5,8 +5,7 @@ try:
     import pettingzoo  # noqa: F401
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        f"membot.envs needs MemBot's `envs` extra, and {error.name} is not installed. "
-        'In a copy of MemBot\'s repository, run: pip install ".[envs]"',
+        f'membot.envs needs {error.name}, which is not installed. Add it with: pip install "membot[envs]"',
         name=error.name,
     ) from None
 
