@@ -22,7 +22,7 @@ from arena import Arena
 from bot import AdvanceBot, MemBot, Player
 from gamebots_client import Recorder
 from mapdata import load_map
-from membot.duel import recording_header
+from membot.bots import recording_header
 
 HOUR = 3600
 _PLAY_FOR_FIVE_SECONDS = """async () => {
@@ -80,12 +80,12 @@ def benchmark(folder: Path, hours: int) -> None:
     if hours > 1:
         repeat(hour, hours, long)
     for path in dict.fromkeys([hour, long]):
-        html, memory = path.with_suffix(".html"), path.with_suffix(".mem")
+        html = path.with_suffix(".html")
         print(f"{path.name}, {path.stat().st_size / 1e6:.1f} MB")
         print("  summary ", measure(path), flush=True)
         print("  --html  ", measure(path, "--html", html), f"-> {html.stat().st_size / 1e6:.1f} MB")
-        print("  --learn ", measure(path, "--learn", "--memory", memory), flush=True)
         if path == hour:
+            print("  --learn ", measure(path, "--learn", "--memory", folder / "learned.mem"))
             print("  --check ", measure(path, "--check"))
             print("  the page", measure_page(html), flush=True)
 

@@ -23,7 +23,10 @@ def describe_memories(memories: Memories) -> str:
         parts.append(_NO_WORDS)
     for key, title, noun, write in _SECTIONS:
         if key in knowledge and (knowledge[key] or key != "changes"):
-            lines = write(knowledge[key]) or ["  None yet."]
+            try:
+                lines = write(knowledge[key]) or ["  None yet."]
+            except (KeyError, TypeError, ValueError):  # a user's bot keeps entries of its own form
+                lines = _facts(knowledge[key])
             parts.append("\n".join([title.format(counted(len(knowledge[key]), noun)), *map(printable, lines)]))
     if not knowledge:
         parts.append("There is nothing to show: its knowledge() method gives nothing, or the file holds no memories.")

@@ -94,6 +94,8 @@ class Follower:
 
     def _receive(self, line: str) -> Received:
         late, self._next_is_late, self._session.latest = self._next_is_late, False, None
+        if line.startswith("UPD "):  # a quarter of all lines, and good only for steering
+            return None
         feed(self.player, line, late=True)
         received: Received = self._session.latest
         if type(received) is Batch:

@@ -76,10 +76,10 @@ class MapView {
       drawRay(pen, lens, here, target?.at ?? ahead(here, yaw, 320), colour("weapon"), width, dashes);
     }
     drawProjectiles(pen, lens, frame.projectiles, Math.min(time - frame.time, 0.25));
-    for (const player of players) {
-      drawBody(pen, lens, player.at, player.yaw, colour("enemy"), player.name + storeyMark(player.at, here));
+    for (const { at, yaw: heading, name } of players) {
+      drawBody(pen, lens, at, heading, colour("enemy"), name + storeyMark(at, here), at[1] > here[1] ? 1 : -1);
     }
-    drawBody(pen, lens, here, yaw, colour("self"), frame.name, frame.health);
+    drawBody(pen, lens, here, yaw, colour("self"), frame.name, target?.at[1] < here[1] ? 1 : -1, frame.health);
     if (frame.taken) drawFigure(pen, lens, here, frame.taken, colour("enemy"));
     if (frame.dealt && target) drawFigure(pen, lens, target.at, frame.dealt, colour("weapon"));
     drawMarks(pen, lens, frames, index, time);
@@ -99,7 +99,7 @@ class MapView {
   /** The ground is drawn again only when the camera or the bot's storey has changed. */
   #drawGround(pen, lens, { scene, place }) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const ceiling = Math.round(place[2] / 40) * 40 + OVERHEAD;
+    const ceiling = scene.storeys.findLast((z) => z <= place[2] + OVERHEAD) ?? -Infinity;
     const key = [scene, lens.scale, lens.left, lens.top, width, height, ceiling, this.showGraph];
     if (key.some((part, k) => part !== this.#groundKey[k])) {
       this.#groundKey = key;
@@ -205,7 +205,8 @@ function drawProjectiles(pen, lens, projectiles, seconds) {
   }
 }
 
-function drawBody(pen, lens, place, yaw, style, name, health) {
+/** `side` puts the name below (1) or above (-1), away from the opponent. */
+function drawBody(pen, lens, place, yaw, style, name, side, health) {
   const [x, y] = lens.point(place);
   const radius = Math.max(25 * lens.scale, 7);
   drawDisc(pen, x, y, radius + 2, colour("void"));
@@ -215,13 +216,14 @@ function drawBody(pen, lens, place, yaw, style, name, health) {
     pen.lineTo(...ahead([x, y], yaw + turn, length));
   }
   pen.fill();
+  const nameAt = y + side * (radius + 14);
+  write(pen, name, x, nameAt, style, 12);
   if (health !== undefined) {
     pen.fillStyle = colour("void");
-    pen.fillRect(x - 16, y + radius + 9, 32, 5);
+    pen.fillRect(x - 16, nameAt + side * 12 - 2.5, 32, 5);
     pen.fillStyle = colour(health < LOW_HEALTH ? "enemy" : "health");
-    pen.fillRect(x - 15, y + radius + 10, 30 * clamp(health / 100, 0, 1), 3);
+    pen.fillRect(x - 15, nameAt + side * 12 - 1.5, 30 * clamp(health / 100, 0, 1), 3);
   }
-  write(pen, name, x, y - radius - 15, style, 12);
 }
 
 function drawFigure(pen, lens, place, damage, style) {

@@ -93,14 +93,15 @@ function canRun(earlier, later, from, to) {
   return Math.hypot(to[0] - from[0], to[1] - from[1]) <= FASTEST * (later.time - earlier.time);
 }
 
-/** `bounds` holds the least and the greatest x, y and z; `heights`, those of the ground alone. */
+/** `bounds` holds the least and the greatest x, y and z; `heights` and `storeys` are of the ground alone. */
 function newScene(scene) {
   const bounds = { low: [Infinity, Infinity, Infinity], high: [-Infinity, -Infinity, -Infinity] };
   const ground = scene.floors.length ? scene.floors.flatMap(([corners]) => corners) : scene.points.map(([at]) => at);
   for (const place of ground) widen(bounds, place);
   const heights = [bounds.low[2], bounds.high[2]];
   for (const [place] of scene.items) widen(bounds, place);
-  return { ...scene, bounds, heights };
+  const storeys = [...new Set(ground.map(([, , z]) => (scene.floors.length ? z : Math.ceil(z / 120) * 120)))];
+  return { ...scene, bounds, heights, storeys: storeys.sort((a, b) => a - b) };
 }
 
 function widen({ low, high }, place) {

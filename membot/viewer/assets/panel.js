@@ -84,6 +84,8 @@ class Panel {
     });
     const none = element("li", { className: "none" }, gun ? `None: ${gun} was chosen without one.` : "None recorded.");
     byId("ranking").replaceChildren(...(rows.length ? rows : [none]));
+    const [list, chosen] = [byId("ranking"), byId("ranking").querySelector(".chosen")];
+    if (chosen) list.scrollTop = chosen.offsetTop + chosen.offsetHeight - list.offsetTop - list.clientHeight;
   }
 
   #drawNews(index) {

@@ -98,3 +98,10 @@ def test_a_users_file_is_read_in_words_by_the_bot_that_they_name(tmp_path):
 def test_another_kind_of_file_is_refused(tmp_path, capsys):
     status, _, err = run(capsys, "memory", match().save(tmp_path / "a.rec"))
     assert (status, "not a memory file" in err) == (2, True)
+
+
+def test_knowledge_in_a_form_of_the_users_own_is_printed_as_it_is(tmp_path, capsys):
+    source = tmp_path / "mine.py"
+    source.write_text("import membot\nclass Mine(membot.Bot):\n    def knowledge(self): return {'rules': ['duck']}\n")
+    status, out, _ = run(capsys, "memory", save(tmp_path / "a.mem", "Mine", {}), "--bot", f"{source}:Mine")
+    assert (status, "\n  duck" in out) == (0, True)

@@ -11,8 +11,8 @@ from arena import Arena
 from bot import AdvanceBot, MemBot, Player
 from gamebots_client import Recorder
 from mapdata import load_map
+from membot.bots import recording_header
 from membot.cli.main import main
-from membot.duel import recording_header
 
 HOSTILE_NAME = "<script>alert(1)</script>"
 
