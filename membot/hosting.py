@@ -14,6 +14,7 @@ from bot import Player, Settings
 from mapdata import BUNDLED, load_map
 from membot.bots import make_bot, player_name, to_settings
 from membot.config import Config, load_config, password_of
+from membot.logs import ensure_logging
 
 log = structlog.get_logger()
 
@@ -23,7 +24,9 @@ def host_arena(config: str | Path | None = None, **options: Any) -> Server:
 
     `options` are the keys of the configuration's `arena` section. `run` blocks until another thread calls `stop`.
     """
-    return build_server(load_config(config, arena=options))
+    loaded = load_config(config, arena=options)
+    ensure_logging(loaded.log_format, loaded.log_level)
+    return build_server(loaded)
 
 
 def build_server(config: Config) -> Server:

@@ -47,6 +47,12 @@ def configure_logging(log_format: LogFormat = "console", level: LogLevel = "info
     )
 
 
+def ensure_logging(log_format: LogFormat, level: LogLevel) -> None:
+    """For calls from Python: keep the caller's own set-up of structlog, if there is one."""
+    if not structlog.is_configured():
+        configure_logging(log_format, level)
+
+
 def _escape_controls(logger: WrappedLogger, method: str, event: EventDict) -> EventDict:
     """Players choose their own names and chat, which must not be able to steer a terminal."""
     return {

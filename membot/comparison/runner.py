@@ -18,7 +18,7 @@ from membot.comparison.progress import show_progress
 from membot.comparison.results import Comparison, Match
 from membot.comparison.summary import trials_csv
 from membot.config import CompareConfig, Config, load_config
-from membot.logs import configure_logging
+from membot.logs import ensure_logging
 from membot.runs import Run
 
 log = structlog.get_logger()
@@ -42,8 +42,7 @@ def compare(
     """
     chosen = {"preset": preset} | dict(settings or {})
     loaded = load_config(config, overwrite=overwrite, settings=chosen, compare=options)
-    if not structlog.is_configured():
-        configure_logging(loaded.log_format, loaded.log_level)
+    ensure_logging(loaded.log_format, loaded.log_level)
     entrants: Any = bots[0] if len(bots) == 1 and isinstance(bots[0], Mapping | list | tuple) else bots or None
     return run_comparison(loaded, entrants, against, save=save)
 

@@ -10,7 +10,7 @@ from membot.comparison.statistics import ERROR_RATE, MIN_PAIRS, Estimate
 from membot.terminal import columns
 
 SOURCES = {
-    "arena": "Played in MemBot's arena, a stand-in for the game, not in Unreal Tournament 2004 itself.",
+    "arena": "Played in MemBot's stand-in arena, not in Unreal Tournament 2004 itself.",
     "game": "Played on an Unreal Tournament 2004 server.",
 }
 RESULT_WORDS = {"better": "wins", "worse": "loses", "undecided": "undecided"}
@@ -29,7 +29,7 @@ def count(number: int, noun: str) -> str:
 
 
 def verdict_sentences(comparison: Comparison) -> list[str]:
-    """The verdict on every match, wins first."""
+    """The verdict on every match, wins first, and then the differences between bots that are decided."""
     if comparison.round_robin:
         return _round_robin_sentences(comparison)
     opponent = comparison.matches[0].opponent
@@ -44,6 +44,10 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
         sentences.append(f"{join_words(worse)} {'lose' if len(worse) > 1 else 'loses'} to {opponent}.")
     if undecided:
         sentences.append(f"It is undecided whether {join_words(undecided, 'or')} is better or worse than {opponent}.")
+    decided = [found for found in comparison.differences if found.verdict == "better"]
+    for bot in (finding.bot for finding in ranked):
+        if outdone := [found.other for found in decided if found.bot == bot]:
+            sentences.append(f"{bot} does better than {join_words(outdone)}.")
     return sentences
 
 

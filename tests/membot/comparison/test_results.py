@@ -48,6 +48,7 @@ def test_the_verdict_is_in_words_and_says_where_it_was_played():
     result = comparison(match("a", "x", [-1] * 10), match("b", "x", [1] * 10), match("c", "x", [1, -1] * 5))
     for text in (str(result), render_report(result)):
         assert text.index("b beats x.") < text.index("a loses to x.") < text.index("undecided whether c")
+        assert "b does better than c and a." in text
         assert "not in Unreal Tournament 2004 itself" in text
     assert "Real game results" in render_report(comparison(match("a", "x", [1] * 10), server="game"))
 
