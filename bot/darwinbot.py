@@ -3,7 +3,7 @@
 import itertools
 import random
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,12 +21,15 @@ from bot.weapon_knowledge import FARTHEST, scaled
 from mapdata.catalogue import WEAPONS
 from memory import darwin, one_hot
 
-# A fight is far noisier than the brain's defaults allow for: it takes many samples to average that out.
-TACTICS = darwin.Settings(population=24, hidden=4, generations=2, short_term=160, tolerance=0.25, long_term=4)
-GUNNERY = darwin.Settings(population=32, hidden=4, short_term=200, tolerance=0.25, long_term=4)
+# A fight is far noisier than the brain's defaults allow for. It takes many samples to average that out, and a label
+# that favours hard or surprising samples would keep the luckiest ones.
+GUNNERY = darwin.Settings(
+    population=16, generations=2, short_term=400, label=darwin.FIRST_IN_FIRST_OUT, long_term=4, tolerance=0.3
+)
+TACTICS = replace(GUNNERY, tolerance=0.4)
 STEP_SECONDS = 2.0  # the longest action
 BURST_SECONDS = 1.0  # of fire, for one sample of a gun
-CURIOSITY = 0.3  # over the root of the samples that short-term memory has of an action, is added to its forecast
+BEHAVIOUR_CURIOSITY, GUN_CURIOSITY = 0.04, 0.3
 _WEAPONS = len(WEAPONS) + 4  # room for four weapons from mods
 _DISTANCE_STEP = 100
 _BAND = 500  # of distance, in what it tells of its knowledge
@@ -45,8 +48,9 @@ def satisfaction(perception: list[float]) -> float:
     return (dealt + health + armed) / 3
 
 
-def curiosity(samples: float) -> float:
-    return float(CURIOSITY / (samples + 0.25) ** 0.5)
+def novelty(samples: float) -> float:
+    """Of an action with this many samples in short-term memory. Times a curiosity, it is added to the forecast."""
+    return float((samples + 0.25) ** -0.5)
 
 
 @dataclass(slots=True)
@@ -71,7 +75,7 @@ class EvolvedTactics(RandomTactics):
         perception = perceive(tick)
         forecast = self.brain.forecast(perception, np.eye(len(Behaviour))[list(allowed)])
         tries = self._tries(perception[0])
-        best = int((forecast.satisfaction + [curiosity(tries[each]) / 3 for each in allowed]).argmax())
+        best = int((forecast.satisfaction + [BEHAVIOUR_CURIOSITY * novelty(tries[each]) for each in allowed]).argmax())
         _, dealt, health, _ = FULL_HEALTH * (forecast.perception[best] - perception)
         rule = f"expects {allowed[best].label} to deal {max(dealt, 0):.0f} and change its health by {health:+.0f}"
         exploring = best != int(forecast.satisfaction.argmax())
@@ -137,7 +141,7 @@ class EvolvedGunnery:
             tries = self.model.short_term.inputs.sum(axis=0)[1:].tolist()
             rates = self.model.predict([_inputs(number, distance) for number in numbers])[:, 0].tolist()
             values = {
-                gun: FULL_HEALTH * ((max(rate, 0) if tries[number] else 0) + curiosity(tries[number]))
+                gun: FULL_HEALTH * ((max(rate, 0) if tries[number] else 0) + GUN_CURIOSITY * novelty(tries[number]))
                 for gun, number, rate in zip(tick.guns, numbers, rates, strict=True)
             }
             self._situation, self._choice = situation, best_gun(values, tick)

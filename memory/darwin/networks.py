@@ -15,6 +15,7 @@ PROMOTER, BIAS, WEIGHTS = 0, 1, 2  # columns of a genome
 def random_genomes(count: int, inputs: int, hidden: int, outputs: int, rng: np.random.Generator) -> Floats:
     """Networks whose neurons differ widely but whose outputs start near 0."""
     genomes = rng.standard_normal((count, 1 + hidden, WEIGHTS + inputs + outputs), dtype=np.float32)
+    genomes[:, :, BIAS : WEIGHTS + inputs] /= inputs**0.5  # so that tanh does not saturate
     genomes[:, :, WEIGHTS + inputs :] *= 0.05
     genomes[:, :, PROMOTER] = 1
     return genomes

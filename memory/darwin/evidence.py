@@ -1,0 +1,90 @@
+"""Cross-prediction for noisy samples: how likely some episodes are under the profile of one context or another.
+
+A profile holds two histograms for each option, on a logarithmic axis: the size of its hits, and how often it hits.
+Histograms, because sizes have sharp peaks and long tails, and a mean and a variance would waste the peaks. The axis is
+a circle, so that any unit of effect fits and a change by some factor is a rotation.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from memory.checks import Floats
+from memory.effectiveness import Use
+
+BINS, BIN_WIDTH = 64, 0.15
+SIZE, FREQUENCY = 0, 1
+LEAST_SECONDS = 1.0  # of use in an episode, for its hits to be worth counting
+EPISODE_WEIGHT = 1.5  # the hits of one episode go together, so they count as at most this many
+IGNORANCE = 2.0  # the weight of the broad guess that is mixed into every histogram
+CHANCE = np.array([0.5, 0.1])  # that a change of context moves an option's sizes, or its frequency
+
+
+def _bell(width: float) -> Floats:
+    """A matrix that blurs a histogram by a Gaussian of this width."""
+    steps = np.abs(np.arange(BINS)[:, None] - np.arange(BINS))
+    bell: Floats = np.exp(-0.5 * (np.minimum(steps, BINS - steps) * BIN_WIDTH / width) ** 2)
+    return bell / float(bell[0].sum())
+
+
+_SMOOTH = np.array([_bell(0.12), _bell(0.5)])  # for sizes, and for frequencies
+_BROAD = _bell(1.0)  # also the prior of a move: typically a factor of e, up or down
+
+
+def observations(uses: Iterable[Use]) -> Floats:
+    """One episode as rows of (SIZE or FREQUENCY, option, bin, weight). A hit is a use with a positive effect."""
+    hits: defaultdict[float, list[float]] = defaultdict(list)
+    seconds: defaultdict[float, float] = defaultdict(float)
+    for use in uses:
+        seconds[use.option] += use.seconds
+        if use.effect > 0:
+            hits[use.option].append(use.effect)
+    rows: defaultdict[tuple[int, float, int], float] = defaultdict(float)
+    for option, time in seconds.items():
+        for size in hits[option]:
+            rows[SIZE, option, _bin(size)] += min(EPISODE_WEIGHT / len(hits[option]), 1)
+        if LEAST_SECONDS <= time < math.inf:
+            rows[FREQUENCY, option, _bin((len(hits[option]) + 0.5) / time)] = 1
+    return np.array([(*cell, weight) for cell, weight in rows.items()], np.float64).reshape(-1, 4)
+
+
+def _bin(value: float) -> int:
+    return round(math.log(value) / BIN_WIDTH) % BINS
+
+
+def profile_of(observed: Floats, options: int) -> Floats:
+    """Observations as histograms, indexed [SIZE or FREQUENCY, option, bin]."""
+    profile = np.zeros((2, options, BINS))
+    np.add.at(profile, tuple(observed[:, :3].T.astype(np.intp)), observed[:, 3])
+    return profile
+
+
+def log_odds(before: Floats, after: Floats, rivals: Sequence[Floats] = ()) -> Floats:
+    """The log odds that `after` comes from another context than `before`: first a new one, then each rival.
+
+    In a new context, each histogram is the old one, or that moved by an unknown factor. Leading axes hold several
+    pairs of profiles, and follow the result's first axis.
+    """
+    everything = before + sum(rivals)
+    guess = (everything @ _BROAD + 1 / BINS) / (everything.sum(axis=-1, keepdims=True) + 1)
+    known, fresh = before.sum(axis=-1), after.sum(axis=-1)
+    # As in any two-sample test, the thinner side limits what can be concluded.
+    after = after * (known / np.maximum(known + fresh, 1))[..., None]
+
+    # The log likelihood under every rotation at once is a circular cross-correlation.
+    spectrum = np.fft.rfft(after) * np.fft.rfft(_log_density(before, guess)).conj()
+    rotated = np.fft.irfft(spectrum, BINS)
+    unchanged = rotated[..., 0]
+    likeliest = rotated.max(axis=-1)
+    moved = np.log(np.exp(rotated - likeliest[..., None]) @ _BROAD[0]) + likeliest - unchanged
+    new = np.logaddexp(np.log1p(-CHANCE)[:, None], np.log(CHANCE)[:, None] + moved)
+    returned = [(after * _log_density(rival, guess)).sum(axis=-1) - unchanged for rival in rivals]
+    odds: Floats = np.array([new, *returned]).sum(axis=(-2, -1))
+    return odds
+
+
+def _log_density(profile: Floats, guess: Floats) -> Floats:
+    density: Floats = (profile @ _SMOOTH + IGNORANCE * guess) / (profile.sum(axis=-1, keepdims=True) + IGNORANCE)
+    return np.log(density)
