@@ -19,7 +19,7 @@ from membot.live import files
 from membot.live.backoff import Backoff
 from membot.live.service import Played, Service
 from membot.live.signals import StopSignals
-from membot.logs import configure_logging
+from membot.logs import ensure_logging
 
 log = structlog.get_logger()
 
@@ -40,8 +40,7 @@ def play(
     `config`. Play ends after `seconds`, on Ctrl-C, or when another thread sets `stop`.
     """
     loaded = load_config(config, overwrite=overwrite, settings=settings, play=options)
-    if not structlog.is_configured():
-        configure_logging(loaded.log_format, loaded.log_level)
+    ensure_logging(loaded.log_format, loaded.log_level)
     return run_play(loaded, bot, stop)
 
 
