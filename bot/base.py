@@ -11,6 +11,10 @@ from gamebots_client import Command
 from memory import Memory
 
 
+class BotError(ValueError):
+    """A bot's class is not as it must be."""
+
+
 class Bot:
     """Override `decide`. Take all chance from `self.rng`, and a match can be replayed exactly."""
 
@@ -22,7 +26,7 @@ class Bot:
 
     def decide(self, tick: Tick) -> Behaviour | Decision | Sequence[Command]:
         """A behaviour, a behaviour with its particulars, or commands that drive the body directly."""
-        raise NotImplementedError(f"{type(self).__name__} needs a decide(self, tick) method")
+        raise BotError(f"{type(self).__name__} needs a decide(self, tick) method")
 
     def learn(self, event: Event) -> None:
         """Gets every event, even when the bot is too far behind to decide, or is learning from a recording."""

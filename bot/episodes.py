@@ -28,7 +28,8 @@ class Trace(NamedTuple):
     armour: float
     amplified: float
     distance: float
-    enemy_gun: float
+    enemy_gun: float  # only while it is seen firing
+    enemy_gun_damage: float
     behaviour: float
     gun: float
     gun_distance: float
@@ -36,7 +37,8 @@ class Trace(NamedTuple):
     firing: float
     gun_damage: float
     taken: float  # health and armour
-    item: float
+    item: float  # picked up
+    gain: float  # health and armour
     outcome: float
 
 
@@ -81,6 +83,7 @@ class Episodes:
             tick.amplified,
             NONE if tick.distance is None else _round(tick.distance, _DISTANCE_STEP),
             self.gun_number(enemy.gun if enemy and enemy.firing else None),
+            event.enemy_gun_damage,
             NONE if event.behaviour is None else int(event.behaviour),
             self.gun_number(gun),
             _round(event.gun_distance, _DISTANCE_STEP) if gun else NONE,
@@ -89,6 +92,7 @@ class Episodes:
             event.gun_damage,
             event.taken + event.absorbed,
             self.items.number(event.picked_up[0].pickup.key) if event.picked_up else NONE,
+            event.healed + (max(event.after.armour - tick.armour, 0) if event.after else 0),
             event.outcome,
         )
 

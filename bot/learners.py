@@ -10,11 +10,11 @@ from bot.settings import Settings
 from bot.situation import PaperCoding, StateCoding
 from bot.tactics import LearnedTactics, RandomTactics
 from bot.tick import Event, Tick
-from bot.weapon_knowledge import LearnedChoice, own_fire
+from bot.weapon_knowledge import LearnedChoice, all_fire, own_fire
 from memory import Effectiveness, EffectivenessSettings, FalconSettings, TDFalcon
 
-PROCEDURAL = FalconSettings()
-DISCOUNT_PER_SECOND = 0.92
+PROCEDURAL = FalconSettings(rate=0.03, lookup_vigilance=0.9)
+DISCOUNT_PER_SECOND = 0.85
 SEMANTIC = EffectivenessSettings()
 
 
@@ -81,7 +81,11 @@ class MemBot(RLBot):
         self.memories |= {**self.episodes.memories, "weapons": weapons}
 
     def weapon_memory(self) -> Effectiveness:
-        return Effectiveness(GUNS, own_fire, EffectivenessSettings.paper() if self.paper else SEMANTIC)
+        return (
+            Effectiveness(GUNS, own_fire, EffectivenessSettings.paper())
+            if self.paper
+            else Effectiveness(GUNS, all_fire, SEMANTIC)
+        )
 
     def learn(self, event: Event) -> None:
         super().learn(event)

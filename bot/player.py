@@ -3,7 +3,7 @@
 import random
 from collections.abc import Sequence
 
-from bot.base import Bot
+from bot.base import Bot, BotError
 from bot.body import Body
 from bot.decision import Behaviour, Decision
 from bot.tick import Event, Tick
@@ -137,9 +137,7 @@ class Player:
             return orders
         if not isinstance(decision, list | tuple) or not all(isinstance(order, Command) for order in decision):
             name = type(self.bot).__name__
-            raise TypeError(
-                f"{name}.decide must return a Behaviour, a Decision or a list of commands, not {decision!r}"
-            )
+            raise BotError(f"{name}.decide must return a Behaviour, a Decision or a list of commands, not {decision!r}")
         memory.behaviour = None
         self._note(None)
         return decision

@@ -10,6 +10,7 @@ from bot.navigation import Navigator
 from gamebots_client import Batch, Vec
 
 FULL_HEALTH = 100
+NEW_WEAPON_REWARD = 0.3
 
 
 @dataclass(slots=True)
@@ -76,5 +77,10 @@ class Event:
 
     @property
     def reward(self) -> float:
-        """One for a kill, minus one for a death, and a hundredth for each point of health won or lost."""
-        return self.outcome + (self.dealt - self.taken + self.healed) / FULL_HEALTH
+        """One for a kill, minus one for a death, a hundredth for each point of damage, health or armour, and a
+        little for a new weapon, whichever it is.
+        """
+        before, after = self.before, self.after or self.before
+        points = self.dealt - self.taken + self.healed + after.armour - before.armour
+        new_weapon = bool(self.picked_up) and len(after.guns) > len(before.guns)
+        return self.outcome + points / FULL_HEALTH + NEW_WEAPON_REWARD * new_weapon

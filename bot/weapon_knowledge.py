@@ -31,6 +31,15 @@ def own_fire(event: Sequence[float]) -> Use | None:
     return Use(trace.gun, scaled(trace.gun_distance), trace.seconds * trace.firing, effect)
 
 
+def all_fire(event: Sequence[float]) -> list[Use]:
+    """Being shot at says as much about a gun as shooting with it."""
+    uses = [use] if (use := own_fire(event)) else []
+    trace = Trace(*event)
+    if trace.enemy_gun != NONE:
+        uses.append(Use(trace.enemy_gun, scaled(trace.distance), trace.seconds, trace.enemy_gun_damage / FULL_HEALTH))
+    return uses
+
+
 class LearnedChoice:
     """Takes the gun that has done the most damage a second at about this distance, or one that is little tried."""
 
