@@ -15,7 +15,7 @@ from memory import Effectiveness, EffectivenessSettings, FalconSettings, TDFalco
 
 PROCEDURAL = FalconSettings(rate=0.03, lookup_vigilance=0.9)
 DISCOUNT_PER_SECOND = 0.85
-SEMANTIC = EffectivenessSettings()
+SEMANTIC = EffectivenessSettings(width=0.1, bonus=0.08)
 
 
 class GunChoice(Protocol):
