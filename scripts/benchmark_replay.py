@@ -50,14 +50,14 @@ def repeat(hour: Path, times: int, path: Path) -> None:
 def measure(*arguments: object) -> str:
     """The command's CPU time and peak resident memory, start-up included."""
     command = [sys.executable, "-m", "membot", "replay", *map(str, arguments)]
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+    process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT)
     seconds = peak = 0.0
     while process.poll() is None:
         with suppress(psutil.Error):
             seconds, peak = sum(process.cpu_times()[:2]), max(peak, process.memory_info().rss)
         time.sleep(0.02)
     if process.returncode:
-        sys.exit(f"{' '.join(command)} failed: {process.communicate()[1].decode()}")
+        sys.exit(f"{' '.join(command)} failed: {process.communicate()[0].decode()}")
     return f"{seconds:.1f} s, {peak / 2**20:.0f} MiB"
 
 
