@@ -8,6 +8,7 @@ from bot.enemies import Enemy
 from bot.gun import Gun
 from bot.items import KnownItem
 from bot.learners import MemBot, RandomBot, RLBot, RLBotPlusPlus
+from bot.membot_plus import MemBotPlusPlus
 from bot.player import Player
 from bot.settings import Settings
 from bot.tick import Event, Tick
@@ -19,6 +20,7 @@ BUILT_IN: dict[str, type[Bot]] = {
     "rlbot++": RLBotPlusPlus,
     "membot": MemBot,
     "darwinbot": DarwinBot,
+    "membot++": MemBotPlusPlus,
 }
 
 __all__ = [
@@ -32,6 +34,7 @@ __all__ = [
     "Gun",
     "KnownItem",
     "MemBot",
+    "MemBotPlusPlus",
     "Player",
     "RLBot",
     "RLBotPlusPlus",

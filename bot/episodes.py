@@ -12,6 +12,7 @@ from memory.consolidation import Listener
 
 NONE = -1
 GUNS = 2 * (len(WEAPONS) + 10)  # room for ten weapons from mods
+ITEMS = 2 * len(PICKUPS)
 _MAPS = 1000
 _GRID = 200
 _DISTANCE_STEP = 50
@@ -49,7 +50,7 @@ class Episodes:
         self.memory = EpisodicMemory(Trace._fields, EpisodicSettings.paper() if paper else EpisodicSettings())
         self.maps = Numbering(_MAPS)
         self.weapons = Numbering(GUNS // 2, WEAPONS)
-        self.items = Numbering(2 * len(PICKUPS), PICKUPS)
+        self.items = Numbering(ITEMS, PICKUPS)
 
     @property
     def memories(self) -> dict[str, Memory]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+PARTS = ("procedural", "episodic", "weapons", "items", "enemy_fire", "contexts")  # of membot++
+
 
 @dataclass(frozen=True)
 class Settings:
@@ -14,4 +16,4 @@ class Settings:
     vision_time: float = 0.25  # game seconds between batches
     preset: Literal["default", "paper"] = "default"
     learning: bool = True
-    without: tuple[str, ...] = ()  # parts of membot++ to leave out
+    without: tuple[str, ...] = ()  # PARTS to leave out
