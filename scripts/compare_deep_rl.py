@@ -171,6 +171,12 @@ def share(score: float) -> float:
     return (1 + score / WINDOW) / 2
 
 
+def differences(scores: dict[str, list[int]]) -> list[str]:
+    """DQN's score in each run less that of each other learner, which played the same plans."""
+    others = (name for name in scores if name != "DQN")
+    return [f"DQN - {name}: {estimate(np.subtract(scores['DQN'], scores[name]))} a run" for name in others]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--runs", type=int, default=18, help="for each learner; an even number")
@@ -184,6 +190,7 @@ def main() -> None:
     windows = [f"Won in trials {start + 1} to {start + WINDOW}" for start in range(0, arguments.trials, WINDOW)]
     headings = ["Learner", "Trials needed", *windows, "CPU ms a trial"]
     print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|")
+    scores = {}
     for name, play in LEARNERS.items():
         began, outcomes = time.process_time(), []
         for plan in plans:
@@ -191,6 +198,8 @@ def main() -> None:
             print(f"{name}: run {len(outcomes)} on {plan.map} scored {sum(outcomes[-1]):+}", file=sys.stderr)
         seconds = time.process_time() - began
         print(row(name, np.array(outcomes), seconds, np.random.default_rng(arguments.seed)), flush=True)
+        scores[name] = [sum(run) for run in outcomes]
+    print("", *differences(scores), sep="\n")
 
 
 if __name__ == "__main__":

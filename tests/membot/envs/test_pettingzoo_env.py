@@ -17,7 +17,7 @@ OPTIONS = [{}, {"observation": "rich", "choose_weapon": True, "map": "DM-Foundry
 @pytest.mark.parametrize("options", OPTIONS)
 def test_it_passes_pettingzoos_checks(options):
     parallel_api_test(parallel_env(**options), num_cycles=100)
-    parallel_seed_test(lambda: parallel_env(**options), num_cycles=50)
+    parallel_seed_test(lambda: parallel_env(**options))
 
 
 def test_a_trial_ends_for_both_with_opposite_outcomes():
