@@ -10,6 +10,8 @@ import pytest
 import structlog
 
 import membot
+from arena import Arena
+from bot import Player
 from mapdata import load_map
 from membot.bots import find_bot, make_bot
 from membot.cli import options
@@ -56,6 +58,19 @@ def test_the_python_runs(page, monkeypatch):
         if isinstance(value, type) and issubclass(value, membot.Bot) and value.__module__ == "__main__":
             run = membot.play_duel(value, plan=membot.RunPlan("DM-Courtyard", trials=1))
             assert run.status == "finished", run.detail
+            assert ticks_played_late(make_bot(value)) > 10
+
+
+def ticks_played_late(bot):
+    """Two or three batches arrive at once, as on a busy machine."""
+    arena, player = Arena(load_map("DM-Courtyard")), Player(bot)
+    connection = arena.connect()
+    for _ in range(10):
+        for _ in range(12):
+            arena.step()
+        for line in player.receive(connection.take()):
+            connection.receive(line)
+    return player.ticks
 
 
 @pytest.fixture
