@@ -1,7 +1,8 @@
 """Choosing an item by semantic memory: what each kind has added to the bot's strength, for the time that it costs."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from statistics import fmean
 
 from bot.episodes import ITEMS, NONE, Episodes, Trace
 from bot.gun import Gun
@@ -35,7 +36,11 @@ def amplified_fire(event: Sequence[float]) -> Use | None:
 
 
 class ItemKnowledge:
-    """Strength is damage a second times health and armour. An item's worth is the log of the factor that it adds."""
+    """Strength is damage a second times health and armour. An item's worth is the log of the factor that it adds.
+
+    Between fights, what is little tried gets the benefit of the doubt. In a fight only what was learned counts, so
+    an empty memory never draws the bot out of one.
+    """
 
     def __init__(self, episodes: Episodes, guns: LearnedChoice) -> None:
         self.gains = Effectiveness(ITEMS, item_gain)
@@ -44,82 +49,76 @@ class ItemKnowledge:
         episodes.feed(self.amplifier)
         self._episodes = episodes
         self._guns = guns
-        self._facts: dict[object, float] = {}  # recalled since the last consolidation
+        self._recalled: dict[tuple[str, bool], float] = {}  # since the last consolidation
         self._choice: tuple[KnownItem | None, float] = None, 0.0
         self._chosen_at = -math.inf
-        self._carried: tuple[Gun, ...] = ()
+        self._situation: object = None
 
     def forget_choice(self) -> None:
         """Call it when the memories have changed."""
-        self._facts.clear()
-        self._chosen_at = -math.inf
+        self._recalled.clear()
+        self._situation = None
 
     def choose(self, tick: Tick) -> tuple[KnownItem | None, float]:
         """The item that adds the most strength a second of running, and that rate."""
         items, now, kept = tick.items, tick.time, self._choice[0]
         if kept:
             items.visit(kept, tick.location, now)
+        situation = tick.guns, tick.threatened
         gone = kept is not None and not items.may_be_there(kept, now)
-        if gone or tick.guns != self._carried or not 0 <= now - self._chosen_at < _REVIEW_SECONDS:
-            self._chosen_at, self._carried, self._choice = now, tick.guns, (None, 0.0)
-            power = max(self._power(gun.weapon) for gun in tick.guns)
+        if gone or situation != self._situation or not 0 <= now - self._chosen_at < _REVIEW_SECONDS:
+            self._chosen_at, self._situation, self._choice = now, situation, (None, 0.0)
+            curious = not tick.threatened
+            power = max(self._recall(gun.weapon, self._power, curious) for gun in tick.guns)
             for item, length in items.trips():
-                if items.may_be_there(item, now) and (worth := self._worth(item.pickup, tick, power)):
+                if items.may_be_there(item, now) and (worth := self._worth(item.pickup, tick, power, curious)) > 0:
                     rate = worth / (length / RUN_SPEED + _PICKUP_SECONDS) * (_KEEP_ITEM if item is kept else 1)
                     if rate > self._choice[1]:
                         self._choice = item, rate
         return self._choice
 
-    def _worth(self, pickup: Pickup, tick: Tick, power: float) -> float:
-        kind, me = pickup.kind, tick.batch.me
-        if kind is PickupKind.WEAPON and pickup.weapon:
-            if any(gun.weapon == pickup.weapon for gun in tick.guns):
-                return 0.0
-            return max(math.log(self._power(pickup.weapon) / power), _SPARE)
+    def _worth(self, pickup: Pickup, tick: Tick, power: float, curious: bool) -> float:
+        kind, me, spare = pickup.kind, tick.batch.me, _SPARE * curious
+        if kind is PickupKind.WEAPON and pickup.weapon and Gun(pickup.weapon) not in tick.guns:
+            return max(math.log(self._recall(pickup.weapon, self._power, curious) / power), spare)
         if kind is PickupKind.AMPLIFIER:
-            return self._amplifier_worth()
+            return max(math.log(self._recall(pickup.key, self._amplification, curious)), spare)
         if kind is PickupKind.HEALTH:
             room = pickup.cap - tick.health
         elif kind is PickupKind.ARMOUR and me:
             room = pickup.amount - me.small_armor if pickup.key == "shield" else pickup.cap - tick.armour
         else:
-            return _SPARE if tick.item and tick.item.pickup is pickup else 0.0
-        gain = min(self._gain(pickup.key), max(room, 0))
+            return spare if tick.item and tick.item.pickup is pickup else 0.0
+        gain = min(self._recall(pickup.key, self._gain, curious), max(room, 0))
         return math.log1p(gain / max(tick.health + tick.armour, 1))
 
-    def _power(self, weapon: str) -> float:
-        """A weapon's damage a second in its better mode, with the benefit of the doubt if it is little tried."""
-        if (power := self._facts.get(("power", weapon))) is None:
-            two_modes = weapon in WEAPONS and WEAPONS[weapon].modes[1].damage_type
-            modes = [Gun(weapon), Gun(weapon, alt=True)] if two_modes else [Gun(weapon)]
-            best = [max(self._guns.estimate(gun, far).score for gun in modes) for far in _USUAL_DISTANCES]
-            power = self._facts["power", weapon] = 1 + FULL_HEALTH * sum(best) / len(best)
-        return power
+    def _recall(self, key: str, look_up: Callable[[str, bool], float], curious: bool) -> float:
+        if (key, curious) not in self._recalled:
+            self._recalled[key, curious] = look_up(key, curious)
+        return self._recalled[key, curious]
 
-    def _gain(self, key: str) -> float:
-        if (gain := self._facts.get(key)) is None:
-            (known,) = self.gains.rank(0.0, [self._episodes.items.number(key)])
-            mean = (known.value * known.seconds + _CURIOSITY) / (known.seconds + 1)
-            gain = self._facts[key] = FULL_HEALTH * mean
-        return gain
+    def _power(self, weapon: str, curious: bool) -> float:
+        """Damage a second in the better fire mode; never 0, since it is divided by."""
+        two_modes = weapon in WEAPONS and WEAPONS[weapon].modes[1].damage_type
+        modes = [Gun(weapon), Gun(weapon, alt=True)] if two_modes else [Gun(weapon)]
+        estimates = [[self._guns.estimate(gun, distance) for gun in modes] for distance in _USUAL_DISTANCES]
+        return 1 + FULL_HEALTH * fmean(max(each.score if curious else each.value for each in row) for row in estimates)
 
-    def _amplifier_worth(self) -> float:
-        if (worth := self._facts.get("amplifier")) is None:
-            plain, amplified = sorted(self.amplifier.rank(0.0, explore=True))
-            worth = self._facts["amplifier"] = max(math.log(amplified.score / plain.score), _SPARE)
-        return worth
+    def _gain(self, key: str, curious: bool) -> float:
+        (known,) = self.gains.rank(0.0, [self._episodes.items.number(key)])
+        return FULL_HEALTH * (known.value * known.seconds + _CURIOSITY * curious) / (known.seconds + curious or 1)
+
+    def _amplification(self, _: str, curious: bool) -> float:
+        plain, amplified = sorted(self.amplifier.rank(0.0, explore=curious))
+        return max(amplified.score / plain.score, 1.0) if plain.score else 1.0
 
     def facts(self) -> list[str]:
-        name = self._episodes.items.name
         facts = [
-            f"{name(rule.option).replace('_', ' ')} adds {rule.value * FULL_HEALTH:.0f} points ({rule.seconds:.0f} taken)"
+            f"{self._episodes.items.name(rule.option).replace('_', ' ')} adds {rule.value * FULL_HEALTH:.0f} points"
+            f" ({rule.seconds:.0f} taken)"
             for rule in self.gains.rules()
             if rule.value * FULL_HEALTH >= 1
         ]
-        plain, amplified = sorted(self.amplifier.rank(0.0))
-        if plain.value and amplified.seconds:
-            factor = amplified.value / plain.value
-            facts.append(
-                f"with the amplifier it does {factor:.1f} times the damage ({amplified.seconds:.0f} s of fire)"
-            )
+        if (factor := self._amplification("udamage", curious=False)) > 1:
+            facts.append(f"the amplifier multiplies its damage by {factor:.1f}")
         return facts

@@ -37,7 +37,7 @@ class Lab:
     def compare(self, name: str, bots: Any, runs: int, trials: int, **options: Any) -> Comparison:
         options |= {"seed": self.seed, "jobs": self.jobs, "out": self.out / name}
         comparison = membot.compare(bots, runs=runs, trials=trials, **options)
-        unfinished = len(comparison.unfinished())
+        unfinished = len(comparison.unfinished)
         print(f"\n### {name}: {runs} runs of {trials} trials, {unfinished} unfinished\n")
         return comparison
 
