@@ -12,6 +12,7 @@ from memory.checks import State, count, number, saved, saved_same, subset, whole
 from memory.forgetting import Forgetting
 
 ACTION, REWARD = 1, 2  # positions of the channels
+_MOST_REMEMBERED = 1024
 
 
 @dataclass(frozen=True)
@@ -107,6 +108,9 @@ class TDFalcon:
             ],
             settings.forgetting,
         )
+        # Values change with every step, but the rules that win for a state only when some rule's state range does.
+        self._winners: dict[tuple[float, ...], list[int | None]] = {}
+        self._covered: set[tuple[float, ...]] = set()  # each a rule, and a state that it has learned
 
     def __len__(self) -> int:
         return len(self.art)
@@ -166,12 +170,21 @@ class TDFalcon:
             target += discount * max(next_values[a] for a in subset("action", allowed, self.actions))
         old, code = self.values(state)[action], one_hot(action, self.actions)
         if self.settings.rule == "averaged":
-            return self._average([state, code, [self._scaled(old)]], target, reward)
+            return self._noted(self._average([state, code, [self._scaled(old)]], target, reward), state)
         # A terminal step stores Q = r. A TD step from the initial value would stay within the reward vigilance,
         # so that good and bad outcomes would merge in one rule.
         step = self.settings.rate * (target - old) * (1 - self._scaled(old))  # eq. 8
         value = reward if next_state is None else old + step
-        return self.art.learn([state, code, [self._scaled(value)]], reward=reward)
+        return self._noted(self.art.learn([state, code, [self._scaled(value)]], reward=reward), state)
+
+    def _noted(self, rule: int, state: Vector) -> int:
+        """Drop the remembered winners if learning this state can have moved the rule."""
+        if self.art.visits(rule) == 1 or len(self._covered) >= _MOST_REMEMBERED:
+            self._covered.clear()
+        if (rule, *state) not in self._covered:
+            self._covered.add((rule, *state))
+            self._winners.clear()
+        return rule
 
     def rules(self) -> list[Rule]:
         """Every rule, in the order of their numbers."""
@@ -202,17 +215,23 @@ class TDFalcon:
 
     def _look_up(self, state: Vector, vigilance: float) -> tuple[list[int | None], list[float]]:
         """For each action, the rule that wins for this state, and its value."""
+        key = (vigilance, *state)
+        if (rules := self._winners.get(key)) is None:
+            if len(self._winners) >= _MOST_REMEMBERED:
+                self._winners.clear()
+            rules = self._winners[key] = self._compete(state, vigilance)
+        rewards, unknown = self.art.weights(REWARD), self.settings.initial_value
+        return rules, [unknown if rule is None else self._unscaled(rewards.item(rule, 0)) for rule in rules]
+
+    def _compete(self, state: Vector, vigilance: float) -> list[int | None]:
         rules: list[int | None] = [None] * self.actions
-        values = [self.settings.initial_value] * self.actions
         passing, choices = self.art.resonant([state, None, None], rho=(vigilance, 0, 0))
         if len(passing):
             by_action = self.art.weights(ACTION).T.take(passing, axis=1) * (choices + 1)  # 0 for other actions' rules
-            rewards = self.art.weights(REWARD)
             for action, best in enumerate(by_action.argmax(axis=1).tolist()):  # eq. 2
                 if by_action[action, best]:
-                    rules[action] = rule = passing.item(best)
-                    values[action] = self._unscaled(rewards.item(rule, 0))
-        return rules, values
+                    rules[action] = passing.item(best)
+        return rules
 
     def _with_bonus(self, state: Vector, values: list[float]) -> list[float]:
         """Only a rule that would learn from this state has visits that count."""
@@ -246,4 +265,4 @@ class TDFalcon:
         art = FusionART(self.art.channels, self.settings.forgetting)
         art.restore(saved(state, "art"))
         check_one_hot(art, "action")
-        self.art, self.trials = art, trials
+        self.art, self.trials, self._winners, self._covered = art, trials, {}, set()
