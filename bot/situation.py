@@ -18,7 +18,11 @@ class Feature(NamedTuple):
     def describe(self, low: float, high: float) -> str:
         """Empty if the range covers every value, so that a rule does not depend on this feature."""
         first, last = (round(end * (len(self.phrases) - 1)) for end in (low, high))
-        return "" if last - first == len(self.phrases) - 1 else " or ".join(self.phrases[first : last + 1])
+        if last - first == len(self.phrases) - 1:
+            return ""
+        if last - first > 1:  # a range of numbers
+            return f"{self.phrases[first]} to {self.phrases[last].split()[-1]}"
+        return " or ".join(self.phrases[first : last + 1])
 
 
 State = tuple[float, ...]
@@ -61,7 +65,7 @@ class PaperCoding(StateCoding):
         HURT,
         IN_SIGHT,
         ARMED,
-        *(Feature((f"not in state {each.label}", f"in state {each.label}")) for each in Behaviour),
+        *(Feature(("", f"its behaviour is {each.label}")) for each in Behaviour),
     )
 
     def state(self, tick: Tick) -> State:

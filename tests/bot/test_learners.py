@@ -1,0 +1,160 @@
+"""What the learners learn from events, and what they may not know beforehand."""
+
+import json
+from functools import partial
+
+import pytest
+
+import membot
+from bot import BUILT_IN, Behaviour, Decision, Gun, MemBot, MemBotPlusPlus, RLBot, Settings
+from bot.base import BotError
+from bot.settings import PARTS
+from membot.runs import RunPlan
+from memory import from_bytes, restore_all, states_of, to_bytes
+from tests.bot.document_lines import SPAWN, Match, Told, cwp, dam, die, hit, inv, kil, plr, weapon
+
+SHOCK, BEAM, MINIGUN = "ShockRifle", "XWeapons.DamTypeShockBeam", "XWeapons.DamTypeMinigunBullet"
+SHORT_RUN = RunPlan("DM-Courtyard", trials=3)
+
+
+def fight(match, held, damage, kind, distance=600):
+    """Four seconds of fire, and then the kill."""
+    for _ in range(16):
+        match.batch(plr(place=(distance, 0, 0)), held=held, shooting=True, ammo=20)
+        match.hear(hit(damage=damage, kind=kind))
+    match.hear(kil())
+    match.batch(held=held, ammo=20)
+
+
+def armed(bot, **description):
+    match = Match(bot, **description)
+    match.hear(*weapon(SHOCK, 20), *weapon("Minigun", 150))
+    return match
+
+
+def test_an_event_holds_what_happened_between_two_ticks():
+    match = armed(Told())
+    match.batch(plr(), held=SHOCK, shooting=True)
+    match.hear(hit(damage=45, kind=BEAM), dam(20))
+    match.batch(plr(), held=SHOCK, shooting=True, health=85)
+    (event,) = match.events
+    assert (event.behaviour, event.gun, event.gun_distance) == (Behaviour.ENGAGE, Gun("shock_rifle"), 600)
+    assert (event.seconds, event.firing, event.gun_damage, event.taken, event.healed) == (0.25, True, 45, 20, 5)
+    assert event.reward == pytest.approx(0.30)
+    match.hear(dam(90), die())
+    assert (match.events[-1].after, match.events[-1].reward) == (None, pytest.approx(-1.9))
+
+
+@pytest.mark.parametrize("good", [Behaviour.ENGAGE, Behaviour.ESCAPE])
+@pytest.mark.parametrize("preset", ["default", "paper"])
+def test_procedural_memory_learns_from_what_another_bot_did(good, preset):
+    teacher, learner = Told(), RLBot(1, Settings(preset=preset))
+    match = Match(teacher)
+    for behaviour in [Behaviour.ENGAGE, Behaviour.ESCAPE] * 10:
+        teacher.decision = Decision(behaviour)
+        match.hear(*SPAWN)
+        match.batch(plr())
+        match.hear(kil() if behaviour is good else die())
+        if behaviour is good:
+            match.batch()
+    for event in match.events:
+        learner.learn(event)
+    best = max(learner.knowledge()["rules"], key=lambda rule: rule["value"])
+    assert best["then"] == good.label
+
+
+@pytest.mark.parametrize(("shock", "minigun", "best"), [(20, 4, "shock_rifle"), (4, 20, "minigun")])
+def test_membot_comes_to_prefer_whichever_weapon_did_better(shock, minigun, best):
+    match = armed(MemBot(1))
+    fight(match, SHOCK, shock, BEAM)
+    fight(match, "Minigun", minigun, MINIGUN)
+    match.batch(plr())
+    assert match.bot.decide(match.tick).gun == Gun(best)
+    values = {rule["weapon"]: rule["value"] for rule in match.bot.knowledge()["weapons"]}
+    assert values == {"shock rifle": pytest.approx(4 * shock), "minigun": pytest.approx(4 * minigun)}
+
+
+def test_weapon_knowledge_depends_on_distance():
+    match = armed(MemBot(1))
+    for distance, shock, minigun in (200, 4, 20), (2000, 20, 4):
+        fight(match, SHOCK, shock, BEAM, distance)
+        fight(match, "Minigun", minigun, MINIGUN, distance)
+    for distance, best in (200, "minigun"), (2000, "shock_rifle"):
+        match.batch(plr(place=(distance, 0, 0)))
+        assert match.bot.decide(match.tick).gun == Gun(best)
+
+
+def test_nothing_is_consolidated_before_the_episode_ends():
+    match = armed(MemBot(1))
+    for _ in range(8):
+        match.batch(plr(), held=SHOCK, shooting=True)
+        match.hear(hit(damage=45, kind=BEAM))
+    assert match.bot.knowledge()["weapons"] == []
+    match.hear(die())
+    assert [episode["outcome"] for episode in match.bot.knowledge()["episodes"]] == [-1]
+    assert match.bot.knowledge()["weapons"][0]["weapon"] == "shock rifle"
+
+
+@pytest.mark.parametrize("name", ["membot", "membot++"])
+def test_a_new_learner_favours_no_gun(name):
+    def first_choice(seed):
+        match = armed(BUILT_IN[name](seed))
+        match.batch(plr())
+        return match.bot.decide(match.tick).gun
+
+    assert len(set(map(first_choice, range(40)))) == 6
+
+
+def test_membot_plus_leaves_a_fight_only_for_a_weapon_that_it_has_seen_at_work():
+    minigun = inv("xWeaponBase1", (400, 0, 0), "XWeapons.MinigunPickup")
+    match = Match(MemBotPlusPlus(1), items=[minigun])
+    foe = plr(holds="XWeapons.Minigun").replace("{Firing 0}", "{Firing 1}")
+    for _ in range(8):
+        match.batch(foe)
+        match.hear(dam(12, MINIGUN))
+    assert match.events[0].behaviour is Behaviour.ENGAGE
+    assert Behaviour.COLLECT_ITEMS not in {event.behaviour for event in match.events}
+    match.hear(die(), *SPAWN)
+    match.batch(foe)
+    decision = match.bot.decide(match.tick)
+    assert (decision.behaviour, decision.item.pickup.key) == (Behaviour.COLLECT_ITEMS, "minigun")
+
+
+def test_a_mods_weapon_is_learned_under_its_own_name_and_restored():
+    match = Match(MemBot(1))
+    match.hear(*weapon("Zapper", 50, package="Mod"), cwp("Zapper", 50, package="Mod"))
+    fight(match, "Zapper", 10, "Mod.DamTypeZap")
+    heir = MemBot(2)
+    restore_all(heir.memories, states_of(match.bot.memories))
+    assert [(rule["weapon"], rule["value"]) for rule in heir.knowledge()["weapons"]] == [("mod.zapper", 40)]
+
+
+@pytest.mark.parametrize("preset", ["default", "paper"])
+@pytest.mark.parametrize("name", ["rlbot", "rlbot++", "membot", "membot++"])
+def test_what_was_learned_survives_a_memory_file(name, preset):
+    make = partial(BUILT_IN[name], settings=Settings(preset=preset))
+    bot, heir = make(1), make(2)
+    run = membot.play_duel(bot, "advancebot", SHORT_RUN)
+    assert (run.status, len(run.outcomes)) == ("finished", 3)
+    restore_all(heir.memories, from_bytes(to_bytes(name, states_of(bot.memories)), name).states)
+    assert bot.knowledge()["rules"]
+    assert json.dumps(heir.knowledge()) == json.dumps(bot.knowledge())
+
+
+@pytest.mark.parametrize("name", ["membot", "membot++"])
+def test_with_learning_off_the_memories_stay_empty(name):
+    run = membot.play_duel(name, "advancebot", SHORT_RUN, settings=Settings(learning=False))
+    assert run.status == "finished"
+    assert not any(run.knowledge.values())
+
+
+@pytest.mark.parametrize(("part", "lost"), [("procedural", "rules"), ("episodic", "episodes"), ("weapons", "weapons")])
+def test_a_part_left_out_learns_nothing(part, lost):
+    run = membot.play_duel("membot++", "advancebot", SHORT_RUN, settings=Settings(without=(part,)))
+    assert (run.status, run.knowledge[lost]) == ("finished", [])
+    assert any(run.knowledge.values())
+
+
+def test_an_unknown_part_is_refused_with_the_choices():
+    with pytest.raises(BotError, match=", ".join(PARTS)):
+        MemBotPlusPlus(0, Settings(without=("luck",)))
