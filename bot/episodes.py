@@ -13,7 +13,7 @@ from memory.consolidation import Listener
 NONE = -1
 GUNS = 2 * (len(WEAPONS) + 10)  # room for ten weapons from mods
 ITEMS = 2 * len(PICKUPS)
-_MAPS = 1000
+MAPS = 1000
 _GRID = 200
 _DISTANCE_STEP = 50
 
@@ -48,7 +48,7 @@ class Episodes:
 
     def __init__(self, paper: bool = False) -> None:
         self.memory = EpisodicMemory(Trace._fields, EpisodicSettings.paper() if paper else EpisodicSettings())
-        self.maps = Numbering(_MAPS)
+        self.maps = Numbering(MAPS)
         self.weapons = Numbering(GUNS // 2, WEAPONS)
         self.items = Numbering(ITEMS, PICKUPS)
 

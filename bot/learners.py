@@ -11,6 +11,7 @@ from bot.situation import PaperCoding, StateCoding
 from bot.tactics import LearnedTactics, RandomTactics
 from bot.tick import Event, Tick
 from bot.weapon_knowledge import LearnedChoice, all_fire, own_fire
+from bot.world_knowledge import WorldKnowledge
 from memory import Effectiveness, EffectivenessSettings, FalconSettings, TDFalcon
 
 PROCEDURAL = FalconSettings(rate=0.03, lookup_vigilance=0.9)
@@ -78,7 +79,8 @@ class MemBot(RLBot):
         weapons = self.weapon_memory()
         self.episodes.feed(weapons)
         self.gun_choice = LearnedChoice(weapons, self.episodes, self.rng)
-        self.memories |= {**self.episodes.memories, "weapons": weapons}
+        self.world = WorldKnowledge(self.episodes)
+        self.memories |= {**self.episodes.memories, **self.world.memories, "weapons": weapons}
 
     def weapon_memory(self) -> Effectiveness:
         return (
@@ -94,4 +96,8 @@ class MemBot(RLBot):
             self.gun_choice.forget_choice()
 
     def knowledge(self) -> dict[str, Any]:
-        return super().knowledge() | {"weapons": self.gun_choice.rules(), "episodes": self.episodes.summaries()}
+        return super().knowledge() | {
+            "weapons": self.gun_choice.rules(),
+            "episodes": self.episodes.summaries(),
+            "facts": self.world.facts(),
+        }

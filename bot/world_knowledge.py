@@ -1,0 +1,55 @@
+"""The paper's other two kinds of semantic memory: where items lie, and what tends to follow what."""
+
+from collections.abc import Sequence
+
+from bot.episodes import ITEMS, MAPS, NONE, Episodes, Trace
+from memory import Memory, Places, Succession
+
+_REGION = 400.0  # the sides of one place add up to at most this
+_WORLD = 2 * _REGION * MAPS  # so that neighbouring map numbers lie too far apart to share a place
+_HAPPENINGS = ("a pickup", "sighting an enemy", "hitting it", "being hurt", "a kill", "its own death")
+_PLACES_LISTED = 20
+
+
+def item_place(event: Sequence[float]) -> tuple[float, list[float]] | None:
+    trace = Trace(*event)
+    if trace.item == NONE:
+        return None
+    return trace.item, [trace.map / MAPS, *(min(max(0.5 + at / _WORLD, 0), 1) for at in (trace.x, trace.y, trace.z))]
+
+
+def happening(event: Sequence[float]) -> int | None:
+    """The weightiest of `_HAPPENINGS` in an event."""
+    trace = Trace(*event)
+    if trace.outcome:
+        return 4 if trace.outcome > 0 else 5
+    if trace.taken or trace.gun_damage:
+        return 3 if trace.taken else 2
+    return 0 if trace.item != NONE else 1 if trace.distance != NONE else None
+
+
+class WorldKnowledge:
+    """For people and their own bots to read. MemBot decides nothing by it: the export already says where items are."""
+
+    def __init__(self, episodes: Episodes) -> None:
+        self.places = Places(ITEMS, item_place, dimensions=4, vigilance=1 - _REGION / _WORLD / 4)
+        self.succession = Succession(len(_HAPPENINGS), happening)
+        self.memories: dict[str, Memory] = {"places": self.places, "succession": self.succession}
+        self._episodes = episodes
+        episodes.feed(self.places)
+        episodes.feed(self.succession)
+
+    def facts(self) -> list[str]:
+        facts = [
+            f"after {earlier} comes " + ", ".join(f"{_HAPPENINGS[kind]} {share:.0%}" for kind, share in later.items())
+            for number, earlier in enumerate(_HAPPENINGS)
+            if (later := self.succession.after(number))
+        ]
+        items = self._episodes.items
+        places = [place for number in range(len(items.names)) for place in self.places.where(number)]
+        for place in sorted(places, key=lambda place: -place.evidence)[:_PLACES_LISTED]:
+            level, *centre = place.span.centre
+            where = ", ".join(f"{(at - 0.5) * _WORLD:z.0f}" for at in centre)
+            name, map_name = items.name(place.object).replace("_", " "), self._episodes.maps.name(round(level * MAPS))
+            facts.append(f"{name} lies near {where} on {map_name} ({place.evidence:.0f} taken)")
+        return facts
