@@ -13,12 +13,12 @@ import numpy as np
 
 from bot import Event, Gun, MemBot
 from bot.episodes import GUNS
-from bot.weapon_knowledge import own_fire, scaled
+from bot.weapon_knowledge import all_fire, scaled
 from bot.weapon_table import BANDS, DAMAGE_PER_SECOND
 from mapdata import BUNDLED
 from membot.comparison.statistics import estimate
 from membot.duel import play_duel
-from membot.runs import RunPlan, plan_runs
+from membot.runs import Run, RunPlan, plan_runs
 from memory import Effectiveness
 from memory.contexts import ContextualEffectiveness
 from scripts.measure_darwinbot import finished, parse_options, print_row
@@ -38,12 +38,21 @@ class ProbedBot(MemBot):
         super().__init__(seed)
         self.fights: Counter[tuple[tuple[Gun, ...], int]] = Counter()
         self.shares: list[float] = []
+        self.trials = 0
+
+    def follow(self, run: Run) -> None:
+        """Events would miscount the trials: a kill that lands while the bot is dead has none."""
+        self.trials = len(run.outcomes)
 
     def learn(self, event: Event) -> None:
         super().learn(event)
         if len(self.shares) < CHANGE and event.before.distance is not None and event.before.armed:
             self.fights[event.before.guns, int(round(event.before.distance, -2))] += 1
-        self.shares += [self.share() for _ in range(event.kills + event.died)]
+        while len(self.shares) < self.trials:
+            self.probe()
+
+    def probe(self) -> None:
+        self.shares.append(self.share())
 
     def share(self) -> float:
         """The damage a second of its choices under the stock rules, as a share of the best that it held."""
@@ -57,25 +66,25 @@ class ProbedBot(MemBot):
 
 class ContextBot(ProbedBot):
     def weapon_memory(self) -> Effectiveness:
-        self.contexts = ContextualEffectiveness(GUNS, own_fire, super().weapon_memory().settings)
+        self.contexts = ContextualEffectiveness(GUNS, all_fire, super().weapon_memory().settings)
         self.noticed: list[tuple[int, bool]] = []  # the trials played, and whether it took the change for a return
+        self._context = 0
         return self.contexts
 
-    def learn(self, event: Event) -> None:
-        context = self.contexts.context
-        super().learn(event)
-        if self.contexts.context != context:
+    def probe(self) -> None:
+        super().probe()
+        if self.contexts.context != self._context:
+            self._context = self.contexts.context
             self.noticed.append((len(self.shares), self.contexts.changes[-1].returned))
 
 
 def play(kind: type[ProbedBot], plan: RunPlan) -> tuple[Any, list[int]]:
     bot = kind(plan.bot_seed)
-    return bot, finished(play_duel(bot, "advancebot", plan)).outcomes
+    return bot, finished(play_duel(bot, "advancebot", plan, progress=bot.follow)).outcomes
 
 
 def figures(bot: ProbedBot, outcomes: list[int]) -> list[float]:
-    # A kill that lands while the bot is dead ends a trial with no event, so the last shares may be missing.
-    shares = np.pad(bot.shares, (0, TRIALS), mode="edge")[:TRIALS]
+    shares = np.pad(bot.shares, (0, TRIALS), mode="edge")[:TRIALS]  # no event follows the last trial
     before = shares[CHANGE - 1]
     recovery = np.append(shares[RETURN - 1 : -1] >= before - MARGIN, True).argmax()
     quality = [100 * share for share in (before, shares[RETURN - 1], shares[RETURN + 9], shares[-1])]
@@ -92,9 +101,9 @@ def main() -> None:
         ours.append(figures(bot, outcomes))
         noticed.append(bot.noticed)
         bot, outcomes = play(ContextBot, plan)
-        alarms += len(bot.noticed)
+        alarms += len(bot.contexts.changes)
         # Until an alarm the two bots play the very same match, so a run with none costs exactly nothing.
-        costs.append(sum(outcomes) - sum(play(ProbedBot, plan)[1]) if bot.noticed else 0)
+        costs.append(sum(outcomes) - sum(play(ProbedBot, plan)[1]) if bot.contexts.changes else 0)
 
     print_row(["A, B, A", "Without contexts", "With contexts", "Difference"])
     print_row(["---"] * 4)

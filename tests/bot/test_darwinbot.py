@@ -37,7 +37,9 @@ def drill(bot, rounds, best_gun, safest, rng):
     return decisions
 
 
-@pytest.mark.parametrize(("gun", "behaviour"), zip(GUNS, [Behaviour.ESCAPE, Behaviour.ENGAGE] * 2, strict=False))
+@pytest.mark.parametrize(
+    ("gun", "behaviour"), [(GUNS[0], Behaviour.ESCAPE), (GUNS[1], Behaviour.ENGAGE), (GUNS[2], Behaviour.ESCAPE)]
+)
 def test_it_learns_whichever_gun_and_behaviour_are_best(gun, behaviour):
     bot = DarwinBot(seed=1)
     late = drill(bot, 150, gun, behaviour, random.Random(0))[-40:]
