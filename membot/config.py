@@ -36,6 +36,15 @@ def _weapon(key: str) -> str:
     return key
 
 
+def _part(name: str) -> str:
+    from bot.settings import PARTS
+
+    name = re.sub(r"[ -]", "_", name.strip().lower())
+    if name not in PARTS:
+        raise ValueError(f"membot++ has no such part; choose from {', '.join(PARTS)}")
+    return name
+
+
 def _factors(value: object) -> object:
     """Accept the flag's form, WEAPON=FACTOR, as well as a mapping."""
     if not isinstance(value, str | list | tuple):
@@ -90,7 +99,7 @@ class BotSettings(Section):
     vision_time: float = Field(default=0.25, ge=0.1, le=2)
     preset: Annotated[Literal["default", "paper"], AnyCase] = "default"
     learning: bool = True
-    without: Names = ()
+    without: Annotated[tuple[Annotated[str, AfterValidator(_part)], ...], BeforeValidator(_listed)] = ()
 
 
 class DamageChange(Section):

@@ -140,3 +140,9 @@ def test_the_manual_has_every_key():
     for name, value in Config().model_dump(by_alias=True).items():
         heading, keys = (f"`{name}`", value) if isinstance(value, dict) else ("Top level", [name])
         assert [key for key in keys if f"`{key}`" not in sections[heading]] == [], name
+
+
+def test_the_parts_of_membot_plus_are_checked_with_their_line(load):
+    assert load("settings:\n  without: [Enemy fire, items]\n").settings.without == ("enemy_fire", "items")
+    with pytest.raises(UsageError, match=r"(?s)line 2.*no such part"):
+        load("settings:\n  without: luck\n")
