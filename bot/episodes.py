@@ -1,5 +1,6 @@
 """Events as episodic memory keeps them: the paper's Figure 3, with what consolidation needs added."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from bot.decision import Behaviour
@@ -43,6 +44,16 @@ class Trace(NamedTuple):
     outcome: float
 
 
+class _Notice(NamedTuple):
+    call: Callable[[], None]
+
+    def observe(self, event: object) -> None:
+        pass
+
+    def end_episode(self) -> None:
+        self.call()
+
+
 class Episodes:
     """An episode runs from one kill or death to the next. As it closes it is consolidated into `semantic`."""
 
@@ -58,6 +69,10 @@ class Episodes:
 
     def feed(self, semantic: Listener) -> None:
         self.memory.semantic.append(semantic)
+
+    def after_consolidation(self, call: Callable[[], None]) -> None:
+        """An episode also closes when it grows too long, so a trial's end is not the only time that memories change."""
+        self.feed(_Notice(call))
 
     def gun_number(self, gun: Gun | None) -> int:
         return 2 * self.weapons.number(gun.weapon) + gun.alt if gun else NONE

@@ -47,6 +47,7 @@ class ItemKnowledge:
         self.amplifier = Effectiveness(2, amplified_fire, EffectivenessSettings(bonus=0.1))
         episodes.feed(self.gains)
         episodes.feed(self.amplifier)
+        episodes.after_consolidation(self._forget_choice)
         self._episodes = episodes
         self._guns = guns
         self._recalled: dict[tuple[str, bool], float] = {}  # since the last consolidation
@@ -54,8 +55,7 @@ class ItemKnowledge:
         self._chosen_at = -math.inf
         self._situation: object = None
 
-    def forget_choice(self) -> None:
-        """Call it when the memories have changed."""
+    def _forget_choice(self) -> None:
         self._recalled.clear()
         self._situation = None
 

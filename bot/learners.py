@@ -92,8 +92,6 @@ class MemBot(RLBot):
     def learn(self, event: Event) -> None:
         super().learn(event)
         self.episodes.store(event)
-        if event.ends_trial:
-            self.gun_choice.forget_choice()
 
     def knowledge(self) -> dict[str, Any]:
         return super().knowledge() | {

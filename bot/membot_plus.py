@@ -98,9 +98,6 @@ class MemBotPlusPlus(Bot):
             self.tactics.learn(event)
         if "episodic" not in self._without:
             self.episodes.store(event)
-        if event.ends_trial:
-            self.gun_choice.forget_choice()
-            self.items.forget_choice()
 
     def knowledge(self) -> dict[str, Any]:
         changes = self.weapons.changes if isinstance(self.weapons, ContextualEffectiveness) else ()

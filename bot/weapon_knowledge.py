@@ -51,6 +51,7 @@ class LearnedChoice:
         self._estimates: dict[int, dict[int, Estimate]] = {}  # by distance step and gun; memory changes rarely
         self._situation: object = None
         self._choice: Choice | None = None
+        episodes.after_consolidation(self._forget_choice)
 
     def choose(self, tick: Tick) -> Choice:
         step = _step(fighting_distance(tick))
@@ -59,8 +60,7 @@ class LearnedChoice:
             self._situation, self._choice = situation, self._recall(tick, step)
         return self._choice or self._by_chance.choose(tick)
 
-    def forget_choice(self) -> None:
-        """Call it when the memory has changed."""
+    def _forget_choice(self) -> None:
         self._situation = None
         self._estimates.clear()
 

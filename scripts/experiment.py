@@ -120,7 +120,7 @@ def floors(lab: Lab) -> None:
     if not lab.floors:
         print("\nNo --floors were given, so none were played.")
         return
-    comparison = lab.compare("floors", LEARNERS, 4 * len(lab.floors), 50, map=lab.floors)
+    comparison = lab.compare("floors", LEARNERS, 8 * len(lab.floors), 50, map=lab.floors)
     _order(comparison)
     maps = dict.fromkeys(run.map for run in comparison["membot"].runs)
     rows = ([name, *(f"{comparison[bot].on_map(name).scores().mean():+.1f}" for bot in LEARNERS)] for name in maps)

@@ -74,6 +74,14 @@ def test_membot_comes_to_prefer_whichever_weapon_did_better(shock, minigun, best
     assert values == {"shock rifle": pytest.approx(4 * shock), "minigun": pytest.approx(4 * minigun)}
 
 
+def test_an_episode_cut_for_its_length_is_put_to_use_at_once():
+    match = armed(MemBot(1))
+    for _ in range(match.bot.episodes.memory.settings.max_length + 2):
+        match.batch(plr(), held=SHOCK, shooting=True)
+        match.hear(hit(damage=20, kind=BEAM))
+    assert match.bot.decide(match.tick).why.ranking[0] == ("shock rifle", pytest.approx(80, abs=1))
+
+
 def test_weapon_knowledge_depends_on_distance():
     match = armed(MemBot(1))
     for distance, shock, minigun in (200, 4, 20), (2000, 20, 4):
