@@ -3,7 +3,8 @@
     python scripts/find_ceiling.py [--rounds 3] [--tables 100] [--jobs N]
 
 The score of the best tables is about what there is to learn with the learners' state and actions. The search is the
-cross-entropy method: play many random tables for one run each, and draw the next round's from the best third.
+cross-entropy method: play many random tables for one run each, and draw the next round's from the best third. A
+run's score is noisy, so it starts near the best simple tables known: always collect, and the measured weapon table.
 """
 
 import argparse
@@ -30,6 +31,7 @@ OPEN = {
     1.0: (COLLECT_ITEMS, ESCAPE, ENGAGE),
 }
 NEAR = 650  # a weapon's figures are scaled by one factor up to here, and by another beyond
+HEAD_START = 3  # extra weight for the first option of each entry
 SEARCH_SEED, SCORING_SEED = 9000, 2012
 
 Key = State | tuple[str, bool]  # a state; or a weapon, and whether it is near
@@ -69,13 +71,14 @@ def score(table: Table, plan: RunPlan) -> int:
 
 def search(rounds: int, size: int, jobs: int | None) -> Table:
     rng = random.Random(SEARCH_SEED)
-    weights = {key: Counter(options) for key, options in OPTIONS.items()}
+    start = {key: Counter([*options, *[options[0]] * HEAD_START]) for key, options in OPTIONS.items()}
+    weights = start
     with ProcessPoolExecutor(jobs) as pool:
         for number in range(rounds):
             tables = [{key: rng.choices([*of], [*of.values()])[0] for key, of in weights.items()} for _ in range(size)]
             scores = list(pool.map(score, tables, plan_runs(size, BUNDLED, SEARCH_SEED + number)))
             elite = [tables[index] for index in sorted(range(size), key=scores.__getitem__)[-size // 3 :]]
-            weights = {key: Counter([*options, *(table[key] for table in elite)]) for key, options in OPTIONS.items()}
+            weights = {key: start[key] + Counter(table[key] for table in elite) for key in OPTIONS}
             print(f"round {number + 1}: mean score {sum(scores) / size:+.1f}", flush=True)
     return {key: of.most_common(1)[0][0] for key, of in weights.items()}
 
@@ -95,11 +98,10 @@ def main() -> None:
     tables = {
         "behaviour table": behaviours,
         "weapon table": weapons,
-        "both": best,
         "always collect": dict.fromkeys(behaviours, float(COLLECT_ITEMS)),
     }
     bots = {label: partial(TableBot, table) for label, table in tables.items()}
-    print(membot.compare(bots, runs=36, seed=SCORING_SEED, jobs=args.jobs, save=False))
+    print(membot.compare(bots, runs=48, seed=SCORING_SEED, jobs=args.jobs, save=False))
 
 
 if __name__ == "__main__":
