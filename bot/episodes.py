@@ -117,7 +117,7 @@ class Episodes:
         return [self._summary(episode) for episode in self.memory.episodes()]
 
     def _summary(self, episode: int) -> dict[str, Any]:
-        traces = [Trace(*event) for event in self.memory.playback(episode)]
+        traces = [Trace._make(event) for event in self.memory.playback(episode)]
         behaviours = [Behaviour(int(trace.behaviour)).label for trace in traces if trace.behaviour != NONE]
         guns = dict.fromkeys(self.gun(trace.gun).label for trace in traces if trace.gun != NONE)
         parts = [

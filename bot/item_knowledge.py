@@ -23,13 +23,13 @@ _SPARE = 0.02  # the worth of a weapon that is no better than the best in hand, 
 
 def item_gain(event: Sequence[float]) -> Use | None:
     """Each pickup counts as one second of evidence, so that the memory's rate is the mean gain."""
-    trace = Trace(*event)
+    trace = Trace._make(event)
     return None if trace.item == NONE else Use(trace.item, 0.0, 1.0, trace.gain / FULL_HEALTH)
 
 
 def amplified_fire(event: Sequence[float]) -> Use | None:
     """Option 1 is fire with the amplifier, option 0 fire without."""
-    trace = Trace(*event)
+    trace = Trace._make(event)
     if trace.gun == NONE:
         return None
     return Use(trace.amplified, 0.0, trace.seconds * trace.firing, trace.gun_damage / FULL_HEALTH)

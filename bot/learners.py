@@ -17,6 +17,7 @@ from memory import Effectiveness, EffectivenessSettings, FalconSettings, TDFalco
 PROCEDURAL = FalconSettings(rate=0.03, lookup_vigilance=0.9)
 DISCOUNT_PER_SECOND = 0.85
 SEMANTIC = EffectivenessSettings(width=0.1, bonus=0.08)
+_PLAYED_BACK_A_TICK = 4
 
 
 class GunChoice(Protocol):
@@ -80,7 +81,7 @@ class MemBot(RLBot):
         self.episodes.feed(weapons)
         self.gun_choice = LearnedChoice(weapons, self.episodes, self.rng)
         self.world = WorldKnowledge(self.episodes)
-        self.memories |= {**self.episodes.memories, **self.world.memories, "weapons": weapons}
+        self.memories |= {**self.episodes.memories, "weapons": weapons, "world": self.world}
 
     def weapon_memory(self) -> Effectiveness:
         return (
@@ -91,6 +92,7 @@ class MemBot(RLBot):
 
     def learn(self, event: Event) -> None:
         super().learn(event)
+        self.world.catch_up(_PLAYED_BACK_A_TICK)
         self.episodes.store(event)
 
     def knowledge(self) -> dict[str, Any]:

@@ -24,7 +24,7 @@ def _step(distance: float) -> int:
 
 def own_fire(event: Sequence[float]) -> Use | None:
     """What a played-back event says about our gun. Misses count, and the amplifier's share does not."""
-    trace = Trace(*event)
+    trace = Trace._make(event)
     if trace.gun == NONE:
         return None
     effect = trace.gun_damage / FULL_HEALTH / (1 + trace.amplified)
@@ -34,7 +34,7 @@ def own_fire(event: Sequence[float]) -> Use | None:
 def all_fire(event: Sequence[float]) -> list[Use]:
     """Being shot at says as much about a gun as shooting with it."""
     uses = [use] if (use := own_fire(event)) else []
-    trace = Trace(*event)
+    trace = Trace._make(event)
     if trace.enemy_gun != NONE:
         uses.append(Use(trace.enemy_gun, scaled(trace.distance), trace.seconds, trace.enemy_gun_damage / FULL_HEALTH))
     return uses
