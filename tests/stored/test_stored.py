@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 import membot
+from membot.live.files import TRAINED
 from membot.runs import RunPlan
 from memory import read_memory_file, restore_all
 
@@ -33,3 +34,9 @@ def test_a_recording_opens_whole():
     assert (summary.ticks, summary.kills, summary.deaths, summary.damage_dealt) == (136, 2, 1, 181)
     assert (summary.skipped_lines, summary.cut_short) == (0, False)
     assert summary.behaviour_seconds["engage"] == 7.5
+
+
+def test_the_shipped_memory_opens_and_knows_weapons_and_items():
+    knowledge = membot.open_memory(TRAINED / "membot++.memory").knowledge
+    assert len({rule["weapon"] for rule in knowledge["weapons"]}) > 10
+    assert any(fact.startswith("super shield adds") for fact in knowledge["facts"])
