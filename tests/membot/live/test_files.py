@@ -25,8 +25,8 @@ def play_once(bot=None, **options):
         return play_quickly(port, stop, bot, **options)
 
 
-def episodes(path):
-    return len(membot.open_memory(path).knowledge["episodes"])
+def trials_learned(path):
+    return read_memory_file(path).states["procedural"]["trials"]
 
 
 def disk_full(*_):
@@ -58,10 +58,10 @@ def test_the_shipped_memory_seeds_a_new_file_and_is_never_written(memory, tmp_pa
     shipped.parent.mkdir()
     shipped.write_bytes(original := memory.read_bytes())
     monkeypatch.setattr(files, "TRAINED", shipped.parent)
-    for _ in range(2):  # the second time, each goes on from its own file
+    for trials in 2, 3:  # the second time, each goes on from its own file
         play_once(memory=tmp_path / "seeded.memory", trained=True)
         play_once(memory=memory)
-        assert episodes(tmp_path / "seeded.memory") == episodes(memory) >= 1
+        assert trials_learned(tmp_path / "seeded.memory") == trials_learned(memory) == trials
     with closed_port() as port:
         with pytest.raises(UsageError, match="never written"):
             play_quickly(port, None, memory=shipped)
