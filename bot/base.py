@@ -23,6 +23,7 @@ class Bot:
         self.settings = settings or Settings()
         self.rng = random.Random(seed)
         self.memories: dict[str, Memory] = {}  # what a memory file keeps
+        self.trials_ended = 0  # counted by the player, since not every kill reaches `learn` in an event of its own
 
     def decide(self, tick: Tick) -> Behaviour | Decision | Sequence[Command]:
         """A behaviour, a behaviour with its particulars, or commands that drive the body directly."""

@@ -74,6 +74,8 @@ class MemBotPlusPlus(Bot):
         self.gun_choice = LearnedChoice(self.weapons, self.episodes, self.rng)
         self.items = ItemKnowledge(self.episodes, self.gun_choice)
         self.tactics = FightTactics(self.rng)
+        self._detected_at: dict[int, int] = {}  # the trials ended at each detection, by its episode
+        self.episodes.after_consolidation(self._date_detections)
         self.memories = {
             **self.episodes.memories,
             "procedural": self.tactics.memory,
@@ -99,12 +101,21 @@ class MemBotPlusPlus(Bot):
         if "episodic" not in self._without:
             self.episodes.store(event)
 
+    def _date_detections(self) -> None:
+        if isinstance(weapons := self.weapons, ContextualEffectiveness):
+            dated = self._detected_at | {weapons.episodes: self.trials_ended}
+            self._detected_at = {each.episode: dated.get(each.episode, each.episode) for each in weapons.changes}
+
     def knowledge(self) -> dict[str, Any]:
+        """A detection from before a memory file was loaded is dated by its episode."""
         changes = self.weapons.changes if isinstance(self.weapons, ContextualEffectiveness) else ()
         return {
             "rules": self.tactics.rules(),
             "weapons": self.gun_choice.rules(),
             "episodes": self.episodes.summaries(),
-            "changes": [{"trial": change.episode, "what": change.summary} for change in changes],
+            "changes": [
+                {"trial": self._detected_at.get(change.episode, change.episode), "what": change.summary}
+                for change in changes
+            ],
             "facts": self.items.facts(),
         }

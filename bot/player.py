@@ -109,6 +109,7 @@ class Player:
             self.flush()  # a life can end with no DIE that counts, as in a restart
         if outcome := self.working_memory.notice(message):
             self.outcomes.append(outcome)
+            self.bot.trials_ended += 1
             self.kills += outcome > 0
             self.deaths += outcome < 0
             if outcome < 0:

@@ -145,6 +145,19 @@ def test_membot_plus_leaves_a_fight_only_for_a_weapon_that_it_has_seen_at_work()
     assert (decision.behaviour, decision.item.pickup.key) == (Behaviour.COLLECT_ITEMS, "minigun")
 
 
+def test_a_detection_is_dated_by_trials_even_when_two_deaths_end_one_episode():
+    match = armed(MemBotPlusPlus(1))
+    for _ in range(3):
+        match.batch(plr())
+        match.hear(kil(), die(), *SPAWN, *weapon(SHOCK, 20))
+    for damage in [45] * 12 + [6] * 12:
+        fight(match, SHOCK, damage, BEAM)
+        if changes := match.bot.knowledge()["changes"]:
+            break
+    assert damage == 6
+    assert [change["trial"] for change in changes] == [len(match.player.outcomes)]
+
+
 def test_a_mods_weapon_is_learned_under_its_own_name_and_restored():
     match = Match(MemBot(1))
     match.hear(*weapon("Zapper", 50, package="Mod"), cwp("Zapper", 50, package="Mod"))
