@@ -26,8 +26,6 @@ class KnownItem:
     point: str | None  # the nearest navigation point
     dropped: bool = False
     seen_at: float = -math.inf  # when it was last known to be there
-    missed_at: float = -math.inf  # when it was last known to be gone
-    gone_since: float = -math.inf  # the first sign of that, since it was last there
     due: float = -math.inf  # when it is worth another look
 
 
@@ -88,17 +86,11 @@ class Items:
         self._shunned[item.id] = now + _BACK_AFTER_TAKING
 
     def _miss(self, item: KnownItem, now: float, wait: float) -> None:
-        if item.seen_at >= item.missed_at:
-            item.gone_since = now
-        item.missed_at = now
         if item.due <= now:
             item.due = math.inf if item.dropped else now + wait
 
     def may_be_there(self, item: KnownItem, now: float) -> bool:
-        return item.due <= now and self.within_reach(item, now)
-
-    def within_reach(self, item: KnownItem, now: float) -> bool:
-        return self._shunned.get(item.id, -math.inf) <= now
+        return item.due <= now and self._shunned.get(item.id, -math.inf) <= now
 
     def forget_faded(self, now: float) -> None:
         for item in [item for item in self.known.values() if item.dropped and item.seen_at + _DROPPED_LIFE < now]:
