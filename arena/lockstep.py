@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 from math import isfinite
 
-from arena.bot_port import BotConnection, BuiltIn
+from arena.combat.weapons import WEAPONS
 from arena.match import Match
+from arena.ports.bot_port import BotConnection, BuiltIn
 from arena.rules import Rules
-from arena.weapons import WEAPONS
 from mapdata.level import Level
 
 Peer = Callable[[list[str]], list[str]]

@@ -7,11 +7,13 @@ from dataclasses import dataclass
 from math import inf
 from random import Random
 
-from arena import batches, damage, firing, projectiles, spawning, steering
-from arena.physics import Physics
-from arena.pickups import Pickups
-from arena.player import Pawn, Player
+from arena.combat import damage, firing, projectiles
+from arena.ports import batches
 from arena.rules import GAME_SECONDS_PER_SECOND, INSTANT, STEP, Rules
+from arena.world import spawning, steering
+from arena.world.contestant import Contestant, Pawn
+from arena.world.physics import Physics
+from arena.world.pickups import Pickups
 from gamebots_client import Message, encode
 from gamebots_client import messages as m
 from mapdata.level import Level
@@ -32,13 +34,13 @@ class Match:
         self.physics = Physics(level)
         self.steps = 0
         self.time = 0.0
-        self.players: list[Player] = []
+        self.players: list[Contestant] = []
         self.pawns: list[Pawn] = []  # the living
         self.watchers: list[list[str]] = []  # the output of each control connection
         self.projectiles: list[projectiles.Projectile] = []
         self.hits: list[damage.Hit] = []
         self.damage_factors: dict[str, float] = {}
-        self.on_kill: Callable[[Player, Player | None, str], None] | None = None  # victim, killer, damage type
+        self.on_kill: Callable[[Contestant, Contestant | None, str], None] | None = None  # victim, killer, damage type
         self.pickups = Pickups(self)
         self.pause = Pause()
         self.speed = 1.0  # the time limit counts wall seconds
@@ -53,7 +55,7 @@ class Match:
         self._serial += 1
         return f"{self.level.name}.{stem}{self._serial}"
 
-    def find(self, player_id: str) -> Player | None:
+    def find(self, player_id: str) -> Contestant | None:
         for player in self.players:
             if player.id == player_id:
                 return player
@@ -64,11 +66,11 @@ class Match:
         for out in [*(player.out for player in self.players), *self.watchers]:
             out.append(line)
 
-    def join(self, player: Player) -> None:
+    def join(self, player: Contestant) -> None:
         self.tell_all(m.Joined(player.id, player.name))
         self.players.append(player)
 
-    def leave(self, player: Player) -> None:
+    def leave(self, player: Contestant) -> None:
         if player.pawn:
             self.remove_pawn(player.pawn)
         self.players.remove(player)

@@ -7,10 +7,10 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from arena.bot_port import BuiltIn
-from arena.connection import Connection
-from arena.control_port import FASTEST, SLOWEST, ControlConnection
 from arena.lockstep import Arena, ArenaError, Peer
+from arena.ports.bot_port import BuiltIn
+from arena.ports.connection import Connection
+from arena.ports.control_port import FASTEST, SLOWEST, ControlConnection
 from arena.rules import GAME_SECONDS_PER_SECOND, STEP
 from gamebots_client import messages as m
 from gamebots_client.framing import to_bytes

@@ -1,16 +1,16 @@
 """Working memory, navigation, the four behaviours, the built-in bots, and the loop that plays over any link."""
 
-from bot.advancebot import AdvanceBot
 from bot.base import Bot
-from bot.darwinbot import DarwinBot
+from bot.builtin.advancebot import AdvanceBot
+from bot.builtin.darwinbot import DarwinBot
+from bot.builtin.membot_plus import MemBotPlusPlus
+from bot.builtin.paper import MemBot, RandomBot, RLBot, RLBotPlusPlus
 from bot.decision import Behaviour, Decision, Why
-from bot.enemies import Enemy
 from bot.gun import Gun
-from bot.items import KnownItem
-from bot.learners import MemBot, RandomBot, RLBot, RLBotPlusPlus
-from bot.membot_plus import MemBotPlusPlus
 from bot.player import Player
-from bot.settings import Settings
+from bot.senses.enemies import Enemy
+from bot.senses.items import KnownItem
+from bot.settings import MatchSettings, Settings
 from bot.tick import Event, Tick
 
 BUILT_IN: dict[str, type[Bot]] = {
@@ -33,6 +33,7 @@ __all__ = [
     "Event",
     "Gun",
     "KnownItem",
+    "MatchSettings",
     "MemBot",
     "MemBotPlusPlus",
     "Player",

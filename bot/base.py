@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.decision import Behaviour, Decision
+from bot.keys import Key
 from bot.settings import Settings
 from bot.tick import Event, Tick
 from gamebots_client import Command
@@ -24,6 +25,11 @@ class Bot:
         self.rng = random.Random(seed)
         self.memories: dict[str, Memory] = {}  # what a memory file keeps
         self.trials_ended = 0  # counted by the player, since not every kill reaches `learn` in an event of its own
+
+    @classmethod
+    def setting_keys(cls, settings: Settings) -> list[Key]:
+        """The keys that change how this bot plays under `settings`: `preset`, `without` and its memories' own."""
+        return []
 
     def decide(self, tick: Tick) -> Behaviour | Decision | Sequence[Command]:
         """A behaviour, a behaviour with its particulars, or commands that drive the body directly."""

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from bot.gun import Gun
-from bot.items import KnownItem
+from bot.senses.items import KnownItem
 from gamebots_client import Vec
 
 

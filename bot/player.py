@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from bot.base import Bot, BotError
-from bot.body import Body
+from bot.body.body import Body
 from bot.decision import Behaviour, Decision
 from bot.tick import Event, Tick
 from bot.working_memory import WorkingMemory

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from bot.decision import Behaviour
-from bot.enemies import Enemy
 from bot.gun import SHIELD_GUN, Gun
-from bot.items import Items, KnownItem
 from bot.navigation import Navigator
+from bot.senses.enemies import Enemy
+from bot.senses.items import Items, KnownItem
 from gamebots_client import Batch, Vec
 
 FULL_HEALTH = 100

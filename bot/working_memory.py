@@ -3,13 +3,13 @@
 import math
 from dataclasses import dataclass, field
 
-from bot.arsenal import Arsenal
 from bot.decision import Behaviour
-from bot.enemies import Enemies
 from bot.gun import SHIELD_GUN, Gun
-from bot.inventory import Inventory
-from bot.items import Items, KnownItem, is_useful
 from bot.navigation import Navigator
+from bot.senses.arsenal import Arsenal
+from bot.senses.enemies import Enemies
+from bot.senses.inventory import Inventory
+from bot.senses.items import Items, KnownItem, is_useful
 from bot.tick import FULL_HEALTH, Event, Tick
 from gamebots_client import Batch, Export, Message
 from gamebots_client import messages as m

@@ -14,8 +14,8 @@ from gamebots_client.errors import (
 )
 from gamebots_client.handshake import Export, Handshake
 from gamebots_client.link import Link
-from gamebots_client.reading import Recording
-from gamebots_client.recording import Recorder
+from gamebots_client.recordings.reader import Recording
+from gamebots_client.recordings.writer import Recorder
 from gamebots_client.session import Batch, Session
 from gamebots_client.watchdog import Watchdog
 from gamebots_client.wire import Command, Message, Rot, Vec

@@ -11,6 +11,6 @@ BUNDLED = ("DM-Courtyard", "DM-Foundry", "DM-Causeway")  # small and flat; stack
 
 def load_map(name_or_path: str | PathLike[str], seed: int = 0) -> Level:
     """A bundled map, a map's YAML file, or a .navmesh floor whose starts and items are placed by `seed`."""
-    from mapdata.loading import load  # a bot needs only the graph, and should not wait for the readers
+    from mapdata.reading.loading import load  # a bot needs only the graph, and should not wait for the readers
 
     return load(name_or_path, seed)

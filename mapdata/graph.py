@@ -14,7 +14,7 @@ UNUSABLE = FLY | SWIM | LADDER | PROSCRIBED | PLAYER_ONLY
 
 RADIUS = 25.0  # of a body
 HALF_HEIGHT = 44.0  # a standing body's location is this far above the floor
-HIGHEST_JUMP = 680.0  # the greatest NeededJump Z that a double jump makes up for
+MAX_LAUNCH_SPEED = 680.0  # the greatest NeededJump Z that a double jump makes up for
 
 # What a link costs beyond its length, in units of running.
 _JUMP_COST = 150.0
@@ -149,7 +149,7 @@ class NavGraph:
             and (link.radius >= RADIUS and link.half_height >= HALF_HEIGHT)
             and (
                 link.needed_jump is None
-                or link.needed_jump[2] <= HIGHEST_JUMP
+                or link.needed_jump[2] <= MAX_LAUNCH_SPEED
                 or self.points[link.source].kind is Kind.JUMP_PAD
             )
         )

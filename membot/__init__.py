@@ -14,46 +14,46 @@ if TYPE_CHECKING:
     from bot import Settings as Settings
     from bot import Tick as Tick
     from bot import Why as Why
-    from membot.bots import make_bot as make_bot
-    from membot.comparison.results import Comparison as Comparison
+    from membot.bots.naming import make_bot as make_bot
+    from membot.comparison.analysis.results import Comparison as Comparison
     from membot.comparison.runner import compare as compare
-    from membot.config import load_config as load_config
-    from membot.duel import play_duel as play_duel
+    from membot.config.schema import load_config as load_config
+    from membot.diagnosis.command import doctor as doctor
     from membot.errors import UsageError as UsageError
     from membot.hosting import host_arena as host_arena
-    from membot.knowledge.opening import open_memory as open_memory
-    from membot.live.doctor.visit import doctor as doctor
+    from membot.knowledge.memories import open_memory as open_memory
     from membot.live.playing import play as play
+    from membot.matches.duel import play_duel as play_duel
+    from membot.matches.plan import RunPlan as RunPlan
+    from membot.matches.plan import plan_runs as plan_runs
     from membot.replay.check import assert_replays as assert_replays
     from membot.replay.check import check_recording as check_recording
     from membot.replay.learning import learn_from_recordings as learn_from_recordings
     from membot.replay.summary import summarise_recording as summarise_recording
-    from membot.runs import RunPlan as RunPlan
-    from membot.runs import plan_runs as plan_runs
     from membot.viewer.page import write_viewer as write_viewer
 
 # A name here must differ from every module of this package: importing the module would replace it.
 _EXPORTS = {
     "Behaviour": "bot",
     "Bot": "bot",
-    "Comparison": "membot.comparison.results",
+    "Comparison": "membot.comparison.analysis.results",
     "Decision": "bot",
     "Event": "bot",
     "Gun": "bot",
-    "RunPlan": "membot.runs",
+    "RunPlan": "membot.matches.plan",
     "Settings": "bot",
     "Tick": "bot",
     "Why": "bot",
     "compare": "membot.comparison.runner",
-    "doctor": "membot.live.doctor.visit",
-    "make_bot": "membot.bots",
-    "plan_runs": "membot.runs",
+    "doctor": "membot.diagnosis.command",
+    "make_bot": "membot.bots.naming",
+    "plan_runs": "membot.matches.plan",
     "play": "membot.live.playing",
-    "play_duel": "membot.duel",
+    "play_duel": "membot.matches.duel",
     "UsageError": "membot.errors",
     "host_arena": "membot.hosting",
-    "load_config": "membot.config",
-    "open_memory": "membot.knowledge.opening",
+    "load_config": "membot.config.schema",
+    "open_memory": "membot.knowledge.memories",
     "assert_replays": "membot.replay.check",
     "check_recording": "membot.replay.check",
     "learn_from_recordings": "membot.replay.learning",

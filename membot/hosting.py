@@ -8,12 +8,12 @@ from typing import Any
 import structlog
 
 from arena import Arena, Peer, Rules
-from arena.player import Player as Contestant
 from arena.server import Server
+from arena.world.contestant import Contestant
 from bot import Player, Settings
 from mapdata import BUNDLED, load_map
-from membot.bots import make_bot, player_name, to_settings
-from membot.config import Config, load_config, password_of
+from membot.bots.naming import make_bot, player_name, to_settings
+from membot.config.schema import Config, load_config, password_of
 from membot.logs import ensure_logging
 
 log = structlog.get_logger()

@@ -4,7 +4,7 @@ from memory.art import FusionART, Recall, Span
 from memory.channels import Channel, one_hot
 from memory.checks import Memory, State
 from memory.consolidation import consolidate
-from memory.contexts import Change, ContextualEffectiveness
+from memory.contexts.contextual import Change, ContextualEffectiveness
 from memory.darwin import Brain, Forecast, Label, Model
 from memory.darwin import Settings as BrainSettings
 from memory.effectiveness import Effectiveness, EffectivenessSettings, EffectRule, Estimate, Use

@@ -13,7 +13,7 @@ import membot
 from arena import Arena
 from bot import Player
 from mapdata import load_map
-from membot.bots import find_bot, make_bot
+from membot.bots.naming import find_bot, make_bot
 from membot.cli import options
 from membot.cli.main import main
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Mapping
 
 from bot.navigation.exported_graph import exported_graph
-from bot.navigation.follower import Follower, Trouble
 from bot.navigation.lanes import ON_LANE, Place
+from bot.navigation.leg_runner import LegRunner, Trouble
 from bot.navigation.legs import RUN_SPEED, Leg, Way, level_distance
 from bot.navigation.planner import Planner
 from gamebots_client import Batch, Command, Export, Message, Vec, commands
@@ -35,7 +35,7 @@ class Navigator:
         self.location = ORIGIN
         self.failed = False  # the last goal given to `go_to` cannot be reached, or not for now
         self._planner = Planner(self.graph)
-        self._follower = Follower(self._planner.failures)
+        self._follower = LegRunner(self._planner.failures)
         self._lift_centres = {p.mover: p for p in self.graph.points.values() if p.kind is Kind.LIFT_CENTRE}
         self._goal: Vec | None = None  # that the follower's legs lead to
         self._place: Place | None = None  # ours, worked out at most once a batch

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 if TYPE_CHECKING:
-    from membot.config import Config
+    from membot.config.schema import Config
 
 
 def option(metavar: str | None, text: str, *names: str, default: object = None) -> Any:
@@ -32,7 +32,7 @@ PasswordOption = Annotated[
 
 def start(path: Path | None, **flags: Any) -> "Config":
     """Begin a command: `load_config` with the same arguments, then set up the logs."""
-    from membot.config import load_config
+    from membot.config.schema import load_config
     from membot.logs import configure_logging
 
     config = load_config(path, **flags)

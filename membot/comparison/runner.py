@@ -8,18 +8,18 @@ from typing import Any
 
 import structlog
 
-from membot.bots import BotFactory
-from membot.comparison.cluster import play_on_cluster, require_dask
-from membot.comparison.experiment import Bots, Experiment, prepare
-from membot.comparison.folder import OUTPUTS, REPORT, RESULTS, TRIALS, Folder, fresh_folder
-from membot.comparison.jobs import Job
-from membot.comparison.pool import Played, play_locally, usable_cores
-from membot.comparison.progress import show_progress
-from membot.comparison.results import Comparison, Match
-from membot.comparison.summary import trials_csv
-from membot.config import CompareConfig, Config, load_config
+from membot.bots.naming import BotFactory
+from membot.comparison.analysis.results import Comparison, Pairing
+from membot.comparison.report.summary import trials_csv
+from membot.comparison.running.cluster import play_on_cluster, require_dask
+from membot.comparison.running.experiment import Bots, Experiment, prepare
+from membot.comparison.running.folder import OUTPUTS, REPORT, RESULTS, TRIALS, Folder, fresh_folder
+from membot.comparison.running.jobs import Job
+from membot.comparison.running.pool import JobResult, play_locally, usable_cores
+from membot.comparison.running.progress import show_progress
+from membot.config.schema import CompareConfig, Config, load_config
 from membot.logs import ensure_logging
-from membot.runs import Run
+from membot.matches.plan import Run
 
 log = structlog.get_logger()
 
@@ -61,7 +61,7 @@ def run_comparison(
     with folder.opened(config.overwrite) if folder else nullcontext():
         runs = _collect(experiment, config, folder)
         matches = [
-            Match(jobs[0].bot.label, jobs[0].opponent.label, options.trials, [runs[job.name] for job in jobs])
+            Pairing(jobs[0].bot.label, jobs[0].opponent.label, options.trials, [runs[job.name] for job in jobs])
             for jobs in experiment.matches
         ]
         path = folder.path if folder else None
@@ -96,7 +96,7 @@ def _collect(experiment: Experiment, config: Config, folder: Folder | None) -> d
     return runs
 
 
-def _play(jobs: list[Job], options: CompareConfig) -> Generator[Played]:
+def _play(jobs: list[Job], options: CompareConfig) -> Generator[JobResult]:
     if options.scheduler:
         return play_on_cluster(jobs, options.scheduler)
     return play_locally(jobs, 1 if options.server else options.jobs or usable_cores())
@@ -104,7 +104,7 @@ def _play(jobs: list[Job], options: CompareConfig) -> Generator[Played]:
 
 def _write_outputs(comparison: Comparison, folder: Folder) -> None:
     """Saving a run removes the outputs, so any that are here are current, and may hold a user's own edits."""
-    from membot.comparison.report import render_report
+    from membot.comparison.report.page import render_report
 
     makers = {
         RESULTS: lambda: json.dumps(comparison.to_json(), indent=1).encode(),

@@ -9,15 +9,15 @@ from gymnasium.error import ResetNeeded
 from bot import Player, Settings, Tick
 from gamebots_client import ProtocolError
 from mapdata import BUNDLED, load_map
-from membot.bots import BotLike, find_bot, make_bot, player_name
-from membot.config import split_address
+from membot.bots.naming import BotLike, find_bot, make_bot, player_name
+from membot.config.schema import split_address
 from membot.envs.drawing import METADATA, Camera, Frame
-from membot.envs.match import Match, draw_plan
+from membot.envs.episodes import Episodes, draw_plan
 from membot.envs.seat import Seat
 from membot.envs.spaces import Observation, ObservationKind, Spaces
 from membot.envs.worlds import Live, Lockstep, World
 from membot.errors import UsageError
-from membot.runs import RunPlan
+from membot.matches.plan import RunPlan
 
 NAME = "Agent"
 _REJOIN_SECONDS = 60.0
@@ -53,7 +53,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         self._spaces = Spaces(observation, choose_weapon)
         self.observation_space, self.action_space = self._spaces.observations, self._spaces.actions
         self.render_mode, self._camera = render_mode, Camera(render_mode)
-        self._match: Match | None = None
+        self._match: Episodes | None = None
         self._in_episode = False
 
     @property
@@ -75,7 +75,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         if not match or seed is not None or plan or match.broken_off:
             plan = plan or draw_plan(self._map, self.np_random)
             self.close()
-            match = self._match = Match(self._world(plan, rejoin=match is not None), plan.stall_seconds)
+            match = self._match = Episodes(self._world(plan, rejoin=match is not None), plan.stall_seconds)
             match.begin_trial()
             if match.broken_off:
                 raise ProtocolError(f"the agent was given no body: {match.broken_off}")
@@ -101,7 +101,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
             self._match.world.close()
         self._match = None
 
-    def _begun(self) -> Match:
+    def _begun(self) -> Episodes:
         if self._match is None:
             raise ResetNeeded("There is no match yet. Call reset() first.")
         return self._match

@@ -12,7 +12,7 @@ from pettingzoo import ParallelEnv
 from bot import Settings, Tick
 from mapdata import BUNDLED, load_map
 from membot.envs.drawing import METADATA, Camera, Frame
-from membot.envs.match import Match, draw_plan
+from membot.envs.episodes import Episodes, draw_plan
 from membot.envs.seat import Seat
 from membot.envs.spaces import Observation, ObservationKind, Spaces
 from membot.envs.worlds import Lockstep
@@ -42,7 +42,7 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         self._map, self._settings = str(map or BUNDLED[0]), settings or Settings()
         self._spaces = {agent: Spaces(observation, choose_weapon) for agent in AGENTS}
         self._rng = np.random.default_rng()
-        self._match: Match | None = None
+        self._match: Episodes | None = None
 
     def observation_space(self, agent: str) -> Space[Observation]:
         return self._spaces[agent].observations
@@ -64,7 +64,7 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         if self._match is None or seed is not None or plan or self._match.broken_off:
             plan = plan or draw_plan(self._map, self._rng)
             seats = map(Seat, AGENTS, (plan.bot_seed, plan.opponent_seed), [self._settings] * 2)
-            self._match = Match(Lockstep(load_map(plan.map, plan.seed), plan, *seats), plan.stall_seconds)
+            self._match = Episodes(Lockstep(load_map(plan.map, plan.seed), plan, *seats), plan.stall_seconds)
         self._match.begin_trial()
         self.agents = list(AGENTS)
         ticks = self.ticks.items()
@@ -100,7 +100,7 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
     def close(self) -> None:
         self._match, self.agents = None, []
 
-    def _begun(self) -> Match:
+    def _begun(self) -> Episodes:
         if self._match is None:
             raise ResetNeeded("There is no match yet. Call reset() first.")
         return self._match

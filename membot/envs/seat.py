@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot import Behaviour, Bot, Decision, Event, Gun, Player, Settings, Tick, Why
-from bot.gun_choice import RandomChoice
-from bot.situation import StateCoding
-from bot.tactics import RandomTactics
+from bot.body.gun_choice import RandomChoice
+from bot.learning.state import StateCoding
+from bot.learning.tactics import RandomTactics
 from gamebots_client import Command, encode
 
 

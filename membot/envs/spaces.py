@@ -8,8 +8,8 @@ from gymnasium.spaces import Box, Discrete, MultiDiscrete, Space
 from numpy.typing import NDArray
 
 from bot import Behaviour, Gun, Tick
-from bot.situation import StateCoding
-from bot.weapon_knowledge import scaled
+from bot.learning.state import StateCoding
+from bot.learning.weapons import scaled
 from mapdata.catalogue import WEAPONS, Trigger
 from membot.envs.seat import Seat
 from membot.errors import UsageError

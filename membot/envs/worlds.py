@@ -12,7 +12,7 @@ from gamebots_client.link import POLL_SECONDS, do_nothing
 from mapdata import Level
 from membot.live.backoff import Backoff, wait
 from membot.live.connection import Connection
-from membot.runs import RunPlan
+from membot.matches.plan import RunPlan
 
 
 class World(Protocol):

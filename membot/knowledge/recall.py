@@ -6,7 +6,7 @@ from numbers import Real
 from typing import NamedTuple, Self
 
 from bot import Behaviour
-from bot.episodes import NONE, Episodes
+from bot.learning.episodes import NONE, Episodes
 from membot.errors import UsageError
 from memory import EpisodicMemory
 

@@ -3,9 +3,8 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from membot.knowledge.opening import Memories
-from membot.replay.text import counted
-from membot.terminal import columns, printable
+from membot.knowledge.memories import Memories
+from membot.text import columns, counted, printable
 
 Rows = Sequence[Mapping[str, Any]]
 

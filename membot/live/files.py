@@ -11,13 +11,13 @@ import structlog
 
 import bot as bot_package
 from bot import Bot
-from membot.config import PlayConfig
+from membot.config.schema import PlayConfig
 from membot.errors import UsageError
-from membot.live.keeper import Keeper
+from membot.live.autosaver import Autosaver
 from membot.live.recorder import LiveRecorder
 from memory import MemoryFile, read_memory_file, restore_all, states_of, to_bytes
 
-TRAINED = Path(bot_package.__file__).with_name("trained")
+TRAINED = Path(bot_package.__file__).parent / "builtin" / "trained"
 
 log = structlog.get_logger()
 
@@ -30,7 +30,7 @@ def check_paths(options: PlayConfig) -> None:
         raise UsageError("The shipped memories are never written to. Give --trained, and --memory with a new file.")
 
 
-def open_memories(stack: ExitStack, bot: Bot, kind: str, options: PlayConfig) -> tuple[Keeper | None, bool]:
+def open_memories(stack: ExitStack, bot: Bot, kind: str, options: PlayConfig) -> tuple[Autosaver | None, bool]:
     """Loads the bot's memories. Returns what will keep them, and whether anything was loaded."""
     file = stack.enter_context(MemoryFile(options.memory, kind)) if options.memory else None
     loaded_from = None
@@ -44,8 +44,8 @@ def open_memories(stack: ExitStack, bot: Bot, kind: str, options: PlayConfig) ->
         log.info("loaded", file=str(loaded_from))
     if file and not bot.memories:
         log.warning("nothing_to_save", cause=f"{kind} has no memories", cure="name a learner with --bot")
-    keeper = stack.enter_context(Keeper(file, bot.memories)) if file and bot.settings.learning else None
-    return keeper, loaded_from is not None
+    autosaver = stack.enter_context(Autosaver(file, bot.memories)) if file and bot.settings.learning else None
+    return autosaver, loaded_from is not None
 
 
 def _trained_file(kind: str) -> Path:
@@ -64,9 +64,9 @@ def recording(
     with ExitStack() as stack:
         viewer = None
         if watch:
-            from membot.viewer.live import Watch
+            from membot.viewer.live import LiveViewer
 
-            viewer = stack.enter_context(Watch())
+            viewer = stack.enter_context(LiveViewer())
         listener = viewer.feed if viewer else None
         is_new = path is not None and not path.exists()
         recorder = LiveRecorder(path, header, time.monotonic, overwrite=overwrite, listener=listener)

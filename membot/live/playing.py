@@ -12,12 +12,12 @@ from typing import Any
 import structlog
 
 from bot import Bot, Player
-from membot.bots import BotLike, find_bot, make_bot, player_name, recording_header, to_settings
-from membot.config import Config, load_config, password_of
+from membot.bots.naming import BotLike, find_bot, make_bot, player_name, recording_header, to_settings
+from membot.config.schema import Config, load_config, password_of
 from membot.errors import FailureError
 from membot.live import files
 from membot.live.backoff import Backoff
-from membot.live.service import Played, Service
+from membot.live.service import PlaySummary, Service
 from membot.live.signals import StopSignals
 from membot.logs import ensure_logging
 
@@ -32,7 +32,7 @@ def play(
     overwrite: bool | None = None,
     stop: Event | None = None,
     **options: Any,
-) -> Played:
+) -> PlaySummary:
     """Play on a live server, as `membot play` does: `play("membot", port=3000, memory="my.memory", seconds=600)`.
 
     A bot is a name, a Bot class, or a Bot object, which holds what it learned afterwards. `options` are the keys of
@@ -46,7 +46,7 @@ def play(
 
 def run_play(
     config: Config, source: BotLike | None = None, stop: Event | None = None, backoff: Backoff | None = None
-) -> Played:
+) -> PlaySummary:
     """`play`, from a configuration that is loaded already."""
     options = config.play
     source = options.bot if source is None else source
@@ -57,7 +57,7 @@ def run_play(
     player = Player(bot, name, password_of(options))
     files.check_paths(options)
     with StopSignals() as signals, structlog.contextvars.bound_contextvars(bot=name), ExitStack() as stack:
-        keeper, loaded = files.open_memories(stack, bot, kind, options)
+        autosaver, loaded = files.open_memories(stack, bot, kind, options)
         if options.record or options.watch:
             header = recording_header(source, bot, name)
             recording = files.recording(options.record, header, overwrite=config.overwrite, watch=options.watch)
@@ -71,7 +71,7 @@ def run_play(
 
         # The jitter is not seeded: bots that share a seed must still come back at different moments.
         backoff = backoff or Backoff(random.Random())
-        service = Service(player, options, lambda: asked_to_stop() or time.monotonic() >= end, backoff, keeper)
+        service = Service(player, options, lambda: asked_to_stop() or time.monotonic() >= end, backoff, autosaver)
         log.info("connecting", host=options.host, port=options.port)
         played = service.run()
         log.info("stopped", cause=signals.received or ("asked" if asked_to_stop() else "time is up"))

@@ -10,10 +10,10 @@ import structlog
 from bot import BUILT_IN, Player
 from gamebots_client import ProtocolError, RefusedError, UnreachableError
 from gamebots_client.link import POLL_SECONDS
-from membot.config import PlayConfig
+from membot.config.schema import PlayConfig
+from membot.live.autosaver import Autosaver
 from membot.live.backoff import Backoff, wait
 from membot.live.connection import Connection, MatchEndedError
-from membot.live.keeper import Keeper
 
 _FLUSH_SECONDS = 2.0
 _STATUS_SECONDS = 60.0
@@ -23,7 +23,7 @@ log = structlog.get_logger()
 
 
 @dataclass
-class Played:
+class PlaySummary:
     """What a spell of play came to."""
 
     seconds: float = 0.0
@@ -58,20 +58,20 @@ class Service:
         options: PlayConfig,
         should_stop: Callable[[], bool],
         backoff: Backoff,
-        keeper: Keeper | None = None,
+        autosaver: Autosaver | None = None,
     ) -> None:
-        self.played = Played()
+        self.played = PlaySummary()
         self.problem = ""  # why the last try ended
         self._player = player
         self._options = options
         self._should_stop = should_stop
         self._backoff = backoff
-        self._keeper = keeper
+        self._keeper = autosaver
         self._started = self._flushed = self._reported = time.monotonic()
         self._complained = self._faulted = -math.inf
         self._ticks_reported = 0
 
-    def run(self) -> Played:
+    def run(self) -> PlaySummary:
         try:
             while True:
                 self._tend()
@@ -162,7 +162,7 @@ class Service:
             self._log().warning("no_batches", cause="the game is paused, or the bot cannot spawn", cure="membot doctor")
         self._reported, self._ticks_reported = time.monotonic(), played.ticks
 
-    def _count(self) -> Played:
+    def _count(self) -> PlaySummary:
         played, player = self.played, self._player
         played.seconds = self._age(self._started)
         played.ticks, played.kills, played.deaths = player.ticks, player.kills, player.deaths

@@ -10,12 +10,12 @@ import msgspec
 import membot
 from bot import BUILT_IN, Player, Settings
 from gamebots_client import RecordingError
-from gamebots_client.reading import RECEIVED, SENT, Recording
-from gamebots_client.recording import hide_password
-from membot.bots import BotLike, make_bot
+from gamebots_client.recordings.reader import RECEIVED, SENT, Recording
+from gamebots_client.recordings.writer import hide_password
+from membot.bots.naming import BotLike, make_bot
 from membot.errors import UsageError
-from membot.replay.follower import ANY_PASSWORD, feed
-from membot.terminal import printable
+from membot.replay.playback import ANY_PASSWORD, feed
+from membot.text import printable
 from memory import from_bytes, restore_all
 
 _FROM_THE_LINK = ("PING", "QUIT")  # sent by the clock and by signals, not by a decision

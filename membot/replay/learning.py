@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from bot import Settings
 from gamebots_client import RecordingError
-from gamebots_client.reading import Recording
-from membot.bots import BotLike, label, make_bot, player_name
+from gamebots_client.recordings.reader import Recording
+from membot.bots.naming import BotLike, label, make_bot, player_name
 from membot.errors import UsageError
 from membot.replay.summary import Summary, summarise_recording
 from memory import MemoryFile, states_of

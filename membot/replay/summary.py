@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 
 from bot import Event
 from gamebots_client import Batch, Export
-from gamebots_client.reading import Recording
-from membot.replay.follower import Follower
+from gamebots_client.recordings.reader import Recording
+from membot.replay.playback import Playback
 
 
 @dataclass
@@ -63,7 +63,7 @@ def summarise_recording(path: str | os.PathLike[str], learn: Callable[[Event], N
         if learn:
             learn(event)
 
-    follower = Follower(count)
+    follower = Playback(count)
     for entry in recording:
         received = follower.take(entry)
         if type(received) is Batch and received.me:

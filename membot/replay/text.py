@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from membot.replay.summary import Summary
-from membot.terminal import columns, printable
+from membot.text import clock, columns, counted, printable
 
 _SERVERS = {"arena": " in the arena (synthetic)", "game": " on a game server"}
 _MOST_MAPS = 5
@@ -52,12 +52,3 @@ def describe_learning(summaries: Sequence[Summary], bot: str, memory: object) ->
         if not summary.behaviour_seconds:
             lines.append(f"{summary.file} does not say which behaviours were chosen, so it taught no behaviour rules.")
     return "\n".join(map(printable, lines))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
-def clock(seconds: float) -> str:
-    minutes, second = divmod(round(seconds), 60)
-    return f"{minutes // 60}:{minutes % 60:02}:{second:02}"

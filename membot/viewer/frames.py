@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from bot import Tick
 from gamebots_client import Batch, CommandDecoder, Export, Message, Rot, commands
 from gamebots_client import messages as m
-from gamebots_client.reading import SENT, Entry
+from gamebots_client.recordings.reader import SENT, Entry
 from gamebots_client.wire import FULL_TURN
 from mapdata.catalogue import mode_by_damage_type, pickup_by_class, weapon_by_class
-from membot.replay.follower import Follower
+from membot.replay.playback import Playback
 from membot.viewer.scene import Item, Place, Scene, item_of, place, scene_of
 
 _TRACE_SECONDS = 10.0  # for which an enemy's last known place is shown
@@ -53,11 +53,11 @@ class Frame:
 Shot = tuple[Scene, Frame]
 
 
-class Camera:
+class FrameMaker:
     """A frame is complete only when the next begins, so each comes out one tick after it went in."""
 
     def __init__(self) -> None:
-        self._follower = Follower()
+        self._follower = Playback()
         self._commands = CommandDecoder()
         self._scene = scene_of(Export(), ())
         self._item_numbers: dict[str, int] = {}

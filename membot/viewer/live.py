@@ -10,9 +10,9 @@ from socketserver import ThreadingTCPServer
 from typing import Self
 
 from gamebots_client.handshake import MAX_HANDSHAKE_LINES
-from gamebots_client.reading import parse_entry
+from gamebots_client.recordings.reader import parse_entry
 from membot.errors import UsageError
-from membot.viewer.frames import Camera, Shot
+from membot.viewer.frames import FrameMaker, Shot
 from membot.viewer.packing import pack
 from membot.viewer.page import about, render
 
@@ -21,7 +21,7 @@ KEPT_FRAMES = 2400  # ten minutes at the usual vision time
 _POLL_SECONDS = 0.1
 
 
-class Watch:
+class LiveViewer:
     """Serves the view from `with` to its end. Give `feed` to a Recorder as its listener.
 
     Play only puts lines in a queue. A thread of ours makes the frames, and keeps the latest `kept`.
@@ -29,7 +29,7 @@ class Watch:
 
     def __init__(self, port: int = 0, kept: int = KEPT_FRAMES) -> None:
         self._lines: deque[str] = deque(maxlen=MAX_HANDSHAKE_LINES)
-        self._camera = Camera()
+        self._camera = FrameMaker()
         self._shots: deque[Shot] = deque(maxlen=kept)
         self._made = 0
         self._lock = threading.Lock()
@@ -73,7 +73,7 @@ class Watch:
 class _Server(ThreadingTCPServer):
     daemon_threads = True
 
-    def __init__(self, watch: Watch, port: int) -> None:
+    def __init__(self, watch: LiveViewer, port: int) -> None:
         self.watch = watch
         super().__init__((HOST, port), _Handler)
 

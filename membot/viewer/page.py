@@ -8,10 +8,10 @@ from pathlib import Path
 from secrets import token_hex
 
 from gamebots_client import RecordingError
-from gamebots_client.reading import Recording
+from gamebots_client.recordings.reader import Recording
 from membot.errors import UsageError
-from membot.terminal import printable
-from membot.viewer.frames import Camera, Shot
+from membot.text import printable
+from membot.viewer.frames import FrameMaker, Shot
 from membot.viewer.packing import pack, to_json
 
 _SCRIPTS = ("match.js", "ground.js", "map.js", "timeline.js", "panel.js", "main.js")
@@ -68,7 +68,7 @@ def _blocks(recording: Recording) -> Iterator[tuple[str, bytes]]:
 
 
 def _shots(recording: Recording) -> Iterator[Shot]:
-    camera = Camera()
+    camera = FrameMaker()
     yield from filter(None, map(camera.take, recording))
     if last := camera.finish():
         yield last

@@ -5,7 +5,7 @@ from functools import cache
 
 from arena import Arena, Rules
 from mapdata.catalogue import WEAPONS
-from mapdata.yaml_map import read_yaml_map
+from mapdata.reading.yaml_map import read_yaml_map
 
 HALL = b"""
 version: 1

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.body_commands import BODY_COMMANDS
-from arena.command import Command
+from arena.ports.body_commands import BODY_COMMANDS
+from arena.ports.command import Command
 from gamebots_client import Decoder
 from tests.arena.harness import Puppet, face_off, make_arena, run, vector, words
 

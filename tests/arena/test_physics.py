@@ -3,9 +3,9 @@ import random
 
 import pytest
 
-from arena.physics import Physics
+from arena.world.physics import Physics
 from mapdata import BUNDLED, load_map
-from tests.mapdata.sketches import sketch
+from tests.support.sketches import sketch
 
 STEP = 0.05
 EAST, STILL = (1.0, 0.0), (0.0, 0.0)

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from arena import ArenaError
-from arena.weapons import WEAPONS
+from arena.combat.weapons import WEAPONS
 from mapdata import catalogue
 from tests.arena.harness import Puppet, face_off, run
 

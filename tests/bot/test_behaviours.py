@@ -6,7 +6,7 @@ import pytest
 
 from bot import Behaviour, Bot, Decision, Gun
 from bot.base import BotError
-from tests.bot.document_lines import FOE, Match, Told, cwp, dam, inv, keys, kil, nav, only, plr, weapon
+from tests.support.document_lines import FOE, Match, Told, cwp, dam, inv, keys, kil, nav, only, plr, weapon
 
 FLAK = inv("xWeaponBase1", (1200, 0, 0), "XWeapons.FlakCannonPickup")
 

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 from bot import BUILT_IN, Behaviour, Event, Gun, Tick
-from bot.darwinbot import DarwinBot
+from bot.builtin.darwinbot import DarwinBot
 from mapdata import BUNDLED
-from membot.duel import play_duel
-from membot.runs import RunPlan
+from membot.matches.duel import play_duel
+from membot.matches.plan import RunPlan
 from memory import from_bytes, restore_all, states_of, to_bytes
 
 GUNS = (Gun("minigun"), Gun("flak_cannon", alt=True), Gun("somemod.raygun"))

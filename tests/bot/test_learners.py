@@ -7,11 +7,10 @@ import pytest
 
 import membot
 from bot import BUILT_IN, Behaviour, Decision, Gun, MemBot, MemBotPlusPlus, RLBot, Settings
-from bot.base import BotError
 from bot.settings import PARTS
-from membot.runs import RunPlan
+from membot.matches.plan import RunPlan
 from memory import from_bytes, restore_all, states_of, to_bytes
-from tests.bot.document_lines import SPAWN, Match, Told, cwp, dam, die, hit, inv, kil, plr, weapon
+from tests.support.document_lines import SPAWN, Match, Told, cwp, dam, die, hit, inv, kil, plr, weapon
 
 SHOCK, BEAM, MINIGUN = "ShockRifle", "XWeapons.DamTypeShockBeam", "XWeapons.DamTypeMinigunBullet"
 SHORT_RUN = RunPlan("DM-Courtyard", trials=3)
@@ -194,5 +193,5 @@ def test_a_part_left_out_learns_nothing(part, lost):
 
 
 def test_an_unknown_part_is_refused_with_the_choices():
-    with pytest.raises(BotError, match=", ".join(PARTS)):
+    with pytest.raises(ValueError, match=", ".join(PARTS)):
         MemBotPlusPlus(0, Settings(without=("luck",)))

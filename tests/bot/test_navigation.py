@@ -11,8 +11,8 @@ from arena import Arena
 from bot import Bot, Player
 from mapdata import BUNDLED, load_map
 from mapdata.graph import Kind, NavGraph
-from scripts.measure_reach import Tally, tour
-from tests.mapdata.sketches import sketch
+from scripts.studies.reach import Tally, tour
+from tests.support.sketches import sketch
 
 
 class Driven(Bot):

@@ -6,8 +6,8 @@ import pytest
 
 from bot import BUILT_IN, AdvanceBot, Behaviour, Decision, Gun, Player
 from gamebots_client import RefusedError, ServerFullError
-from tests.bot import document_lines as wire
-from tests.bot.document_lines import FOE, HUMAN, ME, NATIVE, Match, Told, keys, only, plr
+from tests.support import document_lines as wire
+from tests.support.document_lines import FOE, HUMAN, ME, NATIVE, Match, Told, keys, only, plr
 
 every_bot = pytest.mark.parametrize("kind", BUILT_IN.values(), ids=BUILT_IN)
 BLOCKS = ("NFO", "MUT", "ITC", "NAV", "MOV", "INV", "PLR")

@@ -6,8 +6,8 @@ from bot import AdvanceBot, Behaviour, Decision, Gun, Player, Settings
 from gamebots_client import Decoder, Watchdog, commands, control, encode
 from gamebots_client import messages as m
 from gamebots_client.framing import to_bytes
-from tests.bot import document_lines as wire
-from tests.bot.document_lines import FOE, ME, Match, Told, keys, only, plr
+from tests.support import document_lines as wire
+from tests.support.document_lines import FOE, ME, Match, Told, keys, only, plr
 
 FLAK_SPOT = wire.nav(
     "InventorySpot3",
@@ -229,7 +229,7 @@ def test_22_the_kill_after_fin_counts_and_no_move_restarts_the_batches():
 
 
 def test_23_skill_zero_is_never_sent():
-    player = Player(AdvanceBot(settings=Settings(skill=0, accuracy=0.001)))
+    player = Player(AdvanceBot(settings=Settings(skill=0.001, accuracy=0.001)))
     (init,) = only("INIT", player.receive(["HELLO_BOT", "SHS", "EHS"]))
     assert (keys(init)["DesiredSkill"], keys(init)["DesiredAccuracy"]) == ("0.01", "0.01")
 

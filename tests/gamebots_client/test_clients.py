@@ -20,8 +20,8 @@ from gamebots_client import (
     read_export,
 )
 from gamebots_client import messages as m
-from tests.bot import document_lines as wire
-from tests.gamebots_client.scripted_server import HOST, closed_port, scripted
+from tests.support import document_lines as wire
+from tests.support.scripted_server import HOST, closed_port, scripted
 
 
 def test_a_client_plays_through_to_the_kill_after_fin():

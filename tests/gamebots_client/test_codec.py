@@ -9,7 +9,7 @@ import pytest
 from gamebots_client import CommandDecoder, Decoder, LimitError, commands, encode, messages
 from gamebots_client.framing import MAX_LINE_BYTES, LineBuffer, to_bytes
 from gamebots_client.wire import Command, Ref, Rot, Vec
-from tests.bot import document_lines as wire
+from tests.support import document_lines as wire
 
 MESSAGES = [getattr(messages, name) for name in messages.__all__]
 COMMANDS = [kind for kind in Command.__subclasses__() if kind.__module__ == commands.__name__]

@@ -3,8 +3,9 @@ from itertools import count
 
 import pytest
 
-from gamebots_client import Recorder, RecordingError, reading
-from gamebots_client.reading import Recording
+from gamebots_client import Recorder, RecordingError
+from gamebots_client.recordings import reader
+from gamebots_client.recordings.reader import Recording
 
 SERVER_LINES = ["HELLO_BOT", "BEG {Time 1.00}", "PLR {Id P} {Name Zoë}", "END {Time 1.00}"]
 ENTRIES = [("<", "HELLO_BOT"), (">", "READY"), ("why", {"rule": "a b"}), *(("<", line) for line in SERVER_LINES[1:])]
@@ -131,6 +132,6 @@ def test_a_missing_file_and_a_folder_are_refused(tmp_path):
 
 
 def test_a_line_past_the_limit_is_refused(data, read, monkeypatch):
-    monkeypatch.setattr(reading, "MAX_NOTE_LENGTH", 1000)
+    monkeypatch.setattr(reader, "MAX_NOTE_LENGTH", 1000)
     with pytest.raises(RecordingError, match="over 1,000 characters"):
         read(data + b"x" * 5000)

@@ -11,7 +11,7 @@ from gamebots_client import (
     commands,
     handshake,
 )
-from tests.bot import document_lines as wire
+from tests.support import document_lines as wire
 
 
 def receive(session, lines):

@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from mapdata.boxes import Box, carve
-from tests.mapdata.sketches import sketch
+from mapdata.reading.boxes import Box, carve
+from tests.support.sketches import sketch
 
 
 def random_box(rng, least, most):

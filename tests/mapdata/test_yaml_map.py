@@ -8,7 +8,7 @@ import pytest
 from mapdata import BUNDLED, MapError, load_map
 from mapdata.catalogue import STARTING_WEAPONS, WEAPONS
 from mapdata.graph import Kind
-from tests.mapdata.sketches import ROOM, sketch
+from tests.support.sketches import ROOM, sketch
 
 PLAIN = f"version: 1\n{ROOM}starts: [[0, 0]]\nitems:\n  flak_cannon: [[500, 500]]\n"
 

@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from bot import BUILT_IN, Settings
-from membot.bots import find_bot, label, make_bot
+from membot.bots.naming import find_bot, label, make_bot
 from membot.errors import UsageError
 
 MY_BOT = """\

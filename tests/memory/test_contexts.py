@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from memory import Effectiveness, EffectivenessSettings, Use, consolidate, from_bytes, to_bytes
-from memory.contexts import SHELF, ContextualEffectiveness
+from memory.contexts.contextual import SHELF, ContextualEffectiveness
 
 # For each option: its chance to hit in a quarter of a second, and the size of a hit.
 A = [(0.5, 0.3), (0.5, 0.1), (0.5, 0.15)]

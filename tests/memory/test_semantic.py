@@ -16,7 +16,7 @@ from memory import (
     Succession,
     Use,
 )
-from scripts.measure_effectiveness import shares
+from scripts.studies.effectiveness import shares
 
 
 def taught(semantic, *episodes):

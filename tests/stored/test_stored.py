@@ -7,7 +7,7 @@ import pytest
 
 import membot
 from membot.live.files import TRAINED
-from membot.runs import RunPlan
+from membot.matches.plan import RunPlan
 
 VERSION_1 = Path(__file__).with_name("version-1")
 

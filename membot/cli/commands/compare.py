@@ -59,8 +59,8 @@ def compare(
             "record": record,
         },
     )
-    from membot.comparison.folder import REPORT
     from membot.comparison.runner import run_comparison
+    from membot.comparison.running.folder import REPORT
 
     comparison = run_comparison(loaded)
     print(comparison)

@@ -23,7 +23,7 @@ def doctor(
         overwrite=overwrite,
         doctor={"host": host, "port": port, "control_port": control_port, "password": password, "record": record},
     )
-    from membot.live.doctor.visit import run_doctor
+    from membot.diagnosis.command import run_doctor
 
     diagnosis = run_doctor(loaded, lambda finding: print(finding, flush=True))
     if diagnosis.recording:

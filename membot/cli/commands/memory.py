@@ -23,7 +23,7 @@ def memory(
     if asked.file is None:
         raise UsageError("Name a memory file, as in `membot memory bot.mem`. `membot play --memory FILE` makes one.")
 
-    from membot.knowledge.opening import open_memory
+    from membot.knowledge.memories import open_memory
     from membot.knowledge.text import describe_memories
 
     memories = open_memory(asked.file, asked.bot)

@@ -10,7 +10,7 @@ from membot.cli.options import option
 from membot.errors import UsageError
 
 if TYPE_CHECKING:
-    from membot.config import Config, ReplayConfig
+    from membot.config.schema import Config, ReplayConfig
 
 
 def replay(
@@ -72,7 +72,7 @@ def _validate(asked: "ReplayConfig") -> None:
 
 def _run(config: "Config") -> bool:
     """False if a check found a difference."""
-    from membot.bots import to_settings
+    from membot.bots.naming import to_settings
     from membot.replay.check import check_recording
     from membot.replay.learning import learn_from_recordings, require_recordings
     from membot.replay.summary import summarise_recording

@@ -6,13 +6,13 @@ import shlex
 import pytest
 
 from membot.cli.main import main
-from membot.comparison.knowledge import weapon_map
-from membot.comparison.report import CONFIG_NAME, render_report, reproduction
-from membot.comparison.results import Comparison, Match
-from membot.comparison.summary import trials_csv
-from membot.config import load_config
+from membot.comparison.analysis.knowledge import weapon_map
+from membot.comparison.analysis.results import Comparison, Pairing
+from membot.comparison.report.page import CONFIG_NAME, render_report, reproduction
+from membot.comparison.report.summary import trials_csv
+from membot.config.schema import load_config
 from membot.errors import UsageError
-from membot.runs import Run
+from membot.matches.plan import Run
 
 HOSTILE = "=<script>alert(1)</script>$x^$"
 
@@ -20,7 +20,7 @@ HOSTILE = "=<script>alert(1)</script>$x^$"
 def match(bot, opponent, outcomes, runs=8, **fields):
     ends = [float(trial) for trial in range(len(outcomes))]
     fields = {"map": "DM-A", "outcomes": outcomes, "trial_ends": ends} | fields
-    return Match(bot, opponent, 10, [Run(seed=index // 2, side=index % 2, **fields) for index in range(runs)])
+    return Pairing(bot, opponent, 10, [Run(seed=index // 2, side=index % 2, **fields) for index in range(runs)])
 
 
 def settings_of(config):

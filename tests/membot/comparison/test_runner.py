@@ -9,7 +9,7 @@ import structlog
 from bot import AdvanceBot
 from mapdata import BUNDLED
 from membot import UsageError, compare, plan_runs, play_duel
-from membot.comparison.folder import Folder, fresh_folder
+from membot.comparison.running.folder import Folder, fresh_folder
 from membot.imports import ROOT
 
 CHANCER = """\
@@ -138,7 +138,7 @@ def test_a_changed_file_is_other_settings(original, copy, name):
 
 
 def test_other_arena_rules_are_other_settings(original, copy, monkeypatch):
-    monkeypatch.setattr("membot.comparison.experiment.RULES_VERSION", -1)
+    monkeypatch.setattr("membot.comparison.running.experiment.RULES_VERSION", -1)
     with pytest.raises(UsageError, match="arena rules was"):
         compare(original[1], out=copy, **original[2])
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from membot.comparison.ratings import ELO, rate
-from membot.comparison.statistics import Estimate, estimate, verdicts
+from membot.comparison.analysis.ratings import ELO, rate
+from membot.comparison.analysis.statistics import Estimate, estimate, verdicts
 
 
 def equal_bot(rng, runs, trials, luck):

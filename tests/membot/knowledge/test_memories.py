@@ -5,7 +5,7 @@ import pytest
 from bot import BUILT_IN, Settings
 from membot import UsageError, learn_from_recordings, open_memory
 from memory import EpisodicMemory, MemoryFile, TDFalcon, states_of, to_bytes
-from tests.membot.replay.matches import match, run
+from tests.support.recorded_matches import match, run
 
 
 def save(path, kind, memories):

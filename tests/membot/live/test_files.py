@@ -10,13 +10,14 @@ import pytest
 from structlog.testing import capture_logs
 
 import membot
-from gamebots_client import RecordingError, recording
+from gamebots_client import RecordingError
+from gamebots_client.recordings import writer
 from membot.errors import FailureError, UsageError
 from membot.live import files
-from membot.live.keeper import SAVE_SECONDS, Keeper
+from membot.live.autosaver import SAVE_SECONDS, Autosaver
 from memory import MemoryFile, MemoryFileError, read_memory_file, states_of, to_bytes
-from tests.gamebots_client.scripted_server import closed_port, scripted
-from tests.membot.live.servers import last_match, play_quickly
+from tests.support.live_servers import last_match, play_quickly
+from tests.support.scripted_server import closed_port, scripted
 
 
 def play_once(bot=None, **options):
@@ -99,7 +100,7 @@ def test_a_full_disk_stops_neither_the_match_nor_spoils_the_file(memory, tmp_pat
 
     before, bot = memory.read_bytes(), membot.make_bot("membot")
     monkeypatch.setattr(os, "fsync", disk_full)
-    monkeypatch.setattr(recording, "_create", lambda *_: Filling())
+    monkeypatch.setattr(writer, "_create", lambda *_: Filling())
     with capture_logs() as logs, pytest.raises(FailureError, match="No space left"):
         play_once(bot, memory=memory, record=tmp_path / "r.rec")
     events = [entry["event"] for entry in logs]
@@ -121,22 +122,22 @@ def test_the_keeper_neither_waits_for_the_disk_nor_gives_up_on_it(tmp_path, monk
         nonlocal now
         for _ in range(500):
             now += SAVE_SECONDS
-            keeper.tend()
+            autosaver.tend()
             if file.path.exists() and read_memory_file(file.path).states["counter"]["value"] == value:
                 return True
             time.sleep(0.01)
         return False
 
-    with MemoryFile(tmp_path / "m", "test") as file, Keeper(file, {"counter": counter}, lambda: now) as keeper:
+    with MemoryFile(tmp_path / "m", "test") as file, Autosaver(file, {"counter": counter}, lambda: now) as autosaver:
         with monkeypatch.context() as patch, capture_logs() as logs:
             patch.setattr(os, "fsync", lambda _: disk_ready.wait(20) and disk_full())
-            keeper.unsaved = True
-            keeper.tend()
-            keeper.tend()
+            autosaver.unsaved = True
+            autosaver.tend()
+            autosaver.tend()
             assert not logs  # the save is still waiting, and we are not
             disk_ready.set()
             while not logs:
-                keeper.tend()
+                autosaver.tend()
         assert saved_value_becomes(0)
-        counter.value, keeper.unsaved = 1, True
+        counter.value, autosaver.unsaved = 1, True
         assert saved_value_becomes(1)

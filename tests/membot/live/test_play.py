@@ -18,9 +18,9 @@ from membot.errors import FailureError
 from membot.live.backoff import Backoff
 from membot.live.signals import StopSignals
 from memory import read_memory_file
-from tests.bot import document_lines as wire
-from tests.gamebots_client.scripted_server import HOST, closed_port, scripted
-from tests.membot.live.servers import admit, fight, last_match, play_quickly
+from tests.support import document_lines as wire
+from tests.support.live_servers import admit, fight, last_match, play_quickly
+from tests.support.scripted_server import HOST, closed_port, scripted
 
 
 def test_back_off_doubles_to_a_cap_with_jitter_and_starts_over():

@@ -8,12 +8,12 @@ import membot
 from bot import AdvanceBot, Bot, Player
 from gamebots_client import ControlClient
 from mapdata import BUNDLED
-from membot import series
 from membot.errors import FailureError, UsageError
-from membot.runs import RunPlan
-from membot.series import Server, check_server, play_run
-from scripts.stress_service import running_arena
-from tests.gamebots_client.scripted_server import HOST, closed_port
+from membot.matches import on_server as series
+from membot.matches.on_server import ServerAddress, check_server, play_run
+from membot.matches.plan import RunPlan
+from scripts.benchmarks.stress_service import running_arena
+from tests.support.scripted_server import HOST, closed_port
 
 
 @pytest.fixture
@@ -24,7 +24,7 @@ def arena():
 
 @pytest.fixture
 def server(arena):
-    return Server(HOST, arena.port, arena.control_port)
+    return ServerAddress(HOST, arena.port, arena.control_port)
 
 
 def players():
@@ -72,9 +72,9 @@ def test_a_server_lost_for_good_is_a_crashed_run(monkeypatch):
     monkeypatch.setattr(series, "PATIENCE_SECONDS", 0.1)
     reports = []
     with closed_port() as port:
-        run = play_run(Server(HOST, port, port), RunPlan(""), *players(), reports.append)
+        run = play_run(ServerAddress(HOST, port, port), RunPlan(""), *players(), reports.append)
         with pytest.raises(FailureError, match="nothing listens"):
-            check_server(Server(HOST, port, port))
+            check_server(ServerAddress(HOST, port, port))
     assert run.status == "crashed"
     assert "nothing listens" in run.detail
     assert reports

@@ -10,7 +10,7 @@ from bot import AdvanceBot, Player
 from gamebots_client import RecordingError
 from mapdata import load_map
 from membot import assert_replays, check_recording
-from tests.membot.replay.matches import as_capture, match, rough_match, run
+from tests.support.recorded_matches import as_capture, match, rough_match, run
 
 
 @pytest.mark.parametrize("played", [match, rough_match])

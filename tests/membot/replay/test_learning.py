@@ -3,7 +3,7 @@ import pytest
 from bot import MemBot
 from gamebots_client import RecordingError
 from membot import learn_from_recordings, open_memory
-from tests.membot.replay.matches import WatchedBot, as_capture, match, rough_match, run
+from tests.support.recorded_matches import WatchedBot, as_capture, match, rough_match, run
 
 
 @pytest.mark.parametrize("played", [match, rough_match])

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from membot import summarise_recording
-from tests.membot.replay.matches import as_capture, match, rough_match, run
+from tests.support.recorded_matches import as_capture, match, rough_match, run
 
 
 def test_json_counts_what_the_bot_counted(tmp_path, capsys):

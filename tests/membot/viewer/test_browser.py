@@ -8,8 +8,8 @@ from importlib.util import find_spec
 import pytest
 
 from membot import write_viewer
-from membot.viewer.live import Watch
-from tests.membot.replay.matches import HOSTILE_NAME, as_capture, match
+from membot.viewer.live import LiveViewer
+from tests.support.recorded_matches import HOSTILE_NAME, as_capture, match
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "chrome")
 
@@ -114,7 +114,7 @@ def test_a_cut_capture_with_no_handshake_still_plays(page, show):
 
 def test_the_live_view_follows_play_and_says_when_it_ends(page):
     lines = match().text.splitlines()
-    with Watch() as watch:
+    with LiveViewer() as watch:
         page.goto(watch.url)
         page.wait_for_selector("#notice:has-text('waiting')")
         for key in "ArrowRight", "n", "Space", "End":  # with no frame yet

@@ -5,8 +5,8 @@ from http.client import HTTPConnection
 import pytest
 
 from membot import UsageError
-from membot.viewer.live import Watch
-from tests.membot.replay.matches import match
+from membot.viewer.live import LiveViewer
+from tests.support.recorded_matches import match
 
 
 def get(watch, path, **headers):
@@ -17,7 +17,7 @@ def get(watch, path, **headers):
 
 
 def test_only_the_latest_frames_are_kept_and_only_new_ones_are_sent():
-    with Watch(kept=20) as watch:
+    with LiveViewer(kept=20) as watch:
 
         def after(tick):
             answer = json.loads(get(watch, f"/frames?after={tick}")[1])
@@ -33,7 +33,7 @@ def test_only_the_latest_frames_are_kept_and_only_new_ones_are_sent():
 
 
 def test_it_answers_only_to_loopback_names_and_its_two_paths():
-    with Watch() as watch:
+    with LiveViewer() as watch:
         assert watch.url.startswith("http://127.0.0.1:")
         assert get(watch, "/")[0] == get(watch, "/", Host=f"localhost:{watch.port}")[0] == 200
         for host in "other.example", "localhost.example", "127.0.0.1.example:80":
@@ -42,5 +42,5 @@ def test_it_answers_only_to_loopback_names_and_its_two_paths():
 
 
 def test_a_port_in_use_is_a_clear_error():
-    with Watch() as watch, pytest.raises(UsageError, match=str(watch.port)):
-        Watch(watch.port)
+    with LiveViewer() as watch, pytest.raises(UsageError, match=str(watch.port)):
+        LiveViewer(watch.port)

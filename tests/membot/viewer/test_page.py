@@ -6,7 +6,7 @@ import pytest
 from gamebots_client import RecordingError
 from membot import UsageError, write_viewer
 from membot.viewer import packing
-from tests.membot.replay.matches import match, rough_match
+from tests.support.recorded_matches import match, rough_match
 
 
 def chunks_of(html):

@@ -1,0 +1,1 @@
+"""Weapons, aim, projectiles and damage."""

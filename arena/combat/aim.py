@@ -1,0 +1,153 @@
+"""The game's aim model for bots: where a shot is meant to go, and by how much it strays."""
+
+from __future__ import annotations
+
+from math import atan2, dist, hypot, pi, sqrt, tan
+from typing import TYPE_CHECKING
+
+from arena.combat.weapons import Flight, Mode
+from arena.rules import GRAVITY, HALF_HEIGHT, RADIUS
+from arena.world.contestant import Pawn
+from arena.world.geometry import (
+    RADIANS_PER_ROT,
+    ROT_PER_RADIAN,
+    ZERO,
+    along,
+    angles,
+    between,
+    clamp,
+    dot,
+    heading,
+    turn,
+    unit,
+)
+from gamebots_client import Vec
+
+if TYPE_CHECKING:
+    from arena.match import Match
+
+_TURN_LIMIT = 8192  # of a shot from the facing
+_NEAR_WALL = 400.0
+_MELEE_THREAT = 1000.0
+_FLOOR_NORMAL_Z = 0.7
+
+
+def target_point(pawn: Pawn) -> Vec:
+    target = pawn.target
+    return target.body.location if isinstance(target, Pawn) else target or pawn.look_point
+
+
+def aim(match: Match, pawn: Pawn, mode: Mode, start: Vec) -> tuple[float, float]:
+    """The pitch and yaw of one shot, before the weapon's own spread."""
+    target = pawn.target if isinstance(pawn.target, Pawn) else None
+    spot = target_point(pawn)
+    distance = dist(spot, pawn.body.location)
+    melee_threat = target is not None and target is pawn.enemy and target.gun.weapon.facts.melee
+    melee_threat = melee_threat and distance < _MELEE_THREAT
+    error = _yaw_error(match, pawn, mode, spot, target, melee_threat)
+    flight = mode.flight
+    if target:
+        if flight and pawn.player.leads:
+            spot = _lead(match, target, start, distance / (flight.aim_speed or flight.speed))
+        feet = _feet(match, pawn, target, spot, melee_threat) if flight and flight.aims_at_feet else None
+        spot = feet or _centre_or_head(match, target, spot, start)
+    pitch, yaw = angles(between(start, spot))
+    if flight and flight.falls:
+        pitch = _lob(start, spot, flight)
+    if target:
+        return _mind_the_wall(match, pawn, start, min(dist(start, spot), _NEAR_WALL), pitch, yaw, error)
+    return pitch, _within_turn_limit(pawn, yaw + error)
+
+
+def _yaw_error(match: Match, pawn: Pawn, mode: Mode, spot: Vec, target: Pawn | None, melee_threat: bool) -> float:
+    random, body, skill = match.rng.random, pawn.body, pawn.player.skill
+    ability = skill + pawn.player.accuracy
+    velocity = target.body.velocity if target else ZERO
+    line = between(body.location, spot)
+    coming_line = along(along(line, velocity, 1.2), body.velocity, -1.0)
+    widest = mode.aim_error * min(5.0, 12 - 11 * dot(unit(line), unit(coming_line)))
+    widest *= 0.5 if melee_threat else 3.3 - 0.38 * (min(ability, 8) + 0.5 * random())
+    if target is None or velocity == ZERO:
+        widest *= 0.2 + 0.1 * (7 - skill)
+    elif ability > 5:
+        wx, wy = target.wish
+        if not (wx or wy) or wx * velocity[0] + wy * velocity[1] > 0.95 * hypot(velocity[0], velocity[1]):
+            widest *= 0.8
+    if match.time - pawn.hurt_at < 0.2 and (skill < 6 or random() < 0.5):
+        widest *= 1.3
+    if not body.on_ground or (target and not target.body.on_ground):
+        widest *= 1.6 - 0.04 * ability
+    error = widest * (2 * random() - 1)
+    if abs(error) > 700:
+        widest_miss, distance = (320 if mode.flight else 100) + RADIUS, hypot(*line)
+        if abs(tan(error * RADIANS_PER_ROT)) * distance > widest_miss:
+            return clamp(error, atan2(widest_miss, distance) * ROT_PER_RADIAN)
+    return error
+
+
+def _lead(match: Match, target: Pawn, start: Vec, seconds: float) -> Vec:
+    random, body = match.rng.random, target.body
+    vx, vy, vz = body.velocity
+    if not body.on_ground:
+        vz += max(-400.0, GRAVITY * min(1.0, seconds))
+    spot = along(body.location, (vx, vy, min(vz, 0.0)), seconds * min(1.0, 0.7 + 0.6 * random()))
+    doubted = (
+        body.on_ground
+        and random() < 0.55
+        and dist(spot, start) > 1000
+        and dot(heading(0, target.yaw), unit(body.velocity)) < 0.71
+    )
+    if doubted or not match.physics.clear(start, spot):
+        return body.location if random() < 0.3 else along(spot, between(spot, body.location), 0.5)
+    return spot
+
+
+def _feet(match: Match, pawn: Pawn, target: Pawn, spot: Vec, melee_threat: bool) -> Vec | None:
+    skill, falling = pawn.player.skill, not target.body.on_ground
+    below = target.body.location[2] - pawn.body.location[2]
+    if skill < 4 and not melee_threat:
+        return None
+    if not ((falling and below <= 80) or (below <= 19 and (melee_threat or skill > 6.5 * match.rng.random() - 0.5))):
+        return None
+    floor = match.physics.floor_under(spot)
+    if floor is not None and spot[2] - floor <= HALF_HEIGHT + 6:
+        spot = spot[0], spot[1], floor + 3
+    elif floor is not None and not falling:
+        return spot  # over a drop: there is no floor to aim at
+    return spot if match.physics.clear(pawn.eye, spot) else None
+
+
+def _centre_or_head(match: Match, target: Pawn, spot: Vec, start: Vec) -> Vec:
+    centre = spot[0], spot[1], target.body.location[2]
+    return centre if match.physics.clear(start, centre) else (spot[0], spot[1], centre[2] + 0.9 * HALF_HEIGHT)
+
+
+def _lob(start: Vec, spot: Vec, flight: Flight) -> float:
+    """The pitch of the lower arc through `spot`, or of the longest throw if it is out of reach."""
+    x, y, rise = between(start, spot)
+    reach, square = hypot(x, y), (flight.aim_speed or flight.speed) ** 2
+    discriminant = square * square - GRAVITY * (GRAVITY * reach * reach - 2 * rise * square)
+    return ROT_PER_RADIAN * (pi / 4 if discriminant < 0 else atan2(square - sqrt(discriminant), -GRAVITY * reach))
+
+
+def _mind_the_wall(
+    match: Match, pawn: Pawn, start: Vec, reach: float, pitch: float, yaw: float, error: float
+) -> tuple[float, float]:
+    """Mirror the error if the shot would meet a wall nearby; failing that, aim out from the surface."""
+    trace = match.physics.trace
+    for sign in (1, -1):
+        shot_yaw = _within_turn_limit(pawn, yaw + sign * error)
+        end = along(start, heading(pitch, shot_yaw), reach)
+        if (hit := trace(start, end)) is None:
+            return pitch, shot_yaw
+        if hit[1][2] >= _FLOOR_NORMAL_Z:
+            break
+    assert hit
+    end = along(end, hit[1], 2 * HALF_HEIGHT)
+    if pawn.player.skill >= 4 and (hit := trace(start, end)):
+        end = along(end, hit[1], HALF_HEIGHT)
+    return angles(between(start, end))
+
+
+def _within_turn_limit(pawn: Pawn, yaw: float) -> float:
+    return pawn.yaw + clamp(turn(pawn.yaw, yaw), _TURN_LIMIT)

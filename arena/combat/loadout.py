@@ -1,0 +1,188 @@
+"""What a body carries, and the timing of its trigger and of changing weapons."""
+
+from math import inf
+from random import Random
+from typing import NamedTuple
+
+from arena.combat.weapons import WEAPONS, Delivery, Weapon
+from arena.rules import INSTANT
+from gamebots_client import encode
+from gamebots_client import messages as m
+from mapdata.catalogue import STARTING_WEAPONS, Trigger
+
+GRENADES = "grenades"  # the key of the assault rifle's second pool
+_DUAL_INTERVAL_FACTOR = 0.55
+_SHIELD_CHARGE = "shield_gun"
+_SHIELD_SECONDS_PER_POINT = 0.2  # drained while raised, regained while lowered
+
+
+class Shot(NamedTuple):
+    alt: bool
+    rounds: int = 1
+    held: float = 0.0  # seconds of charging
+
+
+class Loadout:
+    """Call `update` once a step while `busy`."""
+
+    def __init__(self, map_name: str, out: list[str], now: float) -> None:
+        self._map_name = map_name
+        self._out = out
+        self.carried: list[str] = []
+        self.ammo: dict[str, int] = {}  # by weapon key, for weapons not yet found too
+        self.weapon = WEAPONS[STARTING_WEAPONS[0]]
+        self.dual = False  # two assault rifles
+        self.trigger: bool | None = None  # while it is held, whether for the alternate mode
+        self.engaged = False  # the held mode has begun to fire, charge or shield
+        self.busy = False
+        self._raised_at = now + self.weapon.bring_up
+        self._ready_at = [0.0, 0.0]  # of each mode; while charging, when the charge began
+        self._pulled_at = self._wound_down_at = 0.0
+        self._released: Shot | None = None
+        self._next_weapon: Weapon | None = None
+        self._lowered_at = 0.0
+        self._shield_changes_at = inf
+
+    def id_of(self, weapon: Weapon) -> str:
+        return self._map_name + weapon.id_suffix
+
+    @property
+    def shielding(self) -> bool:
+        return self.engaged and self.trigger is True and self.weapon.modes[1].delivery is Delivery.SHIELD
+
+    def rounds(self) -> tuple[int, int]:
+        """The ammunition of the two modes in hand."""
+        zoom = self.weapon.modes[1].delivery is Delivery.ZOOM
+        return self.ammo[self._pool(False)], 0 if zoom else self.ammo[self._pool(True)]
+
+    def announce(self) -> None:
+        self._out.append(
+            encode(m.WeaponChanged(self.id_of(self.weapon), *self.rounds(), self.weapon.facts.weapon_class))
+        )
+
+    def pull(self, alt: bool, now: float) -> None:
+        """SHOOT. It is lost between shots, while a minigun winds down, and while a weapon is lowered."""
+        if self.trigger is alt:
+            return
+        self.release(now)
+        if self._next_weapon or not self._loaded(alt) or max(self._ready_at[alt], self._wound_down_at) > now + INSTANT:
+            return
+        self.trigger, self.busy, self._pulled_at = alt, True, now
+        self._ready_at[alt] = max(now + self.weapon.modes[alt].wind_up, self._ready_at[not alt], self._raised_at)
+
+    def release(self, now: float) -> None:
+        alt = self.trigger
+        if alt is None:
+            return
+        if not self.engaged:
+            self._ready_at[alt] = min(self._ready_at[alt], now)
+        elif self.weapon.facts.modes[alt].trigger is Trigger.RELEASE:
+            self._released = self._discharge(alt, now)
+        self._wound_down_at = now + min(self.weapon.modes[alt].wind_up, now - self._pulled_at)
+        self.trigger, self.engaged = None, False
+
+    def change(self, weapon_id: str, now: float) -> None:
+        """CHANGEWEAPON with an id."""
+        for key in self.carried:
+            if self.id_of(WEAPONS[key]) == weapon_id:
+                self.release(now)
+                if WEAPONS[key] is not self.weapon:
+                    primary, secondary = self.rounds()
+                    away = m.WeaponPutAway(self.id_of(self.weapon), primary, self.weapon.facts.weapon_class, secondary)
+                    self._out.append(encode(away))
+                self._switch(WEAPONS[key], now)
+
+    def change_to_best(self, rng: Random, now: float) -> None:
+        """The stock AI's choice when it has no enemy."""
+
+        def rating(weapon: Weapon) -> float:
+            in_hand = 0.1 + 0.1 * weapon.min_reload_share if weapon is self.weapon else 0.0
+            return weapon.ai_rating + in_hand + 0.05 * rng.random()
+
+        self.release(now)
+        usable = [WEAPONS[key] for key in self.carried if self.ammo[key] or WEAPONS[key].facts.melee]
+        self._switch(max(usable, key=rating), now)
+
+    def absorb(self, damage: int, most: int) -> int:
+        """Let the raised shield take its part of a hit, and return the rest."""
+        stopped = min(damage, most, 2 * self.ammo[_SHIELD_CHARGE])
+        self.ammo[_SHIELD_CHARGE] -= stopped // 2
+        return damage - stopped
+
+    def update(self, now: float) -> Shot | None:
+        due = now + INSTANT
+        if self._shield_changes_at <= due:
+            self._work_shield(now)
+        if shot := self._released:
+            self._released = None
+            return shot
+        if self._next_weapon:
+            if self._lowered_at <= due:
+                self.weapon, self._next_weapon = self._next_weapon, None
+                self._raised_at = self._lowered_at + self.weapon.bring_up
+                self._ready_at, self._wound_down_at = [0.0, 0.0], 0.0
+                self.announce()
+        elif self.trigger is None:
+            self.busy = self._shield_changes_at < inf
+        elif self._ready_at[self.trigger] <= due:
+            return self._work_trigger(self.trigger, now)
+        return None
+
+    def _work_trigger(self, alt: bool, now: float) -> Shot | None:
+        facts, mode = self.weapon.facts.modes[alt], self.weapon.modes[alt]
+        was_engaged, self.engaged = self.engaged, True
+        if facts.trigger is Trigger.HOLD:
+            self.ammo[self._pool(alt)] -= facts.ammo_per_shot
+            dual = self.dual and self.weapon.facts.key == "assault_rifle"
+            interval = mode.interval * _DUAL_INTERVAL_FACTOR if dual else mode.interval
+            self._ready_at[alt] = max(self._ready_at[alt] + interval, now)  # it carries the remainder
+            if not self._loaded(alt):
+                self.release(now)
+            return Shot(alt)
+        if mode.load and mode.load.fires_itself_after < inf:
+            held = now - self._ready_at[alt] + INSTANT
+            wanted = min(mode.load.most, 1 + int(held / mode.load.seconds_each))
+            if held >= mode.load.fires_itself_after or wanted > self.ammo[self._pool(alt)]:
+                shot, self.engaged = self._discharge(alt, now), False
+                self.trigger = alt if self._loaded(alt) else None
+                return shot
+        elif mode.delivery is Delivery.SHIELD and not was_engaged:
+            self.ammo[_SHIELD_CHARGE] -= facts.ammo_per_shot
+            self._ready_at[alt] += mode.interval
+            self._shield_changes_at = now + _SHIELD_SECONDS_PER_POINT
+        return None
+
+    def _discharge(self, alt: bool, now: float) -> Shot:
+        mode, pool = self.weapon.modes[alt], self._pool(alt)
+        held = now - self._ready_at[alt] + INSTANT
+        rounds = min(mode.load.most, self.ammo[pool], 1 + int(held / mode.load.seconds_each)) if mode.load else 1
+        self.ammo[pool] -= rounds * self.weapon.facts.modes[alt].ammo_per_shot
+        self._ready_at[alt] = now + mode.interval
+        return Shot(alt, rounds, held)
+
+    def _work_shield(self, now: float) -> None:
+        charge = self.ammo[_SHIELD_CHARGE] + (-1 if self.shielding else 1)
+        self.ammo[_SHIELD_CHARGE] = max(charge, 0)
+        full = charge >= WEAPONS[_SHIELD_CHARGE].facts.ammo.max
+        self._shield_changes_at = inf if full else self._shield_changes_at + _SHIELD_SECONDS_PER_POINT
+        if charge <= 0:
+            self.release(now)
+
+    def _switch(self, weapon: Weapon, now: float) -> None:
+        if weapon is self.weapon:
+            self._next_weapon = None
+            return
+        if self._next_weapon is None:
+            unfinished = 1 - self.weapon.min_reload_share
+            waits = [
+                at - mode.interval * unfinished for at, mode in zip(self._ready_at, self.weapon.modes, strict=True)
+            ]
+            self._lowered_at = max(now, *waits) + self.weapon.put_down
+        self._next_weapon, self.busy = weapon, True
+
+    def _pool(self, alt: bool) -> str:
+        facts = self.weapon.facts
+        return GRENADES if alt and facts.secondary_ammo else facts.key
+
+    def _loaded(self, alt: bool) -> bool:
+        return self.ammo[self._pool(alt)] >= self.weapon.facts.modes[alt].ammo_per_shot

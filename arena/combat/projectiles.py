@@ -1,0 +1,232 @@
+"""Projectiles in flight, and their blasts.
+
+A projectile flies in straight legs, each traced against the level once: one leg if its velocity is constant, and short
+chords of its curve if not. Bodies are tested at every step.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from math import dist, hypot, inf, sqrt
+from typing import TYPE_CHECKING
+
+from arena.combat import damage
+from arena.combat.weapons import WEAPONS, AtWall, Flight, Mode
+from arena.rules import GRAVITY, INSTANT, RADIUS, STEP
+from arena.world.contestant import Pawn
+from arena.world.geometry import UP, ZERO, along, angles, any_direction, between, dot, heading, meets_body, scaled, unit
+from gamebots_client import Vec
+
+if TYPE_CHECKING:
+    from arena.match import Match
+
+_CHORD_SECONDS = 0.15  # a chord strays under 3 units from a fall
+_WALL_GAP = 1.0
+_MOST_LEGS_IN_A_STEP = 4
+_GRENADE_FUSE = 2.0
+_GLOB_REST, _GLOB_TOUCH_FUSE, _GLOB_DAMAGE_PER_LOAD = 2.25, 0.15, 19
+_HARMLESS_CHUNK_SPEED = 200.0
+_CHUNK_SCATTER = 16_000
+_SHOCK_BALL_SWELLS_AFTER = 0.4
+
+
+@dataclass(slots=True, eq=False)
+class Projectile:
+    id: str
+    projectile_class: str
+    mode: Mode
+    flight: Flight
+    source: damage.Source
+    shooter: Pawn
+    spares: Pawn | None  # its shooter, until a wall has turned it
+    location: Vec
+    velocity: Vec  # along this leg
+    end_velocity: Vec  # the true velocity at the end of this leg
+    launched_at: float
+    ends_at: float
+    load: int
+    falls: bool
+    launch_pitch: float
+    bounces: int = 0
+    primed: bool = False  # it bursts when its time ends
+    stuck: bool = False
+    leg_left: float = 0.0  # seconds
+    wall: Vec | None = None  # the normal of the surface at which this leg ends
+
+    @property
+    def splash_radius(self) -> float:
+        return self.flight.splash_radius * sqrt(self.load)
+
+
+def launch(
+    match: Match,
+    shooter: Pawn,
+    mode: Mode,
+    source: damage.Source,
+    projectile_class: str,
+    start: Vec,
+    velocity: Vec,
+    load: int = 1,
+) -> None:
+    flight, now = mode.flight, match.time
+    assert flight
+    name = match.new_id(f"{projectile_class.partition('.')[2]}ProID")
+    velocity = along(velocity, UP, flight.toss_z)
+    ends_at = now + flight.lifetime
+    projectile = Projectile(
+        name, projectile_class, mode, flight, source, shooter, shooter, start, velocity, velocity, now, ends_at, load,
+        flight.falls, shooter.pitch,
+    )  # fmt: skip
+    if flight.at_wall is AtWall.RICOCHETS:
+        projectile.bounces = match.rng.choice((0, 1, 1, 2))
+    match.projectiles.append(projectile)
+
+
+def advance(match: Match) -> None:
+    flying, match.projectiles = match.projectiles, []  # a burst may launch more
+    match.projectiles += [projectile for projectile in flying if _step(match, projectile)]
+
+
+def _step(match: Match, projectile: Projectile) -> bool:
+    """Returns whether the projectile still exists."""
+    if match.time + INSTANT >= projectile.ends_at:
+        if projectile.primed:
+            _burst(match, projectile)
+        return False
+    if projectile.stuck:
+        if _touched(match, projectile, ZERO):
+            projectile.ends_at = min(projectile.ends_at, match.time + _GLOB_TOUCH_FUSE)
+        return True
+    left = STEP
+    for _ in range(_MOST_LEGS_IN_A_STEP):
+        if projectile.leg_left <= INSTANT:
+            _plan_leg(match, projectile)
+        seconds = left if left < projectile.leg_left else projectile.leg_left
+        (x, y, z), (vx, vy, vz) = projectile.location, projectile.velocity
+        ray = dx, dy, dz = vx * seconds, vy * seconds, vz * seconds
+        if touched := _touched(match, projectile, ray):
+            projectile.location = along(projectile.location, ray, touched[0])
+            _burst(match, projectile, touched[1])
+            return False
+        projectile.location = x + dx, y + dy, z + dz
+        projectile.leg_left -= seconds
+        left -= seconds
+        if projectile.wall and projectile.leg_left <= INSTANT and not _meet_wall(match, projectile, projectile.wall):
+            return False
+        if left <= INSTANT or projectile.stuck:
+            break
+    return True
+
+
+def _plan_leg(match: Match, projectile: Projectile) -> None:
+    flight, start = projectile.flight, projectile.end_velocity
+    seconds, end = _CHORD_SECONDS, start
+    if projectile.falls:
+        end = along(start, UP, GRAVITY * seconds)
+    elif flight.acceleration and (speed := hypot(*start)) < flight.max_speed - 1:
+        end = scaled(start, min(flight.max_speed, speed + flight.acceleration * seconds) / speed)
+    else:
+        seconds = flight.lifetime
+    projectile.velocity = velocity = along(start, between(start, end), 0.5)
+    projectile.wall, projectile.leg_left, projectile.end_velocity = None, seconds, end
+    if hit := match.physics.trace(projectile.location, along(projectile.location, velocity, seconds)):
+        fraction, projectile.wall = hit
+        projectile.leg_left = max(0.0, fraction * seconds - _WALL_GAP / (hypot(*velocity) or 1.0))
+        projectile.end_velocity = along(start, between(start, end), fraction)
+
+
+def _touched(match: Match, projectile: Projectile, ray: Vec) -> tuple[float, Pawn] | None:
+    x, y, _ = start = projectile.location
+    margin = projectile.flight.radius
+    if margin > 5 and match.time - projectile.launched_at > _SHOCK_BALL_SWELLS_AFTER:
+        margin *= 2
+    reach = RADIUS + margin + hypot(ray[0], ray[1])
+    nearest: tuple[float, Pawn] | None = None
+    for pawn in match.pawns:
+        centre = pawn.body.location
+        if pawn is not projectile.spares and hypot(centre[0] - x, centre[1] - y) <= reach:
+            fraction = meets_body(start, ray, centre, margin)
+            if fraction is not None and (nearest is None or fraction < nearest[0]):
+                nearest = fraction, pawn
+    return nearest
+
+
+def _meet_wall(match: Match, projectile: Projectile, normal: Vec) -> bool:
+    """Returns whether the projectile still exists."""
+    kind, velocity = projectile.flight.at_wall, projectile.end_velocity
+    into = dot(velocity, normal)
+    if kind is AtWall.BURSTS:
+        _burst(match, projectile)
+        return False
+    if kind is AtWall.RICOCHETS:
+        projectile.end_velocity = scaled(along(velocity, normal, -2 * into), 0.65)
+        projectile.falls, projectile.spares = True, None
+        projectile.bounces -= 1
+        return projectile.bounces >= 0
+    if kind is AtWall.STICKS:
+        projectile.stuck, projectile.spares = True, None
+        projectile.ends_at = match.time + _GLOB_REST
+        if projectile.load > 1:
+            _shed_globs(match, projectile, normal)
+    else:
+        projectile.end_velocity = along(scaled(along(velocity, normal, -into), 0.8), normal, -0.5 * into)
+        if not projectile.primed:
+            projectile.ends_at = match.time + _GRENADE_FUSE
+        if normal[2] > 0.7 and hypot(*projectile.end_velocity) < 50:  # it has come to rest
+            projectile.velocity, projectile.wall, projectile.leg_left = ZERO, None, inf
+    if projectile.stuck:
+        projectile.velocity = ZERO
+    projectile.primed = True
+    return True
+
+
+def _shed_globs(match: Match, glob: Projectile, normal: Vec) -> None:
+    """A big glob keeps 2 to 4 units where it lands, and scatters the rest."""
+    kept = min(glob.load, match.rng.randint(2, 4))
+    for _ in range(glob.load - kept):
+        velocity = scaled(along(normal, any_direction(match.rng), 0.8), match.rng.uniform(200, 350))
+        launch(match, glob.shooter, glob.mode, glob.source, glob.projectile_class, glob.location, velocity)
+    glob.load = kept
+
+
+def _burst(match: Match, projectile: Projectile, struck: Pawn | None = None) -> None:
+    mode, place = projectile.mode, projectile.location
+    if not projectile.flight.splash_radius:
+        if struck:
+            _pierce(match, projectile, struck)
+        return
+    amount = mode.damage + _GLOB_DAMAGE_PER_LOAD * (projectile.load - 1)
+    radius, momentum = projectile.splash_radius, mode.momentum * sqrt(projectile.load)
+    for pawn in match.pawns:
+        centre = pawn.body.location
+        share = 1 - max(0.0, dist(place, centre) - RADIUS) / radius
+        if share > 0 and (pawn is struck or match.physics.clear(centre, place)):
+            push = scaled(unit(between(place, centre)), share * momentum)
+            damage.deal(match, pawn, projectile.source, share * amount + INSTANT, push, place)
+    if projectile.flight.chunks:
+        _scatter_chunks(match, projectile)
+
+
+def _pierce(match: Match, projectile: Projectile, struck: Pawn) -> None:
+    amount: float = projectile.mode.damage
+    if projectile.flight.at_wall is AtWall.RICOCHETS:
+        if hypot(*projectile.velocity) <= _HARMLESS_CHUNK_SPEED:
+            return
+        amount = max(5.0, amount - 5 * max(0.0, match.time - projectile.launched_at - 1))
+    push = scaled(unit(projectile.velocity), projectile.mode.momentum)
+    damage.deal(match, struck, projectile.source, amount, push, projectile.location)
+
+
+def _scatter_chunks(match: Match, shell: Projectile) -> None:
+    cannon, uniform = WEAPONS[shell.source.weapon], match.rng.uniform
+    mode, facts = cannon.modes[0], cannon.facts.modes[0]
+    assert mode.flight
+    source = shell.source._replace(damage_type=facts.damage_type or "")
+    yaw = angles(shell.velocity)[1]
+    for _ in range(shell.flight.chunks):
+        direction = heading(
+            shell.launch_pitch + uniform(-_CHUNK_SCATTER, _CHUNK_SCATTER),
+            yaw + uniform(-_CHUNK_SCATTER, _CHUNK_SCATTER),
+        )
+        velocity = scaled(direction, mode.flight.speed)
+        launch(match, shell.shooter, mode, source, facts.projectile_class or "", shell.location, velocity)

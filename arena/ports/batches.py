@@ -1,0 +1,202 @@
+"""Batches and UPD: what a pawn perceives, as wire lines.
+
+These are most of the arena's output, so they are formatted here and not by `encode`; a test holds them to its forms.
+"""
+
+# ruff: noqa: UP031 (percent formatting is the quickest for several floats)
+
+from __future__ import annotations
+
+from functools import lru_cache
+from math import dist, hypot
+from typing import TYPE_CHECKING
+
+from arena.ports import rays
+from arena.rules import HALF_HEIGHT, INSTANT, STEP
+from arena.world import perception
+from arena.world.contestant import Pawn
+from arena.world.geometry import ZERO, between, rotator, unit
+from gamebots_client import Vec, encode
+from gamebots_client import messages as m
+
+if TYPE_CHECKING:
+    from arena.combat.projectiles import Projectile
+    from arena.match import Match
+    from arena.world.movers import MoverState
+
+UPDATES_PER_BATCH = 5
+SPOT_SENSE, _LIFT_CENTRE_SENSE, _MOVER_SENSE = 120.0, 500.0, 300.0  # known without looking
+_SOUND_REPEAT = 1.0
+_MOST_SOUNDS_REMEMBERED = 256
+_CHUNK_RADIUS = 220.0  # reported for a flak chunk, though it never bursts
+_BATCHES_PER_SCORES = 5
+_steady = lru_cache(maxsize=64)("%.2f".__mod__)  # for figures that seldom change
+_encode = lru_cache(maxsize=512)(encode)  # movers repeat the same few lines
+
+
+def rotation(pawn: Pawn) -> tuple[int, int, int]:
+    """The pitch has only 256 steps."""
+    return round(pawn.pitch / 256) % 256 * 257, int(pawn.yaw), 0
+
+
+def report(match: Match, pawn: Pawn) -> None:
+    """Send the batch and the UPD that are due."""
+    player, body, now = pawn.player, pawn.body, match.time
+    (x, y, z), (vx, vy, vz) = body.location, body.velocity
+    place = "%.2f,%.2f,%s" % (x, y, _steady(z))
+    speed = "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy)
+    facing = "%d,%d,%d" % rotation(pawn) if pawn.pitch else f"0,{int(pawn.yaw)},0"
+    if player.next_batch <= now + INSTANT:
+        on_time = now - player.next_batch < STEP - INSTANT  # not so for the first batch of a life
+        player.next_batch = (player.next_batch if on_time else now) + player.vision_time
+        player.next_update = now
+        _batch(match, pawn, place, facing, speed)
+    next_update = player.next_update + player.vision_time / UPDATES_PER_BATCH
+    player.next_update = next_update if next_update < player.next_batch else player.next_batch
+    player.out.append(f"UPD {{Loc {place}}} {{Rot {facing}}} {{Vel {speed}}}")
+
+
+def scores(match: Match) -> list[str]:
+    return [f"PLS {{Id {p.id}}} {{Score {p.score}}} {{Deaths {p.deaths}}}" for p in match.players]
+
+
+def mover_message(state: MoverState, *, in_batch: bool) -> m.Mover:
+    mover = state.mover
+    behaviour = "StandOpenTimed" if mover.is_lift else "TriggerOpenTimed"
+    common = False, "Engine.Mover", state.moving, state.velocity, mover.move_time, mover.open_time, behaviour
+    if in_batch:
+        return m.Mover(mover.id, state.location, True, *common)
+    return m.Mover(mover.id, state.location, None, *common, mover.location, (0, 0, 0), 0.0, mover.point)
+
+
+def _batch(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> None:
+    player, time, eye, view = pawn.player, f"{match.time:.2f}", pawn.eye, pawn.view
+    out = player.out
+    out.append(f"BEG {{Time {time}}}")
+    if player.batches_since_scores >= _BATCHES_PER_SCORES:
+        player.batches_since_scores = 0
+        out += scores(match)
+    player.batches_since_scores += 1
+    out.append(_self(match, pawn, place, facing, speed))
+    pawn.in_sight = [other for other in match.pawns if other is not pawn and perception.can_see(match, pawn, other)]
+    pawn.looked_at = match.time
+    out += map(_player, pawn.in_sight)
+    nav_points = _items(match, pawn, eye, view)
+    if match.physics.movers:
+        nav_points += _movers(match, pawn)
+    if match.projectiles:
+        out += [_projectile(pawn, projectile) for projectile in perception.projectiles_in_view(match, eye, view)]
+    if player.sees_nav_points:
+        out += nav_points
+    if pawn.sounds:
+        _sounds(pawn, match.time)
+    if player.auto_trace:
+        out += rays.auto_trace(match, pawn)
+    out.append(f"END {{Time {time}}}")
+
+
+def _self(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> str:
+    player, gun, body = pawn.player, pawn.gun, pawn.body
+    primary, secondary = gun.rounds()
+    feet = body.location[2] - HALF_HEIGHT
+    floor = feet if body.on_ground else match.physics.floor_under(body.location)
+    x_slope, y_slope, _ = body.cell.floor
+    return (
+        f"SLF {{Id SELF_{player.id}}} {{BotId {player.id}}} {{Vehicle False}} {{Location {place}}} "
+        f"{{Rotation {facing}}} {{Velocity {speed}}} {{Name {player.name}}} {{Team 255}} {{Health {pawn.health}}} "
+        f"{{Weapon {gun.id_of(gun.weapon)}}} {{Shooting {gun.trigger is not None!s}}} "
+        f"{{Armor {int(pawn.armour.total)}}} {{SmallArmor {int(pawn.armour.small)}}} "
+        f"{{Adrenaline {player.adrenaline}}} {{Crouched False}} {{Walking {body.walking!s}}} "
+        f"{{FloorLocation {place.rpartition(',')[0]},{_steady(feet if floor is None else floor)}}} "
+        f"{{FloorNormal {_floor_normal(x_slope, y_slope)}}} {{Combo None}} "
+        f"{{UDamageTime {_steady(pawn.amplified_until)}}} "
+        f"{{PrimaryAmmo {primary}}} {{SecondaryAmmo {secondary}}} {{AltFiring {gun.trigger is True!s}}}"
+    )
+
+
+@lru_cache(maxsize=1024)
+def _floor_normal(x_slope: float, y_slope: float) -> str:
+    return "%.2f,%.2f,%.2f" % unit((0.0 - x_slope, 0.0 - y_slope, 1.0))
+
+
+def _player(pawn: Pawn) -> str:
+    player, gun = pawn.player, pawn.gun
+    motion = "{Rotation %d,%d,%d} {Location %.2f,%.2f,%.2f} {Velocity %.2f,%.2f,%.2f}" % (
+        *rotation(pawn),
+        *pawn.body.location,
+        *pawn.body.velocity,
+    )
+    return (
+        f"PLR {{Id {player.id}}} {{Spectator False}} {motion} {{Name {player.name}}} {{Team 255}} {{Crouched False}} "
+        f"{{Weapon {gun.weapon.facts.weapon_class}}} {{Firing {0 if gun.trigger is None else 1 + gun.trigger}}}"
+    )
+
+
+def _items(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
+    """Send INV for each item in view, and return the NAV lines of item spots."""
+    out, now, centre = pawn.player.out, match.time, pawn.body.location
+    seen, spots = perception.items_in_view(match, eye, view), []
+    for item in seen:
+        line, gone, there = item.lines
+        if item.appears_at <= now:
+            out.append(line)
+        spots.append(there if item.appears_at <= now else gone)
+    for item in match.pickups.near(centre):
+        if item not in seen and dist(centre, item.location) <= SPOT_SENSE:
+            spots.append(item.lines.full_spot if item.appears_at <= now else item.lines.empty_spot)
+    for item in match.pickups.dropped:
+        if perception.in_view(match, pawn, item.location):
+            out.append(item.lines.item)
+    return spots
+
+
+def _movers(match: Match, pawn: Pawn) -> list[str]:
+    """Send MOV for each mover in view, and return the NAV lines of lift centres."""
+    centres = []
+    px, py, pz = centre = pawn.body.location
+    for state in match.physics.movers:
+        x, y, z = state.location
+        point = match.level.graph.points[state.mover.point]
+        dx, dy, dz = point.lift_offset or between(state.location, point.location)
+        spot = x + dx, y + dy, z + dz
+        near = max(abs(x - px), abs(y - py), abs(z - pz)) < _MOVER_SENSE
+        if state.mover.is_lift:
+            seen = perception.in_view(match, pawn, spot)
+            if seen or dist(centre, spot) <= _LIFT_CENTRE_SENSE:
+                centres.append(_encode(m.NavPoint(point.id, spot, True)))
+        else:
+            seen = not near and perception.sees_door(match, pawn, spot, max(state.mover.half_size))
+        if near or seen:
+            pawn.player.out.append(_encode(mover_message(state, in_batch=True)))
+    return centres
+
+
+def _projectile(pawn: Pawn, projectile: Projectile) -> str:
+    speed, shooter = projectile.flight.speed, projectile.shooter
+    return (
+        "PRJ {Id %s} {ImpactTime %.2f} {Direction %.2f,%.2f,%.2f} {Speed %d.00} {Velocity %.2f,%.2f,%.2f} "
+        "{Location %.2f,%.2f,%.2f} {Origin %.2f,%.2f,%.2f} {DamageRadius %.2f} {Type %s}"
+    ) % (
+        projectile.id,
+        dist(pawn.body.location, projectile.location) / speed,
+        *unit(projectile.velocity),
+        speed,
+        *projectile.velocity,
+        *projectile.location,
+        *(shooter.body.location if shooter.alive else ZERO),
+        projectile.splash_radius or (0 if projectile.flight.acceleration else _CHUNK_RADIUS),
+        projectile.projectile_class,
+    )
+
+
+def _sounds(pawn: Pawn, now: float) -> None:
+    if len(pawn.deaf_until) > _MOST_SOUNDS_REMEMBERED:
+        pawn.deaf_until = {key: until for key, until in pawn.deaf_until.items() if until > now}
+    for key, (word, source, source_class, location) in pawn.sounds.items():
+        line = between(pawn.body.location, location)
+        pawn.player.out.append(
+            "%s {Source %s} {Type %s} {Rotation %d,%d,%d} {Distance %.2f}"
+            % (word, source, source_class, *rotator(line), hypot(*line))
+        )
+        pawn.deaf_until[key] = now + _SOUND_REPEAT
+    pawn.sounds.clear()

@@ -1,0 +1,65 @@
+"""What the bot port and the control port have in common: the password, the export and a few queries. No I/O."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+
+from arena.match import Match
+from arena.ports import export
+from arena.ports.command import Command
+from gamebots_client import Message, encode
+from gamebots_client import messages as m
+
+
+class Connection(ABC):
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.out: list[str] = []
+        self.closed = False  # what is left in `out` is still to be sent
+        self.authorised = match.rules.password is None
+
+    def receive(self, line: str) -> None:
+        """Act on one command. One that is unknown, or comes at the wrong time, gets no answer."""
+        if self.closed:
+            return
+        command = Command(line)
+        if self.authorised:
+            self._obey(command)
+        elif command.word == "READY":
+            self.send(m.PasswordNeeded())
+        elif command.word == "PASSWORD":
+            self.authorised = command.text("password") == self.match.rules.password
+            self.send(m.PasswordAccepted() if self.authorised else m.PasswordRejected())
+            if self.authorised:
+                self._export()
+            else:
+                self.close()
+
+    def take(self) -> list[str]:
+        """The lines that have gathered since the last call."""
+        lines = self.out.copy()
+        self.out.clear()
+        return lines
+
+    def send(self, message: Message) -> None:
+        self.out.append(encode(message))
+
+    def send_all(self, messages: Iterable[Message]) -> None:
+        self.out += map(encode, messages)
+
+    def close(self) -> None:
+        self.closed = True
+
+    def _obey(self, command: Command) -> None:
+        match command.word:
+            case "READY":
+                self._export()
+            case "GETNAVS":
+                self.send_all(export.nav_points(self.match))
+            case "GETINVS":
+                self.send_all(export.items(self.match))
+            case "QUIT" | "DISCONNECT":
+                self.send(m.Finished())
+                self.close()
+
+    @abstractmethod
+    def _export(self) -> None: ...

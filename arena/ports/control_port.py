@@ -1,0 +1,154 @@
+"""One connection to the control port. No I/O."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Protocol
+
+from arena.combat import damage
+from arena.lockstep import Arena
+from arena.ports import batches, body_commands, bot_port, export, rays
+from arena.ports.bot_port import BuiltIn
+from arena.ports.command import Command
+from arena.ports.connection import Connection
+from arena.world import spawning
+from arena.world.contestant import Contestant
+from gamebots_client import messages as m
+
+SLOWEST, FASTEST = 0.1, 50.0
+_STREAM_STEPS, _QUIET_STEPS = 2, 20  # between two reports, with and without the players
+_DEFAULT_SKILL = 4.0
+_LONGEST_NAME = 20
+
+
+class Host(Protocol):
+    """What only the server around an arena can do."""
+
+    @property
+    def maps(self) -> Sequence[str]: ...
+
+    def change_map(self, name: str) -> None: ...
+
+    def add_bot(self, wishes: BuiltIn) -> None: ...
+
+
+class ControlConnection(Connection):
+    def __init__(self, arena: Arena, host: Host) -> None:
+        super().__init__(arena.match)
+        self._arena = arena
+        self._host = host
+        self._watching = False
+        self._streaming = True
+        self._lists = {False: True, True: True}  # whether it lists remote bots, and built-in ones
+        self._steps_to_report = 0
+        self.send(m.HelloControl())
+
+    def step(self) -> None:
+        """Call after each step of the arena."""
+        self._steps_to_report -= 1
+        if not self._watching or self._steps_to_report > 0:
+            return
+        match = self.match
+        self._steps_to_report = _STREAM_STEPS if self._streaming else _QUIET_STEPS
+        self.send(m.Alive(match.time))
+        if self._streaming:
+            self.send(m.BatchStart(match.time))
+            self.out += batches.scores(match)
+            self.send_all(export.placed_player(player) for player in match.players if self._lists[player.built_in])
+            self.send(m.BatchEnd(match.time))
+
+    def close(self) -> None:
+        self.match.watchers = [out for out in self.match.watchers if out is not self.out]
+        self._watching = False
+        super().close()
+
+    def _export(self) -> None:
+        self.send_all(export.handshake(self.match, for_control=True))
+        if not self._watching:
+            self._watching = True
+            self.match.watchers.append(self.out)
+
+    def _obey(self, command: Command) -> None:
+        match command.word:
+            case "PING":
+                self.send(m.Pong())
+            case "ADDBOT":
+                self._add_bot(command)
+            case "KICK" | "KILL" | "RESPAWN" | "CONF" | "ADDINV" | "CHATRR":
+                if player := self.match.find(command.text("id")):
+                    self._act_on(player, command)
+            case "GETMAPS":
+                self.send_all([m.MapsStart(), *map(m.MapName, self._host.maps), m.MapsEnd()])
+            case "CHANGEMAP":
+                if command.text("mapname") in self._host.maps:
+                    self._host.change_map(command.text("mapname"))
+            case "CONFGAME":
+                self._configure_game(command)
+            case "SETGAMESPEED":
+                if command.text("speed"):
+                    self.match.speed = min(max(command.number("speed"), SLOWEST), FASTEST)
+            case "PAUSE":
+                self._pause(command)
+            case "STARTPLRS":
+                for built_in, key in ((False, "gbbots"), (True, "unrealbots")):
+                    if command.text(key):
+                        self._lists[built_in] = command.flag(key)
+                self._streaming, self._steps_to_report = True, 0
+            case "ENDPLRS":
+                self._streaming = False
+            case "GETPLRS":
+                self.send_all(export.players(self.match, placed=True))
+            case "MESSAGE":
+                bot_port.say(self.match, None, command)
+            case "TRACE" | "FTRACE":
+                self.out += rays.answer(self.match, None, command)
+            case _:
+                super()._obey(command)
+
+    def _add_bot(self, command: Command) -> None:
+        taken = {player.name for player in self.match.players}
+        taken |= {connection.built_in.name for connection in self._arena.connections if connection.built_in}
+        name = command.text("name")[:_LONGEST_NAME].replace(" ", "_")
+        if not name or name in taken:
+            name = next(spare for n in range(1, len(taken) + 2) if (spare := f"Bot{n}") not in taken)
+        skill = command.number("skill")
+        place = command.given_vector("startlocation"), command.rotator("startrotation")
+        self._host.add_bot(BuiltIn(name, skill if 0 < skill <= 7 else _DEFAULT_SKILL, *place))
+
+    def _act_on(self, player: Contestant, command: Command) -> None:
+        match, word, pawn = self.match, command.word, player.pawn
+        if word == "RESPAWN":
+            spawning.respawn(match, player, command.given_vector("startlocation"), command.rotator("startrotation"))
+        elif word == "CONF" and not player.built_in:
+            bot_port.configure(match, player, command)
+        elif pawn and word == "ADDINV":
+            body_commands.add_inventory(match, pawn, command)
+        elif pawn and word == "CHATRR":
+            body_commands.change_attributes(match, pawn, command)
+        elif pawn and (word == "KILL" or (word == "KICK" and player.built_in)):
+            damage.kill(match, pawn, None, damage.REMOVED)
+        if word == "KICK":
+            connection = next(c for c in self._arena.connections if c.player is player)
+            connection.send(m.Finished())
+            connection.close()
+
+    def _configure_game(self, command: Command) -> None:
+        match = self.match
+        if command.flag("restart") and not match.over:
+            match.restart()
+        if command.text("weaponstay"):
+            match.rules = replace(match.rules, weapon_stay=command.flag("weaponstay"))
+        if command.number("goalscore") >= 1:
+            match.rules = replace(match.rules, goal_score=int(command.number("goalscore")))
+        if command.number("timelimit") >= 1:
+            match.rules = replace(match.rules, time_limit=int(command.number("timelimit")))
+
+    def _pause(self, command: Command) -> None:
+        pause = self.match.pause
+        was_paused = pause.everything or pause.bots
+        if command.text("pausebots"):
+            pause.bots = command.flag("pausebots")
+        if command.text("pauseall"):
+            pause.everything = command.flag("pauseall")
+        if was_paused != (pause.everything or pause.bots):
+            self.match.tell_all(m.Resumed() if was_paused else m.Paused())
+            self.match.tell_all(export.game_info(self.match))

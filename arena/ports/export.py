@@ -1,0 +1,180 @@
+"""The blocks of the handshake, which describe the game and the map."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from arena.combat.weapons import WEAPONS, Delivery, Weapon
+from arena.match import Match
+from arena.ports import batches
+from arena.rules import GRAVITY
+from arena.world.contestant import Contestant
+from arena.world.geometry import ZERO
+from arena.world.pickups import Item, nominal_amount
+from gamebots_client import Message
+from gamebots_client import messages as m
+from mapdata.catalogue import PICKUPS, STARTING_WEAPONS, Pickup, PickupKind, Trigger
+from mapdata.graph import Kind, Link, Point
+
+MUTATOR = "MemBotArena"  # by which a client can tell the arena from the game
+
+_CATEGORIES = {PickupKind.HEALTH: "Health", PickupKind.ARMOUR: "Shield", PickupKind.ADRENALINE: "Adrenaline"}
+_KIND_KEYS: dict[Kind, dict[str, Any]] = {
+    Kind.START: {"player_start": True, "team_number": 0},
+    Kind.ITEM: {"inv_spot": True},
+    Kind.LIFT_CENTRE: {"lift_center": True},
+    Kind.LIFT_EXIT: {"lift_exit": True, "no_double_jump": False},
+    Kind.JUMP_PAD: {"jump_pad": True},
+    Kind.JUMP_SPOT: {"jump_spot": True},
+    Kind.TELEPORTER: {"teleporter": True},
+    Kind.DOOR: {"door": True},
+}
+_TRANSLOCATOR = m.ItemClass(
+    "XWeapons.TransLauncher",
+    "XWeapons.Transpickup",
+    "Weapon",
+    melee=False,
+    sniping=False,
+    uses_alt_ammo=False,
+    pri_ammo_type="XWeapons.TransAmmo",
+    pri_max_amount=6,
+    sec_ammo_type="XWeapons.TransAmmo",
+    sec_max_amount=6,
+)
+
+
+def handshake(match: Match, *, for_control: bool) -> Iterator[Message]:
+    yield from (m.HandshakeStart(), game_info(match))
+    yield from (m.MutatorsStart(), m.Mutator(f"{match.level.name}.{MUTATOR}", MUTATOR), m.MutatorsEnd())
+    keys = dict.fromkeys([*reversed(STARTING_WEAPONS), *(item.key for item in match.level.items)])
+    classes = [item_class(PICKUPS[key]) for key in keys]
+    yield from (m.ItemClassesStart(), *classes[:2], _TRANSLOCATOR, *classes[2:], m.ItemClassesEnd())
+    if not for_control:
+        yield from nav_points(match)
+    yield m.MoversStart()
+    yield from (batches.mover_message(state, in_batch=False) for state in match.physics.movers)
+    yield m.MoversEnd()
+    yield from items(match)
+    yield from players(match, placed=for_control)
+    yield m.HandshakeEnd()
+
+
+def game_info(match: Match) -> m.GameInfo:
+    rules, pause = match.rules, match.pause
+    name = match.level.name
+    return m.GameInfo(
+        "BotDeathMatch", rules.weapon_stay, pause.everything, pause.bots, name, rules.goal_score, rules.time_limit
+    )
+
+
+def nav_points(match: Match) -> Iterator[Message]:
+    graph = match.level.graph
+    item_at = {item.point: item for item in match.pickups.placed}
+    yield m.NavPointsStart()
+    for point in graph.points.values():
+        yield from (_nav_point(point, item_at.get(point.id), match.time), m.LinksStart())
+        yield from (_link(link, graph.points[link.target]) for link in graph.links_from(point.id))
+        yield m.LinksEnd()
+    yield m.NavPointsEnd()
+
+
+def items(match: Match) -> list[Message]:
+    listed = [item.message(in_batch=False) for item in match.pickups.placed + match.pickups.dropped]
+    return [m.ItemsStart(), *listed, m.ItemsEnd()]
+
+
+def players(match: Match, *, placed: bool) -> list[Message]:
+    listed = [placed_player(p) if placed else m.Player(p.id, name=p.name) for p in match.players]
+    return [m.PlayersStart(), *listed, m.PlayersEnd()]
+
+
+def placed_player(player: Contestant) -> m.Player:
+    """As the control port lists a player. The dead have no weapon."""
+    if (pawn := player.pawn) is None:
+        return m.Player(player.id, False, (0, 0, 0), ZERO, ZERO, player.name)
+    body, weapon = pawn.body, pawn.gun.weapon.facts.weapon_class
+    return m.Player(player.id, False, batches.rotation(pawn), body.location, body.velocity, player.name, weapon=weapon)
+
+
+def item_class(pickup: Pickup) -> m.ItemClass:
+    if pickup.weapon is None:
+        if pickup.kind not in _CATEGORIES:
+            return m.ItemClass("", pickup.pickup_class, "Other")
+        super_heal = pickup.cap > 100 if pickup.kind is PickupKind.HEALTH else None
+        return m.ItemClass(
+            "", pickup.pickup_class, _CATEGORIES[pickup.kind], amount=pickup.amount, super_heal=super_heal
+        )
+    weapon = WEAPONS[pickup.weapon]
+    facts = weapon.facts
+    if pickup.kind is PickupKind.AMMO:
+        ammo = facts.secondary_ammo or facts.ammo
+        return m.ItemClass(
+            ammo.ammo_class,
+            pickup.pickup_class,
+            "Ammo",
+            pri_initial_amount=ammo.initial,
+            pri_max_amount=ammo.max,
+            amount=nominal_amount(pickup),
+        )
+    keys = {f"{side}_{k}": v for side, alt in (("pri", False), ("sec", True)) for k, v in _mode(weapon, alt).items()}
+    sniping = weapon.modes[1].delivery is Delivery.ZOOM
+    two_pools = facts.secondary_ammo is not None
+    return m.ItemClass(facts.weapon_class, facts.pickup_class, "Weapon", facts.melee, sniping, two_pools, **keys)
+
+
+def _mode(weapon: Weapon, alt: bool) -> dict[str, Any]:
+    facts, mode = weapon.facts.modes[alt], weapon.modes[alt]
+    ammo = (alt and weapon.facts.secondary_ammo) or weapon.facts.ammo
+    keys: dict[str, Any] = {
+        "instant_hit": mode.flight is None,
+        "fire_on_release": facts.trigger is Trigger.RELEASE,
+        "fire_rate": mode.interval,
+        "ammo_per_fire": facts.ammo_per_shot,
+        "aim_error": mode.aim_error,
+        "spread": mode.spread,
+        "ammo_type": ammo.ammo_class,
+        "initial_amount": ammo.initial,
+        "max_amount": ammo.max,
+        "damage_type": facts.damage_type,
+    }
+    if flight := mode.flight:
+        return keys | {
+            "splash_damage": flight.splash_radius > 0,
+            "recom_splash_damage": flight.aims_at_feet,
+            "tossed": flight.falls,
+            "lead_target": True,
+            "proj_type": facts.projectile_class,
+            "damage": mode.damage,
+            "speed": flight.speed,
+            "max_speed": flight.max_speed or flight.speed,
+            "life_span": flight.lifetime,
+            "damage_radius": flight.splash_radius,
+            "toss_z": flight.toss_z,
+        }
+    if mode.delivery is Delivery.BULLET:
+        return keys | {"damage_min": mode.damage, "damage_max": mode.damage_max or mode.damage, "max_range": mode.range}
+    return keys
+
+
+def _nav_point(point: Point, item: Item | None, now: float) -> m.NavPoint:
+    keys = dict(_KIND_KEYS.get(point.kind, {}))
+    if point.kind in (Kind.DOOR, Kind.LIFT_CENTRE, Kind.LIFT_EXIT):
+        keys["mover"] = point.mover or ""
+    if point.kind is Kind.LIFT_CENTRE:
+        keys["lift_offset"] = point.lift_offset or ZERO
+    elif point.kind is Kind.LIFT_EXIT:
+        keys["lift_jump_exit"] = point.lift_jump_exit
+    elif item and point.kind is Kind.ITEM:
+        keys |= {"item": item.id, "item_class": item.pickup.pickup_class, "item_spawned": item.appears_at <= now}
+    return m.NavPoint(point.id, point.location, False, **keys)
+
+
+def _link(link: Link, target: Point) -> m.NavLink:
+    keys: dict[str, Any] = {}
+    if link.needed_jump:
+        keys |= {"calculated_gravity_z": GRAVITY, "needed_jump": link.needed_jump}
+    if link.needed_jump or target.kind is Kind.JUMP_SPOT:
+        keys["force_double_jump"] = link.force_double_jump
+    if target.kind is Kind.JUMP_SPOT:
+        keys |= {"never_impact_jump": False, "no_low_grav": False, "only_translocator": link.only_translocator}
+        keys |= {"transloc_target_tag": "None", "transloc_z_offset": 0.0}
+    return m.NavLink(link.target, link.flags, int(link.radius), int(link.half_height), **keys)

@@ -1,0 +1,70 @@
+"""Rays that a client asks for: TRACE, FTRACE and those of AutoTrace."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from arena.ports.command import Command
+from arena.world.contestant import Contestant, Pawn, Ray
+from arena.world.geometry import ZERO, along, angles, between, dot, heading, meets_body, scaled, unit
+from gamebots_client import Vec, encode
+from gamebots_client import messages as m
+
+if TYPE_CHECKING:
+    from arena.match import Match
+
+MOST_RAYS = 64
+DEFAULT_RAYS = {"StraightAhead": Ray(0, 0, 250), "45toLeft": Ray(0, -8192, 200), "45toRight": Ray(0, 8192, 200)}
+
+
+def cast(match: Match, caster: Pawn | None, start: Vec, end: Vec, hits_bodies: bool) -> tuple[str, Vec, Vec]:
+    """The id of the first thing between two points, where it is met, and its normal. The id is empty if none is."""
+    ray = between(start, end)
+    fraction, normal = match.physics.trace(start, end) or (2.0, ZERO)
+    name = match.level_id
+    for pawn in match.pawns if hits_bodies else ():
+        met = meets_body(start, ray, pawn.body.location)
+        if pawn is not caster and met is not None and met < fraction:
+            fraction, name, normal = met, pawn.player.id, scaled(unit(ray), -1)
+    return (name, along(start, ray, fraction), normal) if fraction <= 1 else ("", ZERO, ZERO)
+
+
+def answer(match: Match, caster: Pawn | None, command: Command) -> list[str]:
+    """The reply to TRACE or FTRACE; none if the ray has no start."""
+    start = command.given_vector("from") or (caster and caster.body.location)
+    if not start:
+        return []
+    name, end = command.text("id"), command.vector("to")
+    hit_id, place, normal = cast(match, caster, start, end, command.word == "TRACE" and command.flag("traceactors"))
+    if command.word == "FTRACE":
+        return [encode(m.FastTraceResult(name, start, end, bool(hit_id)))]
+    return [encode(m.TraceResult(name, start, end, bool(hit_id), hit_id, place, normal))]
+
+
+def add(player: Contestant, command: Command) -> None:
+    name = command.text("id")
+    if name == "Default":
+        player.rays = dict(DEFAULT_RAYS)
+    elif name in player.rays or len(player.rays) < MOST_RAYS:
+        switches = map(command.flag, ("fasttrace", "traceactors", "floorcorrection"))
+        player.rays[name] = Ray(*angles(command.vector("direction")), command.number("length"), *switches)
+
+
+def remove(player: Contestant, command: Command) -> None:
+    if command.text("id") == "All":
+        player.rays.clear()
+    player.rays.pop(command.text("id"), None)
+
+
+def auto_trace(match: Match, pawn: Pawn) -> list[str]:
+    lines, start = [], pawn.body.location
+    for name, ray in pawn.player.rays.items():
+        direction = heading(ray.pitch, pawn.yaw + ray.yaw)
+        if ray.follows_floor:
+            floor_normal = cast(match, pawn, start, (start[0], start[1], start[2] - 100), False)[2]
+            direction = along(direction, floor_normal, -dot(direction, floor_normal))
+        end = along(start, direction, ray.length)
+        hit_id, place, normal = cast(match, pawn, start, end, ray.hits_bodies and not ray.fast)
+        details = (ZERO, ZERO, ray.hits_bodies, "") if ray.fast else (normal, place, ray.hits_bodies, hit_id)
+        lines.append(encode(m.AutoTraceRay(name, start, end, ray.fast, ray.follows_floor, bool(hit_id), *details)))
+    return lines

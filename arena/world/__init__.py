@@ -1,0 +1,1 @@
+"""Bodies, movers and items, and what a body perceives of them."""

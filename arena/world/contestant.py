@@ -1,0 +1,123 @@
+"""A player, who lasts for the match, and a pawn, which is one life of that player."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
+
+from arena.combat.armour import Armour
+from arena.combat.loadout import Loadout
+from arena.rules import EYE_HEIGHT
+from arena.world.geometry import along, heading
+from arena.world.physics import Body
+from gamebots_client import Vec
+
+PAWN_CLASS = "GameBots2004.GBxPawn"
+
+
+class Sound(NamedTuple):
+    word: str  # HRN, or HRP for a pickup
+    source: str
+    source_class: str
+    location: Vec
+
+
+class Ray(NamedTuple):
+    pitch: float
+    yaw: float
+    length: float
+    fast: bool = False
+    hits_bodies: bool = False
+    follows_floor: bool = False
+
+
+@dataclass(slots=True, eq=False)
+class Contestant:
+    id: str
+    name: str
+    out: list[str]  # lines waiting to be sent to it
+    built_in: bool = False
+    skill: float = 7.0
+    accuracy: float = 1.0
+    leads: bool = False
+    auto_spawn: bool = True
+    auto_pickup: bool = True
+    invulnerable: bool = False
+
+    vision_time: float = 0.25
+    synchronous: bool = True
+    sees_nav_points: bool = True
+    auto_trace: bool = False
+    rays: dict[str, Ray] = field(default_factory=dict)
+    next_batch: float = 0.0
+    next_update: float = 0.0
+    batches_since_scores: int = 0
+
+    pawn: Pawn | None = None
+    next_spawn: float = 0.0
+    score: int = 0
+    deaths: int = 0
+    spree: int = 0
+    adrenaline: int = 0
+
+
+@dataclass(slots=True, eq=False)
+class Pawn:
+    player: Contestant
+    body: Body
+    gun: Loadout
+    yaw: float
+    pitch: float = 0.0
+    alive: bool = True
+    health: int = 100
+    armour: Armour = field(default_factory=Armour)
+    amplified_until: float = 0.0
+    protected_until: float = 0.0
+    hurt_at: float = -inf
+    last_hit_by: Contestant | None = None
+
+    # Moving
+    route: list[Vec] = field(default_factory=list)  # the legs still to run
+    leg_deadline: float | None = None  # None until the leg has begun
+    legs_keep_focus: bool | None = None  # None until the first leg has begun
+    running_ahead: bool = False  # CMOVE
+    wish: tuple[float, float] = (0.0, 0.0)
+    stops_on_landing: bool = False
+    second_leap: tuple[float, float | tuple[float, float]] | None = None  # when; a jump's speed or a dodge's direction
+    dodged_at: float = -inf
+    hit_wall_at: float = -inf
+    bumped_at: float = -inf
+
+    # Looking and aiming
+    focus: Pawn | Vec | None = None  # overrides `focal_point`
+    focal_point: Vec = (0.0, 0.0, 0.0)
+    look_point: Vec = (0.0, 0.0, 0.0)  # where it looks after a move, and shoots when it has no target
+    target: Pawn | Vec | None = None
+    enemy: Pawn | None = None  # locked by SHOOT
+    spread: float = 0.0
+    fired_at: float = -inf
+    beam: tuple[float, float] | None = None  # its yaw from the facing, and the yaw that it sweeps towards
+
+    # Senses
+    in_sight: list[Pawn] = field(default_factory=list)
+    looked_at: float = -inf
+    sounds: dict[tuple[str, str], Sound] = field(default_factory=dict)  # waiting for the next batch
+    deaf_until: dict[tuple[str, str], float] = field(default_factory=dict)
+
+    @property
+    def eye(self) -> Vec:
+        x, y, z = self.body.location
+        return x, y, z + EYE_HEIGHT
+
+    @property
+    def view(self) -> Vec:
+        return heading(self.pitch, self.yaw)
+
+    def look_at(self, focus: Pawn | Vec, *, keep: bool) -> None:
+        """Turn towards something. Unless `keep` is set, the next leg of a move turns the pawn away again."""
+        self.focal_point = self.look_point = focus.body.location if isinstance(focus, Pawn) else focus
+        self.focus = focus if keep else None
+
+    def look_along(self, pitch: float, yaw: float) -> None:
+        self.look_at(along(self.body.location, heading(pitch, yaw), 500), keep=False)

@@ -1,0 +1,264 @@
+"""Bodies that run, jump and fall in a level.
+
+A body meets the level as an upright box, 50 wide and 88 high, and meets other bodies as a cylinder. The level's
+`body_space` has its walls grown by that box, so here a body is only the point between its feet.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.world.movers import MoverState
+from mapdata.graph import HALF_HEIGHT, RADIUS, Vector
+from mapdata.level import GRAVITY, TRIGGER_RADIUS, Level
+from mapdata.space import STEP_HEIGHT, Cell, step_across
+
+GROUND_SPEED = 440.0
+WALK_FACTOR = 0.4
+ACCELERATION = 2048.0
+AIR_CONTROL = 0.35
+FRICTION = 8.0
+TERMINAL_VELOCITY = 2500.0
+JUMP_SPEED = 340.0
+DODGE_SPEED = 660.0
+DODGE_SPEED_Z = 210.0
+
+_DOOR_REACH = 200.0  # a body this near to a door opens it
+_WALL_GAP = 0.05  # kept from walls, so that a location rounded for the wire is still in the open
+_MOST_CROSSINGS = 24  # of portals and walls in one step
+
+
+class Contact(NamedTuple):
+    """What a body met in one step."""
+
+    wall: Vector | None = None  # the normal of a wall that it ran into
+    ledge: bool = False  # it came to a ledge; it fell, unless it is walking
+    landed: float | None = None  # the downward speed at which it landed
+    launched: bool = False  # by a jump pad
+    teleported: bool = False
+
+
+class Body:
+    """Made by `Physics.spawn`. Read `location` (its centre), but leave changing it to `Physics`."""
+
+    __slots__ = ("cell", "location", "on_ground", "velocity", "walking")
+
+    def __init__(self, location: Vector, cell: Cell, on_ground: bool) -> None:
+        self.location = location
+        self.velocity: Vector = (0.0, 0.0, 0.0)
+        self.on_ground = on_ground
+        self.walking = False  # slow, and stops at ledges
+        self.cell = cell
+
+    def jump(self, speed: float = JUMP_SPEED) -> None:
+        """Set the upward speed. It works in the air too, as a double jump needs."""
+        self.velocity = self.velocity[0], self.velocity[1], speed
+        self.on_ground = False
+
+    def dodge(self, dx: float, dy: float) -> None:
+        """Leap along a level unit vector."""
+        self.velocity = dx * DODGE_SPEED, dy * DODGE_SPEED, DODGE_SPEED_Z
+        self.on_ground = False
+
+    def push(self, change: Vector) -> None:
+        """Knock the body into the air; `change` is momentum over mass."""
+        x, y, z = change
+        if x or y or z:
+            if self.on_ground:
+                z = max(z, 0.4 * math.hypot(x, y, z))
+            vx, vy, vz = self.velocity
+            self.velocity = vx + x, vy + y, vz + z
+            self.on_ground = False
+
+
+class Physics:
+    """One match's moving parts. Each step, call `advance` once and then `move` for each body."""
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        self.movers = [MoverState(mover) for mover in level.movers]
+        self._tops = [state.top for state in self.movers]
+        self._trace = level.space.trace_from
+        self._eye: Vector | None = None  # a bot looks at many things from one place, so keep that place's cell
+        self._eye_cell: Cell | None = None
+
+    def clear(self, start: Vector, end: Vector) -> bool:
+        """`Space.clear`, with lifts and doors where they now are. So too `trace` and `floor_under`."""
+        if start is not self._eye:
+            self._eye, self._eye_cell = start, self.level.space.cell_at(start)
+        return self._trace(self._eye_cell, start, end, self._tops) is None
+
+    def trace(self, start: Vector, end: Vector) -> tuple[float, Vector] | None:
+        return self._trace(self.level.space.cell_at(start), start, end, self._tops)
+
+    def floor_under(self, point: Vector) -> float | None:
+        return self.level.space.floor_under(point, self._tops)
+
+    def spawn(self, location: Vector) -> Body | None:
+        """A body at rest with its centre at `location`; None if it does not fit there."""
+        x, y, z = location
+        feet = z - HALF_HEIGHT
+        cell = self.level.body_space.cell_at((x, y, feet), STEP_HEIGHT)
+        if cell is None or (floor := cell.height(x, y, self._tops)) > feet + STEP_HEIGHT:
+            return None
+        on_ground = feet < floor + 1
+        return Body((x, y, floor + HALF_HEIGHT if on_ground else z), cell, on_ground)
+
+    def reachable(self, body: Body, target: Vector) -> bool:
+        """Whether running straight at `target` would bring the body there."""
+        x, y, z = body.location
+        cell, feet = body.cell, z - HALF_HEIGHT
+        dx, dy = target[0] - x, target[1] - y
+        for _ in self.level.body_space.cells:
+            share, side = cell.exit(x, y, dx, dy)
+            px, py = x + dx * share, y + dy * share
+            feet = cell.height(px, py, self._tops)
+            if side is None:
+                return abs(target[2] - feet - HALF_HEIGHT) <= 2 * HALF_HEIGHT
+            if (beyond := step_across(side, px, py, feet, STEP_HEIGHT, self._tops)) is None:
+                break
+            cell = beyond
+        return False
+
+    def advance(self, seconds: float, bodies: Sequence[Body]) -> None:
+        """Move the lifts and doors, which the living `bodies` set off."""
+        for number, state in enumerate(self.movers):
+            mover = state.mover
+            for body in bodies:
+                if mover.is_lift:
+                    if body.cell.mover != number:
+                        continue
+                    if state.top + abs(state.velocity[2]) * seconds > body.cell.ceiling:
+                        state.turn_back()  # rather than crush the body
+                    elif body.on_ground and abs(body.location[2] - HALF_HEIGHT - state.top) < 1:
+                        state.set_off()
+                else:
+                    (x, y, z), (mx, my, top) = body.location, mover.location
+                    if (
+                        abs(x - mx) < mover.half_size[0] + _DOOR_REACH
+                        and abs(y - my) < mover.half_size[1] + _DOOR_REACH
+                        and top + mover.travel < z < top + HALF_HEIGHT
+                    ):
+                        state.set_off()
+            if state.progress or state.moving:
+                state.advance(seconds)
+                self._tops[number] = state.top
+
+    def move(self, body: Body, dx: float, dy: float, seconds: float, speed: float = GROUND_SPEED) -> Contact | None:
+        """Step a body that wishes to run along the level unit vector (dx, dy), or to stop if that is (0, 0)."""
+        vx, vy, vz = body.velocity
+        on_ground = body.on_ground
+        if not on_ground:
+            limit = max(speed, math.hypot(vx, vy))
+            gain = ACCELERATION * AIR_CONTROL * seconds
+            vx, vy = vx + dx * gain, vy + dy * gain
+        elif dx or dy:
+            limit = speed * WALK_FACTOR if body.walking else speed
+            grip = FRICTION * seconds  # turns the velocity towards the wished direction
+            gain = math.hypot(vx, vy) * grip + ACCELERATION * seconds
+            vx, vy = vx - vx * grip + dx * gain, vy - vy * grip + dy * gain
+        elif vx or vy or body.cell.mover >= 0:
+            limit = speed
+            kept = math.exp(-2 * FRICTION * seconds) if vx * vx + vy * vy > 400 else 0.0
+            vx, vy = vx * kept, vy * kept
+        else:
+            return None
+        if (pace := math.hypot(vx, vy)) > limit:
+            vx, vy = vx * limit / pace, vy * limit / pace
+
+        x, y, z = body.location
+        x, y = x + vx * seconds, y + vy * seconds
+        cell, wall, ledge, landed = body.cell, None, False, None
+        for nx, ny, offset, _ in cell.sides:
+            if nx * x + ny * y > offset - _WALL_GAP:
+                x, y, wall, ledge = self._slide(body, vx * seconds, vy * seconds)
+                cell = body.cell
+                if wall or (ledge and body.walking):
+                    vx, vy = (x - body.location[0]) / seconds, (y - body.location[1]) / seconds
+                break
+        floor = cell.height(x, y, self._tops)
+        if on_ground and (body.walking or not ledge):
+            feet = floor
+        else:
+            falling = max(vz - GRAVITY * seconds, -TERMINAL_VELOCITY)
+            feet, vz = z - HALF_HEIGHT + (vz + falling) / 2 * seconds, falling
+            if feet > cell.ceiling:
+                feet, vz = cell.ceiling, min(vz, 0.0)
+            if feet <= floor:
+                feet = floor
+                if vz <= 0:
+                    landed, vz = -vz, 0.0
+            body.on_ground = landed is not None
+        body.location = x, y, feet + HALF_HEIGHT
+        body.velocity = vx, vy, vz
+
+        for pad in self.level.pads:
+            if vz <= 0 and math.dist(pad.location, body.location) < TRIGGER_RADIUS:
+                body.velocity, body.on_ground = pad.velocity, False
+                return Contact(launched=True)
+        for teleporter in self.level.teleporters:
+            if math.dist(teleporter.location, body.location) < TRIGGER_RADIUS and (
+                arrived := self.spawn(teleporter.destination)
+            ):
+                body.location, body.cell, body.on_ground = arrived.location, arrived.cell, arrived.on_ground
+                body.velocity = arrived.velocity
+                return Contact(teleported=True)
+        return Contact(wall, ledge, landed) if wall or ledge or landed is not None else None
+
+    def separate(self, bodies: Sequence[Body]) -> list[tuple[int, int]]:
+        """Push overlapping bodies apart, and return the indices of each pair that touched."""
+        touched = []
+        for j in range(1, len(bodies)):
+            for i in range(j):
+                (x0, y0, z0), (x1, y1, z1) = bodies[i].location, bodies[j].location
+                gap = math.hypot(x1 - x0, y1 - y0)
+                if gap < 2 * RADIUS and abs(z1 - z0) < 2 * HALF_HEIGHT:
+                    dx, dy = ((x1 - x0) / gap, (y1 - y0) / gap) if gap else (1.0, 0.0)
+                    shove = RADIUS - gap / 2
+                    self._shove(bodies[i], -dx * shove, -dy * shove)
+                    self._shove(bodies[j], dx * shove, dy * shove)
+                    touched.append((i, j))
+        return touched
+
+    def _shove(self, body: Body, dx: float, dy: float) -> None:
+        x, y, _, ledge = self._slide(body, dx, dy)
+        body.on_ground = body.on_ground and (body.walking or not ledge)
+        standing = body.cell.height(x, y, self._tops) + HALF_HEIGHT
+        body.location = x, y, standing if body.on_ground else max(standing, body.location[2])
+
+    def _slide(self, body: Body, dx: float, dy: float) -> tuple[float, float, Vector | None, bool]:
+        """Carry a body through portals and along walls: where it ends, the wall that it met, and whether a ledge."""
+        x, y, z = body.location
+        feet, cell, tops = z - HALF_HEIGHT, body.cell, self._tops
+        grounded, wall, ledge = body.on_ground, None, False
+        for _ in range(_MOST_CROSSINGS):
+            share, side = cell.exit(x, y, dx, dy)
+            if side is None:
+                x, y = x + dx, y + dy
+                break
+            share = max(share, 0.0)
+            px, py = x + dx * share, y + dy * share
+            here = cell.height(px, py, tops)
+            if grounded or here > feet:
+                feet = here
+            # In the air a body still catches a low edge, as the rounded foot of a real one does.
+            beyond = step_across(side, px, py, feet, STEP_HEIGHT if grounded else STEP_HEIGHT / 2, tops)
+            if beyond and grounded and beyond.height(px, py, tops) < feet - STEP_HEIGHT:
+                ledge = True
+                if body.walking:
+                    break
+                grounded = False
+            if beyond:
+                cell = beyond
+                x, y, dx, dy = px, py, dx * (1 - share), dy * (1 - share)
+                continue
+            nx, ny = side[:2]
+            into = nx * dx + ny * dy
+            share = max(0.0, share - _WALL_GAP / into)
+            x, y = x + dx * share, y + dy * share
+            dx, dy = (dx - nx * into) * (1 - share), (dy - ny * into) * (1 - share)
+            if wall and wall[0] * dx + wall[1] * dy < -1e-9:
+                break  # wedged in a corner
+            wall = -nx, -ny, 0.0
+        body.cell = cell
+        return x, y, wall, ledge

@@ -1,0 +1,1 @@
+"""What carries out a decision: the behaviours, the trigger and the default choice of gun."""

@@ -1,0 +1,34 @@
+"""The yardstick: fixed rules and a fixed weapon table."""
+
+from bot.base import Bot
+from bot.body.gun_choice import TableChoice
+from bot.decision import Behaviour, Decision, Why
+from bot.settings import Settings
+from bot.tick import Tick
+
+LOW_HEALTH = 30
+PURSUIT_SECONDS = 3.0
+
+
+def advance_rule(tick: Tick) -> tuple[Behaviour, str]:
+    """The first rule that fits."""
+    if tick.threatened and (tick.health < LOW_HEALTH or not tick.loaded):
+        return Behaviour.ESCAPE, "1. threatened, and low on health or out of ammunition"
+    if tick.threatened:
+        return Behaviour.ENGAGE, "2. an enemy is in sight or has just hurt it"
+    if tick.behaviour is Behaviour.ENGAGE and tick.unseen_for < PURSUIT_SECONDS:
+        return Behaviour.ENGAGE, "3. it has just lost sight of the enemy"
+    if tick.item:
+        return Behaviour.COLLECT_ITEMS, "4. a useful item may be there"
+    return Behaviour.RUN_AROUND, "5. nothing else to do"
+
+
+class AdvanceBot(Bot):
+    def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
+        super().__init__(seed, settings)
+        self.gun_choice = TableChoice()
+
+    def decide(self, tick: Tick) -> Decision:
+        behaviour, rule = advance_rule(tick)
+        gun, ranking = self.gun_choice.choose(tick)
+        return Decision(behaviour, gun, Why(rule, ranking=ranking))

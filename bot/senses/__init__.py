@@ -1,0 +1,1 @@
+"""What a bot keeps track of between batches: enemies, items and its inventory."""

@@ -1,0 +1,130 @@
+"""Where the other players are, or were last seen or heard."""
+
+import math
+from typing import NamedTuple
+
+from bot.gun import Gun
+from bot.senses.arsenal import Arsenal
+from gamebots_client import Batch, Export, Vec
+from gamebots_client import messages as m
+from gamebots_client.wire import FULL_TURN, ORIGIN
+
+NO_TEAM = 255
+_SWITCH_TARGET_AT = 0.6  # another enemy takes over as the target when this much nearer
+_MOST_PLAYERS = 256
+
+
+class Enemy(NamedTuple):
+    id: str
+    location: Vec
+    velocity: Vec
+    time: float  # of this sighting or sound
+    gun: Gun | None = None  # in its hands when last seen
+    firing: bool = False
+    wounds: int = 0  # the damage that we have done to it in its present life
+
+
+class Enemies:
+    def __init__(self, export: Export, arsenal: Arsenal) -> None:
+        self.target: Enemy | None = None  # in sight now
+        self.me = ""
+        self._arsenal = arsenal
+        self._my_team = NO_TEAM
+        self._teams = {player.id: player.team for player in export.players if not player.spectator}
+        self._fighters = set(self._teams)  # JOIN and PLS name spectators too, and do not say so
+        self._last: dict[str, Enemy] = {}
+        self._seen_at: dict[str, float] = {}
+        self._wounds: dict[str, int] = {}
+
+    @property
+    def latest(self) -> Enemy | None:
+        return self.target or max(self._last.values(), key=lambda enemy: enemy.time, default=None)
+
+    @property
+    def seen_at(self) -> float:
+        return max(self._seen_at.values(), default=-math.inf)
+
+    @property
+    def count(self) -> int:
+        """The enemies who are known to take part."""
+        return sum(map(self.is_enemy, self._fighters))
+
+    def is_enemy(self, player_id: str) -> bool:
+        return player_id != self.me and (self._my_team == NO_TEAM or self._teams.get(player_id) != self._my_team)
+
+    def observe(self, batch: Batch, me: m.Self) -> None:
+        self.me, self._my_team = me.bot_id or self.me, me.team
+        for score in batch.scores:  # no JOIN comes for those who joined during our handshake
+            self.join(score.id)
+        for noise in batch.noises:
+            if noise.source in self._teams and self.is_enemy(noise.source):
+                self._hear(noise, me.location, batch.time)
+        in_sight = [enemy for player in batch.players if (enemy := self._see(player, batch.time))]
+        kept = self.target and self.target.id
+
+        def remoteness(enemy: Enemy) -> float:
+            return math.dist(enemy.location, me.location) * (_SWITCH_TARGET_AT if enemy.id == kept else 1)
+
+        self.target = min(in_sight, key=remoteness) if in_sight else None
+
+    def _see(self, player: m.Player, now: float) -> Enemy | None:
+        self.join(player.id)
+        if player.location is None or player.spectator or player.id not in self._teams:
+            return None
+        self._teams[player.id] = player.team
+        self._fighters.add(player.id)
+        if not self.is_enemy(player.id):
+            self._last.pop(player.id, None)
+            return None
+        weapon = self._arsenal.weapon(player.weapon or "")
+        gun = Gun(weapon.key, player.firing == 2) if weapon else None
+        before = self._last.get(player.id)
+        if not player.firing and gun and before and before.gun and before.gun.weapon == gun.weapon:
+            gun = before.gun  # between shots the fire mode does not show
+        velocity, wounds = player.velocity or ORIGIN, self.wounds(player.id)
+        enemy = self._last[player.id] = Enemy(
+            player.id, player.location, velocity, now, gun, bool(player.firing), wounds
+        )
+        self._seen_at[player.id] = now
+        return enemy
+
+    def _hear(self, noise: m.Noise, here: Vec, now: float) -> None:
+        pitch, yaw = (angle * math.tau / FULL_TURN for angle in noise.rotation[:2])
+        level = noise.distance * math.cos(pitch)
+        x, y, z = here
+        location = x + level * math.cos(yaw), y + level * math.sin(yaw), z + noise.distance * math.sin(pitch)
+        before = self._last.get(noise.source)
+        gun = before.gun if before else None
+        self._last[noise.source] = Enemy(noise.source, location, ORIGIN, now, gun, False, self.wounds(noise.source))
+
+    def wounds(self, player_id: str) -> int:
+        return self._wounds.get(player_id, 0)
+
+    def wound(self, player_id: str, damage: int) -> None:
+        self.enlist(player_id)
+        if player_id in self._teams:
+            self._wounds[player_id] = self.wounds(player_id) + damage
+
+    def join(self, player_id: str) -> None:
+        if player_id not in self._teams and len(self._teams) < _MOST_PLAYERS:
+            self._teams[player_id] = NO_TEAM
+
+    def enlist(self, player_id: str) -> None:
+        """For a player who has shown that it is no spectator."""
+        self.join(player_id)
+        if player_id in self._teams:
+            self._fighters.add(player_id)
+
+    def bury(self, player_id: str) -> None:
+        for facts in self._last, self._seen_at, self._wounds:
+            facts.pop(player_id, None)
+
+    def leave(self, player_id: str) -> None:
+        self.bury(player_id)
+        self._teams.pop(player_id, None)
+        self._fighters.discard(player_id)
+
+    def lose_sight(self) -> None:
+        """After our own death: where they were still holds, but no chase is under way."""
+        self.target = None
+        self._seen_at.clear()

@@ -1,0 +1,121 @@
+"""Where the items lie, and which of them may be there now."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bot.navigation import Navigator
+from bot.senses.arsenal import Arsenal
+from bot.senses.inventory import Inventory
+from gamebots_client import Batch, Export, Vec
+from gamebots_client import messages as m
+from mapdata.catalogue import Pickup, PickupKind
+
+_BACK_AFTER_TAKING = 30.0  # most items do come back then; for the rest, the next look corrects it
+_BACK_AFTER_MISSING = 15.0  # it went at an unknown time
+_DROPPED_LIFE = 8.0
+_TOUCHING = 60.0
+_MOST_ITEMS = 5000
+
+
+@dataclass(slots=True)
+class KnownItem:
+    id: str
+    pickup: Pickup
+    location: Vec
+    point: str | None  # the nearest navigation point
+    dropped: bool = False
+    seen_at: float = -math.inf  # when it was last known to be there
+    due: float = -math.inf  # when it is worth another look
+
+
+class Items:
+    """The server never says that an item has left view, and its export lists items that are not there."""
+
+    def __init__(self, export: Export, arsenal: Arsenal, navigator: Navigator) -> None:
+        self.known: dict[str, KnownItem] = {}
+        self._arsenal = arsenal
+        self._navigator = navigator
+        self._by_spot: dict[str, KnownItem] = {}
+        self._shunned: dict[str, float] = {}
+        for item in export.items:
+            if not item.dropped:
+                self._add(item.id, item.type, item.location, item.nav_point_id)
+        for spot in export.nav_points:  # all that there is if the INV block is switched off
+            if spot.item and spot.item_class and spot.location and spot.id not in self._by_spot:
+                self._add(spot.item, spot.item_class, spot.location, spot.id)
+
+    def _add(self, item_id: str, pickup_class: str, location: Vec, spot: str | None = None) -> KnownItem | None:
+        pickup = self._arsenal.pickup(pickup_class)
+        if pickup is None or len(self.known) >= _MOST_ITEMS:
+            return None
+        graph = self._navigator.graph
+        point = graph.points.get(spot or "") or graph.nearest(location)
+        item = self.known[item_id] = KnownItem(item_id, pickup, location, point.id if point else None)
+        if spot:
+            self._by_spot[spot] = item
+        return item
+
+    def observe(self, batch: Batch) -> None:
+        now = batch.time
+        for seen in batch.items:
+            if item := self.known.get(seen.id) or self._add(seen.id, seen.type, seen.location):
+                item.seen_at = item.due = now
+                if seen.dropped:
+                    item.dropped, item.location = True, seen.location
+        for spot in batch.nav_points:
+            if spot.item_spawned is not None and (item := self._by_spot.get(spot.id)):
+                if spot.item_spawned:
+                    item.seen_at = item.due = now
+                else:
+                    self._miss(item, now, _BACK_AFTER_MISSING)
+
+    def take(self, picked: m.PickedUp, now: float) -> KnownItem | None:
+        if item := self.known.get(picked.id):
+            item.seen_at = now
+            self._miss(item, now, _BACK_AFTER_TAKING)
+        return item
+
+    def visit(self, item: KnownItem, location: Vec, now: float) -> None:
+        """An item that we stand on and have not got is not to be had."""
+        if math.dist(item.location, location) < _TOUCHING and item.seen_at < now:
+            self._miss(item, now, _BACK_AFTER_MISSING)
+
+    def give_up(self, item: KnownItem, now: float) -> None:
+        """For an item that cannot be reached or taken, even though it is in plain view."""
+        self._shunned[item.id] = now + _BACK_AFTER_TAKING
+
+    def _miss(self, item: KnownItem, now: float, wait: float) -> None:
+        if item.due <= now:
+            item.due = math.inf if item.dropped else now + wait
+
+    def may_be_there(self, item: KnownItem, now: float) -> bool:
+        return item.due <= now and self._shunned.get(item.id, -math.inf) <= now
+
+    def forget_faded(self, now: float) -> None:
+        for item in [item for item in self.known.values() if item.dropped and item.seen_at + _DROPPED_LIFE < now]:
+            item.due = math.inf
+            del self.known[item.id]
+            self._shunned.pop(item.id, None)
+
+    def trips(self) -> Iterator[tuple[KnownItem, float]]:
+        """Each item that a path leads to, with that path's length."""
+        distances, here = self._navigator.distances(), self._navigator.location
+        for item in self.known.values():
+            if item.point is None:  # no graph: all that we can do is run straight at it
+                yield item, math.dist(here, item.location)
+            elif item.point in distances:
+                yield item, distances[item.point]
+
+
+def is_useful(pickup: Pickup, inventory: Inventory, me: m.Self) -> bool:
+    """A weapon that we lack, ammunition that we are short of, health when under 100, or armour."""
+    kind = pickup.kind
+    if pickup.weapon:
+        return inventory.short_of(pickup.weapon) or (
+            kind is PickupKind.WEAPON and pickup.weapon not in inventory.weapons
+        )
+    if kind is PickupKind.ARMOUR:
+        # The small shield only refills its own part.
+        return me.armor < pickup.cap and (pickup.key != "shield" or me.small_armor < pickup.amount)
+    return kind is PickupKind.HEALTH and me.health < 100

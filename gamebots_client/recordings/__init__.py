@@ -1,0 +1,1 @@
+"""Recordings of the wire, and their writing and reading."""

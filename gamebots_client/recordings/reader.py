@@ -1,0 +1,157 @@
+"""Reading recordings and raw captures, one line at a time."""
+
+import gzip
+import json
+import os
+import re
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from io import TextIOWrapper
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gamebots_client.codec import Decoder
+from gamebots_client.errors import RecordingError
+from gamebots_client.framing import MAX_LINE_BYTES
+from gamebots_client.recordings.writer import END_NOTE, FORMAT_VERSION, MAGIC, SEALED
+
+RECEIVED, SENT = "<", ">"
+MAX_NOTE_LENGTH = 64 << 20  # a note can hold a whole memory file, which is 20 MiB at the default capacities
+_MOST_TITLE_LINES = 20  # before the first line that we know: telnet's banner, or a user's remarks
+_GZIP_MAGIC = b"\x1f\x8b"
+_STAMPED = re.compile(r"[0-9]+(?:\.[0-9]*)?\s+([<>])\s*").match
+_HEADER = re.compile(rf"{MAGIC}\s+([0-9]{{1,9}})\s+(.*)").fullmatch
+
+
+class Entry(NamedTuple):
+    """A wire line, with RECEIVED or SENT as its kind; or a note, with its JSON value."""
+
+    kind: str
+    value: Any
+
+
+def parse_entry(line: str) -> Entry | None:
+    """One line of a recording. None if it is neither a stamped wire line nor a note."""
+    if stamped := _STAMPED(line):
+        wire_line = line[stamped.end() :]
+        return Entry(stamped[1], wire_line) if len(wire_line) <= MAX_LINE_BYTES else None
+    if not line.startswith("#"):
+        return None
+    kind, _, text = line[1:].lstrip().partition(" ")
+    try:
+        if kind not in (RECEIVED, SENT):
+            return Entry(kind, json.loads(text))
+    except (ValueError, RecursionError):
+        pass
+    return Entry("comment", line)
+
+
+class Recording:
+    """A recording, or a capture of a server's bare lines; plain or gzipped. Iterate over it for its entries.
+
+    Making one reads the start of the file, and raises RecordingError if it is neither. During and after an iteration,
+    `line_number` is that of the latest entry, `garbled_lines` counts the lines left out, and `cut_short` says
+    whether the end is missing.
+    """
+
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        self.path = Path(path)
+        self.header: dict[str, Any] = {}
+        self.raw = False  # a capture, with no stamps and no commands
+        self.cut_short = False
+        self.line_number = self.garbled_lines = 0
+        self._first_line = self._read_start()
+
+    def __iter__(self) -> Iterator[Entry]:
+        self.cut_short, self.garbled_lines = False, 0
+        sealed = self.header.get(SEALED) is True
+        ended = in_batch = False
+        for line, terminated in self._lines():
+            if self.line_number < self._first_line:
+                continue
+            entry = self._entry(line)
+            if entry and entry.kind == END_NOTE:
+                ended = True
+            elif not terminated and not ended and (sealed or not line.endswith("}")):
+                self.cut_short = True
+            elif entry is None:
+                self.garbled_lines += 1
+            else:
+                if entry.kind == RECEIVED:
+                    ended = False
+                    in_batch = not entry.value.startswith("END ") if in_batch else entry.value.startswith("BEG ")
+                yield entry
+        self.cut_short |= not ended and (sealed or in_batch)
+
+    def _entry(self, line: str) -> Entry | None:
+        if not self.raw or line.startswith("#"):
+            return parse_entry(line)
+        return Entry(RECEIVED, line) if len(line) <= MAX_LINE_BYTES else None
+
+    def _lines(self) -> Generator[tuple[str, bool], None, None]:
+        """Each line that is not blank, and whether it has its line end."""
+        self.line_number = 0
+        try:
+            with self.path.open("rb") as file:
+                data = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+                with TextIOWrapper(data, encoding="utf-8-sig", errors="replace") as text:
+                    while line := text.readline(MAX_NOTE_LENGTH):
+                        self.line_number += 1
+                        if len(line) == MAX_NOTE_LENGTH:
+                            raise self._not_one(f"line {self.line_number} has over {MAX_NOTE_LENGTH:,} characters")
+                        if stripped := line.strip():
+                            yield stripped, line[-1] == "\n"
+        except (EOFError, zlib.error, gzip.BadGzipFile):
+            self.cut_short = True
+        except OSError as error:
+            raise RecordingError(f"cannot read {self.path}: {error.strerror}; check the path") from None
+
+    def _read_start(self) -> int:
+        """Tells what kind of file this is. Returns the number of the line at which its entries begin."""
+        if self.path.exists() and not (self.path.is_file() or self.path.is_dir()):
+            raise RecordingError(f"{self.path} is a pipe or a device; save the lines to a file and name that")
+        cause = "it is empty"
+        with closing(self._lines()) as lines:
+            for line, _ in islice(lines, _MOST_TITLE_LINES):
+                if line.startswith(MAGIC):
+                    self.header = self._read_header(line)
+                    return self.line_number + 1
+                if line.startswith("membot-memory "):
+                    raise self._not_one("it is a memory file, which `membot memory` reads")
+                if "\0" in line:
+                    raise self._not_one("it is binary, or text in UTF-16 that should be saved as UTF-8")
+                stamped = _STAMPED(line)
+                if _is_server_line(line[stamped.end() :] if stamped else line):
+                    self.raw = not stamped
+                    return self.line_number
+                cause = f"it begins with neither `{MAGIC}` nor a GameBots2004 server's lines"
+        raise self._not_one("it is cut short before its first line ends" if self.cut_short else cause)
+
+    def _read_header(self, line: str) -> dict[str, Any]:
+        found = _HEADER(line)
+        if found and int(found[1]) > FORMAT_VERSION:
+            raise RecordingError(
+                f"{self.path} has format version {found[1]}, newer than the {FORMAT_VERSION} that this release reads; "
+                "upgrade membot"
+            )
+        try:
+            header = found and json.loads(found[2])
+        except (ValueError, RecursionError):
+            header = None
+        if not isinstance(header, dict):
+            raise RecordingError(
+                f"the header of {self.path} is damaged or cut short; line {self.line_number} should be "
+                f"`{MAGIC} {FORMAT_VERSION}` and a JSON object. Without that line, the rest can still be read"
+            )
+        return header
+
+    def _not_one(self, cause: str) -> RecordingError:
+        return RecordingError(f"{self.path} is not a recording: {cause}. `membot play --record FILE` makes one")
+
+
+def _is_server_line(line: str) -> bool:
+    """A bare word such as FIN could be anyone's text, so only a greeting or a line with arguments counts."""
+    likely = len(line) <= MAX_LINE_BYTES and (line.startswith("HELLO") or "{" in line)
+    return likely and Decoder().decode(line) is not None

@@ -1,0 +1,1 @@
+"""Turning map files into levels."""

@@ -1,0 +1,128 @@
+"""Reads a map's YAML file. The format is described in docs/maps.md."""
+
+import re
+
+from mapdata.catalogue import PICKUPS
+from mapdata.graph import RADIUS, Kind
+from mapdata.level import Level, MapError
+from mapdata.reading.boxes import Box, Range, carve
+from mapdata.reading.builder import Builder
+from mapdata.reading.waypoints import Spot
+from mapdata.space import STEP_HEIGHT, Space
+from mapdata.yaml_nodes import Value
+
+FORMAT_VERSION = 1
+
+_REQUIRED = ("version", "rooms", "starts")
+_OPTIONAL = ("name", "blocks", "ramps", "lifts", "doors", "items", "jump_pads", "teleporters", "jumps", "points")
+_SLOPES = {"+x": (0, 1), "-x": (0, -1), "+y": (1, 1), "-y": (1, -1)}  # axis and direction
+
+
+def read_yaml_map(data: bytes, default_name: str) -> Level:
+    document = Value.parse(data)
+    version = document.fields((), None).get("version")
+    if version and version.number() != FORMAT_VERSION:  # checked first: a newer format may have other keys
+        raise version.error(f"this release reads version {FORMAT_VERSION}; upgrade MemBot to read a newer map")
+    fields = document.fields(_REQUIRED, _OPTIONAL)
+
+    def entries(key: str) -> list[Value]:
+        found = fields[key].entries() if key in fields else []
+        if not found and key in _REQUIRED:
+            raise fields[key].error("needs at least one entry")
+        return found
+
+    name = fields["name"].text() if "name" in fields else default_name
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name):
+        raise fields["name"].error("use up to 64 letters, digits, - and _, as in DM-MyMap")
+
+    rooms, blocks, lifts, doors = (
+        [_ranges(entry.fields("xyz")) for entry in entries(key)] for key in ("rooms", "blocks", "lifts", "doors")
+    )
+    solids = [Box.level(*block) for block in blocks] + _ramps(entries("ramps"))
+    space, body_space = carve([Box.level(*room) for room in rooms], solids, [Box.level(*box) for box in lifts + doors])
+    builder = Builder(name, space, body_space)
+    for key, boxes, add in (("lifts", lifts, builder.lift), ("doors", doors, builder.door)):
+        for entry, box in zip(entries(key), boxes, strict=True):
+            with entry.blamed():
+                add(*box)
+
+    written_at: dict[Spot, Value] = {}
+
+    def place(value: Value) -> Spot:
+        spot = _spot(value, body_space)
+        written_at[spot] = value
+        return spot
+
+    for entry in entries("starts"):
+        builder.point(place(entry), Kind.START)
+    for key, places in (fields["items"].fields((), PICKUPS) if "items" in fields else {}).items():
+        for entry in places.entries():
+            builder.item(place(entry), key)
+    for entry in entries("points"):
+        builder.point(place(entry))
+    for key, link in (("jump_pads", builder.jump_pad), ("teleporters", builder.teleporter), ("jumps", builder.jump)):
+        for entry in entries(key):
+            ends = entry.fields(("from", "to"))
+            start, end = place(ends["from"]), place(ends["to"])
+            with entry.blamed():
+                link(start, end)
+
+    def complain(spot: Spot, problem: str) -> None:
+        if spot in written_at:
+            raise written_at[spot].error(f"this place {problem}")
+
+    return builder.finish(complain)
+
+
+def _ranges(fields: dict[str, Value]) -> tuple[Range, Range, Range]:
+    def span(value: Value) -> Range:
+        low, high = sorted(value.numbers((2,), "[from, to]"))
+        if high - low < 1:
+            raise value.error("its two ends must be at least 1 apart")
+        return low, high
+
+    return span(fields["x"]), span(fields["y"]), span(fields["z"])
+
+
+def _ramps(entries: list[Value]) -> list[Box]:
+    """Two that cross would meet along a diagonal, which no cell can follow."""
+    ramps: list[tuple[Box, tuple[Range, Range, Range]]] = []
+    for entry in entries:
+        fields = entry.fields(("x", "y", "z", "rises"))
+        ramp, ranges = _ramp(entry, fields), _ranges(fields)
+        for other, others in ramps:
+            overlap = all(a[0] < b[1] and b[0] < a[1] for a, b in zip(ranges, others, strict=True))
+            if overlap and bool(ramp.top[0]) != bool(other.top[0]):
+                raise entry.error("overlaps a ramp that rises along the other axis; put a level landing between them")
+        ramps.append((ramp, ranges))
+    return [ramp for ramp, _ in ramps]
+
+
+def _ramp(entry: Value, fields: dict[str, Value]) -> Box:
+    x, y, (bottom, top) = _ranges(fields)
+    if (rises := fields["rises"].text().lower()) not in _SLOPES:
+        raise fields["rises"].error(f"use one of {', '.join(_SLOPES)}")
+    axis, direction = _SLOPES[rises]
+    foot, head = (x, y)[axis][::direction]
+    slope = (top - bottom) / (head - foot)
+    if abs(slope) > 1:
+        raise entry.error("too steep to walk; make it at least as long as it is high")
+    offset = bottom - slope * foot
+    return Box(x, y, bottom, (0.0, slope, offset) if axis else (slope, 0.0, offset))
+
+
+def _spot(value: Value, body_space: Space) -> Spot:
+    """The floor at [x, y], or the floor at or below [x, y, z]."""
+    x, y, *z = value.numbers((2, 3), "[x, y] or [x, y, z]; a list of places is [[x, y], [x, y]]")
+    cells = body_space.cells_over(x, y)
+    if z:
+        cells = [cell for cell in cells if cell.height(x, y) <= z[0] + STEP_HEIGHT][:1]
+    with value.blamed():
+        if not cells:
+            raise MapError(f"no floor here has space for a body; keep inside a room, and {RADIUS:g} from its walls")
+        if len(cells) > 1:
+            heights = " and ".join(f"{cell.height(x, y):g}" for cell in cells)
+            raise MapError(f"there are floors at heights {heights} here; write [x, y, z] to choose one")
+        if cells[0].mover >= 0:
+            raise MapError("this place is on a lift or in a door; move it aside")
+    return Spot((x, y, cells[0].height(x, y)), cells[0])

@@ -1,0 +1,1 @@
+"""Naming a bot, and making it."""

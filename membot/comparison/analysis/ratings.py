@@ -1,0 +1,54 @@
+"""Bradley-Terry ratings on Elo's scale: 400 points more means ten trials won for each one lost."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit
+
+from membot.comparison.analysis.statistics import Floats, t_quantile
+
+ELO = 400 / math.log(10)
+PRIOR_WINS = 0.5  # given to each side of each match, so that a clean sweep has a finite rating
+
+
+@dataclass(frozen=True)
+class Rating:
+    """Ratings average zero. One pair of runs gives no interval."""
+
+    rating: float
+    ci95: tuple[float, float] | None
+
+
+def rate(wins: Floats) -> list[Rating]:
+    """A rating for each bot, from `wins[pair, i, j]`: the trials that bot i won against bot j in that pair of runs.
+
+    The interval comes from a jackknife over pairs, and is never narrower than independent trials would give.
+    """
+    pairs, total = len(wins), wins.sum(axis=0)
+    strengths, variance = _fit(total)
+    if pairs < 2:
+        return [Rating(ELO * float(strength), None) for strength in strengths]
+    left_out = np.array([_fit(total - pair)[0] for pair in wins])
+    margins = t_quantile(pairs) * np.sqrt(np.maximum((pairs - 1) * left_out.var(axis=0), variance))
+    return [
+        Rating(ELO * strength, (ELO * (strength - margin), ELO * (strength + margin)))
+        for strength, margin in zip(strengths.tolist(), margins.tolist(), strict=True)
+    ]
+
+
+def _fit(wins: Floats) -> tuple[Floats, Floats]:
+    """The likeliest strengths, by Newton's method, and their variances."""
+    wins = wins + PRIOR_WINS * (1 - np.eye(len(wins)))
+    trials = wins + wins.T
+    strengths = np.zeros(len(wins))
+    for _ in range(100):
+        chance = expit(strengths[:, None] - strengths[None, :])
+        weights = trials * chance * (1 - chance)
+        covariance = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, rcond=1e-12, hermitian=True)
+        step = covariance @ (wins - trials * chance).sum(axis=1)
+        largest = float(np.abs(step).max())
+        strengths += step / max(1.0, largest)
+        if largest < 1e-9:
+            break
+    return strengths - strengths.mean(), np.diag(covariance)

@@ -1,0 +1,1 @@
+"""Playing a comparison's runs in worker processes, and saving them."""

@@ -1,0 +1,1 @@
+"""The settings of every command, from flags and from the configuration file."""

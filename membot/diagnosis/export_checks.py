@@ -1,0 +1,39 @@
+"""What a server's export says about its settings."""
+
+from collections.abc import Iterator
+
+from gamebots_client import Export
+from membot.diagnosis.findings import Finding, Verdict
+
+INI = "in GameBots2004.ini, under [GameBots2004.BotConnection], and restart the server."
+
+
+def review(export: Export) -> Iterator[Finding]:
+    game = export.game
+    server = "MemBot's arena (synthetic)" if export.synthetic else "a GameBots2004 server"
+    counts = f"{len(export.nav_points)} points, {len(export.links)} links, {len(export.items)} items"
+    yield Finding("handshake", "ok", f"{server} on {game.level or 'an unnamed map'}: {counts}")
+    has_lifts = any(point.lift_center for point in export.nav_points)
+    if not export.nav_points:
+        yield _switched_off("FAILED", "no navigation points, so a bot cannot find its way", "bExportNavPoints")
+    elif not export.links:
+        yield Finding("handshake", "FAILED", "the map's points have no links", "Load a map with paths for bots.")
+    if not game.level:
+        yield _switched_off("warning", "no NFO, so all maps share one name in memory", "bExportGameInfo")
+    if not export.item_classes:
+        yield _switched_off("warning", "no item classes, so a mod's items are unknown", "bExportITC")
+    if not export.items:
+        yield _switched_off("warning", "no list of items", "bExportInventory")
+    if has_lifts and not export.movers:
+        yield _switched_off("warning", "the map has lifts, but they are not described", "bExportMovers")
+    if game.gametype and game.gametype not in ("BotDeathMatch", "BotTeamGame"):
+        detail = f"the game type is {game.gametype}, whose goals the bots ignore"
+        yield Finding("handshake", "warning", detail, "Start the server with ?game=GameBots2004.BotDeathMatch.")
+    limits = {"frags": game.frag_limit, "minutes": game.time_limit}
+    if ends := " or ".join(f"{limit} {unit}" for unit, limit in limits.items() if limit):
+        cure = "For an unattended series, start the server with ?GoalScore=0?TimeLimit=0."
+        yield Finding("handshake", "warning", f"the match ends after {ends}", cure)
+
+
+def _switched_off(verdict: Verdict, detail: str, switch: str) -> Finding:
+    return Finding("handshake", verdict, detail, f"Set {switch}=true {INI}")

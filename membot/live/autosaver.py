@@ -1,0 +1,74 @@
+"""Keeps a bot's memories in their file while it plays."""
+
+import math
+import time
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Self
+
+import structlog
+
+from membot.errors import FailureError
+from memory import Memory, MemoryFile, MemorySaveError, states_of
+
+SAVE_SECONDS = 5.0  # leaves as long again for the disk, of the ten seconds that a kill may lose
+
+log = structlog.get_logger()
+
+
+class Autosaver:
+    """Takes snapshots between ticks, and writes them in a thread so that a slow disk does not stall play.
+
+    Set `unsaved` whenever the memories may have changed, and call `tend` often.
+    """
+
+    def __init__(
+        self, file: MemoryFile, memories: Mapping[str, Memory], clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.unsaved = False
+        self._file = file
+        self._memories = memories
+        self._clock = clock
+        self._due = -math.inf
+        self._failing = False
+        self._writer = ThreadPoolExecutor(1, "membot-saver")
+        self._writing: Future[None] | None = None
+
+    def tend(self) -> None:
+        if self._writing and self._writing.done():
+            self._collect()
+        if self.unsaved and not self._writing and self._clock() >= self._due:
+            self.unsaved, self._due = False, self._clock() + SAVE_SECONDS
+            self._writing = self._writer.submit(self._file.save, states_of(self._memories))
+
+    def _collect(self) -> None:
+        writing, self._writing = self._writing, None
+        if writing is None:
+            return
+        try:
+            writing.result()
+        except MemorySaveError as error:
+            if not self._failing:
+                log.error("save_failed", cause=str(error), cure="free some space; play goes on, and so do the tries")
+            self.unsaved = self._failing = True
+        else:
+            (log.info if self._failing else log.debug)("saved", file=str(self._file.path))
+            self._failing = False
+
+    def close(self) -> None:
+        """Saves a last time. Raises FailureError if that fails."""
+        self._writer.shutdown()
+        self._collect()
+        if self.unsaved:
+            try:
+                self._file.save(states_of(self._memories))
+            except MemorySaveError as error:
+                raise FailureError(f"{error}, but what was learned since then is lost") from error
+            self.unsaved = False
+            log.info("saved", file=str(self._file.path))
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""Semantic memory that notices when the world has changed, and recalls what held before."""

@@ -1,0 +1,96 @@
+"""What each mechanism of the Darwinist brain adds, on a function that changes A, B, A, B. Prints a Markdown table.
+
+python -m scripts.studies.darwin [--seeds 30] [--first-seed 1000]
+"""
+
+import argparse
+import time
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.darwin import FIRST_IN_FIRST_OUT, Model, Settings
+
+PHASE = 150  # iterations in each context
+NOISE = 0.01
+STEP = 0.2  # of the random walk that gives the inputs
+LEAP = 10.0  # a step so long that inputs are independent, which is the best case for first in, first out
+RECOVERED = 0.07  # error on the held-out grid
+GRID = np.stack(np.meshgrid(*[np.linspace(-0.9, 0.9, 10)] * 2), axis=-1).reshape(-1, 2)
+
+FULL = Settings()
+PLAIN = replace(FULL, label=FIRST_IN_FIRST_OUT, long_term=0, purge=False, generalise=False)
+VARIANTS = {
+    "First in, first out; no long-term memory": PLAIN,
+    "+ the label": replace(PLAIN, label=FULL.label),
+    "+ purge (first regulation)": replace(FULL, long_term=0),
+    "+ long-term memory, seeding: the paper's brain": replace(FULL, recall=False),
+    "**+ recall of the context: the whole brain**": FULL,
+    "Whole, without purge": replace(FULL, purge=False),
+    "Whole, without cross-prediction": replace(FULL, cross_prediction=False),
+    "Whole, without promoters": replace(FULL, promoters=False),
+    "Whole, without the second regulation": replace(FULL, generalise=False),
+    "Whole, label starts first in, first out": replace(FULL, label=FIRST_IN_FIRST_OUT),
+    "The same, without the second regulation": replace(FULL, label=FIRST_IN_FIRST_OUT, generalise=False),
+}
+
+
+class Run(NamedTuple):
+    recovery: float  # iterations, mean of the two returns; a return that never recovers counts as PHASE
+    error: float  # held out, over the last 20 iterations of each return
+    models: int  # in long-term memory at the end, for the context that has most
+
+
+def truth(context: int, points: NDArray[np.float64]) -> NDArray[np.float64]:
+    x, y = points[..., 0], points[..., 1]
+    return 0.5 + 0.3 * np.sin(2 * x) + 0.15 * y if context == 0 else 0.5 - 0.25 * x * y - 0.3 * np.tanh(2 * y)
+
+
+def run(settings: Settings, seed: int, step: float = STEP) -> Run:
+    rng = np.random.default_rng([seed, 1])
+    model = Model(2, 1, settings, seed)
+    point = np.zeros(2)
+    held_out = np.empty((4, PHASE))
+    for phase in range(4):
+        expected = truth(phase % 2, GRID)
+        for iteration in range(PHASE):
+            point = 1 - np.abs((point + rng.normal(0, step, 2) + 1) % 4 - 2)  # reflected at the walls
+            model.learn(point, truth(phase % 2, point) + rng.normal(0, NOISE))
+            held_out[phase, iteration] = np.sqrt(np.mean((model.predict(GRID)[:, 0] - expected) ** 2))
+    recoveries = [np.append(errors[:-1] < RECOVERED, True).argmax() + 1 for errors in held_out[2:]]
+    owners = [
+        np.argmin(
+            [np.abs(truth(context, entry.inputs.astype(float)) - entry.targets[:, 0]).mean() for context in (0, 1)]
+        )
+        for entry in model.long_term.entries
+    ]
+    return Run(
+        float(np.mean(recoveries)), float(held_out[2:, -20:].mean()), int(np.bincount(owners, minlength=2).max())
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seeds", type=int, default=30)
+    parser.add_argument("--first-seed", type=int, default=1000)
+    options = parser.parse_args()
+    print("| Variant | Iterations to recover, mean ± s.e. | Median | Held-out error | Models a context, mean (most) |")
+    print("|---|---|---|---|---|")
+    rows = [(name, settings, STEP) for name, settings in VARIANTS.items()]
+    rows += [("Scattered inputs: first in, first out", PLAIN, LEAP), ("Scattered inputs: whole brain", FULL, LEAP)]
+    seeds = range(options.first_seed, options.first_seed + options.seeds)
+    for name, settings, step in rows:
+        recovery, error, models = np.array([run(settings, seed, step) for seed in seeds]).T
+        stored = f"{models.mean():.1f} ({models.max():.0f})" if settings.long_term else "-"
+        print(
+            f"| {name} | {recovery.mean():.1f} ± {recovery.std(ddof=1) / options.seeds**0.5:.1f} "
+            f"| {np.median(recovery):.1f} | {error.mean():.3f} | {stored} |",
+            flush=True,
+        )
+    print(f"\n{time.process_time():.0f} CPU-seconds")
+
+
+if __name__ == "__main__":
+    main()

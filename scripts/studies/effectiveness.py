@@ -1,0 +1,55 @@
+"""Measure both forms of the effectiveness memory on an invented task: python -m scripts.studies.effectiveness
+
+Each of eight options works best at some condition of its own. A use lasts a second and hits or misses; five uses make
+an episode. The score is the true worth of the option that the memory names, as a share of the best option's.
+"""
+
+import math
+import random
+import statistics
+
+from memory import Effectiveness, EffectivenessSettings, EpisodicMemory, Use
+
+OPTIONS, USES, SEEDS = 8, 5, 40
+EPISODES = (0, 12, 50)
+CONDITIONS = [(step + 0.5) / 20 for step in range(20)]
+
+
+def shares(settings: EffectivenessSettings, seed: int) -> list[float]:
+    """The score after each number of episodes in EPISODES."""
+    rng = random.Random(seed)
+    profiles = [(rng.random(), rng.uniform(0.3, 0.9), rng.uniform(0.5, 1)) for _ in range(OPTIONS)]
+
+    def hit_chance(option: int, condition: float) -> float:
+        best_at, peak, _ = profiles[option]
+        return peak * math.exp(-0.5 * ((condition - best_at) / 0.3) ** 2)
+
+    def share(condition: float) -> float:
+        worth = [hit_chance(option, condition) * profiles[option][2] for option in range(OPTIONS)]
+        return worth[memory.choose(condition, rng, explore=False).option] / max(worth)
+
+    memory = Effectiveness(OPTIONS, lambda event: Use(*event), settings)
+    episodic = EpisodicMemory(Use._fields, semantic=[memory])
+    scores = []
+    for episode in range(EPISODES[-1] + 1):
+        if episode in EPISODES:
+            scores.append(statistics.mean(map(share, CONDITIONS)))
+        for _ in range(USES):
+            condition = rng.random()
+            option = memory.choose(condition, rng).option
+            episodic.store((option, condition, 1, profiles[option][2] * (rng.random() < hit_chance(option, condition))))
+        episodic.close()
+    return scores
+
+
+def main() -> None:
+    print("| Form |", " | ".join(f"{episodes} episodes" for episodes in EPISODES), "|")
+    print("|---" * (len(EPISODES) + 1) + "|")
+    for name, settings in (("default", EffectivenessSettings()), ("paper", EffectivenessSettings.paper())):
+        columns = zip(*(shares(settings, seed) for seed in range(SEEDS)), strict=True)
+        cells = (f"{statistics.mean(each):.2f} ({statistics.stdev(each) / SEEDS**0.5:.2f})" for each in columns)
+        print(f"| {name} |", " | ".join(cells), "|")
+
+
+if __name__ == "__main__":
+    main()

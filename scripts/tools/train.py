@@ -1,0 +1,43 @@
+"""Trains the membot++ memory that `membot play --trained` starts from, and scores it on other seeds.
+
+python -m scripts.tools.train [--out FILE] [--jobs N]
+"""
+
+import argparse
+from functools import partial
+from pathlib import Path
+
+import membot
+from bot import MemBotPlusPlus, Settings
+from mapdata import BUNDLED
+from membot.matches.plan import plan_runs
+from memory import from_bytes, restore_all, states_of, to_bytes
+
+KIND = "membot++"
+SHIPPED = Path(__file__).parents[2] / "bot" / "builtin" / "trained" / f"{KIND}.memory"
+TRAINING_SEED, SCORING_SEED = 9000, 2012
+
+
+def trained(saved: bytes, seed: int, settings: Settings) -> MemBotPlusPlus:
+    bot = MemBotPlusPlus(seed, settings)
+    restore_all(bot.memories, from_bytes(saved, KIND).states)
+    return bot
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--out", type=Path, default=SHIPPED, help="replaced; by default the shipped file")
+    parser.add_argument("--jobs", type=int)
+    args = parser.parse_args()
+    bot = MemBotPlusPlus(TRAINING_SEED)
+    for plan in plan_runs(4 * len(BUNDLED), BUNDLED, TRAINING_SEED, trials=20):
+        run = membot.play_duel(bot, "advancebot", plan)
+        if run.status != "finished":
+            raise SystemExit(f"training {run.status}: {run.detail}")
+    saved = to_bytes(KIND, states_of(bot.memories))
+    args.out.write_bytes(saved)
+    print(membot.compare({"trained": partial(trained, saved)}, runs=36, seed=SCORING_SEED, jobs=args.jobs, save=False))
+
+
+if __name__ == "__main__":
+    main()

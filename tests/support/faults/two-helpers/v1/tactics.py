@@ -1,0 +1,5 @@
+from membot import Behaviour
+
+
+def choose(tick):
+    return Behaviour.ENGAGE if tick.enemy and tick.armed else Behaviour.COLLECT_ITEMS

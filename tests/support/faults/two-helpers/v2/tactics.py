@@ -1,0 +1,2 @@
+def choose(tick):
+    return []  # stands still, never fires
