@@ -3,10 +3,12 @@
 import hashlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, TypedDict
 
 Status = Literal["finished", "stalled", "crashed", "hung"]
 ServerKind = Literal["arena", "game"]
+Role = Literal["bot", "opponent"]
+ROLES: tuple[Role, Role] = ("bot", "opponent")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,31 @@ class RunPlan:
     """By trial, counted from 1: the damage factors that replace all earlier ones as that trial starts."""
     stall_seconds: float = 600.0
     """The run has stalled after this much game time without a death."""
+
+
+class TrialDetail(TypedDict):
+    """What a trial came to, besides its outcome."""
+
+    dealt: int
+    """The damage that the bot did to its opponent, as HIT and DAM report it."""
+    taken: int
+    """The damage that the bot took, from any cause."""
+    weapon: str
+    """The key of the weapon that ended the trial, or the game's name for another cause, such as `Fell`."""
+    memory_sizes: dict[str, int]
+    """How much each of the bot's memories held as the trial ended."""
+    opponent_memory_sizes: dict[str, int]
+
+
+class Conditions(TypedDict):
+    """What one side asked the server for, and how promptly it played."""
+
+    skill: float
+    accuracy: float
+    lead: bool
+    vision_time: float
+    delay: float | None
+    """The median game seconds from a batch to the next command, or None if it never answered."""
 
 
 @dataclass
@@ -53,6 +80,16 @@ class Run:
     """The recording's path within the results folder."""
     viewer: str | None = None
     """Likewise, a page that plays the recording."""
+    forfeited_by: Role | None = None
+    """The side that crashed or hung. None if neither did, or if the failure was not a side's own."""
+    trial_details: list[TrialDetail] = field(default_factory=list)
+    """One for each trial. Runs stored in version 1 have none."""
+    conditions: dict[Role, Conditions] = field(default_factory=dict)
+    """Each side's, in a run that a program took part in."""
+    unfair: str = ""
+    """How the two sides' conditions differed, if they did."""
+    output: dict[Role, str] = field(default_factory=dict)
+    """The end of what each program printed."""
 
     @property
     def score(self) -> int:
