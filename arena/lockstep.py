@@ -22,6 +22,7 @@ class Arena:
         self.match = Match(level, seed, rules)
         self._connections: list[BotConnection] = []
         self._peers: list[tuple[BotConnection, Peer]] = []
+        self._answers: list[tuple[BotConnection, list[str]]] = []
 
     @property
     def time(self) -> float:
@@ -56,20 +57,34 @@ class Arena:
         self.match.damage_factors = {key: factor for key, factor in factors.items() if factor != 1}
 
     def step(self) -> None:
-        """Advance 0.05 game seconds, then let the peers answer. None learns in this step what another has sent."""
+        """Advance 0.05 game seconds, then obey the peers. None learns in this step what another has sent."""
+        self.advance()
+        self.deliver()
+
+    def advance(self) -> None:
+        """The first half of `step`: play 0.05 game seconds, and collect the attached peers' answers."""
         self.match.step()
-        answers = []
         closed = False
         for connection, peer in self._peers:
             closed |= connection.closed
             if commands := peer(connection.take()):
-                answers.append((connection, commands))
+                self._answers.append((connection, commands))
         if closed:
             self._peers = [
                 (connection, peer) for connection, peer in self._peers if not connection.closed or connection.out
             ]
+
+    def deliver(self, commands: Mapping[BotConnection, list[str]] | None = None) -> None:
+        """The second half of `step`: obey the peers' answers, and `commands` for connections driven by hand.
+
+        The match goes exactly as if those connections were attached peers that had answered so.
+        """
+        answers, self._answers = self._answers, []
+        if commands:
+            every = dict(answers) | dict(commands)
+            answers = [(connection, lines) for connection in self._connections if (lines := every.get(connection))]
         if len(answers) > 1:
             self.match.rng.shuffle(answers)  # nobody gains from the order of joining
-        for connection, commands in answers:
-            for line in commands:
+        for connection, lines in answers:
+            for line in lines:
                 connection.receive(line)

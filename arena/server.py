@@ -4,8 +4,11 @@ import selectors
 import socket
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
+from ipaddress import ip_address
+from typing import Self
 
 from arena.lockstep import Arena, ArenaError, Peer
 from arena.ports.bot_port import BuiltIn
@@ -18,6 +21,7 @@ from gamebots_client.framing import to_bytes
 MAX_LINE_BYTES = 8192  # of one command
 MAX_UNSENT_BYTES = 16 * 2**20  # for one client; the export of a map with 5,000 points is about 4 MiB
 MAX_CONTROL_CONNECTIONS = 16
+_LONGEST_PASSWORD = 1000
 _READ_BYTES = 16_384
 _READ_SECONDS = 0.005  # spent on one client's commands before the others get their turn
 _LONGEST_WAIT = 0.05
@@ -42,6 +46,7 @@ class _Client:
 class Server:
     """Listens from the moment it is made, and plays from `run` until `stop`.
 
+    In a `with` block it plays in a thread of its own. Leaving the block stops it, and raises what the thread raised.
     `make_arena` is given one of `maps`, the first to begin with. `make_bot` is given ADDBOT's name and skill.
     The `opponents` play on every map. Port 0 asks for any free port.
     """
@@ -68,6 +73,7 @@ class Server:
         self._map = maps[0]
         self._next_map: str | None = None
         self.arena = self._start(make_arena(self._map))
+        _check_password(host, self.arena.match.rules.password)
         self._bot_listener = _listen(host, port, "bot")
         try:
             self._control_listener = _listen(host, control_port, "control")
@@ -79,6 +85,16 @@ class Server:
         self._selector = selectors.DefaultSelector()
         for listener in self._bot_listener, self._control_listener:
             self._selector.register(listener, selectors.EVENT_READ)
+
+    def __enter__(self) -> Self:
+        thread = ThreadPoolExecutor(1, "arena")
+        self._running = thread.submit(self.run)
+        thread.shutdown(wait=False)
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.stop()
+        self._running.result()
 
     def run(self) -> None:
         next_step = self._clock()
@@ -217,6 +233,25 @@ class Server:
         with suppress(OSError):
             client.socket.recv(2**16)  # closing with input unread would reset the link, and lose our last lines
         client.socket.close()
+
+
+def _check_password(host: str, password: str | None) -> None:
+    """Whoever reaches the control port can kick players and change the map, so only loopback may go without."""
+    if password is None:
+        if not _is_loopback(host):
+            raise ArenaError(f"other machines could take control of an arena on {host!r}; set a password")
+    elif not 0 < len(password) <= _LONGEST_PASSWORD or any(c in "{}" or not " " <= c <= "~" for c in password):
+        raise ArenaError(
+            f"no client can send this password; use 1 to {_LONGEST_PASSWORD:,} printable ASCII characters, no braces"
+        )
+
+
+def _is_loopback(host: str) -> bool:
+    try:
+        addresses = socket.getaddrinfo(host or None, 0, flags=socket.AI_PASSIVE)
+    except (OSError, UnicodeError):
+        raise PortError(f"cannot listen on {host!r}: no such host; give an address of this machine") from None
+    return all(ip_address(address[0]).is_loopback for *_, address in addresses)
 
 
 def _listen(host: str, port: int, purpose: str) -> socket.socket:

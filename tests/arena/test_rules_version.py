@@ -43,3 +43,17 @@ def test_a_short_match_has_the_digest_of_this_version_of_the_rules():
         arena.step()
     assert {"DIE", "IPK", "PRJ", "HIT"} <= {line.partition(" ")[0] for line in heard}
     assert hashlib.sha256("\n".join(heard).encode()).hexdigest()[:16] == DIGESTS[RULES_VERSION]
+
+
+def test_advancing_and_delivering_by_hand_gives_the_match_of_attached_peers():
+    stepped, split = (Arena(load_map("DM-Courtyard"), seed=1) for _ in range(2))
+    expected, heard = [], []
+    for seed in range(3):
+        stepped.attach(Roamer(seed, expected))
+    split.attach(Roamer(0, heard))
+    by_hand = {split.connect(): Roamer(seed, heard) for seed in (1, 2)}
+    while stepped.time < 10:
+        stepped.step()
+        split.advance()
+        split.deliver({connection: peer(connection.take()) for connection, peer in by_hand.items()})
+    assert heard == expected

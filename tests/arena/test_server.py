@@ -2,8 +2,8 @@
 
 import itertools
 import socket
-import threading
 import time
+from contextlib import ExitStack
 
 import pytest
 
@@ -52,14 +52,14 @@ class Client:
 
 
 class Running:
-    def __init__(self, **options):
-        self.server, self.clients = make_server(**options), []
-        self.thread = threading.Thread(target=self.server.run)
-        self.thread.start()
+    def __init__(self, stack, **options):
+        self.stack, self.server = stack, stack.enter_context(make_server(**options))
 
     def connect(self, port=None):
-        self.clients.append(Client(port or self.server.port))
-        return self.clients[-1]
+        client = Client(port or self.server.port)
+        self.stack.enter_context(client.socket)
+        self.stack.enter_context(client.file)
+        return client
 
     def bot(self):
         client = self.connect().send("INIT {Name Remote}")
@@ -75,14 +75,39 @@ class Running:
 
 @pytest.fixture
 def start():
-    started = []
-    yield lambda **options: started.append(Running(**options)) or started[-1]
-    for running in started:
-        running.server.stop()
-        running.thread.join()
-        for client in running.clients:
-            client.file.close()
-            client.socket.close()
+    with ExitStack() as stack:
+        yield lambda **options: Running(stack, **options)
+
+
+def test_leaving_the_block_frees_the_ports_and_raises_what_the_thread_raised():
+    calls = []
+
+    def broken(lines):
+        calls.append(lines)
+        raise ZeroDivisionError
+
+    with pytest.raises(ZeroDivisionError), make_server(opponents=[broken]) as running:
+        while not calls:
+            time.sleep(0.01)
+    make_server(port=running.port, control_port=running.control_port).close()
+
+
+@pytest.mark.parametrize("host", ["0.0.0.0", "", "::"])
+def test_a_host_beyond_loopback_needs_a_password(host, monkeypatch):
+    asked, listen = [], server._listen
+    monkeypatch.setattr(server, "_listen", lambda host, *rest: asked.append(host) or listen("127.0.0.1", *rest))
+    with pytest.raises(ArenaError, match="set a password"):
+        make_server(host=host)
+    assert not asked
+    make_server(Rules(password="two words"), host=host).close()
+    make_server(host="localhost").close()
+    assert asked == [host, host, "localhost", "localhost"]
+
+
+@pytest.mark.parametrize("password", ["", "a}b", "{", "sésame", "line\r", "x" * 9000], ids=lambda text: repr(text[:8]))
+def test_a_password_that_no_client_can_send_is_refused(password):
+    with pytest.raises(ArenaError, match="no client can send"):
+        make_server(Rules(password=password))
 
 
 def test_game_time_runs_at_eleven_tenths_of_wall_time_times_the_speed():
