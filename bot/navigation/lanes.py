@@ -1,7 +1,7 @@
 """The ground that is known to be safe. The server exports no walls or ledges, so it is the links that one can run."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
 from bot.navigation.legs import Leg, Way, leg_of
@@ -70,6 +70,23 @@ class Lanes:
             place = _closest([_lane(leg.start, leg.end, likely.source, likely.target)], location, ())
             if place and place.gap < ON_LANE:
                 return place
+        return _closest(self._around(location), location, shunned)
+
+    def crossings(self, centre: Vec, radius: float, near: Vec) -> Iterator[Vec]:
+        """Where a level circle crosses those lanes about `near` that can be run both ways."""
+        for x, y, z, dx, dy, dz, square, ends in self._around(near):
+            px, py = centre[0] - x, centre[1] - y
+            middle = (px * dx + py * dy) / square
+            spread = middle * middle - (px * px + py * py - radius * radius) / square
+            if spread >= 0 and len(ends) == 2 and self._is_two_way(*ends):
+                for share in (middle - math.sqrt(spread), middle + math.sqrt(spread)):
+                    if 0 <= share <= 1:
+                        yield x + dx * share, y + dy * share, z + dz * share
+
+    def _is_two_way(self, a: str, b: str) -> bool:
+        return self.run(a, b) in self.two_way(a) and self.run(b, a) in self.two_way(b)
+
+    def _around(self, location: Vec) -> list[_Lane]:
         x, y, z = location
         block = x // _BLOCK, y // _BLOCK, z // _BLOCK_HEIGHT
         lanes = self._by_block.get(block)
@@ -79,7 +96,7 @@ class Lanes:
             middle = (block[0] + 0.5) * _BLOCK, (block[1] + 0.5) * _BLOCK, (block[2] + 0.5) * _BLOCK_HEIGHT
             points = self._graph.near(middle, _POINTS_TRIED)
             lanes = self._by_block[block] = list({lane[-1]: lane for p in points for lane in self._at(p)}.values())
-        return _closest(lanes, location, shunned)
+        return lanes
 
     def _at(self, point: Point) -> list[_Lane]:
         """The lanes from a point. One that has none, such as a perch that is left by dropping, is its own lane."""

@@ -1,9 +1,12 @@
 """Travels a list of legs: says where to run and when to jump, and notices when that goes wrong."""
 
 import math
+from collections.abc import Mapping
 from enum import Enum, auto
 
-from bot.navigation.legs import HIGHEST_JUMP, LONGEST_JUMP, RUN_SPEED, Leg, Way, closest_on, jump_for, level_distance
+from bot.navigation.dodging import DODGE_SECONDS
+from bot.navigation.legs import HIGHEST_JUMP, LONGEST_JUMP, RUN_SPEED, Leg, Way, jump_for, level_distance
+from bot.navigation.lifts import Lifts
 from gamebots_client import Vec, commands
 from gamebots_client.wire import ORIGIN
 from mapdata.graph import DOOR, Link
@@ -29,12 +32,12 @@ class Trouble(Enum):
 
 
 class LegRunner:
-    def __init__(self, failures: dict[Link, int]) -> None:
+    def __init__(self, failures: Mapping[Link, int], lifts: Lifts) -> None:
         self.legs: list[Leg] = []
         self.location = self.velocity = ORIGIN
         self.time = 0.0
-        self.lifts: dict[str, Vec] = {}  # the lift centres that the last batch showed
-        self.updates = False  # whether the server sends UPD
+        self._lifts = lifts
+        self._updates = False  # whether the server sends UPD
         self._failures = failures
         self._leg_began = self._still_since = 0.0
         self._still_at = ORIGIN
@@ -54,19 +57,28 @@ class LegRunner:
         leg = self.legs[0]
         if leg.way is Way.BOARD:
             return level_distance(self.location, leg.end) < _ON_LIFT and self._lift_is_level(leg)
-        return leg.way is Way.RIDE or not self.grounded
+        return leg.way in (Way.RIDE, Way.DODGE) or not self.grounded
+
+    def observe(self, time: float, location: Vec, velocity: Vec) -> None:
+        """Takes in the body's state at a batch."""
+        self.time, self.location, self.velocity = time, location, velocity
+        self._advance()
+
+    def expect_updates(self) -> None:
+        """The server sends UPD, so a jump can be timed between batches."""
+        self._updates = True
 
     def begin(self, legs: list[Leg]) -> None:
         if not (legs and self.legs and legs[-1].link and legs[-1].link is self.legs[0].link):
             self._leg_began, self._jumped_at = self.time, None
         self.legs = legs
-        self.advance()
+        self._advance()
 
     def rest(self) -> None:
         """Standing still up to now was no sign of being stuck."""
         self._still_at, self._still_since = self.location, self.time
 
-    def advance(self) -> None:
+    def _advance(self) -> None:
         """Drop the legs that are behind us. The last one stays, to be stood at."""
         legs = self.legs
         while len(legs) > 1 and self._finished(legs[0], legs[1]):
@@ -89,7 +101,7 @@ class LegRunner:
         elapsed = self.time - self._leg_began
         if leg.way in (Way.BOARD, Way.RIDE):
             self.rest()
-            if level_distance(here, closest_on(leg.start, leg.end, here)) > _ASTRAY:
+            if leg.gap(here) > _ASTRAY:
                 return Trouble.ASTRAY
             return Trouble.STUCK if elapsed > _LIFT_PATIENCE else None
         if elapsed > 4 + 2 * math.dist(leg.start, leg.end) / RUN_SPEED:
@@ -108,7 +120,7 @@ class LegRunner:
                 return Trouble.STUCK  # it fell short
         if not low - _ASTRAY < here[2] < high + _ASTRAY:
             return Trouble.ASTRAY
-        if leg.link is None or level_distance(here, closest_on(leg.start, leg.end, here)) < _ASTRAY:
+        if leg.link is None or leg.gap(here) < _ASTRAY:
             return None
         again, self._strayed_from = leg.link is self._strayed_from, leg.link
         return Trouble.STUCK if again else Trouble.ASTRAY  # twice running, it is a wall that we slide along
@@ -150,7 +162,7 @@ class LegRunner:
             if jump is None and (early or leg.link.needed_jump):  # that launch is meant for the link's start
                 jump = HIGHEST_JUMP if rise > _SAME_FLOOR else LONGEST_JUMP
         else:  # with no UPD, the next chance may come beyond the edge
-            jump = None if self.updates else jump_for(distance + _STANDING_START, rise, leg.link.force_double_jump)
+            jump = None if self._updates else jump_for(distance + _STANDING_START, rise, leg.link.force_double_jump)
         if jump:
             self._jumped_at = self.time
         return jump
@@ -160,7 +172,7 @@ class LegRunner:
         return self.time - self._still_since > patience
 
     def _lift_is_level(self, leg: Leg) -> bool:
-        centre = self.lifts.get(leg.link.target) if leg.link else None
+        centre = self._lifts.location(leg.link.target) if leg.link else None
         return centre is not None and abs(centre[2] - self.location[2]) < _LIFT_LEVEL
 
     def _may_step_off(self, leg: Leg) -> bool:
@@ -174,6 +186,8 @@ class LegRunner:
             return level_distance(here, leg.end) < _REACHED
         if leg.way is Way.TELEPORT:
             return math.dist(here, leg.end) < min(2 * _ASTRAY, math.dist(here, leg.start))
+        if leg.way is Way.DODGE:
+            return self.grounded and not 0 <= self.time - self._leg_began < DODGE_SECONDS / 2
         if leg.way in (Way.JUMP, Way.DROP, Way.FLY):  # a landing is never exact
             return self.grounded and _at(
                 here, leg.end, _REACHED if leg.way is Way.JUMP and not self._jumped_at else 100
@@ -182,20 +196,20 @@ class LegRunner:
             return self.velocity[2] > _THROWN or (_at(here, leg.end) and self.grounded)
         if _at(here, leg.end):
             # With no UPD there is no turning into a run-up in time, so a jump starts from a halt.
-            return self.updates or not (following and following.way is Way.JUMP and any(self.velocity))
+            return self._updates or not (following and following.way is Way.JUMP and any(self.velocity))
         if following is None or leg.way is not Way.RUN:
             return False
         if following.way is Way.TELEPORT:
             return self._finished(following, None)
         # Between two looks, the server may have turned the corner by itself.
-        beyond = level_distance(here, closest_on(following.start, following.end, here))
+        beyond = following.gap(here)
         return (
             following.way in (Way.RUN, Way.DROP)
             and beyond < _REACHED
-            and beyond + 1 < level_distance(here, closest_on(leg.start, leg.end, here))
+            and beyond + 1 < leg.gap(here)
             and abs(here[2] - leg.end[2]) < _ASTRAY
         )
 
 
 def _at(here: Vec, there: Vec, within: float = _REACHED) -> bool:
-    return math.hypot(here[0] - there[0], here[1] - there[1]) < within and abs(here[2] - there[2]) < _SAME_FLOOR
+    return level_distance(here, there) < within and abs(here[2] - there[2]) < _SAME_FLOOR

@@ -8,7 +8,7 @@ from gamebots_client import Vec, commands
 from mapdata.graph import JUMP, Kind, Link, NavGraph
 
 RUN_SPEED = 440.0
-_GRAVITY = 950.0
+GRAVITY = 950.0
 _JUMP_SPEED = 340.0
 _SECOND_JUMP_SPEEDS = (200.0, 300.0, 415.0)
 _SECOND_JUMP_DELAY = 0.4  # just past the top of the first
@@ -25,6 +25,7 @@ class Way(Enum):
     RIDE = auto()  # from its centre to an exit
     FLY = auto()  # thrown by a jump pad
     TELEPORT = auto()
+    DODGE = auto()
 
 
 class Leg(NamedTuple):
@@ -32,6 +33,14 @@ class Leg(NamedTuple):
     end: Vec
     way: Way = Way.RUN
     link: Link | None = None  # None off the graph
+
+    def gap(self, location: Vec) -> float:
+        """How far `location` is from the leg, seen from above."""
+        x, y, _ = self.start
+        dx, dy = self.end[0] - x, self.end[1] - y
+        px, py = location[0] - x, location[1] - y
+        share = min(max((px * dx + py * dy) / (dx * dx + dy * dy or 1.0), 0.0), 1.0)
+        return math.hypot(px - dx * share, py - dy * share)
 
 
 def leg_of(graph: NavGraph, link: Link) -> Leg:
@@ -57,16 +66,6 @@ def level_distance(a: Vec, b: Vec) -> float:
     return math.hypot(a[0] - b[0], a[1] - b[1])
 
 
-def closest_on(start: Vec, end: Vec, location: Vec) -> Vec:
-    """The place on a straight piece that is closest to `location`, seen from above."""
-    x, y, z = start
-    dx, dy = end[0] - x, end[1] - y
-    share = ((location[0] - x) * dx + (location[1] - y) * dy) / (dx * dx + dy * dy or 1.0)
-    if share <= 0:
-        return start
-    return end if share >= 1 else (x + dx * share, y + dy * share, z + (end[2] - z) * share)
-
-
 HIGHEST_JUMP = commands.Jump(True, _SECOND_JUMP_DELAY, _JUMP_SPEED + _SECOND_JUMP_SPEEDS[-1])
 LONGEST_JUMP = commands.Jump(True, 0.55, _JUMP_SPEED + _SECOND_JUMP_SPEEDS[-1])
 
@@ -76,7 +75,7 @@ def jump_for(distance: float, rise: float, double: bool) -> commands.Jump | None
     if not double and _range(0.0, 0.0, _JUMP_SPEED, rise) >= distance:
         return commands.Jump()
     for delay, speed in (*((_SECOND_JUMP_DELAY, speed) for speed in _SECOND_JUMP_SPEEDS), (0.55, 415.0)):
-        height = _JUMP_SPEED * delay - _GRAVITY * delay * delay / 2
+        height = _JUMP_SPEED * delay - GRAVITY * delay * delay / 2
         if _range(delay, height, speed, rise) >= distance:
             return commands.Jump(True, delay, _JUMP_SPEED + speed)
     return None
@@ -84,7 +83,7 @@ def jump_for(distance: float, rise: float, double: bool) -> commands.Jump | None
 
 def _range(elapsed: float, height: float, speed: float, rise: float) -> float:
     """How far a body gets before it sinks to `rise`, given its height and upward speed some time into a jump."""
-    spare = height + speed * speed / (2 * _GRAVITY) - rise
+    spare = height + speed * speed / (2 * GRAVITY) - rise
     if spare < _LEDGE_CLEARANCE:
         return -math.inf
-    return _SPARE_RANGE * RUN_SPEED * (elapsed + speed / _GRAVITY + math.sqrt(2 * spare / _GRAVITY))
+    return _SPARE_RANGE * RUN_SPEED * (elapsed + speed / GRAVITY + math.sqrt(2 * spare / GRAVITY))

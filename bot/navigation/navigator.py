@@ -1,17 +1,18 @@
-"""What the behaviours ask of the legs: go there, or circle him."""
+"""The navigator: the commands for going to a place, circling an enemy or dodging, and the lengths of paths."""
 
 import math
 from collections.abc import Mapping
 
+from bot.navigation.dodging import DODGE_INTERVAL, DODGE_LENGTH, dodge_to, landings
 from bot.navigation.exported_graph import exported_graph
 from bot.navigation.lanes import ON_LANE, Place
 from bot.navigation.leg_runner import LegRunner, Trouble
 from bot.navigation.legs import RUN_SPEED, Leg, Way, level_distance
+from bot.navigation.lifts import Lifts
 from bot.navigation.planner import Planner
 from gamebots_client import Batch, Command, Export, Message, Vec, commands
 from gamebots_client import messages as m
 from gamebots_client.wire import ORIGIN
-from mapdata.graph import Kind
 
 Face = str | Vec | None
 """What to look at while moving: a player's id, a place, or the way ahead."""
@@ -24,20 +25,23 @@ _CORNERED = 50.0  # a strafe that gains less than this turns round
 # A strafe of so few ticks has put a wall in the way. Backing off again would repeat that for ever, so press in.
 _GLIMPSE, _PRESS_SECONDS = 2, 1.0
 _SIDESTEP = 300.0
+_DODGE_DETOUR = 3.0  # a landing whose path is this many times the dodge may be behind a wall
 _MOST_SIDESTEPS = 4  # then they start short again
 
 
 class Navigator:
-    """Knows only the export and what the server says in play. It uses no chance."""
+    """Moves one body. It knows only the export and what the server says in play, and uses no chance."""
 
     def __init__(self, export: Export) -> None:
         self.graph = exported_graph(export)
         self.location = ORIGIN
         self.failed = False  # the last goal given to `go_to` cannot be reached, or not for now
         self._planner = Planner(self.graph)
-        self._follower = LegRunner(self._planner.failures)
-        self._lift_centres = {p.mover: p for p in self.graph.points.values() if p.kind is Kind.LIFT_CENTRE}
-        self._goal: Vec | None = None  # that the follower's legs lead to
+        self._lifts = Lifts(self.graph)
+        self._runner = LegRunner(self._planner.failures, self._lifts)
+        self._yaw = 0.0
+        self._dodged_at = -math.inf
+        self._goal: Vec | None = None  # that the runner's legs lead to
         self._place: Place | None = None  # ours, worked out at most once a batch
         self._planned_from: Place | None = None
         self._face: Face = None
@@ -56,43 +60,74 @@ class Navigator:
         """Whether `steer` may have anything to say before the next batch."""
         return self._watching and self._driving
 
+    @property
+    def interruptible(self) -> bool:
+        """Whether the body may leave its route now: it is on the ground, and not at a jump, a pad or a lift."""
+        legs = self._runner.legs
+        return self._runner.grounded and (not legs or legs[0].way is Way.RUN)
+
     def notice(self, message: Message) -> None:
         """Takes in every event."""
         if type(message) is m.Spawned:
-            self._follower.begin([])
+            self._runner.begin([])
             self._goal = self._move = None
             self._driving = self._watching = False
             self._sidestep_until = -math.inf
 
     def observe(self, batch: Batch, me: m.Self) -> None:
         """Takes in every batch, whether or not the bot acts on it."""
-        follower = self._follower
-        self._batch_seconds = batch.time - follower.time
-        self.location = follower.location = me.location
-        follower.velocity, follower.time = me.velocity, batch.time
+        self._batch_seconds = batch.time - self._runner.time
+        self.location, self._yaw = me.location, me.rotation[1]
         self._place = None
         self._planner.forgive(batch.time)
-        if self._lift_centres:
-            follower.lifts = {point.id: point.location for point in batch.nav_points if point.location}
-            for mover in batch.movers:  # all that there is if the server leaves NAV out of its batches
-                if (centre := self._lift_centres.get(mover.id)) and centre.lift_offset:
-                    (x, y, z), (dx, dy, dz) = mover.location, centre.lift_offset
-                    follower.lifts.setdefault(centre.id, (x + dx, y + dy, z + dz))
-        follower.advance()
+        self._lifts.observe(batch)
+        self._runner.observe(batch.time, me.location, me.velocity)
 
     def distances(self, start: Vec | None = None) -> Mapping[str, float]:
         """The length of the path to each point that can be reached from `start`, or from here."""
-        place = self._here() if start is None else self._planner.lanes.place(start)
+        place = self._here() if start is None else self._planner.locate(start)
         if place is None:
             return {}
         points = self.graph.points
         return self.graph.distances(min(place.ends, key=lambda end: math.dist(points[end].location, place.spot)))
 
+    def path_length(self, goal: Vec, start: Vec | None = None) -> float:
+        """The cost of the path to `goal` from `start`, or from here, in units of running; infinite if there is none."""
+        place, goal_place = self._here() if start is None else self._planner.locate(start), self._planner.locate(goal)
+        if place is None or goal_place is None:
+            return math.dist(start or self.location, goal)
+        return self._planner.length(place, goal_place)
+
+    def travel_time(self, goal: Vec, start: Vec | None = None) -> float:
+        """The seconds that `path_length` takes at a run."""
+        return self.path_length(goal, start) / RUN_SPEED
+
+    def dodge_landing(self, direction: Vec) -> Vec | None:
+        """The safe ground on which `dodge` would land; None if there is none, or if the body cannot dodge now."""
+        if not self.interruptible or 0 <= self._runner.time - self._dodged_at < DODGE_INTERVAL:
+            return None
+        spots = landings(self._planner.lanes, self.location, direction)
+        return next((spot for spot in spots if self.path_length(spot) < _DODGE_DETOUR * DODGE_LENGTH), None)
+
+    def dodge(self, direction: Vec, face: Face = None) -> list[Command]:
+        """This tick's commands for a dodge within 30 degrees of a direction in the world; none if it is not safe.
+
+        Call it in place of `go_to` or `strafe`. Later calls of those see the dodge through, and then plan afresh.
+        """
+        landing = self.dodge_landing(direction)
+        if landing is None:
+            return []
+        self._goal = self._planned_from = None
+        self._dodged_at = self._runner.time
+        self._runner.begin([Leg(self.location, landing, Way.DODGE)])
+        self._runner.rest()
+        return [dodge_to(landing, self.location, self._yaw), *self._drive(face)]
+
     def go_to(self, goal: Vec, face: Face = None) -> list[Command]:
         """This tick's commands for getting to `goal`. Call it every tick."""
         self.failed = False
         if 0 < self._strafes <= _GLIMPSE:
-            self._press_until = self._follower.time + _PRESS_SECONDS
+            self._press_until = self._runner.time + _PRESS_SECONDS
         self._strafes = 0
         if not self._busy() and goal != self._goal:
             gave_up = self.failed
@@ -102,7 +137,7 @@ class Navigator:
     def strafe(self, enemy: Vec, distance: float, clockwise: bool, face: Face) -> list[Command]:
         """This tick's commands for circling `enemy` while closing or opening to `distance`, on safe ground."""
         self._strafes += 1
-        if 0 < self._press_until - self._follower.time <= _PRESS_SECONDS:
+        if 0 < self._press_until - self._runner.time <= _PRESS_SECONDS:
             distance = min(distance, math.dist(self.location, enemy) / 2)
         if not self._busy():
             excess = math.dist(self.location, enemy) - distance
@@ -115,55 +150,54 @@ class Navigator:
 
     def steer(self, update: m.Update) -> list[Command]:
         """Corrections between batches."""
-        follower = self._follower
-        follower.updates = True
+        runner = self._runner
+        runner.expect_updates()
         if not self.steering:
             return []
-        follower.location, follower.velocity = update.loc, update.vel
-        follower.advance()
+        runner.observe(runner.time, update.loc, update.vel)
         return self._orders(between_batches=True)
 
     def release(self) -> None:
         """Stops steering: the bot is about to drive the body itself, and may or may not call `go_to`."""
         if not self._driving:  # the last tick did not, so what we knew of the body's course is stale
-            self._follower.begin([])
-            self._follower.rest()
+            self._runner.begin([])
+            self._runner.rest()
             self._goal = self._move = None
         self._driving = False
 
     def _here(self) -> Place | None:
         if self._place is None:
-            legs = self._follower.legs
+            legs = self._runner.legs
             self._place = self._planner.place(self.location, legs[0].link if legs else None)
         return self._place
 
     def _busy(self) -> bool:
         """Deals with trouble, and says whether the legs under way must be kept."""
-        follower = self._follower
-        if not follower.legs:
+        runner = self._runner
+        if not runner.legs:
             return False
-        if 0 < self._sidestep_until - follower.time <= _MOST_SIDESTEPS * _SIDESTEP / RUN_SPEED:
-            follower.rest()
+        if 0 < self._sidestep_until - runner.time <= _MOST_SIDESTEPS * _SIDESTEP / RUN_SPEED:
+            runner.rest()
             return True
-        if follower.legs[0].link:
+        if runner.legs[0].link:
             self._sidesteps = 0
-        trouble = follower.trouble()
+        trouble = runner.trouble()
         if trouble is None:
-            return follower.committed
-        leg, last = follower.legs[0], len(follower.legs) == 1
-        follower.begin([])
+            return runner.committed
+        leg, last = runner.legs[0], len(runner.legs) == 1
+        runner.begin([])
         self._goal = self._place = None
         if trouble is Trouble.ASTRAY:
             return False
-        follower.rest()
+        runner.rest()
         if leg.link:
-            self._planner.avoid(leg.link, self.location, follower.time)
+            self._planner.avoid(leg.link, self.location, runner.time)
             return False
         self.failed = last
         if self._planned_from:
             if last:
                 return False
-            self._planner.shun(self._planned_from, follower.time)
+            self._planner.shun(self._planned_from, runner.time)
         self._sidestep(leg.end)
         return True
 
@@ -172,19 +206,19 @@ class Navigator:
         self._sidesteps = self._sidesteps % _MOST_SIDESTEPS + 1
         (x, y, z), length = self.location, self._sidesteps * _SIDESTEP
         angle = math.atan2(blocked[1] - y, blocked[0] - x) + (-1) ** self._sidesteps * math.pi / 2
-        self._follower.begin([Leg(self.location, (x + length * math.cos(angle), y + length * math.sin(angle), z))])
-        self._sidestep_until = self._follower.time + length / RUN_SPEED
+        self._runner.begin([Leg(self.location, (x + length * math.cos(angle), y + length * math.sin(angle), z))])
+        self._sidestep_until = self._runner.time + length / RUN_SPEED
 
     def _plan(self, goal: Vec, on_graph: bool = False) -> bool:
         """Whether there is a way. With `on_graph`, stop short of a goal that is not on safe ground."""
-        here, place, goal_place = self.location, self._here(), self._planner.lanes.place(goal)
+        here, place, goal_place = self.location, self._here(), self._planner.locate(goal)
         if place and goal_place:
             end = goal_place.spot if on_graph and goal_place.gap >= ON_LANE else goal
             legs = self._planner.route(here, place, end, goal_place)
         else:
             legs = [Leg(here, goal)]
         self._goal, self._planned_from = goal if legs else None, place
-        self._follower.begin(legs or [Leg(here, place.spot if place else here)])
+        self._runner.begin(legs or [Leg(here, place.spot if place else here)])
         return bool(legs)
 
     def _circle(self, enemy: Vec, distance: float, clockwise: bool) -> None:
@@ -205,10 +239,10 @@ class Navigator:
             legs, sideways = self._planner.circle(here, place, enemy, distance, side)
             self._turned_round ^= sideways < _CORNERED
             legs = legs or [Leg(here, place.spot)]
-        self._follower.begin(legs)
+        self._runner.begin(legs)
 
     def _drive(self, face: Face) -> list[Command]:
-        legs = self._follower.legs
+        legs = self._runner.legs
         self._face, self._driving = face, True
         # The server turns one corner by itself. It needs us before the next batch only for more than that.
         stride = 1.5 * RUN_SPEED * self._batch_seconds
@@ -220,10 +254,10 @@ class Navigator:
         return self._orders(between_batches=False)
 
     def _orders(self, between_batches: bool) -> list[Command]:
-        follower, face = self._follower, self._face
-        first, second = follower.aim()
-        if face is None and follower.legs[0].way is Way.BOARD:
-            face = follower.legs[0].end  # a mover is reported only while it is in view
+        runner, face = self._runner, self._face
+        first, second = runner.aim()
+        if face is None and runner.legs[0].way is Way.BOARD:
+            face = runner.legs[0].end  # a mover is reported only while it is in view
         if isinstance(face, str):
             move = commands.Move(first, second, focus_target=face)
         else:
@@ -233,11 +267,11 @@ class Navigator:
         if between_batches:
             due = last is None or last.first_location[:2] != first[:2]
         else:
-            slow = math.hypot(*follower.velocity[:2]) < RUN_SPEED / 2 or not follower.grounded
-            due = move != last or slow or not 0 <= follower.time - self._moved_at < _REPEAT_MOVE
+            slow = math.hypot(*runner.velocity[:2]) < RUN_SPEED / 2 or not runner.grounded
+            due = move != last or slow or not 0 <= runner.time - self._moved_at < _REPEAT_MOVE
         if due:
-            self._move, self._moved_at = move, follower.time
+            self._move, self._moved_at = move, runner.time
             orders.append(move)
-        if jump := follower.jump():
+        if jump := runner.jump():
             orders.append(jump)
         return orders

@@ -1,6 +1,7 @@
 """Chooses the legs to travel: to a goal, or round an enemy."""
 
 import math
+from functools import lru_cache
 
 from bot.navigation.lanes import ON_LANE, Lanes, Place
 from bot.navigation.legs import Leg, level_distance
@@ -13,6 +14,7 @@ _AT_POINT = 35.0
 _BY_POINT = 100.0
 _LOOK_AHEAD = 350.0  # a strafing move is judged by where it is after this far
 _RANGE_SLACK = 100.0
+_PLACES_KEPT = 512
 
 
 class Planner:
@@ -22,6 +24,7 @@ class Planner:
         self._graph = graph
         self._avoided: dict[Link, float] = {}  # until when
         self._shunned: dict[tuple[str, ...], float] = {}  # lanes that we could not get back to
+        self.locate = lru_cache(_PLACES_KEPT)(self.lanes.place)  # for goals, which are asked for again and again
 
     def avoid(self, link: Link, here: Vec, now: float) -> None:
         """If the body got stuck beside the link's target, the other runs to that point are avoided too."""
@@ -43,6 +46,19 @@ class Planner:
 
     def place(self, location: Vec, likely: Link | None) -> Place | None:
         return self.lanes.place(location, likely, self._shunned)
+
+    def length(self, place: Place, goal_place: Place) -> float:
+        """The cost of the best path from one place to another; infinite if there is none."""
+        points, best = self._graph.points, math.inf
+        if place.ends == goal_place.ends:
+            best = math.dist(place.spot, goal_place.spot)
+        else:
+            for start in place.ends:
+                costs, lead = self._graph.distances(start), math.dist(place.spot, points[start].location)
+                for end in goal_place.ends:
+                    if end in costs:
+                        best = min(best, lead + costs[end] + math.dist(points[end].location, goal_place.spot))
+        return place.gap + best + goal_place.gap
 
     def route(self, here: Vec, place: Place, goal: Vec, goal_place: Place) -> list[Leg] | None:
         """From `here` back on to the graph, over it, and off it to `goal`."""

@@ -139,3 +139,42 @@ def test_strafing_closes_in_on_an_enemy_upstairs():
     enemy = next(p.location for p in level.graph.points.values() if p.kind is Kind.START and p.location[2] > 300)
     track = drive(level, strafe(enemy, 200), 15, start=(-1000, -840, 44)).track
     assert any(here[2] > 300 and math.dist(here, enemy) < 500 for here in track)
+
+
+def dodging(otherwise, seed=0):
+    """Dodges in any direction whenever the navigator allows it. Returns the orders, and the landings promised."""
+    rng, promised = random.Random(seed), []
+
+    def orders(tick):
+        angle = rng.uniform(0, math.tau)
+        direction = math.cos(angle), math.sin(angle), 0
+        if landing := tick.navigator.dodge_landing(direction):
+            promised.append(landing)
+        return tick.navigator.dodge(direction) or otherwise(tick)
+
+    return orders, promised
+
+
+@pytest.mark.parametrize("updates", [True, False])
+def test_dodges_land_where_promised_and_never_off_a_causeway(updates):
+    orders, promised = dodging(strafe((0, 0, 236), 300))
+    bot = drive(load_map("DM-Causeway"), orders, 40, updates, start=(-500, 0, 236))
+    assert len(promised) > 12
+    assert min(z for _, _, z in bot.track) > 200
+    assert all(min(math.dist(here, landing) for here in bot.track) < 60 for landing in promised[:-1])
+
+
+def test_travel_time_is_about_what_the_trip_takes():
+    level = sketch("blocks: [{x: [0, 60], y: [-1000, 600], z: [0, 600]}]")
+    start, goal, times = (-700, -730, 44), (650, -700, 44), []
+
+    def orders(tick):
+        times.append((tick.time, tick.navigator.travel_time(goal), tick.navigator.travel_time(goal, start)))
+        return tick.navigator.go_to(goal)
+
+    bot = drive(level, orders, 12, start=start)
+    began, expected, _ = times[0]
+    took = next(time for (time, *_), here in zip(times, bot.track, strict=True) if math.dist(here, goal) < 50) - began
+    assert took == pytest.approx(expected, abs=0.6)
+    assert took > 6
+    assert times[-1][1:] == (pytest.approx(0, abs=0.4), pytest.approx(expected))
