@@ -5,8 +5,9 @@ from bot.builtin.advancebot import AdvanceBot
 from bot.builtin.darwinbot import DarwinBot
 from bot.builtin.membot_plus import MemBotPlusPlus
 from bot.builtin.paper import MemBot, RandomBot, RLBot, RLBotPlusPlus
-from bot.decision import Behaviour, Decision, Why
+from bot.decision import Behaviour, Decision, Reasons, Why
 from bot.gun import Gun
+from bot.observer import Observer
 from bot.player import Player
 from bot.senses.enemies import Enemy
 from bot.senses.items import KnownItem
@@ -36,10 +37,12 @@ __all__ = [
     "MatchSettings",
     "MemBot",
     "MemBotPlusPlus",
+    "Observer",
     "Player",
     "RLBot",
     "RLBotPlusPlus",
     "RandomBot",
+    "Reasons",
     "Settings",
     "Tick",
     "Why",

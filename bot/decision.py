@@ -1,7 +1,9 @@
 """What a bot tells its body."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import msgspec
 
 from bot.gun import Gun
 from bot.senses.items import KnownItem
@@ -28,6 +30,7 @@ class Why(NamedTuple):
     value: float | None = None
     exploring: bool = False
     ranking: tuple[tuple[str, float], ...] = ()  # guns by label, best first
+    gun_reason: str = ""  # what chose the gun: "table", "chance", "memory" or "kept in hand"
 
 
 class Decision(NamedTuple):
@@ -39,3 +42,26 @@ class Decision(NamedTuple):
     distance: float | None = None  # to keep from the enemy when engaging
     item: KnownItem | None = None  # to make for when collecting
     goal: Vec | None = None  # to make for when running around
+
+
+class Reasons(NamedTuple):
+    """What the body did on a tick and why, as a recording keeps it. With no behaviour, the bot drove the body."""
+
+    behaviour: str = ""  # its label
+    gun: str | None = None  # the label of the one that the body used
+    why: Why = Why()
+
+    def to_note(self) -> dict[str, Any]:
+        return {"behaviour": self.behaviour, "gun": self.gun, **self.why._asdict()}
+
+    @classmethod
+    def from_note(cls, note: object) -> "Reasons":
+        """Reads a note of any version. One with an unreadable Why still gives its behaviour."""
+        if not isinstance(note, dict):
+            return cls()
+        try:
+            why = msgspec.convert([note.get(name, usual) for name, usual in Why()._asdict().items()], Why)
+        except msgspec.ValidationError:
+            why = Why()
+        gun = note.get("gun")
+        return cls(str(note.get("behaviour", "")), gun if isinstance(gun, str) else None, why)

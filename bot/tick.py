@@ -1,13 +1,15 @@
 """The typed view of one moment that a bot decides on, and the event that it learns from."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.decision import Behaviour
 from bot.gun import SHIELD_GUN, Gun
 from bot.navigation import Navigator
 from bot.senses.enemies import Enemy
+from bot.senses.inventory import Inventory
 from bot.senses.items import Items, KnownItem
-from gamebots_client import Batch, Vec
+from gamebots_client import Batch, Message, Vec
 
 FULL_HEALTH = 100
 NEW_WEAPON_REWARD = 0.3
@@ -36,6 +38,8 @@ class Tick:
     batch: Batch
     items: Items
     navigator: Navigator
+    inventory: Inventory  # as it was at this tick
+    messages: Sequence[Message]  # all that came between the last batch and this one, but for UPD
 
     @property
     def threatened(self) -> bool:

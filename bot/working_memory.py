@@ -20,6 +20,7 @@ _BETWEEN_SHOTS = 1.0  # SLF says Shooting False while a released weapon reloads;
 _LONGEST_EVENT = 2.0  # a longer gap is a pause, or time spent dead
 _LAST_EVENT = 0.125  # DIE has no time; on average it comes half way to the next batch
 _FLAK_SHELL = Gun("flak_cannon", alt=True)  # it bursts into the primary mode's chunks
+_MOST_MESSAGES = 20_000  # between two batches
 _ITEM_REVIEW_SECONDS = 1.0
 _KEEP_ITEM_AT = 0.7  # the item already made for counts as this much nearer, so that the bot does not dither
 
@@ -49,6 +50,7 @@ class WorkingMemory:
         self.tick: Tick | None = None  # None while dead
         self._time = 0.0
         self._tally = _Tally()
+        self._messages: list[Message] = []
         self._restarting = False
         self._hurt_at = self._fired_at = self._item_review = -math.inf
         self._gun: Gun | None = None
@@ -58,6 +60,8 @@ class WorkingMemory:
     def notice(self, message: Message) -> int:
         """Takes in an event. Returns +1 if it wins a trial, -1 if it loses one, else 0."""
         tally = self._tally
+        if len(self._messages) < _MOST_MESSAGES:
+            self._messages.append(message)
         self.navigator.notice(message)
         match message:
             case m.Hit() if self.enemies.is_enemy(message.id):
@@ -147,7 +151,10 @@ class WorkingMemory:
             batch=batch,
             items=self.items,
             navigator=self.navigator,
+            inventory=inventory.snapshot(),
+            messages=self._messages,
         )
+        self._messages = []
         if me.shooting and inventory.held:
             self._gun, self._fired_at = Gun(inventory.held, bool(me.alt_firing)), now
         return tick, self.close_event(tick)
@@ -195,11 +202,11 @@ class WorkingMemory:
         if now >= self._item_review or (kept and not items.may_be_there(kept, now)):
             self._item_review = now + _ITEM_REVIEW_SECONDS
             items.forget_faded(now)
-            self._item, shortest = None, math.inf
-            for item, length in items.trips():
-                length *= _KEEP_ITEM_AT if item is kept else 1
-                if length < shortest and items.may_be_there(item, now) and is_useful(item.pickup, self.inventory, me):
-                    self._item, shortest = item, length
+
+            def nearness(item: KnownItem, length: float) -> float:
+                return is_useful(item.pickup, self.inventory, me) / (length or 1e-9)
+
+            self._item = items.best(nearness, now, kept, 1 / _KEEP_ITEM_AT)[0]
         return self._item
 
 

@@ -3,13 +3,12 @@
 import math
 import random
 
-from bot.body.gun_choice import TableChoice
+from bot.body.gun_choice import Selection, TableChoice
 from bot.body.refuge import find_refuge
 from bot.body.trigger import TriggerControl
-from bot.decision import Behaviour, Decision
-from bot.gun import Gun
+from bot.decision import Behaviour, Decision, Reasons
+from bot.gun import SHIELD_GUN
 from bot.navigation import Face
-from bot.senses.inventory import Inventory
 from bot.senses.items import KnownItem
 from bot.tick import Tick
 from gamebots_client import Command, Vec
@@ -39,7 +38,8 @@ class Body:
     """Carries out decisions for one connection."""
 
     def __init__(self, rng: random.Random) -> None:
-        self.gun: Gun | None = None
+        self._gun = SHIELD_GUN
+        self._by_table: Selection | None = None  # if the decision left the gun to the body
         self._rng = rng
         self._gunner = TriggerControl()
         self._table = TableChoice()
@@ -49,9 +49,13 @@ class Body:
         self._clockwise = False
         self._beside_item_since = math.inf
 
-    def act(self, tick: Tick, decision: Decision, inventory: Inventory) -> list[Command]:
-        gun = self.gun = decision.gun if decision.gun in tick.guns else self._table.choose(tick)[0]
-        assert gun is not None
+    def act(self, tick: Tick, decision: Decision) -> list[Command]:
+        if decision.gun and decision.gun in tick.guns:
+            gun, self._by_table = decision.gun, None
+        else:
+            self._by_table = self._table.select(tick)
+            gun = self._by_table.gun
+        self._gun = gun
         match decision.behaviour:
             case Behaviour.ENGAGE:
                 usual = FIGHTING_DISTANCE.get(gun.weapon, _OTHER_FIGHTING_DISTANCE)
@@ -62,7 +66,12 @@ class Body:
                 moves = self._collect(tick, decision.item or tick.item)
             case Behaviour.RUN_AROUND:
                 moves = self._run_around(tick, decision.goal)
-        return moves + self._gunner.work(tick, gun, inventory)
+        return moves + self._gunner.work(tick, gun, tick.inventory)
+
+    def reasons(self, decision: Decision) -> Reasons:
+        """For the decision last carried out."""
+        why = self._by_table.explain(decision.why) if self._by_table else decision.why
+        return Reasons(decision.behaviour.label, self._gun.label, why)
 
     def _run_around(self, tick: Tick, goal: Vec | None = None) -> list[Command]:
         navigator = tick.navigator

@@ -2,14 +2,18 @@
 
 import random
 from bisect import bisect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Generic, NamedTuple, TypeVar
 
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
+from bot.decision import Why
 from bot.gun import Gun
 from bot.tick import Tick
 
 USUAL_DISTANCE = 800.0
 _WORTH_A_CHANGE = 1.5  # a change of weapon costs two thirds of a second without fire
+_IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
 _ENCOUNTER_GAP = 3.0
 _UNLISTED = 15.0  # a mod's weapon: better than nothing, worse than a good stock one
 
@@ -17,6 +21,19 @@ Choice = tuple[Gun, tuple[tuple[str, float], ...]]
 """The gun, and the ranking behind it."""
 
 Table = Mapping[tuple[str, bool], tuple[float, ...]]
+Selected = TypeVar("Selected")
+
+
+class Selection(NamedTuple):
+    """A gun, with the ranking behind it and what chose it."""
+
+    gun: Gun
+    ranking: tuple[tuple[str, float], ...]
+    reason: str
+
+    def explain(self, why: Why) -> Why:
+        """The reasons for a behaviour, with those for this gun added."""
+        return Why(why.rule, why.value, why.exploring, self.ranking, self.reason)
 
 
 def fighting_distance(tick: Tick) -> float:
@@ -24,15 +41,40 @@ def fighting_distance(tick: Tick) -> float:
     return USUAL_DISTANCE if tick.distance is None else tick.distance
 
 
-def best_gun(values: Mapping[Gun, float], tick: Tick) -> Choice:
+def select_best(values: Mapping[Gun, float], tick: Tick, reason: str) -> Selection:
     """The most valuable gun, except that the weapon in hand is kept in a fight unless it is clearly worse."""
     ranking = sorted(values, key=values.__getitem__, reverse=True)
     gun = ranking[0]
-    if tick.unseen_for < 1:
+    if tick.unseen_for < _IN_A_FIGHT:
         held = next((other for other in ranking if other.weapon == tick.weapon), gun)
-        if values[gun] < _WORTH_A_CHANGE * values[held]:
-            gun = held
-    return gun, tuple((other.label, round(values[other], 1)) for other in ranking)
+        if held != gun and values[gun] < _WORTH_A_CHANGE * values[held]:
+            gun, reason = held, "kept in hand"
+    return Selection(gun, tuple((other.label, round(values[other], 1)) for other in ranking), reason)
+
+
+def best_gun(values: Mapping[Gun, float], tick: Tick) -> Choice:
+    return select_best(values, tick, "")[:2]
+
+
+class CachedSelection(Generic[Selected]):
+    """Calls `select(tick, band)` only when the band of distance, the guns, the one in hand or the fight changes."""
+
+    def __init__(self, select: Callable[[Tick, int], Selected], band_of: Callable[[float], int]) -> None:
+        self._select = select
+        self._band_of = band_of
+        self._situation: object = None
+        self._selected: Selected
+
+    def __call__(self, tick: Tick) -> Selected:
+        band = self._band_of(fighting_distance(tick))
+        situation = band, tick.guns, tick.weapon, tick.unseen_for < _IN_A_FIGHT
+        if situation != self._situation:
+            self._situation, self._selected = situation, self._select(tick, band)
+        return self._selected
+
+    def forget(self) -> None:
+        """For when what `select` knows has changed."""
+        self._situation = None
 
 
 class TableChoice:
@@ -40,16 +82,17 @@ class TableChoice:
 
     def __init__(self, table: Table = DAMAGE_PER_SECOND) -> None:
         self._table = table
-        self._situation: object = None
-        self._choice: Choice
+        self._cached = CachedSelection(self._look_up, partial(bisect, BANDS))
+
+    def select(self, tick: Tick) -> Selection:
+        return self._cached(tick)
 
     def choose(self, tick: Tick) -> Choice:
-        band = bisect(BANDS, fighting_distance(tick))
-        situation = band, tick.guns, tick.weapon, tick.unseen_for < 1
-        if situation != self._situation:
-            values = {gun: self._table[gun][band] if gun in self._table else _UNLISTED for gun in tick.guns}
-            self._situation, self._choice = situation, best_gun(values, tick)
-        return self._choice
+        return self.select(tick)[:2]
+
+    def _look_up(self, tick: Tick, band: int) -> Selection:
+        values = {gun: self._table[gun][band] if gun in self._table else _UNLISTED for gun in tick.guns}
+        return select_best(values, tick, "table")
 
 
 class RandomChoice:
@@ -61,11 +104,14 @@ class RandomChoice:
         self._guns: tuple[Gun, ...] = ()
         self._used = False
 
-    def choose(self, tick: Tick) -> Choice:
+    def select(self, tick: Tick) -> Selection:
         between_encounters = tick.unseen_for > _ENCOUNTER_GAP
         stale = between_encounters and (self._used or tick.guns != self._guns)
         if stale or self._gun not in tick.guns:
             self._gun, self._guns, self._used = self._rng.choice(tick.guns), tick.guns, False
         self._used |= tick.enemy is not None
         assert self._gun is not None
-        return self._gun, ()
+        return Selection(self._gun, (), "chance")
+
+    def choose(self, tick: Tick) -> Choice:
+        return self.select(tick)[:2]

@@ -18,13 +18,23 @@ class Inventory:
         self._arsenal = arsenal
         self._keys: dict[str, str] = {}
         self._guns: tuple[Gun, ...] | None = None
+        self._snapshot: Inventory | None = None
+
+    def snapshot(self) -> "Inventory":
+        """A copy that later events leave alone. It is made anew only after a change."""
+        copy = self._snapshot
+        if copy is None or copy.held != self.held:
+            copy = self._snapshot = Inventory(self._arsenal)
+            copy.weapons, copy.ids, copy.held = self.weapons.copy(), self.ids.copy(), self.held
+            copy.ammo, copy.second_ammo, copy._guns = self.ammo.copy(), self.second_ammo.copy(), self.guns
+        return copy
 
     def add(self, added: m.InventoryAdded) -> None:
         if weapon := self._arsenal.weapon(added.type):
             self.weapons[weapon.key] = weapon
             self.ids[weapon.key] = added.id
             self._keys[added.id] = weapon.key
-            self._guns = None
+            self._guns = self._snapshot = None
 
     def pick_up(self, picked: m.PickedUp, pickup: Pickup | None) -> None:
         key = pickup.weapon if pickup else self._keys.get(picked.inventory_id)
@@ -38,7 +48,7 @@ class Inventory:
             self.second_ammo[key] = min(self.second_ammo.get(key, 0) + second, pool.max)
         total = self.ammo.get(key, 0) + amount
         self.ammo[key] = min(total, pickup.cap) if pickup else total
-        self._guns = None
+        self._guns = self._snapshot = None
 
     def count(self, weapon_id: str, primary: int, secondary: int | None) -> None:
         """Takes exact figures from SLF, CWP or WUP."""
@@ -46,9 +56,9 @@ class Inventory:
         if key is None:
             return
         if self.ammo.get(key) != primary:
-            self.ammo[key], self._guns = primary, None
+            self.ammo[key], self._guns, self._snapshot = primary, None, None
         if secondary is not None and self.weapons[key].secondary_ammo and self.second_ammo.get(key) != secondary:
-            self.second_ammo[key], self._guns = secondary, None
+            self.second_ammo[key], self._guns, self._snapshot = secondary, None, None
 
     def hold(self, weapon_id: str) -> None:
         self.held = self._keys.get(weapon_id)

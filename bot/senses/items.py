@@ -1,7 +1,7 @@
 """Where the items lie, and which of them may be there now."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from bot.navigation import Navigator
@@ -106,6 +106,21 @@ class Items:
                 yield item, math.dist(here, item.location)
             elif item.point in distances:
                 yield item, distances[item.point]
+
+    def best(
+        self, score: Callable[[KnownItem, float], float], now: float, kept: KnownItem | None = None, keep: float = 1.2
+    ) -> tuple[KnownItem | None, float]:
+        """Of the items that may be there, the one with the highest `score(item, path's length)` above 0, and that.
+
+        The score of `kept`, the item already made for, is multiplied by `keep`, so that the bot does not dither.
+        """
+        best: tuple[KnownItem | None, float] = None, 0.0
+        for item, length in self.trips():
+            if self.may_be_there(item, now):
+                worth = score(item, length) * (keep if item is kept else 1)
+                if worth > best[1]:
+                    best = item, worth
+        return best
 
 
 def is_useful(pickup: Pickup, inventory: Inventory, me: m.Self) -> bool:

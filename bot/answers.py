@@ -1,0 +1,98 @@
+"""Checks what `decide` returns, and turns its numbers, NumPy's among them, into plain Python values."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from bot.base import BotError
+from bot.decision import Behaviour, Decision, Why
+from bot.gun import Gun
+from bot.senses.items import KnownItem
+from gamebots_client import Command, Vec
+
+Answer = Behaviour | Decision | Sequence[Command]
+Value = TypeVar("Value")
+
+
+class AnswerChecker:
+    """Gives a Decision of plain values or a list of commands, or raises BotError."""
+
+    def __init__(self, bot_name: str) -> None:
+        self._bot_name = bot_name
+        self._last = Decision(Behaviour.RUN_AROUND)
+
+    def check(self, answer: object) -> Decision | list[Command]:
+        if isinstance(answer, Behaviour):
+            answer = Decision(answer)
+        if isinstance(answer, Decision):
+            if not _same(answer, self._last):  # most ticks repeat the last
+                self._last = self._convert(answer)
+            return self._last
+        if isinstance(answer, list | tuple) and all(isinstance(order, Command) for order in answer):
+            return list(answer)
+        raise BotError(
+            f"{self._bot_name}.decide must return a Behaviour, a Decision or a list of commands, not {answer!r}"
+        )
+
+    def _convert(self, given: Decision) -> Decision:
+        field = self._field
+        return Decision(
+            field("behaviour", given.behaviour, Behaviour, "a Behaviour"),
+            field("gun", given.gun, _gun, "a Gun, such as one of tick.guns"),
+            field("why", given.why, _why, "a Why(text, number, true or false)"),
+            field("distance", given.distance, _distance, "a number"),
+            field("item", given.item, _item, "one of tick.items.known.values()"),
+            field("goal", given.goal, _location, "a location (x, y, z)"),
+        )
+
+    def _field(self, name: str, value: object, convert: Callable[[Any], Value], expected: str) -> Value:
+        try:
+            return convert(value)
+        except (TypeError, ValueError):
+            raise BotError(
+                f"{self._bot_name}.decide returned a Decision whose {name} is {value!r}; it must be {expected}"
+            ) from None
+
+
+def _same(answer: Decision, last: Decision) -> bool:
+    try:
+        return answer == last
+    except ValueError:  # it holds an array
+        return False
+
+
+def _gun(gun: Any) -> Gun | None:
+    if gun is None:
+        return None
+    weapon, alt = Gun(gun) if isinstance(gun, str) else gun
+    return Gun(str(weapon), bool(alt))
+
+
+def _why(why: Any) -> Why:
+    rule, value, exploring, ranking, gun_reason = why if isinstance(why, Why) else Why(why or "")
+    value = None if value is None or not math.isfinite(value) else float(value)  # JSON has no NaN or infinity
+    ranking = tuple([(str(label), float(worth)) for label, worth in ranking if math.isfinite(worth)])
+    return Why(str(rule), value, bool(exploring), ranking, str(gun_reason))
+
+
+def _finite(number: Any) -> float:
+    if not math.isfinite(number):
+        raise ValueError
+    return float(number)
+
+
+def _distance(distance: Any) -> float | None:
+    return None if distance is None else _finite(distance)
+
+
+def _item(item: Any) -> KnownItem | None:
+    if item is None or isinstance(item, KnownItem):
+        return item
+    raise TypeError
+
+
+def _location(location: Any) -> Vec | None:
+    if location is None:
+        return None
+    x, y, z = map(_finite, location)
+    return x, y, z

@@ -1,0 +1,102 @@
+"""Watching a match: wire lines in; ticks, events and outcomes out."""
+
+from collections.abc import Callable
+
+from bot.base import Bot
+from bot.decision import Behaviour
+from bot.tick import Event, Tick
+from bot.working_memory import WorkingMemory
+from gamebots_client import Batch, Export, Message, Session, commands
+from gamebots_client import messages as m
+
+Observation = Export | Tick | Message | None
+
+
+class Observer:
+    """Follows one player's lines, from the game, the arena or a recording, and never acts.
+
+    The `bot` learns from each event, if its settings allow, and each of `listeners` is given it too. A new greeting
+    starts a new connection; the bot and the counts carry on.
+    """
+
+    def __init__(self, bot: Bot | None = None, password: str | None = None, init: commands.Init | None = None) -> None:
+        self.bot = bot or Bot()
+        self.listeners: list[Callable[[Event], None]] = []
+        self.session = Session(init or commands.Init(), password)
+        self.working_memory = WorkingMemory(Export())
+        self.outcomes: list[int] = []  # for each trial: -1 if the bot died, +1 if its opponent did
+        self.causes: list[str] = []  # for each trial, the damage type that ended it
+        self.dealt = self.taken = 0  # damage to enemies, as HIT reports it, and health lost
+        self.kills = self.deaths = self.ticks = 0
+        self.finished = False  # the server has sent FIN on this connection
+
+    @property
+    def tick(self) -> Tick | None:
+        """The latest, or None while the bot is dead."""
+        return self.working_memory.tick
+
+    def observe(self, line: str) -> Observation:
+        """What this line completes: the export, a tick, or a message that stands by itself.
+
+        Until the next call, `session.replies` holds what the handshake would answer.
+        """
+        session = self.session
+        if session.replies:
+            session.replies = []
+        received = session.receive(line)
+        if received is None or type(received) is m.Update:
+            return received
+        if isinstance(received, Batch):
+            if received.me is None:
+                return None
+            tick, event = self.working_memory.observe(received, received.me)
+            self.ticks += 1
+            self._learn(event)
+            return tick
+        if isinstance(received, Export):
+            self.flush()
+            self.working_memory, self.finished = WorkingMemory(received), False
+        else:
+            self._notice(received)
+        return received
+
+    def begin_connection(self) -> None:
+        """Forgets how far the last connection had come."""
+        self.session.reset()
+        self.finished = False
+
+    def set_behaviour(self, behaviour: Behaviour | str | None) -> None:
+        """Says which behaviour is in force from the latest tick on. An unknown label counts as none."""
+        if isinstance(behaviour, str):
+            behaviour = next((each for each in Behaviour if each.label == behaviour), None)
+        self.working_memory.behaviour = behaviour
+
+    def flush(self) -> None:
+        """Ends the event under way. Call it when no more lines will come on this connection."""
+        self._learn(self.working_memory.close_event())
+
+    def _notice(self, message: Message) -> None:
+        if type(message) is m.Spawned:
+            self.flush()  # a life can end with no DIE that counts, as in a restart
+        if outcome := self.working_memory.notice(message):
+            self.outcomes.append(outcome)
+            self.causes.append(message.damage_type or "" if isinstance(message, m.Killed | m.Died) else "")
+            self.bot.trials_ended += 1
+            self.kills += outcome > 0
+            self.deaths += outcome < 0
+            if outcome < 0:
+                self.flush()
+        elif type(message) is m.Hit and self.working_memory.enemies.is_enemy(message.id):
+            self.dealt += message.damage
+        elif type(message) is m.Damaged:
+            self.taken += message.damage
+        elif type(message) is m.Finished:
+            self.finished = True
+
+    def _learn(self, event: Event | None) -> None:
+        if event is None:
+            return
+        if self.bot.settings.learning:
+            self.bot.learn(event)
+        for listener in self.listeners:
+            listener(event)
