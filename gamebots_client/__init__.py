@@ -6,18 +6,22 @@ from gamebots_client.codec import CommandDecoder, Decoder, encode
 from gamebots_client.control_client import ControlClient
 from gamebots_client.errors import (
     LimitError,
+    PasswordError,
     ProtocolError,
     RecordingError,
+    RecordingExistsError,
+    RecordingWriteError,
     RefusedError,
     ServerFullError,
     UnreachableError,
 )
-from gamebots_client.handshake import Export, Handshake
+from gamebots_client.handshake import Export, Handshake, ServerKind, check_password
 from gamebots_client.link import Link
 from gamebots_client.recordings.reader import Recording
 from gamebots_client.recordings.writer import Recorder
 from gamebots_client.session import Batch, Session
 from gamebots_client.watchdog import Watchdog
+from gamebots_client.watched_link import WatchedLink
 from gamebots_client.wire import Command, Message, Rot, Vec
 
 __all__ = [
@@ -32,17 +36,23 @@ __all__ = [
     "LimitError",
     "Link",
     "Message",
+    "PasswordError",
     "ProtocolError",
     "Recorder",
     "Recording",
     "RecordingError",
+    "RecordingExistsError",
+    "RecordingWriteError",
     "RefusedError",
     "Rot",
     "ServerFullError",
+    "ServerKind",
     "Session",
     "UnreachableError",
     "Vec",
     "Watchdog",
+    "WatchedLink",
+    "check_password",
     "commands",
     "control",
     "encode",

@@ -8,23 +8,18 @@ from gamebots_client import commands, messages
 from gamebots_client.codec import Decoder, encode
 from gamebots_client.errors import ProtocolError
 from gamebots_client.handshake import Export, Handshake
-from gamebots_client.link import POLL_SECONDS, Link
+from gamebots_client.link import POLL_SECONDS
 from gamebots_client.session import Batch, Session
-from gamebots_client.watchdog import Watchdog
+from gamebots_client.watched_link import WatchedLink
 from gamebots_client.wire import Command, Message
 
 
 def read_export(host: str = "127.0.0.1", port: int = 3000, password: str | None = None) -> Export:
     """The server's description of the match and the map, without joining."""
-    handshake, decoder, watchdog = Handshake(password), Decoder(), Watchdog()
-    with Link(host, port) as link:
+    handshake, decoder = Handshake(password), Decoder()
+    with WatchedLink(host, port) as link:
         while not handshake.done:
-            try:
-                lines = link.read(POLL_SECONDS)
-                watchdog.check(heard=bool(lines), joined=False)
-            except ProtocolError as error:
-                raise error.during(handshake.stage) from error
-            for line in lines:
+            for line in link.receive(POLL_SECONDS, joined=False, stage=handshake.stage):
                 link.send(map(encode, handshake.receive(decoder.decode(line), len(line))))
     return handshake.export
 
@@ -39,8 +34,7 @@ class Client:
         self, host: str = "127.0.0.1", port: int = 3000, init: commands.Init | None = None, password: str | None = None
     ) -> None:
         self.session = Session(init or commands.Init(), password)
-        self._link = Link(host, port)
-        self._watchdog = Watchdog()
+        self._link = WatchedLink(host, port)
         self._unread: deque[str] = deque()
         self._finished = False
 
@@ -58,16 +52,15 @@ class Client:
 
     def _read(self) -> bool:
         """Waits for more lines. False once the match is over and no more are coming."""
+        session = self.session
         try:
             while not self._unread:
-                self._unread += self._link.read(POLL_SECONDS)
+                self._unread += self._link.receive(POLL_SECONDS, joined=bool(session.bot_id), stage=session.stage)
                 if self._finished:
                     break
-                if self._watchdog.check(heard=bool(self._unread), joined=bool(self.session.bot_id)):
-                    self.send(commands.Ping())
-        except ProtocolError as error:
+        except ProtocolError:
             if not self._finished:
-                raise error.during(self.session.stage) from error
+                raise
         return bool(self._unread)
 
     def close(self) -> None:

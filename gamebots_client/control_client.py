@@ -4,14 +4,15 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Self, TypeVar
 
-from gamebots_client import commands, control
+from gamebots_client import control
 from gamebots_client import messages as m
 from gamebots_client.codec import Decoder, encode
 from gamebots_client.errors import ProtocolError, RefusedError
 from gamebots_client.handshake import Handshake
-from gamebots_client.link import POLL_SECONDS, Idle, Link, do_nothing
+from gamebots_client.link import POLL_SECONDS, Idle, do_nothing
 from gamebots_client.session import MAX_BATCH_LINES
-from gamebots_client.watchdog import SILENCE_SECONDS, Watchdog
+from gamebots_client.watchdog import SILENCE_SECONDS
+from gamebots_client.watched_link import WatchedLink
 from gamebots_client.wire import Command, Message
 
 Reply = TypeVar("Reply", bound=Message)
@@ -41,8 +42,7 @@ class ControlClient:
         self._report: list[m.Player | m.Score] | None = None
         self._timeout, self._idle = timeout, idle
         self._decoder = Decoder()
-        self._link = Link(host, port, idle=idle)
-        self._watchdog = Watchdog(timeout)
+        self._link = WatchedLink(host, port, timeout, idle)
         try:
             while not self._handshake.done:
                 self.poll(POLL_SECONDS)
@@ -58,14 +58,9 @@ class ControlClient:
     def poll(self, timeout: float = 0.0) -> list[Message]:
         """Brings `time`, `players` and `scores` up to date, and returns every message that has arrived."""
         handshake = self._handshake
-        try:
-            lines = self._link.read(timeout)
-            if self._watchdog.check(heard=bool(lines), joined=handshake.done):
-                self.send(commands.Ping())
-        except ProtocolError as error:
-            raise error.during("on its control port" + ("" if handshake.done else f", {handshake.stage}")) from error
+        stage = "on its control port" + ("" if handshake.done else f", {handshake.stage}")
         arrived = []
-        for line in lines:
+        for line in self._link.receive(timeout, joined=handshake.done, stage=stage):
             message = self._decoder.decode(line)
             if not handshake.done:
                 self.send(*handshake.receive(message, len(line)))

@@ -27,5 +27,17 @@ class RefusedError(ValueError):
     """The address, the password or a name is wrong, so trying again cannot help."""
 
 
+class PasswordError(RefusedError):
+    """The password is missing or wrong, or is one that the protocol cannot carry."""
+
+
 class RecordingError(ValueError):
-    """A recording cannot be read or written."""
+    """A recording cannot be read or made."""
+
+
+class RecordingExistsError(RecordingError):
+    """The file that was to be made is there already."""
+
+
+class RecordingWriteError(OSError):
+    """A recording that was under way cannot be written, as on a full disk."""

@@ -1,14 +1,17 @@
 """From the server's greeting to the end of its export, for either port, with no I/O."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from gamebots_client import commands
 from gamebots_client import messages as m
-from gamebots_client.errors import LimitError, RefusedError, ServerFullError
+from gamebots_client.errors import LimitError, PasswordError, RefusedError, ServerFullError
 from gamebots_client.wire import Command, Message
 
 MAX_HANDSHAKE_LINES = 400_000  # a map of 5,000 points needs about 100,000
 MAX_HANDSHAKE_BYTES = 32 << 20  # and about 10 MB
+
+ServerKind = Literal["arena", "game"]
 
 
 @dataclass
@@ -29,13 +32,22 @@ class Export:
         """Whether the server says that it is MemBot's arena and not the game."""
         return any(mutator.name == "MemBotArena" for mutator in self.mutators)
 
+    @property
+    def server(self) -> ServerKind:
+        return "arena" if self.synthetic else "game"
+
+
+def check_password(password: str | None) -> None:
+    """Raises PasswordError if the protocol cannot carry it."""
+    if password and not (password.isascii() and password.isprintable() and {"{", "}"}.isdisjoint(password)):
+        raise PasswordError("GameBots2004 cannot carry this password; use printable ASCII without braces")
+
 
 class Handshake:
     """Give it every message until `done`, and send what it returns."""
 
     def __init__(self, password: str | None = None, *, control: bool = False) -> None:
-        if password and not (password.isascii() and password.isprintable() and {"{", "}"}.isdisjoint(password)):
-            raise RefusedError("GameBots2004 cannot carry this password; use printable ASCII without braces")
+        check_password(password)
         self.export = Export()
         self.done = False
         self.stage = "before its greeting"
@@ -59,11 +71,11 @@ class Handshake:
                 return [commands.Ready()]
             case m.PasswordNeeded():
                 if not self._password:
-                    raise RefusedError("the server needs a password; give --password or set MEMBOT_PASSWORD")
+                    raise PasswordError("the server needs a password, and none was given")
                 self.stage = "while checking the password"
                 return [commands.Password(self._password)]
             case m.PasswordRejected():
-                raise RefusedError("the server rejected the password; check --password or MEMBOT_PASSWORD")
+                raise PasswordError("the server rejected the password")
             case m.HandshakeStart():
                 self.stage = "in the middle of describing the map"
             case m.HandshakeEnd():

@@ -5,9 +5,10 @@ import json
 import os
 import re
 import zlib
+from collections import deque
 from collections.abc import Generator, Iterator
-from contextlib import closing
-from io import TextIOWrapper
+from contextlib import closing, contextmanager
+from io import BufferedReader, TextIOWrapper
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -15,7 +16,8 @@ from typing import Any, NamedTuple
 from gamebots_client.codec import Decoder
 from gamebots_client.errors import RecordingError
 from gamebots_client.framing import MAX_LINE_BYTES
-from gamebots_client.recordings.writer import END_NOTE, FORMAT_VERSION, MAGIC, SEALED
+from gamebots_client.recordings import notes
+from gamebots_client.recordings.writer import FORMAT_VERSION, MAGIC, SEALED
 
 RECEIVED, SENT = "<", ">"
 MAX_NOTE_LENGTH = 64 << 20  # a note can hold a whole memory file, which is 20 MiB at the default capacities
@@ -51,7 +53,7 @@ def parse_entry(line: str) -> Entry | None:
 class Recording:
     """A recording, or a capture of a server's bare lines; plain or gzipped. Iterate over it for its entries.
 
-    Making one reads the start of the file, and raises RecordingError if it is neither. During and after an iteration,
+    Making one raises RecordingError if the file is neither, or is damaged. During and after an iteration,
     `line_number` is that of the latest entry, `garbled_lines` counts the lines left out, and `cut_short` says
     whether the end is missing.
     """
@@ -59,10 +61,18 @@ class Recording:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self.header: dict[str, Any] = {}
+        self.version: int | None = None  # of the format, if there is a header
         self.raw = False  # a capture, with no stamps and no commands
         self.cut_short = False
         self.line_number = self.garbled_lines = 0
+        if self.path.exists() and not (self.path.is_file() or self.path.is_dir()):
+            raise RecordingError(f"{self.path} is a pipe or a device; save the lines to a file and name that")
+        checksum_is_missing = self._verify_checksum()
         self._first_line = self._read_start()
+        if checksum_is_missing and self.header:  # a cut garbles no whole line, but damage that hides the end does
+            deque(self, maxlen=0)
+            if self.garbled_lines:
+                raise self._damaged()
 
     def __iter__(self) -> Iterator[Entry]:
         self.cut_short, self.garbled_lines = False, 0
@@ -72,7 +82,7 @@ class Recording:
             if self.line_number < self._first_line:
                 continue
             entry = self._entry(line)
-            if entry and entry.kind == END_NOTE:
+            if entry and entry.kind == notes.END:
                 ended = True
             elif not terminated and not ended and (sealed or not line.endswith("}")):
                 self.cut_short = True
@@ -90,28 +100,42 @@ class Recording:
             return parse_entry(line)
         return Entry(RECEIVED, line) if len(line) <= MAX_LINE_BYTES else None
 
+    @contextmanager
+    def _open(self) -> Iterator[BufferedReader | gzip.GzipFile]:
+        try:
+            with self.path.open("rb") as file:
+                yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+        except (zlib.error, gzip.BadGzipFile):
+            raise self._damaged() from None
+        except OSError as error:
+            raise RecordingError(f"cannot read {self.path}: {error.strerror}; check the path") from None
+
+    def _verify_checksum(self) -> bool:
+        """Unpacks a gzipped file before any of it is believed. Returns whether it ends before its checksum."""
+        try:
+            with self._open() as data:
+                while isinstance(data, gzip.GzipFile) and data.read(1 << 20):
+                    pass
+        except EOFError:
+            return True
+        return False
+
     def _lines(self) -> Generator[tuple[str, bool], None, None]:
         """Each line that is not blank, and whether it has its line end."""
         self.line_number = 0
         try:
-            with self.path.open("rb") as file:
-                data = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
-                with TextIOWrapper(data, encoding="utf-8-sig", errors="replace") as text:
-                    while line := text.readline(MAX_NOTE_LENGTH):
-                        self.line_number += 1
-                        if len(line) == MAX_NOTE_LENGTH:
-                            raise self._not_one(f"line {self.line_number} has over {MAX_NOTE_LENGTH:,} characters")
-                        if stripped := line.strip():
-                            yield stripped, line[-1] == "\n"
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+            with self._open() as data, TextIOWrapper(data, encoding="utf-8-sig", errors="replace") as text:
+                while line := text.readline(MAX_NOTE_LENGTH):
+                    self.line_number += 1
+                    if len(line) == MAX_NOTE_LENGTH:
+                        raise self._not_one(f"line {self.line_number} has over {MAX_NOTE_LENGTH:,} characters")
+                    if stripped := line.strip():
+                        yield stripped, line[-1] == "\n"
+        except EOFError:
             self.cut_short = True
-        except OSError as error:
-            raise RecordingError(f"cannot read {self.path}: {error.strerror}; check the path") from None
 
     def _read_start(self) -> int:
         """Tells what kind of file this is. Returns the number of the line at which its entries begin."""
-        if self.path.exists() and not (self.path.is_file() or self.path.is_dir()):
-            raise RecordingError(f"{self.path} is a pipe or a device; save the lines to a file and name that")
         cause = "it is empty"
         with closing(self._lines()) as lines:
             for line, _ in islice(lines, _MOST_TITLE_LINES):
@@ -119,7 +143,7 @@ class Recording:
                     self.header = self._read_header(line)
                     return self.line_number + 1
                 if line.startswith("membot-memory "):
-                    raise self._not_one("it is a memory file, which `membot memory` reads")
+                    raise self._not_one("it is a memory file")
                 if "\0" in line:
                     raise self._not_one("it is binary, or text in UTF-16 that should be saved as UTF-8")
                 stamped = _STAMPED(line)
@@ -131,6 +155,7 @@ class Recording:
 
     def _read_header(self, line: str) -> dict[str, Any]:
         found = _HEADER(line)
+        self.version = int(found[1]) if found else None
         if found and int(found[1]) > FORMAT_VERSION:
             raise RecordingError(
                 f"{self.path} has format version {found[1]}, newer than the {FORMAT_VERSION} that this release reads; "
@@ -148,7 +173,10 @@ class Recording:
         return header
 
     def _not_one(self, cause: str) -> RecordingError:
-        return RecordingError(f"{self.path} is not a recording: {cause}. `membot play --record FILE` makes one")
+        return RecordingError(f"{self.path} is not a recording: {cause}")
+
+    def _damaged(self) -> RecordingError:
+        return RecordingError(f"{self.path} is damaged: it does not unpack to what was written. Use another copy")
 
 
 def _is_server_line(line: str) -> bool:

@@ -2,21 +2,69 @@
 
 import gzip
 import json
+import tempfile
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, Self, TextIO
+from typing import Any, Literal, Self, TextIO
 
-from gamebots_client.errors import RecordingError
+from gamebots_client.errors import RecordingError, RecordingExistsError, RecordingWriteError
+from gamebots_client.recordings import notes
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 MAGIC = "# membot-recording"
-END_NOTE = "end"
-SEALED = "sealed"  # the header's promise that a whole file ends with that note
+SEALED = "sealed"  # the header's promise that a whole file ends with the end note
 HIDDEN_PASSWORD = "PASSWORD {Password hidden}"
 
 
 def hide_password(command: str) -> str:
     return HIDDEN_PASSWORD if command[:9].upper() == "PASSWORD " else command
+
+
+class RecordingFile:
+    """A new file of lines, gzipped if its name ends in `.gz`.
+
+    The first write that fails raises RecordingWriteError and ends the file, since one with a gap could not be replayed.
+    """
+
+    def __init__(self, path: Path, *, overwrite: bool = False) -> None:
+        self._path = path
+        try:
+            self._text = _open(path, "wt" if overwrite else "xt")
+        except OSError as error:
+            raise _cannot_create(path, error) from None
+
+    def write(self, line: str) -> None:
+        self._attempt(self._text.write, line + "\n")
+
+    def flush(self) -> None:
+        self._attempt(self._text.flush)
+
+    def close(self) -> None:
+        self._attempt(self._text.close)
+
+    def _attempt(self, operation: Callable[..., object], *arguments: str) -> None:
+        if self._text.closed:
+            return
+        try:
+            operation(*arguments)
+        except OSError as error:
+            with suppress(OSError):
+                self._text.close()
+            raise RecordingWriteError(
+                f"cannot write the recording {self._path}: {error.strerror}; free some space, or record to another disk"
+            ) from error
+
+
+def check_recordable(path: Path, *, overwrite: bool = False) -> None:
+    """Raises the RecordingError that making a RecordingFile would, and changes nothing."""
+    try:
+        if path.exists() and not overwrite:
+            raise FileExistsError
+        with path.open("ab") if path.exists() else tempfile.TemporaryFile(dir=path.parent):
+            pass
+    except OSError as error:
+        raise _cannot_create(path, error) from None
 
 
 class Recorder:
@@ -37,7 +85,8 @@ class Recorder:
         self._clock = clock
         self._start = clock()
         self._listener = listener
-        self._file = None if path is None else _create(path, overwrite)
+        self._file = None if path is None else RecordingFile(path, overwrite=overwrite)
+        self._closed = False
         self._write(f"{MAGIC} {FORMAT_VERSION} {json.dumps({**header, SEALED: True})}")
 
     def received(self, line: str) -> None:
@@ -52,7 +101,7 @@ class Recorder:
 
     def _write(self, line: str) -> None:
         if self._file:
-            self._file.write(line + "\n")
+            self._file.write(line)
         if self._listener:
             self._listener(line)
 
@@ -61,9 +110,11 @@ class Recorder:
             self._file.flush()
 
     def close(self) -> None:
-        if self._file and not self._file.closed:
-            with self._file:
-                self.note(END_NOTE)
+        if not self._closed:
+            self._closed = True
+            self.note(notes.END)
+            if self._file:
+                self._file.close()
 
     def __enter__(self) -> Self:
         return self
@@ -72,12 +123,13 @@ class Recorder:
         self.close()
 
 
-def _create(path: Path, overwrite: bool) -> TextIO:
-    try:
-        if path.suffix.lower() == ".gz":
-            return gzip.open(path, "wt" if overwrite else "xt", 4, "utf-8", newline="\n")
-        return path.open("w" if overwrite else "x", encoding="utf-8", newline="\n")
-    except FileExistsError:
-        raise RecordingError(f"{path} exists already; choose another name, or give --overwrite") from None
-    except OSError as error:
-        raise RecordingError(f"cannot record to {path}: {error.strerror}") from None
+def _open(path: Path, mode: Literal["wt", "xt"]) -> TextIO:
+    if path.suffix.lower() == ".gz":
+        return gzip.open(path, mode, 4, "utf-8", newline="\n")
+    return path.open(mode, encoding="utf-8", newline="\n")
+
+
+def _cannot_create(path: Path, error: OSError) -> RecordingError:
+    if isinstance(error, FileExistsError):
+        return RecordingExistsError(f"{path} exists already; choose another name")
+    return RecordingError(f"cannot record to {path}: {error.strerror}; name a file in a writable folder")

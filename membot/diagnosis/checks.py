@@ -6,7 +6,15 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from bot import Player
-from gamebots_client import ControlClient, ProtocolError, Recorder, RefusedError, ServerFullError, UnreachableError
+from gamebots_client import (
+    ControlClient,
+    PasswordError,
+    ProtocolError,
+    Recorder,
+    RefusedError,
+    ServerFullError,
+    UnreachableError,
+)
 from gamebots_client.link import POLL_SECONDS
 from gamebots_client.watchdog import SILENCE_SECONDS
 from membot.config.schema import DoctorConfig, password_of
@@ -28,14 +36,14 @@ _REPORT = "Try without mutators on a stock map such as DM-TrainingDay. If it sti
 Check = Callable[[], Iterator[Finding]]
 
 
-class Examination:
-    """Uses the same link, working memory and navigation as `membot play`."""
+class ServerChecks:
+    """Tries a server with the same link, working memory and navigation as `membot play`."""
 
     def __init__(self, options: DoctorConfig, recorder: Recorder) -> None:
         self._options = options
         self._silence = min(SILENCE_SECONDS, options.step_seconds)
-        self._patient = ProbeBot(lambda: self._player.working_memory.inventory)
-        self._player: Player = Player(self._patient, NAME, password_of(options), recorder)
+        self._probe = ProbeBot(lambda: self._player.working_memory.inventory)
+        self._player: Player = Player(self._probe, NAME, password_of(options), recorder)
         self._connection: Connection | None = None  # None once it is lost
         self._stack = ExitStack()
         self._words: Counter[str] = Counter()
@@ -66,13 +74,13 @@ class Examination:
             if stopped_at in ("connection", "handshake"):  # nothing shows that the next port is a game server's
                 yield Finding("control port", "skipped")
             else:
-                self._patient.task = self._patient.cease_fire
+                self._probe.task = self._probe.cease_fire
                 yield self._control_port()
                 yield self._messages()
 
     def _until(self, done: Callable[[], object], task: Task | None = None) -> bool:
         assert self._connection is not None
-        self._patient.task = task or self._patient.stand
+        self._probe.task = task or self._probe.stand
         end = time.monotonic() + self._options.step_seconds
         while not done() and time.monotonic() < end:
             for line in self._connection.exchange(POLL_SECONDS):
@@ -99,7 +107,7 @@ class Examination:
         yield from review(session.handshake.export)
 
     def _batches(self) -> Iterator[Finding]:
-        player, probe = self._player, self._patient
+        player, probe = self._player, self._probe
         if self._until(lambda: player.ticks >= _BATCHES) and probe.latest:
             yield Finding("batches", "ok", f"{player.ticks} arrived, as {player.session.bot_id}")
             if not self._words["UPD"]:
@@ -115,7 +123,7 @@ class Examination:
             yield self._failed("batches", f"only {player.ticks} usable batches", cure)
 
     def _moving(self) -> Iterator[Finding]:
-        probe = self._patient
+        probe = self._probe
         if self._until(lambda: probe.distance >= _FAR_ENOUGH, probe.run):
             yield Finding("moving", "ok", f"ran {probe.distance:.0f} units")
         else:
@@ -123,7 +131,7 @@ class Examination:
             yield self._failed("moving", f"ran only {probe.distance:.0f} units", cure)
 
     def _pickup(self) -> Iterator[Finding]:
-        probe = self._patient
+        probe = self._probe
         if not self._player.working_memory.items.known:
             yield Finding("pickup", "warning", "no items are known", "Remove any mutator that takes them away.")
         elif self._until(lambda: probe.picked_up, probe.collect):
@@ -133,7 +141,7 @@ class Examination:
             yield self._failed("pickup", "took nothing", cure)
 
     def _weapon_change(self) -> Iterator[Finding]:
-        probe, memory = self._patient, self._player.working_memory
+        probe, memory = self._probe, self._player.working_memory
         if self._until(lambda: probe.changed_to, probe.change_weapon):
             yield Finding("weapon change", "ok", f"now holds {_label(probe.changed_to)}")
         elif len(memory.inventory.ids) < 2:
@@ -143,7 +151,7 @@ class Examination:
             yield self._failed("weapon change", "the weapon in hand did not change", _REPORT)
 
     def _firing(self) -> Iterator[Finding]:
-        probe = self._patient
+        probe = self._probe
         if self._until(lambda: probe.fired, probe.fire):
             yield Finding("firing", "ok", f"fired {_label(probe.fired)}")
         else:
@@ -198,8 +206,8 @@ def _cure(error: Exception, check: str) -> str:
             return f"Start the server with a larger ?MaxPlayers=, or set bIgnoreMaxPlayers=True {INI}"
         case MatchEndedError():
             return "Start the server with ?GoalScore=0?TimeLimit=0, and try again."
-        case RefusedError() if "password" in str(error):
-            return "The password is the one in the server's ?Password= option; letter case counts."
+        case PasswordError():
+            return "Give the one in the server's ?Password= option, with --password or MEMBOT_PASSWORD; case counts."
         case RefusedError():
             return "Give the log's BotServerPort as --port, and the server's address as --host."
     if check == "handshake":

@@ -3,15 +3,16 @@
 import time
 from collections.abc import Callable
 from dataclasses import asdict
-from itertools import count
 from pathlib import Path
 from typing import Any
 
 import membot
+from gamebots_client.recordings import notes
 from membot.config.schema import Config, load_config
-from membot.diagnosis.checks import NAME, Examination
+from membot.diagnosis.checks import NAME, ServerChecks
 from membot.diagnosis.findings import Diagnosis, Finding
-from membot.live.files import recording
+from membot.files import numbered_paths
+from membot.live.recorder import LiveRecorder
 
 
 def doctor(*, config: str | Path | None = None, overwrite: bool | None = None, **options: Any) -> Diagnosis:
@@ -27,16 +28,17 @@ def run_doctor(config: Config, report: Callable[[Finding], None] = lambda findin
     path = config.doctor.record or _new_name()
     diagnosis = Diagnosis()
     header = {"version": membot.__version__, "bot": "doctor", "name": NAME}
-    with recording(path, header, overwrite=config.overwrite) as recorder:
-        for finding in Examination(config.doctor, recorder).findings():
+    with LiveRecorder(path, header, overwrite=config.overwrite) as recorder:
+        for finding in ServerChecks(config.doctor, recorder).findings():
             diagnosis.findings.append(finding)
-            recorder.note("check", asdict(finding))
+            recorder.note(notes.CHECK, asdict(finding))
+            if recorder.heard:
+                recorder.keep()
+                diagnosis.recording = path
             report(finding)
-    diagnosis.recording = path if recorder.heard else None
     return diagnosis
 
 
 def _new_name() -> Path:
-    stem = time.strftime("membot-doctor-%Y%m%d-%H%M%S")
-    paths = (Path(f"{stem}{f'-{number}' if number > 1 else ''}.rec.gz") for number in count(1))
+    paths = numbered_paths(time.strftime("membot-doctor-%Y%m%d-%H%M%S"), ".rec.gz")
     return next(path for path in paths if not path.exists())

@@ -12,6 +12,7 @@ from membot.errors import FailureError
 from memory import Memory, MemoryFile, MemorySaveError, states_of
 
 SAVE_SECONDS = 5.0  # leaves as long again for the disk, of the ten seconds that a kill may lose
+LAST_TRIES, LAST_PAUSE_SECONDS = 6, 0.5  # another program may be reading the file, or space may be freed
 
 log = structlog.get_logger()
 
@@ -19,7 +20,7 @@ log = structlog.get_logger()
 class Autosaver:
     """Takes snapshots between ticks, and writes them in a thread so that a slow disk does not stall play.
 
-    Set `unsaved` whenever the memories may have changed, and call `tend` often.
+    Set `unsaved` whenever the memories may have changed, and call `save_if_due` often.
     """
 
     def __init__(
@@ -34,7 +35,7 @@ class Autosaver:
         self._writer = ThreadPoolExecutor(1, "membot-saver")
         self._writing: Future[None] | None = None
 
-    def tend(self) -> None:
+    def save_if_due(self) -> None:
         if self._writing and self._writing.done():
             self._collect()
         if self.unsaved and not self._writing and self._clock() >= self._due:
@@ -49,23 +50,29 @@ class Autosaver:
             writing.result()
         except MemorySaveError as error:
             if not self._failing:
-                log.error("save_failed", cause=str(error), cure="free some space; play goes on, and so do the tries")
+                cure = "free some space, or close any program that holds the file; play goes on, and so do the tries"
+                log.error("save_failed", cause=str(error), cure=cure)
             self.unsaved = self._failing = True
         else:
             (log.info if self._failing else log.debug)("saved", file=str(self._file.path))
             self._failing = False
 
     def close(self) -> None:
-        """Saves a last time. Raises FailureError if that fails."""
+        """Saves a last time, with a few tries. Raises FailureError if they all fail."""
         self._writer.shutdown()
         self._collect()
-        if self.unsaved:
+        tries = 0
+        while self.unsaved:
+            tries += 1
             try:
                 self._file.save(states_of(self._memories))
             except MemorySaveError as error:
-                raise FailureError(f"{error}, but what was learned since then is lost") from error
-            self.unsaved = False
-            log.info("saved", file=str(self._file.path))
+                if tries == LAST_TRIES:
+                    raise FailureError(f"{error}, but what was learned since then is lost") from error
+                time.sleep(LAST_PAUSE_SECONDS)
+            else:
+                self.unsaved = False
+                log.info("saved", file=str(self._file.path))
 
     def __enter__(self) -> Self:
         return self

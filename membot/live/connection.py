@@ -2,14 +2,17 @@
 
 import math
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import Self
 
 from bot import Player
-from gamebots_client import Command, Link, ProtocolError, Watchdog, commands, encode
-from gamebots_client.link import Idle, do_nothing
+from gamebots_client import ProtocolError, WatchedLink, commands, encode
+from gamebots_client.link import POLL_SECONDS, Idle, do_nothing
+from gamebots_client.recordings import notes
 from gamebots_client.watchdog import SILENCE_SECONDS
+from gamebots_client.watched_link import PING
 
+_QUIT = encode(commands.Quit())
 _LAST_LINES_SECONDS = 0.3  # FIN comes before the winning kill, though in the same tick of the server
 
 
@@ -25,8 +28,7 @@ class Connection:
     ) -> None:
         self.player = player
         self.late_ticks = 0  # learned from, but not acted on, because a newer batch had arrived
-        self._link = Link(host, port, idle=idle)
-        self._watchdog = Watchdog(silence)
+        self._link = WatchedLink(host, port, silence, idle, on_ping=lambda: self._record(PING))
         self._ticks_before = player.ticks
         self._finished_at = math.inf
         player.session.reset()
@@ -44,11 +46,11 @@ class Connection:
         """Waits up to `timeout` seconds for lines, lets the player answer them, and returns them."""
         player, ticks = self.player, self.player.ticks
         try:
-            lines = self._link.read(timeout)
-            if self._watchdog.check(heard=bool(lines), joined=self.joined):
-                self._send(commands.Ping())
+            lines = self._link.receive(timeout, joined=self.joined, stage=player.session.stage)
         except ProtocolError as error:
-            raise _match_ended() if player.finished else error.during(player.session.stage) from error
+            if player.finished:
+                raise _match_ended() from error
+            raise
         self._link.send(player.receive(lines))
         self.late_ticks += max(player.ticks - ticks - 1, 0)
         if player.finished:
@@ -57,11 +59,9 @@ class Connection:
                 raise _match_ended()
         return lines
 
-    def _send(self, command: Command) -> None:
-        line = encode(command)
+    def _record(self, command: str) -> None:
         if self.player.recorder:
-            self.player.recorder.sent(line)
-        self._link.send([line])
+            self.player.recorder.sent(command)
 
     def fileno(self) -> int:
         return self._link.fileno()
@@ -70,9 +70,10 @@ class Connection:
         """Leaves the match, and learns from the event that was under way."""
         with self._link, suppress(ProtocolError):
             if self.joined:
-                self._send(commands.Quit())
+                self._record(_QUIT)
+                self._link.send([_QUIT])
         if self.player.recorder:
-            self.player.recorder.note("closed")
+            self.player.recorder.note(notes.CLOSED)
         self.player.flush()
 
     def __enter__(self) -> Self:
@@ -80,6 +81,17 @@ class Connection:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+def join(host: str, port: int, player: Player, silence: float = SILENCE_SECONDS, idle: Idle = do_nothing) -> Connection:
+    """A connection on which the server has let the player in. `idle` is called while waiting for that."""
+    with ExitStack() as stack:
+        connection = stack.enter_context(Connection(host, port, player, silence, idle))
+        while not connection.joined:
+            idle()
+            connection.exchange(POLL_SECONDS)
+        stack.pop_all()
+    return connection
 
 
 def _match_ended() -> MatchEndedError:

@@ -1,11 +1,7 @@
 """Opens what `play` reads and writes. Every mistake is refused here, before anything is changed or connected."""
 
-import base64
-import time
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
 
 import structlog
 
@@ -14,8 +10,7 @@ from bot import Bot
 from membot.config.schema import PlayConfig
 from membot.errors import UsageError
 from membot.live.autosaver import Autosaver
-from membot.live.recorder import LiveRecorder
-from memory import MemoryFile, read_memory_file, restore_all, states_of, to_bytes
+from memory import MemoryFile, read_memory_file, restore_all
 
 TRAINED = Path(bot_package.__file__).parent / "builtin" / "trained"
 
@@ -54,32 +49,3 @@ def _trained_file(kind: str) -> Path:
         others = f", or give --bot {' or '.join(shipped)}" if shipped else ""
         raise UsageError(f"No trained memory is shipped for {kind}. Leave out --trained{others}.")
     return shipped[kind]
-
-
-@contextmanager
-def recording(
-    path: Path | None, header: Mapping[str, Any], *, overwrite: bool, watch: bool = False
-) -> Iterator[LiveRecorder]:
-    """A file in which no server ever spoke is removed, so that the same command can be given again."""
-    with ExitStack() as stack:
-        viewer = None
-        if watch:
-            from membot.viewer.live import LiveViewer
-
-            viewer = stack.enter_context(LiveViewer())
-        listener = viewer.feed if viewer else None
-        is_new = path is not None and not path.exists()
-        recorder = LiveRecorder(path, header, time.monotonic, overwrite=overwrite, listener=listener)
-        try:
-            if viewer:
-                log.info("watching", url=viewer.url)
-            yield recorder
-        finally:
-            recorder.close()
-            if path and is_new and not recorder.heard:
-                path.unlink(missing_ok=True)
-
-
-def embed_memories(recorder: LiveRecorder, bot: Bot, kind: str) -> None:
-    """A replay must start from the memories that the match started from."""
-    recorder.note("memory", base64.b64encode(to_bytes(kind, states_of(bot.memories))).decode())

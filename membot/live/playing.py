@@ -1,9 +1,8 @@
 """`membot play` as one call."""
 
 import math
-import random
 import time
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 from threading import Event
@@ -11,15 +10,17 @@ from typing import Any
 
 import structlog
 
-from bot import Bot, Player
+from bot import Player
 from membot.bots.naming import BotLike, find_bot, make_bot, player_name, recording_header, to_settings
 from membot.config.schema import Config, load_config, password_of
 from membot.errors import FailureError
 from membot.live import files
-from membot.live.backoff import Backoff
+from membot.live.recorder import LiveRecorder
+from membot.live.retrying import Backoff
 from membot.live.service import PlaySummary, Service
 from membot.live.signals import StopSignals
 from membot.logs import ensure_logging
+from membot.replay.starting_state import record_starting_state
 
 log = structlog.get_logger()
 
@@ -57,21 +58,23 @@ def run_play(
     player = Player(bot, name, password_of(options))
     files.check_paths(options)
     with StopSignals() as signals, structlog.contextvars.bound_contextvars(bot=name), ExitStack() as stack:
-        autosaver, loaded = files.open_memories(stack, bot, kind, options)
+        autosaver, _ = files.open_memories(stack, bot, kind, options)
+        recorder = None
         if options.record or options.watch:
             header = recording_header(source, bot, name)
-            recording = files.recording(options.record, header, overwrite=config.overwrite, watch=options.watch)
-            player.recorder = recorder = stack.enter_context(recording)
-            if loaded or isinstance(source, Bot):
-                files.embed_memories(recorder, bot, kind)
+            listener = _start_viewer(stack) if options.watch else None
+            recorder = LiveRecorder(options.record, header, overwrite=config.overwrite, listener=listener)
+            player.recorder = stack.enter_context(recorder)
+            record_starting_state(recorder, bot, kind)
         end = time.monotonic() + (options.seconds or math.inf)
 
         def asked_to_stop() -> bool:
             return bool(signals.received or (stop and stop.is_set()))
 
-        # The jitter is not seeded: bots that share a seed must still come back at different moments.
-        backoff = backoff or Backoff(random.Random())
-        service = Service(player, options, lambda: asked_to_stop() or time.monotonic() >= end, backoff, autosaver)
+        def should_stop() -> bool:
+            return asked_to_stop() or time.monotonic() >= end
+
+        service = Service(player, options, should_stop, backoff or Backoff(), autosaver, recorder)
         log.info("connecting", host=options.host, port=options.port)
         played = service.run()
         log.info("stopped", cause=signals.received or ("asked" if asked_to_stop() else "time is up"))
@@ -81,4 +84,14 @@ def run_play(
             f"The bot did not get into a match in {options.seconds:g} s: {cause}. "
             "Start the server or `membot arena`, check --host and --port, or run `membot doctor`."
         )
+    if recorder and recorder.problem:
+        raise FailureError(f"{played} The recording is not whole: {recorder.problem}.")
     return played
+
+
+def _start_viewer(stack: ExitStack) -> Callable[[str], None]:
+    from membot.viewer.live import LiveViewer
+
+    viewer = stack.enter_context(LiveViewer())
+    log.info("watching", url=viewer.url)
+    return viewer.feed

@@ -1,45 +1,92 @@
-"""A recorder for live play, where the match matters more than its recording."""
+"""The recorder for live play, where the match matters more than its recording."""
 
-from contextlib import suppress
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any
 
 import structlog
 
-from gamebots_client import Recorder
+from gamebots_client import Recorder, RecordingError, RecordingExistsError, RecordingWriteError
+from gamebots_client.recordings.writer import RecordingFile, check_recordable
+from membot.errors import UsageError
 
 log = structlog.get_logger()
 
 
 class LiveRecorder(Recorder):
-    """Ends its file at the first failed write, as on a full disk: a recording with a gap could not be replayed."""
+    """Holds its lines back until `keep` is called, so that a failed join neither makes a file nor replaces one.
 
-    heard = False  # a server has sent a line
+    A write that fails ends the file and is logged; play goes on, and `listener` still gets every line.
+    """
+
+    def __init__(
+        self,
+        path: Path | None,
+        header: Mapping[str, Any],
+        *,
+        overwrite: bool = False,
+        listener: Callable[[str], None] | None = None,
+    ) -> None:
+        if path:
+            try:
+                check_recordable(path, overwrite=overwrite)
+            except RecordingExistsError as error:
+                raise UsageError(f"{error}, or give --overwrite.") from None
+        self.problem = ""  # why the file is not whole
+        self._path, self._overwrite, self._watcher = path, overwrite, listener
+        self._held: list[str] | None = [] if path else None
+        self._first_received: int | None = None  # its index among the held lines
+        self._output: RecordingFile | None = None
+        super().__init__(None, header, time.monotonic, listener=self._take)
+
+    @property
+    def heard(self) -> bool:
+        """Whether any of the lines held back is a server's."""
+        return self._first_received is not None
 
     def received(self, line: str) -> None:
-        self.heard = True
+        if self._held is not None and not self.heard:
+            self._first_received = len(self._held)
         super().received(line)
 
-    def _write(self, line: str) -> None:
-        try:
-            super()._write(line)
-        except OSError as error:
-            self._abandon(error)
-            super()._write(line)  # for the listener
+    def forget_failed_join(self) -> None:
+        """Drops what a server has said, unless the file has been made. Tries may go on for days."""
+        if self._held is not None:
+            del self._held[len(self._held) if self._first_received is None else self._first_received :]
+            self._first_received = None
+
+    def keep(self) -> None:
+        """Makes the file, if that has not been done."""
+        held, self._held = self._held, None
+        if held is not None and self._path:
+            try:
+                self._output = RecordingFile(self._path, overwrite=self._overwrite)
+            except RecordingError as error:
+                self._stop(error)
+            self._attempt(lambda file: file.write("\n".join(held)))
 
     def flush(self) -> None:
-        try:
-            super().flush()
-        except OSError as error:
-            self._abandon(error)
+        self._attempt(RecordingFile.flush)
 
     def close(self) -> None:
-        try:
-            super().close()
-        except OSError as error:
-            self._abandon(error)
+        super().close()
+        self._attempt(RecordingFile.close)
 
-    def _abandon(self, error: OSError) -> None:
-        file, self._file = self._file, None
-        if file:
-            log.error("recording_stopped", cause=error.strerror or str(error), kept="what was written until now")
-            with suppress(OSError):
-                file.close()
+    def _take(self, line: str) -> None:
+        if self._held is not None:
+            self._held.append(line)
+        self._attempt(lambda file: file.write(line))
+        if self._watcher:
+            self._watcher(line)
+
+    def _attempt(self, operation: Callable[[RecordingFile], None]) -> None:
+        try:
+            if self._output:
+                operation(self._output)
+        except RecordingWriteError as error:
+            self._stop(error)
+
+    def _stop(self, error: Exception) -> None:
+        self.problem = str(error)
+        log.error("recording_stopped", cause=self.problem, kept="what was written until now")

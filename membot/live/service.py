@@ -8,12 +8,14 @@ from dataclasses import dataclass
 import structlog
 
 from bot import BUILT_IN, Player
-from gamebots_client import ProtocolError, RefusedError, UnreachableError
+from gamebots_client import PasswordError, ProtocolError, RefusedError, UnreachableError
 from gamebots_client.link import POLL_SECONDS
+from gamebots_client.recordings import notes
 from membot.config.schema import PlayConfig
 from membot.live.autosaver import Autosaver
-from membot.live.backoff import Backoff, wait
 from membot.live.connection import Connection, MatchEndedError
+from membot.live.recorder import LiveRecorder
+from membot.live.retrying import Backoff, keep_trying
 
 _FLUSH_SECONDS = 2.0
 _STATUS_SECONDS = 60.0
@@ -59,6 +61,7 @@ class Service:
         should_stop: Callable[[], bool],
         backoff: Backoff,
         autosaver: Autosaver | None = None,
+        recorder: LiveRecorder | None = None,
     ) -> None:
         self.played = PlaySummary()
         self.problem = ""  # why the last try ended
@@ -66,36 +69,43 @@ class Service:
         self._options = options
         self._should_stop = should_stop
         self._backoff = backoff
-        self._keeper = autosaver
+        self._autosaver = autosaver
+        self._recorder = recorder
         self._started = self._flushed = self._reported = time.monotonic()
         self._complained = self._faulted = -math.inf
         self._ticks_reported = 0
 
     def run(self) -> PlaySummary:
         try:
-            while True:
-                self._tend()
-                self._try_once()
-                wait(self._backoff.draw(), self._tend)
+            keep_trying(self._try_once, self._try_again, self._between_reads, self._backoff)
         except _StopError:
-            return self._count()
+            pass
+        except PasswordError as error:
+            raise PasswordError(f"{error}; give the server's own with --password or MEMBOT_PASSWORD") from None
+        return self._count()
 
     def _try_once(self) -> None:
-        options = self._options
+        options, idle = self._options, self._between_reads
+        idle()
         try:
-            with Connection(options.host, options.port, self._player, options.silence_seconds, self._tend) as link:
-                self._play(link)
-        except ProtocolError as error:
-            self._complain(error)
-        except (_StopError, RefusedError):
+            with Connection(options.host, options.port, self._player, options.silence_seconds, idle) as connection:
+                self._play(connection)
+        except (_StopError, ProtocolError, RefusedError):
             raise
-        except Exception:
+        except Exception as error:
             # A server that we have never met may upset our own bots; a user's bot is being debugged, and stops.
             if type(self._player.bot) not in BUILT_IN.values() or self._age(self._faulted) < _FAULTS_APART_SECONDS:
                 raise
             self._faulted = time.monotonic()
             self.played.faults += 1
             self._log().exception("fault", cure="rejoining; please report this, with a recording")
+            raise ProtocolError("the bot had a fault") from error
+
+    def _try_again(self, error: ProtocolError) -> bool:
+        self._complain(error)
+        if self._recorder:
+            self._recorder.forget_failed_join()
+        return True
 
     def _play(self, connection: Connection) -> None:
         player, joined = self._player, False
@@ -108,24 +118,26 @@ class Service:
                     self._announce()
                 for outcome in player.outcomes[trials:]:
                     self._log().info("kill" if outcome > 0 else "death", kills=player.kills, deaths=player.deaths)
-                if self._keeper and (player.ticks, len(player.outcomes)) != (ticks, trials):
-                    self._keeper.unsaved = True
-                self._tend()
+                if self._autosaver and (player.ticks, len(player.outcomes)) != (ticks, trials):
+                    self._autosaver.unsaved = True
+                self._between_reads()
         finally:
+            if connection.joined and not joined:  # the bot failed in the lines that let it in
+                self._announce()
             self.played.late_ticks += connection.late_ticks
             if connection.ticks:
                 self._backoff.reset()
-                if self._keeper:
-                    self._keeper.unsaved = True  # closing the connection learns from one more event
+                if self._autosaver:
+                    self._autosaver.unsaved = True  # closing the connection learns from one more event
 
     def _announce(self) -> None:
         export = self._player.session.handshake.export
-        server = "arena" if export.synthetic else "game"
         self.played.matches += 1
         self.problem = ""
-        self._log().info("joined", map=export.game.level, server=server, others=len(export.players))
-        if self._player.recorder:
-            self._player.recorder.note("server", server)
+        self._log().info("joined", map=export.game.level, server=export.server, others=len(export.players))
+        if self._recorder:
+            self._recorder.keep()
+            self._recorder.note(notes.SERVER, export.server)
         if not export.links:
             self._log().warning("no_graph", cure="set bExportNavPoints=true in GameBots2004.ini; see membot doctor")
 
@@ -142,15 +154,15 @@ class Service:
         else:
             self._log().warning("reconnecting", cause=self.problem)
 
-    def _tend(self) -> None:
-        """The chores of every pass and every wait."""
+    def _between_reads(self) -> None:
+        """Stops, saves, flushes and reports when each is due. Called in every pass and every wait."""
         if self._should_stop():
             raise _StopError
-        if self._keeper:
-            self._keeper.tend()
-        if self._player.recorder and self._age(self._flushed) >= _FLUSH_SECONDS:
+        if self._autosaver:
+            self._autosaver.save_if_due()
+        if self._recorder and self._age(self._flushed) >= _FLUSH_SECONDS:
             self._flushed = time.monotonic()
-            self._player.recorder.flush()
+            self._recorder.flush()
         if self._age(self._reported) >= _STATUS_SECONDS:
             self._report()
 

@@ -1,6 +1,5 @@
 """Reruns a bot on its recording, and finds the first command that it would not give again."""
 
-import base64
 import os
 from collections import deque
 from dataclasses import dataclass
@@ -10,13 +9,14 @@ import msgspec
 import membot
 from bot import BUILT_IN, Player, Settings
 from gamebots_client import RecordingError
+from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import RECEIVED, SENT, Recording
 from gamebots_client.recordings.writer import hide_password
 from membot.bots.naming import BotLike, make_bot
 from membot.errors import UsageError
 from membot.replay.playback import ANY_PASSWORD, feed
+from membot.replay.starting_state import restore_generator, restore_memories
 from membot.text import printable
-from memory import from_bytes, restore_all
 
 _FROM_THE_LINK = ("PING", "QUIT")  # sent by the clock and by signals, not by a decision
 
@@ -127,23 +127,17 @@ class _Rerun:
                 replies = feed(self._player, value, late)
                 unmatched.extend(hide_password(reply) for reply in replies if reply not in _FROM_THE_LINK)
                 late = False
-            elif kind == "late":
+            elif kind == notes.LATE:
                 late = True
-            elif kind == "closed":
+            elif kind == notes.CLOSED:
                 self._player.flush()
-            elif kind == "memory":
-                self._restore(value)
+            elif kind == notes.MEMORY:
+                restore_memories(self._player.bot, value, self._recording.path)
+            elif kind == notes.PLAYED:
+                restore_generator(self._player.bot, value, self._recording.path)
         return self._difference(None) if unmatched and not self._recording.cut_short else None
 
     def _difference(self, recorded: str | None) -> Difference:
         tick = self._player.working_memory.tick
         rerun = self._unmatched[0] if self._unmatched else None
         return Difference(self._player.ticks, tick.time if tick else None, self._recording.line_number, recorded, rerun)
-
-    def _restore(self, note: object) -> None:
-        source = f"the memory note of {self._recording.path}"
-        try:
-            data = base64.b64decode(str(note), validate=True)
-        except ValueError:
-            raise RecordingError(f"{source} is damaged, so the match cannot be rerun") from None
-        restore_all(self._player.bot.memories, from_bytes(data, source=source).states, source=source)

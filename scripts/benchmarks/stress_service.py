@@ -23,8 +23,8 @@ import membot
 from arena.server import Server
 from gamebots_client import ControlClient, ProtocolError, control
 from gamebots_client.framing import MAX_LINE_BYTES
-from membot.live.backoff import Backoff
 from membot.live.playing import run_play
+from membot.live.retrying import Backoff
 from membot.logs import configure_logging
 from memory import MemoryFile, states_of, to_bytes
 

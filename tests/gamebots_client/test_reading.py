@@ -44,7 +44,7 @@ def test_what_is_recorded_is_read_back(tmp_path, name):
 def test_a_recording_is_never_overwritten_unasked(tmp_path):
     path = tmp_path / "match.rec"
     path.write_text("mine")
-    with pytest.raises(RecordingError, match="--overwrite"):
+    with pytest.raises(RecordingError, match="exists already"):
         record(path)
     assert path.read_text() == "mine"
     assert list(Recording(record(path, overwrite=True))) == ENTRIES
@@ -54,7 +54,7 @@ def test_a_listener_gets_the_lines_without_a_file_and_without_the_password():
     lines = []
     with Recorder(None, {}, lambda: 0.0, listener=lines.append) as recorder:
         recorder.sent("PASSWORD {Password sesame}")
-    assert lines[1:] == ["0.000 > PASSWORD {Password hidden}"]
+    assert lines[1:] == ["0.000 > PASSWORD {Password hidden}", "# end null"]
 
 
 SAVED_AGAIN = {
@@ -90,6 +90,20 @@ def test_a_cut_in_gzipped_data_gives_all_that_can_be_unpacked(data, read):
     assert (entries, recording.cut_short) == (ENTRIES[:4], True)
 
 
+def test_no_flipped_bit_in_gzipped_data_gives_a_line_that_was_not_written(tmp_path, read):
+    packed, refused = record(tmp_path / "a.rec.gz").read_bytes(), []
+    for bit in range(16, 8 * len(packed)):
+        flipped = bytearray(packed)
+        flipped[bit // 8] ^= 1 << bit % 8
+        try:
+            entries = read(flipped)[1]
+        except RecordingError as error:
+            refused.append("is damaged" in str(error))
+        else:
+            assert entries == ENTRIES[: len(entries)]
+    assert sum(refused) > 0.75 * 8 * len(packed)  # gzip's own header has a name and a date that nothing guards
+
+
 @pytest.mark.parametrize("end", ["BEG {Time 1.25}\n", "BEG {Ti"])
 def test_a_capture_that_ends_within_a_batch_or_a_line_is_cut_short(read, end):
     assert read("\n".join([*SERVER_LINES, end]).encode())[0].cut_short
@@ -113,9 +127,9 @@ def test_the_tail_of_a_recording_is_read_without_its_header(data, read):
         (b"THE\nEND\nFIN\n", "not a recording: it begins with neither"),
         (b'{"bots": {"membot": 3}}', "not a recording: it begins with neither"),
         ("HELLO_BOT\n".encode("utf-16"), "UTF-16"),
-        (b"membot-memory 1\n{}", "`membot memory` reads"),
+        (b"membot-memory 1\n{}", "it is a memory file"),
         (b"\x1f\x8b\x08", "cut short"),
-        (b"# membot-recording 2 {}\n", "upgrade membot"),
+        (b"# membot-recording 3 {}\n", "upgrade membot"),
         (b'# membot-recording 1 {"bot": "mem', "header .* is damaged"),
         (b"# membot-recording 1 [1]\n", "header .* is damaged"),
     ],

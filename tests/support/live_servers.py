@@ -3,8 +3,8 @@
 import random
 
 from membot.config.schema import load_config
-from membot.live.backoff import Backoff
 from membot.live.playing import run_play
+from membot.live.retrying import Backoff
 from tests.support import document_lines as wire
 from tests.support.scripted_server import HOST
 

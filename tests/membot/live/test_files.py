@@ -77,7 +77,7 @@ def test_mistakes_are_refused_before_connecting_and_change_nothing(memory, tmp_p
     damaged.write_bytes(memory.read_bytes()[:-1])
     before = {path: path.read_bytes() for path in tmp_path.glob("[!.]*")}
     mistakes = [
-        ({"record": old}, RecordingError, "exists already"),
+        ({"record": old}, UsageError, "exists already.*--overwrite"),
         ({"record": tmp_path / "no" / "r.rec"}, RecordingError, "cannot record"),
         ({"record": memory, "memory": memory, "overwrite": True}, UsageError, "both name"),
         ({"memory": damaged, "record": old, "overwrite": True}, MemoryFileError, "damaged"),
@@ -100,7 +100,7 @@ def test_a_full_disk_stops_neither_the_match_nor_spoils_the_file(memory, tmp_pat
 
     before, bot = memory.read_bytes(), membot.make_bot("membot")
     monkeypatch.setattr(os, "fsync", disk_full)
-    monkeypatch.setattr(writer, "_create", lambda *_: Filling())
+    monkeypatch.setattr(writer, "_open", lambda *_: Filling())
     with capture_logs() as logs, pytest.raises(FailureError, match="No space left"):
         play_once(bot, memory=memory, record=tmp_path / "r.rec")
     events = [entry["event"] for entry in logs]
@@ -115,14 +115,14 @@ class Counter:
         return {"value": self.value}
 
 
-def test_the_keeper_neither_waits_for_the_disk_nor_gives_up_on_it(tmp_path, monkeypatch):
+def test_the_autosaver_neither_waits_for_the_disk_nor_gives_up_on_it(tmp_path, monkeypatch):
     now, counter, disk_ready = 0.0, Counter(), Event()
 
     def saved_value_becomes(value):
         nonlocal now
         for _ in range(500):
             now += SAVE_SECONDS
-            autosaver.tend()
+            autosaver.save_if_due()
             if file.path.exists() and read_memory_file(file.path).states["counter"]["value"] == value:
                 return True
             time.sleep(0.01)
@@ -132,12 +132,12 @@ def test_the_keeper_neither_waits_for_the_disk_nor_gives_up_on_it(tmp_path, monk
         with monkeypatch.context() as patch, capture_logs() as logs:
             patch.setattr(os, "fsync", lambda _: disk_ready.wait(20) and disk_full())
             autosaver.unsaved = True
-            autosaver.tend()
-            autosaver.tend()
+            autosaver.save_if_due()
+            autosaver.save_if_due()
             assert not logs  # the save is still waiting, and we are not
             disk_ready.set()
             while not logs:
-                autosaver.tend()
+                autosaver.save_if_due()
         assert saved_value_becomes(0)
         counter.value, autosaver.unsaved = 1, True
         assert saved_value_becomes(1)

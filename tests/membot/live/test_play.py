@@ -15,7 +15,7 @@ from bot import BUILT_IN, AdvanceBot
 from gamebots_client import RefusedError
 from membot.cli.main import main
 from membot.errors import FailureError
-from membot.live.backoff import Backoff
+from membot.live.retrying import Backoff
 from membot.live.signals import StopSignals
 from memory import read_memory_file
 from tests.support import document_lines as wire
@@ -90,7 +90,9 @@ def test_a_wrong_password_ends_at_once_and_is_written_nowhere(tmp_path, capsys, 
     message = capsys.readouterr().err
     assert ended.value.code == 2
     assert "rejected the password" in message
-    assert "hunter2" not in message + (tmp_path / "r.rec").read_text()
+    assert "MEMBOT_PASSWORD" in message
+    assert "hunter2" not in message
+    assert not list(tmp_path.iterdir())
 
 
 def test_with_no_server_it_waits_says_so_once_and_leaves_no_files(tmp_path):

@@ -1,0 +1,42 @@
+"""What a bot knew when its recording began: written as notes, and put back for a rerun."""
+
+import base64
+import random
+
+import msgspec
+
+from bot import Bot
+from gamebots_client import Recorder, RecordingError
+from gamebots_client.recordings import notes
+from memory import from_bytes, restore_all, states_of, to_bytes
+
+
+class _Played(msgspec.Struct):
+    generator: tuple[int, tuple[int, ...], float | None]  # as `random.Random.getstate` gives it
+    trials: int
+
+
+def record_starting_state(recorder: Recorder, bot: Bot, kind: str) -> None:
+    """Call it before the bot's first line. `kind` is that of the bot's memory files."""
+    if bot.memories:
+        recorder.note(notes.MEMORY, base64.b64encode(to_bytes(kind, states_of(bot.memories))).decode())
+    if bot.trials_ended or bot.rng.getstate() != random.Random(bot.seed).getstate():
+        recorder.note(notes.PLAYED, msgspec.to_builtins(_Played(bot.rng.getstate(), bot.trials_ended)))
+
+
+def restore_memories(bot: Bot, note: object, file: object) -> None:
+    source = f"the memory note of {file}"
+    try:
+        data = base64.b64decode(str(note), validate=True)
+    except ValueError:
+        raise RecordingError(f"{source} is damaged, so the match cannot be rerun") from None
+    restore_all(bot.memories, from_bytes(data, source=source).states, source=source)
+
+
+def restore_generator(bot: Bot, note: object, file: object) -> None:
+    try:
+        played = msgspec.convert(note, _Played)
+        bot.rng.setstate(played.generator)
+    except (ValueError, OverflowError):
+        raise RecordingError(f"the {notes.PLAYED} note of {file} is damaged, so the match cannot be rerun") from None
+    bot.trials_ended = played.trials
