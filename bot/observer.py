@@ -27,13 +27,18 @@ class Observer:
         self.outcomes: list[int] = []  # for each trial: -1 if the bot died, +1 if its opponent did
         self.causes: list[str] = []  # for each trial, the damage type that ended it
         self.dealt = self.taken = 0  # damage to enemies, as HIT reports it, and health lost
+        self._kept: Tick | None = None
         self.kills = self.deaths = self.ticks = 0
         self.finished = False  # the server has sent FIN on this connection
 
     @property
     def tick(self) -> Tick | None:
         """The latest, or None while the bot is dead."""
-        return self.working_memory.tick
+        return self.working_memory.tick or self._kept
+
+    @tick.setter
+    def tick(self, tick: Tick) -> None:
+        self._kept = tick
 
     def observe(self, line: str) -> Observation:
         """What this line completes: the export, a tick, or a message that stands by itself.
