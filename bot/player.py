@@ -41,7 +41,7 @@ class Player(Observer):
         self.recorder = recorder
         self.held: Tick | None = None
         self._hold = hold
-        self._unread: list[str] = []
+        self._backlog: list[str] = []
         self._checker = AnswerChecker(type(bot).__name__)
         self._body_rng = random.Random(f"body {bot.seed}")
         self._body = Body(self._body_rng)
@@ -50,15 +50,15 @@ class Player(Observer):
 
     def begin_connection(self) -> None:
         super().begin_connection()
-        self.held, self._unread = None, []
+        self.held, self._backlog = None, []
 
     def receive(self, lines: Sequence[str]) -> list[str]:
         """The commands that answer all the lines that have arrived. Only the newest batch is acted on."""
         if self.held:
-            self._unread += lines
+            self._backlog += lines
             return []
-        if self._unread:
-            lines, self._unread = [*self._unread, *lines], []
+        if self._backlog:
+            lines, self._backlog = [*self._backlog, *lines], []
         if len(lines) == 1:  # most calls bring a lone UPD
             return self.receive_line(lines[0])
         newest_batch = newest_position = -1
@@ -71,7 +71,7 @@ class Player(Observer):
             late = index < newest_position and line.startswith(("END ", "UPD ")) and index != newest_batch
             replies += self.receive_line(line, late)
             if self.held:
-                self._unread += lines[index + 1 :]
+                self._backlog += lines[index + 1 :]
                 break
         return replies
 
