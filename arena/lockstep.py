@@ -3,10 +3,13 @@
 from collections.abc import Callable, Mapping
 from math import isfinite
 
-from arena.combat.weapons import WEAPONS
-from arena.match import Match
+from arena.equipment.weapons import WEAPONS
+from arena.games.deathmatch import Deathmatch
+from arena.play.step import step
+from arena.ports import batches
 from arena.ports.bot_port import BotConnection, BuiltIn
 from arena.rules import Rules
+from arena.world.match import Match
 from mapdata.level import Level
 
 Peer = Callable[[list[str]], list[str]]
@@ -19,7 +22,7 @@ class ArenaError(ValueError):
 
 class Arena:
     def __init__(self, level: Level, seed: int = 0, rules: Rules = Rules()) -> None:  # noqa: B008 (it is frozen)
-        self.match = Match(level, seed, rules)
+        self.match = Match(level, seed, rules, Deathmatch)
         self._connections: list[BotConnection] = []
         self._peers: list[tuple[BotConnection, Peer]] = []
         self._answers: list[tuple[BotConnection, list[str]]] = []
@@ -63,7 +66,11 @@ class Arena:
 
     def advance(self) -> None:
         """The first half of `step`: play 0.05 game seconds, and collect the attached peers' answers."""
-        self.match.step()
+        match = self.match
+        if not match.pause.everything:
+            step(match)
+            if not match.over:
+                batches.report(match)
         closed = False
         for connection, peer in self._peers:
             closed |= connection.closed

@@ -8,11 +8,7 @@ STEP = 0.05  # game seconds
 INSTANT = 1e-6  # two times that are closer than this are the same
 GAME_SECONDS_PER_SECOND = 1.1
 
-GRAVITY = -950.0
-RADIUS = 25.0  # a body is an upright cylinder about its location
-HALF_HEIGHT = 44.0
-EYE_HEIGHT = 38.0
-MASS = 100.0
+MASS = 100.0  # of a body
 
 
 @dataclass(frozen=True, slots=True)

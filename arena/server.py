@@ -11,7 +11,7 @@ from ipaddress import ip_address
 from typing import Self
 
 from arena.lockstep import Arena, ArenaError, Peer
-from arena.ports.bot_port import BuiltIn
+from arena.ports.bot_port import BotConnection, BuiltIn
 from arena.ports.connection import Connection
 from arena.ports.control_port import FASTEST, SLOWEST, ControlConnection
 from arena.rules import GAME_SECONDS_PER_SECOND, STEP
@@ -124,6 +124,10 @@ class Server:
         self._bot_listener.close()
         self._control_listener.close()
 
+    @property
+    def bots(self) -> Sequence[BotConnection]:
+        return self.arena.connections
+
     def change_map(self, name: str) -> None:
         self._next_map = name
         for client in self._clients:
@@ -179,7 +183,7 @@ class Server:
         if self.arena.match.over or self._next_map or (control and controls >= MAX_CONTROL_CONNECTIONS):
             accepted.close()
             return
-        client = _Client(accepted, ControlConnection(self.arena, self) if control else self.arena.connect())
+        client = _Client(accepted, ControlConnection(self.arena.match, self) if control else self.arena.connect())
         self._clients.append(client)
         self._selector.register(accepted, selectors.EVENT_READ, client)
 

@@ -66,6 +66,10 @@ class Pickup:
     cap: int  # it fills up to this
     weapon: str | None = None  # the weapon's key, for weapons and ammo
 
+    @property
+    def label(self) -> str:
+        return self.key.replace("_", " ")
+
 
 def _mode(
     damage_type: str, projectile: str | None = None, trigger: Trigger = Trigger.HOLD, ammo_per_shot: int = 1
@@ -160,6 +164,13 @@ WEAPONS: dict[str, Weapon] = {
     )
 }
 STARTING_WEAPONS = ("assault_rifle", "shield_gun")
+GUNS: tuple[tuple[str, bool], ...] = tuple(
+    (key, alt)
+    for key, weapon in WEAPONS.items()
+    for alt in (False, True)
+    if weapon.modes[alt].trigger is not Trigger.NONE
+)
+"""Every fire mode that attacks: its weapon's key, and whether it is the alternate one."""
 
 PICKUPS: dict[str, Pickup] = {
     pickup.key: pickup

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
+from mapdata.body import GRAVITY as GRAVITY
+from mapdata.body import RUN_SPEED as RUN_SPEED
 from mapdata.graph import NavGraph, Point, Vector
 from mapdata.space import Space
 
-GRAVITY = 950.0
-RUN_SPEED = 440.0
 MAX_COORDINATE = 262_144  # the edge of the game's world
 TRIGGER_RADIUS = 65.0  # a body whose centre comes this near to a jump pad or a teleporter sets it off
 

@@ -1,1 +1,1 @@
-"""Weapons, aim, projectiles and damage."""
+"""Aiming, firing, projectiles and damage."""

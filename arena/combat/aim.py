@@ -1,30 +1,14 @@
 """The game's aim model for bots: where a shot is meant to go, and by how much it strays."""
 
-from __future__ import annotations
-
 from math import atan2, dist, hypot, pi, sqrt, tan
-from typing import TYPE_CHECKING
 
-from arena.combat.weapons import Flight, Mode
-from arena.rules import GRAVITY, HALF_HEIGHT, RADIUS
+from arena.equipment.weapons import Flight, Mode
 from arena.world.contestant import Pawn
-from arena.world.geometry import (
-    RADIANS_PER_ROT,
-    ROT_PER_RADIAN,
-    ZERO,
-    along,
-    angles,
-    between,
-    clamp,
-    dot,
-    heading,
-    turn,
-    unit,
-)
+from arena.world.geometry import ZERO, along, between, clamp, dot, unit
+from arena.world.match import Match
 from gamebots_client import Vec
-
-if TYPE_CHECKING:
-    from arena.match import Match
+from mapdata.angles import RADIANS_PER_ROT, ROT_PER_RADIAN, angles, heading, turn
+from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS
 
 _TURN_LIMIT = 8192  # of a shot from the facing
 _NEAR_WALL = 400.0
@@ -89,7 +73,7 @@ def _lead(match: Match, target: Pawn, start: Vec, seconds: float) -> Vec:
     random, body = match.rng.random, target.body
     vx, vy, vz = body.velocity
     if not body.on_ground:
-        vz += max(-400.0, GRAVITY * min(1.0, seconds))
+        vz += max(-400.0, -GRAVITY * min(1.0, seconds))
     spot = along(body.location, (vx, vy, min(vz, 0.0)), seconds * min(1.0, 0.7 + 0.6 * random()))
     doubted = (
         body.on_ground
@@ -126,8 +110,8 @@ def _lob(start: Vec, spot: Vec, flight: Flight) -> float:
     """The pitch of the lower arc through `spot`, or of the longest throw if it is out of reach."""
     x, y, rise = between(start, spot)
     reach, square = hypot(x, y), (flight.aim_speed or flight.speed) ** 2
-    discriminant = square * square - GRAVITY * (GRAVITY * reach * reach - 2 * rise * square)
-    return ROT_PER_RADIAN * (pi / 4 if discriminant < 0 else atan2(square - sqrt(discriminant), -GRAVITY * reach))
+    discriminant = square * square - GRAVITY * (GRAVITY * reach * reach + 2 * rise * square)
+    return ROT_PER_RADIAN * (pi / 4 if discriminant < 0 else atan2(square - sqrt(discriminant), GRAVITY * reach))
 
 
 def _mind_the_wall(

@@ -1,23 +1,20 @@
-"""Hits, deaths and the score.
+"""Hits and deaths.
 
 Hits are gathered during a step and land together at its end, so two players can kill each other.
 """
 
-from __future__ import annotations
-
 from functools import cache, lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from arena.rules import MASS
 from arena.world import perception
 from arena.world.contestant import PAWN_CLASS, Contestant, Pawn
 from arena.world.geometry import ZERO, between, dot, scaled, unit
+from arena.world.match import Match
+from arena.world.shots import Hit, Source
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
 from mapdata.catalogue import mode_by_damage_type
-
-if TYPE_CHECKING:
-    from arena.match import Match
 
 SAFE_FALL_SPEED = 1320.0
 FELL = "Engine.fell"
@@ -25,21 +22,6 @@ REMOVED = "Engine.DamageType"  # by RESPAWN, KILL or KICK
 _BULLETS = ("AssaultBullet", "MinigunBullet", "FlakChunk", "ClassicSniper")
 _SHIELD_COSINE = 0.37
 _OWN_MOMENTUM = 0.6
-
-
-class Source(NamedTuple):
-    attacker: Contestant | None
-    weapon: str
-    damage_type: str
-
-
-class Hit(NamedTuple):
-    victim: Pawn
-    source: Source
-    amount: int
-    momentum: Vec
-    origin: Vec
-    attacker_pawn: Pawn | None  # as it was before any of this step's hits landed
 
 
 class _Traits(NamedTuple):
@@ -127,7 +109,8 @@ def _hit(victim: str, amount: int, damage_type: str) -> str:
 def kill(match: Match, victim: Pawn, killer: Contestant | None, damage_type: str, *, drops: bool = True) -> None:
     player, traits = victim.player, _traits(damage_type)
     killer_id = killer.id if killer else ""
-    _score(match, player, killer)
+    _count_death(match, player, killer)
+    match.game.score_death(player, killer)
     if match.on_kill:
         match.on_kill(player, killer, damage_type)
     match.end_if_won()  # FIN comes before the news of the winning frag
@@ -140,18 +123,25 @@ def kill(match: Match, victim: Pawn, killer: Contestant | None, damage_type: str
             )
             other.out.append(encode(m.Killed(player.id, body_name, killer_id, *details)))
     if drops:
-        match.pickups.drop(victim)
+        _drop_weapon(match, victim)
     match.remove_pawn(victim)
 
 
-def _score(match: Match, victim: Contestant, killer: Contestant | None) -> None:
+def _drop_weapon(match: Match, pawn: Pawn) -> None:
+    """A dying player leaves the weapon in hand on the floor below."""
+    facts, rounds = pawn.gun.weapon.facts, pawn.gun.rounds()
+    floor = match.physics.floor_under(pawn.body.location)
+    if any(rounds) and not facts.melee and floor is not None:
+        name = match.new_id(f"{facts.pickup_class.partition('.')[2]}id")
+        match.items.drop(name, facts.key, (*pawn.body.location[:2], floor), rounds, match.time)
+
+
+def _count_death(match: Match, victim: Contestant, killer: Contestant | None) -> None:
+    """Deaths, sprees and adrenaline, which every game type counts alike."""
     victim.deaths += 1
-    if killer is None or killer is victim:
-        victim.score -= 1
-        if killer:
-            victim.adrenaline = max(0, victim.adrenaline - 2)
-    else:
-        killer.score += 1
+    if killer is victim:
+        victim.adrenaline = max(0, victim.adrenaline - 2)
+    elif killer:
         killer.spree += 1
         feats = (not match.blood_drawn) + (killer.spree % 5 == 0) + (victim.spree >= 5)
         killer.adrenaline = min(100, killer.adrenaline + 5 + 10 * feats)

@@ -1,34 +1,17 @@
 """Turns a gun's shots into bullets, beams, blows and projectiles."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from arena.combat import damage, projectiles
 from arena.combat.aim import aim, target_point
-from arena.combat.loadout import Shot
-from arena.combat.weapons import AtWall, Delivery, Mode
+from arena.equipment.loadout import Shot
+from arena.equipment.weapons import AtWall, Delivery, Mode
 from arena.rules import STEP
 from arena.world import perception
 from arena.world.contestant import Pawn
-from arena.world.geometry import (
-    UP,
-    along,
-    angles,
-    any_direction,
-    between,
-    clamp,
-    dot,
-    heading,
-    meets_body,
-    scaled,
-    turn,
-    unit,
-)
+from arena.world.geometry import UP, along, any_direction, between, clamp, dot, meets_body, scaled, unit
+from arena.world.match import Match
+from arena.world.shots import Source
 from gamebots_client import Vec
-
-if TYPE_CHECKING:
-    from arena.match import Match
+from mapdata.angles import angles, heading, turn
 
 _SPREAD_RESET_SECONDS = 0.5
 _BEAM_STEP = 7500 * STEP
@@ -71,7 +54,7 @@ def first_body(match: Match, shooter: Pawn | None, start: Vec, ray: Vec) -> tupl
 def _fire(match: Match, pawn: Pawn, shot: Shot) -> None:
     gun = pawn.gun
     mode, facts = gun.weapon.modes[shot.alt], gun.weapon.facts
-    source = damage.Source(pawn.player, facts.key, facts.modes[shot.alt].damage_type or "")
+    source = Source(pawn.player, facts.key, facts.modes[shot.alt].damage_type or "")
     pawn.protected_until = 0.0
     perception.sound(
         match, "alt" if shot.alt else "fire", gun.id_of(gun.weapon), facts.weapon_class, pawn.body.location
@@ -87,7 +70,7 @@ def _fire(match: Match, pawn: Pawn, shot: Shot) -> None:
         _hit_along(match, pawn, mode, source, pawn.eye, heading(pawn.pitch, pawn.yaw + pawn.beam[0]))
 
 
-def _fire_bullet(match: Match, pawn: Pawn, mode: Mode, source: damage.Source) -> None:
+def _fire_bullet(match: Match, pawn: Pawn, mode: Mode, source: Source) -> None:
     eye = pawn.eye
     pawn.pitch, yaw = aim(match, pawn, mode, eye)
     direction, spread = heading(pawn.pitch, yaw), mode.spread
@@ -100,7 +83,7 @@ def _fire_bullet(match: Match, pawn: Pawn, mode: Mode, source: damage.Source) ->
     _hit_along(match, pawn, mode, source, eye, direction)
 
 
-def _hit_along(match: Match, pawn: Pawn, mode: Mode, source: damage.Source, eye: Vec, direction: Vec) -> None:
+def _hit_along(match: Match, pawn: Pawn, mode: Mode, source: Source, eye: Vec, direction: Vec) -> None:
     if found := first_body(match, pawn, eye, scaled(direction, mode.range)):
         amount = mode.damage
         if mode.damage_max and match.rng.random() < 0.5:
@@ -121,7 +104,7 @@ def _sweep_beam(match: Match, pawn: Pawn, mode: Mode) -> None:
     pawn.beam = clamp(offset, _BEAM_LIMIT), goal
 
 
-def _strike(match: Match, pawn: Pawn, mode: Mode, source: damage.Source, held: float) -> None:
+def _strike(match: Match, pawn: Pawn, mode: Mode, source: Source, held: float) -> None:
     weakest, strongest = _BLOW_SECONDS
     share = (min(max(held, weakest), strongest) - weakest) / (strongest - weakest)
     amount = mode.damage + share * (mode.damage_max - mode.damage)
@@ -133,7 +116,7 @@ def _strike(match: Match, pawn: Pawn, mode: Mode, source: damage.Source, held: f
         damage.deal(match, pawn, source, 8 + 0.3 * amount, scaled(view, -force), centre)
 
 
-def _launch(match: Match, pawn: Pawn, mode: Mode, source: damage.Source, shot: Shot) -> None:
+def _launch(match: Match, pawn: Pawn, mode: Mode, source: Source, shot: Shot) -> None:
     assert mode.flight
     eye, random, speed = pawn.eye, match.rng.random, mode.flight.speed
     pitch, yaw = aim(match, pawn, mode, eye)

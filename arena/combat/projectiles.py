@@ -4,21 +4,18 @@ A projectile flies in straight legs, each traced against the level once: one leg
 chords of its curve if not. Bodies are tested at every step.
 """
 
-from __future__ import annotations
-
-from dataclasses import dataclass
 from math import dist, hypot, inf, sqrt
-from typing import TYPE_CHECKING
 
 from arena.combat import damage
-from arena.combat.weapons import WEAPONS, AtWall, Flight, Mode
-from arena.rules import GRAVITY, INSTANT, RADIUS, STEP
+from arena.equipment.weapons import WEAPONS, AtWall, Mode
+from arena.rules import INSTANT, STEP
 from arena.world.contestant import Pawn
-from arena.world.geometry import UP, ZERO, along, angles, any_direction, between, dot, heading, meets_body, scaled, unit
+from arena.world.geometry import UP, ZERO, along, any_direction, between, dot, meets_body, scaled, unit
+from arena.world.match import Match
+from arena.world.shots import Projectile, Source
 from gamebots_client import Vec
-
-if TYPE_CHECKING:
-    from arena.match import Match
+from mapdata.angles import angles, heading
+from mapdata.body import GRAVITY, RADIUS
 
 _CHORD_SECONDS = 0.15  # a chord strays under 3 units from a fall
 _WALL_GAP = 1.0
@@ -30,39 +27,11 @@ _CHUNK_SCATTER = 16_000
 _SHOCK_BALL_SWELLS_AFTER = 0.4
 
 
-@dataclass(slots=True, eq=False)
-class Projectile:
-    id: str
-    projectile_class: str
-    mode: Mode
-    flight: Flight
-    source: damage.Source
-    shooter: Pawn
-    spares: Pawn | None  # its shooter, until a wall has turned it
-    location: Vec
-    velocity: Vec  # along this leg
-    end_velocity: Vec  # the true velocity at the end of this leg
-    launched_at: float
-    ends_at: float
-    load: int
-    falls: bool
-    launch_pitch: float
-    bounces: int = 0
-    primed: bool = False  # it bursts when its time ends
-    stuck: bool = False
-    leg_left: float = 0.0  # seconds
-    wall: Vec | None = None  # the normal of the surface at which this leg ends
-
-    @property
-    def splash_radius(self) -> float:
-        return self.flight.splash_radius * sqrt(self.load)
-
-
 def launch(
     match: Match,
     shooter: Pawn,
     mode: Mode,
-    source: damage.Source,
+    source: Source,
     projectile_class: str,
     start: Vec,
     velocity: Vec,
@@ -122,7 +91,7 @@ def _plan_leg(match: Match, projectile: Projectile) -> None:
     flight, start = projectile.flight, projectile.end_velocity
     seconds, end = _CHORD_SECONDS, start
     if projectile.falls:
-        end = along(start, UP, GRAVITY * seconds)
+        end = along(start, UP, -GRAVITY * seconds)
     elif flight.acceleration and (speed := hypot(*start)) < flight.max_speed - 1:
         end = scaled(start, min(flight.max_speed, speed + flight.acceleration * seconds) / speed)
     else:

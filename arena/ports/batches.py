@@ -5,27 +5,24 @@ These are most of the arena's output, so they are formatted here and not by `enc
 
 # ruff: noqa: UP031 (percent formatting is the quickest for several floats)
 
-from __future__ import annotations
-
 from functools import lru_cache
 from math import dist, hypot
-from typing import TYPE_CHECKING
 
 from arena.ports import rays
-from arena.rules import HALF_HEIGHT, INSTANT, STEP
+from arena.rules import INSTANT, STEP
 from arena.world import perception
 from arena.world.contestant import Pawn
 from arena.world.geometry import ZERO, between, rotator, unit
+from arena.world.items import SPOT_SENSE
+from arena.world.match import Match
+from arena.world.movers import MoverState
+from arena.world.shots import Projectile
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
-
-if TYPE_CHECKING:
-    from arena.combat.projectiles import Projectile
-    from arena.match import Match
-    from arena.world.movers import MoverState
+from mapdata.body import HALF_HEIGHT
 
 UPDATES_PER_BATCH = 5
-SPOT_SENSE, _LIFT_CENTRE_SENSE, _MOVER_SENSE = 120.0, 500.0, 300.0  # known without looking
+_LIFT_CENTRE_SENSE, _MOVER_SENSE = 500.0, 300.0  # known without looking
 _SOUND_REPEAT = 1.0
 _MOST_SOUNDS_REMEMBERED = 256
 _CHUNK_RADIUS = 220.0  # reported for a flak chunk, though it never bursts
@@ -39,8 +36,16 @@ def rotation(pawn: Pawn) -> tuple[int, int, int]:
     return round(pawn.pitch / 256) % 256 * 257, int(pawn.yaw), 0
 
 
-def report(match: Match, pawn: Pawn) -> None:
-    """Send the batch and the UPD that are due."""
+def report(match: Match) -> None:
+    """Send each batch and UPD that is due."""
+    due = match.time + INSTANT
+    for pawn in match.pawns:
+        player = pawn.player
+        if player.next_update <= due and player.synchronous:
+            _report(match, pawn)
+
+
+def _report(match: Match, pawn: Pawn) -> None:
     player, body, now = pawn.player, pawn.body, match.time
     (x, y, z), (vx, vy, vz) = body.location, body.velocity
     place = "%.2f,%.2f,%s" % (x, y, _steady(z))
@@ -103,8 +108,8 @@ def _self(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> str:
     x_slope, y_slope, _ = body.cell.floor
     return (
         f"SLF {{Id SELF_{player.id}}} {{BotId {player.id}}} {{Vehicle False}} {{Location {place}}} "
-        f"{{Rotation {facing}}} {{Velocity {speed}}} {{Name {player.name}}} {{Team 255}} {{Health {pawn.health}}} "
-        f"{{Weapon {gun.id_of(gun.weapon)}}} {{Shooting {gun.trigger is not None!s}}} "
+        f"{{Rotation {facing}}} {{Velocity {speed}}} {{Name {player.name}}} {{Team {player.team}}} "
+        f"{{Health {pawn.health}}} {{Weapon {gun.id_of(gun.weapon)}}} {{Shooting {gun.trigger is not None!s}}} "
         f"{{Armor {int(pawn.armour.total)}}} {{SmallArmor {int(pawn.armour.small)}}} "
         f"{{Adrenaline {player.adrenaline}}} {{Crouched False}} {{Walking {body.walking!s}}} "
         f"{{FloorLocation {place.rpartition(',')[0]},{_steady(feet if floor is None else floor)}}} "
@@ -127,7 +132,8 @@ def _player(pawn: Pawn) -> str:
         *pawn.body.velocity,
     )
     return (
-        f"PLR {{Id {player.id}}} {{Spectator False}} {motion} {{Name {player.name}}} {{Team 255}} {{Crouched False}} "
+        f"PLR {{Id {player.id}}} {{Spectator False}} {motion} {{Name {player.name}}} {{Team {player.team}}} "
+        f"{{Crouched False}} "
         f"{{Weapon {gun.weapon.facts.weapon_class}}} {{Firing {0 if gun.trigger is None else 1 + gun.trigger}}}"
     )
 
@@ -141,10 +147,10 @@ def _items(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
         if item.appears_at <= now:
             out.append(line)
         spots.append(there if item.appears_at <= now else gone)
-    for item in match.pickups.near(centre):
+    for item in match.items.near(centre):
         if item not in seen and dist(centre, item.location) <= SPOT_SENSE:
             spots.append(item.lines.full_spot if item.appears_at <= now else item.lines.empty_spot)
-    for item in match.pickups.dropped:
+    for item in match.items.dropped:
         if perception.in_view(match, pawn, item.location):
             out.append(item.lines.item)
     return spots

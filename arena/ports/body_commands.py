@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 
-from arena.match import Match
+from arena.play import pickups, steering
 from arena.ports import export
 from arena.ports.command import Command
-from arena.rules import INSTANT, RADIUS, STEP
-from arena.world import perception, pickups, steering
+from arena.rules import INSTANT, STEP
+from arena.world import perception
 from arena.world.contestant import PAWN_CLASS, Pawn
-from arena.world.geometry import along, angles, between, unit
-from arena.world.physics import JUMP_SPEED
+from arena.world.geometry import along, between, unit
+from arena.world.items import Item
+from arena.world.match import Match
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
+from mapdata.angles import angles
+from mapdata.body import JUMP_SPEED, RADIUS
 from mapdata.catalogue import pickup_by_class
 
 _SECOND_JUMP_SPEED, _SECOND_JUMP_DELAY = 415.0, 0.5
@@ -25,7 +28,7 @@ def _find(match: Match, name: str) -> Pawn | Vec | None:
         return player.pawn
     if point := match.level.graph.points.get(name):
         return point.location
-    return next((item.location for item in match.pickups.placed if item.id == name), None)
+    return next((item.location for item in match.items.placed if item.id == name), None)
 
 
 def _find_in_sight(match: Match, pawn: Pawn, name: str) -> Pawn | Vec | None:
@@ -164,17 +167,17 @@ def _check_reach(match: Match, pawn: Pawn, command: Command) -> None:
 
 
 def _pick(match: Match, pawn: Pawn, command: Command) -> None:
-    for item in match.pickups.placed + match.pickups.dropped:
+    for item in match.items.placed + match.items.dropped:
         if item.id == command.text("id") and item.appears_at <= match.time and item.touches(pawn.body.location):
-            match.pickups.take(pawn, item)
+            pickups.take(match, pawn, item)
 
 
 def add_inventory(match: Match, pawn: Pawn, command: Command) -> None:
     if match.rules.allow_cheats and (pickup := pickup_by_class(command.text("type"))):
-        if all(item.pickup is not pickup for item in match.pickups.placed):  # so the export did not describe it
+        if all(item.pickup is not pickup for item in match.items.placed):  # so the export did not describe it
             pawn.player.out.append(encode(export.item_class(pickup)))
         name = match.new_id(f"{pickup.pickup_class.partition('.')[2]}id")
-        pickups.give(match, pawn, pickups.Item(name, pickup, pawn.body.location))
+        pickups.give(match, pawn, Item(name, pickup, pawn.body.location))
 
 
 def change_attributes(match: Match, pawn: Pawn, command: Command) -> None:

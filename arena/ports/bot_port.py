@@ -3,15 +3,17 @@
 from typing import NamedTuple
 
 from arena.combat.damage import SAFE_FALL_SPEED
-from arena.match import Match
+from arena.play import spawning, steering
 from arena.ports import batches, export, rays
 from arena.ports.body_commands import BODY_COMMANDS
 from arena.ports.command import Command, to_flag, to_number
 from arena.ports.connection import Connection
-from arena.world import perception, physics, spawning, steering
+from arena.world import perception, physics
 from arena.world.contestant import Contestant
+from arena.world.match import Match
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
+from mapdata.body import JUMP_SPEED, RUN_SPEED
 from mapdata.catalogue import pickup_by_class
 
 _LONGEST_NAME = 200
@@ -180,15 +182,15 @@ def _initialised(player: Contestant) -> m.Initialised:
         shield_strength_max=150,
         max_multi_jump=1,
         damage_scaling=1.0,
-        ground_speed=physics.GROUND_SPEED,
+        ground_speed=RUN_SPEED,
         water_speed=220.0,
-        air_speed=physics.GROUND_SPEED,
+        air_speed=RUN_SPEED,
         ladder_speed=200.0,
         accel_rate=physics.ACCELERATION,
-        jump_z=physics.JUMP_SPEED,
+        jump_z=JUMP_SPEED,
         multi_jump_boost=25,
         max_fall_speed=SAFE_FALL_SPEED / 1.1,  # the figure for humans
-        dodge_speed_factor=physics.DODGE_SPEED / physics.GROUND_SPEED,
+        dodge_speed_factor=physics.DODGE_SPEED / RUN_SPEED,
         dodge_speed_z=physics.DODGE_SPEED_Z,
         air_control=physics.AIR_CONTROL,
     )

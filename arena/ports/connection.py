@@ -3,9 +3,9 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 
-from arena.match import Match
 from arena.ports import export
 from arena.ports.command import Command
+from arena.world.match import Match
 from gamebots_client import Message, encode
 from gamebots_client import messages as m
 

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Protocol
 
 from arena.combat import damage
-from arena.lockstep import Arena
+from arena.play import spawning
 from arena.ports import batches, body_commands, bot_port, export, rays
-from arena.ports.bot_port import BuiltIn
+from arena.ports.bot_port import BotConnection, BuiltIn
 from arena.ports.command import Command
 from arena.ports.connection import Connection
-from arena.world import spawning
 from arena.world.contestant import Contestant
+from arena.world.match import Match
 from gamebots_client import messages as m
 
 SLOWEST, FASTEST = 0.1, 50.0
@@ -26,15 +26,17 @@ class Host(Protocol):
     @property
     def maps(self) -> Sequence[str]: ...
 
+    @property
+    def bots(self) -> Sequence[BotConnection]: ...
+
     def change_map(self, name: str) -> None: ...
 
     def add_bot(self, wishes: BuiltIn) -> None: ...
 
 
 class ControlConnection(Connection):
-    def __init__(self, arena: Arena, host: Host) -> None:
-        super().__init__(arena.match)
-        self._arena = arena
+    def __init__(self, match: Match, host: Host) -> None:
+        super().__init__(match)
         self._host = host
         self._watching = False
         self._streaming = True
@@ -106,7 +108,7 @@ class ControlConnection(Connection):
 
     def _add_bot(self, command: Command) -> None:
         taken = {player.name for player in self.match.players}
-        taken |= {connection.built_in.name for connection in self._arena.connections if connection.built_in}
+        taken |= {connection.built_in.name for connection in self._host.bots if connection.built_in}
         name = command.text("name")[:_LONGEST_NAME].replace(" ", "_")
         if not name or name in taken:
             name = next(spare for n in range(1, len(taken) + 2) if (spare := f"Bot{n}") not in taken)
@@ -127,14 +129,14 @@ class ControlConnection(Connection):
         elif pawn and (word == "KILL" or (word == "KICK" and player.built_in)):
             damage.kill(match, pawn, None, damage.REMOVED)
         if word == "KICK":
-            connection = next(c for c in self._arena.connections if c.player is player)
+            connection = next(c for c in self._host.bots if c.player is player)
             connection.send(m.Finished())
             connection.close()
 
     def _configure_game(self, command: Command) -> None:
         match = self.match
         if command.flag("restart") and not match.over:
-            match.restart()
+            spawning.restart(match)
         if command.text("weaponstay"):
             match.rules = replace(match.rules, weapon_stay=command.flag("weaponstay"))
         if command.number("goalscore") >= 1:

@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from arena.combat.weapons import WEAPONS, Delivery, Weapon
-from arena.match import Match
+from arena.equipment.weapons import WEAPONS, Delivery, Weapon
 from arena.ports import batches
-from arena.rules import GRAVITY
 from arena.world.contestant import Contestant
 from arena.world.geometry import ZERO
-from arena.world.pickups import Item, nominal_amount
+from arena.world.items import Item, nominal_amount
+from arena.world.match import Match
 from gamebots_client import Message
 from gamebots_client import messages as m
+from mapdata.body import GRAVITY
 from mapdata.catalogue import PICKUPS, STARTING_WEAPONS, Pickup, PickupKind, Trigger
 from mapdata.graph import Kind, Link, Point
 
@@ -62,13 +62,13 @@ def game_info(match: Match) -> m.GameInfo:
     rules, pause = match.rules, match.pause
     name = match.level.name
     return m.GameInfo(
-        "BotDeathMatch", rules.weapon_stay, pause.everything, pause.bots, name, rules.goal_score, rules.time_limit
+        match.game.name, rules.weapon_stay, pause.everything, pause.bots, name, rules.goal_score, rules.time_limit
     )
 
 
 def nav_points(match: Match) -> Iterator[Message]:
     graph = match.level.graph
-    item_at = {item.point: item for item in match.pickups.placed}
+    item_at = {item.point: item for item in match.items.placed}
     yield m.NavPointsStart()
     for point in graph.points.values():
         yield from (_nav_point(point, item_at.get(point.id), match.time), m.LinksStart())
@@ -78,7 +78,7 @@ def nav_points(match: Match) -> Iterator[Message]:
 
 
 def items(match: Match) -> list[Message]:
-    listed = [item.message(in_batch=False) for item in match.pickups.placed + match.pickups.dropped]
+    listed = [item.message(in_batch=False) for item in match.items.placed + match.items.dropped]
     return [m.ItemsStart(), *listed, m.ItemsEnd()]
 
 
@@ -171,7 +171,7 @@ def _nav_point(point: Point, item: Item | None, now: float) -> m.NavPoint:
 def _link(link: Link, target: Point) -> m.NavLink:
     keys: dict[str, Any] = {}
     if link.needed_jump:
-        keys |= {"calculated_gravity_z": GRAVITY, "needed_jump": link.needed_jump}
+        keys |= {"calculated_gravity_z": -GRAVITY, "needed_jump": link.needed_jump}
     if link.needed_jump or target.kind is Kind.JUMP_SPOT:
         keys["force_double_jump"] = link.force_double_jump
     if target.kind is Kind.JUMP_SPOT:

@@ -1,17 +1,12 @@
 """Rays that a client asks for: TRACE, FTRACE and those of AutoTrace."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from arena.ports.command import Command
 from arena.world.contestant import Contestant, Pawn, Ray
-from arena.world.geometry import ZERO, along, angles, between, dot, heading, meets_body, scaled, unit
+from arena.world.geometry import ZERO, along, between, dot, meets_body, scaled, unit
+from arena.world.match import Match
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
-
-if TYPE_CHECKING:
-    from arena.match import Match
+from mapdata.angles import angles, heading
 
 MOST_RAYS = 64
 DEFAULT_RAYS = {"StraightAhead": Ray(0, 0, 250), "45toLeft": Ray(0, -8192, 200), "45toRight": Ray(0, 8192, 200)}

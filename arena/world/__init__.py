@@ -1,1 +1,1 @@
-"""Bodies, movers and items, and what a body perceives of them."""
+"""The state of a match: the level in motion, the players, their items and shots, and what each can sense."""

@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
-from arena.combat.armour import Armour
-from arena.combat.loadout import Loadout
-from arena.rules import EYE_HEIGHT
-from arena.world.geometry import along, heading
+from arena.equipment.armour import Armour
+from arena.equipment.loadout import Loadout
+from arena.world.geometry import along
 from arena.world.physics import Body
 from gamebots_client import Vec
+from mapdata.angles import heading
+from mapdata.body import EYE_HEIGHT
 
 PAWN_CLASS = "GameBots2004.GBxPawn"
+NO_TEAM = 255
 
 
 class Sound(NamedTuple):
@@ -38,6 +40,7 @@ class Contestant:
     name: str
     out: list[str]  # lines waiting to be sent to it
     built_in: bool = False
+    team: int = NO_TEAM
     skill: float = 7.0
     accuracy: float = 1.0
     leads: bool = False

@@ -1,13 +1,12 @@
 """Directions, rotations, and rays against bodies."""
 
-from math import atan2, cos, hypot, pi, sin, sqrt, tau
+from math import cos, hypot, sin, sqrt, tau
 from random import Random
 
-from arena.rules import HALF_HEIGHT, RADIUS
 from gamebots_client import Rot, Vec
+from mapdata.angles import angles
+from mapdata.body import HALF_HEIGHT, RADIUS
 
-RADIANS_PER_ROT = pi / 32768
-ROT_PER_RADIAN = 32768 / pi
 UP: Vec = (0.0, 0.0, 1.0)
 ZERO: Vec = (0.0, 0.0, 0.0)
 
@@ -34,34 +33,15 @@ def unit(vector: Vec) -> Vec:
     return x / length, y / length, z / length
 
 
-def heading(pitch: float, yaw: float) -> Vec:
-    """The unit vector of a rotation. Angles are in rot, 65536 to the turn."""
-    pitch *= RADIANS_PER_ROT
-    yaw *= RADIANS_PER_ROT
-    level = cos(pitch)
-    return level * cos(yaw), level * sin(yaw), sin(pitch)
-
-
 def any_direction(rng: Random) -> Vec:
     z, angle = 2 * rng.random() - 1, tau * rng.random()
     level = sqrt(1 - z * z)
     return level * cos(angle), level * sin(angle), z
 
 
-def angles(direction: Vec) -> tuple[float, float]:
-    """Pitch and yaw."""
-    x, y, z = direction
-    return atan2(z, hypot(x, y)) * ROT_PER_RADIAN, atan2(y, x) * ROT_PER_RADIAN
-
-
 def rotator(direction: Vec) -> Rot:
     pitch, yaw = angles(direction)
     return int(pitch), int(yaw), 0
-
-
-def turn(start: float, end: float) -> float:
-    """The shorter turn from one angle to another."""
-    return (end - start + 32768) % 65536 - 32768
 
 
 def clamp(value: float, limit: float) -> float:

@@ -1,19 +1,14 @@
 """What a pawn can see and hear."""
 
-from __future__ import annotations
-
 from math import cos, dist, hypot, inf, radians
-from typing import TYPE_CHECKING
 
 from arena.world import item_sight
 from arena.world.contestant import Pawn, Sound
 from arena.world.geometry import between, dot
+from arena.world.items import Item
+from arena.world.match import Match
+from arena.world.shots import Projectile
 from gamebots_client import Vec
-
-if TYPE_CHECKING:
-    from arena.combat.projectiles import Projectile
-    from arena.match import Match
-    from arena.world.pickups import Item
 
 CONE_DEGREES = 85.0  # for everything but players
 _CONE_COSINE = cos(radians(CONE_DEGREES / 2))
@@ -56,7 +51,7 @@ def items_in_view(match: Match, eye: Vec, view: Vec) -> list[Item]:
     (ex, ey, ez), (vx, vy, vz), behind = eye, view, -_CONE_COSINE
     cell = match.level.space.cell_at(eye)
     seen = []
-    for x, y, z, beams, item in match.pickups.in_sight_of[cell] if cell else ():
+    for x, y, z, beams, item in match.items.in_sight_of[cell] if cell else ():
         x, y, z = ex - x, ey - y, ez - z
         distance = hypot(x, y, z)
         if distance >= _ALL_ROUND and (x * vx + y * vy + z * vz >= behind * distance or distance > _ITEM_SIGHT):

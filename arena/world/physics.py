@@ -9,17 +9,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.world.movers import MoverState
-from mapdata.graph import HALF_HEIGHT, RADIUS, Vector
-from mapdata.level import GRAVITY, TRIGGER_RADIUS, Level
-from mapdata.space import STEP_HEIGHT, Cell, step_across
+from mapdata.body import GRAVITY, HALF_HEIGHT, JUMP_SPEED, RADIUS, RUN_SPEED, STEP_HEIGHT
+from mapdata.graph import Vector
+from mapdata.level import TRIGGER_RADIUS, Level
+from mapdata.space import Cell, step_across
 
-GROUND_SPEED = 440.0
 WALK_FACTOR = 0.4
 ACCELERATION = 2048.0
 AIR_CONTROL = 0.35
 FRICTION = 8.0
 TERMINAL_VELOCITY = 2500.0
-JUMP_SPEED = 340.0
 DODGE_SPEED = 660.0
 DODGE_SPEED_Z = 210.0
 
@@ -144,7 +143,7 @@ class Physics:
                 state.advance(seconds)
                 self._tops[number] = state.top
 
-    def move(self, body: Body, dx: float, dy: float, seconds: float, speed: float = GROUND_SPEED) -> Contact | None:
+    def move(self, body: Body, dx: float, dy: float, seconds: float, speed: float = RUN_SPEED) -> Contact | None:
         """Step a body that wishes to run along the level unit vector (dx, dy), or to stop if that is (0, 0)."""
         vx, vy, vz = body.velocity
         on_ground = body.on_ground

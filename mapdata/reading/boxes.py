@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from mapdata.graph import HALF_HEIGHT, RADIUS
+from mapdata.body import HALF_HEIGHT, RADIUS
 from mapdata.level import MapError
 from mapdata.space import Cell, Plane, Space
 

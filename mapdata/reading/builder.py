@@ -4,24 +4,12 @@ import math
 from collections import Counter
 from collections.abc import Callable
 
+from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS, RUN_SPEED, STEP_HEIGHT
 from mapdata.catalogue import PICKUPS, PickupKind
-from mapdata.graph import (
-    DOOR,
-    HALF_HEIGHT,
-    JUMP,
-    MAX_LAUNCH_SPEED,
-    RADIUS,
-    SPECIAL,
-    WALK,
-    Kind,
-    Link,
-    NavGraph,
-    Point,
-    Vector,
-)
-from mapdata.level import GRAVITY, RUN_SPEED, TRIGGER_RADIUS, Item, Level, MapError, Mover, Pad, Teleporter
+from mapdata.graph import DOOR, JUMP, MAX_LAUNCH_SPEED, SPECIAL, WALK, Kind, Link, NavGraph, Point, Vector
+from mapdata.level import TRIGGER_RADIUS, Item, Level, MapError, Mover, Pad, Teleporter
 from mapdata.reading.waypoints import Spot, Waypoints, walk
-from mapdata.space import STEP_HEIGHT, Space
+from mapdata.space import Space
 
 Range = tuple[float, float]
 

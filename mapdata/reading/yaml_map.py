@@ -2,13 +2,14 @@
 
 import re
 
+from mapdata.body import RADIUS, STEP_HEIGHT
 from mapdata.catalogue import PICKUPS
-from mapdata.graph import RADIUS, Kind
+from mapdata.graph import Kind
 from mapdata.level import Level, MapError
 from mapdata.reading.boxes import Box, Range, carve
 from mapdata.reading.builder import Builder
 from mapdata.reading.waypoints import Spot
-from mapdata.space import STEP_HEIGHT, Space
+from mapdata.space import Space
 from mapdata.yaml_nodes import Value
 
 FORMAT_VERSION = 1

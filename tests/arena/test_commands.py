@@ -1,7 +1,6 @@
 """The commands of the bot port, with the real server's quirks."""
 
 import math
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -11,8 +10,6 @@ from arena.ports.body_commands import BODY_COMMANDS
 from arena.ports.command import Command
 from gamebots_client import Decoder
 from tests.arena.harness import Puppet, face_off, make_arena, run, vector, words
-
-POGAMUT_LINES = Path(__file__).parents[3] / "shared" / "protocol" / "pogamut-commands.txt"
 
 
 @pytest.fixture
@@ -243,21 +240,35 @@ def test_cheats_are_off_by_default():
     assert (len(me.all("AIN")), me.last("SLF")["Health"], me.last("CONFCH")["Invulnerable"]) == (2, "100", "False")
 
 
-@pytest.mark.skipif(not POGAMUT_LINES.exists(), reason="needs the reference client's commands")
-def test_the_reference_clients_commands_are_obeyed():
+def test_a_session_in_pogamuts_manner_is_obeyed():
+    """It renames itself before and after INIT, names no Location in SHOOT, and writes Java's booleans and numbers."""
     arena = make_arena()
-    other, connection = Puppet(arena, 1000, 0, init="{ManualSpawn True}"), arena.connect()
+    other, connection = Puppet(arena, 1000, 0), arena.connect()
     other.pawn.health = 10**6
-    lines = POGAMUT_LINES.read_text().replace("DM-Mock.RemoteBot2", other.id).replace("DM-Mock", "DM-Hall").splitlines()
-    for line in lines:
+    place = "299.99999999999994,-1.0E-4,44.0"
+    for line in (
+        "READY",
+        "CONF {Name Scout}",
+        "INIT {Name Scout} {Team 0} {DesiredSkill 5} {Location 0.0,0.0,44.0}",
+        "ADDINV {Type XWeapons.ShockRiflePickup}",
+        "CONF {Name Scout [SEEK: XWeapons.MinigunPickup]}",
+        f"MOVE {{FirstLocation {place}}} {{SecondLocation {place}}} {{FocusLocation {place}}}",
+        "CHANGEWEAPON {Id DM-Hall.ShockRifle}",
+        f"SHOOT {{Target {other.id}}} {{Alt true}}",
+        "STOPSHOOT",
+        f"SHOOT {{Target {other.id}}}",
+    ):
         connection.receive(line)
-        if line.startswith("INIT"):
-            connection.receive("ADDINV {Type XWeapons.LinkGunPickup}")
-            connection.receive("ADDINV {Type XWeapons.ShockRiflePickup}")
-        run(arena, 0.25)
+        run(arena, 1)
     sent = "\n".join(connection.out)
-    for sign in "{Name Hunter-1 [PURSUE]}", "{Weapon DM-Hall.ShockRifle}", "{AltFiring True}", "DamTypeShockBeam":
+    for sign in (
+        "[SEEK: XWeapons.MinigunPickup]}",
+        "{Weapon DM-Hall.ShockRifle}",
+        "{AltFiring True}",
+        "DamTypeShockBeam",
+    ):
         assert sign in sent
+    assert connection.player.pawn.body.location[:2] == pytest.approx((300, 0), abs=30)
     assert words(connection.out)[words(connection.out).index("EHS") :][:3] == ["EHS", "CONFCH", "INITED"]
 
 

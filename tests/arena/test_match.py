@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from arena.combat.armour import Armour
+from arena.equipment.armour import Armour
 from arena.ports.bot_port import BuiltIn
 from arena.world import item_sight
 from arena.world.physics import Physics

@@ -6,11 +6,11 @@ import pytest
 import yaml
 
 from arena import ArenaError
-from arena.combat.weapons import WEAPONS
+from arena.equipment.weapons import WEAPONS
 from mapdata import catalogue
 from tests.arena.harness import Puppet, face_off, run
 
-GAME_FACTS = Path(__file__).parents[3] / "shared" / "game" / "deathmatch.yaml"
+GAME_FACTS = Path(__file__).parents[1] / "support" / "deathmatch.yaml"
 SECONDS = 40
 LOW_SKILL = "{DesiredSkill 3.9}"  # aims at the middle of the body, never at the feet
 
@@ -180,7 +180,6 @@ def test_skill_stillness_and_leading_each_improve_the_aim():
     assert hit_rate("{ShouldLeadTarget True}", "rocket_launcher", True) > hit_rate("", "rocket_launcher", True)
 
 
-@pytest.mark.skipif(not GAME_FACTS.exists(), reason="needs the game's figures")
 @pytest.mark.parametrize("key", WEAPONS)
 def test_the_figures_are_the_games(key):
     game, weapon = (

@@ -13,7 +13,7 @@ from gamebots_client import Decoder, Recorder, encode
 from mapdata import BUNDLED, load_map
 from tests.arena.harness import Puppet, fields, make_arena, run, words
 
-CHECK_WIRE = Path(__file__).parents[3] / "shared" / "protocol" / "check_wire.py"
+CHECK_WIRE = Path(__file__).parents[1] / "support" / "check_wire.py"
 
 
 def answer(connection, line):
@@ -106,7 +106,6 @@ def test_every_line_has_the_form_that_its_declared_type_writes(recordings):
     assert seen >= {"BEG", "PLS", "SLF", "PLR", "INV", "MOV", "PRJ", "NAV", "HRN", "HRP", "END", "UPD", "DIE", "KIL"}
 
 
-@pytest.mark.skipif(not CHECK_WIRE.exists(), reason="needs the independent checker")
 def test_the_independent_checker_finds_no_fault(recordings):
     result = subprocess.run([sys.executable, CHECK_WIRE, *recordings], capture_output=True, text=True, check=False)
     assert result.returncode == 0, result.stdout
@@ -115,8 +114,10 @@ def test_the_independent_checker_finds_no_fault(recordings):
 DIGEST = """
 import hashlib, sys
 from arena import Arena
-from bot import BUILT_IN, Player
-from mapdata import BUNDLED, load_map
+from bot import BUILT_IN
+from bot import Player
+from mapdata import BUNDLED
+from mapdata import load_map
 
 for seed in 5, 6:
     arena, digest = Arena(load_map(BUNDLED[1]), seed), hashlib.sha256()

@@ -4,7 +4,7 @@ from math import inf
 from random import Random
 from typing import NamedTuple
 
-from arena.combat.weapons import WEAPONS, Delivery, Weapon
+from arena.equipment.weapons import WEAPONS, Delivery, Weapon
 from arena.rules import INSTANT
 from gamebots_client import encode
 from gamebots_client import messages as m

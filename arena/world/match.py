@@ -1,22 +1,42 @@
-"""The state of one deathmatch, and the order in which a step changes it."""
+"""The state of one match."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from math import inf
+from math import dist, inf
 from random import Random
+from typing import Protocol
 
-from arena.combat import damage, firing, projectiles
-from arena.ports import batches
-from arena.rules import GAME_SECONDS_PER_SECOND, INSTANT, STEP, Rules
-from arena.world import spawning, steering
+from arena.rules import Rules
 from arena.world.contestant import Contestant, Pawn
+from arena.world.items import Items
 from arena.world.physics import Physics
-from arena.world.pickups import Pickups
-from gamebots_client import Message, encode
+from arena.world.shots import Hit, Projectile
+from gamebots_client import Message, Vec, encode
 from gamebots_client import messages as m
+from mapdata.body import RADIUS
+from mapdata.graph import Point
 from mapdata.level import Level
+
+
+class GameType(Protocol):
+    """What sets one kind of game apart from another. Each match makes its own."""
+
+    name: str  # NFO Gametype
+
+    def choose_start(self, player: Contestant) -> Point: ...
+
+    def score_death(self, victim: Contestant, killer: Contestant | None) -> None: ...
+
+    def standings(self) -> list[int]:
+        """The score of each side, be it a player or a team. These decide the match."""
+
+    def lose_enemy(self, pawn: Pawn) -> None:
+        """The body on which `pawn` had locked with SHOOT is gone."""
+
+    def reset(self) -> None:
+        """Clear the scores for a restart."""
 
 
 @dataclass
@@ -26,7 +46,7 @@ class Pause:
 
 
 class Match:
-    def __init__(self, level: Level, seed: int, rules: Rules) -> None:
+    def __init__(self, level: Level, seed: int, rules: Rules, game_type: Callable[[Match], GameType]) -> None:
         self.level = level
         self.level_id = f"{level.name}.LevelInfo0"
         self.rules = rules
@@ -37,19 +57,19 @@ class Match:
         self.players: list[Contestant] = []
         self.pawns: list[Pawn] = []  # the living
         self.watchers: list[list[str]] = []  # the output of each control connection
-        self.projectiles: list[projectiles.Projectile] = []
-        self.hits: list[damage.Hit] = []
+        self.projectiles: list[Projectile] = []
+        self.hits: list[Hit] = []
         self.damage_factors: dict[str, float] = {}
         self.on_kill: Callable[[Contestant, Contestant | None, str], None] | None = None  # victim, killer, damage type
-        self.pickups = Pickups(self)
+        self.items = Items(level)
         self.pause = Pause()
         self.speed = 1.0  # the time limit counts wall seconds
         self.blood_drawn = False
-        self.last_start = ""
         self.over = False
         self.ended_at = inf
-        self._wall_seconds = 0.0
+        self.wall_seconds = 0.0
         self._serial = 0
+        self.game = game_type(self)
 
     def new_id(self, stem: str) -> str:
         self._serial += 1
@@ -60,6 +80,9 @@ class Match:
             if player.id == player_id:
                 return player
         return None
+
+    def occupied(self, location: Vec) -> bool:
+        return any(dist(location, pawn.body.location) < 2 * RADIUS for pawn in self.pawns)
 
     def tell_all(self, message: Message) -> None:
         line = encode(message)
@@ -77,7 +100,6 @@ class Match:
         self.tell_all(m.Left(player.id, player.name))
 
     def remove_pawn(self, pawn: Pawn) -> None:
-        """Whoever had locked on it stops firing, and the stock AI picks their weapon."""
         pawn.alive, pawn.player.pawn, pawn.player.next_spawn = False, None, self.time
         self.pawns.remove(pawn)
         pawn.focus = pawn.target = pawn.enemy = None  # so that dead pawns do not keep one another in memory
@@ -89,66 +111,13 @@ class Match:
                 other.target = None
             if other.enemy is pawn:
                 other.enemy = None
-                other.gun.change_to_best(self.rng, self.time)
-
-    def restart(self) -> None:
-        self.tell_all(m.GameRestart(started=True))
-        self.projectiles.clear()
-        for pawn in list(self.pawns):
-            damage.kill(self, pawn, None, damage.REMOVED, drops=False)
-        self.pickups.reset()
-        self.blood_drawn, self._wall_seconds = False, 0.0
-        for player in self.rng.sample(self.players, len(self.players)):
-            player.score = player.deaths = player.adrenaline = 0
-            spawning.spawn(self, player)
-        self.tell_all(m.GameRestart(finished=True))
+                self.game.lose_enemy(other)
 
     def end_if_won(self) -> None:
         """A tie at the time limit goes on until somebody leads."""
-        best, second, *_ = [*sorted((player.score for player in self.players), reverse=True), -inf, -inf]
-        out_of_time = 0 < 60 * self.rules.time_limit <= self._wall_seconds
+        best, second, *_ = [*sorted(self.game.standings(), reverse=True), -inf, -inf]
+        out_of_time = 0 < 60 * self.rules.time_limit <= self.wall_seconds
         if not self.over and (0 < self.rules.goal_score <= best or (out_of_time and (best > second or best == -inf))):
             self.over, self.ended_at = True, self.time
             for player in self.players:
                 player.out.append(encode(m.Finished()))
-
-    def step(self) -> None:
-        if self.pause.everything:
-            return
-        self.steps += 1
-        self.time = now = self.steps * STEP
-        if self.over:
-            return
-        if not self.pause.bots:
-            self._play()
-        due = now + INSTANT
-        for pawn in self.pawns:
-            player = pawn.player
-            if player.next_update <= due and player.synchronous and not self.over:
-                batches.report(self, pawn)
-
-    def _play(self) -> None:
-        pawns = self.pawns
-        if len(pawns) < len(self.players):
-            spawning.spawn_the_waiting(self)
-        bodies = [pawn.body for pawn in pawns]
-        if self.physics.movers:
-            self.physics.advance(STEP, bodies)
-        for pawn in pawns:
-            steering.move(self, pawn)
-        for i, j in self.physics.separate(bodies):
-            steering.bump(pawns[i], pawns[j], self.time)
-            steering.bump(pawns[j], pawns[i], self.time)
-        self.pickups.collect()
-        for pawn in pawns:
-            steering.turn(pawn)
-        if self.projectiles:
-            projectiles.advance(self)
-        for pawn in pawns:
-            if pawn.gun.busy:
-                firing.work(self, pawn)
-        if self.hits:
-            damage.settle(self)
-        self._wall_seconds += STEP / (GAME_SECONDS_PER_SECOND * self.speed)
-        if self.rules.time_limit:
-            self.end_if_won()

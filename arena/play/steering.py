@@ -1,20 +1,17 @@
 """Carries out a pawn's orders to move and to look, one step at a time."""
 
-from __future__ import annotations
-
 from math import atan2, hypot
-from typing import TYPE_CHECKING
 
 from arena.combat import damage
-from arena.rules import INSTANT, RADIUS, STEP
+from arena.rules import INSTANT, STEP
 from arena.world.contestant import Pawn
-from arena.world.geometry import ROT_PER_RADIAN, UP, ZERO, along, between, heading, unit
-from arena.world.physics import GROUND_SPEED, WALK_FACTOR, Contact
+from arena.world.geometry import UP, ZERO, along, between, unit
+from arena.world.match import Match
+from arena.world.physics import WALK_FACTOR, Contact
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
-
-if TYPE_CHECKING:
-    from arena.match import Match
+from mapdata.angles import ROT_PER_RADIAN, heading
+from mapdata.body import RADIUS, RUN_SPEED
 
 YAW_RATE = 60_000
 PITCH_RATE = 3072
@@ -100,7 +97,7 @@ def _follow_route(pawn: Pawn, now: float) -> None:
         dx, dy = goal[0] - x, goal[1] - y
         distance = hypot(dx, dy)
         if pawn.leg_deadline is None:
-            speed = GROUND_SPEED * WALK_FACTOR if pawn.body.walking else GROUND_SPEED
+            speed = RUN_SPEED * WALK_FACTOR if pawn.body.walking else RUN_SPEED
             pawn.leg_deadline = now + 1 + 1.3 * distance / speed
             if pawn.legs_keep_focus is None:
                 pawn.legs_keep_focus = pawn.focus is not None

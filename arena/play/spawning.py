@@ -1,23 +1,18 @@
-"""Giving a player a new body, at the start that the game's rule prefers."""
-
-from __future__ import annotations
-
-from math import dist
-from typing import TYPE_CHECKING
+"""Giving a player a new body, at the start that the game type chooses."""
 
 from arena.combat import damage
-from arena.combat.loadout import Loadout
-from arena.rules import INSTANT, RADIUS
-from arena.world import pickups
+from arena.equipment.loadout import Loadout
+from arena.play import pickups
+from arena.rules import INSTANT
 from arena.world.contestant import Contestant, Pawn
-from arena.world.geometry import angles, between
+from arena.world.geometry import between
+from arena.world.items import Item
+from arena.world.match import Match
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
+from mapdata.angles import angles
 from mapdata.catalogue import PICKUPS, STARTING_WEAPONS, WEAPONS
 from mapdata.graph import Point
-
-if TYPE_CHECKING:
-    from arena.match import Match
 
 _RETRY_SECONDS = 1.0
 _PROTECTION_SECONDS = 2.0  # for the game's own bots; GameBots turns it off for remote ones
@@ -28,6 +23,21 @@ def spawn_the_waiting(match: Match) -> None:
     match.rng.shuffle(due)
     for player in due:
         spawn(match, player)
+
+
+def restart(match: Match) -> None:
+    """CONFGAME Restart: new bodies for all, with the scores, items and clock reset."""
+    match.tell_all(m.GameRestart(started=True))
+    match.projectiles.clear()
+    for pawn in list(match.pawns):
+        damage.kill(match, pawn, None, damage.REMOVED, drops=False)
+    match.items.reset(match.time)
+    match.game.reset()
+    match.blood_drawn, match.wall_seconds = False, 0.0
+    for player in match.rng.sample(match.players, len(match.players)):
+        player.deaths = player.adrenaline = 0
+        spawn(match, player)
+    match.tell_all(m.GameRestart(finished=True))
 
 
 def respawn(match: Match, player: Contestant, location: Vec | None, rotation: Vec) -> None:
@@ -41,9 +51,9 @@ def spawn(match: Match, player: Contestant, location: Vec | None = None, rotatio
     """If the place is taken or solid, a player who spawns automatically tries again in a second."""
     now, yaw = match.time, rotation[1]
     if location is None or not any(location):
-        start = max(match.level.starts, key=lambda start: _rate(match, start))
-        match.last_start, location, yaw = start.id, start.location, _facing(match, start)
-    body = None if _occupied(match, location) else match.physics.spawn(location)
+        start = match.game.choose_start(player)
+        location, yaw = start.location, _facing(match, start)
+    body = None if match.occupied(location) else match.physics.spawn(location)
     if body is None or match.over:
         player.next_spawn = now + _RETRY_SECONDS
         return
@@ -58,27 +68,8 @@ def spawn(match: Match, player: Contestant, location: Vec | None = None, rotatio
         weapon = WEAPONS[key]
         rounds = weapon.ammo.initial, (weapon.secondary_ammo or weapon.ammo).initial
         name = match.new_id(weapon.pickup_class.partition(".")[2])
-        pickups.give(match, pawn, pickups.Item(name, PICKUPS[key], body.location, rounds=rounds))
+        pickups.give(match, pawn, Item(name, PICKUPS[key], body.location, rounds=rounds))
     pawn.gun.announce()
-
-
-def _rate(match: Match, start: Point) -> float:
-    score = -10_000.0 if start.id == match.last_start else 3000 * match.rng.random()
-    if _occupied(match, start.location):
-        score -= 1_000_000
-    for pawn in match.pawns:
-        distance = dist(start.location, pawn.body.location)
-        duel = len(match.players) == 2
-        in_sight = (duel or distance < 3000) and match.physics.clear(start.location, pawn.body.location)
-        if in_sight and distance < 3000:
-            score -= 10_000 - distance
-        elif duel:
-            score += 2 * distance - 10_000 * in_sight
-    return score
-
-
-def _occupied(match: Match, location: Vec) -> bool:
-    return any(dist(location, pawn.body.location) < 2 * RADIUS for pawn in match.pawns)
 
 
 def _facing(match: Match, start: Point) -> float:

@@ -1,0 +1,1 @@
+"""What a body carries: weapons, ammunition and armour."""

@@ -1,0 +1,1 @@
+"""The game types. Each meets `arena.world.match.GameType`."""

@@ -1,0 +1,100 @@
+"""Taking items, and what each gives."""
+
+from math import dist, inf
+
+from arena.equipment.loadout import GRENADES
+from arena.equipment.weapons import WEAPONS
+from arena.world import perception
+from arena.world.contestant import Pawn
+from arena.world.items import Item, nominal_amount
+from arena.world.match import Match
+from gamebots_client import encode
+from gamebots_client import messages as m
+from mapdata.catalogue import PickupKind
+
+_FARTHEST_TOUCH = 100.0
+
+
+def collect(match: Match) -> None:
+    """Give each item to a body that touches it; chance settles a tie."""
+    near, dropped, now = match.items.near, match.items.dropped, match.time
+    while dropped and dropped[0].fades_at <= now:
+        del dropped[0]
+    touches = []
+    for pawn in match.pawns:
+        centre = pawn.body.location
+        for item in near(centre):
+            if item.appears_at <= now and dist(item.location, centre) < _FARTHEST_TOUCH and item.touches(centre):
+                touches.append((pawn, item))
+        for item in dropped:
+            if dist(item.location, centre) < _FARTHEST_TOUCH and item.touches(centre):
+                touches.append((pawn, item))
+    if len(touches) > 1:
+        match.rng.shuffle(touches)
+    for pawn, item in touches:
+        if item.appears_at <= now and pawn.player.auto_pickup:
+            take(match, pawn, item)
+
+
+def take(match: Match, pawn: Pawn, item: Item) -> None:
+    pickup = item.pickup
+    stays = match.rules.weapon_stay and pickup.kind is PickupKind.WEAPON and not item.rounds
+    if (stays and pickup.key in pawn.gun.carried) or not give(match, pawn, item):
+        return
+    perception.sound(match, "taken", item.id, pickup.pickup_class, item.location, "HRP")
+    if not stays:
+        match.items.remove(item, match.time)
+
+
+def give(match: Match, pawn: Pawn, item: Item) -> bool:
+    """Hand over an item and tell the player, unless the pawn cannot use it."""
+    pickup, player, inventory_id = item.pickup, pawn.player, ""
+    if pickup.kind is PickupKind.WEAPON:
+        inventory_id = _give_weapon(pawn, item)
+    elif pickup.kind is PickupKind.AMMO:
+        facts = WEAPONS[pickup.weapon or ""].facts
+        first = facts.key not in pawn.gun.ammo
+        if not _give_ammo(pawn, facts.key, pickup.amount, nominal_amount(pickup)):
+            return False
+        if facts.key not in pawn.gun.carried:
+            inventory_id = f"{match.level.name}.{facts.ammo.ammo_class.partition('.')[2]}"
+            if first:
+                player.out.append(encode(m.InventoryAdded(inventory_id, facts.ammo.ammo_class, pickup.pickup_class)))
+    elif pickup.kind is PickupKind.HEALTH:
+        if pickup.key == "health_pack" and pawn.health >= pickup.cap:
+            return False
+        pawn.health = max(pawn.health, min(pickup.cap, pawn.health + pickup.amount))
+    elif pickup.kind is PickupKind.ARMOUR:
+        pawn.armour.add(pickup.amount)
+    elif pickup.kind is PickupKind.AMPLIFIER:
+        pawn.amplified_until = match.time + pickup.amount
+    else:
+        player.adrenaline = min(pickup.cap, player.adrenaline + pickup.amount)
+    amount, second = item.rounds or (nominal_amount(pickup), 0 if pickup.kind is PickupKind.WEAPON else None)
+    dropped = bool(item.rounds) and item.fades_at < inf
+    player.out.append(
+        encode(m.PickedUp(pickup.pickup_class, item.id, inventory_id, item.location, amount, dropped, second))
+    )
+    return True
+
+
+def _give_weapon(pawn: Pawn, item: Item) -> str:
+    gun, weapon = pawn.gun, WEAPONS[item.pickup.key]
+    facts = weapon.facts
+    if facts.key not in gun.carried:
+        gun.carried.append(facts.key)
+        pawn.player.out.append(encode(m.InventoryAdded(gun.id_of(weapon), facts.weapon_class, facts.pickup_class)))
+    elif facts.secondary_ammo:
+        gun.dual = True
+    rounds = item.rounds or (facts.ammo.initial, facts.secondary_ammo.initial if facts.secondary_ammo else 0)
+    _give_ammo(pawn, facts.key, *rounds)
+    return gun.id_of(weapon)
+
+
+def _give_ammo(pawn: Pawn, key: str, rounds: int, grenades: int) -> bool:
+    ammo, facts = pawn.gun.ammo, WEAPONS[key].facts
+    before = dict(ammo)
+    ammo[key] = min(facts.ammo.max, ammo.get(key, 0) + rounds)
+    if facts.secondary_ammo:
+        ammo[GRENADES] = min(facts.secondary_ammo.max, ammo.get(GRENADES, 0) + grenades)
+    return ammo != before

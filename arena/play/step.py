@@ -1,0 +1,37 @@
+"""The order in which one step changes a match."""
+
+from arena.combat import damage, firing, projectiles
+from arena.play import pickups, spawning, steering
+from arena.rules import GAME_SECONDS_PER_SECOND, STEP
+from arena.world.match import Match
+
+
+def step(match: Match) -> None:
+    match.steps += 1
+    match.time = match.steps * STEP
+    if match.over or match.pause.bots:
+        return
+    pawns, physics = match.pawns, match.physics
+    if len(pawns) < len(match.players):
+        spawning.spawn_the_waiting(match)
+    bodies = [pawn.body for pawn in pawns]
+    if physics.movers:
+        physics.advance(STEP, bodies)
+    for pawn in pawns:
+        steering.move(match, pawn)
+    for i, j in physics.separate(bodies):
+        steering.bump(pawns[i], pawns[j], match.time)
+        steering.bump(pawns[j], pawns[i], match.time)
+    pickups.collect(match)
+    for pawn in pawns:
+        steering.turn(pawn)
+    if match.projectiles:
+        projectiles.advance(match)
+    for pawn in pawns:
+        if pawn.gun.busy:
+            firing.work(match, pawn)
+    if match.hits:
+        damage.settle(match)
+    match.wall_seconds += STEP / (GAME_SECONDS_PER_SECOND * match.speed)
+    if match.rules.time_limit:
+        match.end_if_won()

@@ -1,0 +1,109 @@
+"""The items of a map and dropped weapons: where each lies, and when it is there."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import hypot, inf
+from typing import NamedTuple
+
+from arena.equipment.weapons import WEAPONS
+from arena.rules import INSTANT
+from arena.world import item_sight
+from gamebots_client import Vec, encode
+from gamebots_client import messages as m
+from mapdata.body import HALF_HEIGHT, RADIUS
+from mapdata.catalogue import PICKUPS, Pickup, PickupKind
+from mapdata.level import Level
+
+_DROPPED_SECONDS = 8.0
+_CELL = 128.0  # of the grid by which a body finds the items near it
+_TIMES = {"health_keg": (30, 60), "shield": (30, 30), "super_shield": (30, 60), "udamage": (30, 90)}  # first, again
+_USUAL_TIMES = (0, 30)
+_SIZES: dict[object, tuple[int, int]] = {
+    "health_vial": (24, 23),
+    "health_keg": (42, 23),
+    PickupKind.AMMO: (22, 16),
+    PickupKind.WEAPON: (36, 30),
+}  # radius, half height
+_USUAL_SIZE = (32, 23)
+SPOT_SENSE = 120.0  # an item spot this near is known without looking
+
+
+def nominal_amount(pickup: Pickup) -> int:
+    """The Amount that the server reports: grenades for the assault rifle's ammunition, 0 for the amplifier."""
+    if pickup.kind is PickupKind.AMMO and (grenades := WEAPONS[pickup.weapon or ""].facts.secondary_ammo):
+        return grenades.pickup
+    return 0 if pickup.kind is PickupKind.AMPLIFIER else pickup.amount
+
+
+class BatchLines(NamedTuple):
+    item: str
+    empty_spot: str  # its navigation point
+    full_spot: str
+
+
+@dataclass(eq=False)
+class Item:
+    id: str
+    pickup: Pickup
+    location: Vec
+    point: str | None = None  # its navigation point; None if it was dropped
+    rounds: tuple[int, int] | None = None  # in a dropped weapon
+    appears_at: float = 0.0
+    fades_at: float = inf
+
+    @cached_property
+    def lines(self) -> BatchLines:
+        gone, there = (encode(m.NavPoint(self.point or "", visible=True, item_spawned=s)) for s in (False, True))
+        return BatchLines(encode(self.message(in_batch=True)), gone, there)
+
+    def message(self, *, in_batch: bool) -> m.Item:
+        amount = self.rounds[0] if self.rounds else nominal_amount(self.pickup)
+        point = None if in_batch else self.point
+        return m.Item(self.id, self.location, self.pickup.pickup_class, amount, in_batch, bool(self.rounds), point)
+
+    def touches(self, centre: Vec) -> bool:
+        radius, half_height = _SIZES.get(self.pickup.key) or _SIZES.get(self.pickup.kind, _USUAL_SIZE)
+        x, y, z = self.location
+        return hypot(x - centre[0], y - centre[1]) < radius + RADIUS and abs(z - centre[2]) < half_height + HALF_HEIGHT
+
+
+class Items:
+    """The items that lie in one match."""
+
+    def __init__(self, level: Level) -> None:
+        self.placed = [Item(item.id, PICKUPS[item.key], item.location, item.point) for item in level.items]
+        self.dropped: list[Item] = []
+        self._near: dict[tuple[float, float], list[Item]] = {}
+        reach = SPOT_SENSE  # farther than any item can be touched from
+        for item in self.placed:
+            x, y, _ = item.location
+            for column in range(int((x - reach) // _CELL), int((x + reach) // _CELL) + 1):
+                for row in range(int((y - reach) // _CELL), int((y + reach) // _CELL) + 1):
+                    self._near.setdefault((column, row), []).append(item)
+        self.in_sight_of = {
+            cell: [(*self.placed[index].location, beams, self.placed[index]) for index, beams in found]
+            for cell, found in item_sight.candidates(level.space, tuple(i.location for i in self.placed)).items()
+        }
+        self.reset(0.0)
+
+    def near(self, centre: Vec) -> Sequence[Item]:
+        return self._near.get((centre[0] // _CELL, centre[1] // _CELL), ())
+
+    def reset(self, now: float) -> None:
+        self.dropped.clear()
+        for item in self.placed:
+            item.appears_at = now + _TIMES.get(item.pickup.key, _USUAL_TIMES)[0] - INSTANT
+
+    def drop(self, name: str, key: str, floor: Vec, rounds: tuple[int, int], now: float) -> None:
+        """Leave a weapon on the floor for a while."""
+        x, y, z = floor
+        self.dropped.append(Item(name, PICKUPS[key], (x, y, z + 30), None, rounds, fades_at=now + _DROPPED_SECONDS))
+
+    def remove(self, item: Item, now: float) -> None:
+        """Take an item away: for good if it was dropped, else until it returns."""
+        if item.rounds:
+            item.appears_at = inf
+            self.dropped.remove(item)
+        else:
+            item.appears_at = now + _TIMES.get(item.pickup.key, _USUAL_TIMES)[1] - INSTANT
