@@ -12,10 +12,10 @@ from bot.base import Bot
 from bot.body.gun_choice import Choice, best_gun, fighting_distance
 from bot.decision import Behaviour, Decision, Why
 from bot.gun import Gun
+from bot.learning.distance import FARTHEST, scaled
 from bot.learning.numbering import Numbering
-from bot.learning.state import ARMED, CONTACT, HEALTH, StateCoding, contact
+from bot.learning.state import ARMED, CONTACT, HEALTH, StateCoding
 from bot.learning.tactics import RandomTactics
-from bot.learning.weapons import FARTHEST, scaled
 from bot.settings import Settings
 from bot.tick import FULL_HEALTH, Event, Tick
 from mapdata.catalogue import WEAPONS
@@ -39,7 +39,7 @@ def perceive(tick: Tick | None, dealt: int = 0) -> list[float]:
     """The world (contact, damage dealt since the action began), then itself (health, arms). None is death."""
     if tick is None:
         return [1.0, dealt / FULL_HEALTH, 0.0, 0.0]
-    return [contact(tick), dealt / FULL_HEALTH, (tick.health + tick.armour) / FULL_HEALTH, float(tick.armed)]
+    return [CONTACT.read(tick), dealt / FULL_HEALTH, (tick.health + tick.armour) / FULL_HEALTH, float(tick.armed)]
 
 
 def satisfaction(perception: list[float]) -> float:
@@ -111,7 +111,13 @@ class EvolvedTactics(RandomTactics):
             alike = (healths == health) & (samples[:, 0] == level / 2) & (samples[:, 3] == armed)
             if visits := int(samples[alike, 4 + behaviour].sum()):
                 forecast = self.brain.forecast(samples[alike, :4].mean(axis=0), one_hot(behaviour, len(Behaviour)))
-                situation = ", and ".join([HEALTH.phrases[health], CONTACT.phrases[level], ARMED.phrases[armed]])
+                situation = ", and ".join(
+                    [
+                        HEALTH.describe(health / 2, health / 2),
+                        CONTACT.describe(level / 2, level / 2),
+                        ARMED.describe(armed, armed),
+                    ]
+                )
                 value = round(float(forecast.satisfaction[0]), 3)
                 rules.append({"if": situation, "then": behaviour.label, "value": value, "visits": visits})
         return sorted(rules, key=lambda rule: -rule["visits"])

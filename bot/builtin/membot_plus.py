@@ -8,7 +8,7 @@ from bot.builtin.paper import PROCEDURAL, SEMANTIC
 from bot.decision import Behaviour, Decision, Why
 from bot.learning.episodes import GUN_SLOTS, Episodes
 from bot.learning.items import ItemKnowledge
-from bot.learning.state import ARMED, Feature, State, StateCoding
+from bot.learning.state import FightCoding
 from bot.learning.tactics import LearnedTactics
 from bot.learning.weapons import LearnedChoice, all_fire, own_fire
 from bot.settings import Settings
@@ -18,20 +18,6 @@ from memory import ContextualEffectiveness, Effectiveness, TDFalcon
 _DISCOUNT_PER_SECOND = 0.6
 _OUTCOME_REWARD = 0.3
 _PROSPECT_SECONDS = 6.0  # turns an item's worth a second into a value that can be set against a rule's
-
-
-class FightCoding(StateCoding):
-    """Few states, so that their rules are sound after few fights."""
-
-    features = (Feature(("not in a fight", "in a fight")), ARMED)
-
-    def state(self, tick: Tick) -> State:
-        return float(tick.threatened), float(tick.armed)
-
-    def allowed(self, tick: Tick) -> tuple[Behaviour, ...]:
-        if tick.threatened:
-            return Behaviour.ENGAGE, Behaviour.COLLECT_ITEMS, Behaviour.ESCAPE
-        return (Behaviour.COLLECT_ITEMS,)
 
 
 def exchange(event: Event) -> float:

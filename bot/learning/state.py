@@ -1,56 +1,108 @@
 """The state on which a behaviour is chosen, and the behaviours that make sense in it."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from bisect import bisect
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple
 
-from bot.builtin.advancebot import PURSUIT_SECONDS
 from bot.decision import Behaviour
 from bot.tick import FULL_HEALTH, Tick
 
-RUN_AROUND, COLLECT_ITEMS, ESCAPE, ENGAGE = Behaviour
+State = tuple[float, ...]
+
+RUN_AROUND, COLLECT_ITEMS = Behaviour.RUN_AROUND, Behaviour.COLLECT_ITEMS
+ESCAPE, ENGAGE = Behaviour.ESCAPE, Behaviour.ENGAGE
+PAPER_BEHAVIOURS = (RUN_AROUND, COLLECT_ITEMS, ESCAPE, ENGAGE)
+LATELY_SECONDS = 3.0  # for this long, an enemy counts as just lost from sight
 
 
 class Feature(NamedTuple):
-    """One element of a state, which takes evenly spaced values from 0 to 1."""
+    """One element of a state, which takes evenly spaced values from 0 to 1.
 
-    phrases: tuple[str, ...]  # for each value, lowest first
+    A memory file holds its name, its levels' names and its thresholds, and is refused once the last two differ.
+    """
+
+    name: str
+    levels: Mapping[str, str]  # the name and the phrase of each, lowest first
+    level: Callable[[Tick, Sequence[float]], int]  # the number of a tick's level, given the thresholds
+    thresholds: tuple[float, ...] = ()
+
+    def read(self, tick: Tick) -> float:
+        return self.level(tick, self.thresholds) / (len(self.levels) - 1)
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        return {"levels": list(self.levels), "thresholds": list(self.thresholds)}
 
     def describe(self, low: float, high: float) -> str:
         """Empty if the range covers every value, so that a rule does not depend on this feature."""
-        first, last = (round(end * (len(self.phrases) - 1)) for end in (low, high))
-        if last - first == len(self.phrases) - 1:
+        phrases = list(self.levels.values())
+        first, last = (round(end * (len(phrases) - 1)) for end in (low, high))
+        if last - first == len(phrases) - 1:
             return ""
         if last - first > 1:  # a range of numbers
-            return f"{self.phrases[first]} to {self.phrases[last].split()[-1]}"
-        return " or ".join(self.phrases[first : last + 1])
+            return f"{phrases[first]} to {phrases[last].split()[-1]}"
+        return " or ".join(phrases[first : last + 1])
 
 
-State = tuple[float, ...]
+def flag(name: str, no: str, yes: str, holds: Callable[[Tick], bool]) -> Feature:
+    """A feature with two levels."""
+    return Feature(name, {"no": no, "yes": yes}, lambda tick, _: holds(tick))
 
-HEALTH = Feature(("health is low", "health is middling", "health is high"))
-HURT = Feature(("not being damaged", "being damaged"))
-IN_SIGHT = Feature(("no enemy in sight", "an enemy in sight"))
-ARMED = Feature(("has only its starting weapons", "has a picked-up weapon with ammo"))
-CONTACT = Feature(("no enemy about", "the enemy just lost from sight", "in a fight"))
+
+HEALTH = Feature(
+    "health",
+    {"low": "health is low", "middling": "health is middling", "high": "health is high"},
+    lambda tick, edges: bisect(edges, tick.health),
+    (35, 70),
+)
+HEALTH_IN_TENTHS = Feature(
+    "health in tenths",
+    {str(10 * tenth): f"health is about {10 * tenth}" for tenth in range(11)},
+    lambda tick, full: round(10 * round(min(max(tick.health / full[0], 0), 1), 1)),
+    (FULL_HEALTH,),
+)
+CONTACT = Feature(
+    "contact",
+    {"none": "no enemy about", "lost": "the enemy just lost from sight", "fight": "in a fight"},
+    lambda tick, lately: 2 if tick.threatened else tick.unseen_for < lately[0],
+    (LATELY_SECONDS,),
+)
+ARMED = flag("armed", "has only its starting weapons", "has a picked-up weapon with ammo", lambda tick: tick.armed)
+HURT = flag("hurt", "not being damaged", "being damaged", lambda tick: tick.hurt)
+IN_SIGHT = flag("in sight", "no enemy in sight", "an enemy in sight", lambda tick: tick.enemy is not None)
+THREATENED = flag("threatened", "not in a fight", "in a fight", lambda tick: tick.threatened)
+
+
+def doing(behaviour: Behaviour) -> Feature:
+    """Whether this is the behaviour in force."""
+    label = behaviour.label
+    return flag(f"doing {label}", "", f"its behaviour is {label}", lambda tick: tick.behaviour is behaviour)
 
 
 class StateCoding:
-    """The default state: the paper's, with sight and damage merged, and without the present behaviour."""
+    """What a learner sees and may do. This is the paper's state, with sight and damage merged."""
 
-    features: tuple[Feature, ...] = (HEALTH, CONTACT, ARMED)
+    watched: tuple[Feature, ...] = (HEALTH, CONTACT, ARMED)  # a behaviour is kept while these stay the same
+    unwatched: tuple[Feature, ...] = ()
+    behaviours: tuple[Behaviour, ...] = PAPER_BEHAVIOURS  # a memory's actions, in order
+
+    @property
+    def features(self) -> tuple[Feature, ...]:
+        return *self.watched, *self.unwatched
 
     def state(self, tick: Tick) -> State:
-        return (tick.health >= 35) / 2 + (tick.health >= 70) / 2, contact(tick), float(tick.armed)
+        """The values of the watched features."""
+        return tuple([feature.read(tick) for feature in self.watched])
 
     def cue(self, tick: Tick) -> State:
-        """What procedural memory is given. A behaviour is kept for as long as `state` stays the same."""
-        return self.state(tick)
+        """The values of all the features: what procedural memory is given."""
+        return *self.state(tick), *[feature.read(tick) for feature in self.unwatched]
 
     def allowed(self, tick: Tick) -> tuple[Behaviour, ...]:
         if tick.threatened:
             return (COLLECT_ITEMS, ESCAPE, ENGAGE) if tick.item else (ESCAPE, ENGAGE)
         idle = (RUN_AROUND, COLLECT_ITEMS) if tick.item else (RUN_AROUND,)
-        return (*idle, ENGAGE) if tick.unseen_for < PURSUIT_SECONDS else idle
+        return (*idle, ENGAGE) if tick.unseen_for < LATELY_SECONDS else idle
 
     def describe(self, low: Sequence[float], high: Sequence[float]) -> str:
         phrases = map(Feature.describe, self.features, low, high)
@@ -60,24 +112,17 @@ class StateCoding:
 class PaperCoding(StateCoding):
     """The state of the paper's Figure 9 and Table I. Every behaviour is always allowed."""
 
-    features = (
-        Feature(tuple(f"health is about {10 * tenth}" for tenth in range(11))),
-        HURT,
-        IN_SIGHT,
-        ARMED,
-        *(Feature(("", f"its behaviour is {each.label}")) for each in Behaviour),
-    )
-
-    def state(self, tick: Tick) -> State:
-        health = round(min(max(tick.health / FULL_HEALTH, 0), 1), 1)
-        return health, float(tick.hurt), float(tick.enemy is not None), float(tick.armed)
-
-    def cue(self, tick: Tick) -> State:
-        return (*self.state(tick), *(float(tick.behaviour is each) for each in Behaviour))
+    watched = (HEALTH_IN_TENTHS, HURT, IN_SIGHT, ARMED)
+    unwatched = tuple(map(doing, PAPER_BEHAVIOURS))
 
     def allowed(self, tick: Tick) -> tuple[Behaviour, ...]:
-        return tuple(Behaviour)
+        return self.behaviours
 
 
-def contact(tick: Tick) -> float:
-    return 1.0 if tick.threatened else 0.5 if tick.unseen_for < PURSUIT_SECONDS else 0.0
+class FightCoding(StateCoding):
+    """membot++'s: few states, so that their rules are sound after few fights."""
+
+    watched = (THREATENED, ARMED)
+
+    def allowed(self, tick: Tick) -> tuple[Behaviour, ...]:
+        return (ENGAGE, COLLECT_ITEMS, ESCAPE) if tick.threatened else (COLLECT_ITEMS,)

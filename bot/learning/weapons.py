@@ -6,16 +6,13 @@ from typing import Any
 
 from bot.body.gun_choice import Choice, RandomChoice, best_gun, fighting_distance
 from bot.gun import Gun
+from bot.learning.distance import FARTHEST
+from bot.learning.distance import scaled as scaled
 from bot.learning.episodes import NONE, Episodes, Trace
 from bot.tick import FULL_HEALTH, Tick
 from memory import Effectiveness, Estimate, Use
 
-FARTHEST = 3000.0  # distances are scaled by this, as in the paper's Table II
 _DISTANCE_STEP = 100
-
-
-def scaled(distance: float) -> float:
-    return min(distance / FARTHEST, 1.0)
 
 
 def _step(distance: float) -> int:

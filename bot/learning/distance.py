@@ -1,0 +1,8 @@
+"""Distances as memories take them."""
+
+FARTHEST = 3000.0  # as in the paper's Table II
+
+
+def scaled(distance: float) -> float:
+    """A distance as a number from 0 to 1."""
+    return min(distance / FARTHEST, 1.0)
