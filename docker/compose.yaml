@@ -1,7 +1,8 @@
+# Set MEMBOT_PASSWORD first, as docs/server.md shows. Then:
 # The arena, and a bot that learns in it:  docker compose up
 # The real game, and a bot there:          UT2004_DIR=/path/to/UT2004 docker compose up game-bot
 #
-# Ports are published on loopback only: the game's control port runs console commands, by default with no password.
+# Ports are published on loopback only: the game's control port runs console commands.
 name: membot
 
 x-membot: &membot
@@ -9,7 +10,7 @@ x-membot: &membot
     context: ..
     dockerfile: docker/Dockerfile
   environment:
-    - MEMBOT_PASSWORD
+    - &password MEMBOT_PASSWORD=${MEMBOT_PASSWORD:?set it to a password of letters and digits, see docs/server.md}
   restart: unless-stopped
 
 services:
@@ -35,7 +36,7 @@ services:
       dockerfile: game.Dockerfile
     init: true
     environment:
-      - MEMBOT_PASSWORD
+      - *password
       - UT2004_MAP
     volumes:
       - type: bind

@@ -61,6 +61,10 @@ class _Decoder(Generic[Line]):
         self._shapes: dict[str, list[_Shape]] = {}
         self._remembered: dict[str, Line] = {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The short cuts cannot be pickled, and are found again."""
+        return vars(self) | {"_shapes": {}}
+
     @property
     def skipped_lines(self) -> int:
         return self.broken_lines + self.unknown_words.total()

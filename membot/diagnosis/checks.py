@@ -42,8 +42,8 @@ class ServerChecks:
     def __init__(self, options: DoctorConfig, recorder: Recorder) -> None:
         self._options = options
         self._silence = min(SILENCE_SECONDS, options.step_seconds)
-        self._probe = ProbeBot(lambda: self._player.working_memory.inventory)
-        self._player: Player = Player(self._probe, NAME, password_of(options), recorder)
+        self._probe = ProbeBot()
+        self._player = Player(self._probe, NAME, password_of(options), recorder)
         self._connection: Connection | None = None  # None once it is lost
         self._stack = ExitStack()
         self._words: Counter[str] = Counter()
@@ -132,7 +132,7 @@ class ServerChecks:
 
     def _pickup(self) -> Iterator[Finding]:
         probe = self._probe
-        if not self._player.working_memory.items.known:
+        if not (probe.latest and probe.latest.items.known):
             yield Finding("pickup", "warning", "no items are known", "Remove any mutator that takes them away.")
         elif self._until(lambda: probe.picked_up, probe.collect):
             yield Finding("pickup", "ok", f"took {_label(probe.picked_up[0].pickup.key)}")
@@ -141,10 +141,10 @@ class ServerChecks:
             yield self._failed("pickup", "took nothing", cure)
 
     def _weapon_change(self) -> Iterator[Finding]:
-        probe, memory = self._probe, self._player.working_memory
+        probe = self._probe
         if self._until(lambda: probe.changed_to, probe.change_weapon):
             yield Finding("weapon change", "ok", f"now holds {_label(probe.changed_to)}")
-        elif len(memory.inventory.ids) < 2:
+        elif probe.latest and len(probe.latest.inventory.ids) < 2:
             cure = "Remove any mutator that takes weapons away, such as InstaGib or GBNoWeaponMutator."
             yield Finding("weapon change", "warning", "the bot has no second weapon", cure)
         else:

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 
 from bot import Bot, Event, KnownItem, Tick
-from bot.senses.inventory import Inventory
 from bot.senses.items import is_useful
 from gamebots_client import Command, Vec, commands
 from gamebots_client.wire import FULL_TURN
@@ -17,9 +16,9 @@ Task = Callable[[Tick], list[Command]]
 
 
 class ProbeBot(Bot):
-    """Any task survives a death, since others may be playing."""
+    """Does its `task` on every tick, and carries on with it after a death, since others may be playing."""
 
-    def __init__(self, inventory: Callable[[], Inventory]) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.task: Task = self.stand
         self.first_time: float | None = None
@@ -28,7 +27,6 @@ class ProbeBot(Bot):
         self.picked_up: list[KnownItem] = []
         self.changed_to = ""
         self.fired = ""
-        self._inventory = inventory
         self._asked_for, self._asked_at = "", -math.inf
         self._sought: KnownItem | None = None
         self._sought_since = 0.0
@@ -73,11 +71,11 @@ class ProbeBot(Bot):
         me, pickup = tick.batch.me, item.pickup
         spare = pickup.kind in (PickupKind.AMMO, PickupKind.ADRENALINE)
         spare |= pickup.kind is PickupKind.HEALTH and pickup.cap > tick.health
-        usable = spare or (me is not None and is_useful(pickup, self._inventory(), me))
+        usable = spare or (me is not None and is_useful(pickup, tick.inventory, me))
         return usable and tick.items.may_be_there(item, tick.time)
 
     def change_weapon(self, tick: Tick) -> list[Command]:
-        other = next((key for key in self._inventory().ids if key != tick.weapon), None)
+        other = next((key for key in tick.inventory.ids if key != tick.weapon), None)
         return self._ask_for(other, tick) if other else []
 
     def fire(self, tick: Tick) -> list[Command]:
@@ -88,7 +86,7 @@ class ProbeBot(Bot):
         return [commands.StopShoot()]
 
     def _ask_for(self, weapon: str, tick: Tick) -> list[Command]:
-        weapon_id = self._inventory().ids.get(weapon)
+        weapon_id = tick.inventory.ids.get(weapon)
         if not weapon_id or (weapon == self._asked_for and tick.time < self._asked_at + _CHANGE_SECONDS):
             return []
         self._asked_for, self._asked_at = weapon, tick.time

@@ -31,8 +31,7 @@ class Connection:
         self._link = WatchedLink(host, port, silence, idle, on_ping=lambda: self._record(PING))
         self._ticks_before = player.ticks
         self._finished_at = math.inf
-        player.session.reset()
-        player.finished = False
+        player.begin_connection()
 
     @property
     def joined(self) -> bool:

@@ -11,10 +11,10 @@ from bot import BUILT_IN, Player, Settings
 from gamebots_client import RecordingError
 from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import RECEIVED, SENT, Recording
-from gamebots_client.recordings.writer import hide_password
+from gamebots_client.recordings.writer import FORMAT_VERSION, hide_password
 from membot.bots.naming import BotLike, make_bot
 from membot.errors import UsageError
-from membot.replay.playback import ANY_PASSWORD, feed
+from membot.replay.playback import ANY_PASSWORD, Playback
 from membot.replay.starting_state import restore_generator, restore_memories
 from membot.text import printable
 
@@ -42,6 +42,7 @@ class Check:
     cut_short: bool
     recorded_version: str | None
     difference: Difference | None
+    likely_cause: str = ""  # of the difference, if the recording shows one
 
     def __str__(self) -> str:
         found = self.difference
@@ -54,8 +55,8 @@ class Check:
             f"  recorded: {found.recorded or '(no command)'}",
             f"  now:      {found.rerun or '(no command)'}",
         ]
-        if self.recorded_version not in (None, membot.__version__):
-            lines.append(f"It was recorded by membot {self.recorded_version}; this is {membot.__version__}.")
+        if self.likely_cause:
+            lines.append(f"The likely cause: {self.likely_cause}")
         return "\n".join(map(printable, lines))
 
 
@@ -83,7 +84,19 @@ def check_recording(path: str | os.PathLike[str], bot: BotLike | None = None) ->
     difference = rerun.first_difference()
     if difference is None and not player.ticks:
         raise RecordingError(f"{path} ends before the bot's first tick, so there is nothing to check")
-    return Check(str(path), player.ticks, rerun.commands, recording.cut_short, header.version, difference)
+    cause = _likely_cause(recording, header, rerun) if difference else ""
+    return Check(str(path), player.ticks, rerun.commands, recording.cut_short, header.version, difference, cause)
+
+
+def _likely_cause(recording: Recording, header: _Header, rerun: "_Rerun") -> str:
+    if recording.version != FORMAT_VERSION or header.version not in (None, membot.__version__):
+        return (
+            f"it was recorded by another release of membot ({header.version or 'unnamed'}), and the built-in bots "
+            "or the body that all bots share have changed since. It can still be summarised, watched and learned from."
+        )
+    if rerun.played_before:
+        return "the bot had played before, and a recording holds only its memories and its generator's state."
+    return ""
 
 
 def assert_replays(path: str | os.PathLike[str], bot: BotLike | None = None) -> None:
@@ -106,38 +119,42 @@ def _read_header(recording: Recording) -> _Header:
         raise RecordingError(f"the header of {recording.path} cannot be used for a rerun: {error}") from None
 
 
-class _Rerun:
+class _Rerun(Playback):
+    """A playback to a player, which decides for itself."""
+
     def __init__(self, recording: Recording, player: Player) -> None:
+        super().__init__()
+        self.observer = self._player = player
         self.commands = 0
+        self.played_before = False
         self._recording = recording
-        self._player = player
         self._unmatched: deque[str] = deque()  # the rerun's answers to the latest line
 
     def first_difference(self) -> Difference | None:
-        unmatched, late = self._unmatched, False
-        for kind, value in self._recording:
-            if kind == SENT and value not in _FROM_THE_LINK:
-                if not unmatched or unmatched[0] != value:
-                    return self._difference(value)
+        unmatched = self._unmatched
+        for entry in self._recording:
+            if entry.kind == SENT and entry.value not in _FROM_THE_LINK:
+                if not unmatched or unmatched[0] != entry.value:
+                    return self._difference(entry.value)
                 unmatched.popleft()
                 self.commands += 1
-            elif kind == RECEIVED:
-                if unmatched:
-                    return self._difference(None)
-                replies = feed(self._player, value, late)
-                unmatched.extend(hide_password(reply) for reply in replies if reply not in _FROM_THE_LINK)
-                late = False
-            elif kind == notes.LATE:
-                late = True
-            elif kind == notes.CLOSED:
-                self._player.flush()
-            elif kind == notes.MEMORY:
-                restore_memories(self._player.bot, value, self._recording.path)
-            elif kind == notes.PLAYED:
-                restore_generator(self._player.bot, value, self._recording.path)
+            elif entry.kind == RECEIVED and unmatched:
+                return self._difference(None)
+            self.take(entry)
         return self._difference(None) if unmatched and not self._recording.cut_short else None
 
+    def receive(self, line: str, late: bool) -> None:
+        replies = self._player.receive_line(line, late)
+        self._unmatched.extend(hide_password(reply) for reply in replies if reply not in _FROM_THE_LINK)
+
+    def note(self, kind: str, value: object) -> None:
+        if kind == notes.MEMORY:
+            restore_memories(self._player.bot, value, self._recording.path)
+        elif kind == notes.PLAYED:
+            restore_generator(self._player.bot, value, self._recording.path)
+            self.played_before = True
+
     def _difference(self, recorded: str | None) -> Difference:
-        tick = self._player.working_memory.tick
+        tick = self._player.tick
         rerun = self._unmatched[0] if self._unmatched else None
         return Difference(self._player.ticks, tick.time if tick else None, self._recording.line_number, recorded, rerun)

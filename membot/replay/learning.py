@@ -37,10 +37,10 @@ def learn_from_recordings(
     if memory is None:
         if learner is not bot:
             raise UsageError("Name the file that is to keep what is learned, with --memory FILE.")
-        return [summarise_recording(path, learner.learn) for path in paths]
+        return [summarise_recording(path, learner) for path in paths]
     with MemoryFile(memory, player_name(bot)) as file:
         file.load_into(learner.memories)
-        summaries = [summarise_recording(path, learner.learn) for path in paths]
+        summaries = [summarise_recording(path, learner) for path in paths]
         if not any(summary.ticks for summary in summaries):
             raise RecordingError("there is no play to learn from: every file ends before the bot's first tick")
         file.save(states_of(learner.memories))

@@ -2,11 +2,10 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from bot import Event
-from gamebots_client import Batch, Export
+from bot import Bot, Event, Tick
+from gamebots_client import Export, ServerKind
 from gamebots_client.recordings.reader import Recording
 from membot.replay.playback import Playback
 
@@ -24,7 +23,7 @@ class Summary:
     file: str
     bot: str | None = None  # as the header names it
     name: str = ""  # on the scoreboard
-    server: str | None = None  # "arena" or "game"; None if the file does not show which
+    server: ServerKind | None = None  # None if the file does not show which
     maps: list[str] = field(default_factory=list)
     connections: int = 0
     game_seconds: float = 0.0
@@ -41,8 +40,8 @@ class Summary:
     cut_short: bool = False
 
 
-def summarise_recording(path: str | os.PathLike[str], learn: Callable[[Event], None] | None = None) -> Summary:
-    """Reads a recording or a raw capture to its end, running no bot. Each event also goes to `learn`, if given."""
+def summarise_recording(path: str | os.PathLike[str], learner: Bot | None = None) -> Summary:
+    """Reads a recording or a raw capture to its end. A `learner` learns from each event, and decides nothing."""
     recording = Recording(path)
     named = recording.header.get("bot")
     summary = Summary(str(path), named if isinstance(named, str) else None)
@@ -60,24 +59,23 @@ def summarise_recording(path: str | os.PathLike[str], learn: Callable[[Event], N
             use = guns[event.gun.label]
             use.seconds += event.seconds * event.firing
             use.damage += event.gun_damage
-        if learn:
-            learn(event)
 
-    follower = Playback(count)
+    playback = Playback(learner)
+    observer = playback.observer
+    observer.listeners.append(count)
     for entry in recording:
-        received = follower.take(entry)
-        if type(received) is Batch and received.me:
-            summary.name = received.me.name
-            summary.late_ticks += follower.late
-        elif type(received) is Export:
+        seen = playback.take(entry)
+        if type(seen) is Tick and seen.batch.me:
+            summary.name = seen.batch.me.name
+            summary.late_ticks += playback.late
+        elif type(seen) is Export:
             summary.connections += 1
-            summary.server = server_kind(received) or summary.server
-            maps[received.game.level] = None
-    player = follower.player
-    player.flush()
+            maps[seen.game.level] = None
+    observer.flush()
+    summary.server = playback.server
     summary.maps = [name for name in maps if name]
-    summary.game_seconds = round(follower.seconds, 2)
-    summary.ticks, summary.kills, summary.deaths = player.ticks, player.kills, player.deaths
+    summary.game_seconds = round(playback.seconds, 2)
+    summary.ticks, summary.kills, summary.deaths = observer.ticks, observer.kills, observer.deaths
     summary.behaviour_seconds = {
         label: round(seconds, 2) for label, seconds in sorted(behaviours.items(), key=lambda pair: -pair[1])
     }
@@ -85,11 +83,6 @@ def summarise_recording(path: str | os.PathLike[str], learn: Callable[[Event], N
         label: GunUse(round(use.seconds, 2), use.damage)
         for label, use in sorted(guns.items(), key=lambda pair: -pair[1].damage)
     }
-    summary.skipped_lines = player.session.decoder.skipped_lines + recording.garbled_lines
+    summary.skipped_lines = observer.session.decoder.skipped_lines + recording.garbled_lines
     summary.cut_short = recording.cut_short
     return summary
-
-
-def server_kind(export: Export) -> str | None:
-    """None for a capture that began after the handshake, which is where the arena says what it is."""
-    return "arena" if export.synthetic else "game" if export.game.level else None

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from bot import Tick
-from gamebots_client import Batch, CommandDecoder, Export, Message, Rot, commands
+from gamebots_client import CommandDecoder, Export, Message, Rot, commands
 from gamebots_client import messages as m
 from gamebots_client.recordings.reader import SENT, Entry
 from gamebots_client.wire import FULL_TURN
@@ -57,9 +57,9 @@ class FrameMaker:
     """A frame is complete only when the next begins, so each comes out one tick after it went in."""
 
     def __init__(self) -> None:
-        self._follower = Playback()
+        self._playback = Playback()
         self._commands = CommandDecoder()
-        self._scene = scene_of(Export(), ())
+        self._scene = scene_of(Export(), None, ())
         self._item_numbers: dict[str, int] = {}
         self._names: dict[str, str] = {}
         self._open: Shot | None = None
@@ -70,12 +70,10 @@ class FrameMaker:
             if entry.value.startswith(("MOVE ", "STOP ")) or entry.value == "STOP":
                 self._move = entry.value
             return None
-        received = self._follower.take(entry)
-        if type(received) is Batch:
+        received = self._playback.take(entry)
+        if type(received) is Tick and received.batch.me:
             finished = self.finish()
-            tick = self._follower.player.working_memory.tick
-            if tick and received.me:
-                self._open = self._scene, self._frame(tick, received.me)
+            self._open = self._scene, self._frame(received, received.batch.me)
             return finished
         if type(received) is Export:
             self._change_scene(received)
@@ -87,19 +85,19 @@ class FrameMaker:
         """Gives up the frame under way."""
         shot, self._open = self._open, None
         if shot:
-            frame, reasons, player = shot[1], self._follower.reasons, self._follower.player
-            frame.behaviour, frame.gun, frame.rule = reasons.behaviour, reasons.gun, reasons.rule
-            frame.value, frame.exploring, frame.ranking = reasons.value, reasons.exploring, reasons.ranking
+            frame, reasons, player = shot[1], self._playback.reasons, self._playback.observer
+            frame.behaviour, frame.gun, frame.rule = reasons.behaviour, reasons.gun, reasons.why.rule
+            frame.value, frame.exploring, frame.ranking = reasons.why.value, reasons.why.exploring, reasons.why.ranking
             frame.kills, frame.deaths = player.kills, player.deaths
             if isinstance(move := self._commands.decode(self._move), commands.Move):
                 frame.goal = place(move.first_location)
         return shot
 
     def _change_scene(self, export: Export) -> None:
-        items = self._follower.player.working_memory.items.known
+        items = self._playback.observer.working_memory.items.known
         self._item_numbers = {name: number for number, name in enumerate(items)}
         self._names, self._move = {player.id: player.name for player in export.players}, ""
-        if (scene := scene_of(export, items.values())) != self._scene:
+        if (scene := scene_of(export, self._playback.server, items.values())) != self._scene:
             self._scene = scene
         self._report("link", f"Connected again, on {export.game.level or 'an unnamed map'}")
 
@@ -110,7 +108,7 @@ class FrameMaker:
         known = tick.items.known.values()
         target = tick.enemy.id if tick.enemy else None
         return Frame(
-            time=round(self._follower.seconds, 2),
+            time=round(self._playback.seconds, 2),
             name=me.name,
             place=place(me.location),
             yaw=_yaw(me.rotation),
@@ -120,7 +118,7 @@ class FrameMaker:
             weapon=(tick.weapon or me.weapon.rpartition(".")[2]).replace("_", " "),
             ammo=me.primary_ammo,
             firing=me.shooting,
-            late=self._follower.late,
+            late=self._playback.late,
             players=[
                 (place(p.location), _yaw(p.rotation), p.name, _weapon(p.weapon), bool(p.firing), p.id == target)
                 for p in batch.players
@@ -137,7 +135,7 @@ class FrameMaker:
             self._remember(message.id, message.name)
         if self._open is None:
             return
-        frame, enemies = self._open[1], self._follower.player.working_memory.enemies
+        frame, enemies = self._open[1], self._playback.observer.working_memory.enemies
         match message:
             case m.Hit() if enemies.is_enemy(message.id):
                 frame.dealt += message.damage
@@ -151,7 +149,7 @@ class FrameMaker:
                 by_other = message.killer not in ("", enemies.me)
                 cause = f"Killed by {self._name(message.killer)}" if by_other else "Died"
                 self._report("death", cause + _means(message.damage_type))
-            case m.PickedUp() if message.id in self._follower.player.working_memory.items.known:
+            case m.PickedUp() if message.id in self._playback.observer.working_memory.items.known:
                 pickup = pickup_by_class(message.type)
                 self._report("item", f"Picked up {pickup.key.replace('_', ' ') if pickup else message.type}")
             case m.Chat() | m.TeamChat():

@@ -29,7 +29,7 @@ class LiveViewer:
 
     def __init__(self, port: int = 0, kept: int = KEPT_FRAMES) -> None:
         self._lines: deque[str] = deque(maxlen=MAX_HANDSHAKE_LINES)
-        self._camera = FrameMaker()
+        self._maker = FrameMaker()
         self._shots: deque[Shot] = deque(maxlen=kept)
         self._made = 0
         self._lock = threading.Lock()
@@ -48,7 +48,7 @@ class LiveViewer:
     def catch_up(self) -> None:
         with self._lock:
             for _ in range(len(self._lines)):
-                if (entry := parse_entry(self._lines.popleft())) and (shot := self._camera.take(entry)):
+                if (entry := parse_entry(self._lines.popleft())) and (shot := self._maker.take(entry)):
                     self._shots.append(shot)
                     self._made += 1
 

@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from importlib.resources import files
 from pathlib import Path
-from secrets import token_hex
 
 from gamebots_client import RecordingError
 from gamebots_client.recordings.reader import Recording
@@ -13,6 +12,7 @@ from membot.errors import UsageError
 from membot.text import printable
 from membot.viewer.frames import FrameMaker, Shot
 from membot.viewer.packing import pack, to_json
+from memory.files import replacing
 
 _SCRIPTS = ("match.js", "ground.js", "map.js", "timeline.js", "panel.js", "main.js")
 
@@ -29,13 +29,8 @@ def write_viewer(
         raise UsageError(f"Cannot write the page to {target}. Name a file in a folder that exists.")
     if target.exists() and not overwrite:
         raise UsageError(f"{target} exists already. Choose another name, or give --overwrite.")
-    draft = target.with_name(f".{token_hex(8)}.draft")
-    try:
-        with draft.open("xb") as file:
-            file.writelines(render(_blocks(source)))
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+    with replacing(target) as file:
+        file.writelines(render(_blocks(source)))
     return target
 
 
@@ -68,7 +63,7 @@ def _blocks(recording: Recording) -> Iterator[tuple[str, bytes]]:
 
 
 def _shots(recording: Recording) -> Iterator[Shot]:
-    camera = FrameMaker()
-    yield from filter(None, map(camera.take, recording))
-    if last := camera.finish():
+    maker = FrameMaker()
+    yield from filter(None, map(maker.take, recording))
+    if last := maker.finish():
         yield last

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from bot import KnownItem
-from gamebots_client import Export, Vec
+from gamebots_client import Export, ServerKind, Vec
 from gamebots_client import messages as m
 from mapdata import BUNDLED, Level, load_map
 from mapdata.space import STEP_HEIGHT, Cell
-from membot.replay.summary import server_kind
 
 Place = tuple[int, int, int]
 
@@ -27,7 +26,7 @@ class Floor(NamedTuple):
 
 class Scene(NamedTuple):
     map: str
-    server: str | None
+    server: ServerKind | None
     points: list[tuple[Place, str]]  # each with its kind, if that is worth a symbol
     links: list[tuple[int, int]]
     items: list[Item]
@@ -43,14 +42,14 @@ def item_of(known: KnownItem) -> Item:
     return Item(place(known.location), known.pickup.kind.value, known.pickup.key.replace("_", " "))
 
 
-def scene_of(export: Export, items: Iterable[KnownItem]) -> Scene:
+def scene_of(export: Export, server: ServerKind | None, items: Iterable[KnownItem]) -> Scene:
     points = {point.id: (place(point.location), _kind(point)) for point in export.nav_points if point.location}
     numbers = {name: number for number, name in enumerate(points)}
     ends = ((numbers[a], numbers[link.id]) for a, link in export.links if a in numbers and link.id in numbers)
     level = _bundled_level(export)
     return Scene(
         export.game.level,
-        server_kind(export),
+        server,
         list(points.values()),
         sorted({(min(pair), max(pair)) for pair in ends}),
         [item_of(item) for item in items],

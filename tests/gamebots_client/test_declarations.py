@@ -11,7 +11,7 @@ from gamebots_client import commands, control, messages
 from gamebots_client.forms import layout
 from gamebots_client.wire import Command, Ref, Rot, Vec
 
-SCHEMA = Path(__file__).parents[3] / "shared" / "protocol" / "schema.json"
+SCHEMA = Path(__file__).parents[1] / "support" / "schema.json"
 TYPES = {"id": (Ref, str), "string": (Ref, str), "int": (int,), "float": (float,), "bool": (bool,)}
 TYPES |= {"vector": (Vec,), "rotator": (Rot,)}
 MESSAGES = [getattr(messages, name) for name in messages.__all__]
@@ -19,8 +19,6 @@ MESSAGES = [getattr(messages, name) for name in messages.__all__]
 
 @pytest.fixture(scope="module")
 def schema():
-    if not SCHEMA.exists():
-        pytest.skip("the server's schema is not beside the repository")
     return json.loads(SCHEMA.read_text())
 
 

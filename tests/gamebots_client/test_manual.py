@@ -6,7 +6,7 @@ from pathlib import Path
 from threading import Thread
 
 from gamebots_client import ControlClient
-from scripts.benchmarks.stress_service import HOST, running_arena
+from tests.support.stress import HOST, running_arena
 
 BOT, CONTROL = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/client.md").read_text(), re.DOTALL)
 

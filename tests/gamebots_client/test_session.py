@@ -1,3 +1,5 @@
+import pickle
+
 import pytest
 
 from gamebots_client import (
@@ -80,3 +82,11 @@ def test_a_handshake_is_neither_pinged_nor_awaited_for_ever():
     assert watch([3], joined=False) == [False]
     with pytest.raises(ProtocolError, match="not let us in"):
         watch([30, 61], heard=True, joined=False)
+
+
+def test_a_session_survives_pickling_with_its_counts():
+    session = Session(commands.Init())
+    for line in "BEG {Time 1.00}", "NOVELTY", "END {Time 1.00}", "BEG {Time 2.00}":
+        session.receive(line)
+    copy = pickle.loads(pickle.dumps(session))
+    assert (copy.receive("END {Time 2.00}").time, copy.decoder.skipped_lines) == (2, 1)

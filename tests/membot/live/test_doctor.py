@@ -4,10 +4,10 @@ import pytest
 
 import membot
 from membot.cli.main import main
-from scripts.benchmarks.stress_service import running_arena
 from tests.support import document_lines as wire
 from tests.support.live_servers import admit
 from tests.support.scripted_server import HOST, closed_port, scripted
+from tests.support.stress import running_arena
 
 
 @pytest.fixture(autouse=True)

@@ -12,8 +12,8 @@ from membot.errors import FailureError, UsageError
 from membot.matches import on_server as series
 from membot.matches.on_server import ServerAddress, check_server, play_run
 from membot.matches.plan import RunPlan
-from scripts.benchmarks.stress_service import running_arena
 from tests.support.scripted_server import HOST, closed_port
+from tests.support.stress import running_arena
 
 
 @pytest.fixture

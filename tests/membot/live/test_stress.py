@@ -1,6 +1,6 @@
-"""Short runs of scripts/benchmarks/stress_service.py, which raises if the service does not hold up."""
+"""Short runs of the stress trials, which raise if the service does not hold up."""
 
-from scripts.benchmarks.stress_service import LINK_FAULTS, SERVER_FAULTS, inject_faults, kill_bots
+from tests.support.stress import LINK_FAULTS, SERVER_FAULTS, inject_faults, kill_bots
 
 
 def test_one_fault_of_every_kind_loses_no_learning(tmp_path):

@@ -10,7 +10,8 @@ from bot import AdvanceBot, Player
 from gamebots_client import RecordingError
 from mapdata import load_map
 from membot import assert_replays, check_recording
-from tests.support.recorded_matches import as_capture, match, rough_match, run
+from membot.replay.starting_state import record_starting_state
+from tests.support.recorded_matches import as_capture, match, play, record, rough_match, run
 
 
 @pytest.mark.parametrize("played", [match, rough_match])
@@ -63,6 +64,26 @@ def test_another_bot_or_seed_fails(tmp_path):
     assert check_recording(reseeded).difference
 
 
+def test_a_difference_from_another_release_is_put_down_to_that(tmp_path):
+    text = edit_a_move(match().text, lambda _: "0.000 > JUMP\n")[0]
+    assert "likely cause" not in str(check_recording(match().save(tmp_path / "a.rec", lambda _: text)))
+    old = match().save(tmp_path / "a.rec", lambda _: text.replace("membot-recording 2", "membot-recording 1"))
+    assert "likely cause: it was recorded by another release" in str(check_recording(old))
+
+
+@pytest.mark.parametrize("name", ["randombot", "membot", "membot++"])
+def test_a_bot_objects_second_recording_passes(tmp_path, name):
+    bot = membot.make_bot(name, seed=3)
+
+    def act(player):
+        record_starting_state(player.recorder, bot, name)
+        play(player.receive, lambda _: player.outcomes)
+
+    record(bot, name, act)
+    (tmp_path / "a.rec").write_text(record(bot, name, act)[1], encoding="utf-8")
+    assert_replays(tmp_path / "a.rec")
+
+
 def test_code_named_by_a_header_runs_only_when_the_user_names_it(tmp_path, capsys):
     source, witness = tmp_path / "mine.py", tmp_path / "ran"
     source.write_text(f"from bot import MemBot\nopen({str(witness)!r}, 'w').close()\nclass Mine(MemBot): pass\n")
@@ -103,14 +124,8 @@ def test_play_over_tcp_with_a_password_and_a_memory_file_passes(tmp_path):
     def make_arena(name):
         return Arena(load_map(name), 1, Rules(password="sesame"))
 
-    server = Server(make_arena, ["DM-Courtyard"], None, [opponent], port=0, control_port=0, speed=30)
-    thread = threading.Thread(target=server.run)
-    thread.start()
-    try:
+    with Server(make_arena, ["DM-Courtyard"], None, [opponent], port=0, control_port=0, speed=30) as server:
         membot.play(port=server.port, password="sesame", memory=memory, record=recording, seconds=60, stop=stop)
-    finally:
-        server.stop()
-        thread.join()
     assert_replays(recording)
     text = recording.read_text(encoding="utf-8")
     assert "sesame" not in text
