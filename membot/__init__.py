@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from bot import Settings as Settings
     from bot import Tick as Tick
     from bot import Why as Why
-    from membot.bots.naming import make_bot as make_bot
+    from membot.bots.spec import BotSpec as BotSpec
+    from membot.bots.spec import bot_spec as bot_spec
+    from membot.bots.spec import make_bot as make_bot
     from membot.comparison.analysis.results import Comparison as Comparison
     from membot.comparison.runner import compare as compare
     from membot.config.schema import load_config as load_config
@@ -46,7 +48,9 @@ _EXPORTS = {
     "Why": "bot",
     "compare": "membot.comparison.runner",
     "doctor": "membot.diagnosis.command",
-    "make_bot": "membot.bots.naming",
+    "BotSpec": "membot.bots.spec",
+    "bot_spec": "membot.bots.spec",
+    "make_bot": "membot.bots.spec",
     "plan_runs": "membot.matches.plan",
     "play": "membot.live.playing",
     "play_duel": "membot.matches.duel",

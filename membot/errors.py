@@ -3,7 +3,9 @@
 import traceback
 from pathlib import Path
 
-from membot.imports import PACKAGES, ROOT, USER_MODULE_PREFIX
+from membot.imports import PACKAGES, ROOT
+
+USER_CODE_MARK = "__membot_user_code__"  # a global of each module that is loaded for a user's bot
 
 
 class UsageError(ValueError):
@@ -23,8 +25,7 @@ def is_mistake(error: BaseException) -> bool:
 
 def is_from_users_bot(error: BaseException) -> bool:
     """Whether the error was raised in, or passed through, a file loaded as `file.py:Class`."""
-    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
-    return any(module.startswith(USER_MODULE_PREFIX) for module in modules)
+    return any(USER_CODE_MARK in frame.f_globals for frame, _ in traceback.walk_tb(error.__traceback__))
 
 
 def is_our_file(filename: str) -> bool:
@@ -37,8 +38,7 @@ def describe(error: BaseException) -> str:
     report = traceback.TracebackException.from_exception(error)
     frames = traceback.walk_tb(error.__traceback__)
     for index, (frame, _) in enumerate(frames):
-        module = frame.f_globals.get("__name__", "")
-        if module.startswith(USER_MODULE_PREFIX):
+        if USER_CODE_MARK in frame.f_globals:
             del report.stack[:index]
             break
     return "".join(report.format()).rstrip()

@@ -72,6 +72,7 @@ class BotFile:
             sys.path.append(str(self.path.parent))  # last: the file may import its neighbours, but they shadow nothing
         module = ModuleType(USER_MODULE_PREFIX + self.path.stem)
         module.__file__ = filename
+        vars(module)["__membot_user_code__"] = True
         sys.modules[module.__name__] = module
         exec(code, vars(module))
         return module

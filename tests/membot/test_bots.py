@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from bot import BUILT_IN, Settings
-from membot.bots.naming import find_bot, label, make_bot
+from membot.bots.spec import bot_spec, make_bot
 from membot.errors import UsageError
 
 MY_BOT = """\
@@ -21,7 +21,7 @@ class MyBot(Bot):
 def test_a_built_in_name_may_be_in_any_case():
     bot = make_bot("RLBot++", seed=7, settings=Settings(skill=2))
     assert (type(bot), bot.seed, bot.settings.skill) == (BUILT_IN["rlbot++"], 7, 2)
-    assert label("RLBot++") == label(bot) == "rlbot++"
+    assert bot_spec("RLBot++").label == bot_spec(bot).label == "rlbot++"
 
 
 def test_a_path_may_hold_a_colon(tmp_path):
@@ -33,7 +33,7 @@ def test_a_path_may_hold_a_colon(tmp_path):
 
 def test_nothing_passes_from_one_bot_of_a_file_to_the_next(tmp_path):
     (tmp_path / "mine.py").write_text(MY_BOT)
-    factory = find_bot(f"{tmp_path / 'mine.py'}:MyBot")
+    factory = bot_spec(f"{tmp_path / 'mine.py'}:MyBot")
     make_bot(factory).seen.append(1)
     assert make_bot(factory).seen == []
 

@@ -1,0 +1,75 @@
+"""The keys that a bot takes after its name, and the refusal of those that it does not."""
+
+import ast
+import inspect
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from difflib import get_close_matches
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import bot as bot_package
+from bot import Bot, Settings
+from bot.keys import Key, SettingError, keys_of
+from membot.bots.sources import BotFactory
+from membot.errors import UsageError
+
+TRAINED = Path(bot_package.__file__).parent / "builtin" / "trained"
+REQUIRED = inspect.Parameter.empty
+
+LABEL = Key("label", str, "", "Its name in results. By default, the text as given.")
+MEMORY = Key("memory", str, "", "A memory file to start from. `compare` and `arena` only read it.")
+TRAINED_KEY = Key("trained", bool, False, "Start from the memory that is shipped for this bot.")
+LEARNING = next(key for key in keys_of(Settings()) if key.name == "learning")
+COMMON = (LABEL, MEMORY, TRAINED_KEY, LEARNING)
+
+
+def setting_keys(factory: BotFactory, settings: Settings) -> list[Key]:
+    """Those of a built-in bot, or of a class that extends one."""
+    maker = inspect.unwrap(factory)
+    maker = maker.func if isinstance(maker, partial) else maker
+    return maker.setting_keys(settings) if isinstance(maker, type) and issubclass(maker, Bot) else []
+
+
+def keyword_keys(factory: BotFactory) -> list[Key]:
+    """The keywords of a class's `__init__`, or of a function, beyond `seed` and `settings`."""
+    return [
+        Key(name, parameter.annotation, parameter.default, "A keyword of its own.")
+        for name, parameter in inspect.signature(factory).parameters.items()
+        if name not in ("seed", "settings")
+        and parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+    ]
+
+
+def takes_any_keyword(factory: BotFactory) -> bool:
+    return any(each.kind is each.VAR_KEYWORD for each in inspect.signature(factory).parameters.values())
+
+
+def read_keyword(key: Key, value: Any) -> Any:
+    """Text becomes what the keyword's annotation or default suggests, and else the Python value that it spells."""
+    if not isinstance(value, str):
+        return value
+    kind = {"str": str, "bool": bool, "int": int, "float": float}.get(getattr(key.kind, "__name__", key.kind))
+    kind = kind or (type(key.default) if isinstance(key.default, str | bool) else None)
+    if kind:
+        return key._replace(kind=kind).read(value)
+    with suppress(ValueError, SyntaxError):
+        return ast.literal_eval(value.capitalize() if value.lower() in ("true", "false", "none") else value)
+    if isinstance(key.default, int | float):
+        raise SettingError(f"{key.name}: expected a number")
+    return value
+
+
+def find_key(name: str, keys: Iterable[Key]) -> Key | None:
+    by_name = {key.name: key for key in keys}
+    return by_name.get(name) or next((key for key in by_name.values() if key.name.lower() == name.lower()), None)
+
+
+def unknown_key(bot: str, name: str, keys: Iterable[Key], shared: Mapping[str, Any]) -> UsageError:
+    names = [key.name for key in keys]
+    if name in shared:
+        return UsageError(f"Both sides of a fair match share `{name}`. Set it under `settings:` in a --config file.")
+    close = get_close_matches(name, names, 1) or [each for each in names if each.endswith(f".{name}")]
+    guess = f" Did you mean `{close[0]}`?" if close else ""
+    return UsageError(f"The key `{name}` does nothing for {bot}.{guess} Its keys are: {', '.join(names)}.")

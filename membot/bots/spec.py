@@ -1,0 +1,261 @@
+"""One value for a bot: its source, label, own options and starting memory. Its text is `SOURCE[,KEY=VALUE...]`."""
+
+import inspect
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import membot
+from bot import BUILT_IN, Bot, MatchSettings, Settings
+from bot.keys import Key, SettingError, keys_of, show
+from membot.bots import keys as k
+from membot.bots.sources import BotFactory, BuiltIn, MadeBot, Program, Source, source_named, source_of
+from membot.errors import UsageError
+from memory import from_bytes, restore_all
+
+SettingsLike = MatchSettings | Mapping[str, Any] | None
+_BEFORE_A_KEY = re.compile(r",(?=\s*[\w.-]+\s*=)")
+_SHARED = asdict(MatchSettings())
+
+
+@dataclass(frozen=True)
+class BotSpec:
+    """Make one with `bot_spec`. It travels by pickle, with its code and its starting memory."""
+
+    source: Source
+    label: str
+    text: str | None
+    """What names the same bot on a command line; None for one that only Python can give."""
+    settings: Settings
+    keywords: Mapping[str, Any] = field(default_factory=dict)
+    memory: Path | None = None
+    trained: bool = False
+    start: bytes | None = field(default=None, repr=False)
+    """The content of `memory` if it exists, or else of the shipped memory if `trained`."""
+
+    @property
+    def name(self) -> str:
+        """The name on a scoreboard, and the kind of its memory files."""
+        return re.sub(r"[^A-Za-z0-9+_-]", "_", self.source.title.rpartition(":")[2])
+
+    @property
+    def digest(self) -> str:
+        """Changes with the bot's code, keys and starting memory. Reading it runs a bot's file, to find its mistakes."""
+        from membot.bots.digest import digest_of, object_digest
+
+        code = self.source.digest
+        if not isinstance(self.source, Program):
+            self._arguments(self.source.factory())
+        self._require_memory()
+        own = {name: value for name, value in _unusual(self.settings).items() if name not in _SHARED}
+        parts = [code, *(f"{name}={show(value)}" for name, value in sorted(own.items()))]
+        parts += [f"keywords {object_digest(sorted(self.keywords.items()))[0]}"] if self.keywords else []
+        return ", ".join(parts + ([f"memory {digest_of(self.start)}"] if self.start else []))
+
+    def accepted_keys(self) -> list[Key]:
+        """All that this bot takes, as it now stands."""
+        if isinstance(self.source, Program):
+            return []
+        if isinstance(self.source, MadeBot):
+            return [k.LABEL]
+        factory = self.source.factory()
+        learns = not isinstance(self.source, BuiltIn) or factory(seed=0, settings=Settings()).memories
+        common = [key for key in k.COMMON if key is k.LABEL or (learns and (key is not k.TRAINED_KEY or self._shipped))]
+        return [*common, *k.setting_keys(factory, self.settings), *k.keyword_keys(factory)]
+
+    def with_keys(self, given: Mapping[str, Any]) -> "BotSpec":
+        """This bot with more keys, whose values may be text. They are added to its label."""
+        added = "".join(f",{name}={show(value)}" for name, value in given.items())
+        return replace(self, label=self.label + added, text=self.text and self.text + added)._taking(given)
+
+    def make(self, seed: int = 0, *, empty: bool = False) -> Bot:
+        """A new bot, which has its starting memory unless `empty`."""
+        factory = self.source.factory()
+        try:
+            bot = factory(seed=seed, settings=self.settings, **self._arguments(factory))
+        except SettingError as error:
+            raise UsageError(f"{self.label}: {error}.") from None
+        if not isinstance(bot, Bot):
+            raise UsageError(f"{self.source.title} must return a Bot, not {bot!r}.")
+        if not hasattr(bot, "settings"):
+            raise UsageError(f"The __init__ of {self.source.title} must call super().__init__(seed, settings).")
+        if not empty:
+            self._require_memory()
+            if self.start is not None:
+                source = str(self.memory or "the shipped memory")
+                restore_all(bot.memories, from_bytes(self.start, self.name, source=source).states, source=source)
+        return bot
+
+    def header(self, bot: Bot, name: str) -> dict[str, object]:
+        """What a recording keeps, so that `spec_of_header` can make the same bot again."""
+        plain = {key: each for key, each in self.keywords.items() if isinstance(each, str | int | float | None)}
+        header = {"version": membot.__version__, "bot": self.source.title, "seed": bot.seed, "name": name}
+        return header | {"settings": asdict(bot.settings)} | ({"keywords": plain} if plain else {})
+
+    @property
+    def _shipped(self) -> Path | None:
+        path = k.TRAINED / f"{self.name}.memory"
+        return path if path.is_file() else None
+
+    def _require_memory(self) -> None:
+        if self.memory and self.start is None:
+            raise UsageError(f"There is no memory file {self.memory} for {self.label} to start from. Check the path.")
+
+    def _arguments(self, factory: BotFactory) -> Mapping[str, Any]:
+        missing = [key.name for key in k.keyword_keys(factory) if key.default is k.REQUIRED]
+        try:
+            inspect.signature(factory).bind(seed=0, settings=None, **dict.fromkeys([*missing, *self.keywords]))
+        except TypeError:
+            raise UsageError(
+                f"{self.source.title} must take `seed` and `settings`; a class passes both to super().__init__."
+            ) from None
+        if missing := [name for name in missing if name not in self.keywords]:
+            raise UsageError(f"{self.source.title} needs the key `{missing[0]}`. Add ,{missing[0]}=VALUE after it.")
+        return self.keywords
+
+    def _taking(self, given: Mapping[str, Any]) -> "BotSpec":
+        if given and isinstance(self.source, Program):
+            raise UsageError(f"A program takes no keys, so {self.source.command!r} cannot have `{next(iter(given))}`.")
+        spec = self
+        # These two decide which other keys there are.
+        for name in sorted(given, key=lambda name: name.lower() not in ("preset", "without")):
+            try:
+                spec = spec._taking_one(name, given[name])
+            except SettingError as error:
+                raise UsageError(f"{self.label}: {error}.") from None
+        if isinstance(spec.source, BuiltIn) and given:
+            spec.make(empty=spec.start is None)  # a wrong value or memory file shows now
+        return spec
+
+    def _taking_one(self, name: str, value: Any) -> "BotSpec":
+        keys = k.COMMON[:1] if name.lower() == "label" else self.accepted_keys()
+        key = k.find_key(name, keys)
+        if key is None and "." not in name and not k.find_key(name, k.COMMON) and name not in _SHARED:
+            key = Key(name, None, None, "") if k.takes_any_keyword(self.source.factory()) else None
+        if key is None:
+            raise k.unknown_key(self.source.title, name, keys, _SHARED)
+        if key in (k.LABEL, k.MEMORY) and not str(value).strip():
+            raise SettingError(f"{key.name}: give it a value")
+        if key is k.LABEL:
+            return replace(self, label=str(value))
+        if key is k.MEMORY:
+            return replace(self, memory=Path(value).expanduser())._with_start()
+        if key is k.TRAINED_KEY:
+            return replace(self, trained=key.read(value))._with_start()
+        if "." in key.name:
+            tuning = {**self.settings.tuning, key.name: key.read(value)}
+            return replace(self, settings=replace(self.settings, tuning=tuning))
+        if key is k.LEARNING or key in k.setting_keys(self.source.factory(), self.settings):
+            return replace(self, settings=replace(self.settings, **{key.name: key.read(value)}))
+        return replace(self, keywords={**self.keywords, key.name: k.read_keyword(key, value)})
+
+    def _with_start(self) -> "BotSpec":
+        path = self.memory if self.memory and self.memory.exists() else self._shipped if self.trained else None
+        return replace(self, start=path.read_bytes() if path else None)
+
+
+BotLike = str | BotFactory | Bot | BotSpec
+
+
+def bot_spec(bot: BotLike, settings: SettingsLike = None, label: str | None = None) -> BotSpec:
+    """The spec of a bot in any form. Its own keys win over `settings`; a BotSpec or Bot keeps those that it has."""
+    if isinstance(bot, BotSpec):
+        spec = bot
+    elif isinstance(bot, str):
+        spec = _from_text(bot.strip(), as_settings(settings))
+    elif isinstance(bot, partial):
+        spec = _from_partial(bot, as_settings(settings))
+    else:
+        source = source_of(bot)
+        text = source.title if isinstance(source, BuiltIn) else None
+        spec = BotSpec(source, source.title, text, bot.settings if isinstance(bot, Bot) else as_settings(settings))
+    if label is None or label == spec.label:
+        return spec
+    typable = spec.text and not isinstance(spec.source, Program) and not _BEFORE_A_KEY.search(label)
+    return replace(spec, label=label, text=f"{spec.text},label={label}" if typable else None)
+
+
+def make_bot(bot: BotLike, *, seed: int = 0, settings: SettingsLike = None) -> Bot:
+    """A new bot. One that is already made is returned as it is, with its own seed, settings and memories."""
+    return bot_spec(bot, settings).make(seed)
+
+
+def spec_of_header(header: Mapping[str, Any], bot: BotLike | None = None) -> BotSpec:
+    """The recorded bot, or `bot` in its place. Only a built-in name is taken from the header: it never names code."""
+    if bot is None:
+        if str(header.get("bot")).lower() not in BUILT_IN:
+            raise UsageError(
+                f"{header.get('bot')!r} is none of {', '.join(BUILT_IN)}. Name it with --bot file.py:Class."
+            )
+        bot = str(header["bot"])
+    spec = bot_spec(bot, header.get("settings"))
+    if isinstance(spec.source, BuiltIn | MadeBot):
+        return spec
+    return replace(spec, keywords={**header.get("keywords", {}), **spec.keywords})
+
+
+def as_settings(settings: SettingsLike) -> Settings:
+    """Every call that takes `settings` takes a Settings, a dictionary of its fields, or None."""
+    if isinstance(settings, Settings):
+        return settings
+    values = asdict(settings) if isinstance(settings, MatchSettings) else dict(settings or {})
+    known = [key.name for key in keys_of(Settings())]
+    if unknown := [name for name in values if name not in known]:
+        raise UsageError(f"There is no setting `{unknown[0]}`. The settings are {', '.join(known)}.")
+    return Settings(**{name: value for name, value in values.items() if value is not None})
+
+
+def _from_text(text: str, settings: Settings) -> BotSpec:
+    name, *pairs = [text] if text.lower().startswith("exec:") else _BEFORE_A_KEY.split(text)
+    source = source_named(name.strip())
+    given: dict[str, str] = {}
+    for key, _, value in (pair.partition("=") for pair in pairs):
+        key = key.strip().replace("-", "_")
+        if key.lower() in map(str.lower, given):
+            raise UsageError(f"{text}: the key `{key}` is given twice. Keep one.")
+        given[key] = value.strip()
+    if isinstance(source, BuiltIn):
+        text = source.title + text[len(name) :]
+    spec = BotSpec(source, text, text, settings)
+    if isinstance(source, BuiltIn) and (settings.preset != "default" or settings.without):
+        _warn_of_idle_settings(spec)
+    return spec._taking(given)
+
+
+def _from_partial(bot: "partial[Bot]", settings: Settings) -> BotSpec:
+    keywords = dict(bot.keywords)
+    if "seed" in keywords:
+        raise UsageError("Each run gives its bot a seed. Leave `seed` out of the partial.")
+    own = _unusual(as_settings(keywords.pop("settings", None)))
+    if unfair := [name for name in _SHARED if own.pop(name, getattr(settings, name)) != getattr(settings, name)]:
+        raise UsageError(f"Both sides of a fair match share `{unfair[0]}`. Give it as `settings=`, not in the partial.")
+    if isinstance(source_of(bot.func), BuiltIn) and not bot.args:
+        return bot_spec(bot.func, settings).with_keys(own | keywords)
+    source = source_of(partial(bot.func, *bot.args, **keywords))
+    label = source.title + (f"({', '.join(map(repr, bot.args))})" if bot.args else "")
+    label += "".join(f",{name}={show(value)}" for name, value in (own | keywords).items())
+    tuning = {name: own.pop(name) for name in list(own) if "." in name}
+    return BotSpec(source, label, None, replace(settings, **own, tuning={**settings.tuning, **tuning}))
+
+
+def _unusual(settings: Settings) -> dict[str, Any]:
+    """The settings that differ from their defaults, by key."""
+    usual = asdict(Settings())
+    changed = {name: value for name, value in asdict(settings).items() if value != usual[name] and name != "tuning"}
+    return changed | dict(settings.tuning)
+
+
+def _warn_of_idle_settings(spec: BotSpec) -> None:
+    """One file may serve several commands and bots, so a shared setting that a learner ignores is not refused."""
+    import structlog
+
+    from membot.logs import ensure_logging
+
+    names = [key.name for key in spec.accepted_keys()]
+    for name in ("preset", "without"):
+        if "learning" in names and name in _unusual(spec.settings) and name not in names:
+            ensure_logging("console", "info")
+            structlog.get_logger().warning("setting has no effect", setting=name, bot=spec.label)

@@ -1,0 +1,128 @@
+"""Each bot has its own modules, and a digest notices any change to them."""
+
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import membot
+from membot.bots.spec import bot_spec
+from membot.errors import UsageError, describe, is_from_users_bot
+
+FAULTS = Path(__file__).parents[1] / "support" / "faults"
+IMPORTS = {
+    "at the top": ("import tactics", "tactics.NAME"),
+    "in a method": ("", "__import__('tactics').NAME"),
+    "by a computed name": ("import importlib", "importlib.import_module('tac' + 'tics').NAME"),
+    "from a package": ("from parts.inner import NAME", "NAME"),
+    "from a folder that it adds": (
+        "import sys, os\nsys.path.append(os.path.dirname(__file__) + '/lib')\nimport added",
+        "added.NAME",
+    ),
+}
+
+
+def write_bot(folder, way, name):
+    head, value = IMPORTS[way]
+    files = {
+        "mine.py": f"{head}\nimport membot\nclass Mine(membot.Bot):\n def knowledge(self): return {{'name': {value}}}",
+        "tactics.py": f"NAME = {name!r}",
+        "parts/inner.py": "from .deep import NAME",
+        "parts/deep.py": f"NAME = {name!r}",
+        "lib/added.py": f"NAME = {name!r}",
+    }
+    for file, text in files.items():
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
+        (folder / file).write_text(text)
+    return f"{folder / 'mine.py'}:Mine"
+
+
+@pytest.mark.parametrize("way", IMPORTS)
+def test_two_bots_with_helpers_of_one_name_each_get_their_own(tmp_path, way):
+    before = list(sys.path), list(sys.meta_path)
+    bots = [membot.make_bot(write_bot(tmp_path / name, way, name)) for name in "ab"]
+    assert [bot.knowledge()["name"] for bot in bots * 2] == ["a", "b", "a", "b"]
+    assert (sys.path, sys.meta_path) == before
+    assert not {"tactics", "parts", "added"} & set(sys.modules)
+
+
+@pytest.mark.parametrize("way", IMPORTS)
+def test_an_edited_helper_changes_the_digest_and_the_old_code_travels(tmp_path, way):
+    spec = bot_spec(write_bot(tmp_path, way, "a"))
+    assert spec.digest == bot_spec(spec.text).digest
+    packed = pickle.dumps(spec)
+    assert bot_spec(write_bot(tmp_path, way, "b")).digest != spec.digest
+    assert pickle.loads(packed).make().knowledge() == {"name": "a"}
+
+
+def test_a_file_that_the_bot_never_imports_leaves_the_digest_alone(tmp_path):
+    text = write_bot(tmp_path, "at the top", "a")
+    digest = bot_spec(text).digest
+    (tmp_path / "plots.py").write_text("x = 1")
+    assert bot_spec(text).digest == digest
+
+
+def test_a_helpers_globals_do_not_pass_to_the_next_bot_or_from_the_caller(tmp_path, monkeypatch):
+    spec = bot_spec(write_bot(tmp_path, "at the top", ["fresh"]))
+    monkeypatch.syspath_prepend(tmp_path)
+    callers = __import__("tactics")
+    callers.NAME.append("caller's")
+    try:
+        spec.make().knowledge()["name"].append("used")
+        assert spec.make().knowledge()["name"] == ["fresh"]
+        assert sys.modules["tactics"] is callers
+    finally:
+        del sys.modules["tactics"]
+
+
+SCRIPT = """\
+import dataclasses, enum, functools, membot, helper
+class Mood(enum.Enum):
+    CALM = 1
+@dataclasses.dataclass
+class Plan:
+    words: frozenset = frozenset({{"a", "b", "c", "d"}})
+def distance():
+    return {distance}
+class Mine(membot.Bot):
+    plan, mood = Plan(), Mood.CALM
+    def __init__(self, seed, settings):
+        super().__init__(seed, settings)
+    def decide(self, tick):
+        return distance() in {{"x", "y", "z"}} or helper.VALUE
+print(membot.bot_spec(Mine).digest, membot.bot_spec(functools.partial(helper.Other, 1)).digest, sep="|")
+"""
+
+
+def test_a_scripts_class_has_one_digest_until_code_that_it_uses_changes(tmp_path):
+    def digests(distance, value):
+        (tmp_path / "script.py").write_text(SCRIPT.format(distance=distance))
+        (tmp_path / "helper.py").write_text(f"import membot\nVALUE = {value}\nclass Other(membot.Bot): pass")
+        done = subprocess.run([sys.executable, "-B", "script.py"], cwd=tmp_path, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout.split("|")
+
+    first = digests(1, 1)
+    assert digests(1, 1) == first
+    assert [old == new for old, new in zip(first, digests(2, 1), strict=True)] == [False, True]
+    assert [old == new for old, new in zip(first, digests(1, 2), strict=True)] == [False, False]
+
+
+def test_a_bots_exit_is_an_error_at_its_own_line():
+    for attempt in (
+        lambda: membot.make_bot(f"{FAULTS / 'exits_on_import.py'}:MyBot"),
+        lambda: membot.make_bot(f"{FAULTS / 'faulty_bots.py'}:Exit").decide(None),
+    ):
+        with pytest.raises(RuntimeError, match="called exit") as raised:
+            attempt()
+        assert is_from_users_bot(raised.value)
+        assert "sys.exit()" in describe(raised.value).splitlines()[2]
+
+
+def test_a_syntax_error_in_a_helper_names_that_file(tmp_path):
+    text = write_bot(tmp_path, "at the top", "a")
+    (tmp_path / "tactics.py").write_text("x = 1\ndef f(:")
+    with pytest.raises(UsageError, match=r"tactics\.py is not valid Python: line 2"):
+        membot.make_bot(text)
