@@ -5,7 +5,7 @@ import math
 from bot.navigation.lanes import Lanes
 from bot.navigation.legs import GRAVITY, level_distance
 from gamebots_client import Vec, commands
-from gamebots_client.wire import FULL_TURN
+from mapdata.angles import RADIANS_PER_ROT
 
 DODGE_INTERVAL = 1.0  # the server drops a dodge that comes sooner after another
 DODGE_SECONDS = 2 * 210.0 / GRAVITY  # in the air, over level ground
@@ -29,5 +29,5 @@ def landings(lanes: Lanes, here: Vec, direction: Vec) -> list[Vec]:
 
 def dodge_to(landing: Vec, here: Vec, yaw: float) -> commands.Dodge:
     """The server takes the direction relative to the body's `yaw`."""
-    angle = math.atan2(landing[1] - here[1], landing[0] - here[0]) - yaw * math.tau / FULL_TURN
+    angle = math.atan2(landing[1] - here[1], landing[0] - here[0]) - yaw * RADIANS_PER_ROT
     return commands.Dodge((100 * math.cos(angle), 100 * math.sin(angle), 0.0))  # long, as the wire has two decimals

@@ -2,7 +2,8 @@
 
 from gamebots_client import Export, Vec
 from gamebots_client import messages as m
-from mapdata.graph import HALF_HEIGHT, RADIUS, Kind, Link, NavGraph, Point
+from mapdata.body import HALF_HEIGHT, RADIUS
+from mapdata.graph import Kind, Link, NavGraph, Point
 
 
 def exported_graph(export: Export) -> NavGraph:

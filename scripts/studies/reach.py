@@ -16,7 +16,7 @@ from arena import Arena
 from bot import Bot, Player, Tick
 from gamebots_client import Command, Vec
 from mapdata import BUNDLED, Level, MapError, load_map
-from mapdata.level import RUN_SPEED
+from mapdata.body import RUN_SPEED
 
 TARGET = 0.98
 TOUCH_RADIUS, TOUCH_HEIGHT = 25 + 22, 44 + 8  # a body's cylinder and the smallest pickup's
