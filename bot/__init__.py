@@ -5,7 +5,7 @@ from bot.builtin.advancebot import AdvanceBot
 from bot.builtin.darwinbot import DarwinBot
 from bot.builtin.membot_plus import MemBotPlusPlus
 from bot.builtin.paper import MemBot, RandomBot, RLBot, RLBotPlusPlus
-from bot.decision import Behaviour, Decision, Reasons, Why
+from bot.decision import Behaviour, Decision, OwnBehaviour, Reasons, Why
 from bot.gun import Gun
 from bot.observer import Observer
 from bot.player import Player
@@ -38,6 +38,7 @@ __all__ = [
     "MemBot",
     "MemBotPlusPlus",
     "Observer",
+    "OwnBehaviour",
     "Player",
     "RLBot",
     "RLBotPlusPlus",

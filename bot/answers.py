@@ -1,16 +1,16 @@
 """Checks what `decide` returns, and turns its numbers, NumPy's among them, into plain Python values."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Sized
 from typing import Any, TypeVar
 
 from bot.base import BotError
-from bot.decision import Behaviour, Decision, Why
+from bot.decision import AnyBehaviour, Behaviour, Decision, Why
 from bot.gun import Gun
 from bot.senses.items import KnownItem
 from gamebots_client import Command, Vec
 
-Answer = Behaviour | Decision | Sequence[Command]
+Answer = AnyBehaviour | Decision | Sequence[Command]
 Value = TypeVar("Value")
 
 
@@ -22,7 +22,7 @@ class AnswerChecker:
         self._last = Decision(Behaviour.RUN_AROUND)
 
     def check(self, answer: object) -> Decision | list[Command]:
-        if isinstance(answer, Behaviour):
+        if isinstance(answer, AnyBehaviour):
             answer = Decision(answer)
         if isinstance(answer, Decision):
             if not _same(answer, self._last):  # most ticks repeat the last
@@ -37,12 +37,15 @@ class AnswerChecker:
     def _convert(self, given: Decision) -> Decision:
         field = self._field
         return Decision(
-            field("behaviour", given.behaviour, Behaviour, "a Behaviour"),
+            field("behaviour", given.behaviour, _behaviour, "a Behaviour or an OwnBehaviour"),
             field("gun", given.gun, _gun, "a Gun, such as one of tick.guns"),
             field("why", given.why, _why, "a Why(text, number, true or false)"),
             field("distance", given.distance, _distance, "a number"),
             field("item", given.item, _item, "one of tick.items.known.values()"),
             field("goal", given.goal, _location, "a location (x, y, z)"),
+            field("also", given.also, _commands, "a list of gamebots_client.commands"),
+            field("dodge", given.dodge, _dodge, "true, false or a direction (x, y, z)"),
+            field("face", given.face, _location, "a location (x, y, z)"),
         )
 
     def _field(self, name: str, value: object, convert: Callable[[Any], Value], expected: str) -> Value:
@@ -56,9 +59,24 @@ class AnswerChecker:
 
 def _same(answer: Decision, last: Decision) -> bool:
     try:
-        return answer == last
+        return answer[0] is last[0] and answer == last
     except ValueError:  # it holds an array
         return False
+
+
+def _behaviour(behaviour: Any) -> AnyBehaviour:
+    return behaviour if isinstance(behaviour, AnyBehaviour) else Behaviour(behaviour)
+
+
+def _commands(orders: Any) -> tuple[Command, ...]:
+    orders = (orders,) if isinstance(orders, Command) else tuple(orders or ())
+    if orders and not all(isinstance(order, Command) for order in orders):
+        raise TypeError
+    return tuple(orders)
+
+
+def _dodge(dodge: Any) -> Vec | bool:
+    return (_location(dodge) or False) if isinstance(dodge, Sized) else bool(dodge)
 
 
 def _gun(gun: Any) -> Gun | None:

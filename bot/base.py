@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 from typing import Any
 
-from bot.decision import Behaviour, Decision
+from bot.decision import AnyBehaviour, Decision
 from bot.keys import Key
 from bot.settings import Settings
 from bot.tick import Event, Tick
@@ -24,14 +24,14 @@ class Bot:
         self.settings = settings or Settings()
         self.rng = random.Random(seed)
         self.memories: dict[str, Memory] = {}  # what a memory file keeps
-        self.trials_ended = 0  # counted by the player, since not every kill reaches `learn` in an event of its own
+        self.trials_ended = 0  # the kills and deaths so far, whether or not it is learning
 
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:
         """The keys that change how this bot plays under `settings`: `preset`, `without` and its memories' own."""
         return []
 
-    def decide(self, tick: Tick) -> Behaviour | Decision | Sequence[Command]:
+    def decide(self, tick: Tick) -> AnyBehaviour | Decision | Sequence[Command]:
         """A behaviour, a behaviour with its particulars, or commands that drive the body directly."""
         raise BotError(f"{type(self).__name__} needs a decide(self, tick) method")
 

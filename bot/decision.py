@@ -1,13 +1,16 @@
 """What a bot tells its body."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
 
 from bot.gun import Gun
 from bot.senses.items import KnownItem
-from gamebots_client import Vec
+from gamebots_client import Command, Vec
 
 
 class Behaviour(IntEnum):
@@ -23,6 +26,35 @@ class Behaviour(IntEnum):
         return self.name.lower().replace("_", " ")
 
 
+@dataclass(frozen=True)
+class OwnBehaviour:
+    """A user's behaviour. Recordings, the viewer and memories know it by its label, and two with one label are equal.
+
+    `move(tick, face)` gives one tick's commands for the legs, or None to run around. The body works the gun.
+    """
+
+    label: str
+    move: Callable[..., Sequence[Command] | None] = field(compare=False)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.label, str) and self.label and callable(self.move)):
+            raise TypeError('OwnBehaviour takes a label and a function, as in OwnBehaviour("hide", hide)')
+        if self.label in _BY_LABEL:
+            raise ValueError(f"{self.label!r} is the label of a built-in behaviour; choose another")
+
+
+AnyBehaviour = Behaviour | OwnBehaviour
+_BY_LABEL = {behaviour.label: behaviour for behaviour in Behaviour}
+
+
+@lru_cache(maxsize=256)
+def behaviour_named(label: str) -> AnyBehaviour | None:
+    """The behaviour that a recording names. A user's own comes back without its moves."""
+    if label in _BY_LABEL:
+        return _BY_LABEL[label]
+    return OwnBehaviour(label, lambda tick, face: None) if label else None
+
+
 class Why(NamedTuple):
     """The reasons for a decision, which go into recordings and so to the viewer."""
 
@@ -36,12 +68,15 @@ class Why(NamedTuple):
 class Decision(NamedTuple):
     """A behaviour and its particulars. Whatever is left as None, the body chooses as it does for AdvanceBot."""
 
-    behaviour: Behaviour
+    behaviour: AnyBehaviour
     gun: Gun | None = None
     why: Why = Why()
     distance: float | None = None  # to keep from the enemy when engaging
-    item: KnownItem | None = None  # to make for when collecting
+    item: KnownItem | None = None  # to make for when collecting, and to wait for if it is not back yet
     goal: Vec | None = None  # to make for when running around
+    also: Sequence[Command] = ()  # sent as well as the body's own
+    dodge: Vec | bool = False  # a direction in the world; or True, for out of the line of fire
+    face: Vec | None = None  # to look at while no enemy is in sight
 
 
 class Reasons(NamedTuple):

@@ -1,15 +1,18 @@
 """Watching a match: wire lines in; ticks, events and outcomes out."""
 
 from collections.abc import Callable
+from functools import lru_cache
 
 from bot.base import Bot
-from bot.decision import Behaviour
+from bot.decision import AnyBehaviour, behaviour_named
+from bot.senses.sight import Line
 from bot.tick import Event, Tick
 from bot.working_memory import WorkingMemory
 from gamebots_client import Batch, Export, Message, Session, commands
 from gamebots_client import messages as m
 
 Observation = Export | Tick | Message | None
+_MAPS_REMEMBERED = 4
 
 
 class Observer:
@@ -23,13 +26,14 @@ class Observer:
         self.bot = bot or Bot()
         self.listeners: list[Callable[[Event], None]] = []
         self.session = Session(init or commands.Init(), password)
-        self.working_memory = WorkingMemory(Export())
+        self.working_memory = WorkingMemory(Export(), {})
         self.outcomes: list[int] = []  # for each trial: -1 if the bot died, +1 if its opponent did
         self.causes: list[str] = []  # for each trial, the damage type that ended it
         self.dealt = self.taken = 0  # damage to enemies, as HIT reports it, and health lost
         self._kept: Tick | None = None
         self.kills = self.deaths = self.ticks = 0
         self.finished = False  # the server has sent FIN on this connection
+        self._sight_lines = lru_cache(_MAPS_REMEMBERED)(_no_lines)
 
     @property
     def tick(self) -> Tick | None:
@@ -40,9 +44,10 @@ class Observer:
     def tick(self, tick: Tick) -> None:
         self._kept = tick
 
-    def observe(self, line: str) -> Observation:
+    def observe(self, line: str, late: bool = False) -> Observation:
         """What this line completes: the export, a tick, or a message that stands by itself.
 
+        Nobody decides on a `late` tick, so it leaves its `messages` to the next.
         Until the next call, `session.replies` holds what the handshake would answer.
         """
         session = self.session
@@ -54,13 +59,14 @@ class Observer:
         if isinstance(received, Batch):
             if received.me is None:
                 return None
-            tick, event = self.working_memory.observe(received, received.me)
+            tick, event = self.working_memory.observe(received, received.me, late)
             self.ticks += 1
             self._learn(event)
             return tick
         if isinstance(received, Export):
             self.flush()
-            self.working_memory, self.finished = WorkingMemory(received), False
+            layout = received.game.level, tuple(point.location for point in received.nav_points)
+            self.working_memory, self.finished = WorkingMemory(received, self._sight_lines(layout)), False
         else:
             self._notice(received)
         return received
@@ -70,11 +76,9 @@ class Observer:
         self.session.reset()
         self.finished = False
 
-    def set_behaviour(self, behaviour: Behaviour | str | None) -> None:
-        """Says which behaviour is in force from the latest tick on. An unknown label counts as none."""
-        if isinstance(behaviour, str):
-            behaviour = next((each for each in Behaviour if each.label == behaviour), None)
-        self.working_memory.behaviour = behaviour
+    def set_behaviour(self, behaviour: AnyBehaviour | str | None) -> None:
+        """Says which behaviour is in force from the latest tick on. It may be given by its label."""
+        self.working_memory.behaviour = behaviour_named(behaviour) if isinstance(behaviour, str) else behaviour
 
     def flush(self) -> None:
         """Ends the event under way. Call it when no more lines will come on this connection."""
@@ -105,3 +109,7 @@ class Observer:
             self.bot.learn(event)
         for listener in self.listeners:
             listener(event)
+
+
+def _no_lines(layout: object) -> dict[Line, bool]:
+    return {}

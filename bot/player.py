@@ -11,6 +11,7 @@ from bot.observer import Observer
 from bot.tick import Tick
 from gamebots_client import Command, Export, Recorder, commands, encode
 from gamebots_client import messages as m
+from gamebots_client.recordings import notes
 
 
 class Player(Observer):
@@ -79,11 +80,11 @@ class Player(Observer):
         """The commands that answer one line. A `late` line is learned from but not acted on."""
         if recorder := self.recorder:
             if late:
-                recorder.note("late")
+                recorder.note(notes.LATE)
             recorder.received(line)
         if self._updates_come and line.startswith("UPD ") and not self.working_memory.navigator.steering:
             return []  # not worth decoding
-        seen = self.observe(line)
+        seen = self.observe(line, late)
         if seen is None and not self.session.replies:
             return []
         if type(seen) is Tick and not (late or self.finished):
@@ -108,7 +109,10 @@ class Player(Observer):
     def act(self, tick: Tick, answer: Answer | None = None) -> list[str]:
         """The commands that carry out the bot's decision on the latest tick, or `answer` in its place."""
         self.held = None
-        return self._send(self._act(tick) if answer is None else self._carry_out(tick, answer))
+        orders = self._act(tick) if answer is None else self._carry_out(tick, answer)
+        if tick.sight.waiting or tick.sight.in_use:
+            orders = [*orders, *tick.sight.rays(tick.time)]
+        return self._send(orders)
 
     def _act(self, tick: Tick) -> Sequence[Command]:
         return self._carry_out(tick, None)
@@ -130,7 +134,7 @@ class Player(Observer):
         """Records the behaviour and its reasons whenever they change."""
         if self.recorder and reasons != self._noted:
             self._noted = reasons
-            self.recorder.note("why", reasons and reasons.to_note())
+            self.recorder.note(notes.WHY, reasons and reasons.to_note())
 
     def _send(self, orders: Sequence[Command]) -> list[str]:
         lines = [encode(order) for order in orders]

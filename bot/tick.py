@@ -2,14 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from bot.decision import Behaviour
+from bot.decision import AnyBehaviour
 from bot.gun import SHIELD_GUN, Gun
 from bot.navigation import Navigator
 from bot.senses.enemies import Enemy
 from bot.senses.inventory import Inventory
 from bot.senses.items import Items, KnownItem
+from bot.senses.sight import Sight
+from bot.senses.sounds import Sound, sounds_in
+from bot.senses.threats import Threat, threats_to
 from gamebots_client import Batch, Message, Vec
+from gamebots_client import messages as m
 
 FULL_HEALTH = 100
 NEW_WEAPON_REWARD = 0.3
@@ -17,7 +22,10 @@ NEW_WEAPON_REWARD = 0.3
 
 @dataclass(slots=True)
 class Tick:
-    """What working memory holds after one batch. Times are in game seconds, distances in Unreal units."""
+    """What working memory holds after one batch. Times are in game seconds, distances in Unreal units.
+
+    A tick stays as it was, but for `navigator`, `sight` and `items`, which are always up to date.
+    """
 
     time: float
     map: str
@@ -34,12 +42,29 @@ class Tick:
     distance: float | None  # to `enemy`
     unseen_for: float  # since a living enemy was last in sight
     item: KnownItem | None  # the nearest useful one that may be there
-    behaviour: Behaviour | None  # the one in force until now
+    behaviour: AnyBehaviour | None  # the one in force until now
     batch: Batch
     items: Items
     navigator: Navigator
     inventory: Inventory  # as it was at this tick
-    messages: Sequence[Message]  # all that came between the last batch and this one, but for UPD
+    messages: Sequence[Message]  # all since the last tick, but for UPD and what `batch` holds; see Observer.observe
+    enemies: Sequence[Enemy]  # all in sight
+    sight: Sight
+
+    @property
+    def players(self) -> list[m.Player]:
+        """Every player in sight, team-mates too."""
+        return [player for player in self.batch.players if player.location and not player.spectator]
+
+    @property
+    def threats(self) -> list[Threat]:
+        """The projectiles that will pass near, the soonest first."""
+        batch = self.batch
+        return threats_to(batch.me, batch.projectiles) if batch.projectiles and batch.me else []
+
+    @property
+    def sounds(self) -> list[Sound]:
+        return sounds_in(self.batch, self.batch.me) if self.batch.me else []
 
     @property
     def threatened(self) -> bool:
@@ -56,7 +81,7 @@ class Event:
 
     before: Tick
     after: Tick | None  # None if the bot died or the connection ended
-    behaviour: Behaviour | None  # None if the bot drove the body itself
+    behaviour: Any  # None if the bot drove the body itself
     seconds: float
     gun: Gun | None  # the one last fired
     gun_distance: float  # to the enemy when it was

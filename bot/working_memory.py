@@ -3,13 +3,14 @@
 import math
 from dataclasses import dataclass, field
 
-from bot.decision import Behaviour
+from bot.decision import AnyBehaviour
 from bot.gun import SHIELD_GUN, Gun
 from bot.navigation import Navigator
 from bot.senses.arsenal import Arsenal
 from bot.senses.enemies import Enemies
 from bot.senses.inventory import Inventory
 from bot.senses.items import Items, KnownItem, is_useful
+from bot.senses.sight import RAY_ID, Line, Sight
 from bot.tick import FULL_HEALTH, Event, Tick
 from gamebots_client import Batch, Export, Message
 from gamebots_client import messages as m
@@ -39,14 +40,17 @@ class _Tally:
 
 
 class WorkingMemory:
-    def __init__(self, export: Export) -> None:
+    """What one connection has told the bot. `sight_lines` are the rays' answers so far on this map."""
+
+    def __init__(self, export: Export, sight_lines: dict[Line, bool]) -> None:
         self.map = export.game.level
         self.navigator = Navigator(export)
+        self.sight = Sight(self.navigator, sight_lines)
         self.arsenal = Arsenal(export.item_classes)
         self.inventory = Inventory(self.arsenal)
         self.items = Items(export, self.arsenal, self.navigator)
         self.enemies = Enemies(export, self.arsenal)
-        self.behaviour: Behaviour | None = None  # set by whoever acts on a tick
+        self.behaviour: AnyBehaviour | None = None  # set by whoever acts on a tick
         self.tick: Tick | None = None  # None while dead
         self._time = 0.0
         self._tally = _Tally()
@@ -60,6 +64,9 @@ class WorkingMemory:
     def notice(self, message: Message) -> int:
         """Takes in an event. Returns +1 if it wins a trial, -1 if it loses one, else 0."""
         tally = self._tally
+        if type(message) is m.FastTraceResult and message.id == RAY_ID:
+            self.sight.notice(message)
+            return 0
         if len(self._messages) < _MOST_MESSAGES:
             self._messages.append(message)
         self.navigator.notice(message)
@@ -120,7 +127,7 @@ class WorkingMemory:
         tally.kills += won
         return int(won)
 
-    def observe(self, batch: Batch, me: m.Self) -> tuple[Tick, Event | None]:
+    def observe(self, batch: Batch, me: m.Self, late: bool = False) -> tuple[Tick, Event | None]:
         """The new tick, and the event that led to it unless it is the first of a life."""
         now = self._time = batch.time
         self._restarting = False
@@ -152,9 +159,12 @@ class WorkingMemory:
             items=self.items,
             navigator=self.navigator,
             inventory=inventory.snapshot(),
-            messages=self._messages,
+            messages=() if late else self._messages,
+            enemies=self.enemies.in_sight,
+            sight=self.sight,
         )
-        self._messages = []
+        if not late:
+            self._messages = []
         if me.shooting and inventory.held:
             self._gun, self._fired_at = Gun(inventory.held, bool(me.alt_firing)), now
         return tick, self.close_event(tick)

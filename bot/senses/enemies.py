@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from bot.gun import Gun
 from bot.senses.arsenal import Arsenal
+from bot.senses.sounds import source_of
 from gamebots_client import Batch, Export, Vec
 from gamebots_client import messages as m
-from gamebots_client.wire import FULL_TURN, ORIGIN
+from gamebots_client.wire import ORIGIN
 
 NO_TEAM = 255
 _SWITCH_TARGET_AT = 0.6  # another enemy takes over as the target when this much nearer
@@ -27,6 +28,7 @@ class Enemy(NamedTuple):
 class Enemies:
     def __init__(self, export: Export, arsenal: Arsenal) -> None:
         self.target: Enemy | None = None  # in sight now
+        self.in_sight: list[Enemy] = []
         self.me = ""
         self._arsenal = arsenal
         self._my_team = NO_TEAM
@@ -59,7 +61,7 @@ class Enemies:
         for noise in batch.noises:
             if noise.source in self._teams and self.is_enemy(noise.source):
                 self._hear(noise, me.location, batch.time)
-        in_sight = [enemy for player in batch.players if (enemy := self._see(player, batch.time))]
+        in_sight = self.in_sight = [enemy for player in batch.players if (enemy := self._see(player, batch.time))]
         kept = self.target and self.target.id
 
         def remoteness(enemy: Enemy) -> float:
@@ -89,10 +91,7 @@ class Enemies:
         return enemy
 
     def _hear(self, noise: m.Noise, here: Vec, now: float) -> None:
-        pitch, yaw = (angle * math.tau / FULL_TURN for angle in noise.rotation[:2])
-        level = noise.distance * math.cos(pitch)
-        x, y, z = here
-        location = x + level * math.cos(yaw), y + level * math.sin(yaw), z + noise.distance * math.sin(pitch)
+        location = source_of(noise, here)
         before = self._last.get(noise.source)
         gun = before.gun if before else None
         self._last[noise.source] = Enemy(noise.source, location, ORIGIN, now, gun, False, self.wounds(noise.source))

@@ -11,6 +11,9 @@ from gamebots_client import Batch, Export, Vec
 from gamebots_client import messages as m
 from mapdata.catalogue import Pickup, PickupKind
 
+RETURN_SECONDS = {"health_keg": 60.0, "super_shield": 60.0, "udamage": 90.0}  # for scripts; a learner must find out
+USUAL_RETURN_SECONDS = 30.0
+_RETURN_SLACK = 1.0  # a taking is dated by a batch, so it may be this much off
 _BACK_AFTER_TAKING = 30.0  # most items do come back then; for the rest, the next look corrects it
 _BACK_AFTER_MISSING = 15.0  # it went at an unknown time
 _DROPPED_LIFE = 8.0
@@ -20,13 +23,18 @@ _MOST_ITEMS = 5000
 
 @dataclass(slots=True)
 class KnownItem:
+    """An item's place, and what has been observed of it."""
+
     id: str
     pickup: Pickup
     location: Vec
     point: str | None  # the nearest navigation point
     dropped: bool = False
     seen_at: float = -math.inf  # when it was last known to be there
-    due: float = -math.inf  # when it is worth another look
+    taken_at: float = -math.inf  # when the bot last took it, or heard it taken
+    missing_since: float = -math.inf  # when it was first found gone, after it was last there
+    missing_at: float = -math.inf  # when it was last known to be gone
+    due: float = -math.inf  # when it is worth another look: a guess, which is the same for every kind
 
 
 class Items:
@@ -38,6 +46,8 @@ class Items:
         self._navigator = navigator
         self._by_spot: dict[str, KnownItem] = {}
         self._shunned: dict[str, float] = {}
+        self._time = self._time_before = -math.inf  # of the latest two ticks
+        self._due_before: dict[str, float] = {}  # as it was at the tick before, where it has changed since
         for item in export.items:
             if not item.dropped:
                 self._add(item.id, item.type, item.location, item.nav_point_id)
@@ -58,21 +68,24 @@ class Items:
 
     def observe(self, batch: Batch) -> None:
         now = batch.time
+        self._begin_changes()
+        self._time = now
         for seen in batch.items:
             if item := self.known.get(seen.id) or self._add(seen.id, seen.type, seen.location):
-                item.seen_at = item.due = now
+                self._see(item, now)
                 if seen.dropped:
                     item.dropped, item.location = True, seen.location
         for spot in batch.nav_points:
             if spot.item_spawned is not None and (item := self._by_spot.get(spot.id)):
                 if spot.item_spawned:
-                    item.seen_at = item.due = now
+                    self._see(item, now)
                 else:
                     self._miss(item, now, _BACK_AFTER_MISSING)
 
     def take(self, picked: m.PickedUp, now: float) -> KnownItem | None:
+        self._begin_changes()
         if item := self.known.get(picked.id):
-            item.seen_at = now
+            item.seen_at = item.taken_at = item.missing_since = now
             self._miss(item, now, _BACK_AFTER_TAKING)
         return item
 
@@ -85,12 +98,46 @@ class Items:
         """For an item that cannot be reached or taken, even though it is in plain view."""
         self._shunned[item.id] = now + _BACK_AFTER_TAKING
 
+    def _see(self, item: KnownItem, now: float) -> None:
+        if item.due > self._time_before:
+            self._set_due(item, -math.inf)
+        item.seen_at = now
+
     def _miss(self, item: KnownItem, now: float, wait: float) -> None:
+        if item.missing_since < item.seen_at or item.missing_at == -math.inf:
+            item.missing_since = now
+        item.missing_at = now
         if item.due <= now:
-            item.due = math.inf if item.dropped else now + wait
+            self._set_due(item, math.inf if item.dropped else now + wait)
+
+    def _begin_changes(self) -> None:
+        if self._time_before != self._time:
+            self._time_before = self._time
+            self._due_before.clear()
+
+    def _set_due(self, item: KnownItem, due: float) -> None:
+        self._due_before.setdefault(item.id, item.due)
+        item.due = due
 
     def may_be_there(self, item: KnownItem, now: float) -> bool:
-        return item.due <= now and self._shunned.get(item.id, -math.inf) <= now
+        """Asked with the time of `event.before`, it answers as it would have then."""
+        due = self._due_before.get(item.id, item.due) if now == self._time_before else item.due
+        return due <= now and self._shunned.get(item.id, -math.inf) <= now
+
+    def expected_return(self, item: KnownItem) -> float:
+        """The game time from which the item should be there, by the game's own figures; past, if it is there now.
+
+        It is exact if the item was taken within hearing, and else the middle of the times that fit what was seen.
+        """
+        if item.missing_at < item.seen_at or item.missing_at == -math.inf:
+            return item.seen_at
+        if item.dropped:
+            return math.inf
+        period = RETURN_SECONDS.get(item.pickup.key, USUAL_RETURN_SECONDS)
+        earliest, latest = item.seen_at + period, item.missing_since + period
+        if item.missing_at > latest + _RETURN_SLACK:  # it has been back, and was taken again
+            earliest, latest = earliest + period, item.missing_at + period
+        return (max(earliest, item.missing_at) + latest) / 2
 
     def forget_faded(self, now: float) -> None:
         for item in [item for item in self.known.values() if item.dropped and item.seen_at + _DROPPED_LIFE < now]:

@@ -1,0 +1,123 @@
+"""Which places see each other. The server exports no walls, so the answers come from rays."""
+
+import math
+from collections.abc import Iterator
+from heapq import nsmallest
+
+from bot.navigation import Navigator
+from gamebots_client import Command, Vec, commands
+from gamebots_client import messages as m
+from mapdata.body import EYE_HEIGHT
+from mapdata.graph import Kind
+
+RAY_ID = "MemBotSight"
+RAYS_A_TICK = 24
+SPARE_RAYS_A_TICK = 8  # of those, for questions that nobody has asked yet
+MOST_LINES = 200_000  # remembered for one map; then the table starts again
+_CELL = 50  # places this near count as one
+_ANSWER_SECONDS = 2.0  # a ray that is cast as the body dies gets no answer
+_MOST_WAITING = 10 * RAYS_A_TICK
+_COVER_POINTS = 48  # the nearest, that are tried
+_SURVEYED_POINTS = 64
+_NOT_FOR_STANDING = (Kind.LIFT_CENTRE, Kind.JUMP_PAD, Kind.TELEPORTER)
+
+_Cell = tuple[int, int, int]
+Line = tuple[_Cell, _Cell]
+
+
+class Sight:
+    """Answers at once from the rays so far, and has the body cast those that it lacks. Unasked, it casts none."""
+
+    def __init__(self, navigator: Navigator, clear: dict[Line, bool]) -> None:
+        self._navigator = navigator
+        self._clear = clear  # it outlasts the connection
+        self.waiting: dict[Line, tuple[Vec, Vec]] = {}  # asked about, and not yet cast
+        self.in_use = False  # the bot itself has asked something, so spare rays are worth casting
+        self._cast_at: dict[Line, float] = {}
+        self._surveyed: set[str] = set()
+        self._survey: Iterator[tuple[Vec, Vec]] = iter(())
+
+    def sees(self, a: Vec, b: Vec) -> bool | None:
+        """Whether players at two locations could see each other.
+
+        Until their own ray is back, which takes a tick, the navigation points nearest to them stand in. None if
+        nothing is known yet.
+        """
+        self.in_use = True
+        exact = self.line_is_clear(a, b)
+        if exact is not None:
+            return exact
+        near_a, near_b = self.point_near(a), self.point_near(b)
+        return None if near_a == near_b else self.line_is_clear(near_a, near_b)
+
+    def cover(self, threat: Vec) -> Vec | None:
+        """The nearest navigation point that is known to be hidden from `threat`, and that the bot reaches first."""
+        self.in_use = True
+        navigator, viewpoint = self._navigator, self.point_near(threat)
+        ours, theirs = navigator.distances(), navigator.distances(threat)
+        for name in nsmallest(_COVER_POINTS, ours, key=ours.__getitem__):
+            point = navigator.graph.points[name]
+            if ours[name] < theirs.get(name, math.inf) and point.kind not in _NOT_FOR_STANDING:
+                hidden = self.line_is_clear(viewpoint, point.location) is False
+                if hidden and not self.line_is_clear(threat, point.location):
+                    return point.location
+        return None
+
+    def line_is_clear(self, a: Vec, b: Vec) -> bool | None:
+        """The answer of the ray between these very places; None, and the ray is asked for, if there is none yet."""
+        ends = _eye(a), _eye(b)
+        line = _line(*ends)
+        clear = self._clear.get(line)
+        if clear is None and len(self.waiting) < _MOST_WAITING:
+            self.waiting[line] = ends
+        return clear
+
+    def point_near(self, location: Vec) -> Vec:
+        """The navigation point from which paths from `location` start; with no graph, `location` itself."""
+        name = next(iter(self._navigator.distances(location)), None)
+        return self._navigator.graph.points[name].location if name else location
+
+    def notice(self, answer: m.FastTraceResult) -> None:
+        if len(self._clear) >= MOST_LINES:
+            self._clear.clear()
+        self._clear[_line(answer.start, answer.end)] = not answer.result
+
+    def rays(self, now: float) -> list[Command]:
+        """This tick's rays: the questions in the order asked, and then a few about the ground around the bot."""
+        self._cast_at = {line: time for line, time in self._cast_at.items() if 0 <= now - time < _ANSWER_SECONDS}
+        if self.in_use:
+            self._ask_ahead()
+        rays: list[Command] = []
+        while self.waiting and len(rays) < RAYS_A_TICK:
+            line = next(iter(self.waiting))
+            start, end = self.waiting.pop(line)
+            if line not in self._cast_at and line not in self._clear:
+                self._cast_at[line] = now
+                rays.append(commands.FastTrace(end, RAY_ID, start))
+        return rays
+
+    def _ask_ahead(self) -> None:
+        """Asks about the lines from each point that the bot passes to the points around it."""
+        points, distances = self._navigator.graph.points, self._navigator.distances()
+        while len(self.waiting) < SPARE_RAYS_A_TICK:
+            if ends := next(self._survey, None):
+                self.line_is_clear(*ends)
+                continue
+            here = next(iter(distances), None)
+            if here is None or here in self._surveyed:
+                return
+            self._surveyed.add(here)
+            around = nsmallest(_SURVEYED_POINTS, distances, key=distances.__getitem__)[1:]
+            self._survey = iter([(points[here].location, points[name].location) for name in around])
+
+
+def _eye(location: Vec) -> Vec:
+    """In whole units, so that the answer repeats it exactly."""
+    x, y, z = location
+    return float(round(x)), float(round(y)), float(round(z + EYE_HEIGHT))
+
+
+def _line(a: Vec, b: Vec) -> Line:
+    start = int(a[0] // _CELL), int(a[1] // _CELL), int(a[2] // _CELL)
+    end = int(b[0] // _CELL), int(b[1] // _CELL), int(b[2] // _CELL)
+    return (start, end) if start < end else (end, start)

@@ -1,0 +1,45 @@
+"""Projectiles that are coming the bot's way."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from gamebots_client import Vec
+from gamebots_client import messages as m
+from mapdata.body import GRAVITY
+
+WIDEST_MISS = 500.0
+LONGEST_WARNING = 3.0
+_OWN = 40.0  # PRJ Origin is where the shooter is now, and no other body can stand this near
+_LOBBED = ("grenade", "bioglob", "flakshell")
+
+
+class Threat(NamedTuple):
+    """A projectile's closest approach, if it flies on and the bot keeps its course over the ground."""
+
+    seconds: float  # until then
+    miss: float  # its distance from the bot's centre then
+    away: Vec  # the level unit vector across its path that widens the miss
+    projectile: m.Projectile
+
+
+def threats_to(me: m.Self, projectiles: Iterable[m.Projectile]) -> list[Threat]:
+    """Those of other players that will pass near, the soonest first."""
+    found = (_approach(me, each) for each in projectiles if math.dist(each.origin, me.location) > _OWN)
+    return sorted(filter(None, found), key=lambda threat: threat.seconds)
+
+
+def _approach(me: m.Self, projectile: m.Projectile) -> Threat | None:
+    x, y, z = (theirs - ours for theirs, ours in zip(projectile.location, me.location, strict=True))
+    px, py, vz = projectile.velocity
+    vx, vy = px - me.velocity[0], py - me.velocity[1]
+    lobbed = projectile.type.lower().endswith(_LOBBED)
+    climb = 0.0 if lobbed else vz  # an arc is timed by its path over the ground
+    seconds = -(x * vx + y * vy + z * climb) / (vx * vx + vy * vy + climb * climb or math.inf)
+    if not 0 < seconds <= LONGEST_WARNING or not any(projectile.velocity):
+        return None
+    x, y, z = x + vx * seconds, y + vy * seconds, z + (vz - lobbed * GRAVITY * seconds / 2) * seconds
+    if (miss := math.hypot(x, y, z)) > WIDEST_MISS:
+        return None
+    across = math.atan2(py, px) + (-math.pi / 2 if px * y - py * x > 0 else math.pi / 2)
+    return Threat(seconds, miss, (math.cos(across), math.sin(across), 0.0), projectile)
