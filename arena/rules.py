@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-RULES_VERSION = 1  # goes up with every change that can move a result
+RULES_VERSION = 2  # goes up with every change that can move a result
 
 STEP = 0.05  # game seconds
 INSTANT = 1e-6  # two times that are closer than this are the same

@@ -4,9 +4,11 @@ from os import PathLike
 
 from mapdata.level import Level, MapError
 
-__all__ = ["BUNDLED", "Level", "MapError", "load_map"]
+__all__ = ["BUNDLED", "STANDARD_MAPS", "Level", "MapError", "load_map"]
 
-BUNDLED = ("DM-Courtyard", "DM-Foundry", "DM-Causeway")  # small and flat; stacked floors; large
+STANDARD_MAPS = ("DM-Courtyard", "DM-Foundry", "DM-Causeway")  # small and flat; stacked floors; open
+"""The maps of a comparison that names none."""
+BUNDLED = (*STANDARD_MAPS, "DM-Chasm")  # large, with the faults of real maps
 
 
 def load_map(name_or_path: str | PathLike[str], seed: int = 0) -> Level:

@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 
 from mapdata.body import GRAVITY as GRAVITY
+from mapdata.body import HALF_HEIGHT
 from mapdata.body import RUN_SPEED as RUN_SPEED
 from mapdata.graph import NavGraph, Point, Vector
 from mapdata.space import Space
 
 MAX_COORDINATE = 262_144  # the edge of the game's world
 TRIGGER_RADIUS = 65.0  # a body whose centre comes this near to a jump pad or a teleporter sets it off
+WILDCARD_KEYS = ("health_pack", "super_shield", "health_keg", "udamage")
 
 
 class MapError(ValueError):
@@ -21,6 +23,7 @@ class Item:
     key: str  # in the catalogue
     location: Vector
     point: str  # the id of its navigation point
+    wildcard: bool = False  # it comes back as any of WILDCARD_KEYS
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +34,28 @@ class Mover:
     is_lift: bool
     location: Vector  # the middle of its top, at rest
     half_size: tuple[float, float]
-    travel: float  # how far the top rises when set off; negative for a door
+    travel: float  # how far the top rises when set off; negative for a door, or a lift that rests at the top
     point: str  # the id of its lift centre or door point
     move_time: float
     open_time: float
+    called_from: tuple[Vector, ...] = ()  # a body near one of these sets a lift off
+
+
+@dataclass(frozen=True, slots=True)
+class KillZone:
+    """A box that kills a body whose axis enters it."""
+
+    x: tuple[float, float]
+    y: tuple[float, float]
+    z: tuple[float, float]
+
+    def holds(self, centre: Vector) -> bool:
+        x, y, z = centre
+        return (
+            self.z[0] - HALF_HEIGHT < z < self.z[1] + HALF_HEIGHT
+            and self.x[0] <= x <= self.x[1]
+            and self.y[0] <= y <= self.y[1]
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,3 +83,4 @@ class Level:
     movers: tuple[Mover, ...] = ()
     pads: tuple[Pad, ...] = ()
     teleporters: tuple[Teleporter, ...] = ()
+    kill_zones: tuple[KillZone, ...] = ()

@@ -14,6 +14,7 @@ from arena.world.match import Match
 from arena.world.shots import Hit, Source
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
+from mapdata.body import HALF_HEIGHT
 from mapdata.catalogue import mode_by_damage_type
 
 SAFE_FALL_SPEED = 1320.0
@@ -53,6 +54,12 @@ def land(match: Match, pawn: Pawn, speed: float) -> None:
         deal(match, pawn, Source(None, "", FELL), 100 * (speed / SAFE_FALL_SPEED - 1), ZERO, (x, y, z - 1))
     else:
         pawn.last_hit_by = None
+
+
+def kill_the_fallen(match: Match) -> None:
+    """A kill zone kills with no DAM. The frag goes to whoever has hit the body since it last landed."""
+    for pawn in [pawn for pawn in match.pawns if match.physics.deadly(pawn.body.location)]:
+        kill(match, pawn, pawn.last_hit_by, FELL)
 
 
 def settle(match: Match) -> None:
@@ -128,12 +135,12 @@ def kill(match: Match, victim: Pawn, killer: Contestant | None, damage_type: str
 
 
 def _drop_weapon(match: Match, pawn: Pawn) -> None:
-    """A dying player leaves the weapon in hand on the floor below."""
+    """A dying player leaves the weapon in hand on the floor below, unless that is in a kill zone."""
     facts, rounds = pawn.gun.weapon.facts, pawn.gun.rounds()
-    floor = match.physics.floor_under(pawn.body.location)
-    if any(rounds) and not facts.melee and floor is not None:
+    (x, y, _), floor = pawn.body.location, match.physics.floor_under(pawn.body.location)
+    if any(rounds) and not facts.melee and floor is not None and not match.physics.deadly((x, y, floor + HALF_HEIGHT)):
         name = match.new_id(f"{facts.pickup_class.partition('.')[2]}id")
-        match.items.drop(name, facts.key, (*pawn.body.location[:2], floor), rounds, match.time)
+        match.items.drop(name, facts.key, (x, y, floor), rounds, match.time)
 
 
 def _count_death(match: Match, victim: Contestant, killer: Contestant | None) -> None:

@@ -18,8 +18,6 @@ _FARTHEST_TOUCH = 100.0
 def collect(match: Match) -> None:
     """Give each item to a body that touches it; chance settles a tie."""
     near, dropped, now = match.items.near, match.items.dropped, match.time
-    while dropped and dropped[0].fades_at <= now:
-        del dropped[0]
     touches = []
     for pawn in match.pawns:
         centre = pawn.body.location

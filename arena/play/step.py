@@ -22,6 +22,9 @@ def step(match: Match) -> None:
     for i, j in physics.separate(bodies):
         steering.bump(pawns[i], pawns[j], match.time)
         steering.bump(pawns[j], pawns[i], match.time)
+    if match.level.kill_zones:
+        damage.kill_the_fallen(match)
+    match.items.advance(match.time)
     pickups.collect(match)
     for pawn in pawns:
         steering.turn(pawn)

@@ -67,7 +67,7 @@ def scores(match: Match) -> list[str]:
 
 def mover_message(state: MoverState, *, in_batch: bool) -> m.Mover:
     mover = state.mover
-    behaviour = "StandOpenTimed" if mover.is_lift else "TriggerOpenTimed"
+    behaviour = "StandOpenTimed" if mover.is_lift and not mover.called_from else "TriggerOpenTimed"
     common = False, "Engine.Mover", state.moving, state.velocity, mover.move_time, mover.open_time, behaviour
     if in_batch:
         return m.Mover(mover.id, state.location, True, *common)

@@ -1,12 +1,13 @@
 """The blocks of the handshake, which describe the game and the map."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from arena.equipment.weapons import WEAPONS, Delivery, Weapon
 from arena.ports import batches
 from arena.world.contestant import Contestant
-from arena.world.geometry import ZERO
+from arena.world.geometry import ZERO, along
 from arena.world.items import Item, nominal_amount
 from arena.world.match import Match
 from gamebots_client import Message
@@ -14,6 +15,7 @@ from gamebots_client import messages as m
 from mapdata.body import GRAVITY
 from mapdata.catalogue import PICKUPS, STARTING_WEAPONS, Pickup, PickupKind, Trigger
 from mapdata.graph import Kind, Link, Point
+from mapdata.level import WILDCARD_KEYS
 
 MUTATOR = "MemBotArena"  # by which a client can tell the arena from the game
 
@@ -45,7 +47,12 @@ _TRANSLOCATOR = m.ItemClass(
 def handshake(match: Match, *, for_control: bool) -> Iterator[Message]:
     yield from (m.HandshakeStart(), game_info(match))
     yield from (m.MutatorsStart(), m.Mutator(f"{match.level.name}.{MUTATOR}", MUTATOR), m.MutatorsEnd())
-    keys = dict.fromkeys([*reversed(STARTING_WEAPONS), *(item.key for item in match.level.items)])
+    keys = dict.fromkeys(
+        [
+            *reversed(STARTING_WEAPONS),
+            *(key for item in match.level.items for key in (WILDCARD_KEYS if item.wildcard else [item.key])),
+        ]
+    )
     classes = [item_class(PICKUPS[key]) for key in keys]
     yield from (m.ItemClassesStart(), *classes[:2], _TRANSLOCATOR, *classes[2:], m.ItemClassesEnd())
     if not for_control:
@@ -70,7 +77,10 @@ def nav_points(match: Match) -> Iterator[Message]:
     graph = match.level.graph
     item_at = {item.point: item for item in match.items.placed}
     yield m.NavPointsStart()
+    lifts = {state.mover.point: state for state in match.physics.movers if state.mover.is_lift}
     for point in graph.points.values():
+        if lift := lifts.get(point.id):  # a lift's centre moves with it
+            point = replace(point, location=along(lift.location, point.lift_offset or ZERO, 1.0))
         yield from (_nav_point(point, item_at.get(point.id), match.time), m.LinksStart())
         yield from (_link(link, graph.points[link.target]) for link in graph.links_from(point.id))
         yield m.LinksEnd()

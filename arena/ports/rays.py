@@ -16,7 +16,7 @@ def cast(match: Match, caster: Pawn | None, start: Vec, end: Vec, hits_bodies: b
     """The id of the first thing between two points, where it is met, and its normal. The id is empty if none is."""
     ray = between(start, end)
     fraction, normal = match.physics.trace(start, end) or (2.0, ZERO)
-    name = match.level_id
+    name = match.physics.mover_at(along(along(start, ray, fraction), normal, -0.5)) or match.level_id
     for pawn in match.pawns if hits_bodies else ():
         met = meets_body(start, ray, pawn.body.location)
         if pawn is not caster and met is not None and met < fraction:

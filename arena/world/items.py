@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from math import hypot, inf
+from random import Random
 from typing import NamedTuple
 
 from arena.equipment.weapons import WEAPONS
@@ -13,12 +14,13 @@ from gamebots_client import Vec, encode
 from gamebots_client import messages as m
 from mapdata.body import HALF_HEIGHT, RADIUS
 from mapdata.catalogue import PICKUPS, Pickup, PickupKind
-from mapdata.level import Level
+from mapdata.level import WILDCARD_KEYS, Level
 
 _DROPPED_SECONDS = 8.0
 _CELL = 128.0  # of the grid by which a body finds the items near it
 _TIMES = {"health_keg": (30, 60), "shield": (30, 30), "super_shield": (30, 60), "udamage": (30, 90)}  # first, again
 _USUAL_TIMES = (0, 30)
+_FIRST_WILDCARD = 30
 _SIZES: dict[object, tuple[int, int]] = {
     "health_vial": (24, 23),
     "health_keg": (42, 23),
@@ -57,6 +59,10 @@ class Item:
         gone, there = (encode(m.NavPoint(self.point or "", visible=True, item_spawned=s)) for s in (False, True))
         return BatchLines(encode(self.message(in_batch=True)), gone, there)
 
+    def become(self, pickup: Pickup) -> None:
+        self.pickup = pickup
+        vars(self).pop("lines", None)
+
     def message(self, *, in_batch: bool) -> m.Item:
         amount = self.rounds[0] if self.rounds else nominal_amount(self.pickup)
         point = None if in_batch else self.point
@@ -71,9 +77,12 @@ class Item:
 class Items:
     """The items that lie in one match."""
 
-    def __init__(self, level: Level) -> None:
+    def __init__(self, level: Level, rng: Random) -> None:
         self.placed = [Item(item.id, PICKUPS[item.key], item.location, item.point) for item in level.items]
         self.dropped: list[Item] = []
+        self._rng = rng
+        self._wildcards = [item for item, given in zip(self.placed, level.items, strict=True) if given.wildcard]
+        self._changing: list[Item] = []  # the wildcards that are gone
         self._near: dict[tuple[float, float], list[Item]] = {}
         reach = SPOT_SENSE  # farther than any item can be touched from
         for item in self.placed:
@@ -94,6 +103,18 @@ class Items:
         self.dropped.clear()
         for item in self.placed:
             item.appears_at = now + _TIMES.get(item.pickup.key, _USUAL_TIMES)[0] - INSTANT
+        self._changing = list(self._wildcards)
+        for item in self._wildcards:
+            item.appears_at = now + _FIRST_WILDCARD - INSTANT
+
+    def advance(self, now: float) -> None:
+        """Let dropped weapons fade, and draw what each returning wildcard is."""
+        while self.dropped and self.dropped[0].fades_at <= now:
+            del self.dropped[0]
+        if self._changing:
+            for item in [item for item in self._changing if item.appears_at <= now]:
+                item.become(PICKUPS[self._rng.choice(WILDCARD_KEYS)])
+                self._changing.remove(item)
 
     def drop(self, name: str, key: str, floor: Vec, rounds: tuple[int, int], now: float) -> None:
         """Leave a weapon on the floor for a while."""
@@ -107,3 +128,5 @@ class Items:
             self.dropped.remove(item)
         else:
             item.appears_at = now + _TIMES.get(item.pickup.key, _USUAL_TIMES)[1] - INSTANT
+            if item in self._wildcards:
+                self._changing.append(item)

@@ -61,7 +61,7 @@ class Match:
         self.hits: list[Hit] = []
         self.damage_factors: dict[str, float] = {}
         self.on_kill: Callable[[Contestant, Contestant | None, str], None] | None = None  # victim, killer, damage type
-        self.items = Items(level)
+        self.items = Items(level, self.rng)
         self.pause = Pause()
         self.speed = 1.0  # the time limit counts wall seconds
         self.blood_drawn = False

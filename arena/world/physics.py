@@ -11,7 +11,7 @@ from typing import NamedTuple
 from arena.world.movers import MoverState
 from mapdata.body import GRAVITY, HALF_HEIGHT, JUMP_SPEED, RADIUS, RUN_SPEED, STEP_HEIGHT
 from mapdata.graph import Vector
-from mapdata.level import TRIGGER_RADIUS, Level
+from mapdata.level import TRIGGER_RADIUS, KillZone, Level
 from mapdata.space import Cell, step_across
 
 WALK_FACTOR = 0.4
@@ -24,6 +24,7 @@ DODGE_SPEED_Z = 210.0
 
 _DOOR_REACH = 200.0  # a body this near to a door opens it
 _WALL_GAP = 0.05  # kept from walls, so that a location rounded for the wire is still in the open
+_ZONE_GRID = 512.0
 _MOST_CROSSINGS = 24  # of portals and walls in one step
 
 
@@ -77,6 +78,7 @@ class Physics:
         self.level = level
         self.movers = [MoverState(mover) for mover in level.movers]
         self._tops = [state.top for state in self.movers]
+        self._zones_in: dict[tuple[float, float], list[KillZone]] = {}  # by the corner of a square of the ground
         self._trace = level.space.trace_from
         self._eye: Vector | None = None  # a bot looks at many things from one place, so keep that place's cell
         self._eye_cell: Cell | None = None
@@ -92,6 +94,27 @@ class Physics:
 
     def floor_under(self, point: Vector) -> float | None:
         return self.level.space.floor_under(point, self._tops)
+
+    def deadly(self, centre: Vector) -> bool:
+        """Whether a body there is in a kill zone."""
+        x, y = square = centre[0] // _ZONE_GRID * _ZONE_GRID, centre[1] // _ZONE_GRID * _ZONE_GRID
+        if (zones := self._zones_in.get(square)) is None:
+            zones = self._zones_in[square] = [
+                zone
+                for zone in self.level.kill_zones
+                if zone.x[0] - _ZONE_GRID <= x <= zone.x[1] and zone.y[0] - _ZONE_GRID <= y <= zone.y[1]
+            ]
+        return bool(zones) and any(zone.holds(centre) for zone in zones)
+
+    def mover_at(self, point: Vector) -> str | None:
+        """The id of the lift or door that holds a point."""
+        x, y, z = point
+        for state in self.movers:
+            mover = state.mover
+            (mx, my, rest), (half_x, half_y) = mover.location, mover.half_size
+            if abs(x - mx) <= half_x and abs(y - my) <= half_y and min(rest, rest + mover.travel) - 1 <= z <= state.top:
+                return mover.id
+        return None
 
     def spawn(self, location: Vector) -> Body | None:
         """A body at rest with its centre at `location`; None if it does not fit there."""
@@ -123,23 +146,28 @@ class Physics:
         """Move the lifts and doors, which the living `bodies` set off."""
         for number, state in enumerate(self.movers):
             mover = state.mover
-            for body in bodies:
-                if mover.is_lift:
-                    if body.cell.mover != number:
-                        continue
-                    if state.top + abs(state.velocity[2]) * seconds > body.cell.ceiling:
-                        state.turn_back()  # rather than crush the body
-                    elif body.on_ground and abs(body.location[2] - HALF_HEIGHT - state.top) < 1:
-                        state.set_off()
-                else:
+            if mover.is_lift:
+                callers: list[object] = []
+                for body in bodies:
+                    if body.cell.mover == number:
+                        if state.top + max(state.velocity[2], 0.0) * seconds > body.cell.ceiling:
+                            state.sink()  # rather than crush the body
+                        elif body.on_ground and abs(body.location[2] - HALF_HEIGHT - state.top) < 1:
+                            callers.append(body)
+                    for trigger in mover.called_from:
+                        if math.dist(trigger, body.location) < TRIGGER_RADIUS:
+                            callers.append(body)
+                state.call(callers)
+            else:
+                for body in bodies:
                     (x, y, z), (mx, my, top) = body.location, mover.location
                     if (
                         abs(x - mx) < mover.half_size[0] + _DOOR_REACH
                         and abs(y - my) < mover.half_size[1] + _DOOR_REACH
                         and top + mover.travel < z < top + HALF_HEIGHT
                     ):
-                        state.set_off()
-            if state.progress or state.moving:
+                        state.open()
+            if not state.idle:
                 state.advance(seconds)
                 self._tops[number] = state.top
 

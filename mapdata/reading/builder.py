@@ -2,12 +2,12 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS, RUN_SPEED, STEP_HEIGHT
 from mapdata.catalogue import PICKUPS, PickupKind
 from mapdata.graph import DOOR, JUMP, MAX_LAUNCH_SPEED, SPECIAL, WALK, Kind, Link, NavGraph, Point, Vector
-from mapdata.level import TRIGGER_RADIUS, Item, Level, MapError, Mover, Pad, Teleporter
+from mapdata.level import TRIGGER_RADIUS, WILDCARD_KEYS, Item, KillZone, Level, MapError, Mover, Pad, Teleporter
 from mapdata.reading.waypoints import Spot, Waypoints, walk
 from mapdata.space import Space
 
@@ -37,17 +37,28 @@ _APPROACH = 110.0  # from the edge of a lift or door to the point in front of it
 _LIFT_SPEED = 320.0
 _PAD_CLEARANCE = 120.0  # of a throw's peak over its higher end
 _HIGHEST_LEDGE = 140.0  # that a double jump gets on to
+_OUT_OF_REACH = 180.0  # even for a body that catches the edge
 
 
 class Builder:
     """Methods raise MapError, without saying where in a file, when something cannot work."""
 
-    def __init__(self, name: str, space: Space, body_space: Space) -> None:
+    def __init__(
+        self,
+        name: str,
+        space: Space,
+        body_space: Space,
+        kill_zones: Sequence[KillZone] = (),
+        safe_space: Space | None = None,
+    ) -> None:
+        """Spots lie in `safe_space`: the body space, with the floors of the kill zones marked as movers' are."""
         self._name, self._space, self._body_space = name, space, body_space
+        self._kill_zones, self._safe_space = tuple(kill_zones), safe_space or body_space
         self._counts: Counter[str] = Counter()
         self._spots: dict[Spot, Point] = {}  # linked to their surroundings by walks
         self._on_movers: list[Point] = []  # linked only to the points in front of them
         self._links: list[Link] = []
+        self._impossible: list[Link] = []
         self._items: list[Item] = []
         self._movers: list[Mover] = []
         self._pads: list[Pad] = []
@@ -58,26 +69,34 @@ class Builder:
         return point
 
     def item(self, spot: Spot, key: str) -> Point:
-        pickup, point = PICKUPS[key], self.point(spot, Kind.ITEM)
+        pickup = PICKUPS[key]
         base = "xWeaponBase" if pickup.kind is PickupKind.WEAPON else _BASES.get(key)
         name = self._id(base) if base else f"{self._id(pickup.pickup_class.partition('.')[2])}id{len(self._items)}"
-        x, y, z = point.location
-        self._items.append(Item(name, key, (x, y, z - HALF_HEIGHT + _ITEM_HEIGHT), point.id))
-        return point
+        return self._item(spot, name, key)
 
-    def lift(self, x: Range, y: Range, z: Range) -> None:
+    def wildcard(self, spot: Spot) -> Point:
+        return self._item(spot, self._id("WildcardBase"), WILDCARD_KEYS[0], wildcard=True)
+
+    def lift(
+        self, x: Range, y: Range, z: Range, *, at_top: bool = False, called: bool = False, centre_above: float = 0.0
+    ) -> None:
         """Call `lift` and `door` in the order in which their boxes were carved."""
-        name, base = self._id("Mover"), (sum(x) / 2, sum(y) / 2, z[0])
-        centre = Point(self._id("LiftCenter"), _standing(base), Kind.LIFT_CENTRE, name, (0.0, 0.0, HALF_HEIGHT))
-        for height in z:
-            exits = self._approaches(x, y, height, ((1, 0), (-1, 0), (0, 1), (0, -1)))
-            if not exits:
+        rest, far = z[::-1] if at_top else z
+        name, (mx, my) = self._id("Mover"), (sum(x) / 2, sum(y) / 2)
+        location, offset = _standing((mx, my, rest + centre_above)), (0.0, 0.0, HALF_HEIGHT + centre_above)
+        centre = Point(self._id("LiftCenter"), location, Kind.LIFT_CENTRE, name, offset)
+        exits = {height: self._approaches(x, y, height, ((1, 0), (-1, 0), (0, 1), (0, -1))) for height in z}
+        for height, spots in exits.items():
+            if not spots:
                 raise MapError(f"no floor at height {height:g} adjoins the middle of a side of this lift")
-            for spot in exits:
+            for spot in spots:
                 self._both_ways(self.point(spot, Kind.LIFT_EXIT, name), centre, SPECIAL)
-        travel = z[1] - z[0]
+        triggers = tuple(_standing(spot.feet) for spot in exits[far]) if called else ()
+        seconds = (z[1] - z[0]) / _LIFT_SPEED
         self._on_movers.append(centre)
-        self._movers.append(Mover(name, True, base, _halves(x, y), travel, centre.id, travel / _LIFT_SPEED, 1.5))
+        self._movers.append(
+            Mover(name, True, (mx, my, rest), _halves(x, y), far - rest, centre.id, seconds, 1.5, triggers)
+        )
 
     def door(self, x: Range, y: Range, z: Range) -> None:
         name, (mx, my) = self._id("Mover"), (sum(x) / 2, sum(y) / 2)
@@ -111,15 +130,20 @@ class Builder:
         self._teleporters.append(Teleporter(entry.location, arrival.location))
         self._links.append(Link(entry.id, arrival.id, SPECIAL))
 
-    def jump(self, start: Spot, end: Spot) -> None:
-        """A link to a jump spot, with the gentlest launch that would carry a running body there."""
-        dx, dy, dz = (b - a for a, b in zip(start.feet, end.feet, strict=True))
-        seconds = max(math.hypot(dx, dy) / RUN_SPEED, math.sqrt(2 * max(dz, 1.0) / GRAVITY))
-        rise = dz / seconds + GRAVITY * seconds / 2
-        if rise > MAX_LAUNCH_SPEED or dz > _HIGHEST_LEDGE:
+    def jump(self, start: Spot, end: Spot, *, marked: bool = True) -> None:
+        """A link to a jump spot, or if not `marked` to a path point, with no word of the launch that it needs."""
+        needed = _launch(start, end)
+        if needed[2] > MAX_LAUNCH_SPEED or end.feet[2] - start.feet[2] > _HIGHEST_LEDGE:
             raise MapError(f"too far for a double jump, which gains up to {_HIGHEST_LEDGE:g} or covers about 600")
-        needed = dx / seconds, dy / seconds, max(rise, 0.0)
-        self._links.append(Link(self.point(start).id, self.point(end, Kind.JUMP_SPOT).id, WALK | JUMP, needed))
+        source, target = self.point(start), self.point(end, Kind.JUMP_SPOT if marked else Kind.PATH)
+        self._links.append(Link(source.id, target.id, WALK | JUMP, needed if marked else None))
+
+    def impossible_jump(self, start: Spot, end: Spot) -> None:
+        """A link that is exported like any jump, up to a ledge that no jump reaches."""
+        needed = _launch(start, end)
+        if needed[2] > MAX_LAUNCH_SPEED or end.feet[2] - start.feet[2] < _OUT_OF_REACH:
+            raise MapError(f"an impossible jump must rise from {_OUT_OF_REACH:g} to about 240, and cover under 300")
+        self._impossible.append(Link(self.point(start).id, self.point(end, Kind.JUMP_SPOT).id, WALK | JUMP, needed))
 
     def finish(self, complain: Callable[[Spot, str], None]) -> Level:
         """Add path points and links. `complain` hears of each given spot that is of no use to a bot."""
@@ -128,7 +152,7 @@ class Builder:
             for spot in given:
                 if spot is not trigger and math.dist(spot.feet, trigger.feet) <= TRIGGER_RADIUS + 2 * RADIUS:
                     complain(spot, f"lies within {TRIGGER_RADIUS + 2 * RADIUS:g} of a jump pad or a teleporter's entry")
-        spots = Waypoints(self._body_space, given).spots
+        spots = Waypoints(self._safe_space, given).spots
         for spot in spots[len(given) :]:
             self.point(spot)
         links = self._links + [
@@ -138,14 +162,16 @@ class Builder:
         ]
         points = [*self._spots.values(), *self._on_movers]
         starts = tuple(point for point in points if point.kind is Kind.START)
-        there = NavGraph(points, links).distances(starts[0].id)
+        there = NavGraph(points, links + self._impossible).distances(starts[0].id)
         back = NavGraph(points, [Link(link.target, link.source) for link in links]).distances(starts[0].id)
         for spot in given:
             if self._spots[spot].id not in there:
                 complain(spot, "cannot be reached from the first start")
             elif self._spots[spot].id not in back:
                 complain(spot, "has no way back to the first start")
-        graph = NavGraph((point for point in points if point.id in there and point.id in back), links)
+        graph = NavGraph(
+            (point for point in points if point.id in there and point.id in back), links + self._impossible
+        )
         return Level(
             self._name,
             graph,
@@ -156,7 +182,14 @@ class Builder:
             tuple(self._movers),
             tuple(self._pads),
             tuple(self._teleporters),
+            self._kill_zones,
         )
+
+    def _item(self, spot: Spot, name: str, key: str, *, wildcard: bool = False) -> Point:
+        point = self.point(spot, Kind.ITEM)
+        x, y, z = point.location
+        self._items.append(Item(name, key, (x, y, z - HALF_HEIGHT + _ITEM_HEIGHT), point.id, wildcard))
+        return point
 
     def _id(self, class_name: str) -> str:
         self._counts[class_name] += 1
@@ -171,13 +204,20 @@ class Builder:
         spots = []
         for i, j in sides:
             px, py = mx + i * (half_x + _APPROACH), my + j * (half_y + _APPROACH)
-            cell = self._body_space.cell_at((px, py, z), STEP_HEIGHT)
+            cell = self._safe_space.cell_at((px, py, z), STEP_HEIGHT)
             if cell and cell.mover < 0 and z - (floor := cell.height(px, py)) <= STEP_HEIGHT:
                 edge = mx + i * (half_x + RADIUS + 1), my + j * (half_y + RADIUS + 1)
                 onto = self._body_space.cell_at((mx + i * (half_x - 1), my + j * (half_y - 1), z), STEP_HEIGHT)
                 if onto and walk(cell, (px, py, floor), *edge):
                     spots.append(Spot((px, py, floor), cell))
         return spots
+
+
+def _launch(start: Spot, end: Spot) -> Vector:
+    """The gentlest launch that would carry a running body from one spot to another."""
+    dx, dy, dz = (b - a for a, b in zip(start.feet, end.feet, strict=True))
+    seconds = max(math.hypot(dx, dy) / RUN_SPEED, math.sqrt(2 * max(dz, 1.0) / GRAVITY))
+    return dx / seconds, dy / seconds, max(dz / seconds + GRAVITY * seconds / 2, 0.0)
 
 
 def _standing(feet: Vector) -> Vector:

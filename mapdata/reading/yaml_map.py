@@ -1,29 +1,47 @@
 """Reads a map's YAML file. The format is described in docs/maps.md."""
 
 import re
+from collections.abc import Collection
 
 from mapdata.body import RADIUS, STEP_HEIGHT
 from mapdata.catalogue import PICKUPS
 from mapdata.graph import Kind
-from mapdata.level import Level, MapError
+from mapdata.level import KillZone, Level, MapError
 from mapdata.reading.boxes import Box, Range, carve
 from mapdata.reading.builder import Builder
 from mapdata.reading.waypoints import Spot
 from mapdata.space import Space
 from mapdata.yaml_nodes import Value
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # it only adds keys to version 1
 
 _REQUIRED = ("version", "rooms", "starts")
-_OPTIONAL = ("name", "blocks", "ramps", "lifts", "doors", "items", "jump_pads", "teleporters", "jumps", "points")
+_OPTIONAL = (
+    "name",
+    "blocks",
+    "ramps",
+    "lifts",
+    "doors",
+    "kill_zones",
+    "items",
+    "wildcards",
+    "jump_pads",
+    "teleporters",
+    "jumps",
+    "points",
+)
+_LIFT_KEYS = ("rests", "called", "centre_above")
+_HIGHEST_CENTRE = 88
 _SLOPES = {"+x": (0, 1), "-x": (0, -1), "+y": (1, 1), "-y": (1, -1)}  # axis and direction
 
 
 def read_yaml_map(data: bytes, default_name: str) -> Level:
     document = Value.parse(data)
     version = document.fields((), None).get("version")
-    if version and version.number() != FORMAT_VERSION:  # checked first: a newer format may have other keys
-        raise version.error(f"this release reads version {FORMAT_VERSION}; upgrade MemBot to read a newer map")
+    if version and version.number() not in range(
+        1, FORMAT_VERSION + 1
+    ):  # checked first: a newer format may have other keys
+        raise version.error(f"this release reads versions 1 to {FORMAT_VERSION}; upgrade MemBot to read a newer map")
     fields = document.fields(_REQUIRED, _OPTIONAL)
 
     def entries(key: str) -> list[Value]:
@@ -36,21 +54,25 @@ def read_yaml_map(data: bytes, default_name: str) -> Level:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,64}", name):
         raise fields["name"].error("use up to 64 letters, digits, - and _, as in DM-MyMap")
 
-    rooms, blocks, lifts, doors = (
-        [_ranges(entry.fields("xyz")) for entry in entries(key)] for key in ("rooms", "blocks", "lifts", "doors")
-    )
-    solids = [Box.level(*block) for block in blocks] + _ramps(entries("ramps"))
-    space, body_space = carve([Box.level(*room) for room in rooms], solids, [Box.level(*box) for box in lifts + doors])
-    builder = Builder(name, space, body_space)
-    for key, boxes, add in (("lifts", lifts, builder.lift), ("doors", doors, builder.door)):
-        for entry, box in zip(entries(key), boxes, strict=True):
-            with entry.blamed():
-                add(*box)
+    def boxes(key: str, other_keys: Collection[str] = ()) -> list[Box]:
+        return [Box.level(*_ranges(entry.fields("xyz", other_keys))) for entry in entries(key)]
+
+    rooms, solids = boxes("rooms"), boxes("blocks") + _ramps(entries("ramps"))
+    movers, deadly = boxes("lifts", _LIFT_KEYS) + boxes("doors"), boxes("kill_zones")
+    space, body_space = carve(rooms, solids, movers)
+    safe_space = carve(rooms, solids, movers + deadly)[1] if deadly else body_space  # no walk crosses a mover
+    kill_zones = [KillZone(box.x, box.y, (box.bottom, box.top[2])) for box in deadly]
+    builder = Builder(name, space, body_space, kill_zones, safe_space)
+    for entry in entries("lifts"):
+        _lift(builder, entry)
+    for entry in entries("doors"):
+        with entry.blamed():
+            builder.door(*_ranges(entry.fields("xyz")))
 
     written_at: dict[Spot, Value] = {}
 
     def place(value: Value) -> Spot:
-        spot = _spot(value, body_space)
+        spot = _spot(value, safe_space)
         written_at[spot] = value
         return spot
 
@@ -59,20 +81,52 @@ def read_yaml_map(data: bytes, default_name: str) -> Level:
     for key, places in (fields["items"].fields((), PICKUPS) if "items" in fields else {}).items():
         for entry in places.entries():
             builder.item(place(entry), key)
+    for entry in entries("wildcards"):
+        builder.wildcard(place(entry))
     for entry in entries("points"):
         builder.point(place(entry))
-    for key, link in (("jump_pads", builder.jump_pad), ("teleporters", builder.teleporter), ("jumps", builder.jump)):
+    for key, link in (("jump_pads", builder.jump_pad), ("teleporters", builder.teleporter)):
         for entry in entries(key):
             ends = entry.fields(("from", "to"))
             start, end = place(ends["from"]), place(ends["to"])
             with entry.blamed():
                 link(start, end)
+    for entry in entries("jumps"):
+        ends = entry.fields(("from", "to"), ("fault",))
+        start, end, fault = place(ends["from"]), place(ends["to"]), _choice(ends, "fault", ("unmarked", "impossible"))
+        with entry.blamed():
+            if fault == "impossible":
+                builder.impossible_jump(start, end)
+            else:
+                builder.jump(start, end, marked=fault is None)
 
     def complain(spot: Spot, problem: str) -> None:
         if spot in written_at:
             raise written_at[spot].error(f"this place {problem}")
 
     return builder.finish(complain)
+
+
+def _choice(fields: dict[str, Value], key: str, words: Collection[str]) -> str | None:
+    """Which of `words` a key holds; None if the key is absent."""
+    if key not in fields:
+        return None
+    if (word := fields[key].text().lower()) not in words:
+        raise fields[key].error(f"use one of {', '.join(words)}")
+    return word
+
+
+def _lift(builder: Builder, entry: Value) -> None:
+    fields = entry.fields("xyz", _LIFT_KEYS)
+    at_top = _choice(fields, "rests", ("bottom", "top")) == "top"
+    called = _choice(fields, "called", ("true", "false", "yes", "no")) in ("true", "yes")
+    centre_above = fields["centre_above"].number() if "centre_above" in fields else 0.0
+    if not 0 <= centre_above <= _HIGHEST_CENTRE:
+        raise fields["centre_above"].error(f"must be from 0 to {_HIGHEST_CENTRE}")
+    if at_top and not called:
+        raise entry.error("nobody could ride up a lift that rests at the top; add `called: true`")
+    with entry.blamed():
+        builder.lift(*_ranges(fields), at_top=at_top, called=called, centre_above=centre_above)
 
 
 def _ranges(fields: dict[str, Value]) -> tuple[Range, Range, Range]:
@@ -101,9 +155,7 @@ def _ramps(entries: list[Value]) -> list[Box]:
 
 def _ramp(entry: Value, fields: dict[str, Value]) -> Box:
     x, y, (bottom, top) = _ranges(fields)
-    if (rises := fields["rises"].text().lower()) not in _SLOPES:
-        raise fields["rises"].error(f"use one of {', '.join(_SLOPES)}")
-    axis, direction = _SLOPES[rises]
+    axis, direction = _SLOPES[_choice(fields, "rises", _SLOPES) or ""]
     foot, head = (x, y)[axis][::direction]
     slope = (top - bottom) / (head - foot)
     if abs(slope) > 1:
@@ -125,5 +177,5 @@ def _spot(value: Value, body_space: Space) -> Spot:
             heights = " and ".join(f"{cell.height(x, y):g}" for cell in cells)
             raise MapError(f"there are floors at heights {heights} here; write [x, y, z] to choose one")
         if cells[0].mover >= 0:
-            raise MapError("this place is on a lift or in a door; move it aside")
+            raise MapError("this place is on a lift, in a door or in a kill zone; move it aside")
     return Spot((x, y, cells[0].height(x, y)), cells[0])

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from mapdata import BUNDLED, MapError, load_map
+from mapdata import BUNDLED, STANDARD_MAPS, MapError, load_map
 from mapdata.catalogue import STARTING_WEAPONS, WEAPONS
 from mapdata.graph import Kind
 from tests.support.sketches import ROOM, sketch
@@ -24,7 +24,7 @@ def test_every_point_of_a_bundled_map_reaches_every_other(name):
 
 
 def test_the_bundled_maps_have_what_they_promise():
-    flat, stacked, large = map(load_map, BUNDLED)
+    flat, stacked, large = map(load_map, STANDARD_MAPS)
     assert {point.location[2] for point in flat.graph.points.values()} == {44}
     assert {point.kind for point in stacked.graph.points.values()} == set(Kind)
     links = [link for point in stacked.graph.points for link in stacked.graph.links_from(point)]
@@ -87,6 +87,11 @@ def test_a_file_as_people_save_it(tmp_path, data):
             "line 6: ramps: overlaps a ramp",
         ),
         ("lifts: [{x: [0, 200], y: [0, 200], z: [0, 300]}]", "line 4: lifts: no floor at height 300"),
+        ("lifts: [{x: [0, 200], y: [0, 200], z: [0, 300], rests: top}]", "line 4: lifts: nobody could ride up"),
+        ("lifts: [{x: [0, 200], y: [0, 200], z: [0, 300], called: maybe}]", "line 4: lifts.called: use one of true"),
+        ("lifts: [{x: [0, 200], y: [0, 200], z: [0, 300], centre_above: -5}]", "lifts.centre_above: must be from 0"),
+        ("jumps: [{from: [0, 300], to: [0, 500], fault: impossible}]", "line 4: jumps: an impossible jump must rise"),
+        ("kill_zones: [{x: [200, 400], y: [0, 200], z: [0, 9]}]\npoints: [[300, 99]]", "line 5: points: this place is"),
         ("doors: [{x: [960, 990], y: [0, 200], z: [0, 200]}]", "line 4: doors: a door needs open floor"),
         ("jumps: [{from: [0, 0], to: [900, 0]}]", "line 4: jumps: too far"),
         ("teleporters: [{from: [0, 0], to: [50, 0]}]", "line 4: teleporters.to: this place lies within"),
@@ -109,7 +114,7 @@ def test_a_mistake_is_named_with_its_key_and_line(text, message):
     ("data", "message"),
     [
         (b"", "empty"),
-        (b"version: 2\nportals: []", "upgrade MemBot"),
+        (b"version: 3\nportals: []", "upgrade MemBot"),
         (b"# \xe9\n" + PLAIN.encode(), "save it as UTF-8"),
         (b"#" * 500_001, "larger than 500,000 bytes"),
     ],
