@@ -20,8 +20,13 @@ MAX_LAUNCH_SPEED = 680.0  # the greatest NeededJump Z that a double jump makes u
 _JUMP_COST = 150.0
 _TELEPORT_COST = 200.0
 _LIFT_COST = 300.0
-_LIFT_DOWN_COST = 20_000.0  # a lift rests at the bottom, and cannot be called from above
+_CALL_COST = 1500.0
+_LAST_RESORT = 20_000.0
 
+# The NeededJump Z from which the game's own bots want more than a double jump (JumpSpot.SpecialCost).
+_HARD_LAUNCH, _HARD_LAUNCH_DOWNWARD, _DOWNWARD = 510.0, 646.0, 32.0
+
+_SAME_STOP = 100.0  # of height between a lift's centre and its exit. On real maps it is up to 66.
 _BUCKET = 512.0
 _HEIGHT_WEIGHT = 3.0  # a point on another floor is farther away than it looks
 _CACHED_POINTS = 100_000  # over all the cached searches
@@ -41,7 +46,7 @@ class Kind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Point:
-    """A place where a body can stand; `location` is that body's centre."""
+    """A place where a body can stand; `location` is that body's centre. A lift centre's is with the lift at rest."""
 
     id: str
     location: Vector
@@ -49,6 +54,7 @@ class Point:
     mover: str | None = None  # the id of its lift or door
     lift_offset: Vector | None = None  # from the lift's location to this lift centre
     lift_jump_exit: bool = False  # reached only by jumping off a rising lift
+    comes_when_called: bool = False  # a lift centre whose lift a touch or a trigger sets off, and not only a rider
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,12 +103,37 @@ class NavGraph:
             return _TELEPORT_COST
         length = math.dist(source.location, target.location)
         if target.kind is Kind.LIFT_CENTRE:
-            exits = [self.points[out.target].location[2] for out in self._links[target.id]]
-            from_above = source.location[2] > min(exits, default=math.inf) + 2 * HALF_HEIGHT
-            return length + (_LIFT_DOWN_COST if from_above else _LIFT_COST)
+            if self.rests_at(link):
+                return length + _LIFT_COST
+            return length + (_CALL_COST if target.comes_when_called else _LAST_RESORT)
         if source.kind is Kind.TELEPORTER:
             return length + _TELEPORT_COST  # keeps paths from merely passing through one
+        if link.needed_jump and source.kind is not Kind.JUMP_PAD:
+            downward = target.location[2] <= source.location[2] - _DOWNWARD
+            if link.needed_jump[2] >= (_HARD_LAUNCH_DOWNWARD if downward else _HARD_LAUNCH):
+                return length + _LAST_RESORT
         return length + _JUMP_COST if link.flags & JUMP or link.needed_jump else length
+
+    def resting_exit(self, centre: str) -> str | None:
+        """The exit that is most nearly level with a lift at rest; None if all are on other floors."""
+        height = self.points[centre].location[2]
+        gaps = ((abs(self.points[out.target].location[2] - height), out.target) for out in self._links[centre])
+        gap, nearest = min(gaps, default=(math.inf, None))
+        return nearest if gap <= _SAME_STOP else None
+
+    def rests_at(self, link: Link) -> bool:
+        """Whether the lift that a link boards rests at the link's start."""
+        return abs(self.points[link.source].location[2] - self.points[link.target].location[2]) <= _SAME_STOP
+
+    def remove(self, link: Link) -> None:
+        """Takes a link out, as when play has shown it to be deadly."""
+        self._links[link.source] = [other for other in self._links[link.source] if other != link]
+        self._edges[link.source] = [edge for edge in self._edges[link.source] if edge[2] != link]
+        self._searches.clear()
+
+    def count_reachable(self, start: str, avoid: Collection[Link]) -> int:
+        """How many points can be reached from `start` without the links in `avoid`."""
+        return len(self._search(start, avoid=avoid)[0])
 
     def teleports(self, link: Link) -> bool:
         ends = self.points[link.source].kind, self.points[link.target].kind

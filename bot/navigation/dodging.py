@@ -2,8 +2,9 @@
 
 import math
 
+from bot.navigation.jumps import GRAVITY
 from bot.navigation.lanes import Lanes
-from bot.navigation.legs import GRAVITY, level_distance
+from bot.navigation.legs import level_distance
 from gamebots_client import Vec, commands
 from mapdata.angles import RADIANS_PER_ROT
 

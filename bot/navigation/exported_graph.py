@@ -1,13 +1,23 @@
 """The handshake's NAV and INGP lines as a graph."""
 
+from bot.navigation.legs import can_travel
+from bot.navigation.lifts import centre_location
 from gamebots_client import Export, Vec
 from gamebots_client import messages as m
 from mapdata.body import HALF_HEIGHT, RADIUS
 from mapdata.graph import Kind, Link, NavGraph, Point
 
+_SET_OFF_BY_RIDERS = "StandOpenTimed"
+
 
 def exported_graph(export: Export) -> NavGraph:
-    points = (_point(point, point.location) for point in export.nav_points if point.location)
+    """The links are those that a body can travel, and each lift's centre is where it rests."""
+    movers = {mover.id: mover for mover in export.movers}
+    points = {
+        point.id: _point(point, point.location, movers.get(point.mover or ""))
+        for point in export.nav_points
+        if point.location
+    }
     links = (
         Link(
             source,
@@ -20,11 +30,12 @@ def exported_graph(export: Export) -> NavGraph:
             link.collision_h or HALF_HEIGHT,
         )
         for source, link in export.links
+        if source in points and link.id in points
     )
-    return NavGraph(points, links)
+    return NavGraph(points.values(), (link for link in links if can_travel(link, points)))
 
 
-def _point(point: m.NavPoint, location: Vec) -> Point:
+def _point(point: m.NavPoint, location: Vec, mover: m.Mover | None) -> Point:
     marks = (
         (point.inv_spot, Kind.ITEM),
         (point.player_start, Kind.START),
@@ -36,4 +47,9 @@ def _point(point: m.NavPoint, location: Vec) -> Point:
         (point.teleporter, Kind.TELEPORTER),
     )
     kind = next((kind for marked, kind in marks if marked), Kind.PATH)
-    return Point(point.id, location, kind, point.mover or None, point.lift_offset, bool(point.lift_jump_exit))
+    called = False
+    if kind is Kind.LIFT_CENTRE and mover:
+        called = mover.state not in ("", _SET_OFF_BY_RIDERS)
+        if mover.base_pos and point.lift_offset:  # the export shows a lift wherever it happens to be
+            location = centre_location(mover.base_pos, point.lift_offset)
+    return Point(point.id, location, kind, point.mover or None, point.lift_offset, bool(point.lift_jump_exit), called)

@@ -4,8 +4,11 @@ import math
 from collections.abc import Mapping
 from enum import Enum, auto
 
+from bot.navigation.blame import Blame
 from bot.navigation.dodging import DODGE_SECONDS
-from bot.navigation.legs import HIGHEST_JUMP, LONGEST_JUMP, RUN_SPEED, Leg, Way, jump_for, level_distance
+from bot.navigation.jumps import HIGHEST_JUMP, LONGEST_JUMP, RUN_SPEED, at_full_stretch, can_run_off, jump_for
+from bot.navigation.lanes import ON_LANE
+from bot.navigation.legs import STEP, Leg, Way, level_distance
 from bot.navigation.lifts import Lifts
 from gamebots_client import Vec, commands
 from gamebots_client.wire import ORIGIN
@@ -15,13 +18,13 @@ _REACHED = 35.0
 _SAME_FLOOR = 70.0
 _ASTRAY = 130.0
 _THROWN = 450.0  # an upward speed that no jump gives
-_LIFT_LEVEL = 50.0
 _ON_LIFT = 120.0  # from its centre
 _STEP_OFF = 30.0  # the height from which a rider steps to the exit
-_LIFT_PATIENCE = 10.0
+_CALL_SECONDS = 2.0  # spent making for the shaft of a lift that must be called
 _DOOR_PATIENCE = 2.5
 _PATIENCE = 0.7  # standing still for this long is being stuck
 _STILL = 40.0
+_TAKE_OFF = 0.5  # seconds within which a body that was told to jump has left the ground
 _RUN_UP = 30.0
 _STANDING_START = 140.0  # the range lost by a jump with no run-up
 
@@ -32,11 +35,11 @@ class Trouble(Enum):
 
 
 class LegRunner:
-    def __init__(self, failures: Mapping[Link, int], lifts: Lifts) -> None:
+    def __init__(self, failures: Mapping[Link, int], lifts: Lifts, blame: Blame) -> None:
         self.legs: list[Leg] = []
         self.location = self.velocity = ORIGIN
         self.time = 0.0
-        self._lifts = lifts
+        self._lifts, self._blame = lifts, blame
         self._updates = False  # whether the server sends UPD
         self._failures = failures
         self._leg_began = self._still_since = 0.0
@@ -44,6 +47,8 @@ class LegRunner:
         self._jumped_at: float | None = None
         self._hopped_at: Vec | None = None  # where it last tried to jump clear of something
         self._strayed_from: Link | None = None
+        self._call_over = False
+        self._last_height = math.inf  # at the batch before
 
     @property
     def grounded(self) -> bool:
@@ -56,23 +61,42 @@ class LegRunner:
             return False
         leg = self.legs[0]
         if leg.way is Way.BOARD:
+            if self._calling(leg):
+                return level_distance(self.location, leg.start) > _REACHED
             return level_distance(self.location, leg.end) < _ON_LIFT and self._lift_is_level(leg)
-        return leg.way in (Way.RIDE, Way.DODGE) or not self.grounded
+        return leg.way in (Way.RIDE, Way.DODGE) or not self.grounded or self._just_jumped()
 
     def observe(self, time: float, location: Vec, velocity: Vec) -> None:
-        """Takes in the body's state at a batch."""
+        """Takes in the body's state at a batch, or between two."""
+        if time != self.time:
+            self._last_height = self.location[2]
         self.time, self.location, self.velocity = time, location, velocity
         self._advance()
+        if not self.grounded:
+            self._blame.fly(time, self.legs, location, velocity)
+
+    def stop(self) -> None:
+        """Forgets the legs, and how the body came to be where it is."""
+        self.legs = []
+        self._blame.land(safely=True)
+        self._strayed_from = self._hopped_at = None
+        self.rest()
 
     def expect_updates(self) -> None:
         """The server sends UPD, so a jump can be timed between batches."""
         self._updates = True
 
     def begin(self, legs: list[Leg]) -> None:
-        if not (legs and self.legs and legs[-1].link and legs[-1].link is self.legs[0].link):
-            self._leg_began, self._jumped_at = self.time, None
+        old, progress = self.legs[0] if self.legs else None, (self._leg_began, self._jumped_at, self._call_over)
+        if not (legs and old and legs[-1].link and legs[-1].link is old.link):
+            self._begin_leg()
         self.legs = legs
         self._advance()
+        if legs and legs[0] is old and old.way is Way.BOARD:  # a goal that moves does not start the wait afresh
+            self._leg_began, self._jumped_at, self._call_over = progress
+
+    def _begin_leg(self) -> None:
+        self._leg_began, self._jumped_at, self._call_over = self.time, None, False
 
     def rest(self) -> None:
         """Standing still up to now was no sign of being stuck."""
@@ -84,13 +108,19 @@ class LegRunner:
         while len(legs) > 1 and self._finished(legs[0], legs[1]):
             if legs.pop(0).link is self._strayed_from:
                 self._strayed_from = None
-            self._leg_began, self._jumped_at = self.time, None
+            if self._blame.pending and self.grounded:
+                self._blame.land(safely=True)
+            self._begin_leg()
         if len(legs) == 1 and legs[0].way is not Way.RUN and self._finished(legs[0], None):
             legs[0] = Leg(self.location, legs[0].end)
 
     def trouble(self) -> Trouble | None:
         """Call it once a batch."""
-        leg, here = self.legs[0], self.location
+        leg, here, displaced = self.legs[0], self.location, self._blame.displaced
+        if self.grounded:
+            self._blame.land(safely=self._blame.pending and leg.link is not None and self._on(leg, ON_LANE))
+        elif displaced:
+            self._leg_began = self.time
         if self.time < self._still_since or level_distance(here, self._still_at) > _STILL:
             self.rest()
             self._leg_began = min(self._leg_began, self.time)
@@ -100,10 +130,7 @@ class LegRunner:
             return None
         elapsed = self.time - self._leg_began
         if leg.way in (Way.BOARD, Way.RIDE):
-            self.rest()
-            if leg.gap(here) > _ASTRAY:
-                return Trouble.ASTRAY
-            return Trouble.STUCK if elapsed > _LIFT_PATIENCE else None
+            return self._lift_trouble(leg, elapsed)
         if elapsed > 4 + 2 * math.dist(leg.start, leg.end) / RUN_SPEED:
             return Trouble.STUCK
         if not self.grounded:
@@ -115,9 +142,11 @@ class LegRunner:
             return Trouble.STUCK
         low, high = sorted((leg.start[2], leg.end[2]))
         if leg.way is not Way.RUN:
-            landed = self._jumped_at is not None and self.time > self._jumped_at + 0.5
+            landed = self._jumped_at is not None and not self._just_jumped()
             if here[2] < (leg.end[2] if landed else low) - _SAME_FLOOR:
-                return Trouble.STUCK  # it fell short
+                return Trouble.ASTRAY if displaced else Trouble.STUCK  # it fell short
+        if displaced and leg.gap(here) >= ON_LANE:
+            return Trouble.ASTRAY  # the straight way on from here may lead over an edge
         if not low - _ASTRAY < here[2] < high + _ASTRAY:
             return Trouble.ASTRAY
         if leg.link is None or leg.gap(here) < _ASTRAY:
@@ -125,11 +154,24 @@ class LegRunner:
         again, self._strayed_from = leg.link is self._strayed_from, leg.link
         return Trouble.STUCK if again else Trouble.ASTRAY  # twice running, it is a wall that we slide along
 
+    def _lift_trouble(self, leg: Leg, elapsed: float) -> Trouble | None:
+        assert leg.link
+        here = self.location
+        if leg.way is Way.RIDE or not self._lift_is_level(leg):
+            self.rest()  # waiting is not being stuck
+        if leg.gap(here) > _ASTRAY or (leg.way is Way.BOARD and self.grounded and here[2] < leg.start[2] - _ASTRAY):
+            return Trouble.ASTRAY
+        if self._calling(leg):
+            touched = level_distance(here, leg.end) < _REACHED
+            self._call_over |= touched or elapsed > _CALL_SECONDS or self._lifts.has_left_its_rest(leg.link)
+        return Trouble.STUCK if elapsed > self._lifts.patience(leg.link) else None
+
     def aim(self) -> tuple[Vec, Vec | None]:
         """Where to run, and where to run on to. The server halts there, so the second is given only if it is safe."""
         leg = self.legs[0]
         if leg.way is Way.BOARD:
-            return ((*leg.end[:2], leg.start[2]) if self._lift_is_level(leg) else leg.start), None
+            go = self._lift_is_level(leg) or (self._calling(leg) and not self._call_over)
+            return ((*leg.end[:2], leg.start[2]) if go else leg.start), None
         if leg.way is Way.RIDE:
             return (leg.end if self._may_step_off(leg) else (*leg.start[:2], self.location[2])), None
         if leg.way is Way.TELEPORT:
@@ -144,46 +186,69 @@ class LegRunner:
         leg, here = self.legs[0], self.location
         if not self._hopped_at and self._stalled(leg):
             self._hopped_at = here
+            self._blame.jump(self.time)
             self.rest()
             return HIGHEST_JUMP
-        if leg.way not in (Way.JUMP, Way.DROP) or leg.link is None or self._jumped_at is not None:
+        if leg.way not in (Way.JUMP, Way.DROP) or self._just_jumped() or not (jump := self._leap(leg)):
             return None
-        # A link does not say where its gap is. After a failure, try the other guess: a jump from its very start.
-        early = self._failures.get(leg.link, 0) % 2 == 1
-        if leg.way is Way.DROP and not early:
+        self._jumped_at = self.time
+        self._blame.jump(self.time)
+        return jump
+
+    def _leap(self, leg: Leg) -> commands.Jump | None:
+        """The jump for a jump or drop link, if this is the moment for it."""
+        link, here = leg.link, self.location
+        if link is None:
             return None
+        length, downward = level_distance(leg.start, leg.end), leg.end[2] < leg.start[2] - STEP
         distance, rise = level_distance(here, leg.end), leg.end[2] - here[2]
+        if downward and rise > -STEP / 2:
+            return None  # it is already down
+        if self._jumped_at is not None and (not downward or can_run_off(distance, rise)):
+            return None  # a second jump is only for a body that came down before the edge
+        # A link does not say where its gap is. So after a failure, jump from its very start; and after another, run off
+        # one that leads down, which may be through a hole.
+        guess = self._failures.get(link, 0) % (3 if downward and leg.way is Way.JUMP and not link.needed_jump else 2)
+        early = guess == 1
+        if guess == 2 or (leg.way is Way.DROP and not early):
+            return None
         pace = sum(v * (b - a) for v, a, b in zip(self.velocity[:2], here, leg.end, strict=False)) / (distance or 1.0)
-        running = pace > 0.7 * RUN_SPEED or level_distance(leg.start, leg.end) - distance > _RUN_UP
         if pace < 0.9 * math.hypot(*self.velocity[:2]):
             return None  # still turning towards it
-        if running:
-            jump = jump_for(distance, rise, leg.link.force_double_jump)
-            if jump is None and (early or leg.link.needed_jump):  # that launch is meant for the link's start
-                jump = HIGHEST_JUMP if rise > _SAME_FLOOR else LONGEST_JUMP
-        else:  # with no UPD, the next chance may come beyond the edge
-            jump = None if self._updates else jump_for(distance + _STANDING_START, rise, leg.link.force_double_jump)
-        if jump:
-            self._jumped_at = self.time
+        if pace <= 0.7 * RUN_SPEED and length - distance <= _RUN_UP:
+            # With no UPD, the next chance may come beyond the edge.
+            return None if self._updates else jump_for(distance + _STANDING_START, rise, link.force_double_jump)
+        jump = jump_for(distance, rise, link.force_double_jump)
+        if jump is None and (early or link.needed_jump or at_full_stretch(length, rise)):  # these are for its start
+            return HIGHEST_JUMP if rise > _SAME_FLOOR else LONGEST_JUMP
         return jump
+
+    def _just_jumped(self) -> bool:
+        return self._jumped_at is not None and 0 <= self.time - self._jumped_at <= _TAKE_OFF
+
+    def _on(self, leg: Leg, within: float) -> bool:
+        low, high = sorted((leg.start[2], leg.end[2]))
+        return low - within < self.location[2] < high + within and leg.gap(self.location) < within
+
+    def _calling(self, leg: Leg) -> bool:
+        return leg.link is not None and self._lifts.called_from_below(leg.link)
 
     def _stalled(self, leg: Leg) -> bool:
         patience = _DOOR_PATIENCE if leg.link and leg.link.flags & DOOR else _PATIENCE
         return self.time - self._still_since > patience
 
     def _lift_is_level(self, leg: Leg) -> bool:
-        centre = self._lifts.location(leg.link.target) if leg.link else None
-        return centre is not None and abs(centre[2] - self.location[2]) < _LIFT_LEVEL
+        return leg.link is not None and self._lifts.is_level(leg.link, self.location[2])
 
     def _may_step_off(self, leg: Leg) -> bool:
-        """At the exit's height; or near it, once the lift has had time to get as far as it goes."""
-        late = self.time - self._leg_began > _LIFT_PATIENCE / 3
-        return abs(self.location[2] - leg.end[2]) < (_SAME_FLOOR if late else _STEP_OFF)
+        """At the exit's height; or near it, once the lift has stopped."""
+        stopped = abs(self.location[2] - self._last_height) < 1
+        return abs(self.location[2] - leg.end[2]) < (_SAME_FLOOR if stopped else _STEP_OFF)
 
     def _finished(self, leg: Leg, following: Leg | None) -> bool:
         here = self.location
         if leg.way is Way.BOARD:
-            return level_distance(here, leg.end) < _REACHED
+            return level_distance(here, leg.end) < _REACHED and (self._lift_is_level(leg) or not self._calling(leg))
         if leg.way is Way.TELEPORT:
             return math.dist(here, leg.end) < min(2 * _ASTRAY, math.dist(here, leg.start))
         if leg.way is Way.DODGE:

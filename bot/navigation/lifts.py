@@ -1,26 +1,73 @@
-"""Where the lifts are."""
+"""Where the lifts are, and when a body can board one."""
 
-from gamebots_client import Batch, Vec
-from mapdata.graph import Kind, NavGraph
+import math
+
+from gamebots_client import Batch, Export, Vec
+from mapdata.graph import Kind, Link, NavGraph, Point
+
+_LEVEL = 50.0
+_LEAST_PATIENCE = 10.0
+_SPARE_SECONDS = 2.0
+
+
+def centre_location(mover: Vec, offset: Vec) -> Vec:
+    """Where a lift's centre is, given its mover's location and its LiftOffset."""
+    return mover[0] + offset[0], mover[1] + offset[1], mover[2] + offset[2]
 
 
 class Lifts:
-    def __init__(self, graph: NavGraph) -> None:
-        self._centres = {point.mover: point for point in graph.points.values() if point.kind is Kind.LIFT_CENTRE}
+    def __init__(self, graph: NavGraph, export: Export) -> None:
+        self._graph = graph
+        self._round_trips = {
+            mover.id: 2 * (mover.move_time + mover.open_time) + (mover.delay_time or 0.0) for mover in export.movers
+        }
         self._batch: Batch | None = None
 
     def observe(self, batch: Batch) -> None:
         self._batch = batch
 
-    def location(self, centre: str) -> Vec | None:
-        """Where the last batch showed a lift's centre, if it did."""
+    def patience(self, link: Link) -> float:
+        """The seconds to allow for a link to or from a lift."""
+        return max(_LEAST_PATIENCE, self._round_trips.get(self._centre(link).mover or "", 0.0) + _SPARE_SECONDS)
+
+    def is_level(self, link: Link, height: float) -> bool:
+        """Whether the last batch showed the lift level with a body at this height, on a link to its centre."""
+        centre, points = self._centre(link), self._graph.points
+        seen = self._seen_height(centre)
+        if seen is None:
+            return False
+        # A mapper may set the centre well above the platform. The exit at which the lift rests shows by how much.
+        home = self._graph.resting_exit(centre.id)
+        raised = centre.location[2] - points[home].location[2] if home else 0.0
+        return abs(seen - raised - height) < _LEVEL or abs(seen - height) < _LEVEL
+
+    def called_from_below(self, link: Link) -> bool:
+        """Whether the lift rests above this link's exit, its lowest, and comes down to a touch or a trigger."""
+        centre, points = self._centre(link), self._graph.points
+        heights = [points[out.target].location[2] for out in self._graph.links_from(centre.id)]
+        return (
+            centre.comes_when_called
+            and not self._graph.rests_at(link)
+            and points[link.source].location[2] < min(centre.location[2], min(heights, default=math.inf) + _LEVEL)
+        )
+
+    def has_left_its_rest(self, link: Link) -> bool:
+        """Whether the last batch showed that."""
+        centre = self._centre(link)
+        seen = self._seen_height(centre)
+        return seen is not None and abs(seen - centre.location[2]) > 1
+
+    def _centre(self, link: Link) -> Point:
+        target = self._graph.points[link.target]
+        return target if target.kind is Kind.LIFT_CENTRE else self._graph.points[link.source]
+
+    def _seen_height(self, centre: Point) -> float | None:
         if self._batch is None:
             return None
         for seen in self._batch.nav_points:
-            if seen.id == centre and seen.location:
-                return seen.location
+            if seen.id == centre.id and seen.location:
+                return seen.location[2]
         for mover in self._batch.movers:  # all that there is if the server leaves NAV out of its batches
-            if (point := self._centres.get(mover.id)) and point.id == centre and point.lift_offset:
-                (x, y, z), (dx, dy, dz) = mover.location, point.lift_offset
-                return x + dx, y + dy, z + dz
+            if mover.id == centre.mover and centre.lift_offset:
+                return centre_location(mover.location, centre.lift_offset)[2]
         return None

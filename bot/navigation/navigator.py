@@ -3,11 +3,13 @@
 import math
 from collections.abc import Mapping
 
+from bot.navigation.blame import Blame, by_the_map, is_fall
 from bot.navigation.dodging import DODGE_INTERVAL, DODGE_LENGTH, dodge_to, landings
 from bot.navigation.exported_graph import exported_graph
+from bot.navigation.jumps import RUN_SPEED
 from bot.navigation.lanes import ON_LANE, Place
 from bot.navigation.leg_runner import LegRunner, Trouble
-from bot.navigation.legs import RUN_SPEED, Leg, Way, level_distance
+from bot.navigation.legs import Leg, Way, level_distance
 from bot.navigation.lifts import Lifts
 from bot.navigation.planner import Planner
 from gamebots_client import Batch, Command, Export, Message, Vec, commands
@@ -26,6 +28,7 @@ _CORNERED = 50.0  # a strafe that gains less than this turns round
 _GLIMPSE, _PRESS_SECONDS = 2, 1.0
 _SIDESTEP = 300.0
 _DODGE_DETOUR = 3.0  # a landing whose path is this many times the dodge may be behind a wall
+_FULL_HEALTH = 100
 _MOST_SIDESTEPS = 4  # then they start short again
 
 
@@ -37,9 +40,11 @@ class Navigator:
         self.location = ORIGIN
         self.failed = False  # the last goal given to `go_to` cannot be reached, or not for now
         self._planner = Planner(self.graph)
-        self._lifts = Lifts(self.graph)
-        self._runner = LegRunner(self._planner.failures, self._lifts)
-        self._yaw = 0.0
+        self._lifts = Lifts(self.graph, export)
+        self._blame = Blame()
+        self._runner = LegRunner(self._planner.failures.counts, self._lifts, self._blame)
+        self._yaw, self._me = 0.0, ""
+        self._fall_damage: int | None = None  # if a fall is what last hurt the body in this tick
         self._dodged_at = -math.inf
         self._goal: Vec | None = None  # that the runner's legs lead to
         self._place: Place | None = None  # ours, worked out at most once a batch
@@ -68,18 +73,39 @@ class Navigator:
 
     def notice(self, message: Message) -> None:
         """Takes in every event."""
-        if type(message) is m.Spawned:
-            self._runner.begin([])
+        if type(message) is m.Damaged:
+            self._notice_damage(message)
+        elif type(message) is m.Bumped:
+            self._blame.displace()
+        elif type(message) is m.Died:
+            self._notice_death(message)
+        elif type(message) in (m.Spawned, m.GameRestart):
+            self._runner.stop()
             self._goal = self._move = None
             self._driving = self._watching = False
             self._sidestep_until = -math.inf
 
+    def _notice_damage(self, damage: m.Damaged) -> None:
+        self._fall_damage = damage.damage if is_fall(damage) else None
+        if not (is_fall(damage) or by_the_map(damage)):
+            self._blame.displace()
+        elif is_fall(damage) and (link := self._blame.link(self._runner.legs, self._runner.location)):
+            self._planner.failures.note_fall(link, damage.damage)
+
+    def _notice_death(self, death: m.Died) -> None:
+        """A link that kills is given up, unless by a fall that a healthy body would have lived through."""
+        runner = self._runner
+        unaided = death.killer in ("", self._me) if by_the_map(death) else not (death.killer or runner.grounded)
+        survivable = self._fall_damage is not None and self._fall_damage < _FULL_HEALTH
+        if unaided and not survivable and (link := self._blame.link(runner.legs, runner.location)):
+            self._planner.give_up(link, runner.time)
+
     def observe(self, batch: Batch, me: m.Self) -> None:
         """Takes in every batch, whether or not the bot acts on it."""
         self._batch_seconds = batch.time - self._runner.time
-        self.location, self._yaw = me.location, me.rotation[1]
-        self._place = None
-        self._planner.forgive(batch.time)
+        self.location, self._yaw, self._me = me.location, me.rotation[1], me.bot_id
+        self._place = self._fall_damage = None
+        self._planner.review(batch.time, me.health)
         self._lifts.observe(batch)
         self._runner.observe(batch.time, me.location, me.velocity)
 
@@ -160,8 +186,7 @@ class Navigator:
     def release(self) -> None:
         """Stops steering: the bot is about to drive the body itself, and may or may not call `go_to`."""
         if not self._driving:  # the last tick did not, so what we knew of the body's course is stale
-            self._runner.begin([])
-            self._runner.rest()
+            self._runner.stop()
             self._goal = self._move = None
         self._driving = False
 

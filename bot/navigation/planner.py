@@ -3,13 +3,13 @@
 import math
 from functools import lru_cache
 
+from bot.navigation.failures import AVOID_SECONDS, Failures
 from bot.navigation.lanes import ON_LANE, Lanes, Place
 from bot.navigation.legs import Leg, level_distance
 from gamebots_client import Vec
 from mapdata.graph import Link, NavGraph
 
-_AVOID_SECONDS = 20.0  # for each time that a link has failed
-_LONGEST_AVOIDANCE = 120.0
+_CORNER = 0.1  # of a map's points
 _AT_POINT = 35.0
 _BY_POINT = 100.0
 _LOOK_AHEAD = 350.0  # a strafing move is judged by where it is after this far
@@ -19,30 +19,43 @@ _PLACES_KEPT = 512
 
 class Planner:
     def __init__(self, graph: NavGraph) -> None:
+        self.failures = Failures()
         self.lanes = Lanes(graph)
-        self.failures: dict[Link, int] = {}
+        self.locate = lru_cache(_PLACES_KEPT)(self._locate)  # for goals, which are asked for again and again
         self._graph = graph
-        self._avoided: dict[Link, float] = {}  # until when
         self._shunned: dict[tuple[str, ...], float] = {}  # lanes that we could not get back to
-        self.locate = lru_cache(_PLACES_KEPT)(self.lanes.place)  # for goals, which are asked for again and again
 
     def avoid(self, link: Link, here: Vec, now: float) -> None:
         """If the body got stuck beside the link's target, the other runs to that point are avoided too."""
-        self.failures[link] = self.failures.get(link, 0) + 1
-        self._avoided[link] = until = now + min(_AVOID_SECONDS * self.failures[link], _LONGEST_AVOIDANCE)
+        until = self.failures.count(link, now)
         if math.dist(here, self._graph.points[link.target].location) < _BY_POINT:
             for neighbour in self.lanes.legs_from(link.target):
                 if (leg := self.lanes.run(neighbour, link.target)) and leg.link:
-                    self._avoided[leg.link] = until
+                    self.failures.avoid(leg.link, until)
+
+    def give_up(self, link: Link, now: float) -> None:
+        """Never takes a deadly link again, unless it is the only way out of a corner of the map."""
+        self.failures.count(link, now)
+        if self._graph.count_reachable(link.source, {link}) < _CORNER * len(self._graph):
+            return
+        back = self.lanes.run(link.source, link.target) and self.lanes.run(link.target, link.source)
+        if back and back.link:  # a walk is as deadly one way as the other
+            self._graph.remove(back.link)
+        self._graph.remove(link)
+        self.lanes = Lanes(self._graph)
+        self.locate.cache_clear()
 
     def shun(self, place: Place, now: float) -> None:
-        self._shunned[place.ends] = now + _AVOID_SECONDS
+        self._shunned[place.ends] = now + AVOID_SECONDS
 
-    def forgive(self, now: float) -> None:
-        """A restart sets the clock back, so a term that ends too far ahead is over too."""
-        if self._avoided or self._shunned:
-            self._avoided = {link: end for link, end in self._avoided.items() if 0 < end - now <= _LONGEST_AVOIDANCE}
-            self._shunned = {ends: end for ends, end in self._shunned.items() if 0 < end - now <= _AVOID_SECONDS}
+    def review(self, now: float, health: int) -> None:
+        """Call it at each batch."""
+        self.failures.review(now, health)
+        if self._shunned:
+            self._shunned = {ends: end for ends, end in self._shunned.items() if 0 < end - now <= AVOID_SECONDS}
+
+    def _locate(self, location: Vec) -> Place | None:
+        return self.lanes.place(location)
 
     def place(self, location: Vec, likely: Link | None) -> Place | None:
         return self.lanes.place(location, likely, self._shunned)
@@ -79,7 +92,7 @@ class Planner:
             if (cost := self._graph.distances(start).get(end)) is not None
         )
         for _, start, end in options:
-            path = self._graph.path(start, end, self._avoided)
+            path = self._graph.path(start, end, self.failures.avoided)
             if path is not None:
                 legs = departures[start] + [self.lanes.legs_from(link.source)[link.target] for link in path]
                 if level_distance(legs[-1].end, goal) < _AT_POINT / 2:
@@ -93,10 +106,11 @@ class Planner:
         ex, ey, _ = enemy
         gap = math.hypot(ex - x, ey - y) or 1.0
         across_x, across_y = -side * (ey - y) / gap, side * (ex - x) / gap
+        avoided = self.failures.avoided
         best: list[Leg] = []
         best_merit, best_sideways = -math.inf, 0.0
         for end, legs in self._departures(here, place).items():
-            onward = [leg for leg in self.lanes.two_way(end) if not (self._avoided and leg.link in self._avoided)]
+            onward = [leg for leg in self.lanes.two_way(end) if not (avoided and leg.link in avoided)]
             if not onward:
                 continue
             corner = legs[-1].end
@@ -120,12 +134,12 @@ class Planner:
         """The legs from `here` to each end of its lane that one may run to."""
         back = [Leg(here, place.spot)] if place.gap >= ON_LANE else []
         start = place.spot if back else here
-        found = {}
+        avoided, found = self.failures.avoided, {}
         for end, other in zip(place.ends, place.ends[::-1], strict=True):
             location = self._graph.points[end].location
             lane = self.lanes.run(other, end)
             link = lane.link if lane else None
-            if not (self._avoided and link in self._avoided) or level_distance(start, location) < _AT_POINT:
+            if not (avoided and link in avoided) or level_distance(start, location) < _AT_POINT:
                 found[end] = [*back, Leg(start, location, link=link)]
         return found
 

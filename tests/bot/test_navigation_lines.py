@@ -2,19 +2,8 @@
 
 import pytest
 
-from bot.navigation import Navigator
-from gamebots_client import Batch, Export, Session, commands
 from gamebots_client import messages as m
-
-
-def nav(name, location, keys="", *links):
-    lines = [f"NAV {{Id DM-X.{name}}} {{Location {location}}} {{Visible false}} {keys}".strip(), "SNGP"]
-    for target, flags, *more in links:
-        lines.append(
-            " ".join([f"INGP {{Id DM-X.{target}}} {{Flags {flags}}} {{CollisionR 72}} {{CollisionH 100}}", *more])
-        )
-    return [*lines, "ENGP"]
-
+from tests.support.navigation_lines import Wire, heading, nav
 
 EXIT = "{LiftExit True} {Mover DM-X.Mover0} {LiftJumpExit False} {NoDoubleJump False}"
 CENTRE = "{LiftCenter True} {Mover DM-X.Mover0} {LiftOffset 0.00,0.00,60.00}"
@@ -34,32 +23,6 @@ def centre_at(z):
 
 def mover_at(z):
     return f"MOV {{Id DM-X.Mover0}} {{Location 0.00,0.00,{z - 60}.00}} {{Visible True}} {{IsMoving False}}"
-
-
-class Wire:
-    def __init__(self, points):
-        self.session, self.time = Session(commands.Init()), 10.0
-        export = self.feed("HELLO_BOT", "SHS", "SNAV", *points, "ENAV", "EHS")
-        assert isinstance(export, Export)
-        self.navigator = Navigator(export)
-
-    def feed(self, *lines):
-        return [self.session.receive(line) for line in lines][-1]
-
-    def tick(self, at, goal, *seen, velocity="0.00,0.00,0.00"):
-        self.time += 0.25
-        me = f"SLF {{Location {at}}} {{Velocity {velocity}}} {{Health 100}}"
-        batch = self.feed(f"BEG {{Time {self.time}}}", me, *seen, f"END {{Time {self.time}}}")
-        assert isinstance(batch, Batch)
-        self.navigator.observe(batch, batch.me)
-        self.navigator.release()
-        return self.navigator.go_to(goal)
-
-
-def heading(orders):
-    """Where along X a lone MOVE would leave the bot."""
-    (move,) = orders
-    return (move.second_location or move.first_location)[0]
 
 
 @pytest.mark.parametrize("lift_at", [centre_at, mover_at])
