@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from bot import Tick
+from bot import Gun, Tick
 from gamebots_client import CommandDecoder, Export, Message, Rot, commands
 from gamebots_client import messages as m
+from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import SENT, Entry
 from gamebots_client.wire import FULL_TURN
 from mapdata.catalogue import mode_by_damage_type, pickup_by_class, weapon_by_class
@@ -27,8 +28,6 @@ class Frame:
     health: int
     armour: int
     amplified: bool
-    weapon: str
-    ammo: int
     firing: bool
     late: bool
     players: list[tuple[Place, int, str, str, bool, bool]]  # place, yaw, name, weapon, firing, is the target
@@ -36,9 +35,12 @@ class Frame:
     projectiles: list[tuple[Place, int, int]]  # with the velocity's x and y
     gone: list[int]  # the scene's items that the bot believes to be taken
     loose: list[Item]  # those that the scene lacks, such as dropped weapons
+    weapon: str = ""  # with the fire mode in use
+    ammo: int = 0  # of that mode
     goal: Place | None = None  # of its latest MOVE
     behaviour: str = ""
     gun: str | None = None
+    gun_reason: str = ""
     rule: str = ""
     value: float | None = None
     exploring: bool = False
@@ -54,7 +56,7 @@ Shot = tuple[Scene, Frame]
 
 
 class FrameMaker:
-    """A frame is complete only when the next begins, so each comes out one tick after it went in."""
+    """Makes the frames. Each is whole, and comes out, when the next tick begins or the connection ends."""
 
     def __init__(self) -> None:
         self._playback = Playback()
@@ -63,6 +65,8 @@ class FrameMaker:
         self._item_numbers: dict[str, int] = {}
         self._names: dict[str, str] = {}
         self._open: Shot | None = None
+        self._tick: Tick | None = None  # that of the open frame, or else of the last
+        self._rejoined = False
         self._move = ""
 
     def take(self, entry: Entry) -> Shot | None:
@@ -71,9 +75,14 @@ class FrameMaker:
                 self._move = entry.value
             return None
         received = self._playback.take(entry)
+        if entry.kind == notes.CLOSED:
+            return self.finish()
         if type(received) is Tick and received.batch.me:
             finished = self.finish()
             self._open = self._scene, self._frame(received, received.batch.me)
+            if self._rejoined:
+                self._report("link", f"Connected again, on {self._scene.map or 'an unnamed map'}")
+            self._tick, self._rejoined = received, False
             return finished
         if type(received) is Export:
             self._change_scene(received)
@@ -84,10 +93,12 @@ class FrameMaker:
     def finish(self) -> Shot | None:
         """Gives up the frame under way."""
         shot, self._open = self._open, None
-        if shot:
+        if shot and self._tick:
             frame, reasons, player = shot[1], self._playback.reasons, self._playback.observer
             frame.behaviour, frame.gun, frame.rule = reasons.behaviour, reasons.gun, reasons.why.rule
             frame.value, frame.exploring, frame.ranking = reasons.why.value, reasons.why.exploring, reasons.why.ranking
+            frame.gun_reason = reasons.why.gun_reason
+            frame.weapon, frame.ammo = _held(self._tick, reasons.gun)
             frame.kills, frame.deaths = player.kills, player.deaths
             if isinstance(move := self._commands.decode(self._move), commands.Move):
                 frame.goal = place(move.first_location)
@@ -99,7 +110,7 @@ class FrameMaker:
         self._names, self._move = {player.id: player.name for player in export.players}, ""
         if (scene := scene_of(export, self._playback.server, items.values())) != self._scene:
             self._scene = scene
-        self._report("link", f"Connected again, on {export.game.level or 'an unnamed map'}")
+        self._rejoined = self._tick is not None
 
     def _frame(self, tick: Tick, me: m.Self) -> Frame:
         batch, numbers, last = tick.batch, self._item_numbers, tick.last_enemy
@@ -115,8 +126,6 @@ class FrameMaker:
             health=me.health,
             armour=me.armor,
             amplified=tick.amplified,
-            weapon=(tick.weapon or me.weapon.rpartition(".")[2]).replace("_", " "),
-            ammo=me.primary_ammo,
             firing=me.shooting,
             late=self._playback.late,
             players=[
@@ -151,7 +160,7 @@ class FrameMaker:
                 self._report("death", cause + _means(message.damage_type))
             case m.PickedUp() if message.id in self._playback.observer.working_memory.items.known:
                 pickup = pickup_by_class(message.type)
-                self._report("item", f"Picked up {pickup.key.replace('_', ' ') if pickup else message.type}")
+                self._report("item", f"Picked up {pickup.label if pickup else message.type}")
             case m.Chat() | m.TeamChat():
                 self._report("other", f"{message.name}: {message.text}")
             case m.Joined():
@@ -172,6 +181,16 @@ class FrameMaker:
 
     def _name(self, player_id: str) -> str:
         return self._names.get(player_id) or player_id.rpartition(".")[2]
+
+
+def _held(tick: Tick, chosen: str | None) -> tuple[str, int]:
+    """The gun in hand and its ammunition. Its fire mode is the one that is firing, or else the one chosen."""
+    me, weapon = tick.batch.me, tick.inventory.weapons.get(tick.weapon or "")
+    assert me is not None
+    if weapon is None:
+        return (tick.weapon or me.weapon.rpartition(".")[2]).replace("_", " "), me.primary_ammo
+    alt = bool(me.alt_firing) or (not me.shooting and chosen == Gun(weapon.key, True).label)
+    return Gun(weapon.key, alt).label, me.secondary_ammo if alt and weapon.secondary_ammo else me.primary_ammo
 
 
 def _yaw(rotation: Rot | None) -> int:

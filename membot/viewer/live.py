@@ -1,24 +1,34 @@
 """The viewer for a match that is being played, served on loopback."""
 
+import os
 import re
+import secrets
 import threading
+import time
 from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
-from typing import Self
+from typing import Literal, Self
+
+import msgspec
 
 from gamebots_client.handshake import MAX_HANDSHAKE_LINES
+from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import parse_entry
 from membot.errors import UsageError
 from membot.viewer.frames import FrameMaker, Shot
-from membot.viewer.packing import pack
+from membot.viewer.packing import pack, to_json
 from membot.viewer.page import about, render
 
 HOST = "127.0.0.1"
 KEPT_FRAMES = 2400  # ten minutes at the usual vision time
 _POLL_SECONDS = 0.1
+_LAST_ANSWER_SECONDS = 1.5  # for an open page to fetch the last ticks; one in the background asks once a second
+
+Status = Literal["waiting", "playing", "disconnected", "stopped"]
 
 
 class LiveViewer:
@@ -32,11 +42,16 @@ class LiveViewer:
         self._maker = FrameMaker()
         self._shots: deque[Shot] = deque(maxlen=kept)
         self._made = 0
+        self._made_at = time.monotonic()
+        self._status: Status = "waiting"
+        self._asked_at: float | None = None
+        self._told_of_stop = threading.Event()
+        self.session = secrets.token_hex(8)  # tells an open page that another run has taken the port
         self._lock = threading.Lock()
         try:
             self._server = _Server(self, port)
         except OSError as error:
-            raise UsageError(f"Cannot serve the view on port {port}: {error.strerror}. Choose another.") from None
+            raise UsageError(f"Cannot use --watch-port {port}: {error.strerror}. Choose another.") from None
         self.port: int = self._server.server_address[1]
         self.url = f"http://{HOST}:{self.port}/"
         self._thread = threading.Thread(target=self._server.serve_forever, args=[_POLL_SECONDS], daemon=True)
@@ -48,30 +63,51 @@ class LiveViewer:
     def catch_up(self) -> None:
         with self._lock:
             for _ in range(len(self._lines)):
-                if (entry := parse_entry(self._lines.popleft())) and (shot := self._maker.take(entry)):
-                    self._shots.append(shot)
-                    self._made += 1
+                if entry := parse_entry(self._lines.popleft()):
+                    self._keep(self._maker.take(entry))
+                    if entry.kind == notes.CLOSED and self._made:
+                        self._status = "disconnected"
+
+    def _keep(self, shot: Shot | None) -> None:
+        if shot:
+            self._shots.append(shot)
+            self._made, self._made_at, self._status = self._made + 1, time.monotonic(), "playing"
 
     def frames_after(self, tick: int) -> bytes:
-        """JSON for a page that has the frames up to `tick`: those that follow, and the number of the last."""
+        """JSON for a page that has the frames up to `tick`: those that follow, the last's number, and the status."""
         self.catch_up()
         with self._lock:
-            shots, made = list(self._shots), self._made
+            shots, made, status = list(self._shots), self._made, self._status
+            self._asked_at = now = time.monotonic()
         known = len(shots) - (made - tick) if tick <= made else 0  # how many of those kept the page has
         chunks = pack(shots[known:], shots[known - 1][0]) if known > 0 else pack(shots)
-        return b'{"last":%d,"chunks":[%s]}' % (made, b",".join(chunks))
+        answer = {"session": self.session, "status": status, "quiet": int(now - self._made_at), "last": made}
+        return to_json(answer | {"chunks": [msgspec.Raw(chunk) for chunk in chunks]})
+
+    def serve_frames(self, tick: int, send: Callable[[bytes], None]) -> None:
+        is_last = self._status == "stopped"
+        send(self.frames_after(tick))
+        if is_last:
+            self._told_of_stop.set()
 
     def __enter__(self) -> Self:
         self._thread.start()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.catch_up()
+        with self._lock:
+            self._keep(self._maker.finish())
+            self._status = "stopped"
+        if self._asked_at and time.monotonic() - self._asked_at < 2 * _LAST_ANSWER_SECONDS:
+            self._told_of_stop.wait(_LAST_ANSWER_SECONDS)
         self._server.shutdown()
         self._server.server_close()
 
 
 class _Server(ThreadingTCPServer):
     daemon_threads = True
+    allow_reuse_address = os.name != "nt"  # to restart on the same port; on Windows it would share a port in use
 
     def __init__(self, watch: LiveViewer, port: int) -> None:
         self.watch = watch
@@ -95,9 +131,9 @@ class _Handler(BaseHTTPRequestHandler):
         if not re.fullmatch(r"(?i)(127\.0\.0\.1|localhost)(:[0-9]+)?", self.headers.get("Host", "")):
             self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {watch.url} instead")
         elif self.path == "/":
-            self._send(b"".join(render([about({}, live=True)])), "text/html; charset=utf-8")
+            self._send(b"".join(render([about({}, live=True, session=watch.session)])), "text/html; charset=utf-8")
         elif asked := re.fullmatch(r"/frames\?after=([0-9]{1,15})", self.path):
-            self._send(watch.frames_after(int(asked[1])), "application/json")
+            watch.serve_frames(int(asked[1]), lambda body: self._send(body, "application/json"))
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
 

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from gamebots_client import RecordingError
 from gamebots_client.recordings.reader import Recording
-from membot.errors import UsageError
+from membot.replay.files import check_output
 from membot.text import printable
 from membot.viewer.frames import FrameMaker, Shot
 from membot.viewer.packing import pack, to_json
 from memory.files import replacing
 
-_SCRIPTS = ("match.js", "ground.js", "map.js", "timeline.js", "panel.js", "main.js")
+_SCRIPTS = ("match.js", "ground.js", "map.js", "timeline.js", "panel.js", "events.js", "main.js")
 
 
 def write_viewer(
@@ -23,12 +23,7 @@ def write_viewer(
     """Writes the page that plays a recording, by default beside it, and returns its path. Runs no bot."""
     source = Recording(recording)
     target = Path(html or source.path.with_name(re.sub(r"(?i)(\.rec)?(\.gz)?$", "", source.path.name) + ".html"))
-    if target.exists() and target.samefile(source.path):
-        raise UsageError(f"{target} is the recording itself. Give the page another name.")
-    if target.is_dir() or not target.parent.is_dir():
-        raise UsageError(f"Cannot write the page to {target}. Name a file in a folder that exists.")
-    if target.exists() and not overwrite:
-        raise UsageError(f"{target} exists already. Choose another name, or give --overwrite.")
+    check_output(target, [source], overwrite)
     with replacing(target) as file:
         file.writelines(render(_blocks(source)))
     return target

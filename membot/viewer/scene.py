@@ -39,7 +39,7 @@ def place(location: Vec) -> Place:
 
 
 def item_of(known: KnownItem) -> Item:
-    return Item(place(known.location), known.pickup.kind.value, known.pickup.key.replace("_", " "))
+    return Item(place(known.location), known.pickup.kind.value, known.pickup.label)
 
 
 def scene_of(export: Export, server: ServerKind | None, items: Iterable[KnownItem]) -> Scene:

@@ -3,14 +3,20 @@
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 64];
 const POLL_MILLISECONDS = 250;
 const LIVE_DELAY = 1.5; // game seconds; a live view that falls further behind than this skips ahead
+const QUIET_SECONDS = 5; // with no tick; a bot is dead for less
 const LIVE_FRAMES = 14400; // that the page keeps
 
 const about = JSON.parse(document.querySelector("script.about").textContent);
 const match = new Match();
 const map = new MapView(byId("view"), match, redraw);
-const timeline = new Timeline(byId("timeline"), match, seek);
-const panel = new Panel(match, about, seek);
+const timeline = new Timeline(byId("timeline"), match, seek, link);
+const panel = new Panel(match, about);
+const events = new EventList(match, (index) => {
+  seek(index);
+  link();
+});
 const state = { index: 0, time: 0, playing: false, atLiveEdge: Boolean(about.live), lastDrawn: null, due: false };
+let service = { status: "waiting", quiet: 0 }; // what the live service last said of itself
 
 function redraw() {
   if (state.due) return;
@@ -30,16 +36,32 @@ function advance(seconds) {
   state.index = match.indexAt(state.time);
   if (state.time < match.end) return;
   if (about.live) state.atLiveEdge = true;
-  else setPlaying(false);
+  else stopAt(state.index);
 }
 
 function draw() {
+  if (about.live) drawStatus();
   if (!match.frames.length) return;
   map.draw(state.index, state.time);
   timeline.draw(state.time);
   panel.draw(state.index);
+  events.draw(state.time);
   show("clock", `${clock(state.time)} / ${clock(match.end)}`);
   show("tick", `tick ${match.firstTick + state.index} of ${match.firstTick + match.frames.length - 1}`);
+}
+
+function drawStatus() {
+  const behind = match.frames.length ? match.end - state.time : 0;
+  const lags = behind > LIVE_DELAY + 0.5 && !state.atLiveEdge;
+  const trouble = {
+    waiting: "waiting for the first tick",
+    disconnected: "the server is gone; the bot is trying to rejoin",
+    stopped: "the bot has stopped",
+    playing: service.quiet > QUIET_SECONDS ? `no tick from the server for ${service.quiet} s` : "",
+  }[service.status];
+  const position = lags ? `${Math.round(behind)} s behind` : state.playing ? "" : "paused";
+  show("notice", [trouble, position].filter(Boolean).join(", ") || "live");
+  byId("catch-up").hidden = !lags;
 }
 
 function seek(index) {
@@ -50,11 +72,16 @@ function seek(index) {
   draw();
 }
 
-/** Stops at a frame, and puts its tick in the address so that the moment can be linked to. */
+/** Puts the tick shown in the address, so that the moment can be linked to. */
+function link() {
+  const hash = `#tick=${match.firstTick + state.index}`;
+  if (!about.live && hash !== (location.hash || "#tick=1")) history.replaceState(null, "", hash);
+}
+
 function stopAt(index) {
   setPlaying(false);
   seek(index);
-  if (!about.live) location.replace(`#tick=${match.firstTick + state.index}`);
+  link();
 }
 
 function setPlaying(playing) {
@@ -109,17 +136,28 @@ const KEYS = {
   0: () => map.recentre(),
 };
 
+const BUTTONS = {
+  play: " ",
+  back: "arrowleft",
+  forward: "arrowright",
+  previous: "p",
+  next: "n",
+  follow: "f",
+  graph: "g",
+  "zoom-in": "+",
+  "zoom-out": "-",
+  recentre: "0",
+  "catch-up": "end",
+};
+
 function connectControls() {
   byId("speed").append(...SPEEDS.map((speed) => new Option(`${speed}\u00d7`, speed, false, speed === 1)));
-  byId("play").onclick = playOrPause;
-  byId("back").onclick = KEYS.arrowleft;
-  byId("forward").onclick = KEYS.arrowright;
-  byId("follow").onclick = KEYS.f;
-  byId("graph").onclick = KEYS.g;
+  for (const [id, key] of Object.entries(BUTTONS)) byId(id).onclick = KEYS[key];
   window.onresize = redraw;
   window.onkeydown = (event) => {
     const action = KEYS[event.key.toLowerCase()];
     if (!action || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === " " && event.target.matches("button, select")) return; // it presses that
     event.preventDefault();
     action(event);
   };
@@ -136,25 +174,28 @@ function openRecording() {
     block.remove();
   }
   show("notice", about.cutShort ? "the recording is cut short" : "");
-  window.onhashchange = () => state.playing || seekLinkedTick();
+  events.update();
+  window.onhashchange = seekLinkedTick;
+  setInterval(() => state.playing && link(), 500);
   seekLinkedTick();
 }
 
 async function poll(after) {
   try {
-    const { last, chunks } = await (await fetch(`frames?after=${after}`)).json();
-    if (last < after) return location.reload(); // another match is being played
+    const answer = await (await fetch(`frames?after=${after}`, { signal: AbortSignal.timeout(10000) })).json();
+    const { last, chunks } = answer;
+    if (answer.session !== about.session) return location.reload(); // the bot has been started again
     chunks.forEach((chunk) => match.add(chunk));
     const dropped = match.frames.splice(0, Math.max(match.frames.length - LIVE_FRAMES, 0));
     match.firstTick = last - match.frames.length + 1;
     state.index -= dropped.length;
     if (state.index < 0) seek(0);
-    show("notice", last ? "live" : "waiting for the first tick");
-    after = last;
-    redraw();
+    events.update();
+    [service, after] = [answer, last];
   } catch {
-    show("notice", "the bot has stopped");
+    service = { status: "stopped" };
   }
+  redraw();
   setTimeout(poll, POLL_MILLISECONDS, after);
 }
 

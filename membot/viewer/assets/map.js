@@ -3,7 +3,7 @@
 const TRAIL_SECONDS = 12;
 const MARK_SECONDS = 8; // for which the place of a kill or a death is marked
 const VIEW_CONE = (85 * Math.PI) / 180;
-const MARGIN = 44;
+const MARGIN = 0.07; // of the view's shorter side
 const FOLLOW_SPAN = 1800; // units across the view's shorter side when following
 
 const radians = (degrees) => (degrees * Math.PI) / 180;
@@ -16,6 +16,7 @@ class MapView {
   #zoom = 1;
   #pan = [0, 0];
   #lens = null;
+  #pointers = new Map(); // the latest event of each that is down
   #ground = document.createElement("canvas");
   #groundKey = [];
 
@@ -25,24 +26,38 @@ class MapView {
       event.preventDefault();
       this.zoomBy(Math.exp(-clamp(event.deltaY, -100, 100) / 500));
     };
-    canvas.onpointerdown = (event) => canvas.setPointerCapture(event.pointerId);
-    canvas.onpointermove = (event) => {
-      if (!event.buttons || !this.#lens) return;
-      const { scale } = this.#lens;
-      this.#pan = [this.#pan[0] - event.movementX / scale, this.#pan[1] - event.movementY / scale];
-      changed();
+    canvas.onpointerdown = (event) => {
+      canvas.setPointerCapture(event.pointerId);
+      this.#pointers.set(event.pointerId, event);
     };
+    canvas.onpointermove = (event) => this.#pointers.has(event.pointerId) && this.#lens && this.#drag(event);
+    canvas.onpointerup = canvas.onpointercancel = (event) => this.#pointers.delete(event.pointerId);
     canvas.ondblclick = () => this.recentre();
+  }
+
+  /** Two fingers zoom. One moves the map only once it is zoomed in, and until then scrolls the page. */
+  #drag(event) {
+    const before = this.#pointers.get(event.pointerId);
+    this.#pointers.set(event.pointerId, event);
+    const other = [...this.#pointers.values()].find((each) => each !== event);
+    const apart = ({ x, y }) => Math.max(Math.hypot(x - other.x, y - other.y), 1);
+    if (other) return this.zoomBy(apart(event) / apart(before));
+    if (event.pointerType === "touch" && this.#zoom <= 1) return;
+    const { scale, reach } = this.#lens;
+    const moved = [event.x - before.x, event.y - before.y];
+    this.#pan = this.#pan.map((value, axis) => clamp(value - moved[axis] / scale, -reach[axis], reach[axis]));
+    this.changed();
   }
 
   zoomBy(factor) {
     this.#zoom = clamp(this.#zoom * factor, 0.4, 16);
+    this.canvas.classList.toggle("zoomed", this.#zoom > 1);
     this.changed();
   }
 
   recentre() {
     [this.#zoom, this.#pan] = [1, [0, 0]];
-    this.changed();
+    this.zoomBy(1);
   }
 
   /** Shows the moment `time`, which lies from frame `index` up to the next. */
@@ -87,13 +102,15 @@ class MapView {
 
   #aim({ bounds: { low, high } }, here) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const room = (side, axis) => Math.max(side - 2 * MARGIN, 1) / Math.max(high[axis] - low[axis], 1000);
+    const margin = MARGIN * Math.min(width, height);
+    const room = (side, axis) => Math.max(side - 2 * margin, 1) / Math.max(high[axis] - low[axis], 1000);
     const fitted = this.follow ? Math.min(width, height) / FOLLOW_SPAN : Math.min(room(width, 0), room(height, 1));
     const scale = fitted * this.#zoom;
     const centre = this.follow ? here : between(low, high, 0.5);
     const left = width / 2 - (centre[0] + this.#pan[0]) * scale;
-    const top = height / 2 - 10 - (centre[1] + this.#pan[1]) * scale;
-    return { scale, left, top, labelled: scale > 0.11, point: ([x, y]) => [left + x * scale, top + y * scale] };
+    const top = height / 2 - (centre[1] + this.#pan[1]) * scale;
+    const reach = high.map((value, axis) => (value - low[axis]) / 2); // of dragging
+    return { scale, left, top, reach, labelled: scale > 0.06, point: ([x, y]) => [left + x * scale, top + y * scale] };
   }
 
   /** The ground is drawn again only when the camera or the bot's storey has changed. */
@@ -127,18 +144,22 @@ const SYMBOLS = Object.fromEntries(
   }).map(([kind, outline]) => [kind, new Path2D(outline)]),
 );
 
-/** The names of weapons upstairs go above their symbols, clear of any on the floor beneath. */
-function drawItems(pen, lens, { scene, gone, loose }) {
+/** An item on another storey than the bot's is hollow. One over another is drawn up and to the right of it. */
+function drawItems(pen, lens, { scene, gone, loose, place: here }) {
   const taken = new Set(gone);
   [...scene.items, ...loose].forEach(([place, kind, label], number) => {
     const [x, y] = lens.point(place);
+    const shift = scene.stacked[number] ? 11 : 0;
+    const mark = storeyMark(place, here);
     pen.save();
-    pen.translate(x, y);
-    Object.assign(pen, { globalAlpha: taken.has(number) ? 0.22 : 0.92, fillStyle: colour(kind) });
-    pen.fill(SYMBOLS[kind]);
+    pen.translate(x + shift, y - shift);
+    const style = colour(kind);
+    Object.assign(pen, { globalAlpha: taken.has(number) ? 0.22 : 0.92, fillStyle: style, strokeStyle: style });
+    pen.lineWidth = 1.3;
+    pen[mark ? "stroke" : "fill"](SYMBOLS[kind]);
     pen.globalAlpha = taken.has(number) ? 0.4 : 0.85;
     if (lens.labelled && kind === "weapon" && number < scene.items.length) {
-      write(pen, label, 0, place[2] > scene.heights[0] + 2 * OVERHEAD ? -15 : 16, colour(kind), 10);
+      write(pen, label + mark, 0, place[2] > scene.heights[0] + 2 * OVERHEAD ? -15 : 16, style, 10);
     }
     pen.restore();
   });
@@ -151,11 +172,13 @@ function drawTrail(pen, lens, frames, index, here) {
     const age = (frames[index].time - frames[k].time) / TRAIL_SECONDS;
     if (age >= 1) break;
     Object.assign(pen, { globalAlpha: 1 - age ** 2, strokeStyle: behaviourColour(frames[k]) });
+    pen.setLineDash(frames[k].behaviour ? [] : [2, 4]);
     pen.beginPath();
     traceLine(pen, lens, frames[k].place, to);
     pen.stroke();
     if (!frames[k].continues) break;
   }
+  pen.setLineDash([]);
   pen.globalAlpha = 1;
 }
 

@@ -2,19 +2,28 @@
 
 const byId = (id) => document.getElementById(id);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
-const BEHAVIOURS = ["run around", "collect items", "escape", "engage"];
+const SPARE_COLOURS = ["#f2e35c", "#ff8fd0", "#9be15d", "#d9b38c", "#f4f6fa", "#d1495b", "#2f8f83", "#7b61ff"];
 const FASTEST = 1500; // units a second; a longer step between two frames is a teleport or a new life
 
 const pageStyle = getComputedStyle(document.documentElement);
 const colours = new Map();
 
-/** A colour of the style sheet, by the name of its variable or of a behaviour. */
+/** A colour of the style sheet, by the name of its variable. */
 function colour(name) {
   if (!colours.has(name)) colours.set(name, pageStyle.getPropertyValue("--" + name.replaceAll(" ", "-")).trim());
   return colours.get(name);
 }
 
-const behaviourColour = (frame) => colour(BEHAVIOURS.includes(frame.behaviour) ? frame.behaviour : "run around");
+/** The colour of each behaviour met so far. One that the style sheet does not name takes the next spare one. */
+const behaviourColours = new Map();
+let sparesTaken = 0;
+
+function meetBehaviour(name) {
+  if (!name || behaviourColours.has(name)) return;
+  behaviourColours.set(name, colour(`behaviour ${name}`) || SPARE_COLOURS[sparesTaken++ % SPARE_COLOURS.length]);
+}
+
+const behaviourColour = (frame) => behaviourColours.get(frame.behaviour) ?? colour("unknown");
 
 function clock(seconds) {
   const whole = Math.floor(seconds);
@@ -59,6 +68,7 @@ class Match {
       const sameLife = before?.scene === frame.scene && !before.lost;
       frame.continues = sameLife && canRun(before, frame, before.place, frame.place);
       widen(frame.scene.bounds, frame.place);
+      meetBehaviour(frame.behaviour);
       this.frames.push(frame);
     }
   }
@@ -93,7 +103,10 @@ function canRun(earlier, later, from, to) {
   return Math.hypot(to[0] - from[0], to[1] - from[1]) <= FASTEST * (later.time - earlier.time);
 }
 
-/** `bounds` holds the least and the greatest x, y and z; `heights` and `storeys` are of the ground alone. */
+/**
+ * `bounds` holds the least and the greatest x, y and z; `heights` and `storeys` are of the ground alone. `stacked`
+ * says of each item whether another lies beneath it.
+ */
 function newScene(scene) {
   const bounds = { low: [Infinity, Infinity, Infinity], high: [-Infinity, -Infinity, -Infinity] };
   const ground = scene.floors.length ? scene.floors.flatMap(([corners]) => corners) : scene.points.map(([at]) => at);
@@ -101,8 +114,11 @@ function newScene(scene) {
   const heights = [bounds.low[2], bounds.high[2]];
   for (const [place] of scene.items) widen(bounds, place);
   const storeys = [...new Set(ground.map(([, , z]) => (scene.floors.length ? z : Math.ceil(z / 120) * 120)))];
-  return { ...scene, bounds, heights, storeys: storeys.sort((a, b) => a - b) };
+  const stacked = scene.items.map(([place]) => scene.items.some(([other]) => isOver(place, other)));
+  return { ...scene, bounds, heights, stacked, storeys: storeys.sort((a, b) => a - b) };
 }
+
+const isOver = (a, b) => a[2] - b[2] > OVERHEAD && Math.abs(a[0] - b[0]) < 100 && Math.abs(a[1] - b[1]) < 100;
 
 function widen({ low, high }, place) {
   for (let axis = 0; axis < 3; axis++) {

@@ -1,8 +1,12 @@
 // The header and the side panel. Text from a recording goes in as text nodes, never as markup.
 
 const LOW_HEALTH = 30;
-const NEWS_SHOWN = 12;
-const NEWS_SEARCHED = 2400; // frames
+const GUN_REASONS = {
+  table: "from the table by distance",
+  chance: "by chance",
+  memory: "from what it has learned",
+  "kept in hand": "kept in hand",
+};
 const SERVERS = { arena: "arena (synthetic)", game: "game server" };
 
 function element(tag, properties, ...children) {
@@ -19,12 +23,10 @@ const percent = (share) => `${clamp(share * 100, 0, 100)}%`;
 
 class Panel {
   #shown = null;
+  #behavioursListed = 0;
 
-  constructor(match, about, seek) {
-    Object.assign(this, { match, about, seek });
-    for (const behaviour of BEHAVIOURS) {
-      byId("behaviours").append(element("li", { style: `--colour: ${colour(behaviour)}` }, behaviour));
-    }
+  constructor(match, about) {
+    Object.assign(this, { match, about });
   }
 
   draw(index) {
@@ -33,8 +35,8 @@ class Panel {
     this.#drawHeader(frame);
     this.#drawBody(frame);
     this.#drawWhy(frame);
+    this.#drawGun(frame);
     if (frame.ranking !== this.#shown?.ranking || frame.gun !== this.#shown.gun) this.#drawRanking(frame);
-    this.#drawNews(index);
     this.#shown = frame;
   }
 
@@ -60,19 +62,28 @@ class Panel {
       const distance = Math.round(Math.hypot(...at.map((value, axis) => value - place[axis])));
       return `${name} at ${distance}${held && ", " + held}`;
     });
-    show("sight", sightings.join("; ") || "nobody");
-    byId("sight").title = sightings.join("\n");
+    byId("sight").replaceChildren(...(players.length ? sightings : ["nobody"]).map((text) => element("li", {}, text)));
   }
 
   #drawWhy({ behaviour, rule, value, exploring, late }) {
+    for (const [name, style] of [...behaviourColours].slice(this.#behavioursListed)) {
+      byId("behaviours").append(element("li", { style: `--colour: ${style}` }, name));
+      this.#behavioursListed++;
+    }
     for (const item of byId("behaviours").children) item.ariaCurrent = String(item.textContent === behaviour);
     show("exploring", late ? "too late to act on this tick" : exploring ? "exploring" : "");
     const [, condition, action] = /^IF (.*) THEN (.*)$/s.exec(rule) ?? [];
-    const unexplained = behaviour ? "The bot gave no reason." : "The recording holds no reasons for this tick.";
+    const unexplained = behaviour ? "The bot gave no reason." : "The behaviour is unknown: the recording holds no reasons for this tick.";
     const clause = (word, text) => element("span", {}, element("b", {}, word + " "), element("span", {}, text + " "));
     const clauses = condition ? [clause("IF", condition), clause("THEN", action)] : [rule || unexplained];
     if (value !== null) clauses.push(clause("WITH", `value ${value.toFixed(3)}`));
     byId("rule").replaceChildren(...clauses);
+  }
+
+  #drawGun({ behaviour, gun, gun_reason: reason }) {
+    const why = reason ? (Object.hasOwn(GUN_REASONS, reason) ? GUN_REASONS[reason] : reason) : "with no reason recorded";
+    const none = behaviour ? "None was chosen." : "The recording holds no choice.";
+    byId("gun").replaceChildren(...(gun ? [element("b", {}, gun), `, ${why}`] : [none]));
   }
 
   #drawRanking({ ranking, gun }) {
@@ -82,21 +93,6 @@ class Panel {
       const cells = [element("span", {}, label), bar, element("b", {}, score?.toFixed(1) ?? "")];
       return element("li", { className: label === gun ? "chosen" : "" }, ...cells);
     });
-    const none = element("li", { className: "none" }, gun ? `None: ${gun} was chosen without one.` : "None recorded.");
-    byId("ranking").replaceChildren(...(rows.length ? rows : [none]));
-    const [list, chosen] = [byId("ranking"), byId("ranking").querySelector(".chosen")];
-    if (chosen) list.scrollTop = chosen.offsetTop + chosen.offsetHeight - list.offsetTop - list.clientHeight;
-  }
-
-  #drawNews(index) {
-    const rows = [];
-    for (let k = index; k >= Math.max(index - NEWS_SEARCHED, 0) && rows.length < NEWS_SHOWN; k--) {
-      const { news, time } = this.match.frames[k];
-      for (const [kind, text] of news.toReversed()) {
-        const cells = [element("time", {}, clock(time)), element("span", { className: kind, title: text }, text)];
-        rows.push(element("li", { onpointerdown: () => this.seek(this.match.indexAt(time)) }, ...cells));
-      }
-    }
-    byId("news").replaceChildren(...rows);
+    byId("ranking").replaceChildren(...rows);
   }
 }

@@ -8,14 +8,24 @@ class Timeline {
   #strip = document.createElement("canvas");
   #stripKey = "";
 
-  constructor(canvas, match, seek) {
+  constructor(canvas, match, seek, settle) {
     Object.assign(this, { canvas, match });
     const scrub = (event) => match.frames.length && seek(match.indexAt(this.#timeAt(event.offsetX)));
+    // A finger may be about to scroll the page, so it seeks only once it has moved sideways, or on a tap.
+    let from = null;
     canvas.onpointerdown = (event) => {
       canvas.setPointerCapture(event.pointerId);
-      scrub(event);
+      from = event.pointerType === "touch" ? event : null;
+      if (!from) scrub(event);
     };
-    canvas.onpointermove = (event) => event.buttons && scrub(event);
+    canvas.onpointermove = (event) => {
+      if (from && Math.abs(event.x - from.x) > Math.max(Math.abs(event.y - from.y), 8)) from = null;
+      if (event.buttons && !from) scrub(event);
+    };
+    canvas.onpointerup = (event) => {
+      scrub(event);
+      settle();
+    };
   }
 
   get #secondsPerPixel() {
@@ -63,7 +73,8 @@ class Timeline {
       pen.fillRect(x, ROWS.behaviour - 2 - rise, 1, 1);
       const [commonest] = [...Map.groupBy(frames, behaviourColour)].sort((a, b) => b[1].length - a[1].length);
       pen.fillStyle = commonest[0];
-      pen.fillRect(x, ROWS.behaviour, 1, 9);
+      if (commonest[1][0].behaviour) pen.fillRect(x, ROWS.behaviour, 1, 9);
+      else if (x % 6 < 3) pen.fillRect(x, ROWS.behaviour + 4, 1, 1); // unknown
     }
   }
 

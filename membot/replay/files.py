@@ -1,0 +1,34 @@
+"""Checks on the files that `replay` reads and writes, made before time is spent on any."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from gamebots_client import Recording, RecordingError
+from membot.errors import UsageError
+
+File = str | os.PathLike[str]
+
+
+def recordings_at(paths: File | Iterable[File]) -> list[Recording]:
+    """Raises one RecordingError that names every file that is no recording."""
+    recordings, faults = [], []
+    for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
+        try:
+            recordings.append(Recording(path))
+        except RecordingError as error:
+            faults.append(str(error))
+    if len(faults) > 1:
+        faults.insert(0, f"{len(faults)} files cannot be read:")
+    if faults:
+        raise RecordingError("\n  ".join(faults))
+    return recordings
+
+
+def check_output(path: Path, sources: Iterable[Recording], overwrite: bool) -> None:
+    if path.exists() and any(path.samefile(source.path) for source in sources):
+        raise UsageError(f"{path} is the recording itself. Give the output another name.")
+    if path.is_dir() or not path.parent.is_dir():
+        raise UsageError(f"Cannot write to {path}. Name a file in a folder that exists.")
+    if path.exists() and not overwrite:
+        raise UsageError(f"{path} exists already. Choose another name, or give --overwrite.")
