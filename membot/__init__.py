@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from membot.replay.check import check_recording as check_recording
     from membot.replay.learning import learn_from_recordings as learn_from_recordings
     from membot.replay.summary import summarise_recording as summarise_recording
+    from membot.replay.table import recording_rows as recording_rows
+    from membot.replay.table import write_csv as write_csv
     from membot.viewer.page import write_viewer as write_viewer
 
 # A name here must differ from every module of this package: importing the module would replace it.
@@ -62,6 +64,8 @@ _EXPORTS = {
     "check_recording": "membot.replay.check",
     "learn_from_recordings": "membot.replay.learning",
     "summarise_recording": "membot.replay.summary",
+    "recording_rows": "membot.replay.table",
+    "write_csv": "membot.replay.table",
     "write_viewer": "membot.viewer.page",
 }
 __all__ = list(_EXPORTS)

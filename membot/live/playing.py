@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from threading import Event
@@ -11,15 +11,17 @@ from typing import Any
 import structlog
 
 from bot import Player
-from membot.bots.naming import BotLike, find_bot, make_bot, player_name, recording_header, to_settings
+from membot.bots.sources import refuse_on_import
+from membot.bots.spec import BotLike, SettingsLike, as_settings, bot_spec
 from membot.config.schema import Config, load_config, password_of
-from membot.errors import FailureError
-from membot.live import files
+from membot.errors import FailureError, UsageError
+from membot.live.autosaver import Autosaver
 from membot.live.recorder import LiveRecorder
 from membot.live.retrying import Backoff
 from membot.live.service import PlaySummary, Service
 from membot.live.signals import StopSignals
 from membot.logs import ensure_logging
+from membot.replay.memory_file import load_memories, memory_path, refuse_shipped
 from membot.replay.starting_state import record_starting_state
 
 log = structlog.get_logger()
@@ -29,7 +31,7 @@ def play(
     bot: BotLike | None = None,
     *,
     config: str | Path | None = None,
-    settings: Mapping[str, Any] | None = None,
+    settings: SettingsLike = None,
     overwrite: bool | None = None,
     stop: Event | None = None,
     **options: Any,
@@ -40,6 +42,7 @@ def play(
     the configuration's `play` section and `settings` those of its `settings` section; both win over the file
     `config`. Play ends after `seconds`, on Ctrl-C, or when another thread sets `stop`.
     """
+    refuse_on_import("play")
     loaded = load_config(config, overwrite=overwrite, settings=settings, play=options)
     ensure_logging(loaded.log_format, loaded.log_level)
     return run_play(loaded, bot, stop)
@@ -50,22 +53,27 @@ def run_play(
 ) -> PlaySummary:
     """`play`, from a configuration that is loaded already."""
     options = config.play
-    source = options.bot if source is None else source
-    source = find_bot(source) if isinstance(source, str) else source
-    kind = player_name(source)
-    name = options.name or kind
-    bot = make_bot(source, seed=options.seed, settings=to_settings(config.settings))
+    spec = bot_spec(options.bot if source is None else source, as_settings(config.settings.model_dump()))
+    bot, name = spec.make(options.seed, empty=True), options.name or spec.name
     player = Player(bot, name, password_of(options))
-    files.check_paths(options)
+    memory, watch = memory_path(spec, options.memory), options.watch
+    refuse_shipped(options.record)
+    if memory and options.record and memory.resolve() == options.record.resolve():
+        raise UsageError(f"--memory and --record both name {memory}. Give each a file of its own.")
     with StopSignals() as signals, structlog.contextvars.bound_contextvars(bot=name), ExitStack() as stack:
-        autosaver, _ = files.open_memories(stack, bot, kind, options)
+        file, loaded = load_memories(stack, bot, spec.name, memory, options.trained or spec.trained)
+        if loaded:
+            log.info("loaded", file=str(loaded))
+        if file and not bot.memories:
+            log.warning("nothing_to_save", cause=f"{spec.name} has no memories", cure="name a learner with --bot")
+        autosaver = stack.enter_context(Autosaver(file, bot.memories)) if file else None
         recorder = None
-        if options.record or options.watch:
-            header = recording_header(source, bot, name)
-            listener = _start_viewer(stack) if options.watch else None
+        if options.record or watch:
+            header = spec.header(bot, name)
+            listener = _start_viewer(stack, 0) if watch else None
             recorder = LiveRecorder(options.record, header, overwrite=config.overwrite, listener=listener)
             player.recorder = stack.enter_context(recorder)
-            record_starting_state(recorder, bot, kind)
+            record_starting_state(recorder, bot, spec.name)
         end = time.monotonic() + (options.seconds or math.inf)
 
         def asked_to_stop() -> bool:
@@ -89,9 +97,9 @@ def run_play(
     return played
 
 
-def _start_viewer(stack: ExitStack) -> Callable[[str], None]:
+def _start_viewer(stack: ExitStack, port: int) -> Callable[[str], None]:
     from membot.viewer.live import LiveViewer
 
-    viewer = stack.enter_context(LiveViewer())
+    viewer = stack.enter_context(LiveViewer(port))
     log.info("watching", url=viewer.url)
     return viewer.feed

@@ -12,7 +12,7 @@ from gamebots_client import RecordingError
 from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import RECEIVED, SENT, Recording
 from gamebots_client.recordings.writer import FORMAT_VERSION, hide_password
-from membot.bots.naming import BotLike, make_bot
+from membot.bots.spec import BotLike, spec_of_header
 from membot.errors import UsageError
 from membot.replay.playback import ANY_PASSWORD, Playback
 from membot.replay.starting_state import restore_generator, restore_memories
@@ -65,6 +65,7 @@ class _Header(msgspec.Struct):
     seed: int = 0
     name: str = "MemBot"
     settings: Settings = Settings()
+    keywords: dict[str, object] = {}
     version: str | None = None
 
 
@@ -79,7 +80,7 @@ def check_recording(path: str | os.PathLike[str], bot: BotLike | None = None) ->
             f"{path} was played by {header.bot!r}, which is not built in, and a recording is never trusted to name "
             "code to run. Name the bot yourself, with --bot file.py:Class."
         )
-    player = Player(make_bot(bot or header.bot, seed=header.seed, settings=header.settings), header.name, ANY_PASSWORD)
+    player = Player(spec_of_header(recording.header, bot).make(header.seed), header.name, ANY_PASSWORD)
     rerun = _Rerun(recording, player)
     difference = rerun.first_difference()
     if difference is None and not player.ticks:

@@ -46,7 +46,7 @@ class Playback:
         """Takes one of the server's lines."""
         if line.startswith("UPD "):  # a quarter of all lines, and good only for steering
             return None
-        seen = self.observer.observe(line)
+        seen = self.observer.observe(line, late)
         if type(seen) is Tick:
             self._advance(seen.time)
             self.late = late

@@ -22,7 +22,7 @@ from arena import Arena
 from bot import AdvanceBot, MemBot, Player
 from gamebots_client import Recorder
 from mapdata import load_map
-from membot.bots.naming import recording_header
+from membot.bots.spec import bot_spec
 
 HOUR = 3600
 _PLAY_FOR_FIVE_SECONDS = """async () => {
@@ -34,7 +34,7 @@ _PLAY_FOR_FIVE_SECONDS = """async () => {
 
 def record_hour(path: Path) -> None:
     arena, bot = Arena(load_map("DM-Foundry"), seed=1), MemBot(1)
-    with Recorder(path, recording_header("membot", bot, "membot"), lambda: arena.time) as recorder:
+    with Recorder(path, bot_spec("membot").header(bot, "membot"), lambda: arena.time) as recorder:
         arena.attach(Player(bot, "membot", recorder=recorder).receive)
         arena.attach(Player(AdvanceBot(2), "advancebot").receive)
         end = arena.time + HOUR

@@ -11,7 +11,7 @@ from arena import Arena
 from bot import AdvanceBot, MemBot, Player
 from gamebots_client import Recorder
 from mapdata import load_map
-from membot.bots.naming import recording_header
+from membot.bots.spec import bot_spec
 from membot.cli.main import main
 
 HOSTILE_NAME = "<script>alert(1)</script>"
@@ -54,7 +54,7 @@ def record(bot, source, act):
     """The Player, and the text that it recorded while `act` was given it."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "match.rec")
-        with Recorder(path, recording_header(source, bot, "hero"), lambda: 0.0) as recorder:
+        with Recorder(path, bot_spec(source).header(bot, "hero"), lambda: 0.0) as recorder:
             player = Player(bot, "hero", recorder=recorder)
             act(player)
             player.flush()

@@ -4,6 +4,7 @@ import errno
 import io
 import os
 import time
+from contextlib import suppress
 from threading import Event
 
 import pytest
@@ -12,8 +13,9 @@ from structlog.testing import capture_logs
 import membot
 from gamebots_client import RecordingError
 from gamebots_client.recordings import writer
+from membot.bots import keys
 from membot.errors import FailureError, UsageError
-from membot.live import files
+from membot.live import autosaver as autosaving
 from membot.live.autosaver import SAVE_SECONDS, Autosaver
 from memory import MemoryFile, MemoryFileError, read_memory_file, states_of, to_bytes
 from tests.support.live_servers import last_match, play_quickly
@@ -32,6 +34,11 @@ def trials_learned(path):
 
 def disk_full(*_):
     raise OSError(errno.ENOSPC, "No space left on device")
+
+
+class Filling(io.StringIO):
+    def write(self, text):
+        return disk_full() if self.tell() > 2000 else super().write(text)
 
 
 @pytest.fixture
@@ -54,11 +61,75 @@ def test_with_learning_off_the_file_is_only_read(memory):
     assert memory.stat().st_mtime_ns == before
 
 
+def test_with_learning_off_a_missing_file_is_refused_and_nothing_is_made(tmp_path):
+    with closed_port() as port, pytest.raises(UsageError, match="no memory file"):
+        play_quickly(port, None, "membot,learning=false", memory=tmp_path / "typo" / "x.memory")
+    assert not list(tmp_path.iterdir())
+
+
+def test_the_bots_memory_key_is_the_memory_flag(memory, tmp_path):
+    play_once(f"membot,memory={memory}")
+    assert trials_learned(memory) == 2
+    with closed_port() as port, pytest.raises(UsageError, match="Keep one"):
+        play_quickly(port, None, f"membot,memory={memory}", memory=tmp_path / "other.memory")
+
+
+def test_a_recording_is_replaced_only_once_there_is_a_match(tmp_path):
+    def full(peer):
+        peer.say("HELLO_BOT {ServerFull True}")
+
+    record, stop = tmp_path / "good.rec", Event()
+    record.write_text("precious")
+    with closed_port() as port:
+        assert membot.doctor(port=port, control_port=port, record=record, overwrite=True).recording is None
+        with pytest.raises(FailureError, match="did not get into a match"):
+            play_quickly(port, None, record=record, overwrite=True, seconds=0.1)
+    with scripted(full) as port, pytest.raises(FailureError, match="did not get into a match"):
+        play_quickly(port, None, record=record, overwrite=True, seconds=0.2)
+    assert record.read_text() == "precious"
+    with scripted(full, last_match(stop)) as port:
+        play_quickly(port, stop, record=record, overwrite=True)
+    assert "ServerFull" not in record.read_text()
+    membot.assert_replays(record)
+
+
+def test_a_full_disk_under_a_recording_gives_the_cause_and_the_cure(tmp_path, monkeypatch):
+    monkeypatch.setattr(writer, "_open", lambda *_: Filling())
+    with pytest.raises(FailureError, match=r"deaths: 1.*r\.rec: No space left on device; free some space"):
+        play_once(record=tmp_path / "r.rec")
+
+
+def test_the_last_save_is_tried_again(tmp_path, monkeypatch):
+    failures, counter = [disk_full] * 3, Counter()
+    monkeypatch.setattr(autosaving, "LAST_PAUSE_SECONDS", 0)
+    monkeypatch.setattr(os, "fsync", lambda _: failures and failures.pop()())
+    with MemoryFile(tmp_path / "m", "test") as file, Autosaver(file, {"counter": counter}) as autosaver:
+        counter.value, autosaver.unsaved = 7, True
+    assert (failures, read_memory_file(tmp_path / "m").states["counter"]["value"]) == ([], 7)
+
+
+@pytest.mark.parametrize("command", ["play", "learn"])
+def test_a_bot_that_leaves_a_part_out_never_strips_its_file(tmp_path, command):
+    def parts():
+        return {name: set(state) for name, state in read_memory_file(path).states.items()}
+
+    path, record = tmp_path / "m.memory", tmp_path / "r.rec"
+    play_once("membot++", memory=path, record=record)
+    before = parts()
+    with suppress(MemoryFileError):  # a refusal loses nothing either
+        if command == "play":
+            play_once("membot++", memory=path, settings={"without": ["contexts"]})
+        else:
+            membot.learn_from_recordings(record, "membot++", path, settings={"without": ["contexts"]})
+    assert parts() == before
+    assert membot.open_memory(path).knowledge
+
+
 def test_the_shipped_memory_seeds_a_new_file_and_is_never_written(memory, tmp_path, monkeypatch):
     shipped = tmp_path / "trained" / "membot.memory"
     shipped.parent.mkdir()
     shipped.write_bytes(original := memory.read_bytes())
-    monkeypatch.setattr(files, "TRAINED", shipped.parent)
+    monkeypatch.setattr(keys, "TRAINED", shipped.parent)
     for trials in 2, 3:  # the second time, each goes on from its own file
         play_once(memory=tmp_path / "seeded.memory", trained=True)
         play_once(memory=memory)
@@ -94,10 +165,7 @@ def test_mistakes_are_refused_before_connecting_and_change_nothing(memory, tmp_p
 
 
 def test_a_full_disk_stops_neither_the_match_nor_spoils_the_file(memory, tmp_path, monkeypatch):
-    class Filling(io.StringIO):
-        def write(self, text):
-            return disk_full() if self.tell() > 2000 else super().write(text)
-
+    monkeypatch.setattr(autosaving, "LAST_PAUSE_SECONDS", 0)
     before, bot = memory.read_bytes(), membot.make_bot("membot")
     monkeypatch.setattr(os, "fsync", disk_full)
     monkeypatch.setattr(writer, "_open", lambda *_: Filling())

@@ -5,6 +5,7 @@ import random
 import signal
 import subprocess
 import sys
+from pathlib import Path
 from threading import Event
 
 import pytest
@@ -121,6 +122,13 @@ def test_an_error_in_a_users_bot_is_not_taken_for_a_lost_connection(tmp_path):
     with scripted(last_match(stop)) as port, pytest.raises(ConnectionError, match="of its own"):
         play_quickly(port, stop, Clumsy, memory=tmp_path / "m.memory")
     assert read_memory_file(tmp_path / "m.memory").kind == "Clumsy"
+
+
+def test_a_bot_that_calls_exit_fails_at_its_own_line(capsys):
+    bot = f"{Path(wire.__file__).parent / 'faults' / 'faulty_bots.py'}:Exit"
+    with scripted(last_match(Event())) as port, pytest.raises(SystemExit) as ended:
+        main(["play", "--port", str(port), "--bot", bot, "--seconds", "20"])
+    assert (ended.value.code, "    sys.exit()" in capsys.readouterr().err) == (1, True)
 
 
 @pytest.mark.parametrize("times", [1, 2])

@@ -1,3 +1,5 @@
+import gzip
+
 import pytest
 
 from bot import MemBot
@@ -12,6 +14,7 @@ def test_a_learner_gets_the_events_that_the_recorded_bot_got_and_is_never_asked_
     pupil.decide = None
     learn_from_recordings(played().save(tmp_path / "a.rec"), pupil)
     assert pupil.events == played().events
+    assert pupil.trials_ended == len(played().player.outcomes)
     assert pupil.knowledge() == played().player.bot.knowledge()
 
 
@@ -43,6 +46,18 @@ def test_bad_files_are_all_named_and_change_nothing(tmp_path, capsys):
     status, _, err = run(capsys, "replay", good, "--learn", "--memory", memory, "--bot", "rlbot")
     assert (status, "another kind" in err) == (2, True)
     assert memory.read_bytes() == before
+
+
+def test_nothing_is_learned_from_a_gzipped_recording_with_a_flipped_bit(tmp_path, capsys):
+    packed, path, pupil = bytearray(gzip.compress(match().text.encode())), tmp_path / "a.rec.gz", WatchedBot(1)
+    packed[len(packed) * 3 // 4] ^= 4
+    path.write_bytes(packed)
+    for flags in [], ["--check"], ["--learn", "--memory", tmp_path / "a.mem"]:
+        status, _, err = run(capsys, "replay", path, *flags)
+        assert (status, "is damaged" in err) == (2, True)
+    with pytest.raises(RecordingError, match="is damaged"):
+        learn_from_recordings(path, pupil)
+    assert (pupil.events, list(tmp_path.iterdir())) == ([], [path])
 
 
 def test_no_file_is_made_from_no_play(tmp_path):

@@ -1,0 +1,53 @@
+"""Opens the memory file that `play` or `replay --learn` adds to."""
+
+from contextlib import ExitStack
+from pathlib import Path
+
+from bot import Bot
+from membot.bots import keys
+from membot.bots.spec import BotSpec
+from membot.errors import UsageError
+from memory import MemoryFile, read_memory_file, restore_all
+
+
+def memory_path(spec: BotSpec, given: Path | None) -> Path | None:
+    """The file that --memory or the bot's `memory` key names."""
+    if given and spec.memory and given.resolve() != spec.memory.resolve():
+        raise UsageError(f"--memory names {given}, and the bot's `memory` key {spec.memory}. Keep one.")
+    return given or spec.memory
+
+
+def refuse_shipped(path: Path | None) -> None:
+    if path and path.resolve().is_relative_to(keys.TRAINED.resolve()):
+        raise UsageError("The shipped memories are never written to. Start from them with `trained`, in a new file.")
+
+
+def load_memories(
+    stack: ExitStack, bot: Bot, kind: str, path: Path | None, trained: bool
+) -> tuple[MemoryFile | None, Path | None]:
+    """Loads `path` if it exists, or else the shipped memory if `trained`.
+
+    Returns the file to save to, which is locked until `stack` closes, and the path that was loaded. A bot that does
+    not learn has no file to save to.
+    """
+    file = None
+    if path and bot.settings.learning:
+        refuse_shipped(path)
+        file = stack.enter_context(MemoryFile(path, kind))
+    elif path and not path.exists():
+        raise UsageError(f"There is no memory file {path}, and with learning off none would be made. Check the path.")
+    if file and file.path.exists():
+        file.load_into(bot.memories)
+        return file, path
+    source = path if path and not file else _shipped(kind) if trained else None
+    if source:
+        restore_all(bot.memories, read_memory_file(source, kind).states, source=str(source))
+    return file, source
+
+
+def _shipped(kind: str) -> Path:
+    shipped = {path.stem: path for path in sorted(keys.TRAINED.glob("*.memory"))}
+    if kind not in shipped:
+        others = f", or give --bot {' or '.join(shipped)}" if shipped else ""
+        raise UsageError(f"No trained memory is shipped for {kind}. Leave out --trained{others}.")
+    return shipped[kind]
