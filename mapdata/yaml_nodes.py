@@ -2,6 +2,7 @@
 
 import difflib
 import math
+import re
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +14,34 @@ from mapdata.level import MAX_COORDINATE, MapError
 MAX_ENTRIES = 2000  # in one list
 
 
+def unknown_key_cure(key: str, known: Collection[str]) -> str:
+    close = difflib.get_close_matches(key, known, 1)
+    return f"did you mean `{close[0]}`?" if close else f"use one of {', '.join(known)}"
+
+
+def is_blank(node: yaml.Node) -> bool:
+    return node.tag == "tag:yaml.org,2002:null"
+
+
+def compose(data: bytes) -> yaml.Node | None:
+    """The nodes of a map or a configuration file, which know their lines. Raises ValueError with cause and cure."""
+    try:
+        node: yaml.Node | None = yaml.compose(data, Loader=yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        lines = sorted({mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark})
+        # PyYAML's own text quotes the file, and so perhaps a password.
+        problem = re.sub(r"(alias|handle) .*", r"\1", error.problem or "")
+        raise ValueError(
+            f"line {' to '.join(map(str, lines))}: not valid YAML ({problem}). "
+            "Indent with spaces, put a space after each colon, and put text with special characters in single quotes"
+        ) from None
+    except yaml.YAMLError:
+        raise ValueError("not UTF-8 text; save it as UTF-8") from None
+    except RecursionError:
+        raise ValueError("nested too deeply; is it the right file?") from None
+    return node
+
+
 @dataclass(frozen=True)
 class Value:
     node: yaml.Node
@@ -21,14 +50,9 @@ class Value:
     @classmethod
     def parse(cls, data: bytes) -> "Value":
         try:
-            node = yaml.compose(data, Loader=yaml.SafeLoader)
-        except yaml.MarkedYAMLError as error:
-            line = f"line {error.problem_mark.line + 1}: " if error.problem_mark else ""
-            raise MapError(f"{line}not valid YAML: {error.problem}") from None
-        except yaml.YAMLError:
-            raise MapError("not UTF-8 text; save it as UTF-8") from None
-        except RecursionError:
-            raise MapError("nested too deeply to be a map") from None
+            node = compose(data)
+        except ValueError as error:
+            raise MapError(str(error)) from None
         if node is None:
             raise MapError("the file is empty; a map needs `version`, `rooms` and `starts`")
         return cls(node, "the map")
@@ -65,7 +89,7 @@ class Value:
         return [entry.number() for entry in self.entries()]
 
     def entries(self) -> list["Value"]:
-        if self._blank():
+        if is_blank(self.node):
             return []
         if not isinstance(self.node, yaml.SequenceNode):
             raise self.error("must be a list; begin each entry with `- `")
@@ -75,22 +99,17 @@ class Value:
 
     def fields(self, required: Collection[str], optional: Collection[str] | None = ()) -> dict[str, "Value"]:
         """A mapping's values by lower-case key. With `optional` None, any key is allowed."""
-        if not (isinstance(self.node, yaml.MappingNode) or self._blank()):
+        if not (isinstance(self.node, yaml.MappingNode) or is_blank(self.node)):
             raise self.error("must be a mapping of `key: value`" + (f" with {', '.join(required)}" if required else ""))
         found: dict[str, Value] = {}
-        for key_node, node in self.node.value if not self._blank() else ():
+        for key_node, node in self.node.value if not is_blank(self.node) else ():
             label = Value(key_node, self.key)
             key = label.text().lower()
             if optional is not None and key not in (known := [*required, *optional]):
-                close = difflib.get_close_matches(key, known, 1)
-                cure = f"did you mean `{close[0]}`?" if close else f"use one of {', '.join(known)}"
-                raise label.error(f"unknown key `{label.text()}`; {cure}")
+                raise label.error(f"unknown key `{label.text()}`; {unknown_key_cure(key, known)}")
             if key in found:
                 raise label.error(f"`{key}` is given twice; join the two")
             found[key] = Value(node, key if self.key == "the map" else f"{self.key}.{key}")
         if missing := [key for key in required if key not in found]:
             raise self.error(f"`{missing[0]}` is missing")
         return found
-
-    def _blank(self) -> bool:
-        return self.node.tag == "tag:yaml.org,2002:null"

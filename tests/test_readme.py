@@ -13,8 +13,8 @@ import membot
 from arena import Arena
 from bot import Player
 from mapdata import load_map
-from membot.bots.naming import find_bot, make_bot
-from membot.cli import options
+from membot.bots.spec import bot_spec, make_bot
+from membot.cli import flags
 from membot.cli.main import main
 
 ROOT = Path(__file__).parent.parent
@@ -77,19 +77,19 @@ def ticks_played_late(bot):
 def check(monkeypatch):
     """Takes a command as far as its validated settings, with its bots and maps, and plays nothing."""
 
-    def start(path, **flags):
-        config = membot.load_config(path if path and path.exists() else None, **flags)
+    def start(path, **given):
+        config = membot.load_config(path if path and Path(path).exists() else None, **given)
         compare, arena = config.compare, config.arena
         for bot in (
             *compare.bots,
-            compare.against,
+            *([compare.against] if isinstance(compare.against, str) else compare.against),
             *arena.opponent,
             config.play.bot,
             config.replay.bot,
             config.memory.bot,
         ):
             if bot:
-                make_bot(find_bot(bot))
+                bot_spec(bot).accepted_keys()
         for name in *compare.map, arena.map:
             if name and not Path(name).suffix:
                 load_map(name)
@@ -100,7 +100,7 @@ def check(monkeypatch):
             main(words)
         return stopped.value.code == 0
 
-    monkeypatch.setattr(options, "start", start)
+    monkeypatch.setattr(flags, "load_config", start)
     return is_valid
 
 

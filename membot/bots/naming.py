@@ -10,15 +10,11 @@ from dataclasses import asdict, dataclass, field
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
-from typing import TYPE_CHECKING
 
 import membot
 from bot import BUILT_IN, Bot, Settings
 from membot.errors import UsageError
 from membot.imports import USER_MODULE_PREFIX
-
-if TYPE_CHECKING:
-    from membot.config.schema import BotSettings
 
 BotFactory = Callable[..., Bot]
 """A Bot class, or any function that takes `seed=` and `settings=` and returns a new bot."""
@@ -125,9 +121,9 @@ def recording_header(source: BotLike, bot: Bot, name: str) -> dict[str, object]:
     return {"version": membot.__version__, "bot": label(source), "seed": bot.seed, "name": name, "settings": settings}
 
 
-def to_settings(section: "BotSettings") -> Settings:
+def to_settings(section: Settings) -> Settings:
     """The configuration's `settings:` section as bots take it."""
-    return Settings(**section.model_dump())
+    return section
 
 
 def _is_bot_class(value: object) -> bool:

@@ -90,9 +90,7 @@ class BotFile:
             raise UsageError(str(error)) from None
         finally:
             _loading.reset(token)
-        classes = {
-            name: each for name, each in vars(module).items() if isinstance(each, type) and issubclass(each, Bot)
-        }
+        classes: dict[str, type[Bot]] = {name: each for name, each in vars(module).items() if _is_bot_class(each)}
         if self.class_name not in classes:
             own = [name for name, each in classes.items() if each.__module__ == module.__name__]
             cure = f"It has: {', '.join(own)}." if own else f"Define one as `class {self.class_name}(membot.Bot):`."
@@ -231,6 +229,10 @@ class _UnguardedError(BaseException):
     """Passes the file's own `except Exception`."""
 
 
+def _is_bot_class(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, Bot)
+
+
 def _module_name(path: Path) -> str:
     return USER_MODULE_PREFIX + re.sub(r"\W", "_", path.stem)
 
@@ -256,8 +258,6 @@ def _within(modules: Modules, function: Callable[..., Any]) -> Callable[..., Any
             with modules:
                 return function(*arguments, **keywords)
         except SystemExit as stop:  # it must not pass for our own
-            raise RuntimeError(f"the bot's code called exit({stop.code!r})").with_traceback(
-                stop.__traceback__
-            ) from None
+            raise RuntimeError(f"the bot called exit({stop.code!r})").with_traceback(stop.__traceback__) from None
 
     return call

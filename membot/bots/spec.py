@@ -62,9 +62,10 @@ class BotSpec:
         if isinstance(self.source, MadeBot):
             return [k.LABEL]
         factory = self.source.factory()
-        learns = not isinstance(self.source, BuiltIn) or factory(seed=0, settings=Settings()).memories
+        built_in = isinstance(self.source, BuiltIn)
+        learns = not built_in or factory(seed=0, settings=Settings()).memories
         common = [key for key in k.COMMON if key is k.LABEL or (learns and (key is not k.TRAINED_KEY or self._shipped))]
-        return [*common, *k.setting_keys(factory, self.settings), *k.keyword_keys(factory)]
+        return [*common, *k.setting_keys(factory, self.settings), *([] if built_in else k.keyword_keys(factory))]
 
     def with_keys(self, given: Mapping[str, Any]) -> "BotSpec":
         """This bot with more keys, whose values may be text. They are added to its label."""
@@ -187,9 +188,7 @@ def spec_of_header(header: Mapping[str, Any], bot: BotLike | None = None) -> Bot
     """The recorded bot, or `bot` in its place. Only a built-in name is taken from the header: it never names code."""
     if bot is None:
         if str(header.get("bot")).lower() not in BUILT_IN:
-            raise UsageError(
-                f"{header.get('bot')!r} is none of {', '.join(BUILT_IN)}. Name it with --bot file.py:Class."
-            )
+            raise UsageError(f"{header.get('bot')!r} is not built in. Name it yourself, with --bot file.py:Class.")
         bot = str(header["bot"])
     spec = bot_spec(bot, header.get("settings"))
     if isinstance(spec.source, BuiltIn | MadeBot):
@@ -220,7 +219,7 @@ def _from_text(text: str, settings: Settings) -> BotSpec:
     if isinstance(source, BuiltIn):
         text = source.title + text[len(name) :]
     spec = BotSpec(source, text, text, settings)
-    if isinstance(source, BuiltIn) and (settings.preset != "default" or settings.without):
+    if isinstance(source, BuiltIn) and set(_unusual(settings)) - {*_SHARED, "learning"}:
         _warn_of_idle_settings(spec)
     return spec._taking(given)
 
@@ -255,7 +254,7 @@ def _warn_of_idle_settings(spec: BotSpec) -> None:
     from membot.logs import ensure_logging
 
     names = [key.name for key in spec.accepted_keys()]
-    for name in ("preset", "without"):
-        if "learning" in names and name in _unusual(spec.settings) and name not in names:
+    for name in _unusual(spec.settings):
+        if "learning" in names and name not in (*names, *_SHARED):
             ensure_logging("console", "info")
             structlog.get_logger().warning("setting has no effect", setting=name, bot=spec.label)

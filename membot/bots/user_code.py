@@ -68,13 +68,17 @@ class Modules(Loader):
             if found is None or not _is_users(found):
                 return found
             if found.origin is None:  # a folder without __init__.py
-                self._names.add(name)
+                self._claim(name)
                 return found
             self._files[name] = SourceFile(Path(found.origin), Path(found.origin).read_bytes())
-        self._names.add(name)
+        self._claim(name)
         file = self._files[name].path
         folders = [str(file.parent)] if file.stem == "__init__" else None
         return spec_from_file_location(name, file, loader=self, submodule_search_locations=folders)
+
+    def _claim(self, name: str) -> None:
+        if name not in sys.modules:  # else it is the caller's, and is only being read
+            self._names.add(name)
 
     def exec_module(self, module: ModuleType) -> None:
         path, source = self._files[module.__name__]

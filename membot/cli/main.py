@@ -11,6 +11,7 @@ import typer
 
 import membot
 from membot.cli import commands
+from membot.cli.flags import with_flags
 from membot.errors import FailureError, describe, is_from_users_bot, is_mistake
 
 
@@ -37,7 +38,8 @@ def build_app() -> typer.Typer:
     )
     app.callback()(_top_level)
     for module in pkgutil.iter_modules(commands.__path__):
-        app.command(module.name)(getattr(import_module(f"{commands.__name__}.{module.name}"), module.name))
+        command = import_module(f"{commands.__name__}.{module.name}")
+        app.command(module.name)(with_flags(getattr(command, module.name), getattr(command, "SHARED_FLAGS", ())))
     return app
 
 

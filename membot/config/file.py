@@ -7,6 +7,7 @@ from typing import Any
 
 import yaml
 
+from mapdata.yaml_nodes import compose, is_blank
 from membot.errors import UsageError
 
 MAX_BYTES = 1_000_000
@@ -36,7 +37,7 @@ class Document:
         if len(self.lines) > MAX_VALUES:
             raise UsageError(f"{self.name} holds more than {MAX_VALUES:,} values; is it a configuration file?")
         if isinstance(node, yaml.SequenceNode):
-            items = [item for item in node.value if not _is_blank(item)]
+            items = [item for item in node.value if not is_blank(item)]
             self.lines |= {(*where, index): item.start_mark.line + 1 for index, item in enumerate(items)}
             return [self._convert(item, (*where, index)) for index, item in enumerate(items)]
         if isinstance(node, yaml.MappingNode):
@@ -57,13 +58,9 @@ class Document:
                 self.add_fault((*where, key), f"already set on line {self.lines[*where, key]}; keep one", line)
                 continue
             self.lines[*where, key] = line
-            if not _is_blank(value):
+            if not is_blank(value):
                 values[key] = self._convert(value, (*where, key))
         return values
-
-
-def _is_blank(node: yaml.Node) -> bool:
-    return bool(node.tag == "tag:yaml.org,2002:null")
 
 
 def read_document(path: Path) -> Document:
@@ -77,25 +74,15 @@ def read_document(path: Path) -> Document:
         raise UsageError(f"{path} is larger than {MAX_BYTES:,} bytes; is it a configuration file?")
     document = Document(str(path))
     try:
-        root = yaml.compose(data, yaml.SafeLoader)
-        if isinstance(root, yaml.MappingNode):
-            document.values = document._convert_mapping(root, ())
-        elif root is not None and not _is_blank(root):
-            raise UsageError(f"{path} should hold `key: value` lines, such as `compare:` with `runs: 8` under it.")
-    except yaml.MarkedYAMLError as error:
-        raise UsageError(_syntax_fault(path, error)) from None
-    except yaml.YAMLError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+        root = compose(data)
+    except ValueError as error:
+        raise UsageError(f"{path}, {error}.") from None
+    if root is None or is_blank(root):
+        return document
+    if not isinstance(root, yaml.MappingNode):
+        raise UsageError(f"{path} should hold `key: value` lines, such as `compare:` with `runs: 8` under it.")
+    try:
+        document.values = document._convert_mapping(root, ())
     except RecursionError:
         raise UsageError(f"{path} is nested too deeply; is it a configuration file?") from None
     return document
-
-
-def _syntax_fault(path: Path, error: yaml.MarkedYAMLError) -> str:
-    lines = sorted({mark.line + 1 for mark in (error.context_mark, error.problem_mark) if mark})
-    # PyYAML's own text quotes the file, and so perhaps a password.
-    problem = re.sub(r"(alias|handle) .*", r"\1", error.problem or "")
-    return (
-        f"{path}, line {' to '.join(map(str, lines))}: this is not valid YAML ({problem}). "
-        "Indent with spaces, put a space after each colon, and put text with special characters in single quotes."
-    )

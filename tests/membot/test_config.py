@@ -1,12 +1,8 @@
-from dataclasses import asdict
-from pathlib import Path
 
 import pytest
-import typer
 
 from bot import Settings
-from membot.cli.main import build_app
-from membot.config.schema import Config, load_config, password_of
+from membot.config.schema import load_config, password_of
 from membot.errors import UsageError
 
 CLEAN = """\
@@ -119,30 +115,12 @@ def test_a_bad_damage_flag_is_named(flag):
         load_config(compare={"scale_damage": flag})
 
 
-def test_the_schemas_defaults_are_the_bots():
-    assert Config().settings.model_dump() | {"tuning": {}} == asdict(Settings())
-
-
-def test_every_flag_of_every_command_has_a_key():
-    def keys(model):
-        return {field.alias or name for name, field in type(model).model_fields.items()}
-
-    config = Config()
-    for name, command in typer.main.get_command(build_app()).commands.items():
-        flags = {parameter.opts[0].lstrip("-").replace("-", "_") for parameter in command.params}
-        assert "config" in flags, name
-        assert flags - {"config"} <= keys(config) | keys(config.settings) | keys(getattr(config, name)), name
-
-
-def test_the_manual_has_every_key():
-    page = (Path(__file__).parents[2] / "docs" / "configuration.md").read_text(encoding="utf-8")
-    sections = {section.partition("\n")[0]: section for section in page.split("\n## ")}
-    for name, value in Config().model_dump(by_alias=True).items():
-        heading, keys = (f"`{name}`", value) if isinstance(value, dict) else ("Top level", [name])
-        assert [key for key in keys if f"`{key}`" not in sections[heading]] == [], name
+def test_a_settings_object_is_taken_as_its_dictionary_is(load):
+    assert load(CLEAN, settings=Settings(skill=2)).settings == load(CLEAN, settings={"skill": 2}).settings
+    assert load(CLEAN, settings=Settings(skill=2)).settings == Settings(skill=2)
 
 
 def test_the_parts_of_membot_plus_are_checked_with_their_line(load):
     assert load("settings:\n  without: [Enemy fire, items]\n").settings.without == ("enemy_fire", "items")
-    with pytest.raises(UsageError, match=r"(?s)line 2.*no such part"):
+    with pytest.raises(UsageError, match=r"(?s)line 2.*choose from procedural"):
         load("settings:\n  without: luck\n")

@@ -92,14 +92,14 @@ class Mine(membot.Bot):
         super().__init__(seed, settings)
     def decide(self, tick):
         return distance() in {{"x", "y", "z"}} or helper.VALUE
-print(membot.bot_spec(Mine).digest, membot.bot_spec(functools.partial(helper.Other, 1)).digest, sep="|")
+print(membot.bot_spec(Mine).digest, membot.bot_spec(functools.partial(helper.Other, size=1)).digest, sep="|")
 """
 
 
 def test_a_scripts_class_has_one_digest_until_code_that_it_uses_changes(tmp_path):
     def digests(distance, value):
         (tmp_path / "script.py").write_text(SCRIPT.format(distance=distance))
-        (tmp_path / "helper.py").write_text(f"import membot\nVALUE = {value}\nclass Other(membot.Bot): pass")
+        (tmp_path / "helper.py").write_text(f"import membot\nVALUE = {value}\ndef Other(size, seed, settings): pass")
         done = subprocess.run([sys.executable, "-B", "script.py"], cwd=tmp_path, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout.split("|")

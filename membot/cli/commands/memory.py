@@ -1,25 +1,12 @@
 import json
-from pathlib import Path
-from typing import Annotated
 
-import typer
-
-from membot.cli import options
-from membot.cli.options import option
+from membot.config.schema import Config
 from membot.errors import UsageError
 
 
-def memory(
-    file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help="A memory file, which may be in use.", show_default=False)
-    ] = None,
-    bot: Annotated[str | None, option("BOT", "Read it as this bot: for the memories of a bot of your own.")] = None,
-    as_json: Annotated[bool | None, option(None, "Print the same as JSON.", "--json")] = None,
-    log_format: options.LogFormatOption = None,
-    config: options.ConfigOption = None,
-) -> None:
+def memory(config: Config) -> None:
     """Print what a bot has learned: its rules, its knowledge of weapons, and its episodes."""
-    asked = options.start(config, log_format=log_format, memory={"file": file, "bot": bot, "json": as_json}).memory
+    asked = config.memory
     if asked.file is None:
         raise UsageError("Name a memory file, as in `membot memory bot.mem`. `membot play --memory FILE` makes one.")
 

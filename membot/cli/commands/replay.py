@@ -1,63 +1,29 @@
 import json
 from dataclasses import asdict
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any
 
 import typer
 
-from membot.cli import options
-from membot.cli.options import option
+from membot.config.replay import ReplayConfig
+from membot.config.schema import Config
 from membot.errors import UsageError
 
-if TYPE_CHECKING:
-    from membot.config.schema import Config, ReplayConfig
+SHARED_FLAGS = ("preset", "overwrite")
 
 
-def replay(
-    files: Annotated[
-        list[Path] | None,
-        typer.Argument(metavar="FILE...", help="Recordings, or raw captures of a server's lines.", show_default=False),
-    ] = None,
-    check: Annotated[bool | None, option(None, "Rerun the bot; exit 1 if it decides differently.", "--check")] = None,
-    learn: Annotated[bool | None, option(None, "Train a bot's memories on the recordings.", "--learn")] = None,
-    bot: Annotated[
-        str | None, option("BOT", "The bot to train (default: membot) or to check (default: the recorded one).")
-    ] = None,
-    memory: Annotated[Path | None, option("FILE", "The memory file that --learn adds to, or makes.")] = None,
-    preset: options.PresetOption = None,
-    html: Annotated[Path | None, option("FILE", "Write a page that plays the match.")] = None,
-    as_json: Annotated[bool | None, option(None, "Print JSON, one object for each file.", "--json")] = None,
-    overwrite: options.OverwriteOption = None,
-    log_format: options.LogFormatOption = None,
-    config: options.ConfigOption = None,
-) -> None:
+def replay(config: Config) -> None:
     """Summarise recorded matches, watch one, check a bot against them, or learn from them."""
-    loaded = options.start(
-        config,
-        log_format=log_format,
-        overwrite=overwrite,
-        settings={"preset": preset},
-        replay={
-            "files": files or None,
-            "check": check,
-            "learn": learn,
-            "bot": bot,
-            "memory": memory,
-            "html": html,
-            "json": as_json,
-        },
-    )
-    asked = loaded.replay
-    if (memory or preset) and not asked.learn:
+    asked = config.replay
+    if (config.is_flagged("replay", "memory") or config.is_flagged("settings", "preset")) and not asked.learn:
         raise UsageError("--memory and --preset go with --learn. A recording holds what its own rerun needs.")
-    if bot and not (asked.learn or asked.check):
+    if config.is_flagged("replay", "bot") and not (asked.learn or asked.check):
         raise UsageError("--bot goes with --check or --learn. Add one of them, or leave it out.")
     _validate(asked)
-    if not _run(loaded):
+    if not _run(config):
         raise typer.Exit(1)
 
 
-def _validate(asked: "ReplayConfig") -> None:
+def _validate(asked: ReplayConfig) -> None:
     if not asked.files:
         raise UsageError("Name a recording, as in `membot replay match.rec.gz`.")
     if asked.check and asked.learn:
@@ -70,7 +36,7 @@ def _validate(asked: "ReplayConfig") -> None:
         raise UsageError("--html and --memory name the same file. Give each its own.")
 
 
-def _run(config: "Config") -> bool:
+def _run(config: Config) -> bool:
     """False if a check found a difference."""
     from membot.bots.naming import to_settings
     from membot.replay.check import check_recording

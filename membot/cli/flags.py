@@ -1,0 +1,96 @@
+"""Makes a command's flags from its section of the configuration's schema."""
+
+import inspect
+import os
+from collections.abc import Callable, Iterator
+from typing import Annotated, Any, NamedTuple, get_origin
+
+import typer
+
+from membot.config.fields import Argument, Flag, Help, Section, flag
+from membot.config.file import KeyPath
+from membot.config.schema import Config, load_config
+from membot.errors import UsageError
+from membot.logs import configure_logging
+
+
+class Option(NamedTuple):
+    """One key of the configuration, as the command line and the manual show it."""
+
+    key: KeyPath
+    help: Help
+    default: Any = None
+    several: bool = False
+
+    @property
+    def name(self) -> str:
+        return str(self.key[-1])
+
+    @property
+    def flag(self) -> str:
+        return "--" + self.name.replace("_", "-")
+
+    @property
+    def shown_default(self) -> str:
+        """Empty if there is nothing to say."""
+        if self.help.default or self.default is False or self.default in (None, (), {}):
+            return self.help.default or ""
+        return ", ".join(map(str, self.default)) if isinstance(self.default, tuple) else str(self.default)
+
+
+def options_of(section: type[Section], *parent: str) -> Iterator[Option]:
+    for name, field in section.model_fields.items():
+        for mark in [each for each in field.metadata if isinstance(each, Help)][-1:]:
+            several = get_origin(field.annotation) in (tuple, dict)
+            yield Option((*parent, field.alias or name), mark, field.default, several)
+
+
+_CONFIG = Option(("config",), flag("FILE", "A YAML file of settings; flags win over it."))
+_PRESET = Option(("settings", "preset"), flag("default|paper", "`paper` takes the paper's equations and parameters."))
+
+
+def with_flags(command: Callable[[Config], None], shared: tuple[str, ...]) -> Callable[..., None]:
+    """`command` as typer takes it. `shared` names the flags that it has from outside its own section."""
+    section: Any = Config.model_fields[command.__name__].annotation
+    outside = {option.name: option for option in (_PRESET, *options_of(Config), _CONFIG)}
+    own = [option for option in options_of(section, command.__name__) if isinstance(option.help, Flag)]
+    options = [*own, *(outside[name] for name in (*shared, "log_format", "config"))]
+
+    def run(**given: Any) -> None:
+        flags: dict[Any, Any] = {}
+        for option in options:
+            *section, name = option.key
+            (flags.setdefault(section[0], {}) if section else flags)[name] = _value(option, given[option.name])
+        config = load_config(flags.pop("config"), **flags)
+        configure_logging(config.log_format, config.log_level)
+        command(config)
+
+    run.__doc__ = command.__doc__
+    run.__signature__ = inspect.Signature(list(map(_parameter, options)))  # type: ignore[attr-defined]
+    return run
+
+
+def _parameter(option: Option) -> inspect.Parameter:
+    """Every value is taken as text for the schema to check, and as a list so that no repeat is dropped unseen."""
+    mark = option.help
+    assert isinstance(mark, Flag)
+    text = mark.text + " May be repeated." * (option.several and not isinstance(mark, Argument))
+    text += f" [default: {option.shown_default}]" if option.shown_default else ""
+    shown: dict[str, Any] = {"metavar": mark.metavar, "help": text, "show_default": False}
+    annotation: Any
+    if isinstance(mark, Argument):
+        annotation = Annotated[list[str] | None if option.several else str | None, typer.Argument(**shown)]
+    else:
+        annotation = Annotated[list[str] | None if mark.metavar else bool | None, typer.Option(option.flag, **shown)]
+    return inspect.Parameter(option.name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=annotation)
+
+
+def _value(option: Option, given: Any) -> Any:
+    """None stands for a flag that was not given, so that the file can speak."""
+    if not given:
+        return os.environ.get("MEMBOT_PASSWORD") or None if option.name == "password" else None
+    if option.several or not isinstance(given, list):
+        return given
+    if len(given) > 1:
+        raise UsageError(f"{option.flag} is given {len(given)} times, and takes one value. Keep one.")
+    return given[0]

@@ -1,0 +1,16 @@
+"""The keys and flags of `membot map`."""
+
+from typing import Annotated
+
+from membot.config.fields import (
+    File,
+    Section,
+    Text,
+    argument,
+    flag,
+)
+
+
+class MapConfig(Section):
+    map: Annotated[Text | None, argument("MAP", "A bundled name or a map file.")] = None
+    png: Annotated[File | None, flag("FILE", "Draw the map in this file.")] = None

@@ -1,0 +1,19 @@
+"""The keys and flags of `membot memory`."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from membot.config.fields import (
+    File,
+    Section,
+    Text,
+    argument,
+    flag,
+)
+
+
+class MemoryConfig(Section):
+    file: Annotated[File | None, argument("FILE", "A memory file, which may be in use.")] = None
+    bot: Annotated[Text | None, flag("BOT", "Read it as this bot of your own.", "the file's own kind")] = None
+    as_json: Annotated[bool, Field(alias="json"), flag(None, "Print JSON.")] = False
