@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from bot import Decision as Decision
     from bot import Event as Event
     from bot import Gun as Gun
+    from bot import OwnBehaviour as OwnBehaviour
     from bot import Settings as Settings
     from bot import Tick as Tick
     from bot import Why as Why
@@ -44,6 +45,7 @@ _EXPORTS = {
     "Decision": "bot",
     "Event": "bot",
     "Gun": "bot",
+    "OwnBehaviour": "bot",
     "RunPlan": "membot.matches.plan",
     "Settings": "bot",
     "Tick": "bot",

@@ -1,5 +1,6 @@
 """Where a bot comes from: a built-in name, a file, a Python callable, a bot that is already made, or a program."""
 
+import inspect
 import pickle
 import re
 import shlex
@@ -80,6 +81,15 @@ class BotFile:
         return _confined(self._load(modules), modules)
 
     def _load(self, modules: Modules) -> type[Bot]:
+        classes = self.run(modules)
+        if self.class_name not in classes:
+            own = [name for name, each in classes.items() if each.__module__ == _module_name(self.path)]
+            cure = f"It has: {', '.join(own)}." if own else f"Define one as `class {self.class_name}(membot.Bot):`."
+            raise UsageError(f"{self.path} has no subclass of Bot named {self.class_name}. {cure}")
+        return classes[self.class_name]
+
+    def run(self, modules: Modules) -> dict[str, type[Bot]]:
+        """Runs the file, and gives the Bot classes that it holds."""
         token = _loading.set(self.path)
         try:
             module = _within(modules, import_module)(_module_name(self.path))
@@ -90,12 +100,7 @@ class BotFile:
             raise UsageError(str(error)) from None
         finally:
             _loading.reset(token)
-        classes: dict[str, type[Bot]] = {name: each for name, each in vars(module).items() if _is_bot_class(each)}
-        if self.class_name not in classes:
-            own = [name for name, each in classes.items() if each.__module__ == module.__name__]
-            cure = f"It has: {', '.join(own)}." if own else f"Define one as `class {self.class_name}(membot.Bot):`."
-            raise UsageError(f"{self.path} has no subclass of Bot named {self.class_name}. {cure}")
-        return classes[self.class_name]
+        return {name: each for name, each in vars(module).items() if isinstance(each, type) and issubclass(each, Bot)}
 
 
 @dataclass(frozen=True)
@@ -217,6 +222,15 @@ def source_of(bot: BotFactory | Bot) -> Source:
     return next((BuiltIn(name) for name, kind in BUILT_IN.items() if kind is bot), None) or PythonObject(bot)
 
 
+def bot_classes(path: Path) -> list[str]:
+    """Runs a file, and names the bots that it defines: not those that it imports, nor those that it only extends."""
+    file = BotFile.read(path.absolute(), "")
+    found = file.run(Modules(file.files, file.path.parent))
+    own = {each: name for name, each in reversed(found.items()) if each.__module__ == _module_name(path)}
+    bases = {base for each in own for base in each.__mro__[1:]}
+    return [name for each, name in reversed(own.items()) if each not in bases and not inspect.isabstract(each)]
+
+
 def refuse_on_import(call: str) -> None:
     """Stops a bot's file from starting `call` again each time that it is loaded."""
     if path := _loading.get():
@@ -227,10 +241,6 @@ def refuse_on_import(call: str) -> None:
 
 class _UnguardedError(BaseException):
     """Passes the file's own `except Exception`."""
-
-
-def _is_bot_class(value: object) -> bool:
-    return isinstance(value, type) and issubclass(value, Bot)
 
 
 def _module_name(path: Path) -> str:
