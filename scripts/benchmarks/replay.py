@@ -86,6 +86,7 @@ def benchmark(folder: Path, hours: int) -> None:
         print("  --html  ", measure(path, "--html", html), f"-> {html.stat().st_size / 1e6:.1f} MB")
         if path == hour:
             print("  --learn ", measure(path, "--learn", "--memory", folder / "learned.mem"))
+            print("  --csv   ", measure(path, "--csv", folder / "ticks.csv"))
             print("  --check ", measure(path, "--check"))
             print("  the page", measure_page(html), flush=True)
 

@@ -80,8 +80,9 @@ class Panel {
     byId("rule").replaceChildren(...clauses);
   }
 
-  #drawGun({ behaviour, gun, gun_reason: reason }) {
-    const why = reason ? (Object.hasOwn(GUN_REASONS, reason) ? GUN_REASONS[reason] : reason) : "with no reason recorded";
+  #drawGun({ behaviour, gun, gun_reason: reason, ranking }) {
+    const unexplained = ranking.length ? "by the scores below" : "with no reason recorded";
+    const why = Object.hasOwn(GUN_REASONS, reason) ? GUN_REASONS[reason] : reason || unexplained;
     const none = behaviour ? "None was chosen." : "The recording holds no choice.";
     byId("gun").replaceChildren(...(gun ? [element("b", {}, gun), `, ${why}`] : [none]));
   }
