@@ -10,6 +10,7 @@ from membot.config.fields import (
     Help,
     Host,
     Password,
+    Port,
     Positive,
     Section,
     Seed,
@@ -27,9 +28,10 @@ class PlayConfig(Section):
     seed: Seed = 0
     memory: Annotated[File | None, flag("FILE", "Load the bot's memories from this file, and save them.")] = None
     trained: Annotated[bool, flag(None, "Start from the shipped memory, unless --memory's file exists.")] = False
-    record: Annotated[File | None, flag("FILE", "Record the match; gzipped if the name ends in .gz.")] = None
+    record: Annotated[File | None, flag("FILE", "Record, once in a match; gzipped if the name ends in .gz.")] = None
     seconds: Annotated[Positive | None, flag("N", "Leave after this much wall time.", "never")] = None
     watch: Annotated[bool, flag(None, "Serve a page that shows the match live.")] = False
+    watch_port: Annotated[Port | None, flag("N", "Serve that page on this port; implies --watch.", "a free one")] = None
     silence_seconds: Annotated[
         float, Field(gt=0, le=3600), Help("Reconnect when the server has been silent this long.")
     ] = 10.0

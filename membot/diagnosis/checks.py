@@ -17,7 +17,8 @@ from gamebots_client import (
 )
 from gamebots_client.link import POLL_SECONDS
 from gamebots_client.watchdog import SILENCE_SECONDS
-from membot.config.schema import DoctorConfig, password_of
+from membot.config.doctor import DoctorConfig
+from membot.config.schema import password_of
 from membot.diagnosis.export_checks import INI, review
 from membot.diagnosis.findings import Finding
 from membot.diagnosis.probe_bot import ProbeBot, Task

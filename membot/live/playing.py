@@ -12,7 +12,7 @@ import structlog
 
 from bot import Player
 from membot.bots.sources import refuse_on_import
-from membot.bots.spec import BotLike, SettingsLike, as_settings, bot_spec
+from membot.bots.spec import BotLike, SettingsLike, bot_spec
 from membot.config.schema import Config, load_config, password_of
 from membot.errors import FailureError, UsageError
 from membot.live.autosaver import Autosaver
@@ -53,10 +53,10 @@ def run_play(
 ) -> PlaySummary:
     """`play`, from a configuration that is loaded already."""
     options = config.play
-    spec = bot_spec(options.bot if source is None else source, as_settings(config.settings.model_dump()))
+    spec = bot_spec(options.bot if source is None else source, config.settings)
     bot, name = spec.make(options.seed, empty=True), options.name or spec.name
     player = Player(bot, name, password_of(options))
-    memory, watch = memory_path(spec, options.memory), options.watch
+    memory, watch = memory_path(spec, options.memory), options.watch or options.watch_port is not None
     refuse_shipped(options.record)
     if memory and options.record and memory.resolve() == options.record.resolve():
         raise UsageError(f"--memory and --record both name {memory}. Give each a file of its own.")
@@ -70,7 +70,7 @@ def run_play(
         recorder = None
         if options.record or watch:
             header = spec.header(bot, name)
-            listener = _start_viewer(stack, 0) if watch else None
+            listener = _start_viewer(stack, options.watch_port or 0) if watch else None
             recorder = LiveRecorder(options.record, header, overwrite=config.overwrite, listener=listener)
             player.recorder = stack.enter_context(recorder)
             record_starting_state(recorder, bot, spec.name)

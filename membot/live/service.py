@@ -11,7 +11,7 @@ from bot import BUILT_IN, Player
 from gamebots_client import PasswordError, ProtocolError, RefusedError, UnreachableError
 from gamebots_client.link import POLL_SECONDS
 from gamebots_client.recordings import notes
-from membot.config.schema import PlayConfig
+from membot.config.play import PlayConfig
 from membot.live.autosaver import Autosaver
 from membot.live.connection import Connection, MatchEndedError
 from membot.live.recorder import LiveRecorder

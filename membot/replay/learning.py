@@ -42,6 +42,3 @@ def learn_from_recordings(
                 raise RecordingError("there is no play to learn from: every file ends before the bot's first tick")
             file.save(states_of(learner.memories))
     return summaries
-
-
-require_recordings = recordings_at

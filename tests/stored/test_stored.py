@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import membot
-from membot.live.files import TRAINED
+from membot.bots.keys import TRAINED
 from membot.matches.plan import RunPlan
 
 VERSION_1 = Path(__file__).with_name("version-1")

@@ -28,33 +28,42 @@ def _validate(asked: ReplayConfig) -> None:
         raise UsageError("Name a recording, as in `membot replay match.rec.gz`.")
     if asked.check and asked.learn:
         raise UsageError("Give --check or --learn, one at a time.")
-    if asked.learn and not asked.memory:
-        raise UsageError("Name the file that is to keep what is learned, with --memory FILE.")
     if asked.html and len(asked.files) > 1:
         raise UsageError("A page plays one match. With --html, name one recording.")
-    if asked.html and asked.memory and asked.html.resolve() == asked.memory.resolve():
-        raise UsageError("--html and --memory name the same file. Give each its own.")
+    outputs = [path.resolve() for path in (asked.html, asked.csv, asked.memory) if path]
+    if len(set(outputs)) < len(outputs):
+        raise UsageError("Two of --html, --csv and --memory name the same file. Give each its own.")
 
 
 def _run(config: Config) -> bool:
     """False if a check found a difference."""
-    from membot.bots.naming import to_settings
+    from membot.bots.spec import bot_spec
     from membot.replay.check import check_recording
-    from membot.replay.learning import learn_from_recordings, require_recordings
+    from membot.replay.files import check_output, recordings_at
+    from membot.replay.learning import learn_from_recordings
     from membot.replay.summary import summarise_recording
+    from membot.replay.table import write_csv
     from membot.replay.text import describe_learning, describe_summary
+    from membot.text import counted
     from membot.viewer.page import write_viewer
 
     asked, same = config.replay, True
-    require_recordings(asked.files)
+    recordings = recordings_at(asked.files)
+    for output in filter(None, (asked.html, asked.csv)):
+        check_output(output, recordings, config.overwrite)
     if asked.html:
         page = write_viewer(asked.files[0], asked.html, overwrite=config.overwrite)
         typer.echo(f"Wrote {page}", err=True)
+    if asked.csv:
+        rows = write_csv(asked.files, asked.csv, overwrite=config.overwrite)
+        typer.echo(f"Wrote {asked.csv}: {counted(rows, 'row')}", err=True)
     if asked.learn:
-        bot = asked.bot or "membot"
-        summaries = learn_from_recordings(asked.files, bot, asked.memory, settings=to_settings(config.settings))
+        spec = bot_spec(asked.bot or "membot", config.settings)
+        summaries = learn_from_recordings(asked.files, spec, asked.memory)
         lines = [json.dumps(asdict(summary)) for summary in summaries]
-        print("\n".join(lines) if asked.as_json else describe_learning(summaries, bot, asked.memory))
+        print(
+            "\n".join(lines) if asked.as_json else describe_learning(summaries, spec.label, asked.memory or spec.memory)
+        )
         return True
     for number, path in enumerate(asked.files):
         check = check_recording(path, asked.bot) if asked.check else None

@@ -182,3 +182,12 @@ def test_sigterm_saves_and_leaves_and_nothing_heavy_was_loaded(tmp_path):
     imported = {line.rpartition("|")[2].strip() for line in text.split("\n") if line.startswith("import time")}
     assert "numpy" in imported
     assert imported.isdisjoint({"scipy", "matplotlib", "jinja2", "arena"})
+
+
+def test_watch_port_serves_the_view_there():
+    with closed_port() as watch_port:
+        pass
+    stop = Event()
+    with capture_logs() as logs, scripted(last_match(stop)) as port:
+        play_quickly(port, stop, watch_port=watch_port)
+    assert [entry["url"] for entry in logs if entry["event"] == "watching"] == [f"http://{HOST}:{watch_port}/"]
