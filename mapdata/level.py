@@ -1,6 +1,6 @@
 """A whole map as a server needs it. Locations of starts and points are those of a standing body's centre."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from mapdata.body import GRAVITY as GRAVITY
 from mapdata.body import RUN_SPEED as RUN_SPEED
@@ -55,6 +55,7 @@ class Level:
 
     name: str
     graph: NavGraph
+    notes: tuple[str, ...] = field(default=(), kw_only=True)  # how it differs from the real map, for its user
     starts: tuple[Point, ...]
     items: tuple[Item, ...]
     space: Space  # the air, for sight and shots

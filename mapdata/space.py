@@ -6,6 +6,7 @@ A line is followed from cell to cell, so a query costs as much as the cells that
 import math
 from collections.abc import Sequence
 
+from mapdata.body import STEP_HEIGHT as STEP_HEIGHT
 from mapdata.graph import Vector
 
 Corner = tuple[float, float]
@@ -13,7 +14,6 @@ Plane = tuple[float, float, float]  # z = a x + b y + c
 Portal = tuple[float, float, "Cell"]  # the stretch of a side, measured along it, behind which a cell lies
 Side = tuple[float, float, float, list[Portal]]  # the outward normal, and the normal's product with the side's points
 
-STEP_HEIGHT = 35.0
 _BUCKET = 128.0
 _SLACK = 0.01
 _UP, _DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
@@ -36,9 +36,11 @@ class Cell:
 
     def open_to(self, other: "Cell", side: int, start: Corner, end: Corner) -> None:
         """Make a portal of the stretch from `start` to `end` of one side."""
-        nx, ny, _, portals = self.sides[side]
+        nx, ny, _, _ = self.sides[side]
         low, high = sorted(nx * y - ny * x for x, y in (start, end))
-        portals.append((low - _SLACK, high + _SLACK, other))
+        for mx, my, _, portals in self.sides:
+            if abs(mx - nx) + abs(my - ny) < 1e-9:  # a line may leave by either of two sides that run straight on
+                portals.append((low - _SLACK, high + _SLACK, other))
 
     def height(self, x: float, y: float, tops: Sequence[float] = ()) -> float:
         """The floor's height, given the heights of the movers' tops."""

@@ -14,10 +14,15 @@ from mapdata.reading.yaml_map import read_yaml_map
 MAX_BYTES = {".navmesh": 8_000_000, ".yaml": 500_000, ".yml": 500_000}
 
 
+def bundled_name(name_or_path: str | PathLike[str]) -> str | None:
+    """The bundled map that is meant, if one is. Case is ignored, and the prefix may be left off."""
+    given = name_or_path.strip().lower() if isinstance(name_or_path, str) else None
+    return next((name for name in BUNDLED if given in (name.lower(), name.lower().partition("-")[2])), None)
+
+
 def load(name_or_path: str | PathLike[str], seed: int) -> Level:
-    for name in BUNDLED:
-        if isinstance(name_or_path, str) and name_or_path.strip().lower() in (name.lower(), name[3:].lower()):
-            return _read(files("mapdata").joinpath("maps", f"{name}.yaml").read_bytes(), name, None)
+    if name := bundled_name(name_or_path):
+        return _read(files("mapdata").joinpath("maps", f"{name}.yaml").read_bytes(), name, None)
     path = Path(name_or_path).expanduser()
     limit = MAX_BYTES.get(path.suffix.lower())
     if limit is None:

@@ -4,10 +4,12 @@ import math
 import random
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate, cycle, islice, pairwise
 
+from mapdata.body import HALF_HEIGHT
 from mapdata.catalogue import STARTING_WEAPONS, WEAPONS
-from mapdata.graph import HALF_HEIGHT, Kind, Vector
+from mapdata.graph import Kind, Vector
 from mapdata.level import MAX_COORDINATE, Level, MapError
 from mapdata.reading.builder import Builder
 from mapdata.reading.waypoints import Spot, has_elbow_room
@@ -18,6 +20,9 @@ MAX_POLYGONS = 30_000
 _ROUGHNESS = 14.0  # a polygon that is flat to within this stays one cell
 _HEADROOM = 600.0  # the mesh has no ceilings, so they are put this high, or under the next floor
 _LEAST_HEADROOM = 2 * HALF_HEIGHT + 24
+_MOSTLY = 2 / 3
+_COARSE = 70_000.0  # square units; the polygons of the ground outside are at least this large on average
+_LEAST_ARENA = 500_000.0  # square units; a smaller part is a ledge or the top of a crate
 _SUPPLIES = ("health_pack", "shield", "health_pack", "health_vial", "health_vial", "super_shield", "udamage")
 
 _Polygon = tuple[int, ...]  # vertex numbers, anticlockwise
@@ -25,7 +30,8 @@ _Polygon = tuple[int, ...]  # vertex numbers, anticlockwise
 
 def read_navmesh(data: bytes, name: str, seed: int) -> Level:
     vertices, polygons = _parse(data)
-    pieces = [piece for polygon in _main_floor(polygons) for piece in _flat_pieces(polygon, vertices)]
+    floor = _main_floor(polygons, vertices)
+    pieces = [piece for polygon in floor for piece in _flat_pieces(polygon, vertices)]
     ceilings = _ceilings(pieces, vertices)
     # The mesh already keeps a body's radius from the walls, so it serves both sight and bodies.
     space = _space(pieces, vertices, ceilings)
@@ -42,7 +48,13 @@ def read_navmesh(data: bytes, name: str, seed: int) -> Level:
     rng.shuffle(keys)
     for key, spot in zip(keys, _scatter(body_space, len(keys), rng, taken), strict=True):
         builder.item(spot, key)
-    return builder.finish(lambda spot, problem: None)  # a spot that proves out of reach is left out
+    level = builder.finish(lambda spot, problem: None)  # a spot that proves out of reach is left out
+    note = (
+        f"{name} uses {len(floor) / len(polygons):.0%} of its mesh's polygons and "
+        f"{_area(floor, vertices) / _area(polygons, vertices):.0%} of its area, as one connected floor; "
+        "its starts and items are not the real ones"
+    )
+    return replace(level, notes=(note,))
 
 
 def _parse(data: bytes) -> tuple[list[Vector], list[_Polygon]]:
@@ -85,11 +97,27 @@ def _edges(polygon: _Polygon) -> Iterator[tuple[int, int]]:
     return zip(polygon, polygon[1:] + polygon[:1], strict=True)
 
 
-def _main_floor(polygons: list[_Polygon]) -> list[_Polygon]:
-    """The connected part with the most polygons. By area, bare ground outside the walls would often win."""
+def _main_floor(polygons: list[_Polygon], vertices: list[Vector]) -> list[_Polygon]:
+    """The connected part with the most polygons, unless it is bare ground or a roof outside the map's walls.
+
+    Such ground is mostly level, stretches across the whole mesh, and has far larger polygons than the rooms do.
+    """
+    parts = sorted(_parts(polygons), key=len, reverse=True)
+    whole = _extent(polygons, vertices)
+
+    def is_wide_and_level(part: list[_Polygon]) -> bool:
+        return _extent(part, vertices) >= _MOSTLY * whole and _level_share(part, vertices) >= _MOSTLY
+
+    rooms = next((part for part in parts if not is_wide_and_level(part)), None)
+    if rooms is None or (area := _area(rooms, vertices)) < _LEAST_ARENA:
+        return parts[0]
+    coarse = max(_COARSE, 2 * area / len(rooms))
+    return next(part for part in parts if _area(part, vertices) / len(part) < coarse)
+
+
+def _parts(polygons: list[_Polygon]) -> Iterator[list[_Polygon]]:
     owners = {edge: polygon for polygon in polygons for edge in _edges(polygon)}
     seen: set[_Polygon] = set()
-    largest: list[_Polygon] = []
     for first in polygons:
         if first in seen:
             continue
@@ -100,8 +128,26 @@ def _main_floor(polygons: list[_Polygon]) -> list[_Polygon]:
                 if (other := owners.get((end, start))) and other not in seen:
                     seen.add(other)
                     part.append(other)
-        largest = max(largest, part, key=len)
-    return largest
+        yield part
+
+
+def _area(polygons: list[_Polygon], vertices: list[Vector]) -> float:
+    return sum(signed_area([vertices[index][:2] for index in polygon]) for polygon in polygons)
+
+
+def _extent(polygons: list[_Polygon], vertices: list[Vector]) -> float:
+    """The area of the rectangle round them."""
+    xs, ys, _ = zip(*(vertices[index] for polygon in polygons for index in polygon), strict=True)
+    return float((max(xs) - min(xs)) * (max(ys) - min(ys)))
+
+
+def _level_share(polygons: list[_Polygon], vertices: list[Vector]) -> float:
+    """The greatest share of their area that lies at about one height."""
+    areas: dict[int, float] = defaultdict(float)
+    for polygon in polygons:
+        height = sum(vertices[index][2] for index in polygon) / len(polygon)
+        areas[round(height / _ROUGHNESS)] += _area([polygon], vertices)
+    return max(sum(areas.get(band + i, 0.0) for i in (-1, 0, 1)) for band in areas) / sum(areas.values())
 
 
 def _plane(corners: list[Vector]) -> Plane:

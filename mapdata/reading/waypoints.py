@@ -1,20 +1,23 @@
 """Derives path points and links from open space, as a mapper and the game's editor would between them."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from itertools import pairwise
+from itertools import count, pairwise
 
-from mapdata.graph import JUMP, RADIUS, WALK, Vector
-from mapdata.level import GRAVITY, RUN_SPEED, TRIGGER_RADIUS
-from mapdata.space import STEP_HEIGHT, Cell, Space, step_across
+from mapdata.body import GRAVITY, RADIUS, RUN_SPEED, STEP_HEIGHT
+from mapdata.graph import JUMP, WALK, Vector
+from mapdata.level import TRIGGER_RADIUS
+from mapdata.space import Cell, Space, step_across
 
 _SPACING = 300.0  # between path points
 _MOST_SPACED_POINTS = 4000  # on a vast map they spread out
 _ELBOW_ROOM = 30.0  # kept from walls and ledges where that is possible
 _DETOUR = 1.1  # no link is made where two others do nearly as well
 _HIGHEST_DROP = 700.0  # well short of a fall that hurts
+_CROWD = 40  # given spots in one bucket, or round one guard, past which the work must not grow with their square
 
 
 @dataclass(eq=False)
@@ -25,6 +28,9 @@ class Spot:
     cell: Cell
     trigger: bool = False  # a body that comes near is thrown or teleported, so no walk starts or passes here
     links: dict["Spot", tuple[float, int]] = field(default_factory=dict)  # length and flags
+
+
+_Steps = dict[Spot, list[tuple[Spot, float]]]
 
 
 def walk(cell: Cell, start: Vector, x: float, y: float, may_drop: bool = False) -> tuple[Cell, bool] | None:
@@ -70,21 +76,41 @@ class Waypoints:
         self._reach = 3 * self._spacing  # the longest link
         self._buckets: dict[tuple[float, float], list[Spot]] = {}
         self._triggers = [spot.feet for spot in given if spot.trigger]
-        for spot in given:
-            self._add(spot)
+        crowded_out = self._add_given(given)
         self._spread()
         guards = {cell: guard for cell in self._cells if (guard := self._guard(cell))}
-        self._link([(spot, other) for spot in self.spots for other in self._around(spot.feet, self._reach)])
-        for chain in self._chains(given, guards):
+        linked = [spot for spot in self.spots if spot not in crowded_out]
+        self._link([(spot, other) for spot in linked for other in self._around(spot.feet, self._reach)])
+        for spot in (spot for spot in given if spot in crowded_out):
+            for other in self._around(spot.feet, self._spacing)[:4]:
+                if self._walkable_both_ways(spot, other):
+                    spot.links[other] = other.links[spot] = math.dist(spot.feet, other.feet), WALK
+        for chain in self._chains([spot for spot in given if spot not in crowded_out], guards):
             self._mend(chain)
+
+    def _add_given(self, given: list[Spot]) -> set[Spot]:
+        """In a crowd, a spot that is a short walk from another will be linked only to its neighbours. Returns those."""
+        counts = Counter(self._bucket(spot.feet) for spot in given)
+        crowded_out = set()
+        for spot in given:
+            near = self._around(spot.feet, self._spacing / 2) if counts[self._bucket(spot.feet)] > _CROWD else []
+            if any(self._walkable_both_ways(spot, other) for other in near[:4]):
+                self.spots.append(spot)
+                crowded_out.add(spot)
+            else:
+                self._add(spot)
+        return crowded_out
 
     def _add(self, spot: Spot) -> None:
         self.spots.append(spot)
-        self._buckets.setdefault((spot.feet[0] // self._reach, spot.feet[1] // self._reach), []).append(spot)
+        self._buckets.setdefault(self._bucket(spot.feet), []).append(spot)
+
+    def _bucket(self, feet: Vector) -> tuple[float, float]:
+        return feet[0] // self._reach, feet[1] // self._reach
 
     def _around(self, feet: Vector, radius: float) -> list[Spot]:
         """The spots within a radius, nearest first."""
-        column, row = feet[0] // self._reach, feet[1] // self._reach
+        column, row = self._bucket(feet)
         found = [
             spot
             for i in (-1, 0, 1)
@@ -131,6 +157,9 @@ class Waypoints:
         found = walk(start.cell, start.feet, *end.feet[:2])
         return found is not None and _holds(found[0], end) and self._safe(start, end)
 
+    def _walkable_both_ways(self, one: Spot, other: Spot) -> bool:
+        return not (one.trigger or other.trigger) and self._walkable(one, other) and self._walkable(other, one)
+
     def _link(self, pairs: list[tuple[Spot, Spot]]) -> None:
         """Link those pairs that have room to spare on both sides, shortest first."""
         for start, end in sorted(pairs, key=lambda pair: math.dist(pair[0].feet, pair[1].feet)):
@@ -155,16 +184,30 @@ class Waypoints:
                         x, y = nx * inside - ny * along, ny * inside + nx * along
                         door = Spot((x, y, cell.height(x, y)), cell)
                         yield [guard, Spot(cell.centre, cell), door, Spot(other.centre, other), guards[other]]
+        counts = Counter(spot.cell for spot in given)
+        known = {cell: self._costs(guard) for cell, guard in guards.items() if counts[cell] > _CROWD}
         for spot in given:
             if spot.cell in guards:
-                yield [guards[spot.cell], Spot(spot.cell.centre, spot.cell), spot]
-                if not spot.trigger:
+                chain = [guards[spot.cell], Spot(spot.cell.centre, spot.cell), spot]
+                there, back = known.get(spot.cell, ({}, {}))
+                if there.get(spot, math.inf) >= _allowance(chain):
+                    yield chain
+                if not spot.trigger and back.get(spot, math.inf) >= _allowance(chain):
                     yield [spot, Spot(spot.cell.centre, spot.cell), guards[spot.cell]]
+
+    def _costs(self, guard: Spot) -> tuple[dict[Spot, float], dict[Spot, float]]:
+        """The length of the best way from a guard to each spot, and back: two searches in place of two a spot."""
+        onward: _Steps = defaultdict(list)
+        backward: _Steps = defaultdict(list)
+        for spot in self.spots:
+            for other, (length, _) in spot.links.items():
+                onward[spot].append((other, length))
+                backward[other].append((spot, length))
+        return _shortest(guard, onward), _shortest(guard, backward)
 
     def _mend(self, chain: list[Spot]) -> None:
         """Where the links offer nothing nearly as short as a walk, add the least of it that will do."""
-        length = sum(math.dist(a.feet, b.feet) for a, b in pairwise(chain))
-        if _connected(chain[0], chain[-1], 1.3 * length + 100):
+        if _connected(chain[0], chain[-1], _allowance(chain)):
             return
         kept = [0]
         while kept[-1] < len(chain) - 1:
@@ -184,8 +227,8 @@ class Waypoints:
 
 
 def _divide(low: float, high: float, step: float) -> list[float]:
-    count = max(1, round((high - low) / step))
-    return [low + (high - low) * (i + 0.5) / count for i in range(count)]
+    parts = max(1, round((high - low) / step))
+    return [low + (high - low) * (i + 0.5) / parts for i in range(parts)]
 
 
 def _holds(cell: Cell, spot: Spot) -> bool:
@@ -207,6 +250,25 @@ def _is_wide(start: Spot, end: Spot, may_drop: bool) -> bool:
         if not (halfway and walk(halfway[0], (x, y, 0.0), x1, y1)):
             return False
     return True
+
+
+def _allowance(chain: list[Spot]) -> float:
+    """How long a way over the links may be, and still be nearly as short as this walk."""
+    return 1.3 * sum(math.dist(a.feet, b.feet) for a, b in pairwise(chain)) + 100
+
+
+def _shortest(start: Spot, steps: _Steps) -> dict[Spot, float]:
+    """Dijkstra's search."""
+    costs: dict[Spot, float] = {}
+    order = count()
+    queue = [(0.0, next(order), start)]
+    while queue:
+        cost, _, spot = heappop(queue)
+        if spot not in costs:
+            costs[spot] = cost
+            for other, length in steps[spot]:
+                heappush(queue, (cost + length, next(order), other))
+    return costs
 
 
 def _connected(start: Spot, end: Spot, within: float) -> bool:

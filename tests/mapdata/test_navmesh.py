@@ -1,10 +1,6 @@
-from pathlib import Path
-
 import pytest
 
 from mapdata import MapError, load_map
-
-SHARED = Path(__file__).parents[3] / "shared" / "game" / "navmesh"
 
 # A floor, a ramp up from its east end, and a deck that turns back over it; then a wider, lone roof.
 HAIRPIN = """\
@@ -76,10 +72,42 @@ def test_a_broken_mesh_is_refused(tmp_path, text, message):
         load_map(path)
 
 
-@pytest.mark.skipif(not SHARED.is_dir(), reason="needs Pogamut's .navmesh files")
-def test_the_graph_covers_a_real_floor():
-    for path in SHARED.glob("*.navmesh"):
-        level = load_map(path)
+def mesh_of(tmp_path, *floors):
+    """Each floor is a function from a column and a row to a vertex, and the squares that it has."""
+    numbers, polygons = {}, []
+    for vertex, squares in floors:
+        for i, j in squares:
+            corners = [vertex(*corner) for corner in ((i, j), (i, j + 1), (i + 1, j + 1), (i + 1, j))]
+            polygons.append("p " + " ".join(str(numbers.setdefault(corner, len(numbers))) for corner in corners))
+    (path := tmp_path / "DM-Mesh.navmesh").write_text(
+        "\n".join([*(f"v {x} {y} {z}" for x, y, z in numbers), *polygons])
+    )
+    return path
+
+
+def squares(side):
+    return [(i, j) for i in range(side) for j in range(side)]
+
+
+RING = (lambda i, j: (200 * i, 200 * j, 20 * i), [(i, j) for i, j in squares(8) if not (1 < i < 6 and 1 < j < 6)])
+
+
+@pytest.mark.parametrize("height", [-900, 900])
+def test_the_ground_or_roof_outside_the_walls_is_not_the_floor(tmp_path, height):
+    outside = (lambda i, j: (600 * i - 2500, 600 * j - 2500, height), squares(12))
+    level = load_map(mesh_of(tmp_path, outside, RING))
+    assert all(0 < point.location[2] < 250 for point in level.graph.points.values())
+    assert "25% of its mesh's polygons and 4% of its area" in level.notes[0]
+
+
+def test_a_level_hall_is_preferred_to_the_crate_in_it(tmp_path):
+    hall = (lambda i, j: (600 * i, 600 * j, 0), squares(4))
+    crate = (lambda i, j: (900 + 100 * i, 900 + 100 * j, 120), squares(2))
+    assert {point.location[2] for point in load_map(mesh_of(tmp_path, hall, crate)).starts} == {44}
+
+
+def test_the_graph_covers_the_floor(tmp_path, hairpin):
+    for level in load_map(hairpin), load_map(mesh_of(tmp_path, RING)):
         assert len(level.items) >= 25
         for cell in level.space.cells:
             x, y, z = cell.centre
