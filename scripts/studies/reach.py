@@ -3,7 +3,7 @@
     python -m scripts.studies.reach [MAP ...]
 
 A lone bot visits every item in a shuffled order. An item counts if the bot touches it within twice the time that its
-path takes at a run, plus five seconds. The exit status is 1 if any map is under 98%.
+path takes at a run, plus five seconds; a death starts the trip afresh. The exit status is 1 if any map is under 98%.
 """
 
 import argparse
@@ -13,12 +13,13 @@ import sys
 from dataclasses import dataclass
 
 from arena import Arena
-from bot import Bot, Player, Tick
+from bot import Bot, Event, Player, Tick
 from gamebots_client import Command, Vec
 from mapdata import BUNDLED, Level, MapError, load_map
 from mapdata.body import RUN_SPEED
 
 TARGET = 0.98
+OUT_OF_REACH = {("DM-Chasm", "health_keg")}  # put there on purpose, so not counted
 TOUCH_RADIUS, TOUCH_HEIGHT = 25 + 22, 44 + 8  # a body's cylinder and the smallest pickup's
 
 
@@ -26,6 +27,7 @@ TOUCH_RADIUS, TOUCH_HEIGHT = 25 + 22, 44 + 8  # a body's cylinder and the smalle
 class Tally:
     items: int = 0
     reached: int = 0
+    deaths: int = 0
     seconds: float = 0.0  # on the trips that ended in time
     running_seconds: float = 0.0  # what those trips' paths would take at a run
 
@@ -36,6 +38,11 @@ class Tourist(Bot):
         self.tally = tally
         self.stops: list[tuple[Vec, str | None]] | None = None
         self._trip: tuple[float, float] | None = None  # when it began, and its path's time at a run
+
+    def learn(self, event: Event) -> None:
+        if event.died:
+            self.tally.deaths += 1
+            self._trip = None
 
     def decide(self, tick: Tick) -> list[Command]:
         if self.stops is None:
@@ -61,7 +68,7 @@ class Tourist(Bot):
 
 def tour(level: Level, seed: int, tally: Tally, updates: bool = True) -> None:
     """Without `updates`, the bot is sent no UPD, as on some real servers."""
-    tally.items += len(level.items)
+    tally.items += sum((level.name, item.key) not in OUT_OF_REACH for item in level.items)
     arena, tourist = Arena(level, seed), Tourist(seed, tally)
     player = Player(tourist)
     arena.attach(lambda lines: player.receive([line for line in lines if updates or not line.startswith("UPD")]))
@@ -74,8 +81,8 @@ def main() -> int:
     parser.add_argument("maps", nargs="*", metavar="MAP", help="measured after the bundled maps")
     parser.add_argument("--seeds", type=int, default=5, help="tours of each map")
     arguments = parser.parse_args()
-    print("| Map | Items | Reached | Time over path cost | Reached, no UPD | Time, no UPD |")
-    print("|---|---|---|---|---|---|")
+    print("| Map | Items | Reached | Time over path cost | Reached, no UPD | Time, no UPD | Deaths |")
+    print("|---|---|---|---|---|---|---|")
     worst = 1.0
     for name in [*BUNDLED, *arguments.maps]:
         tallies = {True: Tally(), False: Tally()}
@@ -91,6 +98,7 @@ def main() -> int:
             share = tally.reached / tally.items if tally.items else 1.0
             worst = min(worst, share)
             cells += [f"{share:.1%}", f"{tally.seconds / (tally.running_seconds or math.nan):.2f}"]
+        cells.append(str(sum(tally.deaths for tally in tallies.values())))
         print(f"| {' | '.join(cells)} |", flush=True)
     return int(worst < TARGET)
 

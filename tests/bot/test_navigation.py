@@ -9,8 +9,9 @@ import pytest
 
 from arena import Arena
 from bot import Bot, Player
+from gamebots_client import commands
 from mapdata import BUNDLED, load_map
-from mapdata.graph import Kind, NavGraph
+from mapdata.graph import FORCED, JUMP, Kind, Link, NavGraph
 from scripts.studies.reach import Tally, tour
 from tests.support.sketches import sketch
 
@@ -51,6 +52,7 @@ def arrived(bot, goal):
 def test_it_reaches_every_item(name, updates):
     tour(load_map(name), 0, tally := Tally(), updates)
     assert tally.reached == tally.items > 20
+    assert tally.deaths == 0
 
 
 LEDGE = "blocks: [{{x: [200, 1000], y: [-1000, 1000], z: [0, {}]}}]\n"
@@ -178,3 +180,39 @@ def test_travel_time_is_about_what_the_trip_takes():
     assert took == pytest.approx(expected, abs=0.6)
     assert took > 6
     assert times[-1][1:] == (pytest.approx(0, abs=0.4), pytest.approx(expected))
+
+
+def test_dodging_all_the_way_over_a_chasm_it_never_falls_and_still_arrives():
+    level, goal = load_map("DM-Chasm"), (0, -1000, 44)
+    for seed in range(4):
+        orders, promised = dodging(go_to(goal), seed)
+        bot = drive(level, orders, 30, start=(0, 1000, 44))
+        assert len(promised) > 5
+        assert min(z for _, _, z in bot.track) > -20
+        assert min(math.dist(here, goal) for here in bot.track) < 100
+
+
+def test_it_picks_its_route_up_after_dodges_that_it_did_not_order():
+    goal, rng = (800, 800, 44), random.Random(0)
+
+    def orders(tick):
+        dodge = [commands.Dodge((0, rng.choice((-1, 1)), 0))] if tick.time < 12 and tick.time % 1.5 < 0.25 else []
+        return [*tick.navigator.go_to(goal), *dodge]
+
+    bot = drive(sketch("blocks: [{x: [0, 60], y: [-600, 1000], z: [0, 600]}]"), orders, 18, start=(-800, 800, 44))
+    assert arrived(bot, goal)
+    assert not bot.failed
+
+
+@pytest.mark.parametrize("updates", [True, False])
+def test_it_dies_once_on_each_link_that_leads_into_a_void_and_then_goes_round(updates):
+    """Two short cuts to the chasm's island look like walks, as a mapper's forced links can."""
+    level = load_map("DM-Chasm")
+    graph, island = level.graph, level.graph.nearest((0, 0, -16))
+    false = [Link(graph.nearest(place).id, island.id, FORCED) for place in ((-700, 950, 44), (-800, 300, 44))]
+    links = [link for point in graph.points for link in graph.links_from(point) if not link.flags & JUMP]
+    level = replace(level, graph=NavGraph(graph.points.values(), links + false))
+    bot = drive(level, go_to(island.location), 40, updates, start=(-1240, 1020, 44))
+    falls = sum(here[2] > -150 >= there[2] for here, there in pairwise(bot.track))
+    assert falls == 2
+    assert arrived(bot, island.location)
