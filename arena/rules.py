@@ -20,4 +20,4 @@ class Rules:
     weapon_stay: bool = False
     goal_score: int = 0  # 0: no limit
     time_limit: int = 0  # minutes; 0: no limit
-    allow_cheats: bool = False  # ADDINV, CHATTR and CONF Invulnerable
+    allow_cheats: bool = False  # the commands that would give one bot an advantage, such as ADDINV

@@ -15,6 +15,7 @@ from arena.ports.bot_port import BotConnection, BuiltIn
 from arena.ports.connection import Connection
 from arena.ports.control_port import FASTEST, SLOWEST, ControlConnection
 from arena.rules import GAME_SECONDS_PER_SECOND, STEP
+from gamebots_client import check_password
 from gamebots_client import messages as m
 from gamebots_client.framing import to_bytes
 
@@ -244,10 +245,9 @@ def _check_password(host: str, password: str | None) -> None:
     if password is None:
         if not _is_loopback(host):
             raise ArenaError(f"other machines could take control of an arena on {host!r}; set a password")
-    elif not 0 < len(password) <= _LONGEST_PASSWORD or any(c in "{}" or not " " <= c <= "~" for c in password):
-        raise ArenaError(
-            f"no client can send this password; use 1 to {_LONGEST_PASSWORD:,} printable ASCII characters, no braces"
-        )
+    elif not 0 < len(password) <= _LONGEST_PASSWORD:
+        raise ArenaError(f"GameBots2004 cannot carry this password; use 1 to {_LONGEST_PASSWORD:,} characters")
+    check_password(password)
 
 
 def _is_loopback(host: str) -> bool:

@@ -14,7 +14,6 @@ from arena.world.match import Match
 from arena.world.shots import Hit, Source
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
-from mapdata.body import HALF_HEIGHT
 from mapdata.catalogue import mode_by_damage_type
 
 SAFE_FALL_SPEED = 1320.0
@@ -130,6 +129,8 @@ def kill(match: Match, victim: Pawn, killer: Contestant | None, damage_type: str
             )
             other.out.append(encode(m.Killed(player.id, body_name, killer_id, *details)))
     if drops:
+        if shot := victim.gun.last_shot(match.time):
+            match.last_shots.append((victim, shot, victim.target))
         _drop_weapon(match, victim)
     match.remove_pawn(victim)
 
@@ -137,10 +138,8 @@ def kill(match: Match, victim: Pawn, killer: Contestant | None, damage_type: str
 def _drop_weapon(match: Match, pawn: Pawn) -> None:
     """A dying player leaves the weapon in hand on the floor below, unless that is in a kill zone."""
     facts, rounds = pawn.gun.weapon.facts, pawn.gun.rounds()
-    (x, y, _), floor = pawn.body.location, match.physics.floor_under(pawn.body.location)
-    if any(rounds) and not facts.melee and floor is not None and not match.physics.deadly((x, y, floor + HALF_HEIGHT)):
-        name = match.new_id(f"{facts.pickup_class.partition('.')[2]}id")
-        match.items.drop(name, facts.key, (x, y, floor), rounds, match.time)
+    if any(rounds) and not facts.melee and (floor := match.physics.landing(pawn.body.location)):
+        match.items.drop(match.new_item_id(facts.pickup_class), facts.key, floor, rounds, match.time)
 
 
 def _count_death(match: Match, victim: Contestant, killer: Contestant | None) -> None:

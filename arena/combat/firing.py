@@ -40,12 +40,21 @@ def work(match: Match, pawn: Pawn) -> None:
         _fire(match, pawn, shot)
 
 
+def fire_last_shots(match: Match) -> None:
+    """Set off what those who have just died had loaded."""
+    while match.last_shots:
+        pawn, shot, target = match.last_shots.pop(0)
+        pawn.target = target
+        _fire(match, pawn, shot)
+        pawn.target = None
+
+
 def first_body(match: Match, shooter: Pawn | None, start: Vec, ray: Vec) -> tuple[float, Pawn] | None:
     """The first body along a ray, and the fraction of the ray before it; None if there is none before a wall."""
     nearest: tuple[float, Pawn] | None = None
     for pawn in match.pawns:
         if pawn is not shooter:
-            fraction = meets_body(start, ray, pawn.body.location)
+            fraction = meets_body(start, ray, pawn.body.location, pawn.body.crouch)
             if fraction is not None and (nearest is None or fraction < nearest[0]):
                 nearest = fraction, pawn
     return nearest if nearest and match.physics.clear(start, along(start, ray, nearest[0])) else None

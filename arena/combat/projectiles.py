@@ -114,7 +114,7 @@ def _touched(match: Match, projectile: Projectile, ray: Vec) -> tuple[float, Paw
     for pawn in match.pawns:
         centre = pawn.body.location
         if pawn is not projectile.spares and hypot(centre[0] - x, centre[1] - y) <= reach:
-            fraction = meets_body(start, ray, centre, margin)
+            fraction = meets_body(start, ray, centre, pawn.body.crouch, margin)
             if fraction is not None and (nearest is None or fraction < nearest[0]):
                 nearest = fraction, pawn
     return nearest

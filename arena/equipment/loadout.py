@@ -25,7 +25,7 @@ class Shot(NamedTuple):
 class Loadout:
     """Call `update` once a step while `busy`."""
 
-    def __init__(self, map_name: str, out: list[str], now: float) -> None:
+    def __init__(self, map_name: str, out: list[str]) -> None:
         self._map_name = map_name
         self._out = out
         self.carried: list[str] = []
@@ -35,8 +35,9 @@ class Loadout:
         self.trigger: bool | None = None  # while it is held, whether for the alternate mode
         self.engaged = False  # the held mode has begun to fire, charge or shield
         self.busy = False
-        self._raised_at = now + self.weapon.bring_up
+        self.interval_factor = 1.0  # of the time between shots
         self._ready_at = [0.0, 0.0]  # of each mode; while charging, when the charge began
+        self._ready_at_of = {self.weapon.facts.key: self._ready_at}  # a weapon that is put away keeps its wait
         self._pulled_at = self._wound_down_at = 0.0
         self._released: Shot | None = None
         self._next_weapon: Weapon | None = None
@@ -61,14 +62,14 @@ class Loadout:
         )
 
     def pull(self, alt: bool, now: float) -> None:
-        """SHOOT. It is lost between shots, while a minigun winds down, and while a weapon is lowered."""
+        """SHOOT. It is lost between shots and while a minigun winds down, but works while a weapon moves."""
         if self.trigger is alt:
             return
         self.release(now)
-        if self._next_weapon or not self._loaded(alt) or max(self._ready_at[alt], self._wound_down_at) > now + INSTANT:
+        if not self._loaded(alt) or max(self._ready_at[alt], self._wound_down_at) > now + INSTANT:
             return
         self.trigger, self.busy, self._pulled_at = alt, True, now
-        self._ready_at[alt] = max(now + self.weapon.modes[alt].wind_up, self._ready_at[not alt], self._raised_at)
+        self._ready_at[alt] = max(now + self.weapon.modes[alt].wind_up, self._ready_at[not alt])
 
     def release(self, now: float) -> None:
         alt = self.trigger
@@ -94,14 +95,27 @@ class Loadout:
 
     def change_to_best(self, rng: Random, now: float) -> None:
         """The stock AI's choice when it has no enemy."""
-
-        def rating(weapon: Weapon) -> float:
-            in_hand = 0.1 + 0.1 * weapon.min_reload_share if weapon is self.weapon else 0.0
-            return weapon.ai_rating + in_hand + 0.05 * rng.random()
-
         self.release(now)
-        usable = [WEAPONS[key] for key in self.carried if self.ammo[key] or WEAPONS[key].facts.melee]
-        self._switch(max(usable, key=rating), now)
+        self._switch(self._best(rng), now)
+
+    def can_throw(self, now: float) -> bool:
+        loading = self.trigger is not None and self.weapon.facts.modes[self.trigger].trigger is Trigger.RELEASE
+        ready = max(self._ready_at) <= now + INSTANT
+        return ready and any(self.rounds()) and not (loading or self._released or self.weapon.facts.melee)
+
+    def throw(self, rng: Random, now: float) -> None:
+        """Give up the weapon in hand with its ammunition, and draw the best of the rest at once."""
+        self.release(now)
+        self.carried.remove(self.weapon.facts.key)
+        self.dual &= self.weapon.facts.secondary_ammo is None
+        for pool in {self._pool(False), self._pool(True)}:
+            del self.ammo[pool]
+        self._draw(self._best(rng), now)
+
+    def last_shot(self, now: float) -> Shot | None:
+        """What was being loaded or charged, which goes off as its holder dies."""
+        self.release(now)
+        return self._released
 
     def absorb(self, damage: int, most: int) -> int:
         """Let the raised shield take its part of a hit, and return the rest."""
@@ -116,14 +130,10 @@ class Loadout:
         if shot := self._released:
             self._released = None
             return shot
-        if self._next_weapon:
-            if self._lowered_at <= due:
-                self.weapon, self._next_weapon = self._next_weapon, None
-                self._raised_at = self._lowered_at + self.weapon.bring_up
-                self._ready_at, self._wound_down_at = [0.0, 0.0], 0.0
-                self.announce()
+        if self._next_weapon and self._lowered_at <= due:
+            self._draw(self._next_weapon, now)
         elif self.trigger is None:
-            self.busy = self._shield_changes_at < inf
+            self.busy = self._next_weapon is not None or self._shield_changes_at < inf
         elif self._ready_at[self.trigger] <= due:
             return self._work_trigger(self.trigger, now)
         return None
@@ -134,7 +144,7 @@ class Loadout:
         if facts.trigger is Trigger.HOLD:
             self.ammo[self._pool(alt)] -= facts.ammo_per_shot
             dual = self.dual and self.weapon.facts.key == "assault_rifle"
-            interval = mode.interval * _DUAL_INTERVAL_FACTOR if dual else mode.interval
+            interval = mode.interval * self.interval_factor * (_DUAL_INTERVAL_FACTOR if dual else 1.0)
             self._ready_at[alt] = max(self._ready_at[alt] + interval, now)  # it carries the remainder
             if not self._loaded(alt):
                 self.release(now)
@@ -157,7 +167,7 @@ class Loadout:
         held = now - self._ready_at[alt] + INSTANT
         rounds = min(mode.load.most, self.ammo[pool], 1 + int(held / mode.load.seconds_each)) if mode.load else 1
         self.ammo[pool] -= rounds * self.weapon.facts.modes[alt].ammo_per_shot
-        self._ready_at[alt] = now + mode.interval
+        self._ready_at[alt] = now + mode.interval * self.interval_factor
         return Shot(alt, rounds, held)
 
     def _work_shield(self, now: float) -> None:
@@ -167,6 +177,21 @@ class Loadout:
         self._shield_changes_at = inf if full else self._shield_changes_at + _SHIELD_SECONDS_PER_POINT
         if charge <= 0:
             self.release(now)
+
+    def _best(self, rng: Random) -> Weapon:
+        def rating(weapon: Weapon) -> float:
+            in_hand = 0.1 + 0.1 * weapon.min_reload_share if weapon is self.weapon else 0.0
+            return weapon.ai_rating + in_hand + 0.05 * rng.random()
+
+        return max((WEAPONS[key] for key in self.carried if self.ammo[key] or WEAPONS[key].facts.melee), key=rating)
+
+    def _draw(self, weapon: Weapon, now: float) -> None:
+        """Whatever the last weapon was firing or loading is lost."""
+        self.release(now)
+        self.weapon, self._next_weapon, self._released = weapon, None, None
+        self._ready_at = self._ready_at_of.setdefault(weapon.facts.key, [0.0, 0.0])
+        self._wound_down_at = 0.0
+        self.announce()
 
     def _switch(self, weapon: Weapon, now: float) -> None:
         if weapon is self.weapon:

@@ -73,7 +73,7 @@ class Weapon:
     modes: tuple[Mode, Mode]
     ai_rating: float
     put_down: float = 0.33
-    bring_up: float = 0.33
+    bring_up: float = 0.33  # a remote bot can fire meanwhile
     min_reload_share: float = 0.5
 
 

@@ -2,6 +2,7 @@
 
 from math import dist
 
+from arena.play import steering
 from arena.world.contestant import Contestant, Pawn
 from arena.world.match import Match
 from mapdata.graph import Point
@@ -30,7 +31,8 @@ class Deathmatch:
         return [player.score for player in self._match.players]
 
     def lose_enemy(self, pawn: Pawn) -> None:
-        """The stock AI runs once: it stops the fire, and picks the weapon."""
+        """The stock AI runs once: it halts the body, stops the fire, and picks the weapon."""
+        steering.stop(pawn)
         pawn.gun.change_to_best(self._match.rng, self._match.time)
 
     def reset(self) -> None:

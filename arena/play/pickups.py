@@ -1,4 +1,4 @@
-"""Taking items, and what each gives."""
+"""Taking items and what each gives, and throwing a weapon."""
 
 from math import dist, inf
 
@@ -6,25 +6,29 @@ from arena.equipment.loadout import GRENADES
 from arena.equipment.weapons import WEAPONS
 from arena.world import perception
 from arena.world.contestant import Pawn
+from arena.world.geometry import along, dot
 from arena.world.items import Item, nominal_amount
 from arena.world.match import Match
 from gamebots_client import encode
 from gamebots_client import messages as m
+from mapdata.angles import heading
+from mapdata.body import RADIUS
 from mapdata.catalogue import PickupKind
 
 _FARTHEST_TOUCH = 100.0
+_THROW_SPEED, _THROW_SECONDS = 500.0, 0.5
 
 
 def collect(match: Match) -> None:
     """Give each item to a body that touches it; chance settles a tie."""
-    near, dropped, now = match.items.near, match.items.dropped, match.time
+    near, loose, now = match.items.near, match.items.loose, match.time
     touches = []
     for pawn in match.pawns:
         centre = pawn.body.location
         for item in near(centre):
             if item.appears_at <= now and dist(item.location, centre) < _FARTHEST_TOUCH and item.touches(centre):
                 touches.append((pawn, item))
-        for item in dropped:
+        for item in loose:
             if dist(item.location, centre) < _FARTHEST_TOUCH and item.touches(centre):
                 touches.append((pawn, item))
     if len(touches) > 1:
@@ -36,12 +40,28 @@ def collect(match: Match) -> None:
 
 def take(match: Match, pawn: Pawn, item: Item) -> None:
     pickup = item.pickup
-    stays = match.rules.weapon_stay and pickup.kind is PickupKind.WEAPON and not item.rounds
+    stays = match.rules.weapon_stay and pickup.kind is PickupKind.WEAPON and (item.thrown or not item.rounds)
     if (stays and pickup.key in pawn.gun.carried) or not give(match, pawn, item):
         return
     perception.sound(match, "taken", item.id, pickup.pickup_class, item.location, "HRP")
-    if not stays:
+    if item.rounds or not stays:
         match.items.remove(item, match.time)
+
+
+def throw(match: Match, pawn: Pawn) -> None:
+    """THROW: the weapon in hand lands ahead, or short of the wall that is there."""
+    gun, centre = pawn.gun, pawn.body.location
+    if not gun.can_throw(match.time):
+        return
+    facts, rounds, weapon_id = gun.weapon.facts, gun.rounds(), gun.id_of(gun.weapon)
+    ahead = heading(0, pawn.yaw)
+    reach = _THROW_SECONDS * (_THROW_SPEED + dot(pawn.body.velocity, ahead))
+    if hit := match.physics.trace(centre, along(centre, ahead, reach)):
+        reach = max(0.0, reach * hit[0] - RADIUS)
+    if floor := match.physics.landing(along(centre, ahead, reach)):
+        match.items.drop(match.new_item_id(facts.pickup_class), facts.key, floor, rounds, match.time, thrown=True)
+    gun.throw(match.rng, match.time)
+    pawn.player.out.append(encode(m.WeaponThrown(weapon_id)))
 
 
 def give(match: Match, pawn: Pawn, item: Item) -> bool:

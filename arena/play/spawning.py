@@ -29,6 +29,7 @@ def restart(match: Match) -> None:
     """CONFGAME Restart: new bodies for all, with the scores, items and clock reset."""
     match.tell_all(m.GameRestart(started=True))
     match.projectiles.clear()
+    match.last_shots.clear()
     for pawn in list(match.pawns):
         damage.kill(match, pawn, None, damage.REMOVED, drops=False)
     match.items.reset(match.time)
@@ -57,7 +58,7 @@ def spawn(match: Match, player: Contestant, location: Vec | None = None, rotatio
     if body is None or match.over:
         player.next_spawn = now + _RETRY_SECONDS
         return
-    pawn = player.pawn = Pawn(player, body, Loadout(match.level.name, player.out, now), yaw % 65536)
+    pawn = player.pawn = Pawn(player, body, Loadout(match.level.name, player.out), yaw % 65536, player.run_speed)
     pawn.look_along(0, yaw)
     if player.built_in:
         pawn.protected_until = now + _PROTECTION_SECONDS

@@ -11,11 +11,8 @@ from arena.world.physics import WALK_FACTOR, Contact
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
 from mapdata.angles import ROT_PER_RADIAN, heading
-from mapdata.body import RADIUS, RUN_SPEED
+from mapdata.body import RADIUS
 
-YAW_RATE = 60_000
-PITCH_RATE = 3072
-_YAW_STEP, _PITCH_STEP = YAW_RATE * STEP, PITCH_RATE * STEP
 _NOTICE_INTERVAL = 0.5 - INSTANT  # between two WAL, or two BMP
 _STILL = (0.0, 0.0)
 _LANDED = encode(m.Landed(UP))
@@ -55,7 +52,7 @@ def move(match: Match, pawn: Pawn) -> None:
         else:
             body.jump(leap)
     dx, dy = pawn.wish
-    if contact := match.physics.move(body, dx, dy, STEP):
+    if contact := match.physics.move(body, dx, dy, STEP, pawn.speed):
         _meet(match, pawn, contact)
 
 
@@ -69,13 +66,16 @@ def turn(pawn: Pawn) -> None:
         fx, fy, fz = pawn.focal_point = focus.body.location
     x, y, z = pawn.body.location
     dx, dy = fx - x, fy - y
+    pitch_rate, yaw_rate, _ = pawn.player.rotation_rate
     if dx or dy:
         change = (atan2(dy, dx) * ROT_PER_RADIAN - pawn.yaw + 32768) % 65536 - 32768
-        change = _YAW_STEP if change > _YAW_STEP else -_YAW_STEP if change < -_YAW_STEP else change
+        most = yaw_rate * STEP
+        change = most if change > most else -most if change < -most else change
         pawn.yaw = (pawn.yaw + change) % 65536
     if fz != z or pawn.pitch:
         change = atan2(fz - z, hypot(dx, dy)) * ROT_PER_RADIAN - pawn.pitch
-        pawn.pitch += _PITCH_STEP if change > _PITCH_STEP else -_PITCH_STEP if change < -_PITCH_STEP else change
+        most = pitch_rate * STEP
+        pawn.pitch += most if change > most else -most if change < -most else change
 
 
 def bump(pawn: Pawn, other: Pawn, now: float) -> None:
@@ -97,7 +97,7 @@ def _follow_route(pawn: Pawn, now: float) -> None:
         dx, dy = goal[0] - x, goal[1] - y
         distance = hypot(dx, dy)
         if pawn.leg_deadline is None:
-            speed = RUN_SPEED * WALK_FACTOR if pawn.body.walking else RUN_SPEED
+            speed = pawn.speed * WALK_FACTOR if pawn.body.walking or pawn.body.crouch else pawn.speed
             pawn.leg_deadline = now + 1 + 1.3 * distance / speed
             if pawn.legs_keep_focus is None:
                 pawn.legs_keep_focus = pawn.focus is not None

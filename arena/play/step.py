@@ -1,7 +1,7 @@
 """The order in which one step changes a match."""
 
 from arena.combat import damage, firing, projectiles
-from arena.play import pickups, spawning, steering
+from arena.play import combos, pickups, spawning, steering
 from arena.rules import GAME_SECONDS_PER_SECOND, STEP
 from arena.world.match import Match
 
@@ -33,8 +33,12 @@ def step(match: Match) -> None:
     for pawn in pawns:
         if pawn.gun.busy:
             firing.work(match, pawn)
+        if pawn.combo:
+            combos.work(pawn, pawn.combo, match.time)
     if match.hits:
         damage.settle(match)
+    if match.last_shots:
+        firing.fire_last_shots(match)
     match.wall_seconds += STEP / (GAME_SECONDS_PER_SECOND * match.speed)
     if match.rules.time_limit:
         match.end_if_won()

@@ -111,10 +111,10 @@ def _self(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> str:
         f"{{Rotation {facing}}} {{Velocity {speed}}} {{Name {player.name}}} {{Team {player.team}}} "
         f"{{Health {pawn.health}}} {{Weapon {gun.id_of(gun.weapon)}}} {{Shooting {gun.trigger is not None!s}}} "
         f"{{Armor {int(pawn.armour.total)}}} {{SmallArmor {int(pawn.armour.small)}}} "
-        f"{{Adrenaline {player.adrenaline}}} {{Crouched False}} {{Walking {body.walking!s}}} "
+        f"{{Adrenaline {player.adrenaline}}} {{Crouched {body.crouch > 0!s}}} {{Walking {body.walking!s}}} "
         f"{{FloorLocation {place.rpartition(',')[0]},{_steady(feet if floor is None else floor)}}} "
-        f"{{FloorNormal {_floor_normal(x_slope, y_slope)}}} {{Combo None}} "
-        f"{{UDamageTime {_steady(pawn.amplified_until)}}} "
+        f"{{FloorNormal {_floor_normal(x_slope, y_slope)}}} "
+        f"{{Combo {pawn.combo and pawn.combo.id}}} {{UDamageTime {_steady(pawn.amplified_until)}}} "
         f"{{PrimaryAmmo {primary}}} {{SecondaryAmmo {secondary}}} {{AltFiring {gun.trigger is True!s}}}"
     )
 
@@ -133,7 +133,7 @@ def _player(pawn: Pawn) -> str:
     )
     return (
         f"PLR {{Id {player.id}}} {{Spectator False}} {motion} {{Name {player.name}}} {{Team {player.team}}} "
-        f"{{Crouched False}} "
+        f"{{Crouched {pawn.body.crouch > 0!s}}} "
         f"{{Weapon {gun.weapon.facts.weapon_class}}} {{Firing {0 if gun.trigger is None else 1 + gun.trigger}}}"
     )
 
@@ -150,8 +150,8 @@ def _items(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
     for item in match.items.near(centre):
         if item not in seen and dist(centre, item.location) <= SPOT_SENSE:
             spots.append(item.lines.full_spot if item.appears_at <= now else item.lines.empty_spot)
-    for item in match.items.dropped:
-        if perception.in_view(match, pawn, item.location):
+    for item in match.items.loose:
+        if item.appears_at <= now and perception.in_view(match, pawn, item.location):
             out.append(item.lines.item)
     return spots
 

@@ -2,20 +2,19 @@
 
 from collections.abc import Callable
 
-from arena.play import pickups, steering
-from arena.ports import export
+from arena.play import combos, pickups, steering
+from arena.ports import cheats
 from arena.ports.command import Command
 from arena.rules import INSTANT, STEP
 from arena.world import perception
 from arena.world.contestant import PAWN_CLASS, Pawn
 from arena.world.geometry import along, between, unit
-from arena.world.items import Item
 from arena.world.match import Match
+from arena.world.physics import CROUCH
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
 from mapdata.angles import angles
 from mapdata.body import JUMP_SPEED, RADIUS
-from mapdata.catalogue import pickup_by_class
 
 _SECOND_JUMP_SPEED, _SECOND_JUMP_DELAY = 415.0, 0.5
 _DODGE_COOLDOWN, _SECOND_DODGE_DELAY, _WALL_DODGE_REACH = 1.0, 0.4, 32.0
@@ -112,12 +111,17 @@ def _dodge(match: Match, pawn: Pawn, command: Command) -> None:
         pawn.second_leap = match.time + _SECOND_DODGE_DELAY + STEP, direction
     body.dodge(*direction)
     ahead = along(body.location, (*steering.facing(pawn, 0), 0.0), 1200)
-    pawn.focal_point = pawn.look_point = command.given_vector("focuspoint") or ahead
+    focus = command.vector("focuspoint")  # Pogamut's "no location" is so large that it reads as zero
+    pawn.focal_point = pawn.look_point = focus if any(focus) else ahead
     perception.sound(match, "dodge", pawn.player.id, PAWN_CLASS, body.location)
 
 
 def _set_walk(match: Match, pawn: Pawn, command: Command) -> None:
     pawn.body.walking = command.flag("walk")
+
+
+def _set_crouch(match: Match, pawn: Pawn, command: Command) -> None:
+    pawn.body.crouch = CROUCH * command.flag("crouch")
 
 
 def _shoot(match: Match, pawn: Pawn, command: Command) -> None:
@@ -167,25 +171,17 @@ def _check_reach(match: Match, pawn: Pawn, command: Command) -> None:
 
 
 def _pick(match: Match, pawn: Pawn, command: Command) -> None:
-    for item in match.items.placed + match.items.dropped:
+    for item in match.items.placed + match.items.loose:
         if item.id == command.text("id") and item.appears_at <= match.time and item.touches(pawn.body.location):
             pickups.take(match, pawn, item)
 
 
-def add_inventory(match: Match, pawn: Pawn, command: Command) -> None:
-    if match.rules.allow_cheats and (pickup := pickup_by_class(command.text("type"))):
-        if all(item.pickup is not pickup for item in match.items.placed):  # so the export did not describe it
-            pawn.player.out.append(encode(export.item_class(pickup)))
-        name = match.new_id(f"{pickup.pickup_class.partition('.')[2]}id")
-        pickups.give(match, pawn, Item(name, pickup, pawn.body.location))
+def _throw(match: Match, pawn: Pawn, command: Command) -> None:
+    pickups.throw(match, pawn)
 
 
-def change_attributes(match: Match, pawn: Pawn, command: Command) -> None:
-    if match.rules.allow_cheats:
-        if 0 < (health := int(command.number("health"))) <= 199:
-            pawn.health = health
-        if command.text("adrenaline"):
-            pawn.player.adrenaline = max(0, min(100, int(command.number("adrenaline"))))
+def _combo(match: Match, pawn: Pawn, command: Command) -> None:
+    combos.start(pawn, command.text("type"), match.level.name, match.time)
 
 
 BODY_COMMANDS: dict[str, Callable[[Match, Pawn, Command], None]] = {
@@ -197,12 +193,15 @@ BODY_COMMANDS: dict[str, Callable[[Match, Pawn, Command], None]] = {
     "JUMP": _jump,
     "DODGE": _dodge,
     "SETWALK": _set_walk,
+    "SETCROUCH": _set_crouch,
     "SHOOT": _shoot,
     "STOPSHOOT": _stop_shoot,
     "CHANGEWEAPON": _change_weapon,
     "GETPATH": _get_path,
     "CHECKREACH": _check_reach,
     "PICK": _pick,
-    "ADDINV": add_inventory,
-    "CHATTR": change_attributes,
+    "THROW": _throw,
+    "COMBO": _combo,
+    "ADDINV": cheats.add_inventory,
+    "CHATTR": cheats.change_attributes,
 }

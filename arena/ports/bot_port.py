@@ -3,21 +3,18 @@
 from typing import NamedTuple
 
 from arena.combat.damage import SAFE_FALL_SPEED
-from arena.play import spawning, steering
-from arena.ports import batches, export, rays
+from arena.play import spawning
+from arena.ports import export, rays
 from arena.ports.body_commands import BODY_COMMANDS
-from arena.ports.command import Command, to_flag, to_number
+from arena.ports.command import Command
 from arena.ports.connection import Connection
-from arena.world import perception, physics
+from arena.ports.player_commands import PLAYER_COMMANDS, clean_name, confirm_settings
+from arena.world import physics
 from arena.world.contestant import Contestant
 from arena.world.match import Match
-from gamebots_client import Vec, encode
+from gamebots_client import Vec
 from gamebots_client import messages as m
 from mapdata.body import JUMP_SPEED, RUN_SPEED
-from mapdata.catalogue import pickup_by_class
-
-_LONGEST_NAME = 200
-_NO_BRACES = str.maketrans("{}", "__")
 
 
 class BuiltIn(NamedTuple):
@@ -54,35 +51,17 @@ class BotConnection(Connection):
                 handler(match, pawn, command)
         elif word == "PING":
             self.send(m.Pong(match.time))
-        elif word == "TRACE" or (word == "FTRACE" and pawn):
-            self.out += rays.answer(match, pawn, command)
-        elif word == "INIT" and player is None:
-            self._join(command)
-        elif player is None or not self._obey_player(player, command):
+        elif word in ("TRACE", "FTRACE"):
+            if pawn or word == "TRACE":
+                self.out += rays.answer(match, pawn, command)
+        elif word == "INIT":
+            if player is None:
+                self._join(command)
+        elif player_handler := PLAYER_COMMANDS.get(word):
+            if player:
+                player_handler(match, player, command)
+        else:
             super()._obey(command)
-
-    def _obey_player(self, player: Contestant, command: Command) -> bool:
-        """Returns whether it knew the command."""
-        match command.word:
-            case "CONF":
-                configure(self.match, player, command)
-            case "SETNAME":
-                player.name = _name(command.text("name")) or player.name
-            case "RESPAWN":
-                location, rotation = command.given_vector("startlocation"), command.rotator("startrotation")
-                spawning.respawn(self.match, player, location, rotation)
-            case "MESSAGE":
-                say(self.match, player, command)
-            case "ADDRAY":
-                rays.add(player, command)
-            case "REMOVERAY":
-                rays.remove(player, command)
-            case "GETITC":
-                if pickup := pickup_by_class(command.text("type")):
-                    self.send(export.item_class(pickup))
-            case _:
-                return False
-        return True
 
     def _join(self, command: Command) -> None:
         match, built_in = self.match, self.built_in
@@ -92,7 +71,7 @@ class BotConnection(Connection):
             name, skill, location, rotation = built_in
         player = self.player = Contestant(
             match.new_id("GBxBot" if built_in else "ObservedRemoteBot"),
-            _name(name) or "Player",
+            clean_name(name) or "Player",
             self.out,
             built_in=built_in is not None,
             skill=skill if 0 < skill <= 7 else 7.0,
@@ -105,71 +84,10 @@ class BotConnection(Connection):
         if player.auto_trace:
             player.rays = dict(rays.DEFAULT_RAYS)
         match.join(player)
-        _confirm_settings(match, player)
+        confirm_settings(match, player)
         self.send(_initialised(player))
         if player.auto_spawn or location or command.text("rotation"):
             spawning.spawn(match, player, location, rotation)
-
-
-def configure(match: Match, player: Contestant, command: Command) -> None:
-    """CONF, the one command whose keys are case-sensitive."""
-    for key, value in command.arguments:
-        match key:
-            case "Name":
-                player.name = _name(value)
-            case "AutoTrace":
-                player.auto_trace = to_flag(value)
-            case "ManualSpawn":
-                player.auto_spawn = not to_flag(value)
-            case "AutoPickupOff":
-                player.auto_pickup = not to_flag(value)
-            case "SynchronousOff":
-                player.synchronous = not to_flag(value)
-            case "SyncNavPointsOff":
-                player.sees_nav_points = not to_flag(value)
-            case "Invulnerable" if match.rules.allow_cheats:
-                player.invulnerable = to_flag(value)
-            case "VisionTime" if 0.05 <= to_number(value) <= 2:
-                player.vision_time = to_number(value)
-    _confirm_settings(match, player)
-
-
-def say(match: Match, speaker: Contestant | None, command: Command) -> None:
-    """MESSAGE from a bot, or from the control port. With no Id and without Global it goes nowhere."""
-    text = command.text("text").translate(_NO_BRACES)
-    origin = (speaker.id, speaker.name, False) if speaker else ("", "ControlServer", True)
-    for player in match.players if text else ():
-        if command.text("id"):
-            if player.id == command.text("id"):
-                player.out.append(encode(m.TeamChat(*origin, f"Private:{text}")))
-        elif command.flag("global") and player is not speaker:
-            player.out.append(encode(m.Chat(*origin, text)))
-
-
-def _name(text: str) -> str:
-    """The game passes names on uncleaned. Here a name cannot forge a line in another player's stream."""
-    return "".join(c if " " <= c <= "~" else "?" for c in text[:_LONGEST_NAME].translate(_NO_BRACES))
-
-
-def _confirm_settings(match: Match, player: Contestant) -> None:
-    settings = m.Configured(
-        f"{player.id}_CONFCH",
-        player.id,
-        manual_spawn=not player.auto_spawn,
-        auto_trace=player.auto_trace,
-        invulnerable=player.invulnerable,
-        name=player.name,
-        speed_multiplier=1.0,
-        rotation_rate=(steering.PITCH_RATE, steering.YAW_RATE, 2048),
-        vision_time=player.vision_time,
-        loc_update_multiplier=batches.UPDATES_PER_BATCH,
-        synchronous_off=not player.synchronous,
-        auto_pickup_off=not player.auto_pickup,
-        sync_navpoints=player.sees_nav_points,
-        vision_fov=perception.CONE_DEGREES,
-    )
-    for out in [player.out] if player.built_in else [player.out, *match.watchers]:
-        out.append(encode(settings))
 
 
 def _initialised(player: Contestant) -> m.Initialised:

@@ -60,6 +60,8 @@ class Connection(ABC):
             case "QUIT" | "DISCONNECT":
                 self.send(m.Finished())
                 self.close()
+            case word if word not in ("", "PASSWORD"):
+                self.match.ignore(word, "the arena has no such command on this port")
 
     @abstractmethod
     def _export(self) -> None: ...

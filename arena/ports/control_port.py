@@ -6,7 +6,7 @@ from typing import Protocol
 
 from arena.combat import damage
 from arena.play import spawning
-from arena.ports import batches, body_commands, bot_port, export, rays
+from arena.ports import batches, cheats, export, player_commands, rays
 from arena.ports.bot_port import BotConnection, BuiltIn
 from arena.ports.command import Command
 from arena.ports.connection import Connection
@@ -78,6 +78,12 @@ class ControlConnection(Connection):
             case "KICK" | "KILL" | "RESPAWN" | "CONF" | "ADDINV" | "CHATRR":
                 if player := self.match.find(command.text("id")):
                     self._act_on(player, command)
+            case "SPAWNACTOR":
+                cheats.spawn_actor(self.match, command)
+            case "CHATTR":
+                self.match.ignore("CHATTR on the control port", "there the game knows it only as CHATRR")
+            case "CHANGETEAM":
+                pass  # as the game does in a deathmatch
             case "GETMAPS":
                 self.send_all([m.MapsStart(), *map(m.MapName, self._host.maps), m.MapsEnd()])
             case "CHANGEMAP":
@@ -89,7 +95,7 @@ class ControlConnection(Connection):
                 if command.text("speed"):
                     self.match.speed = min(max(command.number("speed"), SLOWEST), FASTEST)
             case "PAUSE":
-                self._pause(command)
+                cheats.pause(self.match, command)
             case "STARTPLRS":
                 for built_in, key in ((False, "gbbots"), (True, "unrealbots")):
                     if command.text(key):
@@ -100,7 +106,7 @@ class ControlConnection(Connection):
             case "GETPLRS":
                 self.send_all(export.players(self.match, placed=True))
             case "MESSAGE":
-                bot_port.say(self.match, None, command)
+                player_commands.say(self.match, None, command)
             case "TRACE" | "FTRACE":
                 self.out += rays.answer(self.match, None, command)
             case _:
@@ -119,13 +125,13 @@ class ControlConnection(Connection):
     def _act_on(self, player: Contestant, command: Command) -> None:
         match, word, pawn = self.match, command.word, player.pawn
         if word == "RESPAWN":
-            spawning.respawn(match, player, command.given_vector("startlocation"), command.rotator("startrotation"))
+            player_commands.respawn(match, player, command)
         elif word == "CONF" and not player.built_in:
-            bot_port.configure(match, player, command)
-        elif pawn and word == "ADDINV":
-            body_commands.add_inventory(match, pawn, command)
+            player_commands.configure(match, player, command)
+        elif pawn and word == "ADDINV" and not player.built_in:
+            cheats.add_inventory(match, pawn, command)
         elif pawn and word == "CHATRR":
-            body_commands.change_attributes(match, pawn, command)
+            cheats.change_attributes(match, pawn, command)
         elif pawn and (word == "KILL" or (word == "KICK" and player.built_in)):
             damage.kill(match, pawn, None, damage.REMOVED)
         if word == "KICK":
@@ -143,14 +149,3 @@ class ControlConnection(Connection):
             match.rules = replace(match.rules, goal_score=int(command.number("goalscore")))
         if command.number("timelimit") >= 1:
             match.rules = replace(match.rules, time_limit=int(command.number("timelimit")))
-
-    def _pause(self, command: Command) -> None:
-        pause = self.match.pause
-        was_paused = pause.everything or pause.bots
-        if command.text("pausebots"):
-            pause.bots = command.flag("pausebots")
-        if command.text("pauseall"):
-            pause.everything = command.flag("pauseall")
-        if was_paused != (pause.everything or pause.bots):
-            self.match.tell_all(m.Resumed() if was_paused else m.Paused())
-            self.match.tell_all(export.game_info(self.match))

@@ -13,7 +13,7 @@ from arena.world.match import Match
 from gamebots_client import Message
 from gamebots_client import messages as m
 from mapdata.body import GRAVITY
-from mapdata.catalogue import PICKUPS, STARTING_WEAPONS, Pickup, PickupKind, Trigger
+from mapdata.catalogue import PICKUPS, STARTING_WEAPONS, Pickup, PickupKind, Trigger, pickup_by_class
 from mapdata.graph import Kind, Link, Point
 from mapdata.level import WILDCARD_KEYS
 
@@ -30,18 +30,21 @@ _KIND_KEYS: dict[Kind, dict[str, Any]] = {
     Kind.TELEPORTER: {"teleporter": True},
     Kind.DOOR: {"door": True},
 }
-_TRANSLOCATOR = m.ItemClass(
-    "XWeapons.TransLauncher",
-    "XWeapons.Transpickup",
-    "Weapon",
-    melee=False,
-    sniping=False,
-    uses_alt_ammo=False,
-    pri_ammo_type="XWeapons.TransAmmo",
-    pri_max_amount=6,
-    sec_ammo_type="XWeapons.TransAmmo",
-    sec_max_amount=6,
-)
+
+
+def _absent_weapon(name: str, pickup: str, ammo: str, most: int) -> m.ItemClass:
+    """A weapon of the game that the arena can describe, but does not have."""
+    name, pickup, ammo = (f"XWeapons.{each}" for each in (name, pickup, ammo))
+    amounts: dict[str, Any] = {"pri_max_amount": most, "sec_max_amount": most}
+    return m.ItemClass(name, pickup, "Weapon", False, False, False, pri_ammo_type=ammo, sec_ammo_type=ammo, **amounts)
+
+
+_TRANSLOCATOR = _absent_weapon("TransLauncher", "Transpickup", "TransAmmo", 6)
+_ABSENT = {
+    "xweapons.transpickup": _TRANSLOCATOR,
+    "xweapons.redeemerpickup": _absent_weapon("Redeemer", "RedeemerPickup", "RedeemerAmmo", 1),
+    "xweapons.painterpickup": _absent_weapon("Painter", "PainterPickup", "BallAmmo", 1),
+}
 
 
 def handshake(match: Match, *, for_control: bool) -> Iterator[Message]:
@@ -88,7 +91,7 @@ def nav_points(match: Match) -> Iterator[Message]:
 
 
 def items(match: Match) -> list[Message]:
-    listed = [item.message(in_batch=False) for item in match.items.placed + match.items.dropped]
+    listed = [item.message(in_batch=False) for item in match.items.placed + match.items.loose]
     return [m.ItemsStart(), *listed, m.ItemsEnd()]
 
 
@@ -103,6 +106,12 @@ def placed_player(player: Contestant) -> m.Player:
         return m.Player(player.id, False, (0, 0, 0), ZERO, ZERO, player.name)
     body, weapon = pawn.body, pawn.gun.weapon.facts.weapon_class
     return m.Player(player.id, False, batches.rotation(pawn), body.location, body.velocity, player.name, weapon=weapon)
+
+
+def described_class(pickup_class: str) -> m.ItemClass | None:
+    """The answer to GETITC."""
+    pickup = pickup_by_class(pickup_class)
+    return item_class(pickup) if pickup else _ABSENT.get(pickup_class.lower())
 
 
 def item_class(pickup: Pickup) -> m.ItemClass:

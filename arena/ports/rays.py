@@ -18,7 +18,7 @@ def cast(match: Match, caster: Pawn | None, start: Vec, end: Vec, hits_bodies: b
     fraction, normal = match.physics.trace(start, end) or (2.0, ZERO)
     name = match.physics.mover_at(along(along(start, ray, fraction), normal, -0.5)) or match.level_id
     for pawn in match.pawns if hits_bodies else ():
-        met = meets_body(start, ray, pawn.body.location)
+        met = meets_body(start, ray, pawn.body.location, pawn.body.crouch)
         if pawn is not caster and met is not None and met < fraction:
             fraction, name, normal = met, pawn.player.id, scaled(unit(ray), -1)
     return (name, along(start, ray, fraction), normal) if fraction <= 1 else ("", ZERO, ZERO)

@@ -12,10 +12,11 @@ from arena.world.geometry import along
 from arena.world.physics import Body
 from gamebots_client import Vec
 from mapdata.angles import heading
-from mapdata.body import EYE_HEIGHT
+from mapdata.body import EYE_HEIGHT, RUN_SPEED
 
 PAWN_CLASS = "GameBots2004.GBxPawn"
 NO_TEAM = 255
+STOCK_ROTATION_RATE = (3072, 60_000, 2048)  # pitch, yaw and roll, in rot a second
 
 
 class Sound(NamedTuple):
@@ -34,6 +35,14 @@ class Ray(NamedTuple):
     follows_floor: bool = False
 
 
+@dataclass(slots=True)
+class Combo:
+    id: str
+    drain_interval: float  # seconds for each point of adrenaline
+    drains_at: float
+    heals_at: float | None
+
+
 @dataclass(slots=True, eq=False)
 class Contestant:
     id: str
@@ -47,6 +56,9 @@ class Contestant:
     auto_spawn: bool = True
     auto_pickup: bool = True
     invulnerable: bool = False
+    run_speed: float = RUN_SPEED
+    rotation_rate: tuple[int, int, int] = STOCK_ROTATION_RATE
+    drawing: dict[str, bool] = field(default_factory=dict)  # CONF's switches for a screen, which are only echoed
 
     vision_time: float = 0.25
     synchronous: bool = True
@@ -71,11 +83,13 @@ class Pawn:
     body: Body
     gun: Loadout
     yaw: float
+    speed: float
     pitch: float = 0.0
     alive: bool = True
     health: int = 100
     armour: Armour = field(default_factory=Armour)
     amplified_until: float = 0.0
+    combo: Combo | None = None
     protected_until: float = 0.0
     hurt_at: float = -inf
     last_hit_by: Contestant | None = None
@@ -111,7 +125,7 @@ class Pawn:
     @property
     def eye(self) -> Vec:
         x, y, z = self.body.location
-        return x, y, z + EYE_HEIGHT
+        return x, y, z + EYE_HEIGHT - self.body.crouch
 
     @property
     def view(self) -> Vec:

@@ -48,8 +48,8 @@ def clamp(value: float, limit: float) -> float:
     return limit if value > limit else -limit if value < -limit else value
 
 
-def meets_body(start: Vec, ray: Vec, centre: Vec, margin: float = 0.0) -> float | None:
-    """The fraction of `ray` after which it first touches the body at `centre`, grown by `margin`."""
+def meets_body(start: Vec, ray: Vec, centre: Vec, crouch: float, margin: float = 0.0) -> float | None:
+    """The fraction of `ray` after which it first touches the body at `centre`, less `crouch`, grown by `margin`."""
     x, y = start[0] - centre[0], start[1] - centre[1]
     dx, dy, dz = ray
     radius = RADIUS + margin
@@ -66,7 +66,7 @@ def meets_body(start: Vec, ray: Vec, centre: Vec, margin: float = 0.0) -> float 
         enter, leave = (-b - root) / a, (root - b) / a
         if enter > 1 or leave < 0:
             return None
-    z, half = start[2] - centre[2], HALF_HEIGHT + margin
+    z, half = start[2] - centre[2] + crouch / 2, HALF_HEIGHT - crouch / 2 + margin
     if dz:
         low, high = sorted(((-half - z) / dz, (half - z) / dz))
         enter, leave = max(enter, low), min(leave, high)

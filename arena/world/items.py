@@ -49,10 +49,11 @@ class Item:
     id: str
     pickup: Pickup
     location: Vec
-    point: str | None = None  # its navigation point; None if it was dropped
+    point: str | None = None  # its navigation point; None if it is loose
     rounds: tuple[int, int] | None = None  # in a dropped weapon
     appears_at: float = 0.0
     fades_at: float = inf
+    thrown: bool = False
 
     @cached_property
     def lines(self) -> BatchLines:
@@ -79,7 +80,7 @@ class Items:
 
     def __init__(self, level: Level, rng: Random) -> None:
         self.placed = [Item(item.id, PICKUPS[item.key], item.location, item.point) for item in level.items]
-        self.dropped: list[Item] = []
+        self.loose: list[Item] = []  # dropped, thrown, or made by SPAWNACTOR
         self._rng = rng
         self._wildcards = [item for item, given in zip(self.placed, level.items, strict=True) if given.wildcard]
         self._changing: list[Item] = []  # the wildcards that are gone
@@ -100,7 +101,7 @@ class Items:
         return self._near.get((centre[0] // _CELL, centre[1] // _CELL), ())
 
     def reset(self, now: float) -> None:
-        self.dropped.clear()
+        self.loose.clear()
         for item in self.placed:
             item.appears_at = now + _TIMES.get(item.pickup.key, _USUAL_TIMES)[0] - INSTANT
         self._changing = list(self._wildcards)
@@ -109,23 +110,25 @@ class Items:
 
     def advance(self, now: float) -> None:
         """Let dropped weapons fade, and draw what each returning wildcard is."""
-        while self.dropped and self.dropped[0].fades_at <= now:
-            del self.dropped[0]
+        if self.loose:
+            self.loose = [item for item in self.loose if item.fades_at > now]
         if self._changing:
             for item in [item for item in self._changing if item.appears_at <= now]:
                 item.become(PICKUPS[self._rng.choice(WILDCARD_KEYS)])
                 self._changing.remove(item)
 
-    def drop(self, name: str, key: str, floor: Vec, rounds: tuple[int, int], now: float) -> None:
+    def drop(
+        self, name: str, key: str, floor: Vec, rounds: tuple[int, int], now: float, *, thrown: bool = False
+    ) -> None:
         """Leave a weapon on the floor for a while."""
         x, y, z = floor
-        self.dropped.append(Item(name, PICKUPS[key], (x, y, z + 30), None, rounds, fades_at=now + _DROPPED_SECONDS))
+        self.loose.append(Item(name, PICKUPS[key], (x, y, z + 30), None, rounds, 0.0, now + _DROPPED_SECONDS, thrown))
 
     def remove(self, item: Item, now: float) -> None:
         """Take an item away: for good if it was dropped, else until it returns."""
         if item.rounds:
             item.appears_at = inf
-            self.dropped.remove(item)
+            self.loose.remove(item)
         else:
             item.appears_at = now + _TIMES.get(item.pickup.key, _USUAL_TIMES)[1] - INSTANT
             if item in self._wildcards:

@@ -8,6 +8,7 @@ from math import dist, inf
 from random import Random
 from typing import Protocol
 
+from arena.equipment.loadout import Shot
 from arena.rules import Rules
 from arena.world.contestant import Contestant, Pawn
 from arena.world.items import Items
@@ -18,6 +19,8 @@ from gamebots_client import messages as m
 from mapdata.body import RADIUS
 from mapdata.graph import Point
 from mapdata.level import Level
+
+_MOST_IGNORED = 64
 
 
 class GameType(Protocol):
@@ -59,8 +62,11 @@ class Match:
         self.watchers: list[list[str]] = []  # the output of each control connection
         self.projectiles: list[Projectile] = []
         self.hits: list[Hit] = []
+        self.last_shots: list[tuple[Pawn, Shot, Pawn | Vec | None]] = []  # of the dying, each with its target
         self.damage_factors: dict[str, float] = {}
         self.on_kill: Callable[[Contestant, Contestant | None, str], None] | None = None  # victim, killer, damage type
+        self.on_ignored: Callable[[str, str], None] | None = None  # a command, and why it is not obeyed
+        self._ignored: set[str] = set()
         self.items = Items(level, self.rng)
         self.pause = Pause()
         self.speed = 1.0  # the time limit counts wall seconds
@@ -74,6 +80,16 @@ class Match:
     def new_id(self, stem: str) -> str:
         self._serial += 1
         return f"{self.level.name}.{stem}{self._serial}"
+
+    def new_item_id(self, pickup_class: str) -> str:
+        return self.new_id(f"{pickup_class.partition('.')[2]}id")
+
+    def ignore(self, command: str, reason: str) -> None:
+        """Tell `on_ignored` of a command that the arena does not obey, the first time that it comes."""
+        command = command[:60].encode("unicode_escape").decode()  # a client's text, on its way to a log
+        if self.on_ignored and command not in self._ignored and len(self._ignored) < _MOST_IGNORED:
+            self._ignored.add(command)
+            self.on_ignored(command, reason)
 
     def find(self, player_id: str) -> Contestant | None:
         for player in self.players:

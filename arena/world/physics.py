@@ -15,6 +15,7 @@ from mapdata.level import TRIGGER_RADIUS, KillZone, Level
 from mapdata.space import Cell, step_across
 
 WALK_FACTOR = 0.4
+CROUCH = 30.0
 ACCELERATION = 2048.0
 AIR_CONTROL = 0.35
 FRICTION = 8.0
@@ -22,6 +23,7 @@ TERMINAL_VELOCITY = 2500.0
 DODGE_SPEED = 660.0
 DODGE_SPEED_Z = 210.0
 
+_RISING_FAST = 380.0  # a body that rises faster takes only half of an upward push
 _DOOR_REACH = 200.0  # a body this near to a door opens it
 _WALL_GAP = 0.05  # kept from walls, so that a location rounded for the wire is still in the open
 _ZONE_GRID = 512.0
@@ -41,13 +43,14 @@ class Contact(NamedTuple):
 class Body:
     """Made by `Physics.spawn`. Read `location` (its centre), but leave changing it to `Physics`."""
 
-    __slots__ = ("cell", "location", "on_ground", "velocity", "walking")
+    __slots__ = ("cell", "crouch", "location", "on_ground", "velocity", "walking")
 
     def __init__(self, location: Vector, cell: Cell, on_ground: bool) -> None:
         self.location = location
         self.velocity: Vector = (0.0, 0.0, 0.0)
         self.on_ground = on_ground
         self.walking = False  # slow, and stops at ledges
+        self.crouch = 0.0  # how far its head is lowered; any crouch is as slow as a walk
         self.cell = cell
 
     def jump(self, speed: float = JUMP_SPEED) -> None:
@@ -67,7 +70,7 @@ class Body:
             if self.on_ground:
                 z = max(z, 0.4 * math.hypot(x, y, z))
             vx, vy, vz = self.velocity
-            self.velocity = vx + x, vy + y, vz + z
+            self.velocity = vx + x, vy + y, vz + (z / 2 if z > 0 and vz > _RISING_FAST else z)
             self.on_ground = False
 
 
@@ -105,6 +108,11 @@ class Physics:
                 if zone.x[0] - _ZONE_GRID <= x <= zone.x[1] and zone.y[0] - _ZONE_GRID <= y <= zone.y[1]
             ]
         return bool(zones) and any(zone.holds(centre) for zone in zones)
+
+    def landing(self, point: Vector) -> Vector | None:
+        """Where a thing that is let go at a point comes to lie; None if it is lost in a wall or a kill zone."""
+        (x, y, _), floor = point, self.floor_under(point)
+        return None if floor is None or self.deadly((x, y, floor + HALF_HEIGHT)) else (x, y, floor)
 
     def mover_at(self, point: Vector) -> str | None:
         """The id of the lift or door that holds a point."""
@@ -180,7 +188,7 @@ class Physics:
             gain = ACCELERATION * AIR_CONTROL * seconds
             vx, vy = vx + dx * gain, vy + dy * gain
         elif dx or dy:
-            limit = speed * WALK_FACTOR if body.walking else speed
+            limit = speed * WALK_FACTOR if body.walking or body.crouch else speed
             grip = FRICTION * seconds  # turns the velocity towards the wished direction
             gain = math.hypot(vx, vy) * grip + ACCELERATION * seconds
             vx, vy = vx - vx * grip + dx * gain, vy - vy * grip + dy * gain

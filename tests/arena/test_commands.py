@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from arena.ports.body_commands import BODY_COMMANDS
 from arena.ports.command import Command
+from arena.ports.player_commands import PLAYER_COMMANDS
 from gamebots_client import Decoder
 from tests.arena.harness import Puppet, face_off, make_arena, run, vector, words
 
@@ -272,9 +273,10 @@ def test_a_session_in_pogamuts_manner_is_obeyed():
     assert words(connection.out)[words(connection.out).index("EHS") :][:3] == ["EHS", "CONFCH", "INITED"]
 
 
-WORDS = [*BODY_COMMANDS, "CONF", "RESPAWN", "TRACE", "FTRACE", "ADDRAY", "MESSAGE", "SETNAME", "GETITC"]
+WORDS = [*BODY_COMMANDS, *PLAYER_COMMANDS, "TRACE", "FTRACE"]
 KEYS = """FirstLocation SecondLocation FocusLocation FocusTarget Location Rotation Target Direction Amount Force Delay
-DoubleJump Double Alt Id To From StartLocation Length AutoTrace VisionTime Name Text Global Health""".split()  # noqa: SIM905
+DoubleJump Double Alt Id To From StartLocation Length AutoTrace VisionTime Name Text Global Health
+SpeedMultiplier RotationRate Crouch Adrenaline Type""".split()  # noqa: SIM905
 numbers = st.sampled_from(["0", "44", "-1e8", "1e8", "1e-300", "nan", "-inf", "0.05", "300.5"])
 values = numbers | st.tuples(numbers, numbers, numbers).map(",".join) | st.sampled_from(["True", "best", "{", "", "é"])
 arguments = st.lists(st.tuples(st.sampled_from(KEYS), values).map(lambda pair: "{{{} {}}}".format(*pair)), max_size=12)

@@ -55,7 +55,7 @@ def test_running_off_the_unmarked_link_is_fatal_and_a_jump_makes_it(arena):
     run(arena, 2)
     died = runner.last("DIE")
     assert (died["Killer"], died["DamageType"], died["CausedByWorld"]) == ("None", "Engine.fell", "True")
-    assert (runner.all("DAM"), runner.connection.player.score, arena.match.items.dropped) == ([], -1, [])
+    assert (runner.all("DAM"), runner.connection.player.score, arena.match.items.loose) == ([], -1, [])
 
     jumper = Puppet(arena, -750, 0)
     jumper.send("MOVE {FirstLocation -240,0,-16}")

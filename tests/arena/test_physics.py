@@ -175,3 +175,11 @@ def test_no_buffeting_puts_a_body_in_a_wall(name):
                 x, y, z = body.location
                 assert level.body_space.cell_at((x, y, z - 44.001))
                 assert physics.clear((x, y, z - 43), (x, y, z + 38))
+
+
+@pytest.mark.parametrize(("rising", "expected"), [(380, 780), (400, 600)])
+def test_a_body_that_rises_fast_takes_half_of_an_upward_push(rising, expected):
+    _, body = place()
+    body.jump(rising)
+    body.push((100, 0, 400))
+    assert body.velocity == (100, 0, expected)

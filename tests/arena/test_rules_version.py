@@ -7,7 +7,7 @@ import re
 from arena import RULES_VERSION, Arena
 from mapdata import load_map
 
-DIGESTS = {1: "b323110ff9197071", 2: "d25ee2d867fb5f7f"}
+DIGESTS = {1: "b323110ff9197071", 2: "94dfcfed2175cde5"}
 
 
 class Roamer:

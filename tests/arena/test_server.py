@@ -106,7 +106,7 @@ def test_a_host_beyond_loopback_needs_a_password(host, monkeypatch):
 
 @pytest.mark.parametrize("password", ["", "a}b", "{", "sésame", "line\r", "x" * 9000], ids=lambda text: repr(text[:8]))
 def test_a_password_that_no_client_can_send_is_refused(password):
-    with pytest.raises(ArenaError, match="no client can send"):
+    with pytest.raises(ValueError, match="cannot carry this password"):
         make_server(Rules(password=password))
 
 

@@ -6,6 +6,7 @@ import pytest
 import yaml
 
 from arena import ArenaError
+from arena.combat import damage
 from arena.equipment.weapons import WEAPONS
 from mapdata import catalogue
 from tests.arena.harness import Puppet, face_off, run
@@ -211,3 +212,50 @@ def test_the_figures_are_the_games(key):
             expected = theirs[name]["min"] if isinstance(theirs[name], dict) else theirs[name]
             assert ours[name] == (pytest.approx(expected, rel=1e-4) if isinstance(expected, float) else expected), name
         assert (known.trigger is catalogue.Trigger.RELEASE) == (theirs["kind"] == "charge")
+
+
+def first_hit_after(arena, shooter, target, damage_type):
+    """Seconds until such a hit, with SHOOT sent at every step."""
+    start, target.pawn.health = arena.time, 10**6
+    shooter.lines.clear()
+    while not any(damage_type in hit["DamageType"] for hit in shooter.all("HIT")):
+        assert arena.time < start + 3
+        shooter.shoot(target)
+        arena.step()
+    return arena.time - start
+
+
+def test_the_old_weapon_fires_while_lowered_and_the_new_one_while_raised():
+    arena, shooter, target = face_off(100)
+    shooter.send("ADDINV {Type XWeapons.ShockRiflePickup}", "CHANGEWEAPON {Id DM-Hall.ShockRifle}")
+    assert first_hit_after(arena, shooter, target, "ShockBeam") == pytest.approx(0.4)
+    assert "AssaultBullet" in shooter.all("HIT")[0]["DamageType"]
+
+
+def test_changing_away_and_back_does_not_shorten_a_weapons_wait():
+    arena, shooter, target = face_off(100)
+    shooter.wield("lightning_gun")
+    first_hit_after(arena, shooter, target, "Sniper")
+    shooter.send("CHANGEWEAPON {Id DM-Hall.ShieldGun}")
+    run(arena, 0.8)
+    shooter.send("CHANGEWEAPON {Id DM-Hall.SniperRifle}")
+    run(arena, 0.4)
+    assert [change["Id"] for change in shooter.all("CWP")] == ["DM-Hall.ShieldGun", "DM-Hall.SniperRifle"]
+    assert 1.2 + first_hit_after(arena, shooter, target, "Sniper") == pytest.approx(1.6, abs=0.051)
+
+
+@pytest.mark.parametrize(
+    ("weapon", "alt", "least"),
+    [("rocket_launcher", True, 100), ("bio_rifle", True, 100), ("assault_rifle", True, 60), ("minigun", False, 0)],
+)
+def test_what_is_loaded_goes_off_when_its_holder_dies(weapon, alt, least):
+    arena, shooter, target = face_off(150, "{ManualSpawn True}")
+    target.pawn.health = 10**6
+    shooter.wield(weapon)
+    shooter.shoot(target, alt)
+    run(arena, 1.2)
+    shooter.lines.clear()
+    damage.kill(arena.match, shooter.pawn, None, damage.REMOVED)
+    run(arena, 1)
+    dealt = sum(shooter.damage_to(target))
+    assert dealt >= least if least else dealt == 0

@@ -1,0 +1,137 @@
+"""The commands that need a player, dead or alive."""
+
+from collections.abc import Callable
+
+from arena.play import spawning
+from arena.ports import batches, cheats, export, rays
+from arena.ports.command import Command, to_flag, to_number
+from arena.world import perception
+from arena.world.contestant import STOCK_ROTATION_RATE, Contestant
+from arena.world.match import Match
+from gamebots_client import encode
+from gamebots_client import messages as m
+from mapdata.body import RUN_SPEED
+
+_LONGEST_NAME = 200
+_NO_BRACES = str.maketrans("{}", "__")
+_DRAWING = {"ShowDebug": "show_debug", "ShowFocalPoint": "show_focal_point", "DrawTraceLines": "draw_trace_lines"}
+
+
+def configure(match: Match, player: Contestant, command: Command) -> None:
+    """CONF, the one command whose keys are case-sensitive."""
+    for key, value in command.arguments:
+        match key:
+            case "Name":
+                player.name = clean_name(value)
+            case "AutoTrace":
+                player.auto_trace = to_flag(value)
+            case "ManualSpawn":
+                player.auto_spawn = not to_flag(value)
+            case "AutoPickupOff":
+                player.auto_pickup = not to_flag(value)
+            case "SynchronousOff":
+                player.synchronous = not to_flag(value)
+            case "SyncNavPointsOff":
+                player.sees_nav_points = not to_flag(value)
+            case "Invulnerable":
+                player.invulnerable = to_flag(value) and cheats.allowed(match, "CONF Invulnerable")
+            case "VisionTime":
+                if 0.05 <= to_number(value) <= 2:
+                    player.vision_time = to_number(value)
+            case "SpeedMultiplier":
+                _set_speed(match, player, to_number(value))
+            case "RotationRate":
+                _set_rotation_rate(match, player, command)
+            case _ if key in _DRAWING:
+                player.drawing[_DRAWING[key]] = to_flag(value)
+            case _ if key != "Id":
+                match.ignore(f"CONF {key}", "there is no such key; those of CONF are case-sensitive")
+    confirm_settings(match, player)
+
+
+def say(match: Match, speaker: Contestant | None, command: Command) -> None:
+    """MESSAGE from a bot, or from the control port. With no Id and without Global it goes nowhere."""
+    text = command.text("text").translate(_NO_BRACES)
+    origin = (speaker.id, speaker.name, False) if speaker else ("", "ControlServer", True)
+    for player in match.players if text else ():
+        if command.text("id"):
+            if player.id == command.text("id"):
+                player.out.append(encode(m.TeamChat(*origin, f"Private:{text}")))
+        elif command.flag("global") and player is not speaker:
+            player.out.append(encode(m.Chat(*origin, text)))
+
+
+def clean_name(text: str) -> str:
+    """The game passes names on uncleaned. Here a name cannot forge a line in another player's stream."""
+    return "".join(c if " " <= c <= "~" else "?" for c in text[:_LONGEST_NAME].translate(_NO_BRACES))
+
+
+def confirm_settings(match: Match, player: Contestant) -> None:
+    settings = m.Configured(
+        f"{player.id}_CONFCH",
+        player.id,
+        manual_spawn=not player.auto_spawn,
+        auto_trace=player.auto_trace,
+        invulnerable=player.invulnerable,
+        name=player.name,
+        speed_multiplier=player.run_speed / RUN_SPEED,
+        rotation_rate=player.rotation_rate,
+        vision_time=player.vision_time,
+        loc_update_multiplier=batches.UPDATES_PER_BATCH,
+        synchronous_off=not player.synchronous,
+        auto_pickup_off=not player.auto_pickup,
+        sync_navpoints=player.sees_nav_points,
+        vision_fov=perception.CONE_DEGREES,
+        **player.drawing,
+    )
+    for out in [player.out] if player.built_in else [player.out, *match.watchers]:
+        out.append(encode(settings))
+
+
+def respawn(match: Match, player: Contestant, command: Command) -> None:
+    spawning.respawn(match, player, command.given_vector("startlocation"), command.rotator("startrotation"))
+
+
+def _set_speed(match: Match, player: Contestant, multiplier: float) -> None:
+    """Anyone may be slower than the others, in running as in turning. To be faster is a cheat."""
+    if 0.1 <= multiplier <= 2 and (multiplier <= 1 or cheats.allowed(match, "CONF SpeedMultiplier above 1")):
+        player.run_speed = multiplier * RUN_SPEED
+        if player.pawn:
+            player.pawn.speed = player.run_speed
+
+
+def _set_rotation_rate(match: Match, player: Contestant, command: Command) -> None:
+    pitch, yaw, roll = (abs(int(rate)) for rate in command.rotator("rotationrate"))
+    fair = pitch <= STOCK_ROTATION_RATE[0] and yaw <= STOCK_ROTATION_RATE[1]
+    if (pitch or yaw or roll) and (fair or cheats.allowed(match, "CONF RotationRate above the stock rate")):
+        player.rotation_rate = pitch, yaw, roll
+
+
+def _set_name(match: Match, player: Contestant, command: Command) -> None:
+    player.name = clean_name(command.text("name")) or player.name
+
+
+def _describe_class(match: Match, player: Contestant, command: Command) -> None:
+    if described := export.described_class(command.text("type")):
+        player.out.append(encode(described))
+    else:
+        match.ignore(f"GETITC {command.text('type')}", "the arena has no such pickup")
+
+
+def _pause(match: Match, player: Contestant, command: Command) -> None:
+    if cheats.allowed(match, "PAUSE on the bot port"):
+        cheats.pause(match, command)
+
+
+PLAYER_COMMANDS: dict[str, Callable[[Match, Contestant, Command], None]] = {
+    "CONF": configure,
+    "SETNAME": _set_name,
+    "RESPAWN": respawn,
+    "SETSKIN": lambda match, player, _: spawning.respawn(match, player, None, (0, 0, 0)),  # a new skin needs a new body
+    "CHANGETEAM": lambda *_: None,  # in a deathmatch the game does nothing either
+    "MESSAGE": say,
+    "ADDRAY": lambda _, player, command: rays.add(player, command),
+    "REMOVERAY": lambda _, player, command: rays.remove(player, command),
+    "GETITC": _describe_class,
+    "PAUSE": _pause,
+}
