@@ -32,6 +32,7 @@ class PlayConfig(Section):
     seconds: Annotated[Positive | None, flag("N", "Leave after this much wall time.", "never")] = None
     watch: Annotated[bool, flag(None, "Serve a page that shows the match live.")] = False
     watch_port: Annotated[Port | None, flag("N", "Serve that page on this port; implies --watch.", "a free one")] = None
+    watch_map: Annotated[Text | None, flag("MAP", "A map file whose floors that page draws; implies --watch.")] = None
     silence_seconds: Annotated[
         float, Field(gt=0, le=3600), Help("Reconnect when the server has been silent this long.")
     ] = 10.0

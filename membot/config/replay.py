@@ -23,5 +23,6 @@ class ReplayConfig(Section):
     bot: Annotated[Text | None, flag("BOT", "The bot to train or to check.", "membot, or the recorded one")] = None
     memory: Annotated[File | None, flag("FILE", "The memory file that --learn adds to, or makes.")] = None
     html: Annotated[File | None, flag("FILE", "Write a page that plays the match.")] = None
+    map: Annotated[Text | None, flag("MAP", "A map file whose floors that page draws.")] = None
     csv: Annotated[File | None, flag("FILE", "Write one row a tick of state, decision and reward.")] = None
     as_json: Annotated[bool, Field(alias="json"), flag(None, "Print JSON, one object for each file.")] = False

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Callable
 
-from bot import Bot, Event, KnownItem, Tick
+from bot import Bot, Event, Gun, KnownItem, Tick
+from bot.body.trigger import TriggerControl
 from bot.senses.items import is_useful
 from gamebots_client import Command, Vec, commands
 from gamebots_client.wire import FULL_TURN
 from mapdata.catalogue import PickupKind
 
-_CHANGE_SECONDS = 1.5  # to wait before asking for a weapon again
 _ITEM_SECONDS = 8.0  # to spend on one item
 
 Task = Callable[[Tick], list[Command]]
@@ -27,7 +27,8 @@ class ProbeBot(Bot):
         self.picked_up: list[KnownItem] = []
         self.changed_to = ""
         self.fired = ""
-        self._asked_for, self._asked_at = "", -math.inf
+        self._asked_for = ""
+        self._trigger = TriggerControl()
         self._sought: KnownItem | None = None
         self._sought_since = 0.0
 
@@ -61,8 +62,7 @@ class ProbeBot(Bot):
         if self._sought and (tick.navigator.failed or tick.time > self._sought_since + _ITEM_SECONDS):
             tick.items.give_up(self._sought, tick.time)
         if not self._sought or not self._wanted(self._sought, tick):
-            trips = [(length, item) for item, length in tick.items.trips() if self._wanted(item, tick)]
-            self._sought = min(trips, key=lambda trip: trip[0])[1] if trips else None
+            self._sought, _ = tick.items.best(lambda item, length: self._wanted(item, tick) / (1 + length), tick.time)
             self._sought_since = tick.time
         return tick.navigator.go_to(self._sought.location) if self._sought else []
 
@@ -86,11 +86,9 @@ class ProbeBot(Bot):
         return [commands.StopShoot()]
 
     def _ask_for(self, weapon: str, tick: Tick) -> list[Command]:
-        weapon_id = tick.inventory.ids.get(weapon)
-        if not weapon_id or (weapon == self._asked_for and tick.time < self._asked_at + _CHANGE_SECONDS):
-            return []
-        self._asked_for, self._asked_at = weapon, tick.time
-        return [commands.Stop(), commands.ChangeWeapon(weapon_id)]
+        self._asked_for = weapon
+        change = self._trigger.work(tick, Gun(weapon), tick.inventory)
+        return [commands.Stop(), *change] if change else []
 
 
 def _ahead(tick: Tick, turn: float | None = None) -> Vec:

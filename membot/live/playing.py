@@ -13,6 +13,7 @@ import structlog
 from bot import Player
 from membot.bots.sources import refuse_on_import
 from membot.bots.spec import BotLike, SettingsLike, bot_spec
+from membot.config.play import PlayConfig
 from membot.config.schema import Config, load_config, password_of
 from membot.errors import FailureError, UsageError
 from membot.live.autosaver import Autosaver
@@ -56,7 +57,7 @@ def run_play(
     spec = bot_spec(options.bot if source is None else source, config.settings)
     bot, name = spec.make(options.seed, empty=True), options.name or spec.name
     player = Player(bot, name, password_of(options))
-    memory, watch = memory_path(spec, options.memory), options.watch or options.watch_port is not None
+    memory, watch = memory_path(spec, options.memory), options.watch or options.watch_port or options.watch_map
     refuse_shipped(options.record)
     if memory and options.record and memory.resolve() == options.record.resolve():
         raise UsageError(f"--memory and --record both name {memory}. Give each a file of its own.")
@@ -70,7 +71,7 @@ def run_play(
         recorder = None
         if options.record or watch:
             header = spec.header(bot, name)
-            listener = _start_viewer(stack, options.watch_port or 0) if watch else None
+            listener = _start_viewer(stack, options) if watch else None
             recorder = LiveRecorder(options.record, header, overwrite=config.overwrite, listener=listener)
             player.recorder = stack.enter_context(recorder)
             record_starting_state(recorder, bot, spec.name)
@@ -97,9 +98,11 @@ def run_play(
     return played
 
 
-def _start_viewer(stack: ExitStack, port: int) -> Callable[[str], None]:
+def _start_viewer(stack: ExitStack, options: PlayConfig) -> Callable[[str], None]:
+    from membot.maps.opening import open_map
     from membot.viewer.live import LiveViewer
 
-    viewer = stack.enter_context(LiveViewer(port))
+    level = open_map(options.watch_map) if options.watch_map else None
+    viewer = stack.enter_context(LiveViewer(options.watch_port or 0, level=level))
     log.info("watching", url=viewer.url)
     return viewer.feed

@@ -8,9 +8,10 @@ from gamebots_client import messages as m
 from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import SENT, Entry
 from gamebots_client.wire import FULL_TURN
+from mapdata import Level
 from mapdata.catalogue import mode_by_damage_type, pickup_by_class, weapon_by_class
 from membot.replay.playback import Playback
-from membot.viewer.scene import Item, Place, Scene, item_of, place, scene_of
+from membot.viewer.scene import Item, Place, Scene, describes, item_of, place, scene_of
 
 _TRACE_SECONDS = 10.0  # for which an enemy's last known place is shown
 _MOST_NAMES = 1024
@@ -58,7 +59,9 @@ Shot = tuple[Scene, Frame]
 class FrameMaker:
     """Makes the frames. Each is whole, and comes out, when the next tick begins or the connection ends."""
 
-    def __init__(self) -> None:
+    def __init__(self, level: Level | None = None) -> None:
+        self.level_fitted = False  # the server has described `level` on some connection
+        self._level = level
         self._playback = Playback()
         self._commands = CommandDecoder()
         self._scene = scene_of(Export(), None, ())
@@ -108,8 +111,9 @@ class FrameMaker:
         items = self._playback.observer.working_memory.items.known
         self._item_numbers = {name: number for number, name in enumerate(items)}
         self._names, self._move = {player.id: player.name for player in export.players}, ""
-        if (scene := scene_of(export, self._playback.server, items.values())) != self._scene:
+        if (scene := scene_of(export, self._playback.server, items.values(), self._level)) != self._scene:
             self._scene = scene
+        self.level_fitted |= bool(self._level and describes(self._level, export))
         self._rejoined = self._tick is not None
 
     def _frame(self, tick: Tick, me: m.Self) -> Frame:

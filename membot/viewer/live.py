@@ -18,6 +18,7 @@ import msgspec
 from gamebots_client.handshake import MAX_HANDSHAKE_LINES
 from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import parse_entry
+from mapdata import Level
 from membot.errors import UsageError
 from membot.viewer.frames import FrameMaker, Shot
 from membot.viewer.packing import pack, to_json
@@ -37,9 +38,9 @@ class LiveViewer:
     Play only puts lines in a queue. A thread of ours makes the frames, and keeps the latest `kept`.
     """
 
-    def __init__(self, port: int = 0, kept: int = KEPT_FRAMES) -> None:
+    def __init__(self, port: int = 0, kept: int = KEPT_FRAMES, level: Level | None = None) -> None:
         self._lines: deque[str] = deque(maxlen=MAX_HANDSHAKE_LINES)
-        self._maker = FrameMaker()
+        self._maker = FrameMaker(level)
         self._shots: deque[Shot] = deque(maxlen=kept)
         self._made = 0
         self._made_at = time.monotonic()

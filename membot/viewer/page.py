@@ -8,6 +8,8 @@ from pathlib import Path
 
 from gamebots_client import RecordingError
 from gamebots_client.recordings.reader import Recording
+from mapdata import Level
+from membot.errors import UsageError
 from membot.replay.files import check_output
 from membot.text import printable
 from membot.viewer.frames import FrameMaker, Shot
@@ -18,14 +20,21 @@ _SCRIPTS = ("match.js", "ground.js", "map.js", "timeline.js", "panel.js", "event
 
 
 def write_viewer(
-    recording: str | os.PathLike[str], html: str | os.PathLike[str] | None = None, *, overwrite: bool = False
+    recording: str | os.PathLike[str],
+    html: str | os.PathLike[str] | None = None,
+    *,
+    level: Level | None = None,
+    overwrite: bool = False,
 ) -> Path:
-    """Writes the page that plays a recording, by default beside it, and returns its path. Runs no bot."""
+    """Writes the page that plays a recording, by default beside it, and returns its path. Runs no bot.
+
+    `level` gives the floors of a map that is not bundled, since a recording holds none.
+    """
     source = Recording(recording)
     target = Path(html or source.path.with_name(re.sub(r"(?i)(\.rec)?(\.gz)?$", "", source.path.name) + ".html"))
     check_output(target, [source], overwrite)
     with replacing(target) as file:
-        file.writelines(render(_blocks(source)))
+        file.writelines(render(_blocks(source, level)))
     return target
 
 
@@ -48,17 +57,18 @@ def about(header: Mapping[str, object], **facts: object) -> tuple[str, bytes]:
     return "about", to_json({"bot": printable(bot.rpartition(":")[2]) if isinstance(bot, str) else "", **facts})
 
 
-def _blocks(recording: Recording) -> Iterator[tuple[str, bytes]]:
-    chunk = None
-    for chunk in pack(_shots(recording)):
+def _blocks(recording: Recording, level: Level | None) -> Iterator[tuple[str, bytes]]:
+    chunk, maker = None, FrameMaker(level)
+    for chunk in pack(_shots(recording, maker)):
         yield "chunk", chunk
     if chunk is None:
         raise RecordingError(f"{recording.path} ends before the bot's first tick, so there is nothing to show")
+    if level and not maker.level_fitted:
+        raise UsageError(f"{recording.path} was not played on {level.name}: the points differ. Name its own map.")
     yield about(recording.header, cutShort=recording.cut_short)
 
 
-def _shots(recording: Recording) -> Iterator[Shot]:
-    maker = FrameMaker()
+def _shots(recording: Recording, maker: FrameMaker) -> Iterator[Shot]:
     yield from filter(None, map(maker.take, recording))
     if last := maker.finish():
         yield last

@@ -1,4 +1,4 @@
-"""What stays still during a connection: the map's graph, its items and, for a bundled map, its floors."""
+"""What stays still during a connection: the map's graph, its items and, for a map that we have, its floors."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -8,7 +8,8 @@ from bot import KnownItem
 from gamebots_client import Export, ServerKind, Vec
 from gamebots_client import messages as m
 from mapdata import BUNDLED, Level, load_map
-from mapdata.space import STEP_HEIGHT, Cell
+from mapdata.body import STEP_HEIGHT
+from mapdata.space import Cell
 
 Place = tuple[int, int, int]
 
@@ -42,18 +43,22 @@ def item_of(known: KnownItem) -> Item:
     return Item(place(known.location), known.pickup.kind.value, known.pickup.label)
 
 
-def scene_of(export: Export, server: ServerKind | None, items: Iterable[KnownItem]) -> Scene:
+def scene_of(
+    export: Export, server: ServerKind | None, items: Iterable[KnownItem], level: Level | None = None
+) -> Scene:
+    """The floors are those of `level`, or else of the bundled map of that name, if its points are the export's."""
     points = {point.id: (place(point.location), _kind(point)) for point in export.nav_points if point.location}
     numbers = {name: number for number, name in enumerate(points)}
     ends = ((numbers[a], numbers[link.id]) for a, link in export.links if a in numbers and link.id in numbers)
-    level = _bundled_level(export)
+    if not (level and describes(level, export)):
+        level = load_map(export.game.level) if export.game.level in BUNDLED else None
     return Scene(
         export.game.level,
         server,
         list(points.values()),
         sorted({(min(pair), max(pair)) for pair in ends}),
         [item_of(item) for item in items],
-        [_floor(cell) for cell in level.space.cells] if level else [],
+        [_floor(cell) for cell in level.space.cells] if level and describes(level, export) else [],
     )
 
 
@@ -62,17 +67,15 @@ def _kind(point: m.NavPoint) -> str:
     return next((kind for kind, holds in kinds.items() if holds), "")
 
 
-def _bundled_level(export: Export) -> Level | None:
-    """Only if the wire's points are this map's: a user's own map, or an older release's, may have the same name."""
-    if export.game.level not in BUNDLED:
-        return None
-    level = load_map(export.game.level)
+def describes(level: Level, export: Export) -> bool:
+    """Whether the wire's points are the level's. Another map may have the same name, and lifts move."""
     ours = level.graph.points
-    same = len(export.nav_points) == len(ours) and all(
+    theirs = [point for point in export.nav_points if not point.lift_center]
+    same = [
         point.id in ours and point.location and math.dist(point.location[:2], ours[point.id].location[:2]) < 1
-        for point in export.nav_points
-    )
-    return level if same else None
+        for point in theirs
+    ]
+    return bool(same) and all(same)
 
 
 def _floor(cell: Cell) -> Floor:

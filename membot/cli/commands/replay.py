@@ -18,6 +18,8 @@ def replay(config: Config) -> None:
         raise UsageError("--memory and --preset go with --learn. A recording holds what its own rerun needs.")
     if config.is_flagged("replay", "bot") and not (asked.learn or asked.check):
         raise UsageError("--bot goes with --check or --learn. Add one of them, or leave it out.")
+    if config.is_flagged("replay", "map") and not asked.html:
+        raise UsageError("--map goes with --html. Add that, or leave it out.")
     _validate(asked)
     if not _run(config):
         raise typer.Exit(1)
@@ -38,6 +40,7 @@ def _validate(asked: ReplayConfig) -> None:
 def _run(config: Config) -> bool:
     """False if a check found a difference."""
     from membot.bots.spec import bot_spec
+    from membot.maps.opening import open_map
     from membot.replay.check import check_recording
     from membot.replay.files import check_output, recordings_at
     from membot.replay.learning import learn_from_recordings
@@ -52,7 +55,8 @@ def _run(config: Config) -> bool:
     for output in filter(None, (asked.html, asked.csv)):
         check_output(output, recordings, config.overwrite)
     if asked.html:
-        page = write_viewer(asked.files[0], asked.html, overwrite=config.overwrite)
+        level = open_map(asked.map) if asked.map else None
+        page = write_viewer(asked.files[0], asked.html, level=level, overwrite=config.overwrite)
         typer.echo(f"Wrote {page}", err=True)
     if asked.csv:
         rows = write_csv(asked.files, asked.csv, overwrite=config.overwrite)

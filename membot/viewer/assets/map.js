@@ -3,7 +3,7 @@
 const TRAIL_SECONDS = 12;
 const MARK_SECONDS = 8; // for which the place of a kill or a death is marked
 const VIEW_CONE = (85 * Math.PI) / 180;
-const MARGIN = 0.07; // of the view's shorter side
+const MARGIN = 40;
 const FOLLOW_SPAN = 1800; // units across the view's shorter side when following
 
 const radians = (degrees) => (degrees * Math.PI) / 180;
@@ -102,7 +102,7 @@ class MapView {
 
   #aim({ bounds: { low, high } }, here) {
     const { clientWidth: width, clientHeight: height } = this.canvas;
-    const margin = MARGIN * Math.min(width, height);
+    const margin = Math.min(MARGIN, 0.12 * Math.min(width, height));
     const room = (side, axis) => Math.max(side - 2 * margin, 1) / Math.max(high[axis] - low[axis], 1000);
     const fitted = this.follow ? Math.min(width, height) / FOLLOW_SPAN : Math.min(room(width, 0), room(height, 1));
     const scale = fitted * this.#zoom;

@@ -31,7 +31,7 @@ class Panel {
 
   draw(index) {
     const frame = this.match.frames[index];
-    if (frame === this.#shown) return;
+    if (frame === this.#shown && this.#behavioursListed === behaviourColours.size) return;
     this.#drawHeader(frame);
     this.#drawBody(frame);
     this.#drawWhy(frame);

@@ -6,7 +6,7 @@ import pytest
 from gamebots_client import RecordingError
 from membot import UsageError, write_viewer
 from membot.viewer import packing
-from tests.support.recorded_matches import match, rough_match
+from tests.support.recorded_matches import match, rough_match, run
 
 
 def chunks_of(html):
@@ -47,6 +47,14 @@ def test_floors_are_drawn_only_for_the_very_map_that_is_bundled(tmp_path):
     assert floors("same", lambda text: text)
     assert not floors("moved", lambda text: re.sub(r"(< NAV .*?Location )[^,]*", r"\g<1>7", text, count=1))
     assert not floors("other", lambda text: text.replace("{Level DM-Courtyard}", "{Level DM-Foundry}"))
+
+
+def test_a_map_that_is_named_gives_its_floors_if_it_is_the_one_played(tmp_path, capsys):
+    path = match().save(tmp_path / "a.rec", lambda text: text.replace("{Level DM-Courtyard}", "{Level DM-Mine}"))
+    status, _, err = run(capsys, "replay", path, "--html", tmp_path / "a.html", "--map", "DM-Foundry")
+    assert (status, "not played on DM-Foundry" in err) == (2, True)
+    assert run(capsys, "replay", path, "--html", tmp_path / "a.html", "--map", "DM-Courtyard")[0] == 0
+    assert chunks_of(tmp_path / "a.html")[0]["scene"]["floors"]
 
 
 def test_the_page_needs_nothing_else_and_names_no_folder(tmp_path):
