@@ -1,5 +1,6 @@
-"""Hosts the arena in real time, with opponents that play in this process."""
+"""Hosts the arena in real time, with opponents that play in this process or are started by it."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -10,57 +11,97 @@ import structlog
 from arena import Arena, Peer, Rules
 from arena.server import Server
 from arena.world.contestant import Contestant
-from bot import Player, Settings
-from mapdata import BUNDLED, load_map
-from membot.bots.naming import make_bot, player_name, to_settings
+from bot import Player
+from mapdata import BUNDLED
+from membot.bots.sources import Program, refuse_on_import
+from membot.bots.spec import BotSpec, SettingsLike, bot_spec
 from membot.config.schema import Config, load_config, password_of
 from membot.logs import ensure_logging
+from membot.maps.opening import open_map
+from membot.matches.programs.link import ProgramLink
 
 log = structlog.get_logger()
 
 
-def host_arena(config: str | Path | None = None, **options: Any) -> Server:
+def host_arena(config: str | Path | None = None, *, settings: SettingsLike = None, **options: Any) -> Server:
     """The server of `membot arena`, listening already: `host_arena(opponent="advancebot", port=0).run()`.
 
-    `options` are the keys of the configuration's `arena` section. `run` blocks until another thread calls `stop`.
+    `options` are the keys of the configuration's `arena` section, and `settings` are the opponents'. `run` blocks
+    until another thread calls `stop`. In a `with` block, the server plays in a thread of its own.
     """
-    loaded = load_config(config, arena=options)
+    refuse_on_import("host_arena")
+    loaded = load_config(config, settings=settings, arena=options)
     ensure_logging(loaded.log_format, loaded.log_level)
     return build_server(loaded)
 
 
 def build_server(config: Config) -> Server:
     """`host_arena`, from a configuration that is loaded already."""
-    options, settings = config.arena, to_settings(config.settings)
-    first = load_map(options.map or BUNDLED[0], options.seed)
+    options, settings = config.arena, config.settings
+    first = open_map(options.map or BUNDLED[0], options.seed)
+    for note in first.notes:
+        log.warning("map", note=note)
     rules = Rules(password=password_of(options))
     seeds = count(options.seed + 1)  # not the seed itself, which `membot play` is likely to have too
 
     def make_arena(name: str) -> Arena:
-        arena = Arena(first if name == first.name else load_map(name), options.seed, rules)
+        arena = Arena(first if name == first.name else open_map(name), options.seed, rules)
         arena.scale_damage(options.scale_damage)
         arena.match.on_kill = _log_kill
         log.info("map loaded", map=name)
         return arena
 
-    def make_peer(bot: str, name: str, settings: Settings) -> Peer:
-        return Player(make_bot(bot, seed=next(seeds), settings=settings), name).receive
+    def make_peer(spec: BotSpec, name: str) -> Peer:
+        if isinstance(spec.source, Program):
+            return _HostedProgram(spec.source)
+        return Player(spec.make(next(seeds)), name).receive
 
-    names = [player_name(bot) for bot in options.opponent]
+    specs = [bot_spec(bot, settings) for bot in options.opponent]
+    names = [spec.name for spec in specs]
     opponents = [
-        make_peer(bot, name if names.count(name) == 1 else f"{name}_{number}", settings)
-        for number, (bot, name) in enumerate(zip(options.opponent, names, strict=True), start=1)
+        make_peer(spec, spec.name if names.count(spec.name) == 1 else f"{spec.name}_{number}")
+        for number, spec in enumerate(specs, start=1)
     ]
-    return Server(
+    server = _ServerWithPrograms(
         make_arena,
         maps=list(dict.fromkeys([first.name, *BUNDLED])),
-        make_bot=lambda name, skill: make_peer("advancebot", name, replace(settings, skill=skill)),
+        make_bot=lambda name, skill: make_peer(bot_spec("advancebot", replace(settings, skill=skill)), name),
         opponents=opponents,
         host=options.host,
         port=options.port,
         control_port=options.control_port,
         speed=options.speed,
     )
+    server.programs = [peer for peer in opponents if isinstance(peer, _HostedProgram)]
+    return server
+
+
+class _HostedProgram:
+    """A program as a peer of the arena. It is started afresh for each map, and prints to our standard error."""
+
+    def __init__(self, program: Program) -> None:
+        program.words("", 0)  # a mistake in the command shows before the server listens
+        self._program = program
+        self._link: ProgramLink | None = None
+
+    def __call__(self, lines: list[str]) -> list[str]:
+        if self._link is None or (lines and lines[0].startswith("HELLO_BOT")):
+            self.close()
+            self._link = ProgramLink(self._program, keep_output=False)
+        return self._link.receive(lines)
+
+    def close(self) -> None:
+        if self._link:
+            self._link.close()
+
+
+class _ServerWithPrograms(Server):
+    programs: Sequence[_HostedProgram] = ()
+
+    def close(self) -> None:
+        for program in self.programs:
+            program.close()
+        super().close()
 
 
 def _log_kill(victim: Contestant, killer: Contestant | None, damage_type: str) -> None:

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from bot import Tick
-from gamebots_client.wire import FULL_TURN
+from mapdata.angles import RADIANS_PER_ROT
 from mapdata.catalogue import PickupKind
-from membot.envs.worlds import World
+from membot.envs.episodes import Episodes
+from membot.envs.worlds import AgentsArena
 from membot.errors import UsageError
 
 Frame = NDArray[np.uint8]
@@ -31,18 +32,18 @@ class Camera:
         self._on = render_mode is not None
         self._ground: _Ground | None = None
 
-    def frame(self, world: World) -> Frame | None:
+    def frame(self, match: Episodes) -> Frame | None:
         if not self._on:
             return None
-        if self._ground is None or self._ground.world is not world:
-            self._ground = _Ground(world)
+        if self._ground is None or self._ground.match is not match:
+            self._ground = _Ground(match)
         ground = self._ground
         image = ground.image.copy()
         draw = ImageDraw.Draw(image)
-        ticks = [player.working_memory.tick for player in world.players]
+        ticks = [player.tick for player in match.players]
         if (own := ticks[0]) and own.enemy and len(ticks) == 1:  # on a live server, only what the agent sees
             _dot(draw, ground.place(own.enemy.location), 6, PLAYER_COLOURS[1])
-        for side, (player, tick) in enumerate(zip(world.players, ticks, strict=True)):
+        for side, (player, tick) in enumerate(zip(match.players, ticks, strict=True)):
             state = f"health {tick.health}, {(tick.weapon or 'unarmed').replace('_', ' ')}" if tick else "dead"
             caption = f"{'opponent' if side else 'agent'}: {state}, score {sum(player.outcomes):+}"
             draw.text((8, 6 + side * (SIZE - 24)), caption, PLAYER_COLOURS[side])
@@ -54,11 +55,12 @@ class Camera:
 class _Ground:
     """Floors, links and the places of items. A live server tells nothing of its floors."""
 
-    def __init__(self, world: World) -> None:
-        self.world = world
-        memory = world.players[0].working_memory
+    def __init__(self, match: Episodes) -> None:
+        self.match = match
+        memory = match.players[0].working_memory
         graph = memory.navigator.graph
-        cells = sorted(world.level.space.cells, key=lambda cell: cell.centre[2]) if world.level else []
+        floors = match.world.arena.match.level.space.cells if isinstance(match.world, AgentsArena) else []
+        cells = sorted(floors, key=lambda cell: cell.centre[2])
         spots = [corner for cell in cells for corner in cell.corners]
         spots += [point.location[:2] for point in graph.points.values()]
         low, high = np.min(spots or [(-4000, -4000)], axis=0), np.max(spots or [(4000, 4000)], axis=0)
@@ -84,7 +86,7 @@ class _Ground:
 def _draw_player(draw: ImageDraw.ImageDraw, ground: _Ground, tick: Tick, colour: tuple[int, int, int]) -> None:
     x, y = here = ground.place(tick.location)
     if me := tick.batch.me:
-        yaw = me.rotation[1] * math.tau / FULL_TURN
+        yaw = me.rotation[1] * RADIANS_PER_ROT
         draw.line([here, (x + 14 * math.cos(yaw), y + 14 * math.sin(yaw))], colour, 3)
         if me.shooting and tick.enemy:
             draw.line([here, ground.place(tick.enemy.location)], colour)

@@ -6,17 +6,19 @@ from typing import Any
 import gymnasium
 from gymnasium.error import ResetNeeded
 
-from bot import Player, Settings, Tick
+from bot import Player, Tick
 from gamebots_client import ProtocolError
-from mapdata import BUNDLED, load_map
-from membot.bots.naming import BotLike, find_bot, make_bot, player_name
-from membot.config.schema import split_address
+from mapdata import BUNDLED
+from membot.bots.sources import Program
+from membot.bots.spec import BotLike, SettingsLike, as_settings, bot_spec
+from membot.config.fields import split_address
+from membot.envs.agent import Agent
 from membot.envs.drawing import METADATA, Camera, Frame
 from membot.envs.episodes import Episodes, draw_plan
-from membot.envs.seat import Seat
 from membot.envs.spaces import Observation, ObservationKind, Spaces
-from membot.envs.worlds import Live, Lockstep, World
+from membot.envs.worlds import AgentsArena, AgentsServer
 from membot.errors import UsageError
+from membot.maps.opening import open_map
 from membot.matches.plan import RunPlan
 
 NAME = "Agent"
@@ -35,7 +37,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         *,
         observation: ObservationKind = "membot",
         choose_weapon: bool = False,
-        settings: Settings | None = None,
+        settings: SettingsLike = None,
         server: str | None = None,
         password: str | None = None,
         render_mode: str | None = None,
@@ -46,10 +48,11 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
             self._address = None if server is None else split_address(server)
         except ValueError as error:
             raise UsageError(f"server={server!r} is not an address; {error}.") from None
-        opponent = opponent or "advancebot"
-        self._opponent = find_bot(opponent) if isinstance(opponent, str) else opponent
+        self._opponent = bot_spec(opponent or "advancebot", settings)
+        if isinstance(self._opponent.source, Program):
+            raise UsageError("A program cannot wait for an agent. Start `membot arena --opponent`, and give `server`.")
         self._map = str(map or BUNDLED[0])
-        self._settings, self._password = settings or Settings(), password
+        self._settings, self._password = as_settings(settings), password
         self._spaces = Spaces(observation, choose_weapon)
         self.observation_space, self.action_space = self._spaces.observations, self._spaces.actions
         self.render_mode, self._camera = render_mode, Camera(render_mode)
@@ -59,7 +62,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
     @property
     def tick(self) -> Tick:
         """What the latest observation was made from, for a wrapper that makes its own."""
-        return self._begun().seats[0].tick
+        return self._begun().agents[0].last_tick
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -70,13 +73,10 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         if plan and self._address:
             raise UsageError("A plan sets the arena's map and seed, so it cannot be played on a live server.")
         self._in_episode = False
-        if match and seed is None and not plan:
-            match.begin_trial()
-        if not match or seed is not None or plan or match.broken_off:
+        if not match or seed is not None or plan or not match.next_episode():
             plan = plan or draw_plan(self._map, self.np_random)
             self.close()
-            match = self._match = Episodes(self._world(plan, rejoin=match is not None), plan.stall_seconds)
-            match.begin_trial()
+            match = self._match = self._new_match(plan, rejoin=match is not None)
             if match.broken_off:
                 raise ProtocolError(f"the agent was given no body: {match.broken_off}")
         self._in_episode = True
@@ -86,29 +86,33 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         match = self._begun()
         if not self._in_episode:
             raise ResetNeeded("The trial is over. Call reset() to go on to the next.")
-        (seat,) = match.seats
-        seat.answer(*self._spaces.read(action))
+        (agent,) = match.agents
+        agent.take_action(*self._spaces.read(action))
         (outcome,) = match.play_step()
-        observation, reward, info = self._spaces.result(seat, outcome, match.broken_off)
+        observation, reward, info = self._spaces.result(agent, outcome, match.broken_off)
         self._in_episode = not (match.trial_over or match.broken_off)
         return observation, reward, match.trial_over, bool(match.broken_off), info
 
     def render(self) -> Frame | None:
-        return self._camera.frame(self._begun().world)
+        return self._camera.frame(self._begun())
 
     def close(self) -> None:
         if self._match:
             self._match.world.close()
         self._match = None
 
+    def __getstate__(self) -> dict[str, Any]:
+        """As with Gymnasium's own simulators, a copy has the options but not the match, and begins with `reset`."""
+        return vars(self) | {"_match": None, "_camera": Camera(self.render_mode)}
+
     def _begun(self) -> Episodes:
         if self._match is None:
             raise ResetNeeded("There is no match yet. Call reset() first.")
         return self._match
 
-    def _world(self, plan: RunPlan, rejoin: bool) -> World:
-        seat = Seat(NAME, plan.bot_seed, self._settings, self._password)
+    def _new_match(self, plan: RunPlan, rejoin: bool) -> Episodes:
+        agent = Agent(NAME, plan.bot_seed, self._settings, self._password)
         if self._address:
-            return Live(*self._address, seat, patience=_REJOIN_SECONDS * rejoin)
-        opponent = make_bot(self._opponent, seed=plan.opponent_seed, settings=self._settings)
-        return Lockstep(load_map(plan.map, plan.seed), plan, seat, Player(opponent, player_name(self._opponent)))
+            return Episodes(plan, AgentsServer(*self._address, agent, patience=_REJOIN_SECONDS * rejoin), [agent])
+        players = [agent, Player(self._opponent.make(plan.opponent_seed), self._opponent.name)]
+        return Episodes(plan, AgentsArena(open_map(plan.map, plan.seed), plan, players), players)

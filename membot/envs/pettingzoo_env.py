@@ -9,14 +9,16 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Space
 from pettingzoo import ParallelEnv
 
-from bot import Settings, Tick
-from mapdata import BUNDLED, load_map
+from bot import Tick
+from mapdata import BUNDLED
+from membot.bots.spec import SettingsLike, as_settings
+from membot.envs.agent import Agent
 from membot.envs.drawing import METADATA, Camera, Frame
 from membot.envs.episodes import Episodes, draw_plan
-from membot.envs.seat import Seat
 from membot.envs.spaces import Observation, ObservationKind, Spaces
-from membot.envs.worlds import Lockstep
+from membot.envs.worlds import AgentsArena
 from membot.errors import UsageError
+from membot.maps.opening import open_map
 
 AGENTS = ("player_0", "player_1")
 Infos = dict[str, dict[str, Any]]
@@ -33,13 +35,13 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         *,
         observation: ObservationKind = "membot",
         choose_weapon: bool = False,
-        settings: Settings | None = None,
+        settings: SettingsLike = None,
         render_mode: str | None = None,
     ) -> None:
         self.possible_agents = list(AGENTS)
         self.agents: list[str] = []
         self.render_mode, self._camera = render_mode, Camera(render_mode)
-        self._map, self._settings = str(map or BUNDLED[0]), settings or Settings()
+        self._map, self._settings = str(map or BUNDLED[0]), as_settings(settings)
         self._spaces = {agent: Spaces(observation, choose_weapon) for agent in AGENTS}
         self._rng = np.random.default_rng()
         self._match: Episodes | None = None
@@ -53,7 +55,7 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
     @property
     def ticks(self) -> dict[str, Tick]:
         """What the latest observations were made from."""
-        return {agent: seat.tick for agent, seat in zip(AGENTS, self._begun().seats, strict=True)}
+        return {agent: player.last_tick for agent, player in zip(AGENTS, self._begun().agents, strict=True)}
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -61,11 +63,10 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         plan = (options or {}).get("plan")
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        if self._match is None or seed is not None or plan or self._match.broken_off:
+        if self._match is None or seed is not None or plan or not self._match.next_episode():
             plan = plan or draw_plan(self._map, self._rng)
-            seats = map(Seat, AGENTS, (plan.bot_seed, plan.opponent_seed), [self._settings] * 2)
-            self._match = Episodes(Lockstep(load_map(plan.map, plan.seed), plan, *seats), plan.stall_seconds)
-        self._match.begin_trial()
+            players = list(map(Agent, AGENTS, (plan.bot_seed, plan.opponent_seed), [self._settings] * 2))
+            self._match = Episodes(plan, AgentsArena(open_map(plan.map, plan.seed), plan, players), players)
         self.agents = list(AGENTS)
         ticks = self.ticks.items()
         return (
@@ -82,12 +83,12 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         if set(actions) != set(AGENTS):
             raise UsageError(f"Give an action for each of {' and '.join(AGENTS)}, not for {list(actions)}.")
         answers = [self._spaces[agent].read(actions[agent]) for agent in AGENTS]
-        for seat, answer in zip(match.seats, answers, strict=True):
-            seat.answer(*answer)
+        for player, answer in zip(match.agents, answers, strict=True):
+            player.take_action(*answer)
         observations, rewards, infos = {}, {}, {}
-        for agent, seat, outcome in zip(AGENTS, match.seats, match.play_step(), strict=True):
+        for agent, player, outcome in zip(AGENTS, match.agents, match.play_step(), strict=True):
             observations[agent], rewards[agent], infos[agent] = self._spaces[agent].result(
-                seat, outcome, match.broken_off
+                player, outcome, match.broken_off
             )
         if match.trial_over or match.broken_off:
             self.agents = []
@@ -95,10 +96,13 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         return observations, rewards, terminated, truncated, infos
 
     def render(self) -> Frame | None:
-        return self._camera.frame(self._begun().world)
+        return self._camera.frame(self._begun())
 
     def close(self) -> None:
         self._match, self.agents = None, []
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_match": None, "agents": [], "_camera": Camera(self.render_mode)}
 
     def _begun(self) -> Episodes:
         if self._match is None:

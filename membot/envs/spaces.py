@@ -8,25 +8,36 @@ from gymnasium.spaces import Box, Discrete, MultiDiscrete, Space
 from numpy.typing import NDArray
 
 from bot import Behaviour, Gun, Tick
+from bot.learning.distance import scaled
 from bot.learning.state import StateCoding
-from bot.learning.weapons import scaled
-from mapdata.catalogue import WEAPONS, Trigger
-from membot.envs.seat import Seat
+from mapdata.catalogue import GUNS as CATALOGUE_GUNS
+from mapdata.catalogue import WEAPONS
+from membot.envs.agent import Agent
 from membot.errors import UsageError
 
 Observation = NDArray[np.float32]
 ObservationKind = Literal["membot", "rich"]
 
-GUNS = tuple(
-    Gun(key, alt)
-    for key, weapon in WEAPONS.items()
-    for alt in (False, True)
-    if weapon.modes[alt].trigger is not Trigger.NONE
-)
+BEHAVIOURS = (Behaviour.RUN_AROUND, Behaviour.COLLECT_ITEMS, Behaviour.ESCAPE, Behaviour.ENGAGE)
+"""The actions. They stay these four whatever behaviours the body gains, so that trained agents keep working."""
+
+GUNS = tuple(Gun(*gun) for gun in CATALOGUE_GUNS)
 """Every stock weapon and fire mode, in the order of the second part of an action."""
 
 _MOST_HEALTH, _MOST_ARMOUR = 199, 150
 _DETAILS = 7
+
+
+class BehaviourAndGun(MultiDiscrete):
+    """Its `sample` also takes a mask that is one array, with a row for each part, padded with zeros.
+
+    Vector environments stack such masks as numbers, which they cannot do with a tuple of arrays.
+    """
+
+    def sample(self, mask: Any = None, *arguments: Any, **keywords: Any) -> Any:
+        if isinstance(mask, np.ndarray):
+            mask = tuple(row[:size] for row, size in zip(mask, self.nvec, strict=True))
+        return super().sample(mask, *arguments, **keywords)
 
 
 class Spaces:
@@ -38,34 +49,36 @@ class Spaces:
         size = len(self._coding.features) + self._rich * (_DETAILS + len(GUNS) + len(WEAPONS))
         self.observations = Box(0, 1, (size,), np.float32)
         self.actions: Space[Any] = (
-            MultiDiscrete([len(Behaviour), len(GUNS)]) if choose_weapon else Discrete(len(Behaviour))
+            BehaviourAndGun([len(BEHAVIOURS), len(GUNS)]) if choose_weapon else Discrete(len(BEHAVIOURS))
         )
 
     def observe(self, tick: Tick) -> Observation:
         values = [*self._coding.cue(tick), *(_details(tick) if self._rich else ())]
         return np.array(values, np.float32).clip(0, 1)
 
-    def mask(self, tick: Tick) -> NDArray[np.int8] | tuple[NDArray[np.int8], ...]:
+    def mask(self, tick: Tick) -> NDArray[np.int8]:
         """In the form that the action space's `sample` takes."""
         allowed = self._coding.allowed(tick)
-        behaviours = np.array([behaviour in allowed for behaviour in Behaviour], np.int8)
-        if self._choose_weapon:
-            return behaviours, np.array([gun in tick.guns for gun in GUNS], np.int8)
-        return behaviours
+        behaviours = np.array([behaviour in allowed for behaviour in BEHAVIOURS], np.int8)
+        if not self._choose_weapon:
+            return behaviours
+        rows = np.zeros((2, len(GUNS)), np.int8)
+        rows[0, : len(BEHAVIOURS)], rows[1] = behaviours, [gun in tick.guns for gun in GUNS]
+        return rows
 
     def read(self, action: Any) -> tuple[Behaviour, Gun | None]:
         numbers = np.asarray(action)
         if numbers.dtype.kind not in "iu" or not self.actions.contains(numbers.astype(np.int64)):
             raise UsageError(f"{action!r} is not an action. Give a member of the action space, {self.actions}.")
         if self._choose_weapon:
-            return Behaviour(int(numbers[0])), GUNS[numbers[1]]
-        return Behaviour(int(numbers)), None
+            return BEHAVIOURS[numbers[0]], GUNS[numbers[1]]
+        return BEHAVIOURS[int(numbers)], None
 
-    def result(self, seat: Seat, outcome: int, broken_off: str) -> tuple[Observation, float, dict[str, Any]]:
+    def result(self, agent: Agent, outcome: int, broken_off: str) -> tuple[Observation, float, dict[str, Any]]:
         """A step's observation, reward and info."""
-        reward, seconds = seat.collect()
-        info = {"action_mask": self.mask(seat.tick), "seconds": seconds, "outcome": outcome}
-        return self.observe(seat.tick), reward, info | ({"truncated_because": broken_off} if broken_off else {})
+        reward, seconds = agent.collect()
+        info = {"action_mask": self.mask(agent.last_tick), "seconds": seconds, "outcome": outcome}
+        return self.observe(agent.last_tick), reward, info | ({"truncated_because": broken_off} if broken_off else {})
 
 
 def _details(tick: Tick) -> list[float]:

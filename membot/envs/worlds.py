@@ -1,107 +1,52 @@
-"""Where seats play: in the arena, which waits for them, or on a live server, which does not."""
+"""Where agents play: in the arena, which waits for them, or on a live server, which does not."""
 
-import random
 import time
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Mapping
 
-from arena import Arena
+from arena.play import spawning
 from bot import Player
-from gamebots_client import ProtocolError
-from gamebots_client.link import POLL_SECONDS, do_nothing
-from mapdata import Level
-from membot.live.backoff import Backoff, wait
-from membot.live.connection import Connection
-from membot.matches.plan import RunPlan
+from gamebots_client.link import POLL_SECONDS
+from membot.live.connection import join
+from membot.live.retrying import keep_trying
+from membot.matches.lockstep import Lockstep
 
 
-class World(Protocol):
-    players: Sequence[Player]
-    level: Level | None
-
-    @property
-    def time(self) -> float:
-        """In seconds, to tell when a match has stalled."""
+class AgentsArena(Lockstep):
+    """Takes the answers to held ticks before each step, so that it goes exactly as in `membot.play_duel`."""
 
     def advance(self) -> None:
-        """Sends the players' commands and gives them the next lines. Raises ProtocolError if the match is over."""
+        if self.time:  # no tick is held before the first step, and the greeting must not come early
+            self.exchange()
+        super().advance()
 
-    def close(self) -> None: ...
-
-
-class Lockstep:
-    """Plays a plan exactly as `membot.play_duel` does, but can stop between a batch and the answer to it."""
-
-    def __init__(self, level: Level, plan: RunPlan, player: Player, opponent: Player) -> None:
-        self.level: Level | None = level
-        self.players: Sequence[Player] = player, opponent
-        self._arena = Arena(level, seed=plan.seed)
-        self._damage = plan.damage
-        self._trial = 0
-        self._joined = [(self._arena.connect(), each) for each in self.players[:: -1 if plan.side else 1]]
-        self._replies: list[list[str]] = [[], []]
-
-    @property
-    def time(self) -> float:
-        return self._arena.time
-
-    def advance(self) -> None:
-        while self._trial <= len(self.players[0].outcomes):
-            self._trial += 1
-            if self._trial in self._damage:
-                self._arena.scale_damage(self._damage[self._trial])
-        answers = [
-            (connection, lines)
-            for (connection, player), replies in zip(self._joined, self._replies, strict=True)
-            if (lines := replies + player.receive(()))
-        ]
-        self._arena.match.rng.shuffle(answers)  # as Arena.step does for its own peers
-        for connection, lines in answers:
-            for line in lines:
-                connection.receive(line)
-        self._arena.step()
-        self._replies = [player.receive(connection.take()) for connection, player in self._joined]
-
-    def close(self) -> None:
-        """There is nothing to release."""
+    def restart(self) -> None:
+        """Respawns both players and puts the items back. Nobody wins or loses by it."""
+        self.exchange()
+        self.deliver()
+        spawning.restart(self.arena.match)
+        self.exchange()
 
 
-class Live:
+class AgentsServer:
     """One connection. With `patience`, it tries for that many seconds, as it must while a server changes its map."""
 
     def __init__(self, host: str, port: int, player: Player, patience: float) -> None:
-        self.level: Level | None = None
-        self.players: Sequence[Player] = (player,)
-        deadline, backoff = time.monotonic() + patience, Backoff(random.Random())
-        while True:
-            try:
-                self._connection = _join(host, port, player)
-                return
-            except ProtocolError:
-                if time.monotonic() >= deadline:
-                    raise
-            wait(backoff.draw(), do_nothing)
+        deadline = time.monotonic() + patience
+        self._connection = keep_trying(lambda: join(host, port, player), lambda _: time.monotonic() < deadline)
 
     @property
     def time(self) -> float:
         return time.monotonic()
 
     def advance(self) -> None:
+        """Raises ProtocolError if the match is over."""
         ticks = self._connection.ticks
         self._connection.exchange(0)  # an answer must not wait for the server's next line
         if self._connection.ticks == ticks:
             self._connection.exchange(POLL_SECONDS)
 
+    def scale_damage(self, factors: Mapping[str, float]) -> None:
+        """Never called, since a plan is refused on a live server."""
+
     def close(self) -> None:
         self._connection.close()
-
-
-def _join(host: str, port: int, player: Player) -> Connection:
-    connection = Connection(host, port, player)
-    try:
-        while not connection.joined:
-            connection.exchange(POLL_SECONDS)
-    except BaseException:
-        connection.close()
-        raise
-    return connection

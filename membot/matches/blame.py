@@ -13,26 +13,35 @@ NOBODY = 0
 class Blame:
     """One byte, `mark[0]`: 1 while the bot's code runs, 2 while its opponent's does, and otherwise NOBODY.
 
-    An exception leaves the byte as it was. In a `file` it also outlasts a process that hangs or dies.
+    In a `file`, the byte outlasts a process that hangs or dies.
     """
 
     def __init__(self, file: Path | None = None) -> None:
         self.mark: bytearray | mmap.mmap = bytearray(1)
+        self._raised: list[tuple[BaseException, Role | None]] = []
         if file:
             file.write_bytes(self.mark)
             with file.open("r+b") as stream:
                 self.mark = mmap.mmap(stream.fileno(), 1)
 
-    @property
-    def role(self) -> Role | None:
-        return _role(self.mark[0])
-
     @contextmanager
     def on(self, side: int) -> Iterator[None]:
         """Runs a block of code for a side: 0 is the bot, and 1 its opponent."""
         self.mark[0] = side + 1
-        yield
+        try:
+            yield
+        except BaseException as error:
+            self.note(error)
+            raise
         self.mark[0] = NOBODY
+
+    def note(self, error: BaseException) -> None:
+        """Puts an exception down to the side that is running."""
+        self._raised.append((error, _role(self.mark[0])))
+        self.mark[0] = NOBODY
+
+    def who_raised(self, error: BaseException) -> Role | None:
+        return next((role for raised, role in self._raised if raised is error), None)
 
     def close(self) -> None:
         if isinstance(self.mark, mmap.mmap):

@@ -1,22 +1,22 @@
 """Plays runs on a live server with nobody in attendance, by holding its control port."""
 
-import random
 import select
 import time
-from collections.abc import Container, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 
 import structlog
 
 from bot import Player
-from gamebots_client import ControlClient, ProtocolError, RefusedError, control, read_export
+from gamebots_client import ControlClient, PasswordError, ProtocolError, RefusedError, ServerKind, control, read_export
 from gamebots_client import messages as m
 from gamebots_client.link import POLL_SECONDS, Idle
 from membot.errors import FailureError, UsageError
-from membot.live.backoff import Backoff, wait
 from membot.live.connection import Connection
-from membot.matches.plan import Progress, Run, RunPlan, ServerKind
+from membot.live.retrying import keep_trying
+from membot.matches.blame import Blame
+from membot.matches.plan import Run, RunPlan
 
 PATIENCE_SECONDS = 180.0  # the game takes 34 s to leave a finished match, and then has to load a map
 MOST_INTERRUPTIONS = 20  # in one run
@@ -43,7 +43,8 @@ def check_server(server: ServerAddress, maps: Sequence[str] = ()) -> ServerKind:
                 raise UsageError(f"A series needs the server to itself, and {others} there. Remove them first.")
         export = read_export(server.host, server.port, server.password)
     except RefusedError as error:
-        raise UsageError(f"Cannot use {server.host}:{server.port}: {error}.") from None
+        cure = " Give the password as --password or MEMBOT_PASSWORD." if isinstance(error, PasswordError) else ""
+        raise UsageError(f"Cannot use {server.host}:{server.port}: {error}.{cure}") from None
     except ProtocolError as error:
         raise FailureError(
             f"Cannot use {server.host}:{server.port} with control port {server.control_port}: {error}. "
@@ -58,7 +59,7 @@ def check_server(server: ServerAddress, maps: Sequence[str] = ()) -> ServerKind:
         raise UsageError("The server is running a team game. Start it with game=GameBots2004.BotDeathMatch.")
     if game.frag_limit or game.time_limit:
         log.warning("server_has_limits", cure="start it with ?GoalScore=0?TimeLimit=0, or it will interrupt long runs")
-    return "arena" if export.synthetic else "game"
+    return export.server
 
 
 def _others(remote: ControlClient, ours: Container[str] = ()) -> list[m.Player]:
@@ -77,58 +78,86 @@ def _are_playing(players: Sequence[m.Player]) -> str:
     return names and f"{names} {'is' if len(players) == 1 else 'are'} playing"
 
 
-def play_run(server: ServerAddress, plan: RunPlan, player: Player, opponent: Player, progress: Progress) -> Run:
-    """Plays one run. After an interruption both bots rejoin with what they have learned, and the trial starts over."""
-    return _LiveRun(server, plan, player, opponent, progress).play()
+class ControlledServer:
+    """A live server as a world. After an interruption the players rejoin, and the trial starts over.
 
+    It notes in `run` which map and kind of server it found. A server that stays away raises FailureError.
+    """
 
-class _LiveRun:
     def __init__(
-        self, server: ServerAddress, plan: RunPlan, player: Player, opponent: Player, progress: Progress
+        self, server: ServerAddress, plan: RunPlan, players: Sequence[Player], run: Run, idle: Idle, blame: Blame
     ) -> None:
-        self._server, self._plan, self._player = server, plan, player
-        self._joiners = (opponent, player) if plan.side else (player, opponent)
-        self._run = run = Run(plan.seed, plan.map, plan.side, "game")
-        self._idle: Idle = lambda: progress(run)
+        if any(plan.damage.values()):
+            raise UsageError("A live server's damage cannot be changed. Give a plan without `damage`, or no `server`.")
+        self.time = 0.0
+        self._server, self._run, self._idle, self._blame = server, run, idle, blame
+        self._joiners = plan.in_join_order(enumerate(players))
+        self._remote: ControlClient | None = None
+        self._links: list[tuple[int, Connection]] = []
         self._ours: dict[str, str] = {}  # our bots' names by id, on the latest connections
         self._map_asked_for = False
-        self._rounds = 0
-        self._last_played = time.monotonic()
+        self._interruptions = 0
+        self._clock_offset = 0.0
 
-    def play(self) -> Run:
-        run, backoff = self._run, Backoff(random.Random())
-        while len(run.outcomes) < self._plan.trials and run.status == "finished":
-            rounds = self._rounds
-            try:
-                self._try_once()
-            except ProtocolError as error:
-                if self._rounds > rounds:
-                    log.warning("run_interrupted", cause=str(error), trials=len(run.outcomes))
-                    backoff.reset()
-                if self._rounds > MOST_INTERRUPTIONS or time.monotonic() - self._last_played > PATIENCE_SECONDS:
-                    run.status, run.detail = "crashed", f"The server was lost for good: {error}."
-                else:
-                    wait(backoff.draw(), self._idle)
-        run.game_seconds = round(run.game_seconds, 2)
-        return run
+    def advance(self) -> None:
+        remote = self._remote or self._join_patiently()
+        try:
+            self._exchange(remote)
+            if others := _are_playing(_others(remote, self._ours)):
+                raise ProtocolError(f"{others} on the server")
+        except ProtocolError as error:
+            log.warning("run_interrupted", cause=str(error), trials=len(self._run.outcomes))
+            self.close()
+            self._interruptions += 1
+            if self._interruptions > MOST_INTERRUPTIONS:
+                raise self._lost(error) from None
+        self.time = max(remote.time - self._clock_offset, self.time)
 
-    def _try_once(self) -> None:
-        server = self._server
+    def scale_damage(self, factors: Mapping[str, float]) -> None:
+        """Never called with any, since such a plan is refused."""
+
+    def close(self) -> None:
+        remote, links, self._remote, self._links = self._remote, self._links, None, []
         with ExitStack() as stack:
-            remote = stack.enter_context(
-                ControlClient(server.host, server.control_port, server.password, idle=self._idle)
-            )
+            if remote:
+                stack.enter_context(remote)
+            for side, link in links:
+                stack.callback(self._leave, side, link)
+
+    def _leave(self, side: int, link: Connection) -> None:
+        with self._blame.on(side):  # the bot learns from its last event
+            link.close()
+
+    def _join_patiently(self) -> ControlClient:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        try:
+            return keep_trying(self._join, lambda _: time.monotonic() < deadline, self._idle)
+        except (ProtocolError, RefusedError) as error:
+            raise self._lost(error) from None
+
+    def _lost(self, error: Exception) -> FailureError:
+        address = f"{self._server.host}:{self._server.port}"
+        return FailureError(f"The server at {address} was lost: {error}. Start it again, and repeat the command.")
+
+    def _join(self) -> ControlClient:
+        server = self._server
+        remote = self._remote = ControlClient(server.host, server.control_port, server.password, idle=self._idle)
+        try:
             self._prepare(remote)
-            links: list[Connection] = []
-            for joiner in self._joiners:
-                links.append(stack.enter_context(Connection(server.host, server.port, joiner, idle=self._idle)))
-                while not links[-1].joined:
-                    self._exchange(remote, links)
-            self._run.server = "arena" if self._player.session.handshake.export.synthetic else "game"
+            for side, player in self._joiners:
+                link = Connection(server.host, server.port, player, idle=self._idle)
+                self._links.append((side, link))
+                while not link.joined:
+                    self._exchange(remote)
+                    self._idle()
+                self._run.server = player.session.handshake.export.server
             self._check_same_server(remote)
             remote.restart()
-            self._rounds += 1
-            self._play_round(remote, links)
+        except ProtocolError:
+            self.close()
+            raise
+        self._clock_offset = remote.time - self.time
+        return remote
 
     def _prepare(self, remote: ControlClient) -> None:
         """Gets the right map loaded, with nobody on it."""
@@ -147,34 +176,16 @@ class _LiveRun:
 
     def _check_same_server(self, remote: ControlClient) -> None:
         """Two servers on one machine take neighbouring ports, and the wrong one must not be restarted."""
-        ids, end = {joiner.session.bot_id for joiner in self._joiners}, time.monotonic() + _LEAVING_SECONDS
+        ids, end = {player.session.bot_id for _, player in self._joiners}, time.monotonic() + _LEAVING_SECONDS
         while not ids <= remote.players.keys():
             if time.monotonic() > end:
                 raise ProtocolError("the control port does not list our bots; is it another server's?")
             remote.refresh()
         self._ours = {each: remote.players[each].name for each in ids}
 
-    def _play_round(self, remote: ControlClient, links: list[Connection]) -> None:
-        run, plan = self._run, self._plan
-        start = remote.time - run.game_seconds
-        while len(run.outcomes) < plan.trials:
-            try:
-                self._exchange(remote, links)
-            finally:  # the kill that ends a match comes with the end of its connections
-                self._last_played = time.monotonic()
-                run.game_seconds = max(remote.time - start, run.game_seconds)
-                for outcome in self._player.outcomes[len(run.outcomes) : plan.trials]:
-                    run.outcomes.append(outcome)
-                    run.trial_ends.append(round(run.game_seconds, 2))
-            if others := _are_playing(_others(remote, self._ours)):
-                raise ProtocolError(f"{others} on the server")
-            if run.game_seconds - max(run.trial_ends, default=0.0) >= plan.stall_seconds:
-                run.status, run.detail = "stalled", f"Nobody died for {plan.stall_seconds:g} game seconds."
-                return
-
-    def _exchange(self, remote: ControlClient, links: list[Connection]) -> None:
-        select.select([remote.fileno(), *(link.fileno() for link in links)], [], [], POLL_SECONDS)
-        for link in links:
-            link.exchange(0)
+    def _exchange(self, remote: ControlClient) -> None:
+        select.select([remote.fileno(), *(link.fileno() for _, link in self._links)], [], [], POLL_SECONDS)
+        for side, link in self._links:
+            with self._blame.on(side):
+                link.exchange(0)
         remote.poll()
-        self._idle()

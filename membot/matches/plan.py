@@ -1,14 +1,16 @@
 """What a run is asked to be, and what came of it, whoever plays it."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, TypeVar
+
+from gamebots_client import ServerKind as ServerKind
 
 Status = Literal["finished", "stalled", "crashed", "hung"]
-ServerKind = Literal["arena", "game"]
 Role = Literal["bot", "opponent"]
 ROLES: tuple[Role, Role] = ("bot", "opponent")
+Joiner = TypeVar("Joiner")
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,10 @@ class RunPlan:
     """By trial, counted from 1: the damage factors that replace all earlier ones as that trial starts."""
     stall_seconds: float = 600.0
     """The run has stalled after this much game time without a death."""
+
+    def in_join_order(self, sides: Iterable[Joiner]) -> list[Joiner]:
+        """`sides`, given with the bot's first, in the order in which they join."""
+        return list(sides)[:: -1 if self.side else 1]
 
 
 class TrialDetail(TypedDict):

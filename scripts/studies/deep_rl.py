@@ -19,13 +19,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 import membot
-from bot import Behaviour, RandomBot, Settings
+from bot import RandomBot, Settings
 from bot.body.gun_choice import TableChoice
 from bot.builtin.paper import DISCOUNT_PER_SECOND
 from mapdata import BUNDLED
-from membot.bots.naming import BotLike
+from membot.bots.spec import BotLike
 from membot.comparison.analysis.statistics import estimate
 from membot.envs import DuelEnv
+from membot.envs.spaces import BEHAVIOURS
 
 try:
     import torch
@@ -52,7 +53,7 @@ HYPERPARAMETERS = {
 }
 
 # DQN knows neither masks nor steps of unequal length, so both travel at the end of the observation.
-MASK, SECONDS = slice(-1 - len(Behaviour), -1), slice(-1, None)
+MASK, SECONDS = slice(-1 - len(BEHAVIOURS), -1), slice(-1, None)
 
 
 class OneRun(gymnasium.Wrapper[Any, Any, Any, Any]):
@@ -62,7 +63,7 @@ class OneRun(gymnasium.Wrapper[Any, Any, Any, Any]):
         env = DuelEnv()
         super().__init__(env)
         (size,) = env.observation_space.shape or ()
-        self.observation_space = gymnasium.spaces.Box(0, np.inf, (size + len(Behaviour) + 1,), np.float32)
+        self.observation_space = gymnasium.spaces.Box(0, np.inf, (size + len(BEHAVIOURS) + 1,), np.float32)
         self.outcomes: list[int] = []
         self._options: dict[str, Any] | None = {"plan": plan}
 

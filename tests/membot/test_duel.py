@@ -1,11 +1,18 @@
 from dataclasses import replace
+from pathlib import Path
+
+import pytest
 
 from arena import Arena
 from bot import AdvanceBot, Bot
 from mapdata import BUNDLED
-from membot import RunPlan, make_bot, plan_runs, play_duel
+from mapdata.catalogue import WEAPONS
+from membot import RunPlan, UsageError, make_bot, open_memory, plan_runs, play_duel
+from membot.matches.blame import who_was_running
+from membot.matches.on_server import ServerAddress
 
 PLAN = RunPlan(BUNDLED[0], trials=3)
+FAULTY = Path(__file__).parents[1] / "support" / "faults" / "faulty_bots.py"
 
 
 class Idle(Bot):
@@ -28,7 +35,7 @@ def test_a_run_repeats_and_recording_does_not_change_it(tmp_path):
     run = play_duel("membot", plan=PLAN)
     assert (run.status, len(run.outcomes), run.trial_ends[-1]) == ("finished", 3, run.game_seconds)
     assert play_duel("membot", plan=PLAN, record=tmp_path / "run.rec") == run
-    assert (tmp_path / "run.rec").read_text().startswith("# membot-recording 1 ")
+    assert (tmp_path / "run.rec").read_text().startswith("# membot-recording 2 ")
 
 
 def test_a_bot_against_itself_is_no_mirror():
@@ -71,3 +78,95 @@ def test_damage_changes_as_its_trial_starts(monkeypatch):
     run = play_duel(Idle, plan=replace(PLAN, damage={1: {"minigun": 2}, 3: {}}))
     assert [factors for _, factors in calls] == [{"minigun": 2}, {}]
     assert round(calls[1][0] - calls[0][0], 2) == run.trial_ends[1]
+
+
+class CannotBeMade(Bot):
+    def __init__(self, seed, settings):
+        raise OSError("no weights")
+
+
+class CannotLearn(Idle):
+    def learn(self, event):
+        raise SystemExit
+
+
+class AnswersNonsense(Bot):
+    def decide(self, tick):
+        return "engage!"
+
+
+@pytest.mark.parametrize("side", [0, 1])
+@pytest.mark.parametrize("faulty", [f"{FAULTY}:Crash", f"{FAULTY}:Exit", CannotBeMade, CannotLearn, AnswersNonsense])
+def test_the_side_that_fails_forfeits(faulty, side):
+    plan = replace(PLAN, side=side)
+    runs = play_duel(faulty, Idle, plan), play_duel(Idle, faulty, plan)
+    assert [(run.status, run.forfeited_by) for run in runs] == [("crashed", "bot"), ("crashed", "opponent")]
+
+
+def test_a_failure_outside_the_bots_is_nobodys_forfeit():
+    run = play_duel(Idle, Idle, PLAN, progress=lambda run: run.game_seconds > 1 and 1 / 0)
+    assert (run.status, run.forfeited_by) == ("crashed", None)
+
+
+def test_the_blame_file_always_says_whose_code_is_running(tmp_path):
+    file, seen = tmp_path / "blame", set()
+
+    def watcher(role):
+        class Watcher(Bot):
+            def __init__(self, seed, settings):
+                super().__init__(seed, settings)
+                self.decide()
+
+            def decide(self, tick=None):
+                seen.add((role, who_was_running(file)))
+                return []
+
+            learn = knowledge = decide
+
+        return Watcher
+
+    def between(run):
+        seen.add((None, who_was_running(file)))
+
+    plan = replace(PLAN, side=1, stall_seconds=1)
+    play_duel(watcher("bot"), watcher("opponent"), plan, blame_file=file, progress=between)
+    assert seen == {("bot", "bot"), ("opponent", "opponent"), (None, None)}
+
+
+@pytest.mark.parametrize("knowledge", [lambda: {"changes": ["the map changed"]}, lambda: 3, lambda: 1 / 0])
+def test_no_knowledge_spoils_a_finished_run(knowledge):
+    bot = AdvanceBot()
+    bot.knowledge = knowledge
+    run = play_duel(bot, plan=replace(PLAN, trials=1))
+    assert (run.status, run.detected) == ("finished", [])
+
+
+@pytest.mark.parametrize("name", ["OddKnowledge", "NumPyReason"])
+def test_odd_values_finish_a_recorded_run(name, tmp_path):
+    run = play_duel(f"{FAULTY}:{name}", plan=replace(PLAN, trials=1), record=tmp_path / "run.rec")
+    assert run.status == "finished", run.detail
+
+
+def test_damage_is_refused_on_a_server():
+    with pytest.raises(UsageError, match="damage cannot be changed"):
+        play_duel(Idle, plan=replace(PLAN, damage={2: {"minigun": 2}}), server=ServerAddress("127.0.0.1", 0, 0))
+
+
+def test_each_trial_has_its_damage_weapon_and_sizes():
+    run = play_duel(Idle, "rlbot++", replace(PLAN, trials=2))
+    assert run.outcomes == [-1, -1]
+    for detail in run.trial_details:
+        assert (detail["dealt"], detail["memory_sizes"]) == (0, {})
+        assert 100 <= detail["taken"] < 300
+        assert detail["weapon"] in WEAPONS
+        assert detail["opponent_memory_sizes"]["procedural"] > 0
+    mirror = play_duel("rlbot++", Idle, replace(PLAN, trials=2, side=1, bot_seed=2, opponent_seed=1))
+    assert [(each["dealt"], each["weapon"]) for each in mirror.trial_details] == [
+        (each["taken"], each["weapon"]) for each in run.trial_details
+    ]
+
+
+def test_what_a_side_learned_comes_as_a_memory_file(tmp_path):
+    run = play_duel("advancebot", "rlbot", PLAN, learned=lambda role, data: (tmp_path / role).write_bytes(data))
+    assert [file.name for file in tmp_path.iterdir()] == ["opponent"]
+    assert open_memory(tmp_path / "opponent").knowledge["rules"] == run.opponent_knowledge["rules"] != []

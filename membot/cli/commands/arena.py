@@ -1,4 +1,5 @@
 import signal
+from contextlib import suppress
 
 from membot.config.schema import Config
 
@@ -8,8 +9,9 @@ def arena(config: Config) -> None:
     from membot.hosting import build_server
 
     server = build_server(config)
-    for stop_signal in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop_signal, lambda *_: server.stop())
-    address = f"{config.arena.host}:{server.port}"
-    print(f"The arena is at {address} (control port {server.control_port}), on {server.maps[0]}.", flush=True)
-    server.run()
+    with suppress(KeyboardInterrupt):
+        for stop_signal in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop_signal, signal.default_int_handler)  # raising stops even an opponent that hangs
+        address = f"{config.arena.host}:{server.port}"
+        print(f"The arena is at {address} (control port {server.control_port}), on {server.maps[0]}.", flush=True)
+        server.run()

@@ -1,6 +1,6 @@
 # ruff: noqa: E402 (the extra may be missing)
-import threading
-from contextlib import contextmanager
+import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,6 +19,7 @@ from membot.envs.drawing import PLAYER_COLOURS
 from memory import Choice
 
 RUN_AROUND, COLLECT_ITEMS, ESCAPE, ENGAGE = Behaviour
+EXAMPLES = Path(__file__).parents[3] / "examples"
 PLAN = membot.RunPlan("DM-Courtyard", seed=5, side=1, trials=4, damage={2: {"assault_rifle": 3}})
 
 
@@ -41,16 +42,8 @@ def trial(env, policy=by_mask, **reset):
     return steps
 
 
-@contextmanager
 def live_arena(**options):
-    server = membot.host_arena(port=0, control_port=0, speed=20, **options)
-    thread = threading.Thread(target=server.run)
-    thread.start()
-    try:
-        yield server
-    finally:
-        server.stop()
-        thread.join()
+    return membot.host_arena(port=0, control_port=0, speed=20, **options)
 
 
 @pytest.mark.filterwarnings("error")
@@ -156,6 +149,7 @@ def test_a_frame_shows_both_players_and_changes():
         ({"observation": "pixels"}, "'membot' or 'rich'"),
         ({"render_mode": "human"}, "rgb_array"),
         ({"opponent": "nobody"}, "no bot named"),
+        ({"opponent": "exec:bot {port}"}, "cannot wait"),
         ({"server": "localhost"}, "HOST:PORT"),
         ({"server": "127.0.0.1:3000", "map": "DM-Foundry"}, "its own map"),
     ],
@@ -183,6 +177,8 @@ def test_it_plays_a_trial_on_a_live_server():
             assert "truncated_because" not in steps[-1][3]
             assert any(reward for _, _, reward, _ in steps)
             env.reset()
+            with pytest.raises(ResetNeeded):
+                pickle.loads(pickle.dumps(env)).step(RUN_AROUND)
             assert env.render().shape == (512, 512, 3)
     with pytest.raises(UnreachableError, match="nothing listens"):
         env.reset()
@@ -198,3 +194,48 @@ def test_a_change_of_map_truncates_and_reset_joins_again():
         assert "server" in result[4]["truncated_because"]
         env.reset()
         assert env.tick.map == "DM-Foundry"
+
+
+@pytest.mark.parametrize("opponent", ["membot++", RLBotPlusPlus, f"{EXAMPLES / 'first_bot.py'}:FirstBot"])
+def test_a_pickled_copy_has_the_options_and_leaves_the_original_its_match(opponent):
+    env = DuelEnv(opponent, "DM-Foundry", render_mode="rgb_array")
+    env.reset(seed=0)
+    env.render()
+    copy = pickle.loads(pickle.dumps(env))
+    env.step(RUN_AROUND)
+    with pytest.raises(ResetNeeded):
+        copy.step(RUN_AROUND)
+    assert [step[:3] for step in trial(copy, seed=1)] == [step[:3] for step in trial(env, seed=1)]
+
+
+def test_after_a_time_limit_both_start_afresh_and_the_opponent_keeps_its_memories():
+    opponent = membot.make_bot("rlbot")
+    env = gymnasium.wrappers.TimeLimit(DuelEnv(opponent), 6)
+    first, _ = env.reset(seed=0)
+    truncations = 0
+    for _ in range(60):
+        *_, terminated, truncated, info = env.step(COLLECT_ITEMS)
+        before = env.unwrapped.tick
+        if terminated or truncated:
+            trials = opponent.trials_ended
+            observation, _ = env.reset()
+        if truncated and not terminated:
+            truncations += before.armed
+            after = env.unwrapped.tick
+            assert (after.health, after.armed, observation[0]) == (100, False, first[0])
+            assert 0 < after.time - before.time < 0.5
+            assert opponent.trials_ended == trials
+            *_, terminated, _, info = env.step(ESCAPE)
+            assert (terminated, info["outcome"]) == (False, 0)
+    assert truncations
+    assert opponent.knowledge()["rules"]
+
+
+def test_a_vector_environment_has_masks_of_numbers_that_sample_takes():
+    envs = gymnasium.make_vec("membot/Duel-v0", 2, choose_weapon=True)
+    masks = envs.reset(seed=0)[1]["action_mask"]
+    assert (masks.dtype, masks.shape) == (np.int8, (2, 2, len(GUNS)))
+    for _ in range(20):
+        actions = [envs.single_action_space.sample(mask) for mask in masks]
+        assert all(mask[0, behaviour] and mask[1, gun] for mask, (behaviour, gun) in zip(masks, actions, strict=True))
+        masks = envs.step(np.array(actions))[4]["action_mask"]

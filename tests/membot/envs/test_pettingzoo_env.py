@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pytest
 
@@ -45,3 +47,25 @@ def test_both_agents_must_act():
     env.reset(seed=0)
     with pytest.raises(membot.UsageError, match="each of player_0 and player_1"):
         env.step({"player_0": 0})
+
+
+def test_a_pickled_copy_plays_the_same_match_from_a_seed():
+    env = parallel_env(render_mode="rgb_array")
+    env.reset(seed=0)
+    env.render()
+    copy = pickle.loads(pickle.dumps(env))
+    for each in env, copy:
+        each.reset(seed=1)
+        while each.agents:
+            each.step(dict.fromkeys(each.agents, Behaviour.ENGAGE))
+    assert (copy.render() == env.render()).all()
+    assert copy.ticks["player_1"].time == env.ticks["player_1"].time > 1
+
+
+def test_a_reset_within_a_trial_starts_both_afresh():
+    env = parallel_env()
+    env.reset(seed=0)
+    while not all(tick.armed for tick in env.ticks.values()):
+        env.step(dict.fromkeys(env.agents, Behaviour.COLLECT_ITEMS))
+    env.reset()
+    assert [(tick.health, tick.armed) for tick in env.ticks.values()] == [(100, False)] * 2

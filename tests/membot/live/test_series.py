@@ -5,12 +5,12 @@ from dataclasses import replace
 import pytest
 
 import membot
-from bot import AdvanceBot, Bot, Player
+from bot import AdvanceBot, Bot
 from gamebots_client import ControlClient
 from mapdata import BUNDLED
 from membot.errors import FailureError, UsageError
 from membot.matches import on_server as series
-from membot.matches.on_server import ServerAddress, check_server, play_run
+from membot.matches.on_server import ServerAddress, check_server
 from membot.matches.plan import RunPlan
 from tests.support.scripted_server import HOST, closed_port
 from tests.support.stress import running_arena
@@ -27,10 +27,6 @@ def server(arena):
     return ServerAddress(HOST, arena.port, arena.control_port)
 
 
-def players():
-    return Player(AdvanceBot(1), "one"), Player(AdvanceBot(2), "two")
-
-
 def test_compare_finishes_a_series_on_the_map_asked_for(server):
     address, name = f"{HOST}:{server.port}", BUNDLED[1]
     options = {"control_port": server.control_port, "runs": 2, "trials": 1, "map": name.lower(), "save": False}
@@ -43,7 +39,11 @@ def test_compare_finishes_a_series_on_the_map_asked_for(server):
 
 
 def test_a_run_goes_on_after_the_server_changes_map_under_it(server):
-    player, opponent, upset = *players(), []
+    class Watcher(AdvanceBot):
+        def learn(self, event):
+            self.map = event.before.map
+
+    bot, upset = Watcher(1), []
 
     def change_map(run):
         if run.outcomes and not upset:
@@ -51,11 +51,11 @@ def test_a_run_goes_on_after_the_server_changes_map_under_it(server):
             with ControlClient(HOST, server.control_port) as remote:
                 remote.change_map(BUNDLED[2])
 
-    run = play_run(server, RunPlan("", trials=3), player, opponent, change_map)
+    run = membot.play_duel(bot, plan=RunPlan("", trials=3), server=server, progress=change_map)
     assert (run.status, run.map, run.server) == ("finished", BUNDLED[0], "arena")
-    assert run.outcomes == player.outcomes[:3]
+    assert len(run.outcomes) == len(run.trial_details) == 3 <= bot.trials_ended
     assert run.outcomes[: len(upset[0])] == upset[0]
-    assert player.working_memory.map == BUNDLED[0]
+    assert bot.map == BUNDLED[0]
     assert 0 < run.trial_ends[0] <= run.trial_ends[1] <= run.trial_ends[2] <= run.game_seconds
 
 
@@ -64,20 +64,32 @@ def test_bots_that_do_nothing_stall(server):
         def decide(self, tick):
             return []
 
-    run = play_run(server, RunPlan("", stall_seconds=5), Player(Idle()), Player(Idle()), lambda run: None)
+    run = membot.play_duel(Idle, Idle, RunPlan("", stall_seconds=5), server=server)
     assert (run.status, run.outcomes) == ("stalled", [])  # the restart's deaths are no trials
 
 
-def test_a_server_lost_for_good_is_a_crashed_run(monkeypatch):
-    monkeypatch.setattr(series, "PATIENCE_SECONDS", 0.1)
-    reports = []
-    with closed_port() as port:
-        run = play_run(ServerAddress(HOST, port, port), RunPlan(""), *players(), reports.append)
-        with pytest.raises(FailureError, match="nothing listens"):
-            check_server(ServerAddress(HOST, port, port))
-    assert run.status == "crashed"
-    assert "nothing listens" in run.detail
-    assert reports
+def test_the_side_that_crashes_on_a_server_forfeits(server):
+    class Crash(Bot):
+        def decide(self, tick):
+            return 1 / 0
+
+    run = membot.play_duel("advancebot", Crash, RunPlan("", side=1), server=server)
+    assert (run.status, run.forfeited_by) == ("crashed", "opponent")
+
+
+def test_a_server_that_is_lost_raises(arena, server, monkeypatch):
+    def stop_in_play(run):
+        if run.game_seconds > 1:
+            monkeypatch.setattr(series, "PATIENCE_SECONDS", 0.1)
+            arena.stop()
+
+    with pytest.raises(FailureError, match="was lost"):
+        membot.play_duel("advancebot", plan=RunPlan(""), server=server, progress=stop_in_play)
+
+
+def test_a_server_that_is_not_there_is_found_out_beforehand():
+    with closed_port() as port, pytest.raises(FailureError, match="nothing listens"):
+        check_server(ServerAddress(HOST, port, port))
 
 
 def test_a_server_that_cannot_hold_a_series_is_refused_beforehand(server, monkeypatch):

@@ -1,0 +1,60 @@
+"""The arena as a world in this process. It waits for its players."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from arena import Arena
+from mapdata import Level
+from membot.matches.blame import NOBODY, Blame
+from membot.matches.plan import RunPlan
+
+
+class Client(Protocol):
+    """A `Player`, or the link to a program."""
+
+    def receive(self, lines: Sequence[str]) -> list[str]:
+        """The commands that answer the server's lines."""
+
+
+class Lockstep:
+    """`clients` are the bot and then its opponent. The same plan and commands give the same match."""
+
+    def __init__(self, level: Level, plan: RunPlan, clients: Sequence[Client], blame: Blame | None = None) -> None:
+        self.arena = Arena(level, seed=plan.seed)
+        self.blame = blame or Blame()
+        self.joined = [(side, client, self.arena.connect()) for side, client in plan.in_join_order(enumerate(clients))]
+        self._commands = {connection: list[str]() for *_, connection in self.joined}
+
+    @property
+    def time(self) -> float:
+        return self.arena.time
+
+    def advance(self) -> None:
+        self.deliver()
+        self.arena.advance()
+        self.exchange()
+
+    def exchange(self) -> None:
+        """Gives each client its new lines, if any, and keeps its commands for the next step."""
+        mark, commands = self.blame.mark, self._commands
+        try:  # as `blame.on` does, which is too slow for every step
+            for side, client, connection in self.joined:
+                mark[0] = side + 1
+                commands[connection] += client.receive(connection.take())
+        except BaseException as error:
+            self.blame.note(error)
+            raise
+        mark[0] = NOBODY
+
+    def deliver(self) -> None:
+        """Has the arena obey the commands that are kept."""
+        commands = self._commands
+        if any(commands.values()):
+            self._commands = {connection: [] for connection in commands}
+            self.arena.deliver(commands)
+
+    def scale_damage(self, factors: Mapping[str, float]) -> None:
+        self.arena.scale_damage(factors)
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,58 @@
+"""The loop that plays a plan, wherever its players are."""
+
+from collections.abc import Mapping
+from typing import Protocol
+
+from membot.matches.plan import Progress, Run, RunPlan
+from membot.matches.scorecard import Scorecard
+
+
+class World(Protocol):
+    """Where a plan is played: in the arena, or on a server. Its players join in the order given to it."""
+
+    @property
+    def time(self) -> float:
+        """Seconds of play so far."""
+
+    def advance(self) -> None:
+        """Sends the players' commands, and gives them the next lines."""
+
+    def scale_damage(self, factors: Mapping[str, float]) -> None: ...
+
+    def close(self) -> None: ...
+
+
+class RunLoop:
+    """Fills `run` with the scorecard's trials, changes the damage as planned, and notices a stall."""
+
+    def __init__(self, plan: RunPlan, world: World, scorecard: Scorecard, run: Run) -> None:
+        self._plan, self._world, self._scorecard, self._run = plan, world, scorecard, run
+        self._trial_began = 0.0
+        self.begin_trial()
+
+    def play(self, progress: Progress) -> None:
+        """Plays to the end of the run."""
+        run, trials = self._run, self._plan.trials
+        while len(run.outcomes) < trials and run.status == "finished":
+            progress(run)
+            self.advance()
+
+    def advance(self) -> None:
+        """Plays one step of the world."""
+        run, plan, outcomes = self._run, self._plan, self._scorecard.outcomes
+        self._world.advance()
+        run.game_seconds = now = self._world.time
+        if len(outcomes) > len(run.outcomes):
+            for outcome in outcomes[len(run.outcomes) : plan.trials]:
+                run.trial_details.append(self._scorecard.close_trial(len(run.outcomes)))
+                run.outcomes.append(outcome)
+                run.trial_ends.append(round(now, 2))
+                self.begin_trial()
+        elif now - self._trial_began >= plan.stall_seconds:
+            run.status, run.detail = "stalled", f"Nobody died for {plan.stall_seconds:g} game seconds."
+
+    def begin_trial(self) -> None:
+        """Starts the next trial's clock and damage factors, or starts the present trial over."""
+        self._trial_began = self._world.time
+        if (factors := self._plan.damage.get(len(self._run.outcomes) + 1)) is not None:
+            self._world.scale_damage(factors)

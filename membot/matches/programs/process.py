@@ -1,0 +1,57 @@
+"""A program's process, with what it prints."""
+
+import os
+import shutil
+import subprocess
+import sys
+import threading
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+KEPT_BYTES = 2**20
+_SUPERVISOR = Path(__file__).with_name("supervisor.py")
+_ENDING_SECONDS = 10.0
+
+
+class Process:
+    """Starts the command, with no shell. Unless `keep_output`, it prints to our standard error."""
+
+    def __init__(self, words: Sequence[str], keep_output: bool) -> None:
+        program = shutil.which(words[0]) or words[0]  # Windows by itself would not find mvn.cmd as `mvn`
+        self._supervisor = subprocess.Popen(
+            [sys.executable, "-P", _SUPERVISOR, program, *words[1:]],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE if keep_output else 2,
+            stderr=subprocess.STDOUT,
+            env=os.environ | {"PYTHONUNBUFFERED": "1"},  # or a Python program's last lines would end with it
+            start_new_session=True,  # it must outlast whatever ends our process group
+        )
+        self._printed = bytearray()
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+
+    @property
+    def output(self) -> str:
+        """The last KEPT_BYTES of its standard output and standard error."""
+        return self._printed.decode(errors="replace")
+
+    def exit_status(self, patience: float = 0.0) -> int | None:
+        """None if it is still running after `patience` seconds."""
+        with suppress(subprocess.TimeoutExpired):
+            self._supervisor.wait(patience)
+        return self._supervisor.returncode
+
+    def end(self) -> None:
+        """Ends it with its children, and waits for that."""
+        assert self._supervisor.stdin
+        self._supervisor.stdin.close()
+        self.exit_status(_ENDING_SECONDS)
+        self._reader.join(1.0)
+
+    def _read(self) -> None:
+        if pipe := self._supervisor.stdout:
+            with pipe:
+                while data := os.read(pipe.fileno(), 2**16):
+                    self._printed += data
+                    del self._printed[:-KEPT_BYTES]

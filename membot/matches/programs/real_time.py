@@ -1,0 +1,89 @@
+"""The arena as a world that keeps to the wall's clock, since a program cannot be waited for."""
+
+import time
+from collections.abc import Mapping, Sequence
+
+from arena.ports.bot_port import BotConnection
+from arena.ports.control_port import FASTEST, SLOWEST
+from arena.rules import GAME_SECONDS_PER_SECOND, STEP
+from gamebots_client.link import Idle
+from mapdata import Level
+from membot.errors import UsageError
+from membot.matches.blame import Blame
+from membot.matches.lockstep import Client, Lockstep
+from membot.matches.plan import ROLES, Conditions, Role, RunPlan
+from membot.matches.programs import link
+from membot.matches.programs.player import ProgramPlayer
+
+_JOIN_POLL_SECONDS = 0.01
+
+
+class RealTime(Lockstep):
+    """Play begins once both sides have joined, so that a slow start costs nothing.
+
+    Commands that come within one step are obeyed when a bot's own would be. A step that is late is not made up for.
+    """
+
+    def __init__(
+        self, level: Level, plan: RunPlan, clients: Sequence[Client], blame: Blame, speed: float, idle: Idle
+    ) -> None:
+        if not SLOWEST <= speed <= FASTEST:
+            raise UsageError(f"The speed must be from {SLOWEST} to {FASTEST:g}, not {speed}.")
+        super().__init__(level, plan, clients, blame)
+        self._interval = STEP / (GAME_SECONDS_PER_SECOND * speed)
+        self._due = 0.0
+        for side, client, connection in self.joined:
+            self._admit(side, client, connection, idle)
+
+    def advance(self) -> None:
+        time.sleep(max(self._due - time.monotonic(), 0))
+        self.exchange()
+        self._due = time.monotonic() + self._interval
+        super().advance()
+
+    def conditions(self) -> dict[Role, Conditions]:
+        """As the arena holds them. It waits for a bot in this process, which therefore has no delay."""
+        return {
+            ROLES[side]: Conditions(
+                skill=player.skill,
+                accuracy=player.accuracy,
+                lead=player.leads,
+                vision_time=player.vision_time,
+                delay=client.delay if isinstance(client, ProgramPlayer) else 0.0,
+            )
+            for side, client, connection in sorted(self.joined, key=lambda each: each[0])
+            if (player := connection.player)
+        }
+
+    def _admit(self, side: int, client: Client, connection: BotConnection, idle: Idle) -> None:
+        deadline = time.monotonic() + link.JOIN_SECONDS
+        if isinstance(client, ProgramPlayer):
+            client.clock = lambda: self.arena.time
+        while connection.player is None:
+            idle()
+            with self.blame.on(side):
+                commands = client.receive(connection.take())
+                if isinstance(client, ProgramPlayer) and time.monotonic() > deadline:
+                    cure = "send READY and then INIT, each ended by CR and LF"
+                    raise client.link.error(f"did not join in {link.JOIN_SECONDS:g} s; it must {cure}", "hung")
+            for command in commands:
+                connection.receive(command)
+            if not commands:
+                time.sleep(_JOIN_POLL_SECONDS)
+
+
+def unfairness(conditions: Mapping[Role, Conditions]) -> str:
+    """A sentence on how the two sides differed, or nothing. Delays that are within one step count as equal."""
+    ours, theirs = (conditions[role] for role in ROLES)
+    pairs = {
+        "skill": (f"{ours['skill']:g}", f"{theirs['skill']:g}"),
+        "accuracy": (f"{ours['accuracy']:g}", f"{theirs['accuracy']:g}"),
+        "leading": ("on" if ours["lead"] else "off", "on" if theirs["lead"] else "off"),
+        "vision time": (f"{ours['vision_time']:g} s", f"{theirs['vision_time']:g} s"),
+    }
+    delays = ours["delay"], theirs["delay"]
+    if delays[0] is None or delays[1] is None or round(abs(delays[0] - delays[1]), 3) > STEP:
+        first, second = ("no answer" if delay is None else f"{delay:g} s" for delay in delays)
+        pairs["delay in answering"] = first, second
+    differences = [f"{name} {first} against {second}" for name, (first, second) in pairs.items() if first != second]
+    return f"The sides differed: {'; '.join(differences)}." if differences else ""
