@@ -93,7 +93,7 @@ class Observer:
             self.bot.trials_ended += 1
             self.kills += outcome > 0
             self.deaths += outcome < 0
-            if outcome < 0:
+            if outcome < 0 or self.working_memory.tick is None:
                 self.flush()
         elif type(message) is m.Hit and self.working_memory.enemies.is_enemy(message.id):
             self.dealt += message.damage

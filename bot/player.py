@@ -47,6 +47,7 @@ class Player(Observer):
         self._body_rng = random.Random(f"body {bot.seed}")
         self._body = Body(self._body_rng)
         self._noted: Reasons | None = None
+        self._crouch_wanted = False
         self._updates_come = False  # and the navigator knows it
 
     def begin_connection(self) -> None:
@@ -96,7 +97,9 @@ class Player(Observer):
             vision_time = self.bot.settings.vision_time
             configure = commands.Configure(vision_time=vision_time, synchronous_off=False, sync_nav_points_off=False)
             return self._send([configure])
-        if type(seen) is Export:
+        if type(seen) is m.Spawned:
+            self._crouch_wanted = False
+        elif type(seen) is Export:
             self._body, self._updates_come = Body(self._body_rng), False
         return self._send(self.session.replies)
 
@@ -110,6 +113,7 @@ class Player(Observer):
         """The commands that carry out the bot's decision on the latest tick, or `answer` in its place."""
         self.held = None
         orders = self._act(tick) if answer is None else self._carry_out(tick, answer)
+        orders = self._stand_up(tick, orders)
         if tick.sight.waiting or tick.sight.in_use:
             orders = [*orders, *tick.sight.rays(tick.time)]
         return self._send(orders)
@@ -128,6 +132,16 @@ class Player(Observer):
         orders = self._body.act(tick, decision)
         if self.recorder:
             self._note(self._body.reasons(decision))
+        return orders
+
+    def _stand_up(self, tick: Tick, orders: Sequence[Command]) -> Sequence[Command]:
+        """Undoes a crouch that the bot did not ask for. The game's own AI may order one when an enemy dies."""
+        for order in orders:
+            if type(order) is commands.SetCrouch:
+                self._crouch_wanted = order.crouch
+                return orders
+        if tick.batch.me and tick.batch.me.crouched and not self._crouch_wanted:
+            return [*orders, commands.SetCrouch(False)]
         return orders
 
     def _note(self, reasons: Reasons | None) -> None:

@@ -54,6 +54,7 @@ class WorkingMemory:
         self.tick: Tick | None = None  # None while dead
         self._time = 0.0
         self._tally = _Tally()
+        self._last_alive: tuple[Tick, AnyBehaviour | None] | None = None
         self._messages: list[Message] = []
         self._restarting = False
         self._hurt_at = self._fired_at = self._item_review = -math.inf
@@ -109,6 +110,8 @@ class WorkingMemory:
                 self.enemies.join(message.id)
             case m.Left():
                 self.enemies.leave(message.id)
+            case m.GameInfo():
+                self.items.weapon_stay = message.weapon_stay
             case m.GameRestart():
                 self._restarting = bool(message.started)
         return 0
@@ -133,7 +136,7 @@ class WorkingMemory:
         self._restarting = False
         self._hurt_at = min(self._hurt_at, now)
         self.navigator.observe(batch, me)
-        self.items.observe(batch)
+        self.items.observe(batch, self.inventory.weapons)
         self.enemies.observe(batch, me)
         inventory, enemy = self.inventory, self.enemies.target
         inventory.hold(me.weapon)
@@ -170,10 +173,20 @@ class WorkingMemory:
         return tick, self.close_event(tick)
 
     def close_event(self, after: Tick | None = None) -> Event | None:
-        """Ends the event under way. With no tick to follow, this is for a death or a lost connection."""
+        """Ends the event under way. With no tick to follow, this is for a death or a lost connection.
+
+        A kill that comes between a death and the next life's first tick is an event from the last tick alive.
+        """
         before, self.tick = self.tick, after
         tally, self._tally = self._tally, _Tally()
-        if before is None:
+        behaviour = self.behaviour
+        was_alive = before is not None
+        if before:
+            self._last_alive = before, behaviour
+        elif tally.kills and self._last_alive:  # by a shot that outlived the bot
+            (before, behaviour), after = self._last_alive, None
+            tally = _Tally(tally.hits, unreported_damage=tally.unreported_damage, kills=tally.kills)
+        else:
             return None
         gun = self._gun
         in_use = gun is not None and gun.weapon == before.weapon and before.time - self._fired_at < _BETWEEN_SHOTS
@@ -189,11 +202,11 @@ class WorkingMemory:
         return Event(
             before=before,
             after=after,
-            behaviour=self.behaviour,
+            behaviour=behaviour,
             seconds=min(max(seconds, 0.0), _LONGEST_EVENT),
             gun=gun,
             gun_distance=self._gun_distance,
-            firing=in_use and before.enemy is not None,
+            firing=was_alive and in_use and before.enemy is not None,
             gun_damage=gun_damage,
             dealt=dealt,
             taken=tally.taken,

@@ -2,8 +2,9 @@
 
 import math
 import random
+from collections.abc import Sequence
 
-from bot.body.refuge import find_refuge
+from bot.body.refuge import Refuge, best_refuge, possible_refuges
 from bot.decision import Behaviour, Decision
 from bot.gun import Gun
 from bot.navigation import Face
@@ -74,17 +75,23 @@ class CollectItems(Movement):
 
 
 class Escape(Movement):
-    """Makes for a refuge, which it chooses anew every few seconds."""
+    """Makes for a refuge, which it chooses anew every few seconds, and once more when its rays are back."""
 
     _refuge: Vec | None = None
     _until = -math.inf
+    _unchecked: Sequence[Refuge] = ()
 
     def move(self, tick: Tick, decision: Decision, gun: Gun, face: Face) -> list[Command]:
         refuge = self._refuge
         spent = tick.behaviour is not Behaviour.ESCAPE or tick.time >= self._until or tick.navigator.failed
         if refuge is None or spent or math.dist(refuge, tick.location) < _ARRIVED / 2:
-            self._refuge = refuge = find_refuge(tick, self._rng) or _somewhere(tick, self._rng)
-            self._until = tick.time + _REFUGE_SECONDS
+            places = possible_refuges(tick, self._rng)
+            best, certain = best_refuge(tick, places)
+            refuge = best or _somewhere(tick, self._rng)
+            self._until, self._unchecked = tick.time + _REFUGE_SECONDS, () if certain else places
+        elif self._unchecked:
+            refuge, self._unchecked = best_refuge(tick, self._unchecked)[0] or refuge, ()
+        self._refuge = refuge
         return tick.navigator.go_to(refuge, face)
 
 

@@ -6,7 +6,10 @@ from gamebots_client.messages import ItemClass
 from mapdata import catalogue
 from mapdata.catalogue import Ammo, FireMode, Pickup, PickupKind, Trigger, Weapon
 
-_NOT_GUNS = {"xweapons.translauncher", "xweapons.balllauncher", "xweapons.painter", "xweapons.redeemer"}
+_NOT_GUNS = {
+    *("xweapons.translauncher", "xweapons.balllauncher", "xweapons.painter", "xweapons.redeemer"),
+    *("onslaughtfull.onspainter", "onslaught.onsavril"),  # an air strike, and a weapon against vehicles
+}
 _USUAL_MAX_AMMO = 100
 
 

@@ -1,7 +1,7 @@
 """Where the items lie, and which of them may be there now."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 from dataclasses import dataclass
 
 from bot.navigation import Navigator
@@ -16,6 +16,7 @@ USUAL_RETURN_SECONDS = 30.0
 _RETURN_SLACK = 1.0  # a taking is dated by a batch, so it may be this much off
 _BACK_AFTER_TAKING = 30.0  # most items do come back then; for the rest, the next look corrects it
 _BACK_AFTER_MISSING = 15.0  # it went at an unknown time
+_ECHO = 2.0  # the sound of a taking comes with the next batch, at most this much later
 _DROPPED_LIFE = 8.0
 _TOUCHING = 60.0
 _MOST_ITEMS = 5000
@@ -42,6 +43,8 @@ class Items:
 
     def __init__(self, export: Export, arsenal: Arsenal, navigator: Navigator) -> None:
         self.known: dict[str, KnownItem] = {}
+        self.weapon_stay = export.game.weapon_stay
+        self._carried: Container[str] = ()
         self._arsenal = arsenal
         self._navigator = navigator
         self._by_spot: dict[str, KnownItem] = {}
@@ -66,32 +69,60 @@ class Items:
             self._by_spot[spot] = item
         return item
 
-    def observe(self, batch: Batch) -> None:
-        now = batch.time
+    def observe(self, batch: Batch, carried: Container[str]) -> None:
+        """`carried` holds the keys of the bot's weapons."""
+        now, self._carried = batch.time, carried
         self._begin_changes()
         self._time = now
-        for seen in batch.items:
-            if item := self.known.get(seen.id) or self._add(seen.id, seen.type, seen.location):
-                self._see(item, now)
-                if seen.dropped:
-                    item.dropped, item.location = True, seen.location
         for spot in batch.nav_points:
             if spot.item_spawned is not None and (item := self._by_spot.get(spot.id)):
                 if spot.item_spawned:
                     self._see(item, now)
                 else:
                     self._miss(item, now, _BACK_AFTER_MISSING)
+        for seen in batch.items:
+            if item := self.known.get(seen.id) or self._add(seen.id, seen.type, seen.location):
+                self._see(item, now)
+                if seen.type != item.pickup.pickup_class:
+                    self._reclassify(item, seen.type, now)
+                if seen.dropped:
+                    item.dropped, item.location = True, seen.location
+        for noise in batch.pickup_noises:  # an item makes no sound but when it is taken
+            if (item := self.known.get(noise.source)) and item.seen_at < now and now - item.taken_at > _ECHO:
+                self._mark_taken(item, self._time_before if self._time_before > now - _ECHO else now)
 
     def take(self, picked: m.PickedUp, now: float) -> KnownItem | None:
         self._begin_changes()
         if item := self.known.get(picked.id):
-            item.seen_at = item.taken_at = item.missing_since = now
-            self._miss(item, now, _BACK_AFTER_TAKING)
+            self._reclassify(item, picked.type, now)
+            self._mark_taken(item, now)
         return item
+
+    def _reclassify(self, item: KnownItem, pickup_class: str, now: float) -> None:
+        """A wildcard base keeps its id, and offers another item each time."""
+        if pickup := self._arsenal.pickup(pickup_class):
+            item.pickup = pickup
+        else:
+            self.give_up(item, now)
+
+    def _mark_taken(self, item: KnownItem, now: float) -> None:
+        if self._stays(item):
+            self._see(item, now)
+        else:
+            item.seen_at = item.taken_at = item.missing_since = now
+            item.missing_at = max(item.missing_at, now)
+            self._set_due(item, math.inf if item.dropped else now + _BACK_AFTER_TAKING)
+
+    def _stays(self, item: KnownItem) -> bool:
+        return self.weapon_stay and item.pickup.kind is PickupKind.WEAPON and not item.dropped
+
+    def may_take(self, item: KnownItem) -> bool:
+        """False for a map's weapon that the bot carries, on a server with weapon stay: it would give nothing."""
+        return not (self._stays(item) and item.pickup.weapon in self._carried)
 
     def visit(self, item: KnownItem, location: Vec, now: float) -> None:
         """An item that we stand on and have not got is not to be had."""
-        if math.dist(item.location, location) < _TOUCHING and item.seen_at < now:
+        if math.dist(item.location, location) < _TOUCHING and item.seen_at < now and not self._stays(item):
             self._miss(item, now, _BACK_AFTER_MISSING)
 
     def give_up(self, item: KnownItem, now: float) -> None:
@@ -163,7 +194,7 @@ class Items:
         """
         best: tuple[KnownItem | None, float] = None, 0.0
         for item, length in self.trips():
-            if self.may_be_there(item, now):
+            if self.may_be_there(item, now) and (not self.weapon_stay or self.may_take(item)):
                 worth = score(item, length) * (keep if item is kept else 1)
                 if worth > best[1]:
                     best = item, worth

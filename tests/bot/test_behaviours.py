@@ -6,31 +6,13 @@ import pytest
 
 from bot import Behaviour, Bot, Decision, Gun
 from bot.base import BotError
-from tests.support.document_lines import FOE, Match, Told, cwp, dam, inv, keys, kil, nav, only, plr, weapon
+from tests.support.document_lines import FOE, Match, Told, cwp, dam, grid, inv, keys, kil, nav, only, place, plr, weapon
 
 FLAK = inv("xWeaponBase1", (1200, 0, 0), "XWeapons.FlakCannonPickup")
 
 
-def place(text):
-    return tuple(map(float, text.split(",")))
-
-
 def behaviour(match):
     return match.player.working_memory.behaviour
-
-
-def grid(size=5):
-    """An open floor with a point every 400 units, centred on the origin."""
-    cells = [(i, j) for i in range(-size, size + 1) for j in range(-size, size + 1)]
-    return [
-        line
-        for i, j in cells
-        for line in nav(
-            f"PathNode{i}_{j}",
-            (400 * i, 400 * j, 0),
-            [f"PathNode{a}_{b}" for a, b in cells if abs(a - i) + abs(b - j) == 1],
-        )
-    ]
 
 
 @pytest.mark.parametrize(

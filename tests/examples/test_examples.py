@@ -31,6 +31,16 @@ def test_a_bot_finds_and_beats_an_idle_one_and_replays(bot, tmp_path):
     membot.assert_replays(tmp_path / "duel.rec", bot)
 
 
+@pytest.mark.parametrize(("name", "signs"), [("Hider", ["FTRACE", '"behaviour":"hide"']), ("Dodger", ["> DODGE"])])
+def test_a_short_example_uses_its_sense_and_replays(name, signs, tmp_path):
+    file, recording = EXAMPLES / f"{name.lower()}.py", tmp_path / "duel.rec"
+    assert len(file.read_text(encoding="utf-8").splitlines()) < 40
+    run = membot.play_duel(f"{file}:{name}", "advancebot", membot.RunPlan("DM-Courtyard", trials=6), record=recording)
+    assert run.status == "finished", run.detail
+    assert all(sign in recording.read_text(encoding="utf-8") for sign in signs)
+    membot.assert_replays(recording, f"{file}:{name}")
+
+
 def test_the_range_finder_keeps_what_it_learns(tmp_path):
     bot = membot.make_bot(RANGE_FINDER)
     run = membot.play_duel(bot, "advancebot", PLAN)

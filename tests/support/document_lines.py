@@ -13,6 +13,10 @@ def vec(place):
     return ",".join(f"{each:.2f}" for each in place)
 
 
+def place(text):
+    return tuple(map(float, text.split(",")))
+
+
 def nav(name, place, links=(), keys=""):
     """A link is a point's name, or its name and the keys that follow Id."""
     lines = [f"NAV {{Id DM-X.{name}}} {{Location {vec(place)}}} {{Visible false}} {keys}".rstrip(), "SNGP"]
@@ -31,6 +35,20 @@ def corridor(length=5):
     ]
 
 
+def grid(size=5):
+    """An open floor with a point every 400 units, centred on the origin."""
+    cells = [(i, j) for i in range(-size, size + 1) for j in range(-size, size + 1)]
+    return [
+        line
+        for i, j in cells
+        for line in nav(
+            f"PathNode{i}_{j}",
+            (400 * i, 400 * j, 0),
+            [f"PathNode{a}_{b}" for a, b in cells if abs(a - i) + abs(b - j) == 1],
+        )
+    ]
+
+
 def inv(name, place, kind, keys="{Visible True} {Dropped False}"):
     return f"INV {{Id DM-X.{name}}} {{Location {vec(place)}}} {{Amount 15}} {keys} {{Type {kind}}}"
 
@@ -39,9 +57,9 @@ def listed(player, team=255, spectator=False):
     return f"PLR {{Id {player}}} {{Spectator {spectator}}} {{Name Someone}} {{Team {team}}}"
 
 
-def export(navs=None, items=(), players=(), classes=(), movers=(), without=(), level="DM-X", limits=(0, 0)):
+def export(navs=None, items=(), players=(), classes=(), movers=(), without=(), level="DM-X", limits=(0, 0), stay=False):
     game = (
-        f"{{Gametype BotDeathMatch}} {{WeaponStay False}} {{GamePaused False}} {{BotsPaused False}} {{Level {level}}}"
+        f"{{Gametype BotDeathMatch}} {{WeaponStay {stay}}} {{GamePaused False}} {{BotsPaused False}} {{Level {level}}}"
     )
     blocks = {
         "NFO": [f"NFO {game} {{FragLimit {limits[0]}}} {{TimeLimit {limits[1]}}}"],
@@ -91,6 +109,13 @@ def plr(player=FOE, place=(600, 0, 0), name="Foe", team=255, holds="XWeapons.Ass
         f"PLR {{Id {player}}} {{Spectator False}} {{Rotation 0,32768,0}} {{Location {vec(place)}}} "
         f"{{Velocity 0.00,0.00,0.00}} {{Name {name}}} {{Team {team}}} {{Crouched False}} "
         f"{{Weapon {holds}}} {{Firing 0}}"
+    )
+
+
+def prj(location, velocity, origin=(2000, 0, 0), kind="RocketProj"):
+    return (
+        f"PRJ {{Id DM-X.{kind}7}} {{ImpactTime 0.50}} {{Speed 1350.00}} {{Velocity {vec(velocity)}}} "
+        f"{{Location {vec(location)}}} {{Origin {vec(origin)}}} {{DamageRadius 220.00}} {{Type XWeapons.{kind}}}"
     )
 
 

@@ -1,0 +1,25 @@
+"""A behaviour of one's own, which asks for cover: membot compare examples/hider.py:Hider
+
+While it is wounded or has found no weapon, the bot hides from an enemy that it has just seen.
+"""
+
+from bot import OwnBehaviour
+from bot.navigation import Face
+from gamebots_client import Command
+from membot import Behaviour, Bot, Tick
+
+
+def hide(tick: Tick, face: Face) -> list[Command] | None:
+    """Runs to cover. None, while the rays have shown no cover yet, makes the body run around."""
+    cover = tick.last_enemy and tick.sight.cover(tick.last_enemy.location)
+    return tick.navigator.go_to(cover, face) if cover else None
+
+
+HIDE = OwnBehaviour("hide", hide)
+
+
+class Hider(Bot):
+    def decide(self, tick: Tick) -> Behaviour | OwnBehaviour:
+        if tick.unseen_for < 1 and (tick.health < 60 or not tick.armed):
+            return HIDE
+        return Behaviour.ENGAGE if tick.enemy else Behaviour.COLLECT_ITEMS
