@@ -186,15 +186,23 @@ class Items:
                 yield item, distances[item.point]
 
     def best(
-        self, score: Callable[[KnownItem, float], float], now: float, kept: KnownItem | None = None, keep: float = 1.2
+        self,
+        score: Callable[[KnownItem, float], float],
+        now: float,
+        kept: KnownItem | None = None,
+        keep: float = 1.2,
+        *,
+        missing_too: bool = False,
     ) -> tuple[KnownItem | None, float]:
         """Of the items that may be there, the one with the highest `score(item, path's length)` above 0, and that.
 
         The score of `kept`, the item already made for, is multiplied by `keep`, so that the bot does not dither.
+        `missing_too` is for a score that knows when an item will be back.
         """
         best: tuple[KnownItem | None, float] = None, 0.0
         for item, length in self.trips():
-            if self.may_be_there(item, now) and (not self.weapon_stay or self.may_take(item)):
+            eligible = self._shunned.get(item.id, now) <= now if missing_too else self.may_be_there(item, now)
+            if eligible and (not self.weapon_stay or self.may_take(item)):
                 worth = score(item, length) * (keep if item is kept else 1)
                 if worth > best[1]:
                     best = item, worth
