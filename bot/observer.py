@@ -30,7 +30,6 @@ class Observer:
         self.outcomes: list[int] = []  # for each trial: -1 if the bot died, +1 if its opponent did
         self.causes: list[str] = []  # for each trial, the damage type that ended it
         self.dealt = self.taken = 0  # damage to enemies, as HIT reports it, and health lost
-        self._kept: Tick | None = None
         self.kills = self.deaths = self.ticks = 0
         self.finished = False  # the server has sent FIN on this connection
         self._sight_lines = lru_cache(_MAPS_REMEMBERED)(_no_lines)
@@ -38,11 +37,7 @@ class Observer:
     @property
     def tick(self) -> Tick | None:
         """The latest, or None while the bot is dead."""
-        return self.working_memory.tick or self._kept
-
-    @tick.setter
-    def tick(self, tick: Tick) -> None:
-        self._kept = tick
+        return self.working_memory.tick
 
     def observe(self, line: str, late: bool = False) -> Observation:
         """What this line completes: the export, a tick, or a message that stands by itself.

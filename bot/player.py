@@ -47,7 +47,6 @@ class Player(Observer):
         self._body_rng = random.Random(f"body {bot.seed}")
         self._body = Body(self._body_rng)
         self._noted: Reasons | None = None
-        self._crouch_wanted = False
         self._updates_come = False  # and the navigator knows it
 
     def begin_connection(self) -> None:
@@ -89,7 +88,10 @@ class Player(Observer):
         if seen is None and not self.session.replies:
             return []
         if type(seen) is Tick and not (late or self.finished):
-            return self._act_or_hold(seen)
+            if self._hold and self._hold(seen):
+                self.held = seen
+                return []
+            return self.act(seen)
         if type(seen) is m.Update and not (late or self.finished):
             self._updates_come = True
             return self._send(self.working_memory.navigator.steer(seen))
@@ -98,51 +100,30 @@ class Player(Observer):
             configure = commands.Configure(vision_time=vision_time, synchronous_off=False, sync_nav_points_off=False)
             return self._send([configure])
         if type(seen) is m.Spawned:
-            self._crouch_wanted = False
+            self._body.crouch_wanted = False
         elif type(seen) is Export:
             self._body, self._updates_come = Body(self._body_rng), False
         return self._send(self.session.replies)
 
-    def _act_or_hold(self, tick: Tick) -> list[str]:
-        if self._hold and self._hold(tick):
-            self.held = tick
-            return []
-        return self.act(tick)
-
     def act(self, tick: Tick, answer: Answer | None = None) -> list[str]:
         """The commands that carry out the bot's decision on the latest tick, or `answer` in its place."""
         self.held = None
-        orders = self._act(tick) if answer is None else self._carry_out(tick, answer)
-        orders = self._stand_up(tick, orders)
-        if tick.sight.waiting or tick.sight.in_use:
-            orders = [*orders, *tick.sight.rays(tick.time)]
-        return self._send(orders)
-
-    def _act(self, tick: Tick) -> Sequence[Command]:
-        return self._carry_out(tick, None)
-
-    def _carry_out(self, tick: Tick, answer: Answer | None) -> Sequence[Command]:
         tick.navigator.release()
         decision = self._checker.check(self.bot.decide(tick) if answer is None else answer)
-        if not isinstance(decision, Decision):
+        if isinstance(decision, Decision):
+            decision = self._body.deadlock.review(tick, decision)
+            self.set_behaviour(decision.behaviour)
+            orders = self._body.act(tick, decision)
+            if self.recorder:
+                self._note(self._body.reasons(decision))
+        else:
             self.set_behaviour(None)
             self._note(None)
-            return decision
-        self.set_behaviour(decision.behaviour)
-        orders = self._body.act(tick, decision)
-        if self.recorder:
-            self._note(self._body.reasons(decision))
-        return orders
-
-    def _stand_up(self, tick: Tick, orders: Sequence[Command]) -> Sequence[Command]:
-        """Undoes a crouch that the bot did not ask for. The game's own AI may order one when an enemy dies."""
-        for order in orders:
-            if type(order) is commands.SetCrouch:
-                self._crouch_wanted = order.crouch
-                return orders
-        if tick.batch.me and tick.batch.me.crouched and not self._crouch_wanted:
-            return [*orders, commands.SetCrouch(False)]
-        return orders
+            orders = decision
+        orders += self._body.stand_up(tick, orders)
+        if tick.sight.waiting or tick.sight.in_use:
+            orders += tick.sight.rays(tick.time)
+        return self._send(orders)
 
     def _note(self, reasons: Reasons | None) -> None:
         """Records the behaviour and its reasons whenever they change."""

@@ -4,6 +4,7 @@ import random
 
 from bot.base import BotError
 from bot.body.behaviours import MOVEMENTS
+from bot.body.deadlock import DeadlockBreaker
 from bot.body.gun_choice import Selection, TableChoice
 from bot.body.trigger import TriggerControl
 from bot.decision import Behaviour, Decision, OwnBehaviour, Reasons
@@ -20,6 +21,8 @@ class Body:
     """Carries out decisions for one connection."""
 
     def __init__(self, rng: random.Random) -> None:
+        self.deadlock = DeadlockBreaker(rng)
+        self.crouch_wanted = False  # the bot has asked for it in this life
         self._movements = {behaviour: movement(rng) for behaviour, movement in MOVEMENTS.items()}
         self._trigger = TriggerControl()
         self._table = TableChoice()
@@ -45,6 +48,15 @@ class Body:
         """For the decision last carried out."""
         why = self._by_table.explain(decision.why) if self._by_table else decision.why
         return Reasons(decision.behaviour.label, self._gun.label, why)
+
+    def stand_up(self, tick: Tick, orders: list[Command]) -> list[Command]:
+        """Undoes a crouch that the bot did not ask for. The game's own AI may order one when an enemy dies."""
+        for order in orders:
+            if type(order) is commands.SetCrouch:
+                self.crouch_wanted = order.crouch
+                return []
+        crouched = tick.batch.me is not None and tick.batch.me.crouched
+        return [commands.SetCrouch(False)] if crouched and not self.crouch_wanted else []
 
     def _move(self, tick: Tick, decision: Decision, face: Face) -> list[Command]:
         behaviour = decision.behaviour

@@ -12,7 +12,7 @@ from bot.gun import Gun
 from bot.tick import Tick
 
 USUAL_DISTANCE = 800.0
-_WORTH_A_CHANGE = 1.5  # a change of weapon costs two thirds of a second without fire
+_WORTH_A_CHANGE = 1.35  # a change of weapon costs about half a second without fire
 _IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
 _ENCOUNTER_GAP = 3.0
 _UNLISTED = 15.0  # a mod's weapon: better than nothing, worse than a good stock one

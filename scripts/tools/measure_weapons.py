@@ -22,7 +22,8 @@ from arena import RULES_VERSION, STEP, Arena, Rules
 from bot import Behaviour, Bot, Decision, Gun, Player, Tick
 from gamebots_client import Decoder
 from gamebots_client import messages as m
-from mapdata.catalogue import WEAPONS, Trigger
+from mapdata import catalogue
+from mapdata.catalogue import WEAPONS
 from mapdata.level import Level
 from mapdata.reading.yaml_map import read_yaml_map
 
@@ -37,12 +38,7 @@ version: 1
 rooms: [{x: [-2500, 2500], y: [-2500, 2500], z: [0, 1200]}]
 starts: [[-400, 0], [400, 0]]
 """
-GUNS = [
-    Gun(weapon.key, alt)
-    for weapon in WEAPONS.values()
-    for alt in (False, True)
-    if weapon.modes[alt].trigger is not Trigger.NONE
-]
+GUNS = [Gun(*gun) for gun in catalogue.GUNS]
 
 
 class Duellist(Bot):

@@ -6,7 +6,23 @@ import pytest
 
 from bot import Behaviour, Bot, Decision, Gun
 from bot.base import BotError
-from tests.support.document_lines import FOE, Match, Told, cwp, dam, grid, inv, keys, kil, nav, only, place, plr, weapon
+from tests.support.document_lines import (
+    FOE,
+    Match,
+    Told,
+    cwp,
+    dam,
+    grid,
+    hit,
+    inv,
+    keys,
+    kil,
+    nav,
+    only,
+    place,
+    plr,
+    weapon,
+)
 
 FLAK = inv("xWeaponBase1", (1200, 0, 0), "XWeapons.FlakCannonPickup")
 
@@ -107,3 +123,23 @@ def test_a_gun_that_is_not_carried_falls_back_to_the_table():
 def test_a_faulty_decide_is_named(bot):
     with pytest.raises(BotError, match="decide"):
         Match(bot).batch()
+
+
+class Ditherer(Bot):
+    """Goes east while it sees the enemy, and west while it does not."""
+
+    def decide(self, tick):
+        return Decision(Behaviour.RUN_AROUND, goal=(1600 if tick.enemy else 0, 0, 0))
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("fighting", [False, True])
+def test_stepping_in_and_out_of_sight_ends_unless_damage_is_done(seed, fighting):
+    match, x, goal, farthest = Match(Ditherer(seed)), 750, 0, 0
+    for _ in range(20):
+        match.hear(*([hit()] if fighting else []))
+        moves = only("MOVE", match.batch(*([plr(place=(800, 900, 0))] if x < 800 else []), place=(x, 0, 0), speed=440))
+        goal = place(keys(moves[0]).get("SecondLocation") or keys(moves[0])["FirstLocation"])[0] if moves else goal
+        x += math.copysign(110, goal - x)
+        farthest = max(farthest, abs(x - 800))
+    assert (farthest > 500) is not fighting
