@@ -83,12 +83,13 @@ def read_knowledge(given: object) -> Knowledge:
 
 def _record(entry: object, kind: type) -> object:
     try:
-        record: object = msgspec.convert(msgspec.to_builtins(entry, enc_hook=_plain), kind, strict=False)
+        record: object = msgspec.convert(msgspec.to_builtins(entry, enc_hook=plain), kind, strict=False)
         values = msgspec.structs.astuple(record) if isinstance(record, msgspec.Struct) else ()
         return record if all(math.isfinite(each) for each in values if isinstance(each, int | float)) else None
     except (msgspec.ValidationError, TypeError, ValueError, OverflowError, RecursionError):
         return None
 
 
-def _plain(value: Any) -> object:
-    return value.tolist() if hasattr(value, "tolist") else str(value)  # NumPy's numbers, and anything else as text
+def plain(value: Any) -> object:
+    """A value that JSON lacks, as one that it has: NumPy's numbers as Python's, and anything else as text."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)

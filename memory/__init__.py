@@ -2,27 +2,26 @@
 
 from memory.art import FusionART, Recall, Span
 from memory.channels import Channel, one_hot
-from memory.checks import Memory, State
+from memory.checks import State
 from memory.consolidation import consolidate
-from memory.contexts.contextual import Change, ContextualEffectiveness
+from memory.contexts.contextual import Change, ContextSettings, ContextualEffectiveness
 from memory.darwin import Brain, Forecast, Label, Model
 from memory.darwin import Settings as BrainSettings
-from memory.effectiveness import Effectiveness, EffectivenessSettings, EffectRule, Estimate, Use
+from memory.effectiveness import Effectiveness, EffectRule, Use
 from memory.episodic import EpisodicMemory, EpisodicSettings
+from memory.estimators import EffectivenessSettings, Estimate, GreatestCue
 from memory.events import Event
 from memory.forgetting import Forgetting
 from memory.procedural import Choice, FalconSettings, Rule, TDFalcon
 from memory.retrieval import CommonSubsequence, Retrieved, SequenceCode
 from memory.semantic import Fact, Place, Places, Sample, SemanticMemory, Succession
+from memory.states import Memory, MemoryFileError, restore_all, states_of
 from memory.store import (
     MemoryFile,
-    MemoryFileError,
     MemorySaveError,
     Saved,
     from_bytes,
     read_memory_file,
-    restore_all,
-    states_of,
     to_bytes,
 )
 
@@ -33,6 +32,7 @@ __all__ = [
     "Channel",
     "Choice",
     "CommonSubsequence",
+    "ContextSettings",
     "ContextualEffectiveness",
     "EffectRule",
     "Effectiveness",
@@ -46,6 +46,7 @@ __all__ = [
     "Forecast",
     "Forgetting",
     "FusionART",
+    "GreatestCue",
     "Label",
     "Memory",
     "MemoryFile",

@@ -1,7 +1,7 @@
 """Fusion ART: equations 1-4 of Wang, Subagdja, Tan and Tan (2012), for all categories at once."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from memory.channels import Channel, Fields, Pattern, Vector
 from memory.checks import Floats, State, number, saved, saved_array, saved_same, whole
 from memory.forgetting import Confidence, Forgetting
+from memory.names import Arrangement
 
 MATCH_TOLERANCE = 1e-9  # without it, rounding makes an input fail vigilance 1 against its own category
 SMALLEST_DIVISOR = 1e-300  # eq. 1 is 0/0 when alpha is 0 and a category's weights have worn away
@@ -170,20 +171,41 @@ class FusionART:
     def _checked(self, category: int) -> int:
         return whole("a category", category, 0, len(self) - 1)
 
-    def _layout(self) -> list[list[object]]:
-        return [[name, int(c.size), int(c.width)] for name, c in zip(self._fields.names, self.channels, strict=True)]
+    def _layout(self, sizes: Sequence[int]) -> list[list[object]]:
+        named = zip(self._fields.names, self.channels, sizes, strict=True)
+        return [[name, int(size), int(size) * (1 + channel.complement)] for name, channel, size in named]
 
     def state(self) -> State:
         return {
-            "channels": self._layout(),
+            "channels": self._layout([channel.size for channel in self.channels]),
             "weights": self._weights[:, : len(self)].T.copy(),
             "visits": np.array(self._visits, dtype=np.int64),
             "confidence": self.confidence.state(),
         }
 
-    def restore(self, state: State) -> None:
-        saved_same(state, "channels", self._layout())
-        weights = saved_array(state, "weights", (None, self._fields.width), 0, 1)
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        """A network that holds a saved state, for reading it without the parameters that it was made with."""
+        rows, columns = saved_array(state, "weights", (None, None)).shape
+        try:
+            layout = [
+                (name, whole("a size", size, 1, columns), width) for name, size, width in saved(state, "channels")
+            ]
+            channels = [Channel(size, name=name, complement=width > size) for name, size, width in layout]
+        except TypeError:
+            raise ValueError("the saved channels are damaged") from None
+        art = cls(channels, Forgetting(capacity=rows + 1))
+        art.restore(state)
+        return art
+
+    def restore(self, state: State, arrangements: Sequence[Arrangement] = ()) -> None:
+        """`arrangements` says, for each channel, where its elements are in the state. New ones get weights of 0."""
+        arrangements = arrangements or [Arrangement.same(channel.size) for channel in self.channels]
+        saved_same(state, "channels", self._layout([each.saved for each in arrangements]))
+        columns = Arrangement.same(0)
+        for channel, each in zip(self.channels, arrangements, strict=True):
+            columns += each + each if channel.complement else each
+        weights = columns.apply(saved_array(state, "weights", (None, columns.saved), 0, 1))
         visits = saved_array(state, "visits", (len(weights),), 1, dtype=np.int64)
         self.confidence = self.confidence.restored(saved(state, "confidence"), len(weights))
         self._visits = visits.tolist()

@@ -3,7 +3,7 @@
 import math
 import operator
 from collections.abc import Iterable, Mapping
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,16 +12,6 @@ State = dict[str, Any]
 Floats = NDArray[np.float64]
 
 LARGEST_COUNT = 2**53
-
-
-class Memory(Protocol):
-    """What the store needs of a memory."""
-
-    def state(self) -> State:
-        """A snapshot made of JSON values and NumPy arrays, which later learning does not change."""
-
-    def restore(self, state: State) -> None:
-        """Become the memory that gave the snapshot, or raise ValueError and stay as it is."""
 
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
@@ -69,6 +59,20 @@ def saved(state: Any, key: str) -> Any:
     if not isinstance(state, Mapping) or key not in state:
         raise ValueError(f"the saved state has no {key!r}")
     return state[key]
+
+
+def saved_only(state: Any, keys: Iterable[str]) -> None:
+    """Refuse a state that holds more than these entries, since the next save would lose the rest."""
+    if isinstance(state, Mapping) and (more := sorted(set(state) - set(keys))):
+        raise ValueError(f"the saved state holds more than this memory keeps ({', '.join(more)})")
+
+
+def saved_list(state: State, key: str, most: int) -> list[Any]:
+    """A saved list of at most that many entries."""
+    found = saved(state, key)
+    if not isinstance(found, list) or len(found) > most:
+        raise ValueError(f"the saved {key!r} is not a list of at most {most} entries")
+    return found
 
 
 def saved_same(state: Any, key: str, expected: object) -> None:

@@ -3,23 +3,25 @@
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Annotated, Self
 
 import numpy as np
 
-from memory.checks import State, count, number, saved, saved_array, saved_same
+from memory.checks import State, count, number, saved, saved_array
 from memory.consolidation import Listener, consolidate
 from memory.events import CueEvent, Event, EventLayer
 from memory.forgetting import Confidence, Forgetting
-from memory.retrieval import CommonSubsequence, Retrieved, SequenceCode, Tape
+from memory.names import Names
+from memory.retrieval import CommonSubsequence, Retrieval, Retrieved, SequenceCode, Tape
 
 
 @dataclass(frozen=True)
 class EpisodicSettings:
     """The memory holds at most `forgetting.capacity` episodes of `max_length` events, and the open one."""
 
-    max_length: int = 512
+    max_length: Annotated[int, "The most events in an episode. A longer one is closed and consolidated."] = 512
     forgetting: Forgetting = Forgetting(capacity=256, decay=0.003)  # noqa: RUF009 (frozen)
-    retrieval: CommonSubsequence | SequenceCode = CommonSubsequence()  # noqa: RUF009 (frozen)
+    retrieval: Retrieval = CommonSubsequence()  # noqa: RUF009 (frozen)
 
     def __post_init__(self) -> None:
         count("max_length", self.max_length)
@@ -35,11 +37,19 @@ class EpisodicMemory:
 
     Only equal events count as the same, so round what you store. Each episode is consolidated into the `semantic`
     memories as it closes, hence exactly once and before it can be forgotten. Those memories are saved by themselves.
+
+    Fields are restored by name. One that a saved state lacks gets the value `absent`, or is refused if there is none.
     """
 
     def __init__(
-        self, fields: Sequence[str], settings: EpisodicSettings | None = None, semantic: Iterable[Listener] = ()
+        self,
+        fields: Sequence[str],
+        settings: EpisodicSettings | None = None,
+        semantic: Iterable[Listener] = (),
+        *,
+        absent: float | None = None,
     ) -> None:
+        self._absent = absent
         self.settings = settings or EpisodicSettings()
         self.semantic = list(semantic)
         self.events = EventLayer(fields)
@@ -90,13 +100,7 @@ class EpisodicMemory:
         """An episode's events exactly as they were stored, repeats included."""
         return self.events.read(self._episodes[self._checked(episode)])
 
-    def open_episode(self) -> list[Event]:
-        """The events stored since the last episode closed."""
-        return self.events.read(self._open)
-
-    def retrieve(
-        self, cue: Iterable[CueEvent], method: CommonSubsequence | SequenceCode | None = None
-    ) -> Retrieved | None:
+    def retrieve(self, cue: Iterable[CueEvent], method: Retrieval | None = None) -> Retrieved | None:
         """The closed episode that best fits some events in their order, if any does. Never learns."""
         nodes = self.events.recognise(cue)
         if not self._episodes or not any(nodes):
@@ -127,9 +131,19 @@ class EpisodicMemory:
             "confidence": self.confidence.state(),
         }
 
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        """A memory that holds a saved state, for reading it without the settings that it was made with."""
+        room = len(saved_array(state, "lengths", (None,), dtype=np.int64)) + 1
+        memory = cls(_saved_fields(state), EpisodicSettings(forgetting=Forgetting(capacity=room)))
+        memory.restore(state)
+        return memory
+
     def restore(self, state: State) -> None:
-        saved_same(state, "fields", list(self.events.fields))
-        table = saved_array(state, "events", (None, len(self.events.fields)))
+        fields = Names("fields", self.events.fields).arrangement(dict.fromkeys(_saved_fields(state)))
+        if fields.new and self._absent is None:
+            raise ValueError(f"the saved events lack the fields {[self.events.fields[new] for new in fields.new]}")
+        table = fields.apply(saved_array(state, "events", (None, fields.saved)), self._absent or 0.0)
         sequence = saved_array(state, "sequence", (None,), 0, len(table) - 1, np.int64)
         lengths = saved_array(state, "lengths", (None,), 1, len(sequence), np.int64)
         episodes = saved_array(state, "episodes", (len(lengths),), dtype=np.int64).tolist()
@@ -142,3 +156,10 @@ class EpisodicMemory:
         )
         self.events, self.confidence, self._open, self._tape = events, confidence, unfinished, None
         self._episodes = dict(zip(episodes, closed, strict=True))
+
+
+def _saved_fields(state: State) -> list[str]:
+    fields = saved(state, "fields")
+    if not isinstance(fields, list) or not fields or not all(isinstance(field, str) for field in fields):
+        raise ValueError("the saved fields are not a list of names")
+    return fields

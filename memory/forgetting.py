@@ -3,6 +3,7 @@
 import math
 from array import array
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
@@ -19,8 +20,10 @@ class Forgetting:
     A step is one sample learned or one episode closed. Nothing is forgotten until the memory is full.
     """
 
-    capacity: int = 100_000
-    decay: float = 0.001
+    capacity: Annotated[int, "The most rules or episodes that it holds."] = 100_000
+    decay: Annotated[float, "The share of confidence lost at each step. A full memory drops the least confident."] = (
+        0.001
+    )
 
     def __post_init__(self) -> None:
         count("capacity", self.capacity)

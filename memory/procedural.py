@@ -4,39 +4,42 @@ import math
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
-from memory.art import FusionART, check_one_hot
+import numpy as np
+
+from memory.art import MATCH_TOLERANCE, FusionART, check_one_hot
 from memory.channels import Channel, Vector, one_hot
-from memory.checks import State, count, number, saved, saved_same, subset, whole
+from memory.checks import Floats, State, number, saved, saved_array, saved_list, saved_same, subset, whole
 from memory.forgetting import Forgetting
+from memory.names import Arrangement, Elements, Names
 
 ACTION, REWARD = 1, 2  # positions of the channels
 _MOST_REMEMBERED = 1024
+
+Selection = Literal["enumerate", "direct"]
+Update = Literal["averaged", "bounded"]
 
 
 @dataclass(frozen=True)
 class FalconSettings:
     """The defaults are the settings that learn best in a short duel; `paper()` gives the paper's learner."""
 
-    # "enumerate" reads the value of each allowed action; "direct" is direct code access (eq. 5-6).
-    selection: Literal["enumerate", "direct"] = "enumerate"
-    # "averaged" writes the value into its rule at the rate max(rate, 1 / (visits + 2)).
-    # "bounded" takes the step of eq. 8 at `rate`, and learns the result by eq. 4.
-    rule: Literal["averaged", "bounded"] = "averaged"
-    rate: float = 0.1
-    discount: float = 0.9
-    value_range: tuple[float, float] = (-2.0, 2.0)  # what the reward channel's 0 and 1 stand for
-    initial_value: float = 0.0  # of an action for which no rule passes lookup_vigilance; raise it for optimism
-    visit_bonus: float = 0.0  # enumeration adds visit_bonus / sqrt(visits + 1) when it chooses
-    state_vigilance: float = 0.9  # in learning
-    lookup_vigilance: float = 0.0  # in reading a value; at 0, a new state borrows from the nearest rule
-    cue_vigilance: float = 0.25  # for the state, in direct code access
-    reward_vigilance: float = 0.5  # in direct code access, and in learning by eq. 4
-    alpha: float = 0.1
-    epsilon: float = 0.2
-    epsilon_decay: float = 0.02  # subtracted after each trial
-    epsilon_floor: float = 0.02
+    selection: Annotated[Selection, "`enumerate` compares the actions' values; `direct` is eq. 5-6."] = "enumerate"
+    rule: Annotated[Update, "`averaged` keeps a running mean in each rule; `bounded` is eq. 8 and 4."] = "averaged"
+    rate: Annotated[float, "The learning rate. An averaged rule starts at 1/2, and falls to this."] = 0.1
+    discount: Annotated[float, "Of later rewards: a game second in a bot, but a step in the paper's preset."] = 0.9
+    value_range: Annotated[tuple[float, float], "The lowest and the highest value that a rule can hold."] = (-2.0, 2.0)
+    initial_value: Annotated[float, "Of an action that no rule covers. Raise it for optimism."] = 0.0
+    visit_bonus: Annotated[float, "In choosing, this / sqrt(visits + 1) is added to a value."] = 0.0
+    state_vigilance: Annotated[float, "How alike the states of one rule must be, from 0 to 1."] = 0.9
+    lookup_vigilance: Annotated[float, "How well a rule must fit for its value to count; 0 takes the nearest."] = 0.0
+    cue_vigilance: Annotated[float, "How well a rule must fit the state in direct code access."] = 0.25
+    reward_vigilance: Annotated[float, "For the reward, in direct code access and in the bounded rule."] = 0.5
+    alpha: Annotated[float, "The choice parameter of eq. 1."] = 0.1
+    epsilon: Annotated[float, "The chance of a random action in the first trial."] = 0.2
+    epsilon_decay: Annotated[float, "What that chance loses with each trial."] = 0.02
+    epsilon_floor: Annotated[float, "The least that it falls to."] = 0.02
     forgetting: Forgetting = Forgetting(capacity=4096)  # noqa: RUF009 (frozen)
 
     def __post_init__(self) -> None:
@@ -52,6 +55,14 @@ class FalconSettings:
             raise ValueError(f"value_range must run from low to high, not {self.value_range}")
         number("initial_value", self.initial_value, low, high)
         number("visit_bonus", self.visit_bonus, 0)
+        number("alpha", self.alpha, 0)
+
+    @property
+    def unused(self) -> list[str]:
+        """The settings that have no effect with this selection and rule."""
+        if self.selection == "direct":
+            return ["visit_bonus"]
+        return ["cue_vigilance"] if self.rule == "bounded" else ["cue_vigilance", "reward_vigilance"]
 
     @classmethod
     def paper(cls, **changes: Any) -> "FalconSettings":
@@ -91,23 +102,34 @@ class Rule(NamedTuple):
 
 
 class TDFalcon:
-    """Learns which of `actions` actions to take in a state of `state_size` values in [0, 1]."""
+    """Learns which of `actions` actions to take in a state of `state_size` values in [0, 1].
+
+    Give names in place of either number, and a saved state is restored by name. Old rules hold for any value of a
+    feature that was added since, until there are rules for its particular values.
+    """
 
     def __init__(
-        self, state_size: int, actions: int, settings: FalconSettings | None = None, *, complement: bool = True
+        self,
+        state_size: Elements,
+        actions: Elements,
+        settings: FalconSettings | None = None,
+        *,
+        complement: bool = True,
     ) -> None:
         self.settings = settings = settings or FalconSettings()
-        self.actions = count("actions", actions)
+        self.feature_names, self.action_names = Names("features", state_size), Names("actions", actions)
+        self.actions, size = self.action_names.size, self.feature_names.size
         self.trials = 0
         alpha, reward_beta = settings.alpha, 0.0 if settings.rule == "averaged" else 1.0
         self.art = FusionART(
             [
-                Channel(state_size, alpha, rho=settings.state_vigilance, name="state", complement=complement),
-                Channel(actions, alpha, rho=1.0, name="action", complement=False),
+                Channel(size, alpha, rho=settings.state_vigilance, name="state", complement=complement),
+                Channel(self.actions, alpha, rho=1.0, name="action", complement=False),
                 Channel(1, alpha, reward_beta, rho=settings.reward_vigilance, name="reward"),
             ],
             settings.forgetting,
         )
+        self._added: list[int] = []  # the features that some rules are older than
         # Values change with every step, but the rules that win for a state only when some rule's state range does.
         self._winners: dict[tuple[float, ...], list[int | None]] = {}
         self._covered: set[tuple[float, ...]] = set()  # each a rule, and a state that it has learned
@@ -225,13 +247,24 @@ class TDFalcon:
 
     def _compete(self, state: Vector, vigilance: float) -> list[int | None]:
         rules: list[int | None] = [None] * self.actions
-        passing, choices = self.art.resonant([state, None, None], rho=(vigilance, 0, 0))
+        passing, choices = self.art.resonant([state, None, None], rho=(0 if self._added else vigilance, 0, 0))
+        if self._added:
+            passes = self._match(state)[passing] >= vigilance - MATCH_TOLERANCE
+            passing, choices = passing[passes], choices[passes]
         if len(passing):
             by_action = self.art.weights(ACTION).T.take(passing, axis=1) * (choices + 1)  # 0 for other actions' rules
             for action, best in enumerate(by_action.argmax(axis=1).tolist()):  # eq. 2
                 if by_action[action, best]:
                     rules[action] = passing.item(best)
         return rules
+
+    def _match(self, state: Vector) -> Floats:
+        """Eq. 3 for each rule, except that a feature that the rule is older than matches fully."""
+        low, rest = np.hsplit(self.art.weights("state"), 2)
+        overlaps = np.minimum(low, state) + np.minimum(rest, np.subtract(1, state))
+        overlaps[:, self._added] += (low + rest)[:, self._added] == 0
+        matches: Floats = overlaps.mean(axis=1)
+        return matches
 
     def _with_bonus(self, state: Vector, values: list[float]) -> list[float]:
         """Only a rule that would learn from this state has visits that count."""
@@ -256,13 +289,44 @@ class TDFalcon:
     def _value_range(self) -> list[float]:
         return [float(end) for end in self.settings.value_range]
 
+    def name(self, features: Elements, actions: Elements) -> None:
+        """Give names to the features and the actions, of which there must be as many as before."""
+        names = Names("features", features), Names("actions", actions)
+        if [each.size for each in names] != [self.feature_names.size, self.actions]:
+            raise ValueError(f"it must have {names[0].size} features and {names[1].size} actions")
+        self.feature_names, self.action_names = names
+
     def state(self) -> State:
-        return {"value_range": self._value_range(), "trials": self.trials, "art": self.art.state()}
+        return {
+            "features": self.feature_names.state(),
+            "actions": self.action_names.state(),
+            "added": np.array(self._added, np.int64),
+            "value_range": self._value_range(),
+            "trials": self.trials,
+            "art": self.art.state(),
+        }
 
     def restore(self, state: State) -> None:
         saved_same(state, "value_range", self._value_range())
         trials = whole("the saved number of trials", saved(state, "trials"))
+        features = self.feature_names.arrangement(state.get("features"))
+        actions = self.action_names.arrangement(state.get("actions"))
+        if features.new and not self.art.channels[0].complement:
+            raise ValueError("without complement coding, no feature can be added to saved rules")
+        earlier = saved_array(state, "added", (None,), 0, features.saved - 1, np.int64) if "added" in state else ()
         art = FusionART(self.art.channels, self.settings.forgetting)
-        art.restore(saved(state, "art"))
+        art.restore(saved(state, "art"), [features, actions, Arrangement.same(1)])
         check_one_hot(art, "action")
         self.art, self.trials, self._winners, self._covered = art, trials, {}, set()
+        self._added = [index for index, was in enumerate(features.positions) if was is None or was in earlier]
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        """A memory that holds a saved state, for reading its rules without the settings that it was made with."""
+        art, (low, high) = FusionART.from_state(saved(state, "art")), saved_list(state, "value_range", 2)
+        features, actions, _ = art.channels
+        settings = FalconSettings(value_range=(low, high), initial_value=low, forgetting=art.confidence.forgetting)
+        names = state.get("features") or features.size, state.get("actions") or actions.size
+        memory = cls(*names, settings, complement=features.complement)
+        memory.restore(state)
+        return memory

@@ -114,5 +114,8 @@ class SequenceCode:
         return None
 
 
+Retrieval = CommonSubsequence | SequenceCode
+
+
 def _as_bits(flags: NDArray[np.bool_]) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")

@@ -7,11 +7,12 @@ import numpy as np
 
 from memory.art import FusionART, Span, check_one_hot
 from memory.channels import Channel, Pattern, one_hot
-from memory.checks import State, count, number, saved, saved_array, whole
+from memory.checks import State, count, number, saved, saved_array, saved_only, whole
 from memory.events import Event
 from memory.forgetting import Forgetting
 
 DEFAULT_FORGETTING = Forgetting(capacity=2048)
+STATE_KEYS = ("art", "evidence", "totals")
 
 
 class Sample(NamedTuple):
@@ -38,8 +39,8 @@ class Facts:
 
     def __init__(self, channels: Sequence[Channel], forgetting: Forgetting) -> None:
         self.art = FusionART(channels, forgetting)
-        self._evidence: list[float] = []
-        self._totals: list[float] = []
+        self.evidence: list[float] = []  # by category, like the totals
+        self.totals: list[float] = []
 
     def __len__(self) -> int:
         return len(self.art)
@@ -49,9 +50,9 @@ class Facts:
         weight, amount = number("a sample's weight", sample.weight, 0), number("a sample's amount", sample.amount)
         category = self.art.learn(sample.inputs, reward=amount)
         if self.art.visits(category) == 1:
-            self._evidence[category : category + 1] = self._totals[category : category + 1] = [0.0]
-        self._evidence[category] += weight
-        self._totals[category] += amount
+            self.evidence[category : category + 1] = self.totals[category : category + 1] = [0.0]
+        self.evidence[category] += weight
+        self.totals[category] += amount
         return category
 
     def recall(self, cue: Pattern, *, rho: Sequence[float] | None = None) -> Fact | None:
@@ -68,18 +69,19 @@ class Facts:
         """A kind that looks at more than one event finishes its work here."""
 
     def _fact(self, category: int) -> Fact:
-        return Fact(category, self.art.read(category), self._evidence[category], self._totals[category])
+        return Fact(category, self.art.read(category), self.evidence[category], self.totals[category])
 
     def state(self) -> State:
-        return {"art": self.art.state(), "evidence": np.array(self._evidence), "totals": np.array(self._totals)}
+        return {"art": self.art.state(), "evidence": np.array(self.evidence), "totals": np.array(self.totals)}
 
     def restore(self, state: State) -> None:
+        saved_only(state, STATE_KEYS)
         art = FusionART(self.art.channels, self.art.confidence.forgetting)
         art.restore(saved(state, "art"))
         for channel in self._one_hot:
             check_one_hot(art, channel)
         evidence, totals = saved_array(state, "evidence", (len(art),), 0), saved_array(state, "totals", (len(art),))
-        self.art, self._evidence, self._totals = art, evidence.tolist(), totals.tolist()
+        self.art, self.evidence, self.totals = art, evidence.tolist(), totals.tolist()
 
 
 class SemanticMemory(Facts):

@@ -4,25 +4,21 @@ import hashlib
 import json
 import math
 import os
-import shutil
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from memory.checks import Memory, State
+from memory.checks import State
+from memory.files import write_atomically
+from memory.states import Memory, MemoryFileError, restore_all
 
 MAGIC = b"membot-memory "
-VERSION = 1
+VERSION = 2
 ARRAY_KEY = "$array"
 ARRAY_KINDS = "biuf"  # booleans, integers and floats
 DIGEST_SIZE = hashlib.sha256().digest_size
-
-
-class MemoryFileError(ValueError):
-    """A memory file cannot be used. It has been left as it was."""
 
 
 class MemorySaveError(OSError):
@@ -91,33 +87,6 @@ def read_memory_file(path: str | os.PathLike[str], kind: str | None = None) -> S
     return from_bytes(data, kind, source=str(path))
 
 
-def states_of(memories: Mapping[str, Memory]) -> dict[str, State]:
-    """A snapshot of each memory, by name."""
-    return {name: memory.state() for name, memory in memories.items()}
-
-
-def restore_all(memories: Mapping[str, Memory], states: Mapping[str, State], *, source: str = "the data") -> None:
-    """Restore every memory, or none of them.
-
-    A memory with no saved state stays as it is. A state with no memory is refused, since the next save would lose it.
-    """
-    if unknown := sorted(set(states) - set(memories)):
-        raise MemoryFileError(
-            f"{source} holds memories that are not in use here ({', '.join(unknown)}); "
-            "use the settings that it was saved with, or name another file"
-        )
-    before = states_of(memories)
-    for name, state in states.items():
-        try:
-            memories[name].restore(state)
-        except ValueError as error:
-            for each, memory in memories.items():
-                memory.restore(before[each])
-            raise MemoryFileError(
-                f"the {name!r} memory in {source} is damaged or was saved with other settings: {error}"
-            ) from error
-
-
 class MemoryFile:
     """A memory file in use. Making one takes the lock and checks the file; `close()` or `with` gives the lock back.
 
@@ -131,7 +100,7 @@ class MemoryFile:
         self._target = Path(os.path.realpath(path))  # a link and its target share one lock, and the link survives
         if self._target.is_dir():
             raise MemoryFileError(f"{path} is a folder, not a memory file; name a file in it")
-        self._lock = FileLock(self._beside("lock"), thread_local=False)
+        self._lock = FileLock(self._target.with_name(f".{self._target.name}.lock"), thread_local=False)
         try:
             self._lock.acquire(blocking=False)
         except Timeout:
@@ -152,25 +121,10 @@ class MemoryFile:
         """Replace the file. Whenever the program or the machine stops, the old file or the new one is there whole."""
         if not self._lock.is_locked:
             raise MemoryFileError(f"{self.path} has been closed; open it again before saving")
-        data, draft = to_bytes(self.kind, states), self._beside("saving")
         try:
-            with draft.open("wb") as file:
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(OSError):  # there is no earlier file, or the file system has no modes
-                shutil.copymode(self._target, draft)
-            draft.replace(self._target)
+            write_atomically(self._target, to_bytes(self.kind, states))
         except OSError as error:
-            with suppress(OSError):
-                draft.unlink()
             raise MemorySaveError(f"cannot save {self.path}: {error.strerror}; the last good file is kept") from error
-        with suppress(OSError):  # Windows cannot open a folder to flush it
-            folder = os.open(self._target.parent, os.O_RDONLY)
-            try:
-                os.fsync(folder)
-            finally:
-                os.close(folder)
 
     def close(self) -> None:
         self._lock.release()
@@ -180,9 +134,6 @@ class MemoryFile:
 
     def __exit__(self, *_: object) -> None:
         self.close()
-
-    def _beside(self, suffix: str) -> Path:
-        return self._target.with_name(f".{self._target.name}.{suffix}")
 
 
 def _parse(header: bytes, arrays: bytes) -> Saved:

@@ -1,7 +1,9 @@
 """The yardstick: fixed rules and a fixed weapon table."""
 
-from bot.base import Bot
+from functools import cache
+
 from bot.body.gun_choice import TableChoice
+from bot.builtin.composed import ComposedBot
 from bot.decision import Behaviour, Decision, Why
 from bot.settings import Settings
 from bot.tick import Tick
@@ -23,12 +25,21 @@ def advance_rule(tick: Tick) -> tuple[Behaviour, str]:
     return Behaviour.RUN_AROUND, "5. nothing else to do"
 
 
-class AdvanceBot(Bot):
+class RuleTactics:
+    """Takes the behaviour of the first rule that fits."""
+
+    def choose(self, tick: Tick) -> Decision:
+        return _decision(*advance_rule(tick))
+
+
+@cache
+def _decision(behaviour: Behaviour, rule: str) -> Decision:
+    return Decision(behaviour, why=Why(rule))
+
+
+class AdvanceBot(ComposedBot):
+    """The yardstick: behaviour by five fixed rules, gun by a fixed table of distances."""
+
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
-        self.gun_choice = TableChoice()
-
-    def decide(self, tick: Tick) -> Decision:
-        behaviour, rule = advance_rule(tick)
-        gun, ranking = self.gun_choice.choose(tick)
-        return Decision(behaviour, gun, Why(rule, ranking=ranking))
+        self.tactics, self.gun_choice = RuleTactics(), TableChoice()

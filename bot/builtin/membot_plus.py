@@ -1,105 +1,117 @@
 """membot++: every memory that measurably helps takes part in deciding."""
 
-import random
-from typing import Any
+from collections.abc import Callable
+from dataclasses import replace
 
-from bot.base import Bot
-from bot.builtin.paper import PROCEDURAL, SEMANTIC
-from bot.decision import Behaviour, Decision, Why
-from bot.learning.episodes import GUN_SLOTS, Episodes
-from bot.learning.items import ItemKnowledge
+from bot.builtin.composed import ComposedBot, memory_keys, own_key
+from bot.builtin.paper import DEFAULT
+from bot.decision import AnyBehaviour, Behaviour, Decision, Why
+from bot.keys import Key
+from bot.learning.detections import Detections
+from bot.learning.episodes import Episodes
+from bot.learning.items import ItemKnowledge, ItemSettings
+from bot.learning.numbering import GUN_SLOTS, Vocabulary
+from bot.learning.parts import Learner, LeftOut
+from bot.learning.procedural import Procedural, Reward, exchange
 from bot.learning.state import FightCoding
-from bot.learning.tactics import LearnedTactics
 from bot.learning.weapons import LearnedChoice, all_fire, own_fire
-from bot.settings import Settings
-from bot.tick import FULL_HEALTH, Event, Tick
-from memory import ContextualEffectiveness, Effectiveness, TDFalcon
+from bot.senses.items import KnownItem
+from bot.settings import Part, Settings
+from bot.tick import Tick
+from memory import ContextSettings, ContextualEffectiveness
+from memory.consolidation import Listener
 
-_DISCOUNT_PER_SECOND = 0.6
-_OUTCOME_REWARD = 0.3
-_PROSPECT_SECONDS = 6.0  # turns an item's worth a second into a value that can be set against a rule's
+PROCEDURAL = replace(DEFAULT.procedural, discount=0.6)
+_FOR_CHOOSING = ("selection", "visit_bonus", "cue_vigilance", "epsilon")  # it reads values, and chooses by itself
+_FOR_CONSOLIDATING = ("weapons.vigilance", "weapons.forgetting", "contexts.")
+_POINTLESS_WITHOUT: dict[Part, tuple[str, ...]] = {
+    "procedural": ("procedural.",),
+    "episodic": ("episodic.", *_FOR_CONSOLIDATING),
+    "weapons": ("weapons.width", *_FOR_CONSOLIDATING),  # the bonus still prices a weapon that it lacks
+    "items": ("items.",),
+    "contexts": ("contexts.",),
+}
+
+ItemChoice = Callable[[Tick], tuple[KnownItem | None, float]]
+"""The item to make for, and its prospect: a value that can be set against a rule's."""
 
 
-def exchange(event: Event) -> float:
-    """The reward for the fight alone. What items are worth is left to semantic memory, which learns it sooner."""
-    return _OUTCOME_REWARD * event.outcome + (event.dealt - event.taken - event.absorbed) / FULL_HEALTH
+def nearest_item(tick: Tick) -> tuple[KnownItem | None, float]:
+    return tick.item, 0.0
 
 
-class FightTactics(LearnedTactics):
-    def __init__(self, rng: random.Random) -> None:
-        coding = FightCoding()
-        memory = TDFalcon(len(coding.features), len(Behaviour), PROCEDURAL)
-        super().__init__(coding, rng, memory, exchange, _DISCOUNT_PER_SECOND)
+class FightTactics:
+    """Collects between fights. In one, takes the behaviour of greatest value, with the item's prospect added."""
 
-    def weigh(self, tick: Tick, prospect: float | None) -> tuple[Behaviour, Why]:
-        """The behaviour of greatest value, once the `prospect` of the best item is added to that of collecting."""
-        state = self.coding.state(tick)
-        learned = self.memory.values(state)
-        values = {behaviour: learned[behaviour] for behaviour in self.coding.allowed(tick)}
+    def __init__(self, procedural: Procedural, choose_item: ItemChoice) -> None:
+        self._procedural = procedural
+        self._choose_item = choose_item
+
+    def choose(self, tick: Tick) -> Decision:
+        item, prospect = self._choose_item(tick)
+        if tick.threatened:
+            behaviour, why = self._weigh(tick, prospect if item else None)
+        else:
+            behaviour, why = Behaviour.COLLECT_ITEMS if item else Behaviour.RUN_AROUND, Why("not in a fight")
+        if item and behaviour is Behaviour.COLLECT_ITEMS:
+            why = Why(f"{why.rule}; best for the trip: {item.pickup.key.replace('_', ' ')}", why.value)
+        return Decision(behaviour, why=why, item=item)
+
+    def _weigh(self, tick: Tick, prospect: float | None) -> tuple[AnyBehaviour, Why]:
+        values, coding = self._procedural.values(tick), self._procedural.coding
         if prospect is None:
             del values[Behaviour.COLLECT_ITEMS]
         else:
             values[Behaviour.COLLECT_ITEMS] += prospect
-        best = max(values, key=values.__getitem__)
-        return best, Why(f"IF {self.coding.describe(state, state)} THEN {best.label}", round(values[best], 2))
+        best, cue = max(values, key=values.__getitem__), coding.cue(tick)
+        return best, Why(f"IF {coding.describe(cue, cue)} THEN {best.label}", round(values[best], 2))
 
 
-class MemBotPlusPlus(Bot):
-    """Semantic memories rank guns and items; procedural memory says when an item is worth leaving a fight for."""
+class MemBotPlusPlus(ComposedBot):
+    """Guns and items by semantic memory; procedural memory says when an item is worth leaving a fight for."""
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
-        self._without = without = set(self.settings.without)
-        self.episodes = Episodes()
-        kind = Effectiveness if "contexts" in without else ContextualEffectiveness
-        self.weapons = kind(GUN_SLOTS, own_fire if "enemy_fire" in without else all_fire, SEMANTIC)
-        if "weapons" not in without:
-            self.episodes.feed(self.weapons)
-        self.gun_choice = LearnedChoice(self.weapons, self.episodes, self.rng)
-        self.items = ItemKnowledge(self.episodes, self.gun_choice)
-        self.tactics = FightTactics(self.rng)
-        self._detected_at: dict[int, int] = {}  # the trials ended at each detection, by its episode
-        self.episodes.after_consolidation(self._date_detections)
-        self.memories = {
-            **self.episodes.memories,
-            "procedural": self.tactics.memory,
-            "weapons": self.weapons,
-            "item gains": self.items.gains,
-            "amplifier": self.items.amplifier,
+        tuned, without, names = self.settings.tuned, self.settings.without, Vocabulary()
+        procedural = Procedural(FightCoding(), tuned("procedural", PROCEDURAL), Reward(exchange))
+        weapons = ContextualEffectiveness(
+            GUN_SLOTS,
+            own_fire if "enemy_fire" in without else all_fire,
+            tuned("weapons", DEFAULT.weapons),
+            tuned("contexts", ContextSettings()),
+            watch="contexts" not in without,
+        )
+        self.guns = LearnedChoice(weapons, names.guns, self.rng)
+        self.items = ItemKnowledge(names.items, self.guns, tuned("items", ItemSettings()))
+        detections = Detections(weapons, self)
+        semantic: dict[Part, Listener] = {"weapons": self.guns, "items": self.items, "contexts": detections}
+        fed = [listener for part, listener in semantic.items() if part not in without]
+        self.episodes = Episodes(names, tuned("episodic", DEFAULT.episodic), fed)
+        self.tactics = FightTactics(procedural, nearest_item if "items" in without else self.items.choose)
+        self.gun_choice = self.guns
+        parts: dict[Part, Learner] = {
+            "procedural": procedural,
+            "weapons": self.guns,
+            "episodic": self.episodes,
+            "items": self.items,
         }
+        self.learners = [
+            *(LeftOut(each) if part in without else each for part, each in parts.items()),
+            detections,
+            names,
+        ]
 
-    def decide(self, tick: Tick) -> Decision:
-        item, worth = (tick.item, 0.0) if "items" in self._without else self.items.choose(tick)
-        if tick.threatened:
-            behaviour, why = self.tactics.weigh(tick, _PROSPECT_SECONDS * worth if item else None)
-        else:
-            behaviour, why = Behaviour.COLLECT_ITEMS if item else Behaviour.RUN_AROUND, Why("not in a fight")
-        if item and behaviour is Behaviour.COLLECT_ITEMS:
-            why = why._replace(rule=f"{why.rule}; best for the trip: {item.pickup.key.replace('_', ' ')}")
-        gun, ranking = self.gun_choice.choose(tick)
-        return Decision(behaviour, gun, why._replace(ranking=ranking), item=item)
-
-    def learn(self, event: Event) -> None:
-        if "procedural" not in self._without:
-            self.tactics.learn(event)
-        if "episodic" not in self._without:
-            self.episodes.store(event)
-
-    def _date_detections(self) -> None:
-        if isinstance(weapons := self.weapons, ContextualEffectiveness):
-            dated = self._detected_at | {weapons.episodes: self.trials_ended}
-            self._detected_at = {each.episode: dated.get(each.episode, each.episode) for each in weapons.changes}
-
-    def knowledge(self) -> dict[str, Any]:
-        """A detection from before a memory file was loaded is dated by its episode."""
-        changes = self.weapons.changes if isinstance(self.weapons, ContextualEffectiveness) else ()
-        return {
-            "rules": self.tactics.rules(),
-            "weapons": self.gun_choice.rules(),
-            "episodes": self.episodes.summaries(),
-            "changes": [
-                {"trial": self._detected_at.get(change.episode, change.episode), "what": change.summary}
-                for change in changes
-            ],
-            "facts": self.items.facts(),
-        }
+    @classmethod
+    def setting_keys(cls, settings: Settings) -> list[Key]:
+        unused = [*_FOR_CHOOSING, *settings.tuned("procedural", PROCEDURAL).unused]
+        keys = [
+            *memory_keys("procedural", PROCEDURAL, unused),
+            *memory_keys("episodic", DEFAULT.episodic, ["retrieval"]),
+            *memory_keys("weapons", DEFAULT.weapons),
+            *memory_keys("contexts", ContextSettings()),
+            *memory_keys("items", ItemSettings()),
+        ]
+        pointless = tuple(start for part in settings.without for start in _POINTLESS_WITHOUT.get(part, ()))
+        if {"weapons", "items"} <= set(settings.without):
+            pointless += ("weapons.",)
+        return [own_key("without"), *(key for key in keys if not key.name.startswith(pointless))]

@@ -1,103 +1,123 @@
 """The paper's three learners, and the bot that they would be if they learned nothing."""
 
-from typing import Any, Protocol
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from bot.base import Bot
-from bot.body.gun_choice import Choice, RandomChoice, TableChoice
-from bot.decision import Behaviour, Decision
-from bot.learning.episodes import GUN_SLOTS, Episodes
+from bot.body.gun_choice import RandomChoice, TableChoice, select_best
+from bot.builtin.composed import ComposedBot, memory_keys, own_key
+from bot.keys import Key
+from bot.learning.episodes import Episodes
+from bot.learning.numbering import GUN_SLOTS, Vocabulary
+from bot.learning.procedural import Procedural, Reward, all_gains, kills
 from bot.learning.state import PaperCoding, StateCoding
 from bot.learning.tactics import LearnedTactics, RandomTactics
-from bot.learning.weapons import LearnedChoice, all_fire, own_fire
+from bot.learning.weapons import LearnedChoice, Pick, all_fire, own_fire, select_highest
 from bot.learning.world import WorldKnowledge
 from bot.settings import Settings
-from bot.tick import Event, Tick
-from memory import Effectiveness, EffectivenessSettings, FalconSettings, TDFalcon
-
-PROCEDURAL = FalconSettings(rate=0.03, lookup_vigilance=0.9)
-DISCOUNT_PER_SECOND = 0.85
-SEMANTIC = EffectivenessSettings(width=0.1, bonus=0.08)
-_PLAYED_BACK_A_TICK = 4
+from memory import Effectiveness, EffectivenessSettings, EpisodicSettings, FalconSettings, Use
+from memory.estimators import Estimator
 
 
-class GunChoice(Protocol):
-    def choose(self, tick: Tick) -> Choice: ...
+class Preset(NamedTuple):
+    """All that differs between our learners and the paper's own."""
+
+    coding: StateCoding
+    procedural: FalconSettings
+    reward: Reward
+    episodic: EpisodicSettings
+    weapons: Estimator
+    fire: Callable[[Sequence[float]], Use | list[Use] | None]
+    pick: Pick
 
 
-class RandomBot(Bot):
-    """Behaviour and weapon by chance, from the choices that the learners have."""
-
-    def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
-        super().__init__(seed, settings)
-        self.paper = self.settings.preset == "paper"
-        self.tactics = RandomTactics(PaperCoding() if self.paper else StateCoding(), self.rng)
-        self.gun_choice: GunChoice = RandomChoice(self.rng)
-
-    def decide(self, tick: Tick) -> Decision:
-        behaviour, why = self.tactics.choose(tick)
-        gun, ranking = self.gun_choice.choose(tick)
-        return Decision(behaviour, gun, why._replace(ranking=ranking))
-
-
-class RLBot(RandomBot):
-    """Behaviour by procedural memory, weapon by chance."""
-
-    tactics: LearnedTactics
-
-    def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
-        super().__init__(seed, settings)
-        coding = self.tactics.coding
-        memory = TDFalcon(len(coding.features), len(Behaviour), FalconSettings.paper() if self.paper else PROCEDURAL)
-        if self.paper:
-            self.tactics = LearnedTactics(coding, self.rng, memory, lambda event: float(event.outcome > 0), None)
-        else:
-            self.tactics = LearnedTactics(coding, self.rng, memory, lambda event: event.reward, DISCOUNT_PER_SECOND)
-        self.memories["procedural"] = memory
-
-    def learn(self, event: Event) -> None:
-        self.tactics.learn(event)
-
-    def knowledge(self) -> dict[str, Any]:
-        return {"rules": self.tactics.rules()}
+DEFAULT = Preset(
+    StateCoding(),
+    FalconSettings(rate=0.03, discount=0.85, lookup_vigilance=0.9),
+    Reward(all_gains),
+    EpisodicSettings(),
+    EffectivenessSettings(width=0.1, bonus=0.08),
+    all_fire,
+    select_best,
+)
+PAPER = Preset(
+    PaperCoding(),
+    FalconSettings.paper(),
+    Reward(kills, by_the_second=False),
+    EpisodicSettings.paper(),
+    EffectivenessSettings.paper(),
+    own_fire,
+    select_highest,
+)
+PRESETS = {"default": DEFAULT, "paper": PAPER}
+DISCOUNT_PER_SECOND = DEFAULT.procedural.discount
 
 
-class RLBotPlusPlus(RLBot):
-    """Behaviour by procedural memory, weapon by AdvanceBot's table."""
+def _procedural(settings: Settings) -> Procedural:
+    preset = PRESETS[settings.preset]
+    return Procedural(preset.coding, settings.tuned("procedural", preset.procedural), preset.reward)
+
+
+def _procedural_keys(settings: Settings) -> list[Key]:
+    defaults = PRESETS[settings.preset].procedural
+    return [own_key("preset"), *memory_keys("procedural", defaults, settings.tuned("procedural", defaults).unused)]
+
+
+class RandomBot(ComposedBot):
+    """Behaviour and gun by chance, from the choices that the learners have."""
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
-        self.gun_choice = TableChoice()
+        self.tactics = RandomTactics(PRESETS[self.settings.preset].coding, self.rng)
+        self.gun_choice = RandomChoice(self.rng)
+
+    @classmethod
+    def setting_keys(cls, settings: Settings) -> list[Key]:
+        return [own_key("preset")]
 
 
-class MemBot(RLBot):
-    """Behaviour by procedural memory, weapon by semantic memory consolidated from episodic memory."""
-
-    gun_choice: LearnedChoice
+class RLBot(ComposedBot):
+    """Behaviour by procedural memory, gun by chance."""
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
-        self.episodes = Episodes(self.paper)
-        weapons = self.weapon_memory()
-        self.episodes.feed(weapons)
-        self.gun_choice = LearnedChoice(weapons, self.episodes, self.rng)
-        self.world = WorldKnowledge(self.episodes)
-        self.memories |= {**self.episodes.memories, "weapons": weapons, "world": self.world}
+        procedural = _procedural(self.settings)
+        self.tactics, self.gun_choice = LearnedTactics(procedural, self.rng), RandomChoice(self.rng)
+        self.learners = [procedural]
 
-    def weapon_memory(self) -> Effectiveness:
-        return (
-            Effectiveness(GUN_SLOTS, own_fire, EffectivenessSettings.paper())
-            if self.paper
-            else Effectiveness(GUN_SLOTS, all_fire, SEMANTIC)
-        )
+    @classmethod
+    def setting_keys(cls, settings: Settings) -> list[Key]:
+        return _procedural_keys(settings)
 
-    def learn(self, event: Event) -> None:
-        super().learn(event)
-        self.world.catch_up(_PLAYED_BACK_A_TICK)
-        self.episodes.store(event)
 
-    def knowledge(self) -> dict[str, Any]:
-        return super().knowledge() | {
-            "weapons": self.gun_choice.rules(),
-            "episodes": self.episodes.summaries(),
-            "facts": self.world.facts(),
-        }
+class RLBotPlusPlus(ComposedBot):
+    """Behaviour by procedural memory, gun by AdvanceBot's table."""
+
+    def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
+        super().__init__(seed, settings)
+        procedural = _procedural(self.settings)
+        self.tactics, self.gun_choice = LearnedTactics(procedural, self.rng), TableChoice()
+        self.learners = [procedural]
+
+    @classmethod
+    def setting_keys(cls, settings: Settings) -> list[Key]:
+        return _procedural_keys(settings)
+
+
+class MemBot(ComposedBot):
+    """Behaviour by procedural memory, gun by semantic memory consolidated from episodic memory."""
+
+    def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
+        super().__init__(seed, settings)
+        preset, tuned, names = PRESETS[self.settings.preset], self.settings.tuned, Vocabulary()
+        procedural, world = _procedural(self.settings), WorldKnowledge(names)
+        weapons = Effectiveness(GUN_SLOTS, preset.fire, tuned("weapons", preset.weapons))
+        self.guns = LearnedChoice(weapons, names.guns, self.rng, preset.pick)
+        self.episodes = Episodes(names, tuned("episodic", preset.episodic), [self.guns, world])
+        self.tactics, self.gun_choice = LearnedTactics(procedural, self.rng), self.guns
+        self.learners = [procedural, self.guns, world, self.episodes, names]
+
+    @classmethod
+    def setting_keys(cls, settings: Settings) -> list[Key]:
+        preset = PRESETS[settings.preset]
+        episodic = memory_keys("episodic", preset.episodic, ["retrieval"])  # it never retrieves an episode
+        return [*_procedural_keys(settings), *episodic, *memory_keys("weapons", preset.weapons)]

@@ -1,8 +1,16 @@
-"""Memories hold numbers, and servers bring new maps and weapons."""
+"""Memories hold numbers, and servers bring new maps and weapons. The names behind the numbers are saved with them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from memory import State
+from bot.gun import Gun
+from bot.learning.parts import Learner
+from bot.learning.state import PAPER_BEHAVIOURS
+from mapdata.catalogue import PICKUPS, WEAPONS
+from memory import Memory, State
+
+# These are the widths of saved arrays, so they do not follow the catalogue. It takes 10 weapons and 26 items.
+WEAPON_SLOTS, ITEM_SLOTS, MAP_SLOTS, BEHAVIOUR_SLOTS = 20, 52, 1000, 1000
+GUN_SLOTS = 2 * WEAPON_SLOTS
 
 
 class Numbering:
@@ -10,7 +18,7 @@ class Numbering:
 
     def __init__(self, size: int, first: Iterable[str] = ()) -> None:
         self.size = size
-        self.names = list(first)
+        self.names = list(first)[:size]
 
     def number(self, name: str) -> int:
         if name not in self.names:
@@ -26,7 +34,39 @@ class Numbering:
         return {"names": list(self.names)}
 
     def restore(self, state: State) -> None:
-        names = state.get("names")
+        names = state.get("names") if isinstance(state, dict) else None
         if not isinstance(names, list) or len(names) > self.size or not all(isinstance(name, str) for name in names):
             raise ValueError("the saved list of names is damaged")
         self.names = list(names)
+
+
+class GunNumbering(Numbering):
+    """Numbers weapons, and so guns: each weapon has one number for each of its two fire modes."""
+
+    def __init__(self, weapons: int = WEAPON_SLOTS) -> None:
+        super().__init__(weapons, WEAPONS)
+
+    def gun_number(self, gun: Gun) -> int:
+        return 2 * self.number(gun.weapon) + gun.alt
+
+    def gun(self, number: float) -> Gun:
+        return Gun(self.name(number // 2), bool(number % 2))
+
+    def numbers(self) -> range:
+        """Those of the guns met so far."""
+        return range(2 * len(self.names))
+
+
+class Vocabulary(Learner):
+    """The numberings that episodic memory and the semantic memories share."""
+
+    def __init__(self) -> None:
+        self.maps = Numbering(MAP_SLOTS)
+        self.guns = GunNumbering()
+        self.items = Numbering(ITEM_SLOTS, PICKUPS)
+        self.behaviours = Numbering(BEHAVIOUR_SLOTS, (each.label for each in PAPER_BEHAVIOURS))
+
+    @property
+    def memories(self) -> Mapping[str, Memory]:
+        names = {"map": self.maps, "weapon": self.guns, "item": self.items, "behaviour": self.behaviours}
+        return {f"{kind} names": numbering for kind, numbering in names.items()}

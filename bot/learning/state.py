@@ -4,7 +4,7 @@ from bisect import bisect
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from bot.decision import Behaviour
+from bot.decision import AnyBehaviour, Behaviour
 from bot.tick import FULL_HEALTH, Tick
 
 State = tuple[float, ...]
@@ -73,10 +73,10 @@ IN_SIGHT = flag("in sight", "no enemy in sight", "an enemy in sight", lambda tic
 THREATENED = flag("threatened", "not in a fight", "in a fight", lambda tick: tick.threatened)
 
 
-def doing(behaviour: Behaviour) -> Feature:
+def doing(behaviour: AnyBehaviour) -> Feature:
     """Whether this is the behaviour in force."""
     label = behaviour.label
-    return flag(f"doing {label}", "", f"its behaviour is {label}", lambda tick: tick.behaviour is behaviour)
+    return flag(f"doing {label}", "", f"its behaviour is {label}", lambda tick: tick.behaviour == behaviour)
 
 
 class StateCoding:
@@ -84,11 +84,20 @@ class StateCoding:
 
     watched: tuple[Feature, ...] = (HEALTH, CONTACT, ARMED)  # a behaviour is kept while these stay the same
     unwatched: tuple[Feature, ...] = ()
-    behaviours: tuple[Behaviour, ...] = PAPER_BEHAVIOURS  # a memory's actions, in order
+    behaviours: tuple[AnyBehaviour, ...] = PAPER_BEHAVIOURS  # a memory's actions, in order
 
     @property
     def features(self) -> tuple[Feature, ...]:
         return *self.watched, *self.unwatched
+
+    @property
+    def feature_names(self) -> dict[str, Any]:
+        """With their definitions, as a memory file holds them."""
+        return {feature.name: feature.definition for feature in self.features}
+
+    @property
+    def behaviour_names(self) -> list[str]:
+        return [behaviour.label for behaviour in self.behaviours]
 
     def state(self, tick: Tick) -> State:
         """The values of the watched features."""
@@ -98,7 +107,7 @@ class StateCoding:
         """The values of all the features: what procedural memory is given."""
         return *self.state(tick), *[feature.read(tick) for feature in self.unwatched]
 
-    def allowed(self, tick: Tick) -> tuple[Behaviour, ...]:
+    def allowed(self, tick: Tick) -> tuple[AnyBehaviour, ...]:
         if tick.threatened:
             return (COLLECT_ITEMS, ESCAPE, ENGAGE) if tick.item else (ESCAPE, ENGAGE)
         idle = (RUN_AROUND, COLLECT_ITEMS) if tick.item else (RUN_AROUND,)
@@ -115,7 +124,7 @@ class PaperCoding(StateCoding):
     watched = (HEALTH_IN_TENTHS, HURT, IN_SIGHT, ARMED)
     unwatched = tuple(map(doing, PAPER_BEHAVIOURS))
 
-    def allowed(self, tick: Tick) -> tuple[Behaviour, ...]:
+    def allowed(self, tick: Tick) -> tuple[AnyBehaviour, ...]:
         return self.behaviours
 
 
@@ -124,5 +133,5 @@ class FightCoding(StateCoding):
 
     watched = (THREATENED, ARMED)
 
-    def allowed(self, tick: Tick) -> tuple[Behaviour, ...]:
+    def allowed(self, tick: Tick) -> tuple[AnyBehaviour, ...]:
         return (ENGAGE, COLLECT_ITEMS, ESCAPE) if tick.threatened else (COLLECT_ITEMS,)

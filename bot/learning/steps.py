@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bot.decision import Behaviour
+from bot.decision import AnyBehaviour
 from bot.learning.state import State, StateCoding
 from bot.tick import Event, Tick
 
@@ -34,7 +34,7 @@ class Step:
 
     start: Tick
     state: State
-    behaviour: Behaviour
+    behaviour: AnyBehaviour
     gain: float = 0.0
     seconds: float = 0.0
 

@@ -1,16 +1,21 @@
 """Choosing a gun by semantic memory: the effectiveness of each at each distance."""
 
 import random
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
 
-from bot.body.gun_choice import Choice, RandomChoice, best_gun, fighting_distance
+from bot.body.gun_choice import CachedSelection, RandomChoice, Selection, select_best
 from bot.gun import Gun
+from bot.knowledge import Entries, WeaponRule
 from bot.learning.distance import FARTHEST
 from bot.learning.distance import scaled as scaled
-from bot.learning.episodes import NONE, Episodes, Trace
+from bot.learning.episodes import NONE, Trace
+from bot.learning.numbering import GunNumbering
+from bot.learning.parts import Learner
 from bot.tick import FULL_HEALTH, Tick
-from memory import Effectiveness, Estimate, Use
+from memory import Effectiveness, Estimate, Event, Memory, Use
+
+Pick = Callable[[Mapping[Gun, float], Tick, str], Selection]
+"""Selects by the guns' scores, and gives the reason that it is handed."""
 
 _DISTANCE_STEP = 100
 
@@ -37,58 +42,66 @@ def all_fire(event: Sequence[float]) -> list[Use]:
     return uses
 
 
-class LearnedChoice:
+def select_highest(scores: Mapping[Gun, float], tick: Tick, reason: str) -> Selection:
+    """For the paper's score, eq. 1, which says nothing of how much better a gun is than the one in hand."""
+    ranking = tuple((gun.label, round(score, 1)) for gun, score in scores.items())
+    return Selection(max(scores, key=scores.__getitem__), ranking, reason)
+
+
+class LearnedChoice(Learner):
     """Takes the gun that has done the most damage a second at about this distance, or one that is little tried."""
 
-    def __init__(self, memory: Effectiveness, episodes: Episodes, rng: random.Random) -> None:
+    def __init__(self, memory: Effectiveness, guns: GunNumbering, rng: random.Random, pick: Pick = select_best) -> None:
         self.memory = memory
-        self._episodes = episodes
-        self._rng = rng
+        self._guns = guns
+        self._pick = pick
         self._by_chance = RandomChoice(rng)
         self._estimates: dict[int, dict[int, Estimate]] = {}  # by distance step and gun; memory changes rarely
-        self._situation: object = None
-        self._choice: Choice | None = None
-        episodes.after_consolidation(self._forget_choice)
+        self._recalled = CachedSelection(self._recall, _step)
 
-    def choose(self, tick: Tick) -> Choice:
-        step = _step(fighting_distance(tick))
-        situation = step, tick.guns, tick.weapon, tick.unseen_for < 1
-        if situation != self._situation:
-            self._situation, self._choice = situation, self._recall(tick, step)
-        return self._choice or self._by_chance.choose(tick)
+    @property
+    def memories(self) -> Mapping[str, Memory]:
+        return {"weapons": self.memory}
 
-    def _forget_choice(self) -> None:
-        self._situation = None
+    def observe(self, event: Event) -> None:
+        self.memory.observe(event)
+
+    def end_episode(self) -> None:
+        self.memory.end_episode()
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._recalled.forget()
         self._estimates.clear()
 
+    def select(self, tick: Tick) -> Selection:
+        return self._recalled(tick) or self._by_chance.select(tick)
+
     def estimate(self, gun: Gun, distance: float) -> Estimate:
-        step, number = _step(distance), self._episodes.gun_number(gun)
+        step, number = _step(distance), self._guns.gun_number(gun)
         known = self._estimates.setdefault(step, {})
         if number not in known:
-            guns = range(2 * len(self._episodes.weapons.names))
-            for estimate in self.memory.rank(scaled(step * _DISTANCE_STEP), guns, explore=True):
+            for estimate in self.memory.rank(scaled(step * _DISTANCE_STEP), self._guns.numbers(), explore=True):
                 known[estimate.option] = estimate
         return known[number]
 
-    def _recall(self, tick: Tick, step: int) -> Choice | None:
+    def _recall(self, tick: Tick, step: int) -> Selection | None:
         """None if the cue is not recognised."""
         estimates = {gun: self.estimate(gun, step * _DISTANCE_STEP) for gun in tick.guns}
         if not any(estimate.seconds for estimate in estimates.values()):
             return None
-        scores = {gun: FULL_HEALTH * estimate.score for gun, estimate in estimates.items()}
-        if not self.memory.settings.pooled:  # the paper's score is eq. 1, which says nothing of how much better
-            return max(scores, key=scores.__getitem__), tuple((gun.label, round(v, 1)) for gun, v in scores.items())
-        return best_gun(scores, tick)
+        return self._pick({gun: FULL_HEALTH * estimate.score for gun, estimate in estimates.items()}, tick, "memory")
 
-    def rules(self) -> list[dict[str, Any]]:
+    def knowledge(self) -> Entries:
         """Like the paper's Table II, the best supported first."""
-        return [
-            {
-                "weapon": self._episodes.gun(rule.option).label,
-                "low": round(rule.low * FARTHEST),
-                "high": round(rule.high * FARTHEST),
-                "value": round(rule.value * FULL_HEALTH, 1),
-                "seconds": round(rule.seconds, 1),
-            }
+        rules = [
+            WeaponRule(
+                self._guns.gun(rule.option).label,
+                round(rule.low * FARTHEST),
+                round(rule.high * FARTHEST),
+                round(rule.value * FULL_HEALTH, 1),
+                round(rule.seconds, 1),
+            )
             for rule in self.memory.rules()
         ]
+        return {"weapons": rules}

@@ -2,16 +2,19 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
-from bot import BUILT_IN, Bot, Settings
-from bot.learning.episodes import Episodes
-from membot.bots.naming import BotLike, make_bot
+from bot import BUILT_IN, Bot
+from bot.builtin.paper import PRESETS
+from bot.learning.numbering import Vocabulary
+from bot.learning.options import NAME, Options, up_to_date
+from membot.bots.spec import BotLike, bot_spec
 from membot.errors import UsageError
-from membot.knowledge.raw_states import episodic_memory, read_unnamed
+from membot.knowledge.raw_states import attempt, read_unnamed
 from membot.knowledge.recall import Episode, Recall, Value
-from memory import MemoryFileError, State, read_memory_file, restore_all
+from memory import EpisodicMemory, MemoryFileError, State, read_memory_file, restore_all
 
 
 @dataclass(frozen=True)
@@ -21,45 +24,44 @@ class Memories:
     kind: str
     knowledge: dict[str, Any]
     bot: Bot | None
-    _recall: Recall | None
+    options: Options  # those that the file was saved with
+    _states: Mapping[str, State] = field(repr=False, compare=False)
 
     def recall(self, *cue: Mapping[str, Value], **event: Value) -> Episode | None:
         """The stored episode that best fits some events in order, of which any fields may be given; or None.
 
         `recall(gun="flak cannon", outcome=1)` has one event; `recall({"item": "shield"}, {"outcome": 1})` has two.
         """
-        return self._episodes().retrieve([*cue, event] if event else cue)
+        return self._episodes.retrieve([*cue, event] if event else cue)
 
     def episode(self, number: int) -> Episode:
         """The episode that `knowledge["episodes"]` lists under this number."""
-        return self._episodes().play_back(number)
+        return self._episodes.play_back(number)
 
+    @cached_property
     def _episodes(self) -> Recall:
-        if self._recall is None:
-            raise UsageError(f"{self.kind} keeps no episodes. Of the built-in bots, membot is one that does.")
-        return self._recall
+        states, names = self._states, Vocabulary()
+        if {"episodic", *names.memories} <= set(states):
+            restore_all(names.memories, {name: states[name] for name in names.memories})
+            retrieval = PRESETS[self.options.preset].episodic.retrieval
+            return Recall.with_names(EpisodicMemory.from_state(states["episodic"]), retrieval, names)
+        for state in states.values():
+            if (memory := attempt(EpisodicMemory.from_state, state)) is not None:
+                return Recall(memory)
+        raise UsageError(f"{self.kind} keeps no episodes. Of the built-in bots, membot is one that does.")
 
 
 def open_memory(path: str | os.PathLike[str], bot: BotLike | None = None) -> Memories:
-    """Reads the file as `bot` would, or else the built-in bot that saved it. Code that it names is never run."""
+    """Reads the file by its own options, as `bot` or else the built-in bot that saved it. It never runs other code."""
     kind, states = read_memory_file(path)
-    owner = _restored(bot or kind, states, str(path)) if bot or kind in BUILT_IN else None
-    knowledge = owner.knowledge() if owner else read_unnamed(states)
-    if isinstance(episodes := getattr(owner, "episodes", None), Episodes):
-        return Memories(kind, knowledge, owner, Recall.with_names(episodes))
-    stored = (memory for memory in map(episodic_memory, states.values()) if memory is not None)
-    return Memories(kind, knowledge, owner, next(map(Recall, stored), None))
-
-
-def _restored(bot: BotLike, states: Mapping[str, State], source: str) -> Bot:
-    """A file does not name its preset, but the memories of each refuse those of the other."""
-    refusals = []
-    for settings in Settings(), Settings(preset="paper"):
-        owner = make_bot(bot, settings=settings)
-        try:
-            restore_all(owner.memories, states, source=source)
-        except MemoryFileError as error:
-            refusals.append(error)
-        else:
-            return owner
-    raise refusals[0]
+    try:
+        current, options = up_to_date(states)
+    except ValueError as error:
+        raise MemoryFileError(f"{path} cannot be used: {error}") from None
+    if not bot and kind not in BUILT_IN:
+        knowledge = read_unnamed({name: state for name, state in states.items() if name != NAME})
+        return Memories(kind, knowledge, None, options, current)
+    owner = bot_spec(bot or kind, options.settings()).make(empty=True)
+    restore_all(owner.memories, states, source=str(path))
+    given: object = owner.knowledge()
+    return Memories(kind, given if isinstance(given, dict) else {}, owner, options, current)

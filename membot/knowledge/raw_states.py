@@ -1,71 +1,55 @@
-"""Reads the memories of a user's own bot without its code, and so without its words for states and actions."""
+"""Reads the memories of a user's own bot without its code, and so with only the names that the file holds."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 
-from memory import EpisodicMemory, EpisodicSettings, FalconSettings, Forgetting, State, TDFalcon
+from bot.knowledge import EpisodeSummary, Rule, as_data
+from memory import EpisodicMemory, FusionART, State, TDFalcon
 
-_OTHER_SHAPE = (KeyError, TypeError, ValueError)
 _LONGEST_VALUE = 60
 _MOST_KEYS = 12
+Read = TypeVar("Read")
 
 
 def read_unnamed(states: Mapping[str, State]) -> dict[str, Any]:
     """In the form of `Bot.knowledge`, with a fact for each memory that is neither procedural nor episodic."""
     knowledge: dict[str, list[Any]] = {}
     for name, state in states.items():
-        if (procedural := _procedural_memory(state)) is not None:
+        if (procedural := attempt(TDFalcon.from_state, state)) is not None:
             knowledge.setdefault("rules", []).extend(_rules(procedural))
-        elif (episodic := episodic_memory(state)) is not None:
+        elif (episodic := attempt(EpisodicMemory.from_state, state)) is not None:
             knowledge.setdefault("episodes", []).extend(
-                {"episode": number, "events": len(episodic.playback(number)), "summary": f"in {name}"}
+                EpisodeSummary(episode=number, events=len(episodic.playback(number)), summary=f"in {name}")
                 for number in episodic.episodes()
             )
         else:
             knowledge.setdefault("facts", []).append(f"{name}: {_outline(state)}")
-    return knowledge
+    return as_data(knowledge)
 
 
-def episodic_memory(state: State) -> EpisodicMemory | None:
+def attempt(from_state: Callable[[State], Read], state: State) -> Read | None:
+    """None if the state is that of another kind of memory."""
     try:
-        settings = EpisodicSettings(forgetting=Forgetting(capacity=len(state["lengths"]) + 1))
-        memory = EpisodicMemory(state["fields"], settings)
-        memory.restore(state)
-    except _OTHER_SHAPE:
+        return from_state(state)
+    except ValueError:
         return None
-    return memory
 
 
-def _procedural_memory(state: State) -> TDFalcon | None:
-    try:
-        (_, size, width), (_, actions, _), _ = state["art"]["channels"]
-        rules, columns = np.shape(state["art"]["weights"])
-        if size + actions > columns:
-            return None
-        settings = FalconSettings(
-            value_range=tuple(state["value_range"]),
-            initial_value=state["value_range"][0],
-            forgetting=Forgetting(capacity=rules + 1),
-        )
-        memory = TDFalcon(size, actions, settings, complement=width > size)
-        memory.restore(state)
-    except _OTHER_SHAPE:
-        return None
-    return memory
-
-
-def _rules(memory: TDFalcon) -> list[dict[str, Any]]:
+def _rules(memory: TDFalcon) -> list[Rule]:
+    features = memory.feature_names.definitions or [f"state[{k}]" for k in range(memory.feature_names.size)]
+    actions = list(memory.action_names.definitions or [f"action {k}" for k in range(memory.actions)])
     rules = []
     for rule in sorted(memory.rules(), key=lambda rule: -rule.visits):
         phrases = [
-            f"state[{index}] is {low:.3g}" + ("" if high - low < 1e-6 else f" to {high:.3g}")
-            for index, (low, high) in enumerate(zip(rule.low, rule.high, strict=True))
+            f"{feature} is {low:.3g}" + ("" if high - low < 1e-6 else f" to {high:.3g}")
+            for feature, low, high in zip(features, rule.low, rule.high, strict=True)
             if high - low < 1
         ]
-        condition, action = ", and ".join(phrases) or "anything", f"action {rule.action}"
-        rules.append({"if": condition, "then": action, "value": round(rule.value, 3), "visits": rule.visits})
+        rules.append(
+            Rule(", and ".join(phrases) or "anything", actions[rule.action], round(rule.value, 3), rule.visits)
+        )
     return rules
 
 
@@ -73,8 +57,8 @@ def _outline(value: object, nested: bool = False) -> str:
     """One line that says how much a state holds."""
     if isinstance(value, np.ndarray):
         return f"{' x '.join(map(str, value.shape))} numbers"
-    if isinstance(value, dict) and isinstance(value.get("visits"), np.ndarray) and "channels" in value:
-        return f"a network of {value['visits'].size} categories"
+    if isinstance(value, dict) and (network := attempt(FusionART.from_state, value)) is not None:
+        return f"a network of {len(network)} categories"
     if isinstance(value, dict) and not nested and 0 < len(value) <= _MOST_KEYS:
         return "; ".join(f"{key} = {_outline(each, nested=True)}" for key, each in value.items())
     text = repr(value)

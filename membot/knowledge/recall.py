@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import NamedTuple, Self
 
-from bot import Behaviour
-from bot.learning.episodes import NONE, Episodes
+from bot.learning.episodes import NONE
+from bot.learning.numbering import Vocabulary
 from membot.errors import UsageError
 from memory import EpisodicMemory
+from memory.retrieval import Retrieval
 
 Value = str | float | None
 
@@ -26,26 +27,28 @@ class Episode(NamedTuple):
 @dataclass(frozen=True)
 class Recall:
     memory: EpisodicMemory
+    method: Retrieval | None = None
     names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for each field that numbers something
     measures: Collection[str] = ()
 
     @classmethod
-    def with_names(cls, episodes: Episodes) -> Self:
-        guns = [episodes.gun(number).label for number in range(2 * len(episodes.weapons.names))]
+    def with_names(cls, memory: EpisodicMemory, method: Retrieval, words: Vocabulary) -> Self:
+        guns = [words.guns.gun(number).label for number in words.guns.numbers()]
         names = {
-            "map": episodes.maps.names,
+            "map": words.maps.names,
             "gun": guns,
             "enemy_gun": guns,
-            "behaviour": [behaviour.label for behaviour in Behaviour],
-            "item": [name.replace("_", " ") for name in episodes.items.names],
+            "behaviour": words.behaviours.names,
+            "item": [name.replace("_", " ") for name in words.items.names],
         }
-        return cls(episodes.memory, names, _MEASURES)
+        return cls(memory, method, names, _MEASURES)
 
     def retrieve(self, cue: Sequence[Mapping[str, Value]]) -> Episode | None:
         fields = self.memory.events.fields
         if not cue or not all(isinstance(event, Mapping) and event and set(event) <= set(fields) for event in cue):
             raise UsageError(f"A cue is one or more dictionaries, each with some of the keys {', '.join(fields)}.")
-        found = self.memory.retrieve([[self._number(name, event.get(name)) for name in fields] for event in cue])
+        numbers = [[self._number(name, event.get(name)) for name in fields] for event in cue]
+        found = self.memory.retrieve(numbers, self.method)
         return found and self.play_back(found.episode)._replace(match=found.match)
 
     def play_back(self, number: int) -> Episode:
@@ -58,7 +61,7 @@ class Recall:
             return None
         if name in self.names:
             known = [_plain(each) for each in self.names[name]]
-            wanted = _plain(value.label if isinstance(value, Behaviour) else str(value))
+            wanted = _plain(str(getattr(value, "label", value)))
             if wanted not in known:
                 raise UsageError(f"This memory knows no {name} {value!r}. It knows: {', '.join(self.names[name])}.")
             return known.index(wanted)

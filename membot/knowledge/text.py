@@ -1,85 +1,80 @@
 """What a bot has learned, in sentences like those of the paper's Tables I and II."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from bot.keys import show
+from bot.knowledge import Change, EpisodeSummary, Rule, WeaponRule, read_knowledge
 from membot.knowledge.memories import Memories
 from membot.text import columns, counted, printable
 
-Rows = Sequence[Mapping[str, Any]]
-
-_OUTCOMES = {1: "won", -1: "lost", 0: "-"}
 _NO_WORDS = (
-    "This bot is not built in, and its code was not run, so states and actions are shown by number.\n"
+    "This bot is not built in, and its code was not run, so states are shown as numbers.\n"
     "For its own words, add --bot file.py:Class, or name the built-in bot that it extends."
 )
 
 
 def describe_memories(memories: Memories) -> str:
-    knowledge = memories.knowledge
-    parts = [printable(f"The memories of {memories.kind}")]
+    knowledge, options = read_knowledge(memories.knowledge), memories.options
+    keys = [f"preset={options.preset}"] if options.preset != "default" else []
+    keys += [f"without={show(options.without)}"] if options.without else []
+    parts = [printable(",".join([f"The memories of {memories.kind}", *keys, *map("=".join, options.tuning.items())]))]
     if memories.bot is None:
         parts.append(_NO_WORDS)
     for key, title, noun, write in _SECTIONS:
-        if key in knowledge and (knowledge[key] or key != "changes"):
-            try:
-                lines = write(knowledge[key]) or ["  None yet."]
-            except (KeyError, TypeError, ValueError):  # a user's bot keeps entries of its own form
-                lines = _facts(knowledge[key])
-            parts.append("\n".join([title.format(counted(len(knowledge[key]), noun)), *map(printable, lines)]))
-    if not knowledge:
+        entries, unread = getattr(knowledge, key), knowledge.unread.get(key, [])  # those of a user's own form
+        if entries or unread or (key != "changes" and key in memories.knowledge):
+            lines = [*write(entries), *_facts(unread)] or ["  None yet."]
+            parts.append("\n".join([title.format(counted(len(entries) + len(unread), noun)), *map(printable, lines)]))
+    if not memories.knowledge:
         parts.append("There is nothing to show: its knowledge() method gives nothing, or the file holds no memories.")
     return "\n\n".join(parts)
 
 
-def _rules(rules: Rows) -> list[str]:
+def _rules(rules: Sequence[Rule]) -> list[str]:
     lines = []
     for rule in rules:
-        lines += [
-            "",
-            f"  IF {rule['if']}",
-            f"  THEN {rule['then']}",
-            f"  WITH value {rule['value']:.3f}, from {counted(rule['visits'], 'visit')}",
-        ]
+        support = f"  WITH value {rule.value:.3f}, from {counted(round(rule.visits), 'visit')}"
+        lines += ["", f"  IF {rule.condition}", f"  THEN {rule.then}", support]
     return lines
 
 
-def _weapons(rules: Rows) -> list[str]:
+def _weapons(rules: Sequence[WeaponRule]) -> list[str]:
     rows = [
         (
-            f"IF distance is [{rule['low']:4.0f} {rule['high']:4.0f}]",
-            f"THEN {rule['weapon']}",
-            f"effectiveness {rule['value']:5.1f}",
-            f"from {rule['seconds']:6.1f} s of fire",
+            f"IF distance is [{rule.low:4.0f} {rule.high:4.0f}]",
+            f"THEN {rule.weapon}",
+            f"effectiveness {rule.value:5.1f}",
+            f"from {rule.seconds:6.1f} s of fire",
         )
-        for rule in sorted(rules, key=lambda rule: (rule["weapon"], rule["low"], rule["high"]))
+        for rule in sorted(rules, key=lambda rule: (rule.weapon, rule.low, rule.high))
     ]
     return columns(rows, "<<<<")
 
 
-def _episodes(episodes: Rows) -> list[str]:
+def _episodes(episodes: Sequence[EpisodeSummary]) -> list[str]:
     rows = [
         (
-            str(episode.get("episode", number)),
-            _OUTCOMES.get(episode.get("outcome", 0), "won"),
-            f"{episode['seconds']:.1f}" if "seconds" in episode else "-",
-            str(episode["events"]),
-            episode.get("summary", ""),
+            str(number if each.episode is None else each.episode),
+            "-" if not each.outcome else "won" if each.outcome > 0 else "lost",
+            "-" if each.seconds is None else f"{each.seconds:.1f}",
+            str(each.events),
+            each.summary,
         )
-        for number, episode in enumerate(episodes)
+        for number, each in enumerate(episodes)
     ]
     return columns([("Number", "Outcome", "Seconds", "Events", "What happened"), *rows], "><>><") if rows else []
 
 
-def _changes(changes: Rows) -> list[str]:
-    return [f"  After trial {change['trial']}: {change['what']}" for change in changes]
+def _changes(changes: Sequence[Change]) -> list[str]:
+    return [f"  After trial {change.trial}: {change.what}" for change in changes]
 
 
 def _facts(facts: Sequence[object]) -> list[str]:
     return [f"  {fact}" for fact in facts]
 
 
-_SECTIONS = (
+_SECTIONS: tuple[tuple[str, str, str, Callable[[Any], list[str]]], ...] = (
     ("rules", "Procedural memory: {}, the best supported first. Value is the reward expected.", "rule", _rules),
     ("weapons", "Semantic memory: {}. Effectiveness is damage a second.", "weapon rule", _weapons),
     ("changes", "Detected: {} in the world.", "change", _changes),

@@ -8,24 +8,34 @@ the brain counts misses, this weighs evidence. docs/darwin.md gives the method.
 from collections import deque
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from memory.checks import Floats, State, saved, saved_array, whole
+from memory.checks import Floats, State, number, saved, saved_array, saved_list, whole
 from memory.contexts.evidence import BINS, log_odds, observations, profile_of
-from memory.darwin.model import saved_list
-from memory.effectiveness import Effectiveness, EffectivenessSettings, Use
+from memory.effectiveness import Effectiveness, Use
+from memory.estimators import Estimator
 from memory.events import Event
+from memory.semantic import STATE_KEYS
 
 RECENT = 16  # episodes: how far back a change can be dated
 SHELF = 8  # contexts; the one unused for longest is forgotten
 CHANGES_KEPT = 100
 LONGEST_EPISODE = 4096  # uses given to add()
 
-ALARM = 4.5  # the log odds for a change at which it is believed
-SAME = 0.25  # the log odds for sameness at which episodes are taken to be from a shelved context
-SEED_SECONDS = 0.5  # a new context inherits each old rule with at most this much evidence
+
+@dataclass(frozen=True)
+class ContextSettings:
+    """When a change is believed, and what a new context starts from."""
+
+    alarm: Annotated[float, "The log odds for a change at which it is believed."] = 4.5
+    same: Annotated[float, "The log odds for sameness at which a shelved context is taken to be back."] = 0.25
+    seed_seconds: Annotated[float, "A new context inherits each old rule with at most this much evidence."] = 0.5
+
+    def __post_init__(self) -> None:
+        for name in "alarm", "same", "seed_seconds":
+            number(name, getattr(self, name), 0)
 
 
 class Change(NamedTuple):
@@ -64,15 +74,20 @@ class ContextualEffectiveness(Effectiveness):
     """An Effectiveness that answers from the present context alone. It looks for a change at each `end_episode()`.
 
     Feed it each hit as a use of its own where you can, since the size of a hit shows a change soonest.
+    With `watch` off, it stays in its context and keeps its shelf. It also restores a plain Effectiveness's state.
     """
 
     def __init__(
         self,
         options: int,
         feed: Callable[[Event], Use | list[Use] | None],
-        settings: EffectivenessSettings | None = None,
+        settings: Estimator | None = None,
+        contexts: ContextSettings | None = None,
+        *,
+        watch: bool = True,
     ) -> None:
         super().__init__(options, feed, settings)
+        self.contexts, self._watch = contexts or ContextSettings(), watch
         self.episodes = 0
         self.changes: deque[Change] = deque(maxlen=CHANGES_KEPT)
         self._settled = self._empty_context(0)  # the present context, short of the recent episodes
@@ -104,7 +119,8 @@ class ContextualEffectiveness(Effectiveness):
         self._added.clear()
         if len(self._recent) > RECENT:
             self._settled.absorb([self._recent.pop(0)])
-        self._look_for_change()
+        if self._watch:
+            self._look_for_change()
 
     def _look_for_change(self) -> None:
         """Try each recent episode as the first of another context, new or shelved."""
@@ -113,10 +129,10 @@ class ContextualEffectiveness(Effectiveness):
         after = profiles[::-1].cumsum(axis=0)[::-1]
         shelved = [context.profile[:, used] for context in self._shelf]
         odds = log_odds(self._settled.profile[:, used] + (after[0] - after), after, shelved)
-        if odds.max() > ALARM:
+        if odds.max() > self.contexts.alarm:
             start = int(odds.max(axis=0).argmax())
             recalled = self._take_from_shelf(shelved, after[start])
-            if recalled or odds[0, start] > ALARM:
+            if recalled or odds[0, start] > self.contexts.alarm:
                 self._switch(start, recalled)
         elif not self._settled.profile.any() and (recalled := self._take_from_shelf(shelved, after[0])):
             self._switch(0, recalled)  # a young context was a shelved one after all
@@ -124,7 +140,7 @@ class ContextualEffectiveness(Effectiveness):
     def _take_from_shelf(self, shelved: list[Floats], profile: Floats) -> _Context | None:
         """Cross-prediction: the shelved context that is most clearly no different from these episodes."""
         alike = [-float(log_odds(each, profile)[0]) for each in shelved]
-        return self._shelf.pop(alike.index(max(alike))) if alike and max(alike) > SAME else None
+        return self._shelf.pop(alike.index(max(alike))) if alike and max(alike) > self.contexts.same else None
 
     def _switch(self, start: int, recalled: _Context | None) -> None:
         old = self._settled
@@ -144,13 +160,13 @@ class ContextualEffectiveness(Effectiveness):
         context = self._empty_context(self._next_number)
         self._next_number += 1
         for rule in old.rules():
-            seconds = min(rule.seconds, SEED_SECONDS)
+            seconds = min(rule.seconds, self.contexts.seed_seconds)
             context.knowledge.add(Use(rule.option, (rule.low + rule.high) / 2, seconds, rule.value * seconds))
         return context
 
-    def _empty_context(self, number: int) -> _Context:
-        knowledge = Effectiveness(self.options, lambda _: None, self.settings)
-        return _Context(number, knowledge, np.zeros((2, self.options, BINS)))
+    def _empty_context(self, numbered: int) -> _Context:
+        knowledge = Effectiveness(self.options, self._feed, self.settings)
+        return _Context(numbered, knowledge, np.zeros((2, self.options, BINS)))
 
     def state(self) -> State:
         return {
@@ -167,6 +183,8 @@ class ContextualEffectiveness(Effectiveness):
         }
 
     def restore(self, state: State) -> None:
+        if isinstance(state, dict) and set(state) == set(STATE_KEYS):
+            state = self._first_context(state)
         shape = self._settled.profile.shape
         contexts = []
         for each in saved_list(state, "contexts", SHELF + 1):
@@ -184,11 +202,17 @@ class ContextualEffectiveness(Effectiveness):
         added = self._saved_uses(state, "added")
         changes = saved_array(state, "changes", (None, 4), 0, dtype=np.int64).tolist()
         counts = [whole(f"the saved {key}", saved(state, key)) for key in ("episodes", "next_number")]
-        super().restore(state)
+        super().restore({key: saved(state, key) for key in STATE_KEYS})
         *self._shelf, self._settled = contexts
         self.episodes, self._next_number = counts
         self._recent, self._added = recent, deque(added, LONGEST_EPISODE)
         self.changes = deque((Change(a, b, c, bool(returned)) for a, b, c, returned in changes), CHANGES_KEPT)
+
+    def _first_context(self, knowledge: State) -> State:
+        """The state of a memory that has this knowledge, and has yet to see what its context is like."""
+        state = ContextualEffectiveness(self.options, self._feed, self.settings).state()
+        state["contexts"][0]["knowledge"] = knowledge
+        return state | knowledge
 
     def _saved_uses(self, state: State, key: str) -> list[Use]:
         return [self._checked(Use(*row)) for row in saved_array(state, key, (None, 4)).tolist()]

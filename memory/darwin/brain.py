@@ -9,6 +9,7 @@ from memory.checks import State, saved
 from memory.darwin.model import Model, checked
 from memory.darwin.networks import Floats
 from memory.darwin.settings import Settings
+from memory.names import Elements, Names, joined
 
 
 class Forecast(NamedTuple):
@@ -25,14 +26,24 @@ class Brain:
     The world and internal models predict how an action will change their part of the perception; the
     satisfaction model says how good a perception is. Each has memories of its own, so that a change of motivation
     leaves knowledge of the world alone.
+
+    Give names in place of all three numbers, and a saved state is restored by name.
     """
 
-    def __init__(self, world: int, internal: int, action: int, settings: Settings | None = None, seed: int = 0) -> None:
-        self._senses, self._action = world + internal, action
+    def __init__(
+        self, world: Elements, internal: Elements, action: Elements, settings: Settings | None = None, seed: int = 0
+    ) -> None:
+        outer, inner, doing = Names("world", world), Names("internal", internal), Names("action", action)
+        self._senses, self._action = outer.size + inner.size, doing.size
+        inputs = joined(outer, inner, doing)
+        self._shapes = (inputs, world), (inputs, internal), (joined(outer, inner), 1)
         seeds = np.random.SeedSequence(seed).generate_state(3).tolist()
-        self.world = Model(self._senses + action, world, settings, seeds[0])
-        self.internal = Model(self._senses + action, internal, settings, seeds[1])
-        self.satisfaction = Model(self._senses, 1, settings, seeds[2])
+        models = (Model(*shape, settings, each) for shape, each in zip(self._shapes, seeds, strict=True))
+        self.world, self.internal, self.satisfaction = models
+
+    def __len__(self) -> int:
+        """The samples in the world model's short-term memory."""
+        return len(self.world)
 
     @property
     def models(self) -> dict[str, Model]:
@@ -64,7 +75,7 @@ class Brain:
 
     def restore(self, state: State) -> None:
         """Become the brain that gave the state, or raise ValueError and stay as it is."""
-        restored = [Model(model.inputs, model.outputs, model.settings) for model in self.models.values()]
+        restored = [Model(*shape, self.world.settings) for shape in self._shapes]
         for name, model in zip(self.models, restored, strict=True):
             model.restore(saved(state, name))
         self.world, self.internal, self.satisfaction = restored

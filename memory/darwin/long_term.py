@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from memory.checks import State, saved_array
+from memory.checks import State
+from memory.darwin.columns import Columns
 from memory.darwin.networks import Floats, errors
-from memory.darwin.short_term import distances_to_nearest, saved_samples
+from memory.darwin.short_term import distances_to_nearest
 
 
 @dataclass
@@ -25,9 +26,9 @@ class Entry:
         return bool(np.linalg.norm(self.inputs - inputs, axis=1).min() <= distances_to_nearest(self.inputs).mean())
 
     @classmethod
-    def from_state(cls, state: State, genome: tuple[int, ...], inputs: int, outputs: int) -> "Entry":
-        """The entry whose fields were saved, which must have these shapes."""
-        entry = cls(saved_array(state, "genome", genome, dtype=np.float32), *saved_samples(state, inputs, outputs))
+    def from_state(cls, state: State, neurons: int, columns: Columns) -> "Entry":
+        """The entry whose fields were saved."""
+        entry = cls(columns.genomes(state, "genome", (neurons,)), *columns.samples(state))
         if not len(entry.inputs):
             raise ValueError("a saved model has no context")
         return entry

@@ -7,13 +7,15 @@ from dataclasses import asdict
 import numpy as np
 from numpy.typing import ArrayLike
 
-from memory.checks import State, number, saved, saved_array
+from memory.checks import State, number, saved, saved_array, saved_list
 from memory.darwin import networks
+from memory.darwin.columns import Columns
 from memory.darwin.evolution import evolve
 from memory.darwin.long_term import Entry, LongTermMemory
 from memory.darwin.networks import Floats
 from memory.darwin.settings import GENERAL, Label, Settings
 from memory.darwin.short_term import ShortTermMemory
+from memory.names import Elements, Names
 
 MISS = 3.0  # tolerances: a new sample predicted worse than this is a miss
 SAME = 2.0  # tolerances: a model that predicts another's context within this models the same thing
@@ -22,18 +24,21 @@ CHANGES_KEPT = 100
 
 
 class Model:
-    """Learns a function one sample at a time, notices when it changes, and recalls it when it returns."""
+    """Learns a function one sample at a time, notices when it changes, and recalls it when it returns.
 
-    def __init__(self, inputs: int, outputs: int, settings: Settings | None = None, seed: int = 0) -> None:
-        if min(inputs, outputs) < 1:
-            raise ValueError(f"a model needs at least one input and one output, not {inputs} and {outputs}")
-        self.inputs, self.outputs = inputs, outputs
+    Give names in place of the number of inputs or outputs, and a saved state is restored by name. One that was added
+    since has weights of 0, and is 0 in the saved samples.
+    """
+
+    def __init__(self, inputs: Elements, outputs: Elements, settings: Settings | None = None, seed: int = 0) -> None:
+        self._names = Names("inputs", inputs), Names("outputs", outputs)
+        self.inputs, self.outputs = inputs, outputs = self._names[0].size, self._names[1].size
         self.settings = settings = settings or Settings()
         self._rng = np.random.default_rng(seed)
         self.population = networks.random_genomes(settings.population, inputs, settings.hidden, outputs, self._rng)
         self.short_term = ShortTermMemory(inputs, outputs, settings.short_term)
         self.long_term = LongTermMemory(settings.long_term, SAME * settings.tolerance, settings.cross_prediction)
-        self.label = settings.label
+        self.label = Label(*settings.label)
         self.iterations = 0
         self.error = 0.0  # of the current model on short-term memory
         self.changes: deque[int] = deque(maxlen=CHANGES_KEPT)  # the iterations at which a change was detected
@@ -41,6 +46,10 @@ class Model:
         self._trusted: Entry | None = None  # the last model that held for a while: only that can fail suddenly
         self._missed: deque[bool] = deque(maxlen=2 * settings.misses - 1)
         self._newcomers = 0  # to long-term memory, since the last change
+
+    def __len__(self) -> int:
+        """The samples in short-term memory."""
+        return len(self.short_term)
 
     def predict(self, inputs: ArrayLike) -> Floats:
         """The current model's outputs: a vector for a vector, a row for each row. Never learns."""
@@ -107,6 +116,8 @@ class Model:
 
     def state(self) -> State:
         return {
+            "inputs": self._names[0].state(),
+            "outputs": self._names[1].state(),
             "population": self.population.copy(),
             "short_term": self.short_term.state(),
             "long_term": [asdict(entry) for entry in self.long_term.entries],
@@ -121,8 +132,10 @@ class Model:
 
     def restore(self, state: State) -> None:
         """Become the model that gave the state, or raise ValueError and stay as it is."""
-        population = saved_array(state, "population", self.population.shape, dtype=np.float32)
-        shapes = population.shape[1:], self.inputs, self.outputs
+        saved(state, "population")
+        columns = Columns(*(names.arrangement(state.get(names.what)) for names in self._names))
+        population = columns.genomes(state, "population", self.population.shape[:2])
+        shapes = population.shape[1], columns
         entries = [
             Entry.from_state(entry, *shapes) for entry in saved_list(state, "long_term", self.settings.long_term)
         ]
@@ -133,19 +146,11 @@ class Model:
         changes = saved_array(state, "changes", (None,), 0, dtype=np.int64).tolist()
         missed = saved_array(state, "missed", (None,), dtype=np.bool_).tolist()
         rng = _saved_generator(state)
-        self.short_term.restore(saved(state, "short_term"))
+        self.short_term.restore(saved(state, "short_term"), columns)
         self.population, self.long_term.entries, self.label, self.error = population, entries, label, error
         self.iterations, self._good_for, self._newcomers = counts
         self.changes, self._missed = deque(changes, self.changes.maxlen), deque(missed, self._missed.maxlen)
         self._trusted, self._rng = next(iter(trusted), None), rng
-
-
-def saved_list(state: State, key: str, most: int) -> list[State]:
-    """A saved list of at most that many states."""
-    found = saved(state, key)
-    if not isinstance(found, list) or len(found) > most:
-        raise ValueError(f"the saved {key!r} is not a list of at most {most} entries")
-    return found
 
 
 def _saved_generator(state: State) -> np.random.Generator:

@@ -2,9 +2,10 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 MOST_GENERATIONS = 4  # section 2: more would fit the samples of the moment instead of the situation
+LARGEST = {"population": 4096, "hidden": 256, "misses": 1000}
 
 
 class Label(NamedTuple):
@@ -19,35 +20,39 @@ class Label(NamedTuple):
 FIRST_IN_FIRST_OUT = Label(1.0, 0.0, 0.0, 0.0)
 GENERAL = Label(0.0, 0.9, 0.05, 0.05)
 BALANCED = Label(0.1, 0.8, 0.05, 0.05)
+Weights = tuple[float, float, float, float]  # a Label, or its four numbers
 
 
 @dataclass(frozen=True)
 class Settings:
     """How a model evolves and remembers. The defaults suit values in [0, 1] with noise of about 0.01."""
 
-    population: int = 64
-    hidden: int = 8  # gene blocks, each one hidden neuron
-    generations: int = MOST_GENERATIONS
-    promoters: bool = True  # whether evolution may switch neurons off and on
+    population: Annotated[int, "The networks that evolve together."] = 64
+    hidden: Annotated[int, "The gene blocks of a network, each one hidden neuron."] = 8
+    generations: Annotated[int, "Of evolution after each sample, from 1 to 4."] = MOST_GENERATIONS
+    promoters: Annotated[bool, "Whether evolution may switch neurons off and on."] = True
 
-    short_term: int = 20  # samples
-    label: Label = BALANCED
+    short_term: Annotated[int, "The samples that short-term memory holds."] = 20
+    label: Annotated[Weights, "What keeps a sample there: time, distance, complexity and relevance."] = BALANCED
 
-    long_term: int = 8  # models; 0 does without long-term memory
-    tolerance: float = 0.04  # the root-mean-square error of a good model; set it above the task's noise
-    stable_for: int = 20  # good iterations in a row that make a model a candidate for long-term memory
-    cross_prediction: bool = True
-    recall: bool = True  # after a purge, bring back the samples of a stored model that fits again
+    long_term: Annotated[int, "The models that long-term memory holds; 0 does without it."] = 8
+    tolerance: Annotated[float, "The root-mean-square error of a good model. Set it above the task's noise."] = 0.04
+    stable_for: Annotated[int, "Good iterations in a row that make a model a candidate for long-term memory."] = 20
+    cross_prediction: Annotated[bool, "Whether only the best of the stored models of one thing is kept."] = True
+    recall: Annotated[bool, "Whether a stored model that fits again after a purge brings its samples back."] = True
 
-    purge: bool = True  # the first regulation
-    misses: int = 3  # this many misses among the last 2 * misses - 1 samples mean a change of context
-    generalise: bool = True  # the second regulation
+    purge: Annotated[bool, "Whether a change empties short-term memory (the first regulation)."] = True
+    misses: Annotated[int, "So many misses among the last 2 * misses - 1 samples mean a change."] = 3
+    generalise: Annotated[bool, "Whether many new models make the label more general (the second regulation)."] = True
 
     def __post_init__(self) -> None:
         least = {"population": 4, "hidden": 1, "short_term": 2, "long_term": 0, "stable_for": 1, "misses": 1}
         for name, minimum in least.items():
             if getattr(self, name) < minimum:
                 raise ValueError(f"{name} must be at least {minimum}, not {getattr(self, name)}")
+        for name, maximum in LARGEST.items():
+            if getattr(self, name) > maximum:
+                raise ValueError(f"{name} must be at most {maximum}, not {getattr(self, name)}")
         if not 1 <= self.generations <= MOST_GENERATIONS:
             raise ValueError(f"generations must be 1 to {MOST_GENERATIONS}, not {self.generations}")
         if not 0 < self.tolerance < math.inf:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.checks import State, saved_array
+from memory.darwin.columns import Columns
 from memory.darwin.networks import Floats, sample_errors
 from memory.darwin.settings import Label
 
@@ -63,20 +64,14 @@ class ShortTermMemory:
     def state(self) -> State:
         return {name: getattr(self, name).copy() for name in ("inputs", "targets", "ages", "surprises")}
 
-    def restore(self, state: State) -> None:
-        inputs, targets = saved_samples(state, self.inputs.shape[1], self.targets.shape[1])
+    def restore(self, state: State, columns: Columns) -> None:
+        inputs, targets = columns.samples(state)
         if len(inputs) > self.capacity:
             raise ValueError(f"the saved short-term memory holds {len(inputs)} samples, more than {self.capacity}")
         ages, surprises = (
             saved_array(state, key, (len(inputs),), 0, dtype=np.float32) for key in ("ages", "surprises")
         )
         self.inputs, self.targets, self.ages, self.surprises = inputs, targets, ages, surprises
-
-
-def saved_samples(state: State, inputs: int, outputs: int) -> tuple[Floats, Floats]:
-    """The inputs and targets in a saved state, which must have these widths."""
-    rows = saved_array(state, "inputs", (None, inputs), dtype=np.float32)
-    return rows, saved_array(state, "targets", (len(rows), outputs), dtype=np.float32)
 
 
 def distances_to_nearest(samples: Floats) -> Floats:

@@ -19,12 +19,11 @@ from bot import AdvanceBot, Behaviour, Decision, Settings, Tick
 from bot.body.gun_choice import TableChoice
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
 from bot.builtin.advancebot import advance_rule
-from bot.learning.state import State, StateCoding
+from bot.learning.state import COLLECT_ITEMS, ENGAGE, ESCAPE, RUN_AROUND, State, StateCoding
 from mapdata import BUNDLED
 from membot.matches.plan import RunPlan, plan_runs
 
 CODING = StateCoding()
-RUN_AROUND, COLLECT_ITEMS, ESCAPE, ENGAGE = Behaviour
 OPEN = {
     0.0: (COLLECT_ITEMS, RUN_AROUND),
     0.5: (COLLECT_ITEMS, RUN_AROUND, ENGAGE),
@@ -59,7 +58,7 @@ class TableBot(AdvanceBot):
     def decide(self, tick: Tick) -> Decision:
         entry = self._table.get(CODING.state(tick))
         behaviour = Behaviour(int(entry)) if entry in CODING.allowed(tick) else advance_rule(tick)[0]
-        return Decision(behaviour, self.gun_choice.choose(tick)[0])
+        return Decision(behaviour, self.gun_choice.select(tick).gun)
 
 
 def score(table: Table, plan: RunPlan) -> int:

@@ -13,15 +13,15 @@ import numpy as np
 
 from bot import Event, Gun, MemBot
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
-from bot.learning.episodes import GUN_SLOTS
-from bot.learning.weapons import all_fire, scaled
+from bot.learning.distance import scaled
+from bot.learning.numbering import GUN_SLOTS
+from bot.learning.weapons import all_fire
 from mapdata import BUNDLED
 from membot.comparison.analysis.statistics import estimate
 from membot.matches.duel import play_duel
 from membot.matches.plan import Run, RunPlan, plan_runs
-from memory import Effectiveness
 from memory.contexts.contextual import ContextualEffectiveness
-from scripts.studies.darwinbot import finished, parse_options, print_row
+from scripts.studies.common import finished, parse_options, print_row
 
 CHANGE, RETURN, TRIALS = 30, 60, 100  # trials played when B begins, when A returns, and in all
 B = dict.fromkeys(["rocket_launcher", "flak_cannon", "minigun", "link_gun", "bio_rifle"], 0.25) | dict.fromkeys(
@@ -57,19 +57,20 @@ class ProbedBot(MemBot):
     def share(self) -> float:
         """The damage a second of its choices under the stock rules, as a share of the best that it held."""
         chosen = best = 0.0
+        number = self.episodes.names.guns.gun_number
         for (guns, distance), times in self.fights.most_common(PROBES):
-            rates = {self.episodes.gun_number(gun): DAMAGE_PER_SECOND[gun][bisect(BANDS, distance)] for gun in guns}
-            chosen += times * rates[self.gun_choice.memory.rank(scaled(distance), rates)[0].option]
+            rates = {number(gun): DAMAGE_PER_SECOND[gun][bisect(BANDS, distance)] for gun in guns}
+            chosen += times * rates[self.guns.memory.rank(scaled(distance), rates)[0].option]
             best += times * max(rates.values())
         return chosen / best if best else 0.0
 
 
 class ContextBot(ProbedBot):
-    def weapon_memory(self) -> Effectiveness:
-        self.contexts = ContextualEffectiveness(GUN_SLOTS, all_fire, super().weapon_memory().settings)
+    def __init__(self, seed: int) -> None:
+        super().__init__(seed)
+        self.guns.memory = self.contexts = ContextualEffectiveness(GUN_SLOTS, all_fire, self.guns.memory.settings)
         self.noticed: list[tuple[int, bool]] = []  # the trials played, and whether it took the change for a return
         self._context = 0
-        return self.contexts
 
     def probe(self) -> None:
         super().probe()

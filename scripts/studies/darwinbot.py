@@ -3,9 +3,7 @@
 python -m scripts.studies.darwinbot [--runs 30] [--seed 1000]
 """
 
-import argparse
 import time
-from collections.abc import Sequence
 
 import numpy as np
 
@@ -14,7 +12,8 @@ from bot.builtin.darwinbot import DarwinBot
 from mapdata import BUNDLED
 from membot.comparison.analysis.statistics import estimate
 from membot.matches.duel import play_duel
-from membot.matches.plan import Run, plan_runs
+from membot.matches.plan import plan_runs
+from scripts.studies.common import finished, parse_options, print_row
 
 
 class TimedDarwinBot(DarwinBot):
@@ -36,26 +35,6 @@ class TimedDarwinBot(DarwinBot):
         self.ticks.append(self._spent + time.process_time() - start)
         self._spent = 0.0
         return decision
-
-
-def finished(run: Run) -> Run:
-    if run.status != "finished":
-        raise SystemExit(f"The run with seed {run.seed} on {run.map} {run.status}: {run.detail}")
-    return run
-
-
-def parse_options(description: str | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--runs", type=int, default=30)
-    parser.add_argument("--seed", type=int, default=1000)
-    options = parser.parse_args()
-    if options.runs < 4 or options.runs % 2:
-        parser.error("--runs must be even and at least 4, since runs come in pairs")
-    return options
-
-
-def print_row(cells: Sequence[object]) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
 
 def main() -> None:

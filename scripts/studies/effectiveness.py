@@ -9,13 +9,14 @@ import random
 import statistics
 
 from memory import Effectiveness, EffectivenessSettings, EpisodicMemory, Use
+from memory.estimators import Estimator
 
 OPTIONS, USES, SEEDS = 8, 5, 40
 EPISODES = (0, 12, 50)
 CONDITIONS = [(step + 0.5) / 20 for step in range(20)]
 
 
-def shares(settings: EffectivenessSettings, seed: int) -> list[float]:
+def shares(settings: Estimator, seed: int) -> list[float]:
     """The score after each number of episodes in EPISODES."""
     rng = random.Random(seed)
     profiles = [(rng.random(), rng.uniform(0.3, 0.9), rng.uniform(0.5, 1)) for _ in range(OPTIONS)]

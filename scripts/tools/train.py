@@ -4,24 +4,19 @@ python -m scripts.tools.train [--out FILE] [--jobs N]
 """
 
 import argparse
-from functools import partial
 from pathlib import Path
 
 import membot
-from bot import MemBotPlusPlus, Settings
+from bot import MemBotPlusPlus
 from mapdata import BUNDLED
+from membot.bots.keys import TRAINED
 from membot.matches.plan import plan_runs
-from memory import from_bytes, restore_all, states_of, to_bytes
+from memory import states_of, to_bytes
+from memory.files import write_atomically
 
 KIND = "membot++"
-SHIPPED = Path(__file__).parents[2] / "bot" / "builtin" / "trained" / f"{KIND}.memory"
+SHIPPED = TRAINED / f"{KIND}.memory"
 TRAINING_SEED, SCORING_SEED = 9000, 2012
-
-
-def trained(saved: bytes, seed: int, settings: Settings) -> MemBotPlusPlus:
-    bot = MemBotPlusPlus(seed, settings)
-    restore_all(bot.memories, from_bytes(saved, KIND).states)
-    return bot
 
 
 def main() -> None:
@@ -34,9 +29,9 @@ def main() -> None:
         run = membot.play_duel(bot, "advancebot", plan)
         if run.status != "finished":
             raise SystemExit(f"training {run.status}: {run.detail}")
-    saved = to_bytes(KIND, states_of(bot.memories))
-    args.out.write_bytes(saved)
-    print(membot.compare({"trained": partial(trained, saved)}, runs=36, seed=SCORING_SEED, jobs=args.jobs, save=False))
+    write_atomically(args.out, to_bytes(KIND, states_of(bot.memories)))
+    trained = f"{KIND},memory={args.out},label=trained"
+    print(membot.compare([trained], runs=36, seed=SCORING_SEED, jobs=args.jobs, save=False))
 
 
 if __name__ == "__main__":

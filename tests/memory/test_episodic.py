@@ -113,7 +113,6 @@ def test_playback_is_exact_and_equal_events_share_a_node():
     episode = [(0.1, -3e9), (0.1, -3e9), (0.0, 1), (0.1, -3e9), (-0.0, True)]
     for event in episode:
         memory.store(event)
-    assert memory.open_episode() == episode
     assert memory.playback(memory.close()) == episode
     assert len(memory.events) == 2
     assert memory.close() is None
@@ -126,7 +125,7 @@ def test_a_bad_event_is_refused(event, cause):
     memory = EpisodicMemory(["a", "b"])
     with pytest.raises(ValueError, match=cause):
         memory.store(event)
-    assert memory.open_episode() == []
+    assert memory.close() is None
 
 
 def test_the_length_cap_closes_an_episode():

@@ -45,8 +45,8 @@ def semantic_step(query):
     return step
 
 
-def effectiveness(pooled):
-    return m.Effectiveness(5, lambda event: m.Use(*event), m.EffectivenessSettings(pooled, forgetting=SMALL))
+def effectiveness(kind):
+    return m.Effectiveness(5, lambda event: m.Use(*event), kind(forgetting=SMALL))
 
 
 KINDS = {
@@ -58,8 +58,14 @@ KINDS = {
         lambda: m.EpisodicMemory(["a", "b"], m.EpisodicSettings(4, SMALL, m.SequenceCode())),
         step_episodic,
     ),
-    "effectiveness": (lambda: effectiveness(True), semantic_step(lambda kind: (kind.rank(0.4), kind.rules()))),
-    "paper effectiveness": (lambda: effectiveness(False), semantic_step(lambda kind: (kind.rank(0.4), kind.rules()))),
+    "effectiveness": (
+        lambda: effectiveness(m.EffectivenessSettings),
+        semantic_step(lambda kind: (kind.rank(0.4), kind.rules())),
+    ),
+    "paper effectiveness": (
+        lambda: effectiveness(m.GreatestCue),
+        semantic_step(lambda kind: (kind.rank(0.4), kind.rules())),
+    ),
     "places": (
         lambda: m.Places(5, lambda event: (event[0], event[1:]), forgetting=SMALL),
         semantic_step(lambda kind: kind.what([0.2, 0.2, 0.4])),

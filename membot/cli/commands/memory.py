@@ -10,8 +10,12 @@ def memory(config: Config) -> None:
     if asked.file is None:
         raise UsageError("Name a memory file, as in `membot memory bot.mem`. `membot play --memory FILE` makes one.")
 
+    from bot.knowledge import plain
     from membot.knowledge.memories import open_memory
     from membot.knowledge.text import describe_memories
 
     memories = open_memory(asked.file, asked.bot)
-    print(json.dumps({"kind": memories.kind, **memories.knowledge}) if asked.as_json else describe_memories(memories))
+    if asked.as_json:
+        print(json.dumps({"kind": memories.kind, **memories.knowledge}, default=plain))
+    else:
+        print(describe_memories(memories))

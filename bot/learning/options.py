@@ -1,0 +1,87 @@
+"""The options that a built-in bot's memories were made with, which its memory file holds beside them."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+import msgspec
+
+from bot.keys import Key, show
+from bot.learning.migrations import from_version_1
+from bot.settings import Part, Preset, Settings
+from memory import State
+
+NAME = "bot options"
+_SHAPING = (".value_range", ".population", ".hidden")  # the keys that change the shape or scale of saved arrays
+
+
+class Options(msgspec.Struct, frozen=True):
+    """`without` lists the parts that have never taken part, and `tuning` the keys given, as a user types them."""
+
+    preset: Preset = "default"
+    without: tuple[Part, ...] = ()
+    tuning: dict[str, str] = {}
+
+    @classmethod
+    def read(cls, state: object) -> "Options":
+        try:
+            return msgspec.convert(state, cls)
+        except msgspec.ValidationError as error:
+            raise ValueError(f"its bot's options cannot be read: {error}") from None
+
+    def settings(self) -> Settings:
+        return Settings(preset=self.preset, without=self.without, tuning=self.tuning)
+
+
+def up_to_date(states: Mapping[str, State], without: Sequence[Part] = ()) -> tuple[Mapping[str, State], Options]:
+    """A built-in bot's states in the present version, and their options. Version 1 does not say what was left out."""
+    if NAME in states:
+        return states, Options.read(states[NAME])
+    migrated, preset = from_version_1(states)
+    options = Options(preset, tuple(without))
+    return {**migrated, NAME: msgspec.to_builtins(options)}, options
+
+
+class SavedOptions:
+    """Saves a bot's options, migrates old states, and refuses those that this bot would misread."""
+
+    def __init__(self, settings: Settings, keys: Sequence[Key], restored: Callable[[], None]) -> None:
+        self._keys = {key.name: key for key in keys}
+        self._restored = restored
+        self._own = self._saved = Options(
+            settings.preset if "preset" in self._keys else "default",
+            settings.without if "without" in self._keys else (),
+            {
+                name: show(key.read(settings.tuning[name]))
+                for name, key in self._keys.items()
+                if name in settings.tuning
+            },
+        )
+
+    def prepare(self, states: Mapping[str, State]) -> Mapping[str, State]:
+        own = self._own
+        no_enemy_fire: list[Part] = ["enemy_fire"] if "enemy_fire" in own.without else []
+        states, saved = up_to_date(states, no_enemy_fire)
+        if conflicts := [pair for pair in zip(self._shape(saved), self._shape(own), strict=True) if pair[0] != pair[1]]:
+            was, now = (",".join(keys) for keys in zip(*conflicts, strict=True))
+            raise ValueError(f"it was saved with {was}, but this bot has {now}; give it {was}, or name another file")
+        if no_enemy_fire and "enemy_fire" not in saved.without and "weapons" not in own.without:
+            raise ValueError(
+                "what it knows of weapons was learned partly from the enemy's fire, which cannot be taken out again; "
+                "take enemy_fire out of `without`, or start from empty memories"
+            )
+        return states
+
+    def _shape(self, options: Options) -> list[str]:
+        """The keys, with their values, on which a bot and its file must agree."""
+        shaping = [key for name, key in self._keys.items() if name.endswith(_SHAPING)]
+        values = [f"{key.name}={show(key.read(options.tuning.get(key.name, key.default)))}" for key in shaping]
+        return [f"preset={options.preset}", *values]
+
+    def state(self) -> State:
+        own, saved = self._own, self._saved
+        carried = {name: value for name, value in saved.tuning.items() if name not in self._keys}
+        without = [part for part in own.without if part in saved.without]
+        return {"preset": own.preset, "without": without, "tuning": carried | own.tuning}
+
+    def restore(self, state: State) -> None:
+        self._saved = Options.read(state)
+        self._restored()

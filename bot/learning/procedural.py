@@ -1,0 +1,96 @@
+"""A bot's procedural memory: the value of each behaviour in each state, learned by TD-FALCON."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from bot.base import BotError
+from bot.decision import AnyBehaviour
+from bot.knowledge import Entries, Rule
+from bot.learning.parts import Learner
+from bot.learning.state import StateCoding
+from bot.learning.steps import Step, Steps
+from bot.tick import FULL_HEALTH, Event, Tick
+from memory import FalconSettings, Memory, TDFalcon
+
+_OUTCOME_IN_EXCHANGE = 0.3
+
+
+class Reward(NamedTuple):
+    """What an event is worth, and whether the memory's discount is for a second or for a step of any length."""
+
+    of: Callable[[Event], float]
+    by_the_second: bool = True
+
+
+def all_gains(event: Event) -> float:
+    return event.reward
+
+
+def kills(event: Event) -> float:
+    """The paper's reward."""
+    return float(event.outcome > 0)
+
+
+def exchange(event: Event) -> float:
+    """The reward for the fight alone. What items are worth is left to semantic memory, which learns it sooner."""
+    return _OUTCOME_IN_EXCHANGE * event.outcome + (event.dealt - event.taken - event.absorbed) / FULL_HEALTH
+
+
+def _ends_trial(event: Event) -> bool:
+    return event.ends_trial
+
+
+class Procedural(Learner):
+    """It learns from events alone, so it can learn as well from what another bot did."""
+
+    def __init__(self, coding: StateCoding, settings: FalconSettings, reward: Reward) -> None:
+        self.coding = coding
+        self.memory = TDFalcon(coding.feature_names, coding.behaviour_names, settings)
+        self._reward = reward
+        self._steps = Steps(coding, reward.of, _ends_trial, self._learn_step)
+
+    @property
+    def memories(self) -> Mapping[str, Memory]:
+        return {"procedural": self.memory}
+
+    def replace(self, name: str, memory: Memory) -> None:
+        if not isinstance(memory, TDFalcon):
+            raise BotError(f"The {name!r} memory can be replaced only by a TDFalcon. Give yours another name.")
+        try:
+            memory.name(self.coding.feature_names, self.coding.behaviour_names)
+        except ValueError as error:
+            raise BotError(f"This TDFalcon cannot replace the {name!r} memory: {error}.") from None
+        self.memory = memory
+
+    def actions(self, tick: Tick) -> list[int]:
+        """The memory's numbers for the behaviours that are open."""
+        return [self.coding.behaviours.index(behaviour) for behaviour in self.coding.allowed(tick)]
+
+    def values(self, tick: Tick) -> dict[AnyBehaviour, float]:
+        """Of the behaviours that are open."""
+        learned, behaviours = self.memory.values(self.coding.cue(tick)), self.coding.behaviours
+        return {behaviours[action]: learned[action] for action in self.actions(tick)}
+
+    def learn(self, event: Event) -> None:
+        self._steps.add(event)
+        if event.ends_trial:
+            self.memory.end_trial()
+
+    def _learn_step(self, step: Step, following: Tick | None) -> None:
+        memory, cue, action = self.memory, self.coding.cue(step.start), self.coding.behaviours.index(step.behaviour)
+        if following is None:
+            memory.learn(cue, action, step.gain, None)
+            return
+        discount = memory.settings.discount**step.seconds if self._reward.by_the_second else None
+        next_cue, allowed = self.coding.cue(following), self.actions(following)
+        memory.learn(cue, action, step.gain, next_cue, allowed=allowed, discount=discount)
+
+    def knowledge(self) -> Entries:
+        """Like the paper's Table I, the best supported first."""
+        describe, labels = self.coding.describe, self.coding.behaviour_names
+        return {
+            "rules": [
+                Rule(describe(rule.low, rule.high), labels[rule.action], round(rule.value, 3), rule.visits)
+                for rule in sorted(self.memory.rules(), key=lambda rule: -rule.visits)
+            ]
+        }
