@@ -24,8 +24,10 @@ def play(host: str, port: int) -> None:
             kind = line.split(" ", 1)[0].strip()
             fields = dict(re.findall(r"\{(\w+) ([^}]*)\}", line))
             if kind == "HELLO_BOT":
+                send("READY")
+            elif kind == "EHS":  # the map has been described
                 # The aim that MemBot's bots ask for by default. A server that is not asked gives its best.
-                send("READY", "INIT {Name Sockets} {DesiredSkill 5} {DesiredAccuracy 1} {ShouldLeadTarget True}")
+                send("INIT {Name Sockets} {DesiredSkill 5} {DesiredAccuracy 1} {ShouldLeadTarget True}")
             elif kind == "NAV" and "Location" in fields and fields["Location"] not in places:
                 places.append(fields["Location"])
             elif kind == "BEG":

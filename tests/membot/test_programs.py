@@ -92,7 +92,7 @@ def test_a_program_that_fails_forfeits_and_leaves_no_process(fault, status, word
 
 def test_at_speed_silence_is_counted_in_game_time_and_the_right_program_is_blamed(monkeypatch):
     monkeypatch.setattr(player, "SILENT_GAME_SECONDS", 5)
-    run = play_duel(faulty("hang"), faulty("pings"), PLAN, speed=10, hang_seconds=1000)
+    run = play_duel(faulty("hang"), faulty("pings"), PLAN, speed=50, hang_seconds=1000)
     assert (run.status, run.forfeited_by) == ("hung", "bot")
     assert "no answer against" in run.unfair
     assert not survivors(run.output["bot"]) + survivors(run.output["opponent"])

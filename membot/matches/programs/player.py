@@ -36,13 +36,13 @@ class ProgramPlayer(Observer):
 
     def receive(self, lines: Sequence[str]) -> list[str]:
         commands, now = self.link.receive(lines), self.clock()
+        if not commands and self.session.bot_id:
+            commands = self._bear_silence(now)
         if commands:
             self._quiet_since = None
             if self._unanswered_batch is not None:  # they were sent before these lines came
                 self._delays.append(now - self._unanswered_batch)
                 self._unanswered_batch = None
-        elif self.session.bot_id:
-            self._check_silence(now)
         if recorder := self.recorder:
             for command in commands:
                 recorder.sent(command)
@@ -57,8 +57,14 @@ class ProgramPlayer(Observer):
             raise self.link.error("left the match")
         return commands
 
-    def _check_silence(self, now: float) -> None:
+    def _bear_silence(self, now: float) -> list[str]:
+        """Raises if it has lasted too long, unless commands come while the match is held for them."""
         self._quiet_since = self._quiet_since or (time.monotonic(), now)
-        wall, game = time.monotonic() - self._quiet_since[0], now - self._quiet_since[1]
-        if wall > self._hang_seconds or (game > SILENT_GAME_SECONDS and wall > _SHORTEST_SILENCE):
-            raise self.link.error(f"sent no command for {wall:.0f} s ({game:.0f} game seconds)", "hung")
+        began, game = self._quiet_since[0], now - self._quiet_since[1]
+        if time.monotonic() - began <= self._hang_seconds and game <= SILENT_GAME_SECONDS:
+            return []
+        while (wall := time.monotonic() - began) < min(_SHORTEST_SILENCE, self._hang_seconds):
+            if commands := self.link.receive(()):
+                return commands
+            time.sleep(0.01)
+        raise self.link.error(f"sent no command for {wall:.0f} s ({game:.0f} game seconds)", "hung")

@@ -8,13 +8,14 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
 
 import psutil
 
 _LOOK_SECONDS = 0.2
 _GRACE_SECONDS = 1.0  # between asking processes to end and killing them
-CANNOT_START = 127
+_CANNOT_START = 127
 
 
 def main(words: list[str]) -> int:
@@ -22,7 +23,7 @@ def main(words: list[str]) -> int:
         program = subprocess.Popen(words, stdin=subprocess.DEVNULL, start_new_session=True)
     except OSError as error:
         print(f"Cannot start {words[0]}: {error.strerror}.")
-        return CANNOT_START
+        return _CANNOT_START
     released = threading.Event()
 
     def await_release() -> None:
@@ -35,7 +36,7 @@ def main(words: list[str]) -> int:
     family: set[psutil.Process] = set()  # gathered as it goes, since an orphan is no longer anybody's child
     while True:
         over = released.wait(_LOOK_SECONDS) or program.poll() is not None
-        family = {each for each in family if each.is_running()} | set(psutil.Process().children(recursive=True))
+        family = {*filter(_is_alive, family), *psutil.Process().children(recursive=True)}
         if over:
             break
     _end(family)
@@ -47,12 +48,21 @@ def main(words: list[str]) -> int:
 
 
 def _end(family: set[psutil.Process]) -> None:
-    left = list(family)
     for end in psutil.Process.terminate, psutil.Process.kill:
-        for process in left:
+        for process in family:
             with suppress(psutil.Error):
                 end(process)
-        _, left = psutil.wait_procs(left, _GRACE_SECONDS)
+        deadline = time.monotonic() + _GRACE_SECONDS
+        while any(map(_is_alive, family)) and time.monotonic() < deadline:
+            time.sleep(0.01)
+
+
+def _is_alive(process: psutil.Process) -> bool:
+    """Unlike `psutil.wait_procs`, this does not wait for a process that has ended to be reaped."""
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
 
 
 if __name__ == "__main__":
