@@ -8,7 +8,7 @@ from bot.navigation.legs import level_distance
 from gamebots_client import Vec, commands
 from mapdata.angles import RADIANS_PER_ROT
 
-DODGE_INTERVAL = 1.0  # the server drops a dodge that comes sooner after another
+DODGE_INTERVAL = 1.1  # the server drops a dodge within 1 s of another; the rest allows for delay on the way
 DODGE_SECONDS = 2 * 210.0 / GRAVITY  # in the air, over level ground
 DODGE_LENGTH = 660.0 * DODGE_SECONDS
 _LEEWAY = math.radians(30)

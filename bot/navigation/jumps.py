@@ -7,7 +7,7 @@ from gamebots_client import commands
 RUN_SPEED = 440.0
 GRAVITY = 950.0
 _JUMP_SPEED = 340.0
-_SECOND_JUMP_SPEEDS = (200.0, 300.0, 415.0)
+_SECOND_JUMP_SPEEDS = (100.0, 200.0, 300.0, 415.0)
 _SECOND_JUMP_DELAY = 0.4  # just past the top of the first
 _LEDGE_CLEARANCE = 20.0
 _FIRM_GROUND = 100.0  # of a link's length, at its two ends together

@@ -6,10 +6,11 @@ from enum import Enum, auto
 
 from bot.navigation.blame import Blame
 from bot.navigation.dodging import DODGE_SECONDS
-from bot.navigation.jumps import HIGHEST_JUMP, LONGEST_JUMP, RUN_SPEED, at_full_stretch, can_run_off, jump_for
+from bot.navigation.jumps import HIGHEST_JUMP, RUN_SPEED
 from bot.navigation.lanes import ON_LANE
-from bot.navigation.legs import STEP, Leg, Way, level_distance
+from bot.navigation.legs import Leg, Way, level_distance
 from bot.navigation.lifts import Lifts
+from bot.navigation.take_off import take_off
 from gamebots_client import Vec, commands
 from gamebots_client.wire import ORIGIN
 from mapdata.graph import DOOR, Link
@@ -25,8 +26,6 @@ _DOOR_PATIENCE = 2.5
 _PATIENCE = 0.7  # standing still for this long is being stuck
 _STILL = 40.0
 _TAKE_OFF = 0.5  # seconds within which a body that was told to jump has left the ground
-_RUN_UP = 30.0
-_STANDING_START = 140.0  # the range lost by a jump with no run-up
 
 
 class Trouble(Enum):
@@ -38,7 +37,7 @@ class LegRunner:
     def __init__(self, failures: Mapping[Link, int], lifts: Lifts, blame: Blame) -> None:
         self.legs: list[Leg] = []
         self.location = self.velocity = ORIGIN
-        self.time = 0.0
+        self.time, self.grounded = 0.0, True
         self._lifts, self._blame = lifts, blame
         self._updates = False  # whether the server sends UPD
         self._failures = failures
@@ -49,10 +48,6 @@ class LegRunner:
         self._strayed_from: Link | None = None
         self._call_over = False
         self._last_height = math.inf  # at the batch before
-
-    @property
-    def grounded(self) -> bool:
-        return abs(self.velocity[2]) < 1
 
     @property
     def committed(self) -> bool:
@@ -71,6 +66,7 @@ class LegRunner:
         if time != self.time:
             self._last_height = self.location[2]
         self.time, self.location, self.velocity = time, location, velocity
+        self.grounded = -1 < velocity[2] < 1
         self._advance()
         if not self.grounded:
             self._blame.fly(time, self.legs, location, velocity)
@@ -189,38 +185,12 @@ class LegRunner:
             self._blame.jump(self.time)
             self.rest()
             return HIGHEST_JUMP
-        if leg.way not in (Way.JUMP, Way.DROP) or self._just_jumped() or not (jump := self._leap(leg)):
+        if leg.way not in (Way.JUMP, Way.DROP) or leg.link is None or self._just_jumped():
             return None
-        self._jumped_at = self.time
-        self._blame.jump(self.time)
-        return jump
-
-    def _leap(self, leg: Leg) -> commands.Jump | None:
-        """The jump for a jump or drop link, if this is the moment for it."""
-        link, here = leg.link, self.location
-        if link is None:
-            return None
-        length, downward = level_distance(leg.start, leg.end), leg.end[2] < leg.start[2] - STEP
-        distance, rise = level_distance(here, leg.end), leg.end[2] - here[2]
-        if downward and rise > -STEP / 2:
-            return None  # it is already down
-        if self._jumped_at is not None and (not downward or can_run_off(distance, rise)):
-            return None  # a second jump is only for a body that came down before the edge
-        # A link does not say where its gap is. So after a failure, jump from its very start; and after another, run off
-        # one that leads down, which may be through a hole.
-        guess = self._failures.get(link, 0) % (3 if downward and leg.way is Way.JUMP and not link.needed_jump else 2)
-        early = guess == 1
-        if guess == 2 or (leg.way is Way.DROP and not early):
-            return None
-        pace = sum(v * (b - a) for v, a, b in zip(self.velocity[:2], here, leg.end, strict=False)) / (distance or 1.0)
-        if pace < 0.9 * math.hypot(*self.velocity[:2]):
-            return None  # still turning towards it
-        if pace <= 0.7 * RUN_SPEED and length - distance <= _RUN_UP:
-            # With no UPD, the next chance may come beyond the edge.
-            return None if self._updates else jump_for(distance + _STANDING_START, rise, link.force_double_jump)
-        jump = jump_for(distance, rise, link.force_double_jump)
-        if jump is None and (early or link.needed_jump or at_full_stretch(length, rise)):  # these are for its start
-            return HIGHEST_JUMP if rise > _SAME_FLOOR else LONGEST_JUMP
+        failures, jumped = self._failures.get(leg.link, 0), self._jumped_at is not None
+        if jump := take_off(leg, here, self.velocity, failures=failures, jumped=jumped, updates=self._updates):
+            self._jumped_at = self.time
+            self._blame.jump(self.time)
         return jump
 
     def _just_jumped(self) -> bool:
@@ -253,12 +223,12 @@ class LegRunner:
             return math.dist(here, leg.end) < min(2 * _ASTRAY, math.dist(here, leg.start))
         if leg.way is Way.DODGE:
             return self.grounded and not 0 <= self.time - self._leg_began < DODGE_SECONDS / 2
+        if following and following.way is Way.FLY and leg.way is not Way.FLY:  # to land near a pad is not enough
+            return self.velocity[2] > _THROWN or (_at(here, leg.end) and self.grounded)
         if leg.way in (Way.JUMP, Way.DROP, Way.FLY):  # a landing is never exact
             return self.grounded and _at(
                 here, leg.end, _REACHED if leg.way is Way.JUMP and not self._jumped_at else 100
             )
-        if following and following.way is Way.FLY:
-            return self.velocity[2] > _THROWN or (_at(here, leg.end) and self.grounded)
         if _at(here, leg.end):
             # With no UPD there is no turning into a run-up in time, so a jump starts from a halt.
             return self._updates or not (following and following.way is Way.JUMP and any(self.velocity))

@@ -27,7 +27,7 @@ _CORNERED = 50.0  # a strafe that gains less than this turns round
 # A strafe of so few ticks has put a wall in the way. Backing off again would repeat that for ever, so press in.
 _GLIMPSE, _PRESS_SECONDS = 2, 1.0
 _SIDESTEP = 300.0
-_DODGE_DETOUR = 3.0  # a landing whose path is this many times the dodge may be behind a wall
+_DODGE_DETOUR = 2.0  # a landing whose path is this many times the dodge may be behind a wall
 _FULL_HEALTH = 100
 _MOST_SIDESTEPS = 4  # then they start short again
 
@@ -107,7 +107,10 @@ class Navigator:
         self._place = self._fall_damage = None
         self._planner.review(batch.time, me.health)
         self._lifts.observe(batch)
+        displaced = self._blame.displaced
         self._runner.observe(batch.time, me.location, me.velocity)
+        if self._blame.displaced and not displaced and batch.time - self._dodged_at > DODGE_INTERVAL:
+            self._dodged_at = batch.time - self._batch_seconds  # nothing hit the body, so the bot sent a DODGE itself
 
     def distances(self, start: Vec | None = None) -> Mapping[str, float]:
         """The length of the path to each point that can be reached from `start`, or from here."""

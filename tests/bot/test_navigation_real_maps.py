@@ -57,6 +57,14 @@ def test_a_downward_link_is_jumped_at_the_first_try_if_running_off_would_fall_sh
     assert len(jumps(wire.tick("0,0,44", goal) + wire.tick("25,0,44", goal, velocity="440,0,0"))) == jumped
 
 
+@pytest.mark.parametrize("ledge", [144, 544], ids=["jump", "drop"])
+def test_a_body_that_comes_down_beside_a_jump_pad_goes_back_for_it(ledge):
+    pad = nav("UTJumpPad0", "400,0,44", "{JumpPad True}", ("PathNode1", 32))
+    wire = Wire([*nav("PathNode0", f"0,0,{ledge}", "", ("UTJumpPad0", 9)), *pad, *nav("PathNode1", "1000,0,444")])
+    wire.tick(f"0,0,{ledge}", (1000, 0, 444))
+    assert heading(wire.tick("490,0,44", (1000, 0, 444))) == 400
+
+
 def test_a_downward_link_that_failed_with_both_jumps_is_then_run_off():
     wire, goal = crossing(400, -60, detour=False)
     tries = []
@@ -160,6 +168,16 @@ def test_a_dodge_is_relative_to_the_facing_and_only_on_to_known_ground(yaw, rela
     assert move.first_location == pytest.approx((392, 0, 44), abs=1)
     wire.tick("390,0,44", (900, 0, 44))
     assert navigator.dodge_landing((1, 0, 0)) is None  # the server takes one a second
+
+
+def test_a_dodge_that_the_bot_sent_itself_also_uses_up_the_servers_one_a_second():
+    wire, allowed = Wire([*nav("A", "0,0,44", "", ("B", 1)), *nav("B", "900,0,44", "", ("A", 1))]), []
+    wire.tick("0,0,44", (900, 0, 44))
+    wire.tick("165,0,66", (900, 0, 44), velocity="660,0,-27")
+    for _ in range(4):
+        wire.tick("300,0,44", (900, 0, 44))
+        allowed.append(wire.navigator.dodge_landing((1, 0, 0)) is not None)
+    assert allowed == [False, False, False, True]
 
 
 def test_a_jump_may_not_be_interrupted():

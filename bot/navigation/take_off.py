@@ -1,0 +1,39 @@
+"""When to leave the ground on a jump or drop link, and with which jump."""
+
+import math
+
+from bot.navigation.jumps import HIGHEST_JUMP, LONGEST_JUMP, RUN_SPEED, at_full_stretch, can_run_off, jump_for
+from bot.navigation.legs import STEP, Leg, Way, level_distance
+from gamebots_client import Vec, commands
+
+_RUN_UP = 30.0
+_STANDING_START = 140.0  # the range lost by a jump with no run-up
+_HIGH = 70.0  # above this rise, height matters more than length
+
+
+def take_off(leg: Leg, here: Vec, velocity: Vec, *, failures: int, jumped: bool, updates: bool) -> commands.Jump | None:
+    """The jump to make now, if any. `jumped` is for this try at the link; `updates`, that the server sends UPD."""
+    link = leg.link
+    assert link
+    length, downward = level_distance(leg.start, leg.end), leg.end[2] < leg.start[2] - STEP
+    distance, rise = level_distance(here, leg.end), leg.end[2] - here[2]
+    if downward and rise > -STEP / 2:
+        return None  # it is already down
+    if jumped and (not downward or can_run_off(distance, rise)):
+        return None  # a second jump is only for a body that came down before the edge
+    # A link does not say where its gap is. So after a failure, jump from its very start; and after another, run off
+    # one that leads down, which may be through a hole.
+    guess = failures % (3 if downward and leg.way is Way.JUMP and not link.needed_jump else 2)
+    early = guess == 1
+    if guess == 2 or (leg.way is Way.DROP and not early):
+        return None
+    pace = sum(v * (b - a) for v, a, b in zip(velocity[:2], here, leg.end, strict=False)) / (distance or 1.0)
+    if pace < 0.9 * math.hypot(*velocity[:2]):
+        return None  # still turning towards it
+    if pace <= 0.7 * RUN_SPEED and length - distance <= _RUN_UP:
+        # With no UPD, the next chance may come beyond the edge.
+        return None if updates else jump_for(distance + _STANDING_START, rise, link.force_double_jump)
+    jump = jump_for(distance, rise, link.force_double_jump)
+    if jump is None and (early or link.needed_jump or at_full_stretch(length, rise)):  # these are for its start
+        return HIGHEST_JUMP if rise > _HIGH else LONGEST_JUMP
+    return jump
