@@ -21,7 +21,7 @@ class LastActionBot(Bot):
         if self.gun is None or self.gun in tick.guns:
             return Decision(self.behaviour, self.gun)
         # Not the table, or an agent could borrow its knowledge by asking for a gun that it lacks.
-        return Decision(self.behaviour, self._by_chance.choose(tick)[0])
+        return Decision(self.behaviour, self._by_chance.select(tick).gun)
 
 
 class Agent(Player):

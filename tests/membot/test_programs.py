@@ -54,7 +54,7 @@ def test_the_example_plays_with_our_aim_and_is_recorded(tmp_path):
     assert run.conditions["bot"]["delay"] is not None
     assert run.trial_details[0]["weapon"]
     assert run.output["bot"].startswith("I died" if run.outcomes[0] < 0 else "My opponent died")
-    assert "> INIT {Name Sockets}" in (tmp_path / "run.rec").read_text()
+    assert re.search(r"< EHS\n\S+ > INIT \{Name Sockets\}", (tmp_path / "run.rec").read_text())
 
 
 def test_a_program_is_not_known_by_its_name_and_its_better_aim_is_reported():

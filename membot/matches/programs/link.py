@@ -46,25 +46,17 @@ class ProgramLink:
         self._started = time.monotonic()
 
     def receive(self, lines: Sequence[str]) -> list[str]:
-        """Sends the lines, and returns the commands that have arrived."""
+        """Returns the commands that had arrived, and then sends the lines."""
         self._unsent += to_bytes(lines)
         if len(self._unsent) > MAX_UNSENT_BYTES:
             raise self.error("stopped reading the server's lines", "hung")
         link = self._socket or self._accept()
         if link is None:
             return []
-        try:
-            with suppress(BlockingIOError):
-                while self._unsent:
-                    del self._unsent[: link.send(self._unsent[: 2**16])]
-            data = link.recv(_READ_BYTES)
-        except BlockingIOError:
-            return []
-        except OSError:
-            data = b""
-        if not data:
-            status = self.process.exit_status(_EXIT_SECONDS)
-            raise self.error("closed its connection" if status is None else f"ended with status {status}")
+        data = self._read(link)
+        with suppress(OSError):  # it is full, or else broken, which the next read will show
+            while self._unsent:
+                del self._unsent[: link.send(self._unsent[: 2**16])]
         *commands, self._unread = (self._unread + data).split(b"\r")  # as in the game, only CR ends a command
         if len(self._unread) > MAX_LINE_BYTES:
             raise self.error(f"sent over {MAX_LINE_BYTES:,} bytes with no CR")
@@ -81,6 +73,18 @@ class ProgramLink:
         self._listener.close()
         if self._socket:
             self._socket.close()
+
+    def _read(self, link: socket.socket) -> bytes:
+        try:
+            data = link.recv(_READ_BYTES)
+        except BlockingIOError:
+            return b""
+        except OSError:
+            data = b""
+        if not data:
+            status = self.process.exit_status(_EXIT_SECONDS)
+            raise self.error("closed its connection" if status is None else f"ended with status {status}")
+        return data
 
     def _accept(self) -> socket.socket | None:
         try:
