@@ -19,6 +19,7 @@ from membot.config.schema import Config, load_config, password_of
 from membot.logs import ensure_logging
 from membot.maps.opening import open_map
 from membot.matches.programs.link import ProgramLink
+from membot.matches.scorecard import weapon_of
 
 log = structlog.get_logger()
 
@@ -105,7 +106,7 @@ class _ServerWithPrograms(Server):
 
 
 def _log_kill(victim: Contestant, killer: Contestant | None, damage_type: str) -> None:
-    cause = damage_type.rpartition(".")[2].removeprefix("DamType")
+    cause = weapon_of(damage_type)
     if killer is None or killer is victim:
         log.info("death", victim=victim.name, cause=cause, score=victim.score)
     else:

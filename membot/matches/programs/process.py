@@ -45,7 +45,8 @@ class Process:
     def end(self) -> None:
         """Ends it with its children, and waits for that."""
         assert self._supervisor.stdin
-        self._supervisor.stdin.close()
+        with suppress(OSError, ValueError), self._supervisor.stdin as pipe:  # it may have ended already
+            pipe.write(b"\n")  # closing is not enough if a forked process holds the pipe too
         self.exit_status(_ENDING_SECONDS)
         self._reader.join(1.0)
 

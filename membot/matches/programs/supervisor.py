@@ -1,6 +1,6 @@
-"""A script that runs a command, and ends it with all its children when it exits or standard input closes.
+"""A script that runs a command, and ends it with all its children when it exits, or when input comes or ends.
 
-That pipe closes however the starting process ends, even if it is killed. The exit status is the command's.
+The pipe to its input closes however the starting process ends, even if it is killed. The exit status is the command's.
 """
 
 import os
