@@ -21,7 +21,7 @@ class EventLayer:
         self.fields = tuple(fields)
         if isinstance(fields, str) or not self.fields or len(set(self.fields)) < len(self.fields):
             raise ValueError(f"an event needs a list of distinct field names, not {fields!r}")
-        self._format = struct.Struct(f"{len(self.fields)}d")  # packed, an event takes a third of a tuple's room
+        self._format = f"{len(self.fields)}d"  # packed, an event takes a third of a tuple's room
         self._nodes: dict[bytes, int] = {}
         self._packed: list[bytes] = []
         self._holders: list[int] = []
@@ -54,7 +54,7 @@ class EventLayer:
                 self._free.append(node)
 
     def read(self, nodes: Iterable[int]) -> list[Event]:
-        return [self._format.unpack(self._packed[node]) for node in nodes]
+        return [struct.unpack(self._format, self._packed[node]) for node in nodes]
 
     def table(self, nodes: Iterable[int]) -> Floats:
         """The events of these nodes, one a row."""
@@ -80,7 +80,7 @@ class EventLayer:
         try:
             values = [value + 0.0 for value in event]  # turns -0.0 into 0.0, which packs differently
             if math.isfinite(sum(values)):
-                return self._format.pack(*values)
+                return struct.pack(self._format, *values)
         except (TypeError, OverflowError, struct.error):
             pass
         if hasattr(event, "__len__") and len(event) == len(self.fields):

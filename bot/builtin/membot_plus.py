@@ -54,7 +54,7 @@ class FightTactics:
         else:
             behaviour, why = Behaviour.COLLECT_ITEMS if item else Behaviour.RUN_AROUND, Why("not in a fight")
         if item and behaviour is Behaviour.COLLECT_ITEMS:
-            why = Why(f"{why.rule}; best for the trip: {item.pickup.key.replace('_', ' ')}", why.value)
+            why = Why(f"{why.rule}; best for the trip: {item.pickup.label}", why.value)
         return Decision(behaviour, why=why, item=item)
 
     def _weigh(self, tick: Tick, prospect: float | None) -> tuple[AnyBehaviour, Why]:

@@ -18,7 +18,8 @@ from bot.learning.state import ARMED, CONTACT, HEALTH, StateCoding
 from bot.learning.steps import Step, Steps
 from bot.learning.tactics import NO_CHOICE, StepwiseTactics
 from bot.tick import FULL_HEALTH, Event, Tick
-from memory import Memory, darwin, one_hot
+from memory import Memory, State, darwin, one_hot
+from memory.checks import saved_array
 
 BURST_SECONDS = 1.0  # of fire, for one sample of a gun
 BEHAVIOUR_CURIOSITY, GUN_CURIOSITY = 0.04, 0.3
@@ -140,7 +141,16 @@ class EvolvedGunnery(Learner):
 
     @property
     def memories(self) -> Mapping[str, Memory]:
-        return {"gun model": self.model, "weapon names": self._guns}
+        return {"gun model": self.model, "weapon names": self._guns, "open bursts": self}
+
+    def state(self) -> State:
+        """The fire that has yet to make a sample."""
+        rows = [(number, burst.seconds, burst.damage) for number, burst in self._bursts.items()]
+        return {"bursts": np.array(rows, np.float64).reshape(-1, 3)}
+
+    def restore(self, state: State) -> None:
+        rows = saved_array(state, "bursts", (None, 3)).tolist()
+        self._bursts = defaultdict(_Burst, {int(number): _Burst(*burst) for number, *burst in rows})
 
     def select(self, tick: Tick) -> Selection:
         return self._selected(tick)

@@ -2,7 +2,6 @@
 
 import random
 from abc import ABC, abstractmethod
-from typing import Any
 
 from bot.decision import AnyBehaviour, Behaviour, Decision, Why
 from bot.learning.procedural import Procedural
@@ -28,7 +27,7 @@ class StepwiseTactics(ABC):
         return self._decision
 
     @abstractmethod
-    def _choose_anew(self, tick: Tick, allowed: tuple[AnyBehaviour, ...]) -> Any: ...
+    def _choose_anew(self, tick: Tick, allowed: tuple[AnyBehaviour, ...]) -> Decision: ...
 
 
 class RandomTactics(StepwiseTactics):
@@ -38,7 +37,7 @@ class RandomTactics(StepwiseTactics):
         super().__init__(coding)
         self._rng = rng
 
-    def _choose_anew(self, tick: Tick, allowed: tuple[AnyBehaviour, ...]) -> Any:
+    def _choose_anew(self, tick: Tick, allowed: tuple[AnyBehaviour, ...]) -> Decision:
         return Decision(self._rng.choice(allowed), why=Why("chance", exploring=True))
 
 

@@ -6,8 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from bot.body.gun_choice import CachedSelection, RandomChoice, Selection, select_best
 from bot.gun import Gun
 from bot.knowledge import Entries, WeaponRule
-from bot.learning.distance import FARTHEST
-from bot.learning.distance import scaled as scaled
+from bot.learning.distance import FARTHEST, scaled
 from bot.learning.episodes import NONE, Trace
 from bot.learning.numbering import GunNumbering
 from bot.learning.parts import Learner

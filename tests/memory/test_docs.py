@@ -1,4 +1,5 @@
 import re
+import shutil
 from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
@@ -6,6 +7,7 @@ ROOT = Path(__file__).parents[2]
 
 def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    shutil.copy(ROOT / "tests" / "stored" / "version-1" / "membot.memory", "pupil.memory")
     page = (ROOT / "docs" / "memory.md").read_text(encoding="utf-8")
     exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), {})
     assert (tmp_path / "angler.memory").exists()

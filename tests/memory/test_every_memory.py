@@ -1,12 +1,13 @@
 """What holds for every memory: a bounded size, an exact restore, and the refusal of a damaged state."""
 
-import copy
 import random
+from contextlib import suppress
 
-import numpy as np
 import pytest
 
 import memory as m
+from membot.testing import check_memory
+from membot.testing.memories import spoiled
 
 SMALL = m.Forgetting(capacity=12)
 
@@ -101,46 +102,48 @@ def test_size_levels_off_at_the_capacity(make, step):
     assert len(frozen(memory)) < 1.25 * size
 
 
+def step_model(model, rng):
+    inputs = numbers(rng, 2)
+    model.learn(inputs, [inputs[0]])
+    return model.predict(inputs)
+
+
+def step_brain(brain, rng):
+    brain.learn(numbers(rng, 2), numbers(rng, 1), numbers(rng, 2), rng.random())
+    return brain.forecast(numbers(rng, 2), [[0], [1]])
+
+
+def step_contexts(memory, rng):
+    """Hits grow fivefold after a while, and later shrink again."""
+    size = 0.5 if 12 <= memory.episodes < 24 else 0.1
+    m.consolidate([(rng.randrange(2), rng.random(), 0.5, size) for _ in range(6)], [memory])
+    return memory.rank(0.4), list(memory.changes)
+
+
+TINY = m.BrainSettings(population=4, hidden=2, generations=1, short_term=5, stable_for=2, tolerance=0.5)
+OTHERS = {
+    "named falcon": (lambda: m.TDFalcon(["a", "b", "c"], ["w", "x", "y", "z"]), step_falcon),
+    "contexts": (lambda: m.ContextualEffectiveness(2, lambda event: m.Use(*event)), step_contexts),
+    "model": (lambda: m.Model(2, 1, TINY), step_model),
+    "brain": (lambda: m.Brain(["a"], ["b"], ["c"], TINY), step_brain),
+}
+
+
+@pytest.mark.parametrize(("make", "step"), (KINDS | OTHERS).values(), ids=KINDS | OTHERS)
+def test_it_passes_the_battery(make, step):
+    check_memory(make, step, steps=30, damage=step is not step_brain)  # a brain is three models
+
+
 @every_kind
-@pytest.mark.parametrize("steps", [0, 3, 50])
-def test_a_restored_memory_behaves_identically(make, step, steps):
-    memory, twin = make(), make()
-    run(memory, step, steps)
-    run(twin, step, 5, seed=9)
-    state = memory.state()
-    expected = run(memory, step, 30, seed=1)  # must not reach into the snapshot
-    twin.restore(m.from_bytes(m.to_bytes("test", {"it": state})).states["it"])
-    assert run(twin, step, 30, seed=1) == expected
-    assert frozen(twin) == frozen(memory)
-
-
-def spoiled(value):
-    """Every way that we know to spoil one entry of a state."""
-    yield from (None, "text", -1, 1e300, float("nan"), [], {}, np.zeros(3))
-    if isinstance(value, dict):
-        for key, entry in value.items():
-            yield {other: each for other, each in value.items() if other != key}
-            yield from (value | {key: bad} for bad in spoiled(entry))
-    elif isinstance(value, np.ndarray):
-        yield from (value[1:], value[None], value * 0, value - 10**6, value + 10**6, value * np.nan, value.tolist())
-
-
-@every_kind
-def test_a_damaged_state_is_refused_at_once_or_does_no_harm(make, step):
+def test_nearly_every_damaged_state_is_refused(make, step):
     memory = make()
     run(memory, step, 40)
-    good, before, refusals = memory.state(), frozen(memory), []
-    for state in spoiled(good):
-        try:
-            memory.restore(copy.deepcopy(state))
-        except ValueError:
-            refusals.append(True)
-            assert frozen(memory) == before
-        else:
-            refusals.append(False)
-            run(memory, step, 5)
-            memory.restore(good)
-    assert sum(refusals) > 0.9 * len(refusals)
+    states, accepted = list(spoiled(memory.state())), 0
+    for state in states:
+        with suppress(ValueError):
+            memory.restore(state)
+            accepted += 1
+    assert accepted < 0.1 * len(states)
 
 
 @pytest.mark.parametrize(

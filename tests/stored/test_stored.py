@@ -6,19 +6,45 @@ from pathlib import Path
 import pytest
 
 import membot
+from bot import OwnBehaviour
+from bot.learning import numbering
+from bot.learning.state import FightCoding, PaperCoding, StateCoding, flag
 from membot.bots.keys import TRAINED
 from membot.matches.plan import RunPlan
+from memory import MemoryFileError, states_of, to_bytes
 
 VERSION_1 = Path(__file__).with_name("version-1")
+FILES = ["rlbot", "rlbot++", "membot", "membot-paper", "membot++", "membot++-stripped", "darwinbot"]
 
 
-@pytest.mark.parametrize("kind", ["rlbot", "membot", "membot++", "darwinbot"])
-def test_a_memory_file_says_what_it_said_when_written_and_plays_on(kind):
-    memories = membot.open_memory(VERSION_1 / f"{kind}.memory")
-    said = json.loads((VERSION_1 / f"{kind}.knowledge.json").read_bytes())
-    assert {key: memories.knowledge[key] for key in said} == said
-    bot = memories.bot
-    assert membot.play_duel(bot, "advancebot", RunPlan("DM-Courtyard", trials=1)).status == "finished"
+@pytest.mark.parametrize("name", FILES)
+def test_a_memory_file_says_what_it_said_when_written_and_plays_on(name, tmp_path):
+    old = membot.open_memory(VERSION_1 / f"{name}.memory")
+    (tmp_path / "new").write_bytes(to_bytes(old.kind, states_of(old.bot.memories)))
+    said = json.loads((VERSION_1 / f"{name}.knowledge.json").read_bytes())
+    for memories in old, membot.open_memory(tmp_path / "new"):
+        assert {key: memories.knowledge[key] for key in said} == said
+    assert membot.play_duel(old.bot, "advancebot", RunPlan("DM-Courtyard", trials=1)).status == "finished"
+
+
+@pytest.mark.parametrize("name", FILES)
+def test_it_says_the_same_once_features_behaviours_and_weapons_are_added_and_reordered(name, monkeypatch):
+    def meaning(knowledge):
+        rules = {(frozenset(rule["if"].split(", and ")), rule["then"], rule["value"]) for rule in knowledge["rules"]}
+        return rules, knowledge.get("weapons"), knowledge.get("episodes")
+
+    before = meaning(membot.open_memory(VERSION_1 / f"{name}.memory").knowledge)
+    for coding in StateCoding, PaperCoding, FightCoding:
+        monkeypatch.setattr(coding, "watched", (flag("new", "old", "new", bool), *coding.watched[::-1]))
+    monkeypatch.setattr(StateCoding, "behaviours", (OwnBehaviour("hide", print), *StateCoding.behaviours[::-1]))
+    for catalogue in "WEAPONS", "PICKUPS":
+        monkeypatch.setattr(numbering, catalogue, ["new", *reversed(getattr(numbering, catalogue))])
+    assert meaning(membot.open_memory(VERSION_1 / f"{name}.memory").knowledge) == before
+
+
+def test_an_old_file_of_the_other_preset_is_refused_with_the_cure():
+    with pytest.raises(MemoryFileError, match="give it preset=paper"):
+        membot.make_bot(f"membot,memory={VERSION_1 / 'membot-paper.memory'}")
 
 
 def test_a_recording_opens_whole():
