@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mapdata.body import GRAVITY as GRAVITY
 from mapdata.body import HALF_HEIGHT
-from mapdata.body import RUN_SPEED as RUN_SPEED
 from mapdata.graph import NavGraph, Point, Vector
 from mapdata.space import Space
 
@@ -22,7 +20,7 @@ class Item:
     id: str
     key: str  # in the catalogue
     location: Vector
-    point: str  # the id of its navigation point
+    point: str  # the id of its navigation point; empty if it has none
     wildcard: bool = False  # it comes back as any of WILDCARD_KEYS
 
 

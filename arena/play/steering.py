@@ -117,6 +117,8 @@ def _meet(match: Match, pawn: Pawn, contact: Contact) -> None:
     if contact.wall and match.time - pawn.hit_wall_at >= _NOTICE_INTERVAL:
         pawn.hit_wall_at = match.time
         out.append(encode(m.HitWall(match.level_id, contact.wall, body.location)))
+    if contact.teleported and pawn.route:
+        pawn.leg_deadline = match.time  # which ends this leg of a MOVE
     if contact.ledge:
         out.append(encode(m.AtLedge(not body.walking, body.location)))
         if body.walking:

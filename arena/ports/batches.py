@@ -146,9 +146,10 @@ def _items(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
         line, gone, there = item.lines
         if item.appears_at <= now:
             out.append(line)
-        spots.append(there if item.appears_at <= now else gone)
+        if item.point:
+            spots.append(there if item.appears_at <= now else gone)
     for item in match.items.near(centre):
-        if item not in seen and dist(centre, item.location) <= SPOT_SENSE:
+        if item.point and item not in seen and dist(centre, item.location) <= SPOT_SENSE:
             spots.append(item.lines.full_spot if item.appears_at <= now else item.lines.empty_spot)
     for item in match.items.loose:
         if item.appears_at <= now and perception.in_view(match, pawn, item.location):

@@ -49,7 +49,7 @@ class Item:
     id: str
     pickup: Pickup
     location: Vec
-    point: str | None = None  # its navigation point; None if it is loose
+    point: str | None = None  # its navigation point; None if it has none
     rounds: tuple[int, int] | None = None  # in a dropped weapon
     appears_at: float = 0.0
     fades_at: float = inf
@@ -79,7 +79,7 @@ class Items:
     """The items that lie in one match."""
 
     def __init__(self, level: Level, rng: Random) -> None:
-        self.placed = [Item(item.id, PICKUPS[item.key], item.location, item.point) for item in level.items]
+        self.placed = [Item(item.id, PICKUPS[item.key], item.location, item.point or None) for item in level.items]
         self.loose: list[Item] = []  # dropped, thrown, or made by SPAWNACTOR
         self._rng = rng
         self._wildcards = [item for item, given in zip(self.placed, level.items, strict=True) if given.wildcard]

@@ -43,7 +43,7 @@ class Contact(NamedTuple):
 class Body:
     """Made by `Physics.spawn`. Read `location` (its centre), but leave changing it to `Physics`."""
 
-    __slots__ = ("cell", "crouch", "location", "on_ground", "velocity", "walking")
+    __slots__ = ("cell", "crouch", "just_teleported", "location", "on_ground", "velocity", "walking")
 
     def __init__(self, location: Vector, cell: Cell, on_ground: bool) -> None:
         self.location = location
@@ -51,6 +51,7 @@ class Body:
         self.on_ground = on_ground
         self.walking = False  # slow, and stops at ledges
         self.crouch = 0.0  # how far its head is lowered; any crouch is as slow as a walk
+        self.just_teleported = False
         self.cell = cell
 
     def jump(self, speed: float = JUMP_SPEED) -> None:
@@ -231,13 +232,8 @@ class Physics:
             if vz <= 0 and math.dist(pad.location, body.location) < TRIGGER_RADIUS:
                 body.velocity, body.on_ground = pad.velocity, False
                 return Contact(launched=True)
-        for teleporter in self.level.teleporters:
-            if math.dist(teleporter.location, body.location) < TRIGGER_RADIUS and (
-                arrived := self.spawn(teleporter.destination)
-            ):
-                body.location, body.cell, body.on_ground = arrived.location, arrived.cell, arrived.on_ground
-                body.velocity = arrived.velocity
-                return Contact(teleported=True)
+        if self.level.teleporters and self._teleport(body):
+            return Contact(teleported=True)
         return Contact(wall, ledge, landed) if wall or ledge or landed is not None else None
 
     def separate(self, bodies: Sequence[Body]) -> list[tuple[int, int]]:
@@ -254,6 +250,20 @@ class Physics:
                     self._shove(bodies[j], dx * shove, dy * shove)
                     touched.append((i, j))
         return touched
+
+    def _teleport(self, body: Body) -> bool:
+        """An entry is an upright cylinder. A body that arrives inside one must leave it before it works."""
+        x, y, z = body.location
+        for teleporter in self.level.teleporters:
+            tx, ty, tz = teleporter.location
+            if math.hypot(tx - x, ty - y) < TRIGGER_RADIUS and abs(tz - z) < 2 * HALF_HEIGHT:
+                if body.just_teleported or not (arrived := self.spawn(teleporter.destination)):
+                    return False
+                body.location, body.cell, body.on_ground = arrived.location, arrived.cell, arrived.on_ground
+                body.velocity, body.just_teleported = arrived.velocity, True
+                return True
+        body.just_teleported = False
+        return False
 
     def _shove(self, body: Body, dx: float, dy: float) -> None:
         x, y, _, ledge = self._slide(body, dx, dy)

@@ -8,6 +8,8 @@ rooms:
   - {x: [-1900, -1280], y: [-500, 1000], z: [0, 260]}   # the store
   - {x: [-1280, -1200], y: [-400, -160], z: [0, 200]}   # its doorway
   - {x: [-1280, -1200], y: [640, 920], z: [0, 220]}     # its open arch
+  - {x: [-1900, -1700], y: [-800, -500], z: [0, 200]}   # the way to the teleporter
+  - {x: [-1700, -1280], y: [-800, -700], z: [0, 200]}   # whose niche points at its exit, as Pogamut needs
 
 blocks:
   - {x: [-1200, 1200], y: [560, 1000], z: [288, 320]}   # north gallery, with floor beneath
@@ -32,7 +34,10 @@ jump_pads:
   - {from: [380, -420], to: [960, -420]}
 
 teleporters:
-  - {from: [-1760, -380], to: [1040, 840, 320]}
+  - {from: [-1340, -750], to: [1040, 840, 320]}
+
+# Round the entry, even behind walls: Pogamut crashes if a teleporter is the point nearest its goal.
+points: [[-1456, -750], [-1130, -750], [-1350, -430]]
 
 jumps:
   - {from: [0, -300], to: [0, 30]}

@@ -56,7 +56,7 @@ class Builder:
         self._kill_zones, self._safe_space = tuple(kill_zones), safe_space or body_space
         self._counts: Counter[str] = Counter()
         self._spots: dict[Spot, Point] = {}  # linked to their surroundings by walks
-        self._on_movers: list[Point] = []  # linked only to the points in front of them
+        self._apart: list[Point] = []  # linked only on purpose: on movers, and teleporters' exits
         self._links: list[Link] = []
         self._impossible: list[Link] = []
         self._items: list[Item] = []
@@ -93,7 +93,7 @@ class Builder:
                 self._both_ways(self.point(spot, Kind.LIFT_EXIT, name), centre, SPECIAL)
         triggers = tuple(_standing(spot.feet) for spot in exits[far]) if called else ()
         seconds = (z[1] - z[0]) / _LIFT_SPEED
-        self._on_movers.append(centre)
+        self._apart.append(centre)
         self._movers.append(
             Mover(name, True, (mx, my, rest), _halves(x, y), far - rest, centre.id, seconds, 1.5, triggers)
         )
@@ -106,7 +106,7 @@ class Builder:
             raise MapError(f"a door needs open floor at height {z[0]:g} on both of its broad sides")
         for spot in sides:
             self._both_ways(self.point(spot), centre, WALK | DOOR)
-        self._on_movers.append(centre)
+        self._apart.append(centre)
         self._movers.append(Mover(name, False, (mx, my, z[1]), _halves(x, y), z[0] - z[1], centre.id, 0.5, 2.0))
 
     def jump_pad(self, start: Spot, end: Spot) -> None:
@@ -125,10 +125,14 @@ class Builder:
         self._links.append(Link(pad.id, self.point(end).id, SPECIAL))
 
     def teleporter(self, start: Spot, end: Spot) -> None:
+        """The exit lies just under a path point, as Pogamut crashes if a teleporter is the point nearest its goal."""
         start.trigger = True
-        entry, arrival = self.point(start, Kind.TELEPORTER), self.point(end, Kind.TELEPORTER)
-        self._teleporters.append(Teleporter(entry.location, arrival.location))
-        self._links.append(Link(entry.id, arrival.id, SPECIAL))
+        entry, landing = self.point(start, Kind.TELEPORTER), self.point(end)
+        x, y, z = landing.location
+        arrival = Point(self._id("Teleporter"), (x, y, z - 1), Kind.TELEPORTER)
+        self._apart.append(arrival)
+        self._teleporters.append(Teleporter(entry.location, landing.location))
+        self._links += [Link(entry.id, arrival.id, SPECIAL), Link(arrival.id, landing.id)]
 
     def jump(self, start: Spot, end: Spot, *, marked: bool = True) -> None:
         """A link to a jump spot, or if not `marked` to a path point, with no word of the launch that it needs."""
@@ -160,7 +164,7 @@ class Builder:
             for spot in spots
             for other, (_, flags) in spot.links.items()
         ]
-        points = [*self._spots.values(), *self._on_movers]
+        points = [*self._spots.values(), *self._apart]
         starts = tuple(point for point in points if point.kind is Kind.START)
         there = NavGraph(points, links + self._impossible).distances(starts[0].id)
         back = NavGraph(points, [Link(link.target, link.source) for link in links]).distances(starts[0].id)

@@ -1,12 +1,15 @@
 """What real maps have and tidy ones lack: kill zones, odd lifts, links that mislead, and wildcard bases."""
 
 import itertools
+import math
+from dataclasses import replace
 
 import pytest
 
 from arena import Arena, Rules
 from mapdata import load_map
-from tests.arena.harness import Puppet, fields, run, vector, words
+from mapdata.level import Teleporter
+from tests.arena.harness import Puppet, fields, hall, run, vector, words
 from tests.support.sketches import sketch
 
 WEST_LIFT, EAST_LIFT = "DM-Chasm.Mover0", "DM-Chasm.Mover1"
@@ -149,3 +152,44 @@ def test_a_wildcard_base_keeps_its_id_and_changes_its_item(arena):
         assert taker.last("IPK")["Type"] == shown["Type"]
         seen.append(shown["Type"])
     assert len(set(seen)) > 1
+
+
+def test_teleporters_that_lead_to_each_other_and_an_item_with_no_point():
+    level, here, there = hall(), (0.0, 0.0, 44.0), (800.0, 0.0, 44.0)
+    items = tuple(replace(item, point="") for item in level.items)
+    level = replace(level, items=items, teleporters=(Teleporter(here, there), Teleporter(there, here)))
+    me = Puppet(Arena(level), -200, 0)
+    me.send("MOVE {FirstLocation 0,0,44}")
+    run(me.arena, 2)
+    assert me.location == pytest.approx(there, abs=5)
+    me.send("MOVE {FirstLocation 800,-200,44} {SecondLocation 800,0,44}")
+    run(me.arena, 3)
+    assert me.location == pytest.approx(here, abs=5)
+    assert (bool(me.all("INV")), me.all("NAV")) == (True, [])
+
+
+def test_no_place_in_the_foundry_is_nearest_to_a_teleporter():
+    """Pogamut's navigator crashes on a path that ends with a teleporter and then a place that is no point."""
+    arena = Arena(load_map("DM-Foundry"))
+    points = [(vector(point["Location"]), "Teleporter" in point) for point in export(arena)[0]]
+    entry, arrival = (location for location, teleporter in points if teleporter)
+    offsets = range(-300, 301, 15)
+    places = [
+        (x + dx, y + dy, z + dz) for x, y, z in (entry, arrival) for dx in offsets for dy in offsets for dz in (1, 60)
+    ]
+    seen_at = [p for p in places if arena.match.physics.spawn(p) and not math.dist(p[:2], entry[:2]) < 65]
+    for place in seen_at:
+        assert not min(points, key=lambda point: math.dist(point[0], place))[1]
+    assert len(seen_at) > 500
+
+
+def test_a_bot_that_turns_towards_the_exit_early_as_pogamut_does_still_takes_the_foundrys_teleporter():
+    level = load_map("DM-Foundry")
+    entry, arrival = level.teleporters[0].location, level.teleporters[0].destination
+    me = Puppet(Arena(level), -1800, -750)
+    me.send("MOVE {{FirstLocation {},{},{}}}".format(*entry))
+    run(me.arena, 0.75)
+    assert 150 < math.dist(me.location, entry) < 200
+    me.send("MOVE {{FirstLocation {},{},{}}}".format(*arrival))
+    run(me.arena, 1)
+    assert me.location == pytest.approx(arrival, abs=5)
