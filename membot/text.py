@@ -18,6 +18,11 @@ def columns(rows: Sequence[Sequence[str]], alignments: str) -> list[str]:
     ]
 
 
+def spreadsheet_cell(value: object) -> object:
+    """Spreadsheets run a cell that starts like a formula; a leading apostrophe keeps it text."""
+    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

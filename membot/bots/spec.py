@@ -120,24 +120,35 @@ class BotSpec:
     def _taking(self, given: Mapping[str, Any]) -> "BotSpec":
         if given and isinstance(self.source, Program):
             raise UsageError(f"A program takes no keys, so {self.source.command!r} cannot have `{next(iter(given))}`.")
-        spec = self
-        # These two decide which other keys there are.
-        for name in sorted(given, key=lambda name: name.lower() not in ("preset", "without")):
-            try:
-                spec = spec._taking_one(name, given[name])
-            except SettingError as error:
-                raise UsageError(f"{self.label}: {error}.") from None
+        # One key can bring others or make them pointless, so those that are unknown wait, and all are checked again.
+        spec, waiting = self, sorted(given, key=lambda name: name.lower() not in ("preset", "without"))
+        try:
+            while waiting:
+                name = next((name for name in waiting if spec._key(name)), waiting[0])
+                spec = spec._taking_one(spec._known_key(name), given[name])
+                waiting.remove(name)
+            for name in given:
+                spec._known_key(name)
+        except SettingError as error:
+            raise UsageError(f"{self.label}: {error}.") from None
         if isinstance(spec.source, BuiltIn) and given:
             spec.make(empty=spec.start is None)  # a wrong value or memory file shows now
         return spec
 
-    def _taking_one(self, name: str, value: Any) -> "BotSpec":
-        keys = k.COMMON[:1] if name.lower() == "label" else self.accepted_keys()
-        key = k.find_key(name, keys)
-        if key is None and "." not in name and not k.find_key(name, k.COMMON) and name not in _SHARED:
-            key = Key(name, None, None, "") if k.takes_any_keyword(self.source.factory()) else None
-        if key is None:
-            raise k.unknown_key(self.source.title, name, keys, _SHARED)
+    def _key(self, name: str) -> Key | None:
+        if name.lower() == "label":
+            return k.LABEL
+        if key := k.find_key(name, self.accepted_keys()):
+            return key
+        free = "." not in name and not k.find_key(name, k.COMMON) and name not in _SHARED
+        return Key(name, None, None) if free and k.takes_any_keyword(self.source.factory()) else None
+
+    def _known_key(self, name: str) -> Key:
+        if key := self._key(name):
+            return key
+        raise k.unknown_key(self.source.title, name, self.accepted_keys(), _SHARED)
+
+    def _taking_one(self, key: Key, value: Any) -> "BotSpec":
         if key in (k.LABEL, k.MEMORY) and not str(value).strip():
             raise SettingError(f"{key.name}: give it a value")
         if key is k.LABEL:

@@ -16,7 +16,7 @@ from pathlib import Path
 import membot
 from bot import MemBot
 from mapdata import BUNDLED
-from membot.bots.naming import BotLike
+from membot.bots.spec import BotLike
 from membot.comparison.analysis.statistics import estimate
 from membot.matches.plan import RunPlan, plan_runs
 from memory import read_memory_file, restore_all
