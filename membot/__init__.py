@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from membot.bots.spec import make_bot as make_bot
     from membot.comparison.analysis.results import Comparison as Comparison
     from membot.comparison.runner import compare as compare
+    from membot.comparison.stored import open_results as open_results
     from membot.config.schema import load_config as load_config
     from membot.diagnosis.command import doctor as doctor
     from membot.errors import UsageError as UsageError
@@ -61,6 +62,7 @@ _EXPORTS = {
     "UsageError": "membot.errors",
     "host_arena": "membot.hosting",
     "load_config": "membot.config.schema",
+    "open_results": "membot.comparison.stored",
     "open_memory": "membot.knowledge.memories",
     "assert_replays": "membot.replay.check",
     "check_recording": "membot.replay.check",

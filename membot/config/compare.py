@@ -1,15 +1,15 @@
 """The keys and flags of `membot compare`."""
 
+from collections.abc import Iterable, Mapping
 from typing import Annotated
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from membot.config.fields import (
     Address,
     ControlPort,
     Factors,
     File,
-    Help,
     Names,
     Password,
     Positive,
@@ -36,11 +36,61 @@ def _rising(schedule: tuple[DamageChange, ...]) -> tuple[DamageChange, ...]:
     return schedule
 
 
+def _changes(value: object) -> object:
+    """Accept the flag's form, TRIAL:WEAPON=FACTOR,..., as well as a mapping."""
+
+    def change(text: str) -> dict[str, object]:
+        trial, colon, factors = text.partition(":")
+        if not colon:
+            raise ValueError("write each as TRIAL:WEAPON=FACTOR,..., such as 26:minigun=0.5, or 51: for stock damage")
+        return {"trial": trial, "scale_damage": factors.split(",") if factors.strip() else {}}
+
+    items = [value] if isinstance(value, str) else value
+    return (
+        [change(each) if isinstance(each, str) else each for each in items]
+        if isinstance(items, list | tuple)
+        else value
+    )
+
+
+def _sweep(value: object) -> object:
+    """Accept the flag's form, KEY=V1,V2, as well as a mapping. Values become the text that a bot's key takes."""
+    from bot.keys import show
+
+    if isinstance(value, Mapping):
+        pairs = list(value.items())
+    elif isinstance(value, str | list | tuple):
+        pairs = [str(each).partition("=")[::2] for each in ([value] if isinstance(value, str) else value)]
+    else:
+        return value
+    sweep = {}
+    for key, given in pairs:
+        key = str(key).strip().replace("-", "_")
+        listed = given.split(",") if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
+        values = [show(each).strip() for each in listed]
+        if not key or not values or not all(values):
+            raise ValueError("write each as KEY=V1,V2,..., such as procedural.rate=0.1,0.5")
+        if key in sweep or len(set(values)) < len(values):
+            raise ValueError(f"give `{key}` once, with each of its values once")
+        sweep[key] = values
+    return sweep
+
+
 class CompareConfig(Section):
-    bots: Annotated[Names, Field(min_length=1), argument("BOT", "The bots to compare.")] = ("membot",)
-    against: Annotated[Text, flag("BOT", "The opponent of every bot.")] = "advancebot"
+    bots: Annotated[Names, Field(min_length=1), argument("BOT", "The bots to compare, or folders of them.")] = (
+        "membot",
+    )
+    against: Annotated[Names, Field(min_length=1), flag("BOT", "An opponent of every bot.")] = ("advancebot",)
     round_robin: Annotated[bool, flag(None, "Play every bot against every other.")] = False
+    sweep: Annotated[
+        dict[str, tuple[str, ...]],
+        BeforeValidator(_sweep),
+        flag("KEY=V1,V2", "Play each bot with each value of a key."),
+    ] = {}
     runs: Annotated[int, Field(ge=1, le=100_000), flag("N", "Runs for each bot, in pairs with sides swapped.")] = 24
+    until_decided: Annotated[
+        bool, flag(None, "Add pairs of runs until every verdict is in, up to --runs (then 200 by default).")
+    ] = False
     trials: Annotated[int, Field(ge=1, le=100_000), flag("N", "Deaths in each run.")] = 25
     seed: Seed = 0
     map: Annotated[
@@ -48,16 +98,21 @@ class CompareConfig(Section):
     ] = ()
     scale_damage: ScaleDamage = {}
     damage_schedule: Annotated[
-        tuple[DamageChange, ...], AfterValidator(_rising), Help("A list of `trial` and `scale_damage`.")
+        tuple[DamageChange, ...],
+        BeforeValidator(_changes),
+        AfterValidator(_rising),
+        flag("TRIAL:WEAPON=FACTOR,...", "The damage factors from that trial on."),
     ] = ()
-    stall_seconds: Annotated[Positive, Help("Game seconds without a death after which a run has stalled.")] = 600.0
+    stall_seconds: Annotated[Positive, flag("S", "Game seconds without a death after which a run has stalled.")] = 600.0
     hang_seconds: Annotated[
-        float, Field(gt=0, le=86_400), Help("Wall seconds without progress after which a run has hung.")
+        float, Field(gt=0, le=86_400), flag("S", "Wall seconds without progress after which a run has hung.")
     ] = 30.0
+    speed: Annotated[float, Field(ge=0.1, le=50), flag("X", "Times real time, for runs with an exec: program.")] = 1.0
     server: Annotated[Address | None, flag("HOST:PORT", "Play on this live server, not in the arena.")] = None
     control_port: ControlPort = None
     password: Password = None
-    jobs: Annotated[int | None, Field(ge=1, le=1024), flag("N", "Runs to play at once.", "one for each core")] = None
+    jobs: Annotated[int | None, Field(ge=1, le=1024), flag("N", "Runs to play at once.", "what the cores allow")] = None
     scheduler: Annotated[Text | None, flag("ADDRESS", "Play on the Dask cluster with this scheduler.")] = None
     out: Annotated[File | None, flag("DIR", "The folder to save in or resume from.", "a new one")] = None
     record: Annotated[bool, flag(None, "Keep a recording of every run.")] = False
+    save_memories: Annotated[bool, flag(None, "Keep what each run learned, in OUT/memories.")] = False

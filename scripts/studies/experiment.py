@@ -7,15 +7,15 @@ Each comparison is saved under DIR with its report, and an interrupted one resum
 
 import argparse
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import membot
-from bot import MemBotPlusPlus, Settings
-from bot.settings import PARTS, Part
-from membot.comparison.analysis.results import Comparison, Pairing
+from bot.settings import PARTS
+from membot.comparison.analysis.pairing import Pairing
+from membot.comparison.analysis.results import Comparison
 from membot.comparison.analysis.statistics import Estimate
 
 FIRST, SECOND, LAST = (1, 25), (26, 50), (76, 100)
@@ -86,15 +86,11 @@ def yardstick(lab: Lab) -> None:
 def strongest(lab: Lab) -> None:
     comparison = lab.compare("strongest", ["membot++"], 64, 100)
     scores(comparison, FIRST, SECOND, LAST)
-    scores(lab.compare("learning-off", ["membot++"], 64, 25, settings={"learning": False}), FIRST)
-
-
-def _without(part: Part, seed: int, settings: Settings) -> MemBotPlusPlus:
-    return MemBotPlusPlus(seed, replace(settings, without=(part,)))
+    scores(lab.compare("learning-off", ["membot++,learning=false"], 64, 25), FIRST)
 
 
 def ablation(lab: Lab) -> None:
-    bots = {"whole": MemBotPlusPlus} | {f"without {part}": partial(_without, part) for part in PARTS}
+    bots = {"whole": "membot++"} | {f"without {part}": f"membot++,without={part}" for part in PARTS}
     comparison = lab.compare("ablation", bots, 36, 50)
     scores(comparison, FIRST, SECOND)
     differences(comparison, [(bot, "whole") for bot in comparison.bots[1:]], (1, 50))

@@ -16,4 +16,10 @@ def compare(config: Config) -> None:
     print(f"\nReport: {Path(comparison.folder or '', REPORT)}")
     for match, number, run in comparison.unfinished:
         if run.status != "stalled":
-            raise FailureError(f"run {number} of {match.bot} against {match.opponent} {run.status}.\n{run.detail}")
+            where = f"run {number} of {match.bot} against {match.opponent}"
+            what = (
+                f"{match.label(run.forfeited_by)} {run.status} in {where}"
+                if run.forfeited_by
+                else f"{where} {run.status}"
+            )
+            raise FailureError(f"{what}.\n{run.detail}")

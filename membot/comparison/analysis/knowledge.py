@@ -1,39 +1,16 @@
-"""Pools what a bot's runs learned, for the report. `Bot.knowledge` describes the input."""
+"""Pools what a bot's runs learned, for the report."""
 
 import itertools
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
 
-import msgspec
+from bot.knowledge import Knowledge
 
 BAND_EDGES = (0, 300, 600, 900, 1200, 1600, 2000, 2500)  # in game units; the last band has no end
 BAND_LABELS = (*(f"{low}\N{EN DASH}{high}" for low, high in itertools.pairwise(BAND_EDGES)), "2500+")
-
-Knowledge = Mapping[str, Any]
-Entry = TypeVar("Entry")
-
-
-class _Rule(msgspec.Struct):
-    condition: str = msgspec.field(name="if")
-    then: str
-    value: float = 0.0
-    visits: float = 1.0
-
-
-class _WeaponRule(msgspec.Struct):
-    weapon: str
-    low: float
-    high: float
-    value: float
-    seconds: float = 1.0
-
-
-class _Change(msgspec.Struct):
-    trial: int
-    what: str = ""
+ENOUGH_SECONDS = 5  # of fire in a band, for its value to be shown
 
 
 @dataclass
@@ -52,6 +29,10 @@ class Pooled:
     def mean(self) -> float:
         return self.total / self.weight if self.weight else 0.0
 
+    @property
+    def enough(self) -> bool:
+        return self.weight >= ENOUGH_SECONDS
+
 
 @dataclass(frozen=True)
 class CommonRule:
@@ -62,29 +43,17 @@ class CommonRule:
     runs: int
 
 
-def _entries(knowledge: Knowledge, key: str, kind: type[Entry]) -> Iterator[Entry]:
-    """A user's bot may put anything in its knowledge; what does not fit the format is left out of the report."""
-    entries = knowledge.get(key)
-    for entry in entries if isinstance(entries, list) else ():
-        try:
-            yield msgspec.convert(entry, kind)
-        except msgspec.ValidationError:
-            continue
-
-
 def weapon_map(runs: Sequence[Knowledge]) -> dict[str, list[Pooled]]:
-    """For each weapon, best first, its value in each distance band, weighted by seconds of fire."""
+    """For each weapon, its value in each distance band, weighted by seconds of fire. The most fired comes first."""
     rows: dict[str, list[Pooled]] = defaultdict(lambda: [Pooled() for _ in BAND_EDGES])
-    overall: dict[str, Pooled] = defaultdict(Pooled)
     for knowledge in runs:
-        for rule in _entries(knowledge, "weapons", _WeaponRule):
+        for rule in knowledge.weapons:
             high = max(rule.high, rule.low + 1)
             for cell, start, end in zip(rows[rule.weapon], BAND_EDGES, (*BAND_EDGES[1:], math.inf), strict=True):
                 share = (min(high, end) - max(rule.low, start)) / (high - rule.low)
                 cell.add(rule.value, share * rule.seconds)
-            overall[rule.weapon].add(rule.value, rule.seconds)
-    ranked = sorted(rows, key=lambda weapon: -overall[weapon].mean)
-    return {weapon: rows[weapon] for weapon in ranked if overall[weapon].weight}
+    fired = {weapon: sum(cell.weight for cell in cells) for weapon, cells in rows.items()}
+    return {weapon: rows[weapon] for weapon in sorted(fired, key=lambda weapon: -fired[weapon]) if fired[weapon]}
 
 
 def commonest_rules(runs: Sequence[Knowledge], limit: int) -> list[CommonRule]:
@@ -92,13 +61,8 @@ def commonest_rules(runs: Sequence[Knowledge], limit: int) -> list[CommonRule]:
     pooled: dict[tuple[str, str], Pooled] = defaultdict(Pooled)
     holders: dict[tuple[str, str], set[int]] = defaultdict(set)
     for index, knowledge in enumerate(runs):
-        for rule in _entries(knowledge, "rules", _Rule):
+        for rule in knowledge.rules:
             pooled[rule.condition, rule.then].add(rule.value, rule.visits)
             holders[rule.condition, rule.then].add(index)
     rules = [CommonRule(*key, found.mean, found.weight, len(holders[key])) for key, found in pooled.items()]
     return sorted(rules, key=lambda rule: -rule.visits)[:limit]
-
-
-def detections(knowledge: Knowledge) -> list[tuple[int, str]]:
-    """For each change that the bot detected, the number of trials that had ended, and its own words."""
-    return [(change.trial, change.what) for change in _entries(knowledge, "changes", _Change)]

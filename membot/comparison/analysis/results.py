@@ -1,90 +1,34 @@
 """The results of a comparison, and the questions that can be put to them."""
 
-from dataclasses import asdict, dataclass
+from collections import Counter
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from gamebots_client import ServerKind
+from membot.comparison.analysis.findings import Finding, Sample, judge
+from membot.comparison.analysis.pairing import Pairing, curve_of
 from membot.comparison.analysis.ratings import Rating, rate
-from membot.comparison.analysis.statistics import Estimate, Floats, Verdict, estimate, verdicts
-from membot.errors import UsageError
-from membot.matches.plan import Run, ServerKind
+from membot.comparison.analysis.statistics import Estimate
+from membot.matches.plan import Role, Run
 
 FORMAT_VERSION = 1
 
-Window = tuple[int, int]
-"""The first and last trial, counted from 1: (1, 25) or (76, 100)."""
-
 
 @dataclass(frozen=True)
-class Pairing:
-    """All the runs of one bot against one opponent, in the order of their plans."""
+class SweepPoint:
+    """The bot that a sweep started from, and the values that it gave to its keys."""
 
     bot: str
-    opponent: str
-    trials: int
-    runs: list[Run]
-
-    def scores(self, window: Window | None = None) -> Floats:
-        """Each run's score. An unfinished run scores the trials that it played."""
-        first, last = self._bounds(window)
-        return np.array([sum(run.outcomes[first - 1 : last]) for run in self.runs], dtype=float)
-
-    def unplayed(self, window: Window | None = None) -> Floats:
-        first, last = self._bounds(window)
-        return np.array([last - first + 1 - len(run.outcomes[first - 1 : last]) for run in self.runs], dtype=float)
-
-    def estimate(self, window: Window | None = None) -> Estimate:
-        return estimate(self.scores(window), self._length(window), self.unplayed(window))
-
-    def minus(self, other: "Pairing", window: Window | None = None, other_window: Window | None = None) -> Estimate:
-        """This match's scores less the other's, run by run. With itself and two windows, that is its improvement."""
-        if [(run.seed, run.side) for run in self.runs] != [(run.seed, run.side) for run in other.runs]:
-            raise UsageError("A paired difference needs matches with the same seed and the same number of runs.")
-        other_window = other_window or window
-        return estimate(
-            self.scores(window) - other.scores(other_window),
-            self._length(window) + other._length(other_window),
-            self.unplayed(window) + other.unplayed(other_window),
-        )
-
-    def curve(self) -> list[Estimate]:
-        """The score after each trial, as in the paper's Figure 10."""
-        outcomes = np.zeros((len(self.runs), self.trials))
-        for row, run in zip(outcomes, self.runs, strict=True):
-            row[: len(run.outcomes)] = run.outcomes
-        return [estimate(scores, trial) for trial, scores in enumerate(outcomes.cumsum(axis=1).T, start=1)]
-
-    def on_map(self, name: str) -> "Pairing":
-        return Pairing(self.bot, self.opponent, self.trials, [run for run in self.runs if run.map == name])
-
-    def _bounds(self, window: Window | None) -> Window:
-        first, last = window or (1, self.trials)
-        if not 1 <= first <= last <= self.trials:
-            raise UsageError(f"The window {window} does not lie within trials 1 to {self.trials}.")
-        return first, last
-
-    def _length(self, window: Window | None) -> int:
-        first, last = self._bounds(window)
-        return last - first + 1
-
-
-@dataclass(frozen=True)
-class Finding:
-    """Whether `bot` is better than `other`."""
-
-    bot: str
-    other: str
-    estimate: Estimate
-    verdict: Verdict
+    keys: dict[str, str]
 
 
 @dataclass(frozen=True, repr=False)
 class Comparison:
-    """What `compare` returns. `comparison["membot"]` is that bot's match; in a round robin, name both bots."""
+    """What `compare` returns. `comparison["membot"]` is that bot's match; if it has several, name both bots."""
 
     matches: list[Pairing]
     server: ServerKind
@@ -92,15 +36,21 @@ class Comparison:
     """A configuration that plays this comparison again."""
     versions: dict[str, str]
     folder: Path | None = None
+    sweep: dict[str, SweepPoint] = field(default_factory=dict)
+    """By label, the bots that a sweep made."""
+    from_python: list[str] = field(default_factory=list)
+    """The labels of the bots that no text names, so that `settings` alone cannot play them again."""
+    notes: list[str] = field(default_factory=list)
+    """How the maps differ from the real ones."""
 
     def __getitem__(self, key: str | tuple[str, str]) -> Pairing:
         for match in self.matches:
-            if key == (match.bot, match.opponent) or (key == match.bot and not self.round_robin):
+            if key == (match.bot, match.opponent) or (key == match.bot and self.opponent):
                 return match
         raise KeyError(key)
 
     def __repr__(self) -> str:
-        from membot.comparison.report.summary import as_text
+        from membot.comparison.report.terminal import as_text
 
         return as_text(self)
 
@@ -109,15 +59,49 @@ class Comparison:
         return bool(self.settings["compare"]["round_robin"])
 
     @property
+    def until_decided(self) -> bool:
+        return self.matches[0].until_decided
+
+    @property
     def trials(self) -> int:
         return self.matches[0].trials
 
-    @property
+    @cached_property
     def bots(self) -> list[str]:
-        names = [match.bot for match in self.matches]
-        if self.round_robin:
-            names += [match.opponent for match in self.matches]
-        return list(dict.fromkeys(names))
+        return list(self._sides)
+
+    @cached_property
+    def opponents(self) -> list[str]:
+        return self.bots if self.round_robin else list(dict.fromkeys(match.opponent for match in self.matches))
+
+    @property
+    def opponent(self) -> str | None:
+        """The opponent of every bot, if there is only one."""
+        return self.opponents[0] if len(self.opponents) == 1 else None
+
+    def sides(self, bot: str) -> list[tuple[Pairing, Role]]:
+        """The matches in which the bot is being judged, and its role in each."""
+        return self._sides[bot]
+
+    @cached_property
+    def _sides(self) -> dict[str, list[tuple[Pairing, Role]]]:
+        sides: dict[str, list[tuple[Pairing, Role]]] = {}
+        for match in self.matches:
+            sides.setdefault(match.bot, []).append((match, "bot"))
+            if self.round_robin:
+                sides.setdefault(match.opponent, []).append((match, "opponent"))
+        return sides
+
+    def overall(self, bot: str) -> Estimate:
+        """The bot's mean score over all its opponents."""
+        samples = [match.sample() if role == "bot" else -match.sample() for match, role in self.sides(bot)]
+        return Sample.mean(samples).estimate(self.until_decided)
+
+    def curve(self, bot: str) -> list[Estimate]:
+        """The bot's mean score after each trial, over all its opponents."""
+        outcomes = [match.outcomes if role == "bot" else -match.outcomes for match, role in self.sides(bot)]
+        runs = min(map(len, outcomes))
+        return curve_of(np.mean([each[:runs] for each in outcomes], axis=0))
 
     @property
     def unfinished(self) -> list[tuple[Pairing, int, Run]]:
@@ -125,24 +109,30 @@ class Comparison:
         numbered = ((match, number, run) for match in self.matches for number, run in enumerate(match.runs, start=1))
         return [(match, number, run) for match, number, run in numbered if run.status != "finished"]
 
+    @cached_property
+    def forfeits(self) -> Counter[str]:
+        """By label, the number of runs that a bot or an opponent forfeited."""
+        return Counter(match.label(run.forfeited_by) for match, _, run in self.unfinished if run.forfeited_by)
+
+    def always_failed(self, bot: str) -> bool:
+        """Whether the bot forfeited runs, and finished none."""
+        runs = [(run, role) for match, role in self.sides(bot) for run in match.runs]
+        return any(run.forfeited_by == role for run, role in runs) and all(run.status != "finished" for run, _ in runs)
+
     @property
     def findings(self) -> list[Finding]:
         """For each match, its bot against its opponent."""
-        return self._judged[: len(self.matches)]
+        return self._judged[0]
 
     @property
     def differences(self) -> list[Finding]:
-        """For each two bots, which did better against their common opponent."""
-        return self._judged[len(self.matches) :]
+        """For each two bots, which did better against their common opponents."""
+        return self._judged[1]
 
     @cached_property
-    def _judged(self) -> list[Finding]:
-        claims = [(match.bot, match.opponent, match.estimate()) for match in self.matches]
-        if not self.round_robin:
-            ranked = sorted(self.matches, key=lambda match: -match.scores().mean())
-            claims += [(first.bot, second.bot, first.minus(second)) for first, second in combinations(ranked, 2)]
-        judged = verdicts([claim[2] for claim in claims])
-        return [Finding(*claim, verdict) for claim, verdict in zip(claims, judged, strict=True)]
+    def _judged(self) -> tuple[list[Finding], list[Finding]]:
+        samples = {(match.bot, match.opponent): match.sample() for match in self.matches}
+        return judge(samples, self.round_robin, self.until_decided)
 
     @cached_property
     def ratings(self) -> dict[str, Rating]:
@@ -150,29 +140,31 @@ class Comparison:
         if not self.round_robin:
             return {}
         bots = self.bots
-        wins = np.zeros(((len(self.matches[0].runs) + 1) // 2, len(bots), len(bots)))
+        wins = np.zeros((max(len(match.runs) + 1 for match in self.matches) // 2, len(bots), len(bots)))
         for match in self.matches:
             bot, opponent = bots.index(match.bot), bots.index(match.opponent)
-            for index, run in enumerate(match.runs):
-                wins[index // 2, bot, opponent] += run.outcomes.count(1)
-                wins[index // 2, opponent, bot] += run.outcomes.count(-1)
+            for index, outcomes in enumerate(match.outcomes):
+                wins[index // 2, bot, opponent] += np.sum(outcomes > 0)
+                wins[index // 2, opponent, bot] += np.sum(outcomes < 0)
         return dict(sorted(zip(bots, rate(wins), strict=True), key=lambda item: -item[1].rating))
 
     def to_json(self) -> dict[str, Any]:
         """The content of results.json."""
         entries = [
-            _finding_json(finding) | {"runs": [_run_json(run) for run in match.runs]}
+            _finding_json(finding) | {"name": match.name, "runs": list(map(_run_json, match.runs, match.scores()))}
             for match, finding in zip(self.matches, self.findings, strict=True)
         ]
-        against = None if self.round_robin else self.matches[0].opponent
-        head = {"version": FORMAT_VERSION, "server": self.server, "against": against, "trials": self.trials}
-        body: dict[str, Any]
+        against = None if self.round_robin else self.opponent or self.opponents
+        content: dict[str, Any] = {"version": FORMAT_VERSION, "server": self.server}
+        content |= {"against": against, "trials": self.trials}
+        content |= {"bots": {entry["bot"]: entry for entry in entries}} if self.opponent else {"matches": entries}
         if self.round_robin:
-            body = {"ratings": {bot: asdict(rating) for bot, rating in self.ratings.items()}, "matches": entries}
+            content["ratings"] = {bot: asdict(rating) for bot, rating in self.ratings.items()}
         else:
-            differences = [_finding_json(finding) for finding in self.differences]
-            body = {"bots": {entry["bot"]: entry for entry in entries}, "differences": differences}
-        return head | body | {"settings": self.settings, "versions": self.versions}
+            content["differences"] = [_finding_json(finding) for finding in self.differences]
+        content |= {"forfeits": dict(self.forfeits), "sweep": {bot: asdict(point) for bot, point in self.sweep.items()}}
+        content |= {"notes": self.notes, "from_python": self.from_python}
+        return content | {"settings": self.settings, "versions": self.versions}
 
 
 def _finding_json(finding: Finding) -> dict[str, Any]:
@@ -187,6 +179,7 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
     }
 
 
-def _run_json(run: Run) -> dict[str, Any]:
-    """Knowledge is bulky, and stays in the run's own file."""
-    return {key: value for key, value in vars(run).items() if key not in ("knowledge", "opponent_knowledge")}
+def _run_json(run: Run, score: float) -> dict[str, Any]:
+    """What is bulky stays in the run's own file."""
+    bulky = ("knowledge", "opponent_knowledge", "trial_details")
+    return {key: value for key, value in vars(run).items() if key not in bulky} | {"score": int(score)}

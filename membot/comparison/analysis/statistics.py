@@ -11,6 +11,9 @@ from scipy.special import stdtr, stdtrit
 
 ERROR_RATE = 0.05
 MIN_PAIRS = 4  # for a verdict: fewer agree by chance too often when runs tend to be one-sided either way
+# Equal scores, as in a clean sweep, do not prove that there is no spread. One trial going the other way moves a pair's
+# mean by 1, so pairs are taken to spread by at least that.
+LEAST_VARIANCE = 1.0
 
 Floats = NDArray[np.float64]
 Verdict = Literal["better", "worse", "undecided"]
@@ -29,21 +32,24 @@ class Estimate:
     def __str__(self) -> str:
         return f"{self.mean:+z.1f} [{self.low:+z.1f}, {self.high:+z.1f}]"
 
+    def __neg__(self) -> "Estimate":
+        return Estimate(0 - self.mean, 0 - self.high, 0 - self.low, self.p_value, self.pairs)
+
 
 def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0) -> Estimate:
     """Student's t over pairs, for the mean of run scores that lie within ±`limit`. A last odd run is a small pair.
 
-    `unplayed` counts each run's missing trials. The mean and interval take the scores as they stand. The p-value
-    takes every missing trial to have gone against the leader, so that no bot can win by failing when it is behind.
+    `unplayed` counts each run's trials that were neither played nor forfeited. The mean and interval take the scores
+    as they stand. The p-value takes those trials to have gone against the leader, so that no bot can win by stalling.
     """
     values = np.asarray(scores, dtype=float)
     pairs = (len(values) + 1) // 2
     mean = float(values.mean())
     if pairs < 2:
         return Estimate(mean, -limit, limit, 1.0, pairs)
-    margin = t_quantile(pairs) * _standard_error(values)
+    margin = t_quantile(pairs) * standard_error(values)
     worst = math.copysign(1, mean) * values - np.asarray(unplayed, dtype=float)
-    p_value = min(1.0, 2 * float(stdtr(pairs - 1, -worst.mean() / _standard_error(worst))))
+    p_value = min(1.0, 2 * float(stdtr(pairs - 1, -worst.mean() / standard_error(worst))))
     return Estimate(mean, max(-limit, mean - margin), min(limit, mean + margin), p_value, pairs)
 
 
@@ -52,13 +58,11 @@ def t_quantile(pairs: int) -> float:
     return float(stdtrit(pairs - 1, 1 - ERROR_RATE / 2))
 
 
-def _standard_error(scores: Floats) -> float:
+def standard_error(scores: Floats) -> float:
     residuals = np.add.reduceat(scores - scores.mean(), np.arange(0, len(scores), 2))
     pairs = len(residuals)
     variance = pairs / (pairs - 1) * float(residuals @ residuals) / len(scores) ** 2
-    # Equal scores, as in a clean sweep, do not prove that there is no spread. One trial going the other way moves
-    # a pair's mean by 1, so pairs are taken to spread by at least that.
-    return math.sqrt(max(variance, 1 / pairs))
+    return math.sqrt(max(variance, LEAST_VARIANCE / pairs))
 
 
 def verdicts(estimates: Sequence[Estimate]) -> list[Verdict]:

@@ -1,60 +1,112 @@
-"""A comparison in words and tables, for the terminal and the report alike."""
+"""A comparison in sentences, for the terminal and the page alike."""
 
-import csv
-import io
 from collections import Counter
+from collections.abc import Sequence
 
-from membot.comparison.analysis.results import Comparison, Finding
+from membot.comparison.analysis.findings import Finding
+from membot.comparison.analysis.results import Comparison
+from membot.comparison.analysis.sequential import FIRST_LOOK
 from membot.comparison.analysis.statistics import ERROR_RATE, MIN_PAIRS, Estimate
-from membot.text import columns, counted, join_words
+from membot.text import counted, join_words
 
 SOURCES = {
     "arena": "Played in MemBot's stand-in arena, not in Unreal Tournament 2004 itself.",
     "game": "Played on an Unreal Tournament 2004 server.",
 }
 RESULT_WORDS = {"better": "wins", "worse": "loses", "undecided": "undecided"}
+FEW_BOTS = 5  # with more, what is said of each two bots is said only of the leader
+_LONGEST_LIST = 70  # characters of names in a sentence, beyond which they are counted
 
 
 def interval(found: Estimate) -> str:
     return f"{found.low:+z.1f} to {found.high:+z.1f}"
 
 
+def size(comparison: Comparison) -> str:
+    """How much each match played."""
+    lengths = [len(match.runs) for match in comparison.matches]
+    least = f"{min(lengths):,} to " if min(lengths) < max(lengths) else ""
+    return f"{least}{counted(max(lengths), 'run')} of {counted(comparison.trials, 'trial')}"
+
+
+def listed_bots(comparison: Comparison) -> list[str]:
+    """The order of a table's rows: by rating, or else as given. Bots that finished no run come last."""
+    return sorted(comparison.ratings or comparison.bots, key=comparison.always_failed)
+
+
+def listed_findings(comparison: Comparison) -> list[Finding]:
+    places = {bot: place for place, bot in enumerate(listed_bots(comparison))}
+    return sorted(comparison.findings, key=lambda finding: places[finding.bot])
+
+
+def listed_differences(comparison: Comparison) -> list[Finding]:
+    """All the differences between a few bots, and the leader's among many."""
+    if len(comparison.bots) <= FEW_BOTS or comparison.round_robin:
+        return comparison.differences
+    leader = _ranked(comparison)[0]
+    return [finding for finding in comparison.differences if leader in (finding.bot, finding.other)]
+
+
+def cross_table(comparison: Comparison) -> dict[tuple[str, str], Finding]:
+    """Each match by its bot and opponent, and in a round robin from the other side too."""
+    mirrored = [finding.mirrored() for finding in comparison.findings if comparison.round_robin]
+    return {(finding.bot, finding.other): finding for finding in (*comparison.findings, *mirrored)}
+
+
+def forfeit_note(comparison: Comparison, label: str) -> str:
+    runs = comparison.forfeits[label]
+    return f"forfeited {counted(runs, 'run')}" if runs else ""
+
+
 def verdict_sentences(comparison: Comparison) -> list[str]:
     """The verdict on every match, wins first, and then the differences between bots that are decided."""
     if comparison.round_robin:
         return _round_robin_sentences(comparison)
-    opponent = comparison.matches[0].opponent
-    ranked = sorted(comparison.findings, key=lambda finding: -finding.estimate.mean)
-    better, worse, undecided = (
-        [finding.bot for finding in ranked if finding.verdict == verdict] for verdict in RESULT_WORDS
-    )
+    ranked, table = _ranked(comparison), cross_table(comparison)
     sentences = []
-    if better:
-        sentences.append(f"{join_words(better)} {'beat' if len(better) > 1 else 'beats'} {opponent}.")
-    if worse:
-        sentences.append(f"{join_words(worse)} {'lose' if len(worse) > 1 else 'loses'} to {opponent}.")
-    if undecided:
-        sentences.append(f"It is undecided whether {join_words(undecided, 'or')} is better or worse than {opponent}.")
-    decided = [found for found in comparison.differences if found.verdict == "better"]
-    for bot in (finding.bot for finding in ranked):
+    for verdict in RESULT_WORDS:
+        alike: dict[tuple[str, ...], list[str]] = {}  # bots, by the opponents that they have this verdict against
+        for bot in ranked:
+            if others := tuple(other for other in comparison.opponents if table[bot, other].verdict == verdict):
+                alike.setdefault(others, []).append(bot)
+        sentences += [_sentence(bots, verdict, others) for others, bots in alike.items()]
+    decided = [found for found in listed_differences(comparison) if found.verdict == "better"]
+    for bot in ranked:
         if outdone := [found.other for found in decided if found.bot == bot]:
-            sentences.append(f"{bot} does better than {join_words(outdone)}.")
+            sentences.append(f"{bot} does better than {_names(outdone)}.")
     return sentences
 
 
+def _ranked(comparison: Comparison) -> list[str]:
+    return sorted(comparison.bots, key=lambda bot: (comparison.always_failed(bot), -comparison.overall(bot).mean))
+
+
+def _sentence(bots: Sequence[str], verdict: str, others: Sequence[str]) -> str:
+    if verdict == "undecided":
+        which = join_words(bots, "or") if _are_few(bots) else f"each of {len(bots)} bots"
+        return f"It is undecided whether {which} is better or worse than {join_words(others, 'or')}."
+    one, several = ("beats", "beat") if verdict == "better" else ("loses to", "lose to")
+    return f"{_names(bots)} {several if len(bots) > 1 else one} {join_words(others)}."
+
+
+def _are_few(labels: Sequence[str]) -> bool:
+    return len(labels) < 3 or sum(map(len, labels)) <= _LONGEST_LIST
+
+
+def _names(labels: Sequence[str]) -> str:
+    return join_words(labels) if _are_few(labels) else f"{len(labels)} bots"
+
+
 def _round_robin_sentences(comparison: Comparison) -> list[str]:
-    beaten: dict[str, list[str]] = {bot: [] for bot in comparison.ratings}
-    undecided = []
-    for finding in comparison.findings:
-        if finding.verdict == "undecided":
-            undecided.append(f"{finding.bot} against {finding.other}")
-        elif finding.verdict == "better":
-            beaten[finding.bot].append(finding.other)
-        else:
-            beaten[finding.other].append(finding.bot)
-    sentences = [f"{bot} beats {join_words(losers)}." for bot, losers in beaten.items() if losers]
-    if not sentences:
+    bots, table = listed_bots(comparison), cross_table(comparison)
+    beaten = {bot: [other for other in bots if other != bot and table[bot, other].verdict == "better"] for bot in bots}
+    if not any(beaten.values()):
         return ["Every pairing is undecided."]
+    if len(bots) <= FEW_BOTS:
+        sentences = [f"{bot} beats {join_words(losers)}." for bot, losers in beaten.items() if losers]
+    else:
+        sentences = [f"{bots[0]} ranks first, and beats {len(beaten[bots[0]])} of the {len(bots) - 1} others."]
+    undecided = [f"{found.bot} against {found.other}" for found in comparison.findings if found.verdict == "undecided"]
     if undecided:
         which = join_words(undecided) if len(undecided) <= 3 else counted(len(undecided), "pairing")
         sentences.append(f"{which} {'are' if len(undecided) > 1 else 'is'} undecided.")
@@ -62,97 +114,34 @@ def _round_robin_sentences(comparison: Comparison) -> list[str]:
 
 
 def caution(comparison: Comparison) -> str:
-    """Why a verdict is undecided, where the figures alone would not say."""
+    """Why the runs ended or a verdict is undecided, where the figures alone would not say."""
     judged = comparison.findings + comparison.differences
-    if judged[0].estimate.pairs < MIN_PAIRS:
-        return f"A verdict needs more runs than this: give --runs {2 * MIN_PAIRS} or more."
-    if any(found.verdict == "undecided" and found.estimate.p_value < ERROR_RATE for found in judged):
+    undecided = [found for found in judged if found.verdict == "undecided"]
+    least = FIRST_LOOK if comparison.until_decided else MIN_PAIRS
+    if judged[0].estimate.pairs < least:
+        return f"A verdict needs more runs than this: give --runs {2 * least} or more."
+    if comparison.until_decided and undecided:
+        return f"--runs was reached with {len(undecided)} of {counted(len(judged), 'verdict')} open. Raise it to go on."
+    if comparison.until_decided:
+        return "Runs were added until every verdict was in, and the intervals allow for that."
+    if any(found.estimate.p_value < ERROR_RATE for found in undecided):
         return f"Verdicts allow for making {len(judged)} tests, so an interval can leave out zero and not decide."
     return ""
 
 
 def unfinished_sentence(comparison: Comparison) -> str:
-    statuses = Counter(run.status for _, _, run in comparison.unfinished)
-    if not statuses:
+    """How many runs did not finish, whose fault that was, and how they are scored."""
+    runs = [run for _, _, run in comparison.unfinished]
+    if not runs:
         return ""
     total = counted(sum(len(match.runs) for match in comparison.matches), "run")
-    return (
-        f"Of {total}, {join_words([f'{number} {status}' for status, number in statuses.items()])}. "
-        "Such a run scores the trials that it played. Verdicts count its other trials against the leader."
-    )
-
-
-def cross_table(comparison: Comparison) -> dict[tuple[str, str], Finding]:
-    """Each match of a round robin, seen from both sides."""
-    table = {}
-    for finding in comparison.findings:
-        found = finding.estimate
-        mirrored = Estimate(0 - found.mean, 0 - found.high, 0 - found.low, found.p_value, found.pairs)
-        verdict = finding.verdict
-        if verdict != "undecided":
-            verdict = "worse" if verdict == "better" else "better"
-        table[finding.bot, finding.other] = finding
-        table[finding.other, finding.bot] = Finding(finding.other, finding.bot, mirrored, verdict)
-    return table
-
-
-def as_text(comparison: Comparison) -> str:
-    """What `membot compare` prints."""
-    size = f"{counted(len(comparison.matches[0].runs), 'run')} of {counted(comparison.trials, 'trial')}"
-    if comparison.round_robin:
-        blocks = [f"Mean score of the row against the column, with its 95% interval, over {size}:"]
-        blocks += _round_robin_tables(comparison)
-    else:
-        rows = [_row(finding.bot, finding, RESULT_WORDS[finding.verdict]) for finding in comparison.findings]
-        blocks = [f"Score against {comparison.matches[0].opponent} over {size}:"]
-        blocks.append(_table(["bot", "mean", "95% interval", "verdict"], rows))
-    if comparison.differences:
-        rows = [_row(f"{found.bot} - {found.other}", found, found.verdict) for found in comparison.differences]
-        blocks.append(_table(["difference", "mean", "95% interval", "verdict"], rows))
-    closing = [*verdict_sentences(comparison), caution(comparison), unfinished_sentence(comparison)]
-    closing.append(SOURCES[comparison.server])
-    return "\n\n".join([*blocks, "\n".join(filter(None, closing))])
-
-
-def _row(name: str, finding: Finding, verdict: str) -> list[str]:
-    return [name, f"{finding.estimate.mean:+z.1f}", interval(finding.estimate), verdict]
-
-
-def _round_robin_tables(comparison: Comparison) -> list[str]:
-    table, bots = cross_table(comparison), list(comparison.ratings)
-    cross = [[bot, *("-" if bot == other else str(table[bot, other].estimate) for other in bots)] for bot in bots]
-    ratings = [
-        [bot, f"{rating.rating:+.0f}", "{:+.0f} to {:+.0f}".format(*rating.ci95) if rating.ci95 else "too few runs"]
-        for bot, rating in comparison.ratings.items()
-    ]
-    return [_table(["", *bots], cross), _table(["bot", "rating", "95% interval"], ratings)]
-
-
-def _table(header: list[str], rows: list[list[str]]) -> str:
-    return "\n".join(columns([header, *rows], "<" + ">" * (len(header) - 1)))
-
-
-def trials_csv(comparison: Comparison) -> str:
-    """A row for each trial. An unfinished run adds a last row with no outcome, so that no run is missing."""
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(["bot", "opponent", "run", "pair", "side", "seed", "map", "status", *_TRIAL_COLUMNS])
-    for match in comparison.matches:
-        for index, run in enumerate(match.runs):
-            names = _cell(match.bot), _cell(match.opponent)
-            head = [*names, index + 1, index // 2 + 1, run.side, run.seed, _cell(run.map), run.status]
-            score = 0
-            for trial, (outcome, end) in enumerate(zip(run.outcomes, run.trial_ends, strict=True), start=1):
-                score += outcome
-                writer.writerow([*head, trial, outcome, score, end])
-            if run.status != "finished":
-                writer.writerow([*head, len(run.outcomes) + 1, "", score, run.game_seconds])
-    return text.getvalue()
-
-
-_TRIAL_COLUMNS = ["trial", "outcome", "score", "game_seconds"]
-
-
-def _cell(text: str) -> str:
-    """Spreadsheets run a cell that starts like a formula; a leading apostrophe keeps it text."""
-    return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+    statuses = [f"{number} {status}" for status, number in Counter(run.status for run in runs).items()]
+    sentences = [f"Of {total}, {join_words(statuses)}."]
+    if forfeits := [f"{label} forfeited {number}" for label, number in comparison.forfeits.items()]:
+        sentences.append(f"{join_words(forfeits)}: the trials not played count against the side that failed.")
+    if not all(run.forfeited_by for run in runs):
+        sentences.append(
+            "A run that no one side forfeited scores the trials that it played, "
+            "and verdicts count the others against the leader."
+        )
+    return " ".join(sentences)

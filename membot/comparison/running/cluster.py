@@ -1,16 +1,21 @@
 """Plays jobs on a Dask cluster. Each task starts the same worker process as a local comparison does."""
 
 import time
-from collections.abc import Generator, Sequence
+from collections.abc import Generator, Iterator
+from contextlib import suppress
 from importlib import import_module
 from importlib.util import find_spec
+from itertools import islice
 from queue import Empty, SimpleQueue
 from typing import Any
+from uuid import uuid4
 
 import structlog
 
-from membot.comparison.running.jobs import Job, code_digest
-from membot.comparison.running.pool import JobResult, Worker
+from membot.comparison.running.code_digest import code_digest
+from membot.comparison.running.jobs import Job, JobResult
+from membot.comparison.running.playing import play_job
+from membot.comparison.running.process import Worker
 from membot.errors import FailureError, UsageError
 
 CONNECT_SECONDS = 10
@@ -22,7 +27,7 @@ def require_dask() -> None:
         raise UsageError('--scheduler needs Dask, which is not installed. Add it with: pip install "membot[dask]"')
 
 
-def play_on_cluster(jobs: Sequence[Job], address: str) -> Generator[JobResult]:
+def play_on_cluster(jobs: Iterator[Job], address: str) -> Generator[JobResult]:
     """Yield each job's result as it ends. Dask gives a lost worker's jobs to the others."""
     distributed: Any = import_module("distributed")
     try:
@@ -32,34 +37,37 @@ def play_on_cluster(jobs: Sequence[Job], address: str) -> Generator[JobResult]:
             f"No Dask scheduler answers at {address} ({error}). Give the address that `dask scheduler` prints."
         ) from None
     with client:
-        ended: SimpleQueue[Any] = SimpleQueue()
-        futures = set(client.map(_play, jobs, digest=code_digest(), pure=False, key="membot-run"))
-        for future in futures:
-            future.add_done_callback(ended.put)
-        while futures:
-            try:
-                future = _next_ended(client, ended)
-                played = future.result()
-            except Exception as error:
-                raise FailureError(f"The Dask cluster at {address} could not play a run: {error}") from None
-            futures.remove(future)
-            future.release()
-            yield played
-
-
-def _next_ended(client: Any, ended: SimpleQueue[Any]) -> Any:
-    idle_since = None
-    while True:
         try:
-            return ended.get(timeout=2)
-        except Empty:
-            if client.nthreads():
-                idle_since = None
-            elif idle_since is None:
-                idle_since = time.monotonic()
-                structlog.get_logger().warning("waiting for a Dask worker", at_most_seconds=NO_WORKER_SECONDS)
-            elif time.monotonic() - idle_since > NO_WORKER_SECONDS:
-                raise FailureError("it has no workers. Start some with `dask worker`.") from None
+            yield from _results(client, jobs)
+        except UsageError:
+            raise
+        except Exception as error:
+            raise FailureError(f"The Dask cluster at {address} could not play a run: {error}") from None
+
+
+def _results(client: Any, jobs: Iterator[Job]) -> Iterator[JobResult]:
+    """Keeps more runs submitted than the cluster has threads, which is what tells an adaptive one to grow."""
+    ended: SimpleQueue[Any] = SimpleQueue()
+    futures: set[Any] = set()
+    last_worked, warned = time.monotonic(), False
+    while True:
+        threads = sum(client.nthreads().values())
+        for job in islice(jobs, max(0, 2 * max(threads, 1) - len(futures))):
+            futures.add(future := client.submit(_play, job, code_digest(), key=f"membot-run-{uuid4().hex}"))
+            future.add_done_callback(ended.put)
+        if not futures:
+            return
+        if threads:
+            last_worked, warned = time.monotonic(), False
+        elif time.monotonic() - last_worked > NO_WORKER_SECONDS:
+            raise FailureError("it has no workers. Start some with `dask worker`.")
+        elif not warned:
+            warned = True
+            structlog.get_logger().warning("waiting for a Dask worker", at_most_seconds=NO_WORKER_SECONDS)
+        with suppress(Empty):
+            futures.remove(future := ended.get(timeout=2))
+            yield future.result()
+            future.release()
 
 
 def _play(job: Job, digest: str) -> JobResult:
@@ -67,6 +75,6 @@ def _play(job: Job, digest: str) -> JobResult:
         raise FailureError("a worker has another version of MemBot. Install the same one on every machine.")
     worker = Worker()
     try:
-        return worker.play(job)
+        return play_job(worker, job)
     finally:
         worker.close()

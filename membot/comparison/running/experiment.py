@@ -1,90 +1,131 @@
 """Turns a configuration into the jobs of a comparison, checking all that can be checked before play."""
 
+import json
 import platform
-import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 import membot
 from arena import RULES_VERSION
+from bot import MatchSettings, Settings
+from bot.keys import keys_of
+from gamebots_client import ServerKind
 from mapdata import BUNDLED
-from membot.bots.naming import BotFactory, to_settings
-from membot.comparison.running.jobs import Entrant, Job, MapSource, code_digest, enter, read_map
-from membot.config.schema import CompareConfig, Config, password_of, split_address
+from membot.bots.spec import BotSpec
+from membot.comparison.analysis.results import SweepPoint
+from membot.comparison.running.code_digest import code_digest
+from membot.comparison.running.contestants import Contestant
+from membot.comparison.running.jobs import FileKind, Job, MapSource, is_program, run_name
+from membot.comparison.running.lineup import Bots, Fixture, Lineup, line_up
+from membot.config.compare import CompareConfig
+from membot.config.fields import split_address
+from membot.config.schema import Config, password_of
 from membot.errors import UsageError
-from membot.matches.plan import ServerKind, plan_runs
+from membot.matches.plan import RunPlan, plan_runs
 
 if TYPE_CHECKING:
     from membot.matches.on_server import ServerAddress
 
-Bots = Sequence[str | BotFactory] | Mapping[str, str | BotFactory]
-
-# Keys that say where and how fast the runs are played and saved. They are no part of the results.
+MOST_RUNS_UNTIL_DECIDED = 200  # unless --runs says otherwise
+# Keys that say where the runs are played and saved. They are no part of the results.
 _LOGISTICS = {"password", "jobs", "scheduler", "out"}
+# Keys that may change while a comparison's saved runs are kept. The contestants are checked in place of the last three.
+_RESUMABLE = {"runs", "until_decided", "hang_seconds", "control_port", "bots", "against", "sweep"}
 
 
 @dataclass(frozen=True)
 class Experiment:
-    matches: list[list[Job]]
-    server: ServerKind
+    options: CompareConfig
+    lineup: Lineup
+    plans: list[RunPlan]
+    maps: list[MapSource]
+    server: "ServerAddress | None"
+    server_kind: ServerKind
     settings: dict[str, Any]
     """A configuration that plays it again."""
-    versions: dict[str, str]
-    setup: dict[str, Any]
-    """Everything that decides the outcomes. Saved runs are reused only if this is the same."""
 
     @property
-    def jobs(self) -> list[Job]:
-        """Run by run across the matches, so that every bot gets going at once, and a live server's drift is shared."""
-        return [job for jobs in zip(*self.matches, strict=True) for job in jobs]
+    def fixtures(self) -> list[Fixture]:
+        return self.lineup.fixtures
+
+    @property
+    def contestants(self) -> list[Contestant]:
+        return [contestant for fixture in self.fixtures for contestant in (fixture.bot, fixture.opponent)]
+
+    @property
+    def sweep(self) -> dict[str, SweepPoint]:
+        return {each.label: each.point for each in self.contestants if each.point}
+
+    @property
+    def notes(self) -> list[str]:
+        return list(dict.fromkeys(note for source in self.maps for note in source.notes))
+
+    @property
+    def versions(self) -> dict[str, str]:
+        return _our_versions() | {"Python": platform.python_version(), "NumPy": np.__version__}
+
+    @property
+    def setup(self) -> dict[str, Any]:
+        """Everything that decides the outcomes. Saved runs are reused only if this is the same."""
+        setup = {key: value for key, value in self.settings["compare"].items() if key not in _RESUMABLE}
+        setup |= self.settings["settings"] | _our_versions()
+        setup |= {"map": [source.digest for source in self.maps], "played in": self.server_kind}
+        bots = {fixture.bot.label: fixture.bot.digest for fixture in self.fixtures}
+        opponents = {fixture.opponent.label: fixture.opponent.digest for fixture in self.fixtures}
+        setup |= {"bots": list(bots), "against": list(opponents)}
+        setup |= {f"bot {label}": digest for label, digest in bots.items()}
+        return setup | {f"opponent {label}": digest for label, digest in opponents.items()}
+
+    def job(self, fixture: Fixture, index: int) -> Job:
+        options, plan = self.options, self.plans[index]
+        wanted: dict[FileKind, bool] = {
+            "recording": options.record,
+            "viewer": options.record and index < 2 * len(self.maps) and plan.side == 0,
+            "bot memory": options.save_memories,
+            "opponent memory": options.save_memories and options.round_robin,
+        }
+        return Job(
+            name=run_name(fixture.name, index),
+            sides={"bot": fixture.bot.for_run(index), "opponent": fixture.opponent.for_run(index)},
+            plan=plan,
+            map=next(source for source in self.maps if source.name == plan.map),
+            files=frozenset(kind for kind in wanted if wanted[kind]),
+            hang_seconds=options.hang_seconds,
+            speed=options.speed,
+            server=self.server,
+            server_kind=self.server_kind,
+        )
 
 
-def prepare(config: Config, bots: Bots | None = None, against: str | BotFactory | None = None) -> Experiment:
-    """`bots` and `against` stand in for the configuration's, which can only be names."""
-    options = config.compare
+def prepare(config: Config, bots: Bots | None = None, against: Bots | None = None) -> Experiment:
+    """`bots` and `against` stand in for the configuration's, which can only be text."""
+    options, shared = config.compare, config.settings
+    if options.until_decided and "runs" not in options.model_fields_set:
+        options = options.model_copy(update={"runs": MOST_RUNS_UNTIL_DECIDED})
     _check_combination(options)
-    entrants, pairings = _pair_up(options, options.bots if bots is None else bots, against)
-    server, kind = _reach_server(options)
     maps = _maps(options)
+    lineup = line_up(options, shared, bots, against)
+    _check_shared(shared, lineup)
+    _check_programs(options, lineup)
+    server, kind = _reach_server(options)
     damage = {1: options.scale_damage} if options.scale_damage else {}
     damage |= {change.trial: change.scale_damage for change in options.damage_schedule}
-    shared = {"trials": options.trials, "damage": damage, "stall_seconds": options.stall_seconds}
-    plans = plan_runs(options.runs, [source.name for source in maps], options.seed, **shared)
-    by_name = {source.name: source for source in maps}
-    matches = [
-        [
-            Job(
-                name=f"{stem}-{index + 1:03}",
-                bot=bot,
-                opponent=opponent,
-                plan=plan,
-                map=by_name[plan.map],
-                settings=to_settings(config.settings),
-                hang_seconds=options.hang_seconds,
-                record=options.record,
-                make_page=options.record and index < 2 * len(maps) and plan.side == 0,
-                server=server,
-                server_kind=kind,
-            )
-            for index, plan in enumerate(plans)
-        ]
-        for (bot, opponent), stem in zip(pairings, _file_stems(pairings, options.round_robin), strict=True)
-    ]
+    each_run = {"trials": options.trials, "damage": damage, "stall_seconds": options.stall_seconds}
+    plans = plan_runs(options.runs, [source.name for source in maps], options.seed, **each_run)
+    opponents = lineup.texts["against"]
+    chosen = options.model_dump(mode="json", exclude=_LOGISTICS) | {"bots": lineup.texts["bots"]}
+    chosen["against"] = opponents[0] if len(opponents) == 1 else opponents or None
+    settings = {
+        "settings": json.loads(json.dumps({key.name: key.default for key in keys_of(shared)})),
+        "compare": chosen,
+    }
+    return Experiment(options, lineup, plans, maps, server, kind, settings)
 
-    chosen = options.model_dump(mode="json", exclude=_LOGISTICS) | {"bots": [each.label for each in entrants]}
-    chosen["against"] = None if options.round_robin else pairings[0][1].label
-    settings = {"settings": config.settings.model_dump(mode="json"), "compare": chosen}
-    versions = {"membot": membot.__version__, "arena rules": str(RULES_VERSION), "code": code_digest()}
-    setup = {key: value for key, value in chosen.items() if key not in ("runs", "hang_seconds", "control_port")}
-    setup |= settings["settings"] | versions | {"map": [source.digest for source in maps], "played in": kind}
-    setup |= {f"bot {bot.label}": bot.digest for bot, _ in pairings}
-    setup |= {f"opponent {opponent.label}": opponent.digest for _, opponent in pairings}
-    libraries = {"Python": platform.python_version(), "NumPy": np.__version__}
-    return Experiment(matches, kind, settings, versions | libraries, setup)
+
+def _our_versions() -> dict[str, str]:
+    return {"membot": membot.__version__, "arena rules": str(RULES_VERSION), "code": code_digest()}
 
 
 def _check_combination(options: CompareConfig) -> None:
@@ -92,6 +133,12 @@ def _check_combination(options: CompareConfig) -> None:
         raise UsageError("A live server plays one run at a time. Give --server or --scheduler, not both.")
     if options.server and (options.scale_damage or options.damage_schedule):
         raise UsageError("A live server's damage cannot be scaled from here. Leave out --server, or the scaling.")
+    last = max(map(options.map.index, options.map), default=0)
+    if options.runs <= 2 * last:
+        raise UsageError(
+            f"Each pair of runs takes one map, so {options.runs} runs would never reach {options.map[last]}. "
+            f"Give --runs {2 * last + 2} or more, or fewer maps."
+        )
     for change in options.damage_schedule:
         if change.trial > options.trials:
             raise UsageError(
@@ -102,23 +149,25 @@ def _check_combination(options: CompareConfig) -> None:
             raise UsageError("scale_damage and damage_schedule both set the damage for trial 1. Keep one.")
 
 
-def _pair_up(
-    options: CompareConfig, bots: Bots, against: str | BotFactory | None
-) -> tuple[list[Entrant], list[tuple[Entrant, Entrant]]]:
-    entrants = [enter(bot, name) for name, bot in bots.items()] if isinstance(bots, Mapping) else [*map(enter, bots)]
-    labels = [entrant.label for entrant in entrants]
-    if not labels:
-        raise UsageError("Name at least one bot.")
-    if repeated := [name for name in labels if labels.count(name) > 1]:
-        raise UsageError(f"{repeated[0]} is named twice. Name it once; to play it against itself, use --against.")
-    opponent = enter(against or options.against)
-    if not options.round_robin:
-        return entrants, [(entrant, opponent) for entrant in entrants]
-    if (against or "against" in options.model_fields_set) and opponent.label not in labels:
-        entrants.append(opponent)
-    if len(entrants) < 2:
-        raise UsageError("A round robin needs two bots or more, as in: compare --round-robin advancebot rlbot membot")
-    return entrants, list(combinations(entrants, 2))
+def _check_shared(shared: Settings, lineup: Lineup) -> None:
+    """A BotSpec brings its own settings, which must not tilt the match."""
+    for contestant in (side for fixture in lineup.fixtures for side in (fixture.bot, fixture.opponent)):
+        if isinstance(spec := contestant.specs[0], BotSpec):
+            for key in keys_of(MatchSettings()):
+                if getattr(spec.settings, key.name) != getattr(shared, key.name):
+                    raise UsageError(
+                        f"Both sides of a fair match share `{key.name}`, and {contestant.label} has its own. "
+                        "Give compare the same `settings`."
+                    )
+
+
+def _check_programs(options: CompareConfig, lineup: Lineup) -> None:
+    sides = [side for fixture in lineup.fixtures for side in (fixture.bot, fixture.opponent)]
+    any_program = any(is_program(side.specs[0]) for side in sides)
+    if any_program and options.server:
+        raise UsageError("A program plays in an arena of its own. Leave out --server, or the program.")
+    if options.speed != 1 and not any_program:
+        raise UsageError("--speed paces runs with an exec: program; others go as fast as they can. Leave it out.")
 
 
 def _reach_server(options: CompareConfig) -> tuple["ServerAddress | None", ServerKind]:
@@ -134,18 +183,8 @@ def _reach_server(options: CompareConfig) -> tuple["ServerAddress | None", Serve
 def _maps(options: CompareConfig) -> list[MapSource]:
     if options.server:
         return [MapSource(name) for name in options.map or [""]]
-    maps = [read_map(name) for name in options.map or BUNDLED]
+    maps = [MapSource.read(name) for name in options.map or BUNDLED]
     names = [source.name for source in set(maps)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two different maps are named {repeated[0]}. Rename one, so that results tell them apart.")
     return maps
-
-
-def _file_stems(pairings: list[tuple[Entrant, Entrant]], round_robin: bool) -> list[str]:
-    """Names that every file system takes and keeps apart."""
-
-    def stem(entrant: Entrant) -> str:
-        return re.sub(r"[^a-z0-9+_]+", "_", entrant.label.rpartition(":")[2].lower())[:40]
-
-    stems = [f"{stem(bot)}-vs-{stem(opponent)}" if round_robin else stem(bot) for bot, opponent in pairings]
-    return [name if stems.count(name) == 1 else f"{name}-{number}" for number, name in enumerate(stems, start=1)]

@@ -1,38 +1,95 @@
 """The folder that a comparison is saved in, run by run, and resumed from."""
 
-import itertools
 import json
-import os
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import filelock
 import msgspec
 
-from membot.comparison.analysis.results import FORMAT_VERSION
-from membot.comparison.running.pool import JobResult
-from membot.errors import UsageError
+from membot.comparison.running.jobs import JobResult
+from membot.errors import FailureError, UsageError
+from membot.files import numbered_paths
 from membot.matches.plan import Run
+from memory.files import write_atomically
 
+SETUP_VERSION = 2
 SETUP = "setup.json"
-RESULTS, TRIALS, REPORT = OUTPUTS = ("results.json", "trials.csv", "report.html")
-_RUN_FILES = ("runs/{}.json", "recordings/{}.rec.gz", "viewers/{}.html")
+RESULTS, TRIALS, REPORT = "results.json", "trials.csv", "report.html"
+_RUN_FILES = {
+    "run": "runs/{}.json",
+    "recording": "recordings/{}.rec.gz",
+    "viewer": "viewers/{}.html",
+    "bot memory": "memories/{}.memory",
+    "opponent memory": "memories/{}.opponent.memory",
+    "bot output": "output/{}.log",
+    "opponent output": "output/{}.opponent.log",
+}
 _CURE = "Give another --out, or --overwrite to discard them."
 
 
-class Folder:
-    """`setup` says what decides the outcomes, and `names` which runs are wanted. More runs may be added later."""
+class Setup(msgspec.Struct):
+    """The content of setup.json."""
 
-    def __init__(self, path: Path, setup: Mapping[str, Any], names: list[str]) -> None:
+    version: int
+    setup: dict[str, Any]
+    """What decides the outcomes."""
+    matches: list[str] = []
+    """How the names of each match's files begin."""
+    outputs: dict[str, str] = {}
+    """The digest of each output as it was last written."""
+
+
+def read_setup(folder: Path) -> Setup | None:
+    """None if the file is missing or damaged."""
+    try:
+        saved = json.loads((folder / SETUP).read_bytes())
+        newer = saved["version"] > SETUP_VERSION
+        if saved["version"] == 1:  # it named every run
+            saved["matches"] = list(dict.fromkeys(str(name).rpartition("-")[0] for name in saved["runs"]))
+        if not newer:
+            return msgspec.convert(saved, Setup)
+    except (FileNotFoundError, ValueError, KeyError, TypeError, msgspec.ValidationError):
+        return None
+    raise UsageError(f"{folder} holds results from a newer MemBot. Upgrade, or give another --out.")
+
+
+def read_run(folder: Path, name: str, trials: int) -> Run | None:
+    """None if that run has not been saved."""
+    file = folder / _RUN_FILES["run"].format(name)
+    try:
+        run = msgspec.json.decode(file.read_bytes(), type=Run)
+        check_run(run, trials)
+    except FileNotFoundError:
+        return None
+    except (msgspec.DecodeError, ValueError) as error:
+        raise UsageError(f"{file} is damaged ({error}). Delete it, and compare will play that run again.") from None
+    return run
+
+
+def check_run(run: Run, trials: int) -> None:
+    played = len(run.outcomes)
+    if len(run.trial_ends) != played or len(run.trial_details) not in (0, played):
+        raise ValueError(f"it has {played} outcomes, and another number of trial_ends or trial_details")
+    if played > trials or (run.status == "finished" and played < trials):
+        raise ValueError(f"it has {played} outcomes, in a run of {trials} trials")
+    if not set(run.outcomes) <= {1, -1}:
+        raise ValueError("an outcome is neither 1 nor -1")
+
+
+class Folder:
+    """`setup` says what decides the outcomes, and `matches` how the runs' files are named."""
+
+    def __init__(self, path: Path, setup: Mapping[str, Any], matches: list[str]) -> None:
         self.path = path
-        self._setup = json.loads(json.dumps(setup))
-        self._names = names
+        self._saved = Setup(SETUP_VERSION, json.loads(json.dumps(setup)), matches)
 
     @contextmanager
     def opened(self, overwrite: bool) -> Iterator[None]:
-        """Hold the folder, having made sure that whatever is in it belongs to this comparison."""
+        """Holds the folder, having made sure that whatever is in it belongs to this comparison."""
         if self.path.exists() and not self.path.is_dir():
             raise UsageError(f"{self.path} is a file. Give --out a folder.")
         self.path.mkdir(parents=True, exist_ok=True)
@@ -45,97 +102,102 @@ class Folder:
             if overwrite:
                 self._discard()
             self._check()
-            content = {"version": FORMAT_VERSION, "setup": self._setup, "runs": self._names}
-            self.write(SETUP, json.dumps(content, indent=1).encode())
             yield
         finally:
             lock.release()
 
-    def saved_runs(self) -> dict[str, Run]:
-        """The runs that need not be played again. One that crashed or hung gets another try."""
-        runs = {}
-        for name in self._names:
-            file = self.path / _RUN_FILES[0].format(name)
-            if file.exists():
-                try:
-                    runs[name] = msgspec.json.decode(file.read_bytes(), type=Run)
-                except msgspec.DecodeError as error:
-                    raise UsageError(f"{file} is damaged ({error}). Delete it to play that run again.") from None
-        return {name: run for name, run in runs.items() if run.status in ("finished", "stalled")}
+    def saved_runs(self, names: Collection[str], trials: int) -> dict[str, Run]:
+        """Those of the named runs that need not be played again. One that crashed or hung gets another try."""
+        runs = {name: read_run(self.path, name, trials) for name in names}
+        return {name: run for name, run in runs.items() if run and run.status in ("finished", "stalled")}
 
     def save(self, played: JobResult) -> None:
         """The run's own file comes last, so that its presence means that all of the run is there."""
-        result, recording, page = (pattern.format(played.name) for pattern in _RUN_FILES)
-        if played.recording:
-            self.write(recording, played.recording)
-            played.run.recording = recording
-        if played.page:
-            self.write(page, played.page)
-            played.run.viewer = page
-        for output in OUTPUTS:  # they are out of date now
-            (self.path / output).unlink(missing_ok=True)
-        self.write(result, msgspec.json.encode(played.run))
+        run, paths = played.run, {kind: pattern.format(played.name) for kind, pattern in _RUN_FILES.items()}
+        for kind, content in played.files.items():
+            self.write(paths[kind], content)
+        for role, text in run.output.items():
+            self.write(paths[f"{role} output"], text.encode())
+        run.output = {role: paths[f"{role} output"] for role in run.output}
+        run.recording = paths["recording"] if "recording" in played.files else None
+        run.viewer = paths["viewer"] if "viewer" in played.files else None
+        self.write(paths["run"], msgspec.json.encode(run))
+
+    def forget(self, name: str) -> None:
+        """Deletes a run."""
+        for pattern in _RUN_FILES.values():
+            (self.path / pattern.format(name)).unlink(missing_ok=True)
+
+    @property
+    def outputs(self) -> Mapping[str, str]:
+        """The digest of each output as it was last written."""
+        return self._saved.outputs
+
+    def note_outputs(self, digests: Mapping[str, str]) -> None:
+        if not digests.items() <= self._saved.outputs.items():
+            self._saved.outputs |= digests
+            self._write_setup()
 
     def write(self, name: str, content: bytes) -> None:
-        """Write a file whole or not at all."""
+        """Writes a file whole or not at all."""
         target = self.path / name
-        target.parent.mkdir(exist_ok=True)
-        partial = self.path / ".partial"
-        with partial.open("wb") as file:
-            file.write(content)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(target)
-
-    def _read_setup(self) -> tuple[dict[str, Any], list[str]] | None:
         try:
-            saved = json.loads((self.path / SETUP).read_bytes())
-            if saved["version"] > FORMAT_VERSION:
-                raise UsageError(f"{self.path} holds results from a newer MemBot. Upgrade, or give another --out.")
-            return dict(saved["setup"]), [Path(name).name for name in saved["runs"]]
-        except UsageError:
-            raise
-        except (FileNotFoundError, ValueError, KeyError, TypeError):
-            return None
+            target.parent.mkdir(exist_ok=True)
+            write_atomically(target, content)
+        except OSError as error:
+            cure = "Close any program that has it open" if isinstance(error, PermissionError) else "Free some space"
+            raise FailureError(
+                f"Cannot write {target}: {error.strerror}. {cure}, and give the same command with --out {self.path}. "
+                "The runs saved so far are kept."
+            ) from None
 
-    def _existing(self, names: list[str]) -> list[Path]:
-        files = [SETUP, *OUTPUTS, *(pattern.format(name) for name in names for pattern in _RUN_FILES)]
-        return [self.path / file for file in files if (self.path / file).exists()]
+    def _write_setup(self) -> None:
+        self.write(SETUP, msgspec.json.format(msgspec.json.encode(self._saved), indent=1))
+
+    def _existing(self, earlier: Setup | None = None) -> list[Path]:
+        """The files that this comparison would write and that an earlier one wrote, the setup first."""
+        earlier = earlier or self._saved
+        outputs = [name for name in earlier.outputs if re.fullmatch(r"(figures/)?[\w-]+\.\w+", name)]
+        files = [self.path / name for name in dict.fromkeys([SETUP, RESULTS, TRIALS, REPORT, *outputs])]
+        wanted = {*self._saved.matches, *earlier.matches}
+        for pattern in _RUN_FILES.values():
+            folder, _, suffix = pattern.partition("/{}")
+            for file in (self.path / folder).glob(f"*{suffix}"):
+                if (name := re.fullmatch(r"(.+)-\d{3,}", file.name.removesuffix(suffix))) and name[1] in wanted:
+                    files.append(file)
+        return [file for file in files if file.exists()]
 
     def _check(self) -> None:
-        saved = self._read_setup()
+        saved = read_setup(self.path)
         if saved is None:
-            if existing := self._existing(self._names):
+            if existing := self._existing():
                 raise UsageError(
-                    f"{self.path} holds files such as {existing[0].name} that would be replaced, "
-                    f"and no {SETUP} that says what they are. {_CURE}"
+                    f"{self.path} holds files such as {existing[-1].name} that would be replaced, "
+                    f"and no sound {SETUP} that says what they are. {_CURE}"
                 )
+            self._write_setup()
             return
-        setup, names = saved
-        changes = [
-            f"{key} was {setup.get(key)}, is now {self._setup.get(key)}"
-            for key in setup | self._setup
-            if setup.get(key) != self._setup.get(key)
-        ]
-        if not changes and not set(names) <= set(self._names):
-            changes = [f"it was started with {len(names)} runs in all, and now has only {len(self._names)}"]
-        if changes:
+        if saved.version < SETUP_VERSION:
+            raise UsageError(
+                f"{self.path} holds results that an earlier MemBot played, which this one cannot add to. "
+                f"membot.open_results reads them. {_CURE}"
+            )
+        was, now = saved.setup, self._saved.setup
+        if changed := [key for key in was | now if was.get(key) != now.get(key)]:
+            changes = [f"{key} was {was.get(key)}, is now {now.get(key)}" for key in changed]
             raise UsageError("\n  ".join([f"{self.path} holds results from other settings:", *changes]) + f"\n{_CURE}")
+        self._saved.outputs = saved.outputs
 
     def _discard(self) -> None:
-        """Delete what comparisons write, and nothing else. The setup goes last, in case this is interrupted."""
-        saved = self._read_setup()
-        for file in reversed(self._existing(list({*self._names, *(saved[1] if saved else [])}))):
+        """Deletes what comparisons write, and nothing else. The setup goes last, in case this is interrupted."""
+        for file in reversed(self._existing(read_setup(self.path))):
             file.unlink()
 
 
 def fresh_folder() -> Path:
-    """Make the first of results, results-2, ... that does not exist."""
-    for number in itertools.count(1):
-        path = Path("results" if number == 1 else f"results-{number}")
-        try:
-            path.mkdir()
-        except FileExistsError:
-            continue
-        break
-    return path
+    """Makes the first of results, results-2, ... that does not exist."""
+    paths = numbered_paths("results")
+    while True:
+        with suppress(FileExistsError):
+            (path := next(paths)).mkdir()
+            return path

@@ -1,35 +1,22 @@
 import csv
 import io
 import json
-import shlex
 
 import pytest
 
-from membot.cli.main import main
+from bot.knowledge import read_knowledge
 from membot.comparison.analysis.knowledge import weapon_map
-from membot.comparison.analysis.results import Comparison, Pairing
-from membot.comparison.report.page import CONFIG_NAME, render_report, reproduction
-from membot.comparison.report.summary import trials_csv
-from membot.config.schema import load_config
+from membot.comparison.analysis.results import SweepPoint
+from membot.comparison.report.page import render_report
+from membot.comparison.report.trials_csv import trials_csv
 from membot.errors import UsageError
-from membot.matches.plan import Run
+from tests.support.comparisons import comparison, match
 
 HOSTILE = "=<script>alert(1)</script>$x^$"
 
 
-def match(bot, opponent, outcomes, runs=8, **fields):
-    ends = [float(trial) for trial in range(len(outcomes))]
-    fields = {"map": "DM-A", "outcomes": outcomes, "trial_ends": ends} | fields
-    return Pairing(bot, opponent, 10, [Run(seed=index // 2, side=index % 2, **fields) for index in range(runs)])
-
-
-def settings_of(config):
-    options = config.compare.model_dump(mode="json", exclude={"password", "jobs", "scheduler", "out"})
-    return {"settings": config.settings.model_dump(mode="json"), "compare": options}
-
-
-def comparison(*matches, server="arena", **options):
-    return Comparison(list(matches), server, settings_of(load_config(compare=options)), {"membot": "1"})
+def rows_of(result):
+    return list(csv.DictReader(io.StringIO(trials_csv(result))))
 
 
 def test_windows_and_paired_differences():
@@ -44,7 +31,7 @@ def test_windows_and_paired_differences():
         learner.minus(match("b", "x", [1] * 10, runs=6))
 
 
-def test_the_verdict_is_in_words_and_says_where_it_was_played():
+def test_the_verdict_is_in_words_and_says_where_it_was_played(no_figures):
     result = comparison(match("a", "x", [-1] * 10), match("b", "x", [1] * 10), match("c", "x", [1, -1] * 5))
     for text in (str(result), render_report(result)):
         assert text.index("b beats x.") < text.index("a loses to x.") < text.index("undecided whether c")
@@ -53,7 +40,7 @@ def test_the_verdict_is_in_words_and_says_where_it_was_played():
     assert "Real game results" in render_report(comparison(match("a", "x", [1] * 10), server="game"))
 
 
-def test_a_round_robin_is_rated_in_order():
+def test_a_round_robin_is_rated_in_order(no_figures):
     matches = match("a", "b", [-1] * 9 + [1]), match("a", "c", [1] * 8 + [-1] * 2), match("b", "c", [1] * 10)
     result = comparison(*matches, round_robin=True)
     assert list(json.loads(json.dumps(result.to_json()))["ratings"]) == ["b", "a", "c"]
@@ -70,12 +57,14 @@ def test_a_users_text_stays_text():
         "changes": [{"trial": 1, "what": HOSTILE}],
     }
     broken = match(HOSTILE, HOSTILE, [1], map=HOSTILE, status="crashed", detail=HOSTILE, knowledge=knowledge)
-    result = comparison(broken, bots=[HOSTILE], damage_schedule=[{"trial": 2}])
+    sweep = {HOSTILE: SweepPoint(HOSTILE, {HOSTILE: HOSTILE, "shift": "-0.5"})}
+    result = comparison(broken, bots=[HOSTILE], damage_schedule=[{"trial": 2}], sweep=sweep)
     page = render_report(result)
     assert "<script" not in page
     assert "Of 8 runs, 8 crashed." in page
-    rows = list(csv.DictReader(io.StringIO(trials_csv(result))))
-    assert {row[key] for row in rows for key in ("bot", "opponent", "map")} == {"'" + HOSTILE}
+    rows = rows_of(result)
+    assert {row[key] for row in rows for key in ("bot", "opponent", "map", "'" + HOSTILE)} == {"'" + HOSTILE}
+    assert rows[0]["shift"] == "-0.5"
     assert [(row["trial"], row["outcome"], row["status"]) for row in rows[:2]] == [
         ("1", "1", "crashed"),
         ("2", "", "crashed"),
@@ -95,19 +84,92 @@ def test_the_report_marks_changes_and_detections():
 def test_the_heat_map_weighs_by_seconds_of_fire_in_each_band():
     first = {"weapons": [{"weapon": "w", "low": 200, "high": 400, "value": 10, "seconds": 6}]}
     second = {"weapons": [{"weapon": "w", "low": 100, "high": 100, "value": 50, "seconds": 1}]}
-    near, middle, *rest = weapon_map([first, second])["w"]
+    near, middle, *rest = weapon_map([read_knowledge(first), read_knowledge(second)])["w"]
     assert (near.mean, near.weight, middle.mean, middle.weight) == (20, 4, 10, 3)
     assert not any(cell.weight for cell in rest)
 
 
-def test_the_reports_command_gives_the_same_settings(tmp_path, monkeypatch):
-    options = {"bots": ["my bot.py:A", "rlbot++"], "runs": 3, "map": ["a", "b"], "scale_damage": {"minigun": 0.3}}
-    options |= {"record": True, "stall_seconds": 5, "damage_schedule": [{"trial": 4, "scale_damage": {"minigun": 2}}]}
-    wanted = load_config(settings={"preset": "paper", "skill": 3}, compare=options)
-    command, text = reproduction(settings_of(wanted))
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / CONFIG_NAME).write_text(text)
-    monkeypatch.setattr("membot.logs.configure_logging", lambda *_: None)
-    monkeypatch.setattr("membot.comparison.runner.run_comparison", lambda config: exit(config == wanted and 7))
-    with pytest.raises(SystemExit, match="7"):
-        main(shlex.split(command)[1:])
+@pytest.mark.parametrize(("side", "sign"), [("bot", -1), ("opponent", 1)])
+def test_the_trials_not_played_count_against_the_side_that_failed(side, sign):
+    result = comparison(match("a", "x", [-sign] * 2, status="hung", forfeited_by=side))
+    found = result.findings[0]
+    assert (found.estimate.mean, found.verdict) == (6 * sign, "better" if sign > 0 else "worse")
+    assert found.estimate.low * sign > 4 < found.estimate.high * sign
+    assert [point.mean * sign for point in result.curve("a")] == [-1, -2, -1, 0, 1, 2, 3, 4, 5, 6]
+    assert result["a"].estimate((9, 10)).mean == 2 * sign
+    entry = result.to_json()["bots"]["a"]
+    assert (entry["mean"], entry["runs"][0]["outcomes"], entry["runs"][0]["score"]) == (6 * sign, [-sign] * 2, 6 * sign)
+    rows = rows_of(result)
+    assert sum(int(row["outcome"]) for row in rows) == 8 * 6 * sign
+    assert [row["forfeited_by"] for row in rows[:10]] == [""] * 2 + [side] * 8
+    assert f"{'a' if side == 'bot' else 'x'} forfeited 8: " in str(result)
+
+
+def test_a_stalled_run_counts_for_nobody_and_cannot_win():
+    found = comparison(match("a", "x", [1] * 3, status="stalled")).findings[0]
+    assert (found.estimate.mean, found.verdict) == (3, "undecided")
+
+
+def test_a_bot_that_crashes_is_rated_below_one_that_loses():
+    matches = [
+        match("crash", "weak", [], status="crashed", forfeited_by="bot"),
+        match("strong", "crash", [], status="crashed", forfeited_by="opponent"),
+        match("weak", "strong", [-1] * 10),
+    ]
+    result = comparison(*matches, round_robin=True)
+    assert list(result.ratings) == ["strong", "weak", "crash"]
+    assert [result.overall(bot).mean for bot in result.ratings] == [10, 0, -10]
+    assert [line.split()[0] for line in str(result).splitlines() if line.endswith("forfeited 16 runs")] == ["crash"]
+
+
+def test_a_bot_whose_runs_all_failed_comes_last_and_is_marked(no_figures):
+    crash = match("crash", "x", [1] * 4, status="crashed", forfeited_by="bot", viewer="viewers/crash-001.html")
+    page = render_report(comparison(crash, match("weak", "x", [-1] * 10)))
+    table = page[page.index("<h2>Score against") :]
+    assert (
+        table.index("</i>weak") < table.index("</i>crash") < table.index("forfeited 8 runs") < table.index("</table>")
+    )
+    assert "<h1>weak and crash lose to x." in page
+    assert 'href="viewers/crash-001.html"' in page
+
+
+def test_several_opponents_give_a_table_of_bots_by_opponents(no_figures):
+    scores = {("a", "x"): 10, ("a", "y"): 3, ("b", "x"): 7, ("b", "y"): 0}
+    result = comparison(*(match(*sides, [1] * won + [-1] * (10 - won)) for sides, won in scores.items()))
+    content = result.to_json()
+    assert ("bots" in content, content["against"]) == (False, ["x", "y"])
+    assert [(each["bot"], each["other"], each["mean"]) for each in content["matches"] + content["differences"]] == [
+        *(("a", "x", 10), ("a", "y", -4), ("b", "x", 4), ("b", "y", -10)),
+        ("a", "b", 6),
+    ]
+    assert (result.overall("a").mean, result["b", "x"].estimate().mean) == (3, 4)
+    assert "a and b beat x.\na and b lose to y.\na does better than b." in str(result)
+    assert "Bots by opponents" in render_report(result)
+
+
+def test_the_csv_has_each_trials_details_and_a_sweeps_values():
+    detail = {"dealt": 120, "taken": 35, "weapon": "minigun", "memory_sizes": {"procedural": 7}}
+    played = match("a,map=2", "x", [1] * 10, trial_details=[detail | {"opponent_memory_sizes": {"items": 3}}] * 10)
+    row = rows_of(comparison(played, sweep={"a,map=2": SweepPoint("a", {"map": "2", "p.rate": "0.1"})}))[0]
+    wanted = {"damage_dealt": "120", "damage_taken": "35", "killing_weapon": "minigun", "procedural_memory_size": "7"}
+    wanted |= {"opponent_items_memory_size": "3", "map": "DM-A", "swept_map": "2", "p.rate": "0.1"}
+    assert {key: row[key] for key in wanted} == wanted
+
+
+def test_evidence_decides_what_the_weapon_table_shows(no_figures):
+    fired = {"fluke": (900, 0.2), "seldom": (80, 6), "usual": (30, 60)}
+    rules = [
+        {"weapon": name, "low": 0, "high": 9, "value": value, "seconds": time} for name, (value, time) in fired.items()
+    ]
+    page = render_report(comparison(match("a", "x", [1] * 10, runs=1, knowledge={"weapons": rules})))
+    assert page.index("<th>usual") < page.index("<th>seldom") < page.index("Fired too little to say: fluke.")
+    assert "<th>fluke" not in page
+
+
+def test_an_unfair_match_is_called_so_beside_each_sides_conditions(no_figures):
+    ours = {"skill": 5, "accuracy": 1, "lead": True, "vision_time": 0.25, "delay": 0.0}
+    conditions = {"bot": ours | {"skill": 7, "lead": False, "delay": 0.4}, "opponent": ours}
+    result = comparison(match("a", "x", [1] * 10, conditions=conditions, unfair="Their skills differed."))
+    assert ["a", "7", "1", "off", "0.25", "s", "0.40", "s"] in [line.split() for line in str(result).splitlines()]
+    for text in (str(result), render_report(result)):
+        assert "a against x was not fair in 8 of 8 runs. Their skills differed." in text

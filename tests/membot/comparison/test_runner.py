@@ -1,16 +1,20 @@
+import errno
 import json
 import shutil
+import sys
 import time
+from pathlib import Path
 
 import filelock
 import pytest
-import structlog
 
 from bot import AdvanceBot
 from mapdata import BUNDLED
-from membot import UsageError, compare, plan_runs, play_duel
+from membot import UsageError, compare, open_results, plan_runs, play_duel
 from membot.comparison.running.folder import Folder, fresh_folder
+from membot.errors import FailureError
 from membot.imports import ROOT
+from tests.support.stress import running_arena
 
 CHANCER = """\
 import random
@@ -24,6 +28,14 @@ class Chancer(Bot):
         if len(self.ticks) == 1:
             print("a bot may print")
         return Behaviour.ENGAGE if random.random() < 0.8 or len(self.ticks) % 2 else Behaviour.RUN_AROUND
+"""
+HASTY = """\
+from bot import AdvanceBot
+from membot.matches import on_server
+from pathlib import Path
+
+if Path(__file__).with_name("out").joinpath("runs").exists():
+    on_server.PATIENCE_SECONDS = 0.1
 """
 TROUBLE = """\
 import os
@@ -41,12 +53,6 @@ class Exits(AdvanceBot):
     def decide(self, tick):
         os._exit(9)
 """
-
-
-@pytest.fixture(autouse=True)
-def _reset_logs():
-    yield
-    structlog.reset_defaults()
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +90,10 @@ def test_the_folder_holds_the_results_and_no_password(original):
         assert all((folder / run["recording"]).exists() for run in bot["runs"])
         assert (folder / bot["runs"][0]["viewer"]).exists()
     assert len((folder / "trials.csv").read_text().splitlines()) == 1 + 2 * 4 * 2
+    for name in ("scores", "score-by-trial"):
+        assert (folder / "figures" / f"{name}.pdf").read_bytes().startswith(b"%PDF")
+        assert (folder / "figures" / f"{name}.png").read_bytes().startswith(b"\x89PNG")
+    assert open_results(folder).matches == original[0].matches
     assert 'href="viewers/membot-001.html"' in (folder / "report.html").read_text(encoding="utf-8")
     assert not any(b"sesame" in content for content in contents(folder).values())
 
@@ -103,7 +113,7 @@ def test_interrupted_and_resumed_on_one_core_equals_uninterrupted_on_two(origina
         compare(bots, out=tmp_path, jobs=1, **arguments)
     compare(bots, out=tmp_path, jobs=1, **arguments)
     assert len(saved) == len(set(saved)) == 8
-    for name in ("results.json", "trials.csv", "report.html"):
+    for name in ("results.json", "trials.csv", "report.html", "figures/scores.pdf", "figures/score-by-trial.png"):
         assert (tmp_path / name).read_bytes() == (comparison.folder / name).read_bytes()
 
 
@@ -115,7 +125,82 @@ def test_a_finished_comparison_is_left_as_the_user_has_it(original, copy):
     assert contents(copy) == before
 
 
-@pytest.mark.parametrize("change", [{"seed": 1}, {"trials": 3}, {"runs": 2}, {"preset": "paper"}, {"against": "rlbot"}])
+def test_an_edited_output_that_is_out_of_date_is_kept_under_another_name(original, copy, no_figures):
+    (copy / "trials.csv").write_text("my own notes")
+    compare(original[1], out=copy, **original[2] | {"runs": 2})
+    assert [file.read_text() for file in copy.glob("*edited*")] == ["my own notes"]
+    assert len((copy / "trials.csv").read_text().splitlines()) == 1 + 2 * 2 * 2
+
+
+def test_broken_outputs_are_written_again(original, copy):
+    before = contents(copy)
+    (copy / "results.json").write_text("")
+    (copy / "figures" / "scores.pdf").unlink()
+    for name in ("report.html", "trials.csv", "figures/scores.png"):
+        (copy / name).write_bytes(before[copy / name][:200])
+    with pytest.raises(UsageError, match=r"results.json is damaged.*--out"):
+        open_results(copy)
+    compare(original[1], out=copy, **original[2])
+    assert contents(copy) == before
+
+
+def test_a_report_outlasts_an_interrupted_extension_and_fewer_runs_can_be_asked_for(
+    original, copy, monkeypatch, no_figures
+):
+    comparison, bots, arguments = original
+    before, save = contents(copy), Folder.save
+
+    def save_then_interrupt(folder, played):
+        save(folder, played)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(Folder, "save", save_then_interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        compare(bots, out=copy, jobs=1, **arguments | {"runs": 400})
+    assert contents(copy).items() > before.items()
+    assert compare(bots, out=copy, **arguments).matches == comparison.matches
+    assert (copy / "runs" / "membot-005.json").exists()
+
+
+def test_an_output_that_is_held_open_costs_no_run_and_no_other_output(original, copy, monkeypatch, no_figures):
+    replace = Path.replace
+
+    def held_open(draft, target):
+        if target.name == "trials.csv":
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return replace(draft, target)
+
+    monkeypatch.setattr(Path, "replace", held_open)
+    with pytest.raises(FailureError, match=r"trials\.csv: Permission denied\. Close any program"):
+        compare(original[1], out=copy, jobs=1, **original[2] | {"runs": 5})
+    assert len(open_results(copy)["membot"].runs) == 5
+
+
+@pytest.mark.parametrize("damage", [{"outcomes": [1, 1, 1]}, {"outcomes": [1, 5]}, {"trial_ends": []}, {"side": "a"}])
+def test_a_damaged_run_file_gets_its_cause_and_cure(original, copy, damage):
+    file = copy / "runs" / "membot-002.json"
+    file.write_text(json.dumps(json.loads(file.read_text()) | damage))
+    with pytest.raises(UsageError, match=r"membot-002\.json is damaged \(.+\)\. Delete it"):
+        compare(original[1], out=copy, **original[2])
+
+
+def test_results_of_the_first_release_open_whole_and_are_never_changed(tmp_path):
+    folder = shutil.copytree(ROOT / "tests" / "stored" / "version-1" / "results", tmp_path / "old")
+    before, stored = contents(folder), json.loads((folder / "results.json").read_text())
+    opened = open_results(folder)
+    entry, again = stored["bots"]["rlbot"], opened.to_json()["bots"]["rlbot"]
+    assert all(again[key] == entry[key] for key in entry if key != "runs")
+    assert all(new.items() >= old.items() for new, old in zip(again["runs"], entry["runs"], strict=True))
+    assert (
+        opened["rlbot"].runs[1].knowledge == json.loads(before[folder / "runs" / "rlbot-002.json"])["knowledge"] != {}
+    )
+    assert "Score against advancebot over 2 runs of 2 trials" in str(opened)
+    with pytest.raises(UsageError, match="an earlier MemBot"):
+        compare("rlbot", runs=2, trials=2, out=folder)
+    assert contents(folder) == before
+
+
+@pytest.mark.parametrize("change", [{"seed": 1}, {"trials": 3}, {"preset": "paper"}, {"against": "rlbot"}])
 def test_other_settings_are_refused(original, copy, change):
     _, bots, arguments = original
     before = contents(copy)
@@ -143,11 +228,12 @@ def test_other_arena_rules_are_other_settings(original, copy, monkeypatch):
         compare(original[1], out=copy, **original[2])
 
 
-def test_overwrite_discards_only_what_comparisons_write(copy):
+def test_overwrite_discards_only_what_comparisons_write(copy, no_figures):
     (copy / "recordings" / "mine.rec.gz").write_text("precious")
     compare("rlbot", out=copy, runs=1, trials=1, overwrite=True)
     assert [file.name for file in (copy / "recordings").iterdir()] == ["mine.rec.gz"]
     assert [file.name for file in (copy / "runs").iterdir()] == ["rlbot-001.json"]
+    assert not any((copy / "figures").iterdir())
 
 
 def test_a_folder_of_unknown_results_or_in_use_is_refused(tmp_path):
@@ -173,13 +259,41 @@ def test_bots_that_raise_hang_or_exit_are_reported_and_cost_no_other_run(tmp_pat
     comparison = compare(bots, runs=1, trials=6, jobs=1, hang_seconds=3, save=False)
     raises, hangs, exits, sound = (match.runs[0] for match in comparison.matches)
     assert [run.status for run in (raises, hangs, exits, sound)] == ["crashed", "hung", "crashed", "finished"]
+    assert [run.forfeited_by for run in (raises, hangs, exits, sound)] == ["bot", "bot", "bot", None]
+    assert [comparison[bot].estimate().mean for bot in ("Raises", "Exits")] == [-6, -6]
     assert 'trouble.py", line 6, in decide\n    return 1 / 0' in raises.detail
     assert 'trouble.py", line 10 in decide' in hangs.detail
     assert "status 9" in exits.detail
     assert sound == play_duel("advancebot", plan=plan_runs(1, BUNDLED, trials=6)[0])
 
 
-def test_a_cluster_that_loses_a_worker_gives_the_same_results(original, tmp_path, monkeypatch):
+def test_an_opponent_that_ends_the_process_forfeits(tmp_path):
+    (tmp_path / "trouble.py").write_text(TROUBLE)
+    result = compare("randombot", against=f"{tmp_path / 'trouble.py'}:Exits", runs=1, trials=6, save=False)
+    assert (result["randombot"].runs[0].forfeited_by, result["randombot"].estimate().mean) == ("opponent", 6)
+
+
+def test_a_lost_server_stops_the_comparison_and_keeps_its_runs(tmp_path, monkeypatch):
+    (tmp_path / "hasty.py").write_text(HASTY)
+    with running_arena(40) as server:
+        save = Folder.save
+        monkeypatch.setattr(Folder, "save", lambda *arguments: (save(*arguments), server.stop()))
+        options = {"server": f"127.0.0.1:{server.port}", "control_port": server.control_port, "runs": 9, "trials": 1}
+        with pytest.raises(FailureError, match="was lost"):
+            compare(f"{tmp_path / 'hasty.py'}:AdvanceBot", out=tmp_path / "out", **options)
+    assert [file.name for file in (tmp_path / "out" / "runs").iterdir()] == ["advancebot-001.json"]
+
+
+def test_programs_play_side_by_side_and_their_output_is_kept(tmp_path, no_figures):
+    program = f'exec:"{sys.executable}" "{ROOT / "tests" / "support" / "faulty_program.py"}" crash {{host}} {{port}}'
+    result = compare({"broken": program}, runs=2, trials=3, speed=5, out=tmp_path)
+    assert [(run.status, run.forfeited_by) for run in result["broken"].runs] == [("crashed", "bot")] * 2
+    assert result["broken"].estimate().mean == -3
+    assert "out of ideas" in (tmp_path / result["broken"].runs[1].output["bot"]).read_text()
+    assert 'href="output/broken-002.log"' in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_results(original, tmp_path, monkeypatch, no_figures):
     distributed = pytest.importorskip("distributed")
     comparison, bots, arguments = original
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_kwargs": {"dashboard": False}}

@@ -1,0 +1,64 @@
+"""A t-test that stays valid however often one looks: what `--until-decided` stops by.
+
+The evidence after n pairs is the Bayes factor of the t statistic, with the normal moment prior on the effect size
+(Pramanik and Johnson 2022). Between equal bots it is a martingale with mean 1, so by Ville's inequality the chance that
+it ever reaches 1/p is at most p. Like Student's t, that is exact if pair means are normal.
+"""
+
+import math
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.optimize import brentq
+
+from membot.comparison.analysis.statistics import ERROR_RATE, LEAST_VARIANCE, Estimate, Floats, standard_error
+
+# The prior peaks at a gap of 0.7 standard deviations of a pair's mean, which is about 4 in 25 trials. It puts no weight
+# near zero, and so decides such gaps sooner than a normal prior would.
+PRIOR_SCALE = 0.25
+FIRST_LOOK = 6  # in pairs; with fewer, no t is large enough to decide
+_LARGEST_T = 1e6
+
+
+def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0) -> Estimate:
+    """As `statistics.estimate`, with an interval and a p-value that hold whenever the runs were stopped."""
+    values = np.asarray(scores, dtype=float)
+    pairs, mean = (len(values) + 1) // 2, float(values.mean())
+    if pairs < FIRST_LOOK:
+        return Estimate(mean, -limit, limit, 1.0, pairs)
+    margin = _critical_t(pairs) * standard_error(values)
+    worst = math.copysign(1, mean) * values - np.asarray(unplayed, dtype=float)
+    p_value = float(p_values(worst[: len(worst) // 2 * 2].reshape(-1, 2).mean(axis=1))[-1])
+    return Estimate(mean, max(-limit, mean - margin), min(limit, mean + margin), p_value, pairs)
+
+
+def p_values(pair_means: Floats) -> Floats:
+    """After each pair, along the last axis: one over the most evidence so far, of the looks with a positive mean."""
+    pairs = np.arange(1.0, pair_means.shape[-1] + 1)
+    means = pair_means.cumsum(axis=-1) / pairs
+    variances = ((pair_means**2).cumsum(axis=-1) - pairs * means**2) / np.maximum(pairs - 1, 1)
+    t = means * np.sqrt(pairs / np.maximum(variances, LEAST_VARIANCE))
+    evidence = np.where(t > 0, log_evidence(t, pairs), 0)
+    found: Floats = np.exp(-np.maximum.accumulate(evidence, axis=-1))
+    return found
+
+
+def log_evidence(t: Floats | float, pairs: Floats | float) -> Floats:
+    """The log of the Bayes factor for an effect against none."""
+    explained = t**2 / np.maximum(pairs - 1, 1)
+    shrinkage = 1 / (1 + pairs * PRIOR_SCALE)
+    rest = 1 + shrinkage * explained
+    normal_prior = np.log(shrinkage) / 2 + pairs / 2 * np.log((1 + explained) / rest)
+    found: Floats = normal_prior + np.log(shrinkage * (1 + (1 - shrinkage) * pairs * explained / rest))
+    return found
+
+
+@cache
+def _critical_t(pairs: int) -> float:
+    """The half-width of a 95% interval, in standard errors."""
+
+    def excess(t: float) -> float:
+        return float(log_evidence(t, pairs)) + math.log(ERROR_RATE)
+
+    return float(brentq(excess, 0, _LARGEST_T))

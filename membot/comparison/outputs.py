@@ -1,0 +1,62 @@
+"""Writes what a finished comparison is read by: the report, results.json, trials.csv and the figures."""
+
+import json
+from pathlib import Path
+
+import structlog
+
+from membot.bots.digest import digest_of
+from membot.comparison.analysis.results import Comparison
+from membot.comparison.report.figures import figure_files
+from membot.comparison.report.page import render_report
+from membot.comparison.report.reproduction import SETTINGS_FILE, reproduction
+from membot.comparison.report.trials_csv import trials_csv
+from membot.comparison.running.folder import REPORT, RESULTS, TRIALS, Folder
+from membot.errors import FailureError
+from membot.files import numbered_paths
+
+
+def write_outputs(comparison: Comparison, folder: Folder) -> None:
+    """Writes those that are missing, broken or out of date. One that cannot be written does not hold up the rest."""
+    contents = {
+        RESULTS: json.dumps(comparison.to_json(), indent=1).encode(),
+        TRIALS: trials_csv(comparison).encode(),
+        REPORT: render_report(comparison).encode(),
+    }
+    contents |= {f"figures/{name}": content for name, content in figure_files(comparison).items()}
+    if config := reproduction(comparison).config:
+        contents[SETTINGS_FILE] = config.encode()
+    written, failures = {}, []
+    for name, content in contents.items():
+        try:
+            _renew(folder, name, content)
+            written[name] = digest_of(content)
+        except FailureError as failure:
+            failures.append(failure)
+    folder.note_outputs(written)
+    if failures:
+        raise failures[0]
+
+
+def _renew(folder: Folder, name: str, content: bytes) -> None:
+    """A file that the user has edited stays while it is up to date, and after that is kept under another name."""
+    file = folder.path / name
+    try:
+        present = file.read_bytes()
+    except OSError:
+        present = b""
+    if present == content:
+        return
+    cut_short = content.startswith(present.rstrip(b"\0"))
+    if not cut_short and digest_of(present) != folder.outputs.get(name):
+        if digest_of(content) == folder.outputs.get(name) and _is_whole(file, present):
+            return
+        copy = next(path for path in numbered_paths(f"{file.with_suffix('')}-edited", file.suffix) if not path.exists())
+        folder.write(str(copy.relative_to(folder.path)), present)
+        structlog.get_logger().warning("kept a changed file under another name", file=str(copy))
+    folder.write(name, content)
+
+
+def _is_whole(file: Path, content: bytes) -> bool:
+    """Only tables and pages are edited by hand."""
+    return file.suffix == ".csv" or (file.suffix == ".html" and b"</html>" in content)

@@ -1,0 +1,77 @@
+"""A comparison as `membot compare` prints it."""
+
+from membot.comparison.analysis.findings import Finding
+from membot.comparison.analysis.results import Comparison
+from membot.comparison.report import fairness, summary
+from membot.text import columns, printable
+
+_WIDEST_TABLE = 120
+
+
+def as_text(comparison: Comparison) -> str:
+    size = summary.size(comparison)
+    if comparison.opponent:
+        blocks = [f"Score against {printable(comparison.opponent)} over {size}:", _scores(comparison)]
+    else:
+        blocks = [f"Mean score of the row against the column over {size}:", _cross_table(comparison)]
+    if comparison.round_robin:
+        blocks.append(_ratings(comparison))
+    if differences := summary.listed_differences(comparison):
+        rows = [[f"{found.bot} - {found.other}", *_figures(found), found.verdict] for found in differences]
+        blocks.append(_table(["difference", "mean", "95% interval", "verdict"], rows))
+    if conditions := fairness.condition_rows(comparison):
+        blocks.append(_table(fairness.HEADER, conditions))
+    closing = [
+        *summary.verdict_sentences(comparison),
+        summary.caution(comparison),
+        summary.unfinished_sentence(comparison),
+        *fairness.unfair_sentences(comparison),
+        *comparison.notes,
+        summary.SOURCES[comparison.server],
+    ]
+    return "\n\n".join([*blocks, "\n".join(printable(line) for line in closing if line)])
+
+
+def _figures(finding: Finding) -> list[str]:
+    return [f"{finding.estimate.mean:+z.1f}", summary.interval(finding.estimate)]
+
+
+def _scores(comparison: Comparison) -> str:
+    rows = [
+        [found.bot, *_figures(found), summary.RESULT_WORDS[found.verdict], summary.forfeit_note(comparison, found.bot)]
+        for found in summary.listed_findings(comparison)
+    ]
+    return _table(["bot", "mean", "95% interval", "verdict", ""], rows)
+
+
+def _cross_table(comparison: Comparison) -> str:
+    """With intervals if they fit; a large round robin has means alone, under numbered columns."""
+    table, bots = summary.cross_table(comparison), summary.listed_bots(comparison)
+    others = bots if comparison.round_robin else comparison.opponents
+    cells = {bot: [table[bot, other].estimate if (bot, other) in table else None for other in others] for bot in bots}
+    rows = [[bot, *(str(cell or "-") for cell in cells[bot])] for bot in bots]
+    if not comparison.round_robin:
+        rows = [[*row, str(comparison.overall(row[0])), summary.forfeit_note(comparison, row[0])] for row in rows]
+        return _table(["", *others, "all", ""], rows)
+    text = _table(["", *others], rows)
+    if len(text.partition("\n")[0]) <= _WIDEST_TABLE:
+        return text
+    numbers = [str(number) for number in range(1, len(bots) + 1)]
+    rows = [
+        [f"{number} {bot}", *(f"{cell.mean:+z.1f}" if cell else "-" for cell in cells[bot])]
+        for number, bot in zip(numbers, bots, strict=True)
+    ]
+    return _table(["", *numbers], rows)
+
+
+def _ratings(comparison: Comparison) -> str:
+    rows = []
+    for bot in summary.listed_bots(comparison):
+        found = comparison.ratings[bot]
+        span = "{:+.0f} to {:+.0f}".format(*found.ci95) if found.ci95 else "too few runs"
+        rows.append([bot, f"{found.rating:+.0f}", span, summary.forfeit_note(comparison, bot)])
+    return _table(["bot", "rating", "95% interval", ""], rows)
+
+
+def _table(header: list[str], rows: list[list[str]]) -> str:
+    return "\n".join(columns([header, *rows], "<" + ">" * (len(header) - 1)))

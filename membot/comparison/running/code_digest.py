@@ -1,0 +1,45 @@
+"""A digest of our code that decides outcomes, since a checkout can change without a new version number."""
+
+import ast
+import re
+from functools import cache
+from pathlib import Path
+
+from membot.bots.digest import digest_of
+from membot.imports import PACKAGES, ROOT
+
+# What only asks for runs or shows them. All else counts, so that a new module is covered without being listed.
+_ONLY_SHOWS = ("cli", "comparison/analysis", "comparison/report", "diagnosis", "envs", "knowledge", "viewer")
+_HAS_DOCSTRINGS = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
+
+
+@cache
+def code_digest(root: Path = ROOT) -> str:
+    """Comments, docstrings and layout make no difference."""
+    left_out = tuple(f"membot/{folder}/" for folder in _ONLY_SHOWS)
+    files = {
+        file.relative_to(root).as_posix(): file
+        for package in PACKAGES
+        for file in (root / package).rglob("*")
+        if file.suffix in (".py", ".yaml", ".json")
+    }
+    meanings = [(name, _meaning(files[name])) for name in sorted(files) if not name.startswith(left_out)]
+    return digest_of(repr(meanings).encode())
+
+
+def _meaning(file: Path) -> str:
+    text = file.read_text(encoding="utf-8")
+    if file.suffix != ".py":
+        return re.sub(r"\s*(^|\s)#.*", "", text, flags=re.MULTILINE).strip()
+    tree = ast.parse(text)
+    _drop_docstrings(tree)
+    return ast.unparse(tree)
+
+
+def _drop_docstrings(node: ast.AST) -> None:
+    if isinstance(node, _HAS_DOCSTRINGS):
+        node.body = [
+            each for each in node.body if not (isinstance(each, ast.Expr) and isinstance(each.value, ast.Constant))
+        ]
+        for each in node.body:
+            _drop_docstrings(each)

@@ -1,0 +1,124 @@
+"""Who plays whom in a comparison, and under what file names."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import combinations, product
+from os import PathLike, fspath
+from pathlib import Path
+
+from bot import BUILT_IN, Settings
+from membot.bots.spec import BotLike
+from membot.comparison.running.bot_folder import enter_folder
+from membot.comparison.running.contestants import Contestant, enter, swept
+from membot.config.compare import CompareConfig
+from membot.errors import UsageError
+
+Given = BotLike | PathLike[str]
+"""A bot, or a folder of them."""
+Bots = Sequence[Given] | Mapping[str, Given]
+_LONGEST_STEM = 48
+
+
+@dataclass(frozen=True, eq=False)
+class Fixture:
+    """A match that is to be played."""
+
+    name: str
+    """How the names of its runs' files begin."""
+    bot: Contestant
+    opponent: Contestant
+
+    @property
+    def sides(self) -> tuple[str, str]:
+        return self.bot.label, self.opponent.label
+
+
+@dataclass
+class Lineup:
+    fixtures: list[Fixture] = field(default_factory=list)
+    texts: dict[str, list[str]] = field(default_factory=dict)
+    """For `bots` and `against`, each as it was given, or its label if it came from Python."""
+    from_python: list[str] = field(default_factory=list)
+
+
+def line_up(options: CompareConfig, settings: Settings, bots: Bots | None, against: Bots | None) -> Lineup:
+    """`bots` and `against` stand in for the configuration's, which can only be text."""
+    if against is None:
+        against = () if options.round_robin and "against" not in options.model_fields_set else options.against
+    lineup = Lineup()
+    ours = swept(_enter_all(lineup, "bots", options.bots if bots is None else bots, options, settings), options.sweep)
+    theirs = _enter_all(lineup, "against", against, options, settings)
+    if not ours or not (theirs or options.round_robin):
+        raise UsageError(f"Name at least one {'opponent' if ours else 'bot'}.")
+    if options.round_robin:
+        known = {(each.label, each.digest) for each in ours}
+        ours, theirs = ours + [each for each in theirs if (each.label, each.digest) not in known], []
+        if len(ours) < 2:
+            raise UsageError("A round robin needs two bots or more, as in: compare --round-robin advancebot rlbot")
+    _refuse_repeats(ours, theirs)
+    pairs = list(combinations(ours, 2) if options.round_robin else product(ours, theirs))
+    names, others = _stems(ours), _stems(theirs or ours)
+    for bot, opponent in pairs:
+        name = names[bot.label] + ("" if len(theirs) == 1 else f"-vs-{others[opponent.label]}")
+        lineup.fixtures.append(Fixture(name, bot, opponent))
+    return lineup
+
+
+def _enter_all(lineup: Lineup, key: str, given: Bots, options: CompareConfig, settings: Settings) -> list[Contestant]:
+    items = given.items() if isinstance(given, Mapping) else [(None, bot) for bot in given]
+    labelled = [(label, fspath(bot) if isinstance(bot, PathLike) else bot) for label, bot in items]
+    folders = [bot for _, bot in labelled if _is_folder(bot)]
+    entered, texts = [], lineup.texts.setdefault(key, [])
+    for label, bot in labelled:
+        if isinstance(bot, str) and bot in folders:
+            if label not in (None, bot):
+                raise UsageError(f"The bots in {bot} are labelled by their files. Give the folder in a list.")
+            prefix = f"{Path(bot).as_posix()}/" if len(folders) > 1 else ""
+            if not (found := enter_folder(Path(bot).expanduser(), prefix, settings, options.hang_seconds)):
+                raise UsageError(f"The folder {bot} holds no .py files. Give a folder of bots, or a bot.")
+            entered += found
+            texts.append(bot)
+        else:
+            entered.append(contestant := enter(bot, settings, label))
+            texts.append(contestant.text or contestant.label)
+            lineup.from_python += [] if contestant.text else [contestant.label]
+    return entered
+
+
+def _is_folder(bot: object) -> bool:
+    """A built-in name wins over a folder of that name, which can be given as ./NAME."""
+    if not isinstance(bot, str) or not bot.strip() or bot.lower() in BUILT_IN:
+        return False
+    try:
+        return Path(bot).expanduser().is_dir()
+    except (OSError, RuntimeError):  # such as a command too long for a file's name
+        return False
+
+
+def _refuse_repeats(ours: list[Contestant], theirs: list[Contestant]) -> None:
+    for group in (ours, theirs):
+        if repeated := [label for label, times in Counter(each.label for each in group).items() if times > 1]:
+            raise UsageError(
+                f"{repeated[0]} is named twice. Name it once, or give each a label of its own; "
+                "to play it against itself, use --against."
+            )
+
+
+def _stems(contestants: list[Contestant]) -> dict[str, str]:
+    """By label, names that every file system takes and keeps apart. A class's file is named only if it has to be."""
+
+    def plain(text: str) -> str:
+        return re.sub(r"[^a-z0-9+]+", "_", text.lower()).strip("_") or "bot"
+
+    labels = [each.label for each in contestants]
+    short = [plain(label.rpartition(".py:")[2].removesuffix(".py"))[:_LONGEST_STEM] for label in labels]
+    stems = [
+        stem if short.count(stem) == 1 else plain(re.sub(r"\.py\b", "", label))[-_LONGEST_STEM:]
+        for label, stem in zip(labels, short, strict=True)
+    ]
+    return {
+        label: stem if stems.count(stem) == 1 else f"{stem}-{number}"
+        for number, (label, stem) in enumerate(zip(labels, stems, strict=True), start=1)
+    }

@@ -1,0 +1,78 @@
+"""Which runs are still to be played, and which of those played count."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from membot.comparison.analysis.findings import Sample, undecided_matches
+from membot.comparison.analysis.pairing import Pairing, counted_outcomes
+from membot.comparison.running.experiment import Experiment
+from membot.comparison.running.jobs import Job, run_name
+from membot.comparison.running.lineup import Fixture
+from membot.matches.plan import Run
+
+
+class Schedule:
+    """Counts runs in pair by pair, in every open match at once. With `until_decided`, a match closes when no verdict
+    waits on it. Runs that were started beyond that point do not count, so the order in which runs end changes nothing.
+    """
+
+    def __init__(self, experiment: Experiment, saved: dict[str, Run]) -> None:
+        self._experiment = experiment
+        self._played = dict(saved)
+        self._open = dict.fromkeys(experiment.fixtures)
+        self._counted: dict[Fixture, list[Run]] = {fixture: [] for fixture in experiment.fixtures}
+        self._totals: dict[Fixture, list[tuple[int, int]]] = {fixture: [] for fixture in experiment.fixtures}
+        self._reached = 0
+        self._count_in()
+
+    @property
+    def done(self) -> bool:
+        return not self._open
+
+    def jobs(self) -> Iterator[Job]:
+        """Run by run across the matches, so that every bot gets going at once, and a live server's drift is shared."""
+        for index in range(len(self._experiment.plans)):
+            for fixture in list(self._open):
+                if fixture in self._open and run_name(fixture.name, index) not in self._played:
+                    yield self._experiment.job(fixture, index)
+
+    def add(self, name: str, run: Run) -> None:
+        self._played[name] = run
+        self._count_in()
+
+    def counted_names(self) -> set[str]:
+        return {run_name(fixture.name, index) for fixture, runs in self._counted.items() for index in range(len(runs))}
+
+    def matches(self) -> list[Pairing]:
+        options = self._experiment.options
+        return [
+            Pairing(*fixture.sides, options.trials, runs, fixture.name, options.until_decided)
+            for fixture, runs in self._counted.items()
+        ]
+
+    def _count_in(self) -> None:
+        experiment = self._experiment
+        while self._open:
+            pair = range(self._reached, min(self._reached + 2, len(experiment.plans)))
+            if not all(run_name(fixture.name, index) in self._played for fixture in self._open for index in pair):
+                return
+            for fixture in self._open:
+                for index in pair:
+                    self._counted[fixture].append(run := self._played[run_name(fixture.name, index)])
+                    outcomes = counted_outcomes(run, experiment.options.trials)
+                    self._totals[fixture].append((sum(outcomes), outcomes.count(0)))
+            self._reached = pair.stop
+            if self._reached == len(experiment.plans):
+                self._open.clear()
+            elif experiment.options.until_decided and self._reached >= 2 * len(experiment.maps):
+                self._close_decided()
+
+    def _close_decided(self) -> None:
+        options = self._experiment.options
+        samples = {}
+        for fixture, totals in self._totals.items():
+            scores, unplayed = np.array(totals, dtype=float).T
+            samples[fixture.sides] = Sample(scores, unplayed, options.trials)
+        undecided = undecided_matches(samples, options.round_robin)
+        self._open = {fixture: None for fixture in self._open if fixture.sides in undecided}

@@ -1,0 +1,66 @@
+"""False verdicts and runs needed, with and without --until-decided, simulated. Prints the tables of docs/compare.md.
+
+python -m scripts.studies.stopping
+"""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from scipy import optimize, special, stats
+
+from membot.comparison.analysis import sequential
+from membot.comparison.analysis.statistics import ERROR_RATE, Floats, estimate, verdicts
+from membot.comparison.running.experiment import MOST_RUNS_UNTIL_DECIDED
+
+TRIALS, REPEATS = 25, 5000
+LUCK = 0.4  # gives runs the spread that they have in the arena
+
+
+class Simulated(NamedTuple):
+    decided: float
+    """The share of comparisons with any verdict."""
+    runs: float
+    """The mean number played before the first."""
+
+
+def scores(rng: np.random.Generator, repeats: int, runs: int, luck: float, gap: float) -> Floats:
+    """By comparison and run, with the mean `gap`. Each pair and each run has its luck, in log odds a trial."""
+    luck_of_a_run = luck * 2**0.5 * stats.norm.ppf(np.linspace(0.0005, 0.9995, 1000))
+    lead = optimize.brentq(lambda odds: TRIALS * (2 * special.expit(odds + luck_of_a_run).mean() - 1) - gap, -9, 9)
+    edge = lead + rng.normal(0, luck, (repeats, runs // 2)).repeat(2, axis=1) + rng.normal(0, luck, (repeats, runs))
+    return 2.0 * rng.binomial(TRIALS, special.expit(edge)) - TRIALS
+
+
+def simulate(repeats: int, luck: float = LUCK, gap: float = 0, bots: int = 1) -> Simulated:
+    """Looks after every pair. By Holm's method, the first verdict needs a p-value of ERROR_RATE over the claims."""
+    rng, runs = np.random.default_rng(1), MOST_RUNS_UNTIL_DECIDED
+    means = [scores(rng, repeats, runs, luck, gap).reshape(repeats, -1, 2).mean(axis=2) for _ in range(bots)]
+    claims = means + [first - second for first, second in combinations(means, 2)]
+    least = np.min([sequential.p_values(sign * claim) for claim in claims for sign in (1, -1)], axis=0)
+    still_open = least > ERROR_RATE / len(claims)
+    return Simulated(1 - still_open[:, -1].mean(), np.minimum(2 * still_open.sum(axis=1) + 2, runs).mean())
+
+
+def fixed(runs: int, luck: float = LUCK, gap: float = 0) -> float:
+    """The share of comparisons of a fixed size that get a verdict."""
+    found = [verdicts([estimate(each)]) for each in scores(np.random.default_rng(1), REPEATS, runs, luck, gap)]
+    return 1 - found.count(["undecided"]) / REPEATS
+
+
+def main() -> None:
+    print("| Luck | 8 runs | 24 runs | Until decided | Until decided, four bots |\n|---|---|---|---|---|")
+    for luck in (LUCK, 2):
+        shares = [fixed(8, luck), fixed(24, luck), *(simulate(REPEATS, luck, bots=bots).decided for bots in (1, 4))]
+        print(f"| {luck} |", " | ".join(f"{share:.1%}" for share in shares), "|")
+    print(
+        "\n| True gap | Until decided: mean runs | decided | Decided by 24 runs | 48 | 96 |\n|---|---|---|---|---|---|"
+    )
+    for gap in (2.5, 5, 10):
+        found = simulate(REPEATS, gap=gap)
+        shares = [found.decided, *(fixed(runs, gap=gap) for runs in (24, 48, 96))]
+        print(f"| {gap} | {found.runs:.0f} |", " | ".join(f"{share:.1%}" for share in shares), "|")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,126 @@
+"""What is settled before any run is played."""
+
+import subprocess
+import sys
+from functools import partial
+from importlib import import_module
+
+import pytest
+
+from membot import UsageError, compare
+from membot.bots.spec import bot_spec
+from membot.comparison.running.code_digest import code_digest
+from membot.comparison.running.experiment import prepare
+from membot.config.schema import load_config
+from membot.imports import ROOT
+
+FAULTS = ROOT / "tests" / "support" / "faults"
+MAPS = ["DM-Courtyard", "DM-Foundry", "DM-Causeway"]
+MINE = """\
+import membot
+
+class Mine(membot.Bot):
+    def __init__(self, distance=1, seed=0, settings=None):
+        super().__init__(seed, settings)
+
+    def decide(self, tick):
+        return membot.Behaviour.ENGAGE
+"""
+
+
+def prepared(*bots, **options):
+    return prepare(load_config(compare=options), bots or None)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"map": MAPS, "runs": 4}, "never reach DM-Causeway. Give --runs 6"),
+        ({"against": ["rlbot", "RLBot"]}, "rlbot is named twice"),
+        ({"speed": 5}, "exec: program"),
+        ({"sweep": "procedural.rate"}, "KEY=V1,V2"),
+        ({"sweep": "procedural.rate=0.1,,0.2"}, "KEY=V1,V2"),
+        ({"sweep": ["learning=true", "learning=false"]}, "`learning` once"),
+        ({"sweep": "lerning=true,false"}, "Did you mean `learning`"),
+        ({"sweep": {"learning": [True, "maybe"]}}, "learning=maybe"),
+        ({"sweep": {"a": range(100), "b": range(100)}}, "10,000 bots"),
+        ({"bots": "membot,learning=false", "sweep": "learning=true"}, "and so does --sweep"),
+        ({"damage_schedule": "minigun=2"}, "TRIAL:WEAPON=FACTOR"),
+        ({"bots": "exec:bot {port}", "server": "127.0.0.1:1"}, "arena of its own"),
+        ({"bots": f"{FAULTS / 'unguarded.py'}:MyBot"}, "__main__"),
+    ],
+)
+def test_a_mistake_is_refused_before_play(options, message):
+    with pytest.raises(UsageError, match=message):
+        prepared(**options)
+
+
+def test_every_map_named_is_played():
+    assert [plan.map for plan in prepared(map=MAPS, runs=6).plans[::2]] == MAPS
+
+
+def test_a_bot_cannot_bring_a_better_aim():
+    with pytest.raises(UsageError, match="share `skill`"):
+        prepared(bot_spec("membot", {"skill": 7}))
+
+
+@pytest.mark.parametrize(
+    "sweep", [["distance=0.1, 5", "learning=true,false"], {"distance": [0.1, 5], "learning": [True, False]}]
+)
+def test_a_sweep_is_a_grid_of_the_bots_and_not_of_their_opponents(tmp_path, sweep):
+    (tmp_path / "mine.py").write_text(MINE)
+    fixtures = prepared(f"{tmp_path / 'mine.py'}:Mine,label=m", sweep=sweep, against="rlbot").fixtures
+    specs = [fixture.bot.for_run(0) for fixture in fixtures]
+    made = [(spec.keywords["distance"], spec.settings.learning) for spec in specs]
+    assert made == [(0.1, True), (0.1, False), (5, True), (5, False)]
+    assert fixtures[1].sides == ("m,distance=0.1,learning=false", "rlbot")
+    assert len({fixture.name for fixture in fixtures}) == 4
+
+
+def test_two_bots_keep_their_own_helpers_and_file_names():
+    bots = [f"{FAULTS / 'two-helpers' / version / 'mybot.py'}:MyBot" for version in ("v1", "v2")]
+    first, second = compare(bots, runs=1, trials=2, jobs=1, save=False).matches
+    assert first.runs[0].trial_ends != second.runs[0].trial_ends
+    assert first.name.endswith("v1_mybot_mybot") and second.name.endswith("v2_mybot_mybot")
+
+
+def test_a_change_behind_a_partial_or_in_an_imported_module_changes_the_setup(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "compared_base.py").write_text(MINE)
+    (tmp_path / "top.py").write_text("from compared_base import Mine")
+    bots = [partial(import_module("compared_base").Mine, 1), f"{tmp_path / 'top.py'}:Mine"]
+    before = [prepared(bot).setup for bot in bots]
+    assert [prepared(bot).setup for bot in bots] == before
+    (tmp_path / "compared_base.py").write_text(MINE.replace("ENGAGE", "RUN_AROUND"))
+    assert all(prepared(bot).setup != setup for bot, setup in zip(bots, before, strict=True))
+
+
+def test_a_class_in_a_script_is_resumed(tmp_path):
+    call = "from membot.comparison.running import contestants\nprint(contestants.enter(Mine, membot.Settings()).digest)"
+    (tmp_path / "script.py").write_text(MINE + call)
+    first, second = (subprocess.check_output([sys.executable, tmp_path / "script.py"]) for _ in range(2))
+    assert first == second != b""
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "matters"),
+    [
+        ("arena/rules.py", '"""Other words."""\n\n\ndef f():\n    """Why."""\n    return (1)  # a remark\n', False),
+        ("arena/rules.py", "def f():\n    return 2\n", True),
+        ("mapdata/maps/a.yaml", "# a remark\nsize: 1  # and another\n", False),
+        ("mapdata/maps/a.yaml", "size: 2\n", True),
+        ("membot/matches/new.py", "x = 1\n", True),
+        ("membot/bots/spec.py", "x = 1\n", True),
+        ("membot/comparison/running/playing.py", "x = 1\n", True),
+        ("membot/comparison/report/page.py", "x = 1\n", False),
+    ],
+)
+def test_the_code_digest_follows_only_what_can_decide_outcomes(tmp_path, name, text, matters):
+    def digest(root, files):
+        for path, content in files.items():
+            (root / path).parent.mkdir(parents=True, exist_ok=True)
+            (root / path).write_text(content)
+        return code_digest(root)
+
+    files = {"arena/rules.py": "def f():\n    return 1\n", "mapdata/maps/a.yaml": "size: 1\n"}
+    assert (digest(tmp_path / "a", files) != digest(tmp_path / "b", files | {name: text})) == matters

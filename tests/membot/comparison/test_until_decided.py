@@ -1,0 +1,83 @@
+import itertools
+
+import numpy as np
+import pytest
+from scipy import integrate, stats
+
+from membot import compare, open_results
+from membot.comparison.analysis import sequential
+from membot.comparison.running.jobs import JobResult
+from scripts.studies.stopping import simulate
+
+
+@pytest.mark.parametrize(("t", "pairs"), [(0.0, 5), (2.5, 8), (-4.0, 30)])
+def test_the_evidence_is_the_bayes_factor_of_the_t_statistic(t, pairs):
+    def weighted(effect):
+        prior = effect**2 / sequential.PRIOR_SCALE * stats.norm.pdf(effect, scale=sequential.PRIOR_SCALE**0.5)
+        return prior * stats.nct.pdf(t, pairs - 1, effect * pairs**0.5)
+
+    effects = np.linspace(-3, 3, 301)
+    factor = integrate.simpson(np.nan_to_num(weighted(effects)), x=effects) / stats.t.pdf(t, pairs - 1)
+    assert np.exp(sequential.log_evidence(t, pairs)) == pytest.approx(factor, rel=1e-4)
+
+
+@pytest.mark.parametrize(("luck", "bots"), [(0.0, 1), (0.4, 1), (2.0, 1), (0.4, 3)])
+def test_equal_bots_get_a_verdict_in_at_most_one_comparison_of_twenty(luck, bots):
+    assert simulate(5000, luck=luck, bots=bots).decided <= 0.05
+
+
+def test_a_gap_of_five_is_found_in_a_fraction_of_the_runs_allowed():
+    found = simulate(500, gap=5)
+    assert found.decided > 0.99 and found.runs < 45
+
+
+def test_the_interval_leaves_out_zero_just_when_the_evidence_first_suffices():
+    scores = np.random.default_rng(1).normal(3, 5, 200)
+    looks = [sequential.estimate(scores[:runs], 25) for runs in range(2, 201, 2)]
+    assert [look.low > 0 for look in looks].index(True) == [look.p_value <= 0.05 for look in looks].index(True) > 4
+    assert all(later.p_value <= look.p_value for look, later in itertools.pairwise(looks[10:]))
+
+
+def pretend_to_play(monkeypatch, chances, at_once, played):
+    """Each bot wins a trial with its own chance. Of `at_once` runs, the last one started ends first."""
+
+    def result(job):
+        run, chance = job.empty_run(), chances[job.sides["opponent"].label]
+        won = np.random.default_rng([job.plan.seed, job.plan.side]).random(job.plan.trials) < chance
+        run.outcomes, run.trial_ends = (2 * won - 1).tolist(), [1.0] * job.plan.trials
+        played.append(job.name)
+        return JobResult(job.name, run)
+
+    def play(jobs, _):
+        while batch := list(itertools.islice(jobs, at_once)):
+            yield from map(result, reversed(batch))
+
+    monkeypatch.setattr("membot.comparison.runner.play_locally", play)
+
+
+def test_each_match_stops_at_its_verdict_in_whatever_order_runs_end_and_resumes(tmp_path, monkeypatch, no_figures):
+    chances = {"randombot": 0.9, "rlbot": 0.44, "membot": 0.5}
+
+    def run(out, at_once, runs):
+        played = []
+        pretend_to_play(monkeypatch, chances, at_once, played)
+        return compare(against=list(chances), until_decided=True, runs=runs, out=tmp_path / out), played
+
+    result, played = run("one", 1, 80)
+    assert [found.verdict for found in result.findings] == ["better", "worse", "undecided"]
+    easy, close, equal = (len(match.runs) for match in result.matches)
+    assert 2 * sequential.FIRST_LOOK <= easy < close < equal == 80
+    assert len(played) == easy + close + equal
+    assert "--runs was reached with 1 of 3 verdicts open" in str(result)
+    run("many", 7, 20)
+    resumed, played = run("many", 7, 80)
+    assert resumed.matches == result.matches == open_results(tmp_path / "many").matches
+    assert not any(name.endswith("-020") for name in played)
+    assert len(list((tmp_path / "many" / "runs").iterdir())) == easy + close + equal
+
+
+def test_a_decided_comparison_ends_early_but_not_before_every_map_is_played(monkeypatch):
+    pretend_to_play(monkeypatch, {"advancebot": 1}, 1, [])
+    assert len(compare(until_decided=True, save=False)["membot"].runs) == 12
+    maps = ["DM-Courtyard"] * 7 + ["DM-Foundry"]
+    assert compare(until_decided=True, save=False, map=maps)["membot"].runs[-1].map == "DM-Foundry"
