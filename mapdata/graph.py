@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from enum import Enum
 from heapq import heappop, heappush
 
+from mapdata.body import HALF_HEIGHT, RADIUS
+
 Vector = tuple[float, float, float]
 
 # Bits of a link's flags.
 WALK, FLY, SWIM, JUMP, DOOR, SPECIAL, LADDER, PROSCRIBED, FORCED, PLAYER_ONLY = (1 << bit for bit in range(10))
 UNUSABLE = FLY | SWIM | LADDER | PROSCRIBED | PLAYER_ONLY
 
-RADIUS = 25.0  # of a body
-HALF_HEIGHT = 44.0  # a standing body's location is this far above the floor
 MAX_LAUNCH_SPEED = 680.0  # the greatest NeededJump Z that a double jump makes up for
 
 # What a link costs beyond its length, in units of running.

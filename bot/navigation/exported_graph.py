@@ -1,5 +1,7 @@
 """The handshake's NAV and INGP lines as a graph."""
 
+from collections.abc import Iterator
+
 from bot.navigation.legs import can_travel
 from bot.navigation.lifts import centre_location
 from gamebots_client import Export, Vec
@@ -11,15 +13,26 @@ _SET_OFF_BY_RIDERS = "StandOpenTimed"
 
 
 def exported_graph(export: Export) -> NavGraph:
-    """The links are those that a body can travel, and each lift's centre is where it rests."""
+    """The graph of the links that a body can travel."""
+    points = exported_points(export)
+    links = (link for link in exported_links(export) if link.source in points and link.target in points)
+    return NavGraph(points.values(), (link for link in links if can_travel(link, points)))
+
+
+def exported_points(export: Export) -> dict[str, Point]:
+    """The points by id, with each lift's centre where it rests."""
     movers = {mover.id: mover for mover in export.movers}
-    points = {
+    return {
         point.id: _point(point, point.location, movers.get(point.mover or ""))
         for point in export.nav_points
         if point.location
     }
-    links = (
-        Link(
+
+
+def exported_links(export: Export) -> Iterator[Link]:
+    """Every link, usable or not."""
+    for source, link in export.links:
+        yield Link(
             source,
             link.id,
             link.flags,
@@ -29,10 +42,6 @@ def exported_graph(export: Export) -> NavGraph:
             link.collision_r or RADIUS,  # a link that gives no size is taken to fit
             link.collision_h or HALF_HEIGHT,
         )
-        for source, link in export.links
-        if source in points and link.id in points
-    )
-    return NavGraph(points.values(), (link for link in links if can_travel(link, points)))
 
 
 def _point(point: m.NavPoint, location: Vec, mover: m.Mover | None) -> Point:

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
-from bot.navigation.jumps import RUN_SPEED as RUN_SPEED
 from bot.navigation.jumps import can_rise, can_run_off
 from gamebots_client import Vec
 from mapdata.graph import JUMP, WALK, Kind, Link, NavGraph, Point
