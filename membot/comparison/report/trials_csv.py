@@ -9,6 +9,7 @@ from typing import Any
 from membot.comparison.analysis.pairing import counted_outcomes
 from membot.comparison.analysis.results import Comparison
 from membot.matches.plan import Run
+from membot.text import spreadsheet_cell
 
 _COLUMNS = (
     *("bot", "opponent", "run", "pair", "side", "seed", "map", "status", "trial", "outcome", "score", "game_seconds"),
@@ -67,7 +68,5 @@ def _sizes(sizes: Mapping[str, int], prefix: str) -> dict[str, int]:
 
 
 def _cell(value: object) -> object:
-    """Spreadsheets run a cell that starts like a formula; a leading apostrophe keeps it text. Numbers stay numbers."""
-    if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")):
-        return value if re.fullmatch(r"[+-]\d*\.?\d+([eE][+-]?\d+)?", value) else f"'{value}"
-    return value
+    """A sweep's values are text, and a negative number among them must stay a number."""
+    return value if re.fullmatch(r"-\d*\.?\d+([eE][+-]?\d+)?", str(value)) else spreadsheet_cell(value)

@@ -183,7 +183,7 @@ def _reach_server(options: CompareConfig) -> tuple["ServerAddress | None", Serve
 def _maps(options: CompareConfig) -> list[MapSource]:
     if options.server:
         return [MapSource(name) for name in options.map or [""]]
-    maps = [MapSource.read(name) for name in options.map or BUNDLED]
+    maps = [MapSource.read(name) for name in options.map or BUNDLED[:3]]
     names = [source.name for source in set(maps)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two different maps are named {repeated[0]}. Rename one, so that results tell them apart.")

@@ -41,7 +41,7 @@ def play_job(worker: Worker, job: Job) -> JobResult:
         paths = {kind: scratch / _SCRATCH_FILES[kind] for kind in job.files}
         if "viewer" in paths and paths["recording"].exists():
             with suppress(WorkerLostError):
-                worker.call(_make_viewer, paths["recording"], paths["viewer"], run.status == "finished")
+                worker.call(_make_viewer, job, scratch, run.status == "finished")
         return JobResult(job.name, run, {kind: path.read_bytes() for kind, path in paths.items() if path.exists()})
 
 
@@ -130,11 +130,12 @@ def _as_data(knowledge: dict[str, Any]) -> Any:
         return {}
 
 
-def _make_viewer(parent: Parent, recording: Path, page: Path, finished: bool) -> None:
+def _make_viewer(parent: Parent, job: Job, scratch: Path, finished: bool) -> None:
     from membot.viewer.page import write_viewer
 
     try:
-        write_viewer(recording, page)
+        level = job.map.load(job.plan.seed, scratch) if job.map.filename else None
+        write_viewer(scratch / _SCRATCH_FILES["recording"], scratch / _SCRATCH_FILES["viewer"], level=level)
     except Exception:  # the run must not be lost for this, and one that failed at once has nothing to show
         if finished:
             structlog.get_logger().exception("could not make a page from the recording")
