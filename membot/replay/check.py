@@ -75,6 +75,8 @@ def check_recording(path: str | os.PathLike[str], bot: BotLike | None = None) ->
     header = _read_header(recording)
     if bot is None and header.bot == "doctor":
         raise UsageError(f"{path} was made by `membot doctor`, not by a bot, so there are no decisions to check.")
+    if bot is None and header.bot == "program":
+        raise UsageError(f"{path} was played by an exec: program, which cannot be rerun. Leave out --check.")
     if bot is None and header.bot.lower() not in BUILT_IN:
         raise UsageError(
             f"{path} was played by {header.bot!r}, which is not built in, and a recording is never trusted to name "

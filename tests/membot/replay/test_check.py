@@ -58,6 +58,11 @@ def test_a_missing_last_command_fails_unless_the_file_is_cut(tmp_path):
     assert check_recording(match().save(tmp_path / "a.rec", lambda _: cut + "# end null\n")).difference.recorded is None
 
 
+def test_a_programs_match_cannot_be_rerun(tmp_path):
+    with pytest.raises(membot.UsageError, match="exec: program"):
+        check_recording(match().save(tmp_path / "a.rec", lambda text: text.replace('"membot"', '"program"', 1)))
+
+
 def test_another_bot_or_seed_fails(tmp_path):
     assert check_recording(match().save(tmp_path / "a.rec"), "advancebot").difference
     reseeded = match().save(tmp_path / "a.rec", lambda text: text.replace('"seed": 5', '"seed": 4'))
