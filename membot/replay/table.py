@@ -13,6 +13,7 @@ from gamebots_client.recordings.reader import Recording
 from gamebots_client.wire import FULL_TURN
 from membot.replay.files import File, check_output, recordings_at
 from membot.replay.playback import Playback
+from membot.text import spreadsheet_cell
 from memory.files import replacing
 
 Row = dict[str, str | float | None]
@@ -33,16 +34,11 @@ def write_csv(recordings: File | Iterable[File], path: File, *, overwrite: bool 
         for count, row in enumerate((row for source in sources for row in _rows(source)), 1):
             if count == 1:
                 writer.writerow(row)
-            writer.writerow(map(_cell, row.values()))
+            writer.writerow(map(spreadsheet_cell, row.values()))
         text.detach()  # flushes, and leaves the file for `replacing` to close
         if not count:
             raise RecordingError("there are no rows to write: every file ends before the bot's first tick")
     return count
-
-
-def _cell(value: object) -> object:
-    """A leading apostrophe keeps a spreadsheet from running text as a formula."""
-    return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(("=", "+", "-", "@")) else value
 
 
 def _rows(recording: Recording) -> Iterator[Row]:
