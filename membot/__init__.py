@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from membot.hosting import host_arena as host_arena
     from membot.knowledge.memories import open_memory as open_memory
     from membot.live.playing import play as play
+    from membot.maps.command import describe_map as describe_map
+    from membot.maps.opening import open_map as open_map
     from membot.matches.duel import play_duel as play_duel
     from membot.matches.plan import RunPlan as RunPlan
     from membot.matches.plan import plan_runs as plan_runs
@@ -36,6 +38,7 @@ if TYPE_CHECKING:
     from membot.replay.summary import summarise_recording as summarise_recording
     from membot.replay.table import recording_rows as recording_rows
     from membot.replay.table import write_csv as write_csv
+    from membot.surveying.command import survey as survey
     from membot.viewer.page import write_viewer as write_viewer
 
 # A name here must differ from every module of this package: importing the module would replace it.
@@ -52,6 +55,9 @@ _EXPORTS = {
     "Tick": "bot",
     "Why": "bot",
     "compare": "membot.comparison.runner",
+    "describe_map": "membot.maps.command",
+    "open_map": "membot.maps.opening",
+    "survey": "membot.surveying.command",
     "doctor": "membot.diagnosis.command",
     "BotSpec": "membot.bots.spec",
     "bot_spec": "membot.bots.spec",

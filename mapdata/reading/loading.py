@@ -8,10 +8,15 @@ from pathlib import Path
 
 from mapdata import BUNDLED
 from mapdata.level import Level, MapError
+from mapdata.reading import surveyed
 from mapdata.reading.navmesh import read_navmesh
 from mapdata.reading.yaml_map import read_yaml_map
 
 MAX_BYTES = {".navmesh": 8_000_000, ".yaml": 500_000, ".yml": 500_000}
+
+
+class UnknownMapError(MapError):
+    """Neither a bundled name nor a file in one of the formats of a map."""
 
 
 def bundled_name(name_or_path: str | PathLike[str]) -> str | None:
@@ -24,24 +29,37 @@ def load(name_or_path: str | PathLike[str], seed: int) -> Level:
     if name := bundled_name(name_or_path):
         return _read(files("mapdata").joinpath("maps", f"{name}.yaml").read_bytes(), name, None)
     path = Path(name_or_path).expanduser()
-    limit = MAX_BYTES.get(path.suffix.lower())
-    if limit is None:
-        raise MapError(f"unknown map '{name_or_path}'; use {', '.join(BUNDLED)}, a .yaml file or a .navmesh file")
+    suffix = path.suffix.lower()
     try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
+        data = _content(path) if suffix in MAX_BYTES or path.is_file() else b""
     except OSError as error:
         raise MapError(f"cannot read the map {path}: {error.strerror}") from None
+    is_surveyed = surveyed.is_surveyed(data)
+    if not is_surveyed and suffix not in MAX_BYTES:
+        raise UnknownMapError(
+            f"unknown map '{name_or_path}'; use {', '.join(BUNDLED)}, a .yaml file, a .navmesh file "
+            "or a file from `membot survey`"
+        )
+    kind, limit = ("surveyed", surveyed.MAX_BYTES) if is_surveyed else (path.suffix, MAX_BYTES[suffix])
     if len(data) > limit:
-        raise MapError(f"{path}: larger than {limit:,} bytes, the limit for a {path.suffix} map")
+        raise MapError(f"{path}: larger than {limit:,} bytes, the limit for a {kind} map")
     name = re.sub(r"[^A-Za-z0-9_-]", "_", path.stem)[:64]  # it begins every id on the wire
     try:
-        return _read(data, name, seed if path.suffix.lower() == ".navmesh" else None)
+        return _read_surveyed(data) if is_surveyed else _read(data, name, seed if suffix == ".navmesh" else None)
     except MapError as error:
         raise MapError(f"{path}: {error}") from None
+
+
+def _content(path: Path) -> bytes:
+    """No more than shows that it is too large."""
+    with path.open("rb") as file:
+        return file.read(surveyed.MAX_BYTES + 1)
 
 
 @lru_cache(maxsize=8)
 def _read(data: bytes, name: str, navmesh_seed: int | None) -> Level:
     """Cached by content, since a comparison loads its map once a run."""
     return read_yaml_map(data, name) if navmesh_seed is None else read_navmesh(data, name, navmesh_seed)
+
+
+_read_surveyed = lru_cache(maxsize=4)(surveyed.read_surveyed)

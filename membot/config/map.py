@@ -5,6 +5,7 @@ from typing import Annotated
 from membot.config.fields import (
     File,
     Section,
+    Seed,
     Text,
     argument,
     flag,
@@ -12,5 +13,6 @@ from membot.config.fields import (
 
 
 class MapConfig(Section):
-    map: Annotated[Text | None, argument("MAP", "A bundled name or a map file.")] = None
+    map: Annotated[Text | None, argument("MAP", "A bundled name, a map file or a recording.")] = None
     png: Annotated[File | None, flag("FILE", "Draw the map in this file.")] = None
+    seed: Seed = 0

@@ -1,21 +1,67 @@
 """Opens whatever `--map` takes."""
 
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
-from mapdata import Level, load_map
-from mapdata.reading.loading import bundled_name
+from gamebots_client import Decoder, Export, Handshake, Recording, RecordingError
+from gamebots_client import messages as m
+from gamebots_client.recordings.reader import RECEIVED
+from mapdata import Level, MapError, load_map
+from mapdata.reading.loading import UnknownMapError, bundled_name
+from mapdata.reading.surveyed import SurveyedMap
 
 
 def open_map(name_or_path: str | PathLike[str], seed: int = 0) -> Level:
-    """Whatever `mapdata.load_map` takes. A command should tell its user the level's `notes`."""
-    return load_map(name_or_path, seed)
+    """Whatever `mapdata.load_map` takes, or a recording. A command should tell its user the level's `notes`."""
+    try:
+        return load_map(name_or_path, seed)
+    except UnknownMapError as error:
+        return _from_recording(name_or_path, error)[1]
 
 
 def map_file(name_or_path: str | PathLike[str]) -> tuple[str, bytes] | None:
     """The name and content of one file from which `load_map` gives the same level; None for a bundled map."""
     if bundled_name(name_or_path):
         return None
-    open_map(name_or_path)
     path = Path(name_or_path).expanduser()
+    try:
+        load_map(name_or_path)
+    except UnknownMapError as error:
+        return f"{path.name}.survey", _from_recording(path, error)[0].encode()
     return path.name, path.read_bytes()
+
+
+def _from_recording(name: str | PathLike[str], unknown: MapError) -> tuple[SurveyedMap, Level]:
+    path = Path(name).expanduser()
+    if not path.is_file():
+        raise MapError(f"{unknown}, or a recording") from None
+    status = path.stat()
+    try:
+        return _guess(path.resolve(), status.st_mtime_ns, status.st_size)
+    except RecordingError as error:
+        raise MapError(f"{unknown}, or a recording. {error}") from None
+    except MapError as error:
+        raise MapError(f"{path}: {error}") from None
+
+
+@lru_cache(maxsize=4)
+def _guess(path: Path, *_stamp: int) -> tuple[SurveyedMap, Level]:
+    from membot.surveying.guessing import guess_map  # most commands never need these
+    from membot.surveying.outline import outline_of
+
+    guessed = guess_map(outline_of(_first_export(path)))
+    return guessed, guessed.level()
+
+
+def _first_export(path: Path) -> Export:
+    handshake, decoder = Handshake(), Decoder()
+    for entry in Recording(path):
+        message = decoder.decode(entry.value) if entry.kind == RECEIVED else None
+        if isinstance(message, m.HandshakeStart):
+            handshake = Handshake()
+        elif message and not isinstance(message, m.HelloBot | m.HelloControl | m.PasswordNeeded | m.PasswordRejected):
+            handshake.receive(message, len(entry.value))
+            if handshake.done:
+                return handshake.export
+    raise MapError("this recording has no whole export of its map; record again, from the start of a connection")

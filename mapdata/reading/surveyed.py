@@ -1,0 +1,160 @@
+"""The file that `membot survey` writes: one JSON object that holds a level whole. See docs/survey.md."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
+
+from mapdata.catalogue import PICKUPS
+from mapdata.graph import Kind, Link, NavGraph, Point
+from mapdata.level import MAX_COORDINATE, Item, KillZone, Level, MapError, Mover, Pad, Teleporter
+from mapdata.space import Cell, Space
+
+FORMAT = "membot-survey"
+FORMAT_VERSION = 1
+MAX_BYTES = 32_000_000
+
+_WIRE_NAME = re.compile(r"[ -z|~\xa0-\xff]{0,200}")  # no braces or line ends
+_Index = Annotated[int, msgspec.Meta(ge=0)]
+_Coordinate = Annotated[float, msgspec.Meta(ge=-2 * MAX_COORDINATE, le=2 * MAX_COORDINATE)]
+_Slope = Annotated[float, msgspec.Meta(ge=-10, le=10)]
+
+
+class Rectangle(NamedTuple):
+    """A cell. Its floor is at `floor` over (x0, y0), and rises by the two slopes."""
+
+    x0: _Coordinate
+    y0: _Coordinate
+    x1: _Coordinate
+    y1: _Coordinate
+    floor: _Coordinate
+    slope_x: _Slope
+    slope_y: _Slope
+    ceiling: _Coordinate
+    mover: Annotated[int, msgspec.Meta(ge=-1)]
+
+
+class Opening(NamedTuple):
+    """A stretch along which a cell is open to the one beyond its greater x (axis 0) or its greater y (axis 1)."""
+
+    cell: _Index
+    beyond: _Index
+    axis: Annotated[int, msgspec.Meta(ge=0, le=1)]
+    start: _Coordinate
+    end: _Coordinate
+
+
+class Rectangles(msgspec.Struct):
+    """A `Space` as plain data."""
+
+    cells: Annotated[list[Rectangle], msgspec.Meta(min_length=1)]
+    openings: list[Opening]
+
+    def space(self) -> Space:
+        cells = [
+            Cell([(x0, y0), (x1, y0), (x1, y1), (x0, y1)], (a, b, floor - a * x0 - b * y0), ceiling, mover)
+            for x0, y0, x1, y1, floor, a, b, ceiling, mover in self.cells
+        ]
+        for first, second, axis, start, end in self.openings:
+            _, _, x, y, *_ = self.cells[first]
+            ends = ((start, y), (end, y)) if axis else ((x, start), (x, end))
+            cells[first].open_to(cells[second], 1 + axis, *ends)
+            cells[second].open_to(cells[first], (3 + axis) % 4, *ends)
+        return Space(cells)
+
+
+class SurveyedMap(msgspec.Struct, kw_only=True):
+    """A key added later, here or in the level's own classes, needs a default so that older files still open."""
+
+    format: str = FORMAT
+    version: int = FORMAT_VERSION
+    name: str
+    notes: tuple[str, ...] = ()
+    points: list[Point]
+    links: list[Link]
+    items: tuple[Item, ...]
+    movers: tuple[Mover, ...] = ()
+    pads: tuple[Pad, ...] = ()
+    teleporters: tuple[Teleporter, ...] = ()
+    kill_zones: tuple[KillZone, ...] = ()
+    air: Rectangles
+    bodies: Rectangles
+
+    def level(self) -> Level:
+        return Level(
+            self.name,
+            NavGraph(self.points, self.links),
+            tuple(point for point in self.points if point.kind is Kind.START),
+            self.items,
+            self.air.space(),
+            self.bodies.space(),
+            movers=self.movers,
+            pads=self.pads,
+            teleporters=self.teleporters,
+            kill_zones=self.kill_zones,
+            notes=self.notes,
+        )
+
+    def encode(self) -> bytes:
+        return msgspec.json.encode(self) + b"\n"
+
+
+class _Header(msgspec.Struct):
+    version: int
+
+
+def is_surveyed(data: bytes) -> bool:
+    """Told by content, since the file may have any name."""
+    return re.search(rf'"format"\s*:\s*"{FORMAT}"', _text(data)) is not None
+
+
+def read_surveyed(data: bytes) -> Level:
+    text = _text(data)
+    try:
+        if (version := msgspec.json.decode(text, type=_Header).version) != FORMAT_VERSION:
+            raise MapError(f"it has version {version} and this release reads {FORMAT_VERSION}; upgrade MemBot")
+        surveyed = msgspec.json.decode(text, type=SurveyedMap)
+        fault = next(faults(surveyed), None)
+    except (msgspec.DecodeError, RecursionError) as error:
+        fault = str(error)
+    if fault:
+        raise MapError(f"this surveyed map is damaged ({fault}); use another copy, or survey it again")
+    return surveyed.level()
+
+
+def faults(surveyed: SurveyedMap) -> Iterator[str]:
+    """What its types cannot say, and the arena relies on."""
+    points = {point.id for point in surveyed.points}
+    if not any(point.kind is Kind.START for point in surveyed.points):
+        yield "it has no player start"
+    things = surveyed.points, surveyed.links, surveyed.items, surveyed.movers, surveyed.pads, surveyed.teleporters
+    for value in _leaves(msgspec.to_builtins([surveyed.name, *things])):
+        if isinstance(value, str) and not _WIRE_NAME.fullmatch(value):
+            yield f"the protocol cannot carry the name {value[:40]!r}"
+        elif isinstance(value, float) and abs(value) > MAX_COORDINATE:
+            yield f"{value:g} is outside the game's world"
+    if not all(note.isprintable() for note in surveyed.notes):
+        yield "a note has control characters"
+    yield from (f"no item is called {item.key!r}" for item in surveyed.items if item.key not in PICKUPS)
+    for mover in surveyed.movers:
+        if mover.point not in points or mover.move_time <= 0:
+            yield f"{mover.id} needs a point and a move time"
+    for space in surveyed.air, surveyed.bodies:
+        if any(min(c.x1 - c.x0, c.y1 - c.y0) < 1 or c.mover >= len(surveyed.movers) for c in space.cells):
+            yield "a cell is empty, or names a lift or door that is missing"
+        if any(max(opening.cell, opening.beyond) >= len(space.cells) for opening in space.openings):
+            yield "an opening names a cell that is missing"
+
+
+def _text(data: bytes) -> str:
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, dict | list | tuple):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from _leaves(part)
+    else:
+        yield value

@@ -1,0 +1,93 @@
+"""Tries a level's links with a body, in the arena's own physics."""
+
+import math
+from dataclasses import replace
+from itertools import product
+
+from arena.world.physics import Physics
+from gamebots_client import Vec
+from mapdata import Level
+from mapdata.body import HALF_HEIGHT, RUN_SPEED
+from mapdata.graph import JUMP, Kind, Link, Point
+from mapdata.level import Mover
+
+_STEP = 0.05  # seconds
+_SPARE_SECONDS = 3.0
+_NEAR = 30.0
+_SECOND_JUMP_SPEED = 415.0
+_TAKE_OFFS = (0.0, 100.0, 180.0, 280.0, math.inf)  # how far from its end a link is jumped, if no edge comes first
+_SECOND_JUMPS = (math.inf, 0.4, 0.55)  # seconds after the first
+
+
+class LinkTrials:
+    """Doors stand open, teleporters are off, and a lift waits at the exit that is being tried."""
+
+    def __init__(self, level: Level) -> None:
+        movers = tuple(mover if mover.is_lift else _moved(mover, mover.travel) for mover in level.movers)
+        self._level = replace(level, movers=movers, teleporters=())
+        self._physics = Physics(self._level)
+        self._lifts = {mover.point: mover for mover in movers if mover.is_lift}
+        self._destinations = {teleporter.location: teleporter.destination for teleporter in level.teleporters}
+
+    def works(self, link: Link) -> bool:
+        """Whether a body gets from one end to the other, by running or, if the link says so, by some jump."""
+        graph = self._level.graph
+        source, target = graph.points[link.source], graph.points[link.target]
+        if graph.teleports(link):
+            arrival = self._destinations.get(source.location)
+            return arrival is not None and _arrives(self._physics, arrival, target)
+        if source.kind is Kind.LIFT_CENTRE:
+            return self._serves(source, target, boarding=False)
+        if target.kind is Kind.LIFT_CENTRE:
+            return self._serves(target, source, boarding=True)
+        jumps = (
+            product(_TAKE_OFFS, _SECOND_JUMPS)
+            if link.flags & JUMP or link.needed_jump or link.force_double_jump
+            else ()
+        )
+        return any(_arrives(self._physics, source.location, target, jump) for jump in (None, *jumps))
+
+    def _serves(self, centre: Point, landing: Point, *, boarding: bool) -> bool:
+        if (lift := self._lifts.get(centre.id)) is None:
+            return False
+        rest, (low, high) = lift.location[2], sorted((0.0, lift.travel))
+        rise = min(high, max(low, landing.location[2] - HALF_HEIGHT - rest))
+        movers = tuple(_moved(mover, rise) if mover is lift else mover for mover in self._level.movers)
+        aboard = replace(centre, location=(*centre.location[:2], rest + rise + HALF_HEIGHT))
+        start, end = (landing, aboard) if boarding else (aboard, landing)
+        return _arrives(Physics(replace(self._level, movers=movers)), start.location, end)
+
+
+def _moved(mover: Mover, rise: float) -> Mover:
+    x, y, z = mover.location
+    return replace(mover, location=(x, y, z + rise))
+
+
+def _arrives(physics: Physics, start: Vec, target: Point, jump: tuple[float, float] | None = None) -> bool:
+    """Run straight at a point. `jump` is one of the take-offs and one of the second jumps."""
+    body, (x, y, z) = physics.spawn(start), target.location
+    if body is None:
+        return False
+    take_off, second_jump = jump or (-math.inf, math.inf)
+    jumped_at, thrown, at_edge = math.inf, False, False
+    for step in range(round((2 * math.dist(start, target.location) / RUN_SPEED + _SPARE_SECONDS) / _STEP)):
+        dx, dy = x - body.location[0], y - body.location[1]
+        gap = math.hypot(dx, dy)
+        if gap < _NEAR and -HALF_HEIGHT < z - body.location[2] < 2 * HALF_HEIGHT:
+            return True
+        if jump and jumped_at == math.inf and (at_edge or (gap < take_off and body.on_ground)):
+            jumped_at = step * _STEP
+            body.jump()
+        elif step * _STEP >= jumped_at + second_jump:
+            second_jump = math.inf
+            body.jump(_SECOND_JUMP_SPEED)
+        steer = 0.0 if thrown else 1 / (gap or 1.0)
+        contact = physics.move(body, dx * steer, dy * steer, _STEP)
+        if physics.deadly(body.location):
+            return False
+        if contact:
+            if contact.launched and target.kind is Kind.JUMP_PAD:
+                return True
+            at_edge = bool(contact.ledge or contact.wall)
+            thrown = contact.launched or (thrown and contact.landed is None and not contact.wall)
+    return False

@@ -1,0 +1,1 @@
+"""Copying a server's map for the arena: from rays, or more roughly from the export alone."""

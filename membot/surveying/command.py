@@ -1,0 +1,113 @@
+"""`membot survey` as one call."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import structlog
+from filelock import FileLock, Timeout
+
+from gamebots_client import ProtocolError
+from mapdata import MapError
+from mapdata.reading.surveyed import MAX_BYTES
+from membot.config.schema import Config, load_config, password_of
+from membot.errors import FailureError, UsageError
+from membot.logs import ensure_logging
+from membot.maps.contents import MapContents, contents_of
+from membot.surveying.copying import copy_of
+from membot.surveying.flood import Flood, Hit, Ray
+from membot.surveying.journal import Journal
+from membot.surveying.progress import show_progress
+from membot.surveying.server import Server
+from membot.surveying.sight import Sight, check_sight
+from memory.files import write_atomically
+
+_RAYS_A_REPORT = 200
+
+
+@dataclass(frozen=True)
+class Survey:
+    """A finished survey. Printing it gives the command's report."""
+
+    path: Path
+    rays: int  # in all, with those of the check
+    resumed_rays: int  # of those, the ones that an earlier, unfinished survey had asked
+    sight: Sight
+    contents: MapContents
+
+    def __str__(self) -> str:
+        earlier = f", {self.resumed_rays:,} of them from the unfinished survey" if self.resumed_rays else ""
+        return f"{self.contents}\n\n{self.sight}\nWrote {self.path} from {self.rays:,} rays{earlier}."
+
+
+def survey(
+    out: str | Path | None = None, *, config: str | Path | None = None, overwrite: bool | None = None, **options: Any
+) -> Survey:
+    """Copy a server's map to a file, as `membot survey` does: `print(survey("deck.survey", port=3000))`.
+
+    `options` are the keys of the configuration's `survey` section, and win over the file `config`.
+    """
+    loaded = load_config(config, overwrite=overwrite, survey=options | {"out": out})
+    ensure_logging(loaded.log_format, loaded.log_level)
+    return run_survey(loaded)
+
+
+def run_survey(config: Config) -> Survey:
+    """`survey`, from a configuration that is loaded already."""
+    out = config.survey.out
+    if out is None:
+        raise UsageError("name the map file to write, as in `membot survey --out deck.survey`.")
+    if out.is_dir() or not out.parent.is_dir():
+        raise UsageError(f"cannot write {out}: name a file in a folder that exists.")
+    if out.exists() and not config.overwrite:
+        raise UsageError(f"{out} exists already. Choose another name, or give --overwrite.")
+    lock = FileLock(out.with_name(f".{out.name}.lock"), timeout=0)
+    try:
+        lock.acquire()
+    except Timeout:
+        raise UsageError(f"another survey is writing {out}. Wait for it, or choose another name.") from None
+    try:
+        return _survey(config, out)
+    finally:
+        lock.release()
+        Path(lock.lock_file).unlink(missing_ok=True)
+
+
+def _survey(config: Config, out: Path) -> Survey:
+    options, unfinished = config.survey, out.with_name(f"{out.name}.unfinished")
+    try:
+        server = Server(options.host, options.port, password_of(options))
+    except ProtocolError as error:
+        raise FailureError(f"{error}. Start the server, or check it with `membot doctor`.") from None
+    with (
+        server,
+        Journal(unfinished, server.outline, overwrite=config.overwrite) as journal,
+        show_progress(config.log_format) as progress,
+    ):
+
+        def cast(rays: Sequence[Ray]) -> list[Hit | None]:
+            hits = []
+            for hit in journal.answers(rays, server.answers):
+                hits.append(hit)
+                if journal.rays % _RAYS_A_REPORT == 0:
+                    progress(journal.rays, len(flood.columns.spans))
+            return hits
+
+        structlog.get_logger().info("surveying", map=journal.outline.name, points=len(journal.outline.points))
+        flood = Flood(journal.outline, cast)
+        try:
+            copy = copy_of(journal.outline, flood.run())
+        except MapError:
+            journal.discard()
+            raise
+        level, content = copy.level(), copy.encode()
+        if len(content) > MAX_BYTES:
+            raise MapError(
+                f"the copy takes over {MAX_BYTES:,} bytes, the limit for a surveyed map; choose a smaller one"
+            )
+        sight = check_sight(level, cast)
+        contents = contents_of(level)
+        write_atomically(out, content)
+        journal.discard()
+    return Survey(out, journal.rays, journal.resumed_rays, sight, contents)

@@ -1,0 +1,150 @@
+"""Turns an outline and the air of a map into a map that the arena plays."""
+
+import math
+from collections.abc import Iterator
+
+from gamebots_client import Vec
+from mapdata import MapError
+from mapdata.body import GRAVITY, HALF_HEIGHT, STEP_HEIGHT
+from mapdata.graph import SPECIAL, Kind, Link, Point
+from mapdata.level import TRIGGER_RADIUS, KillZone, Pad, Teleporter
+from mapdata.reading.surveyed import Rectangle, SurveyedMap, faults
+from mapdata.space import Space
+from membot.surveying.columns import BODY_HEIGHT, Columns, Span
+from membot.surveying.merging import Merger
+from membot.surveying.movers import Fitter
+from membot.surveying.outline import Outline
+from membot.surveying.walkways import Bridge, open_walkways
+from membot.text import counted, join_words, printable
+
+_AIR_ROUGHNESS, _BODY_ROUGHNESS = 14.0, 6.0
+_JUMP_ROOM = 70.0
+_HIGHEST_LEDGE = 140.0  # that a double jump gets on to
+_PAD_CLEARANCES = (120, 60, 200, 30, 300, 450, 600)  # of a throw's peak over its higher end, in order of preference
+
+
+def copy_of(outline: Outline, air: Columns, *notes: str) -> SurveyedMap:
+    """Changes `air`."""
+    fitted = Fitter(outline, air)
+    points, links = fitted.points, fitted.links
+    bridges = open_walkways(air, points, links)
+    sight = Merger(air, _AIR_ROUGHNESS, BODY_HEIGHT + _JUMP_ROOM)
+    feet = _room_for_feet(air, sight, bridges)
+    _mark_traps(feet, [point.location for point in points.values()])
+    bodies = Merger(feet, _BODY_ROUGHNESS, _JUMP_ROOM)
+    deadly = sorted({cell for span, cell in bodies.cell_of.items() if span.deadly})
+    body_cells = bodies.rectangles()
+    body_space = body_cells.space()
+    if unknown := outline.unknown_items:
+        kinds = join_words(sorted(unknown))
+        notes += (f"{printable(outline.name)} lacks {counted(sum(unknown.values()), 'item')} of {kinds}",)
+    copy = SurveyedMap(
+        name=outline.name,
+        notes=notes,
+        points=list(points.values()),
+        links=links,
+        items=tuple(outline.items),
+        movers=tuple(fitted.movers),
+        pads=tuple(_pads(points, links, body_space)),
+        teleporters=tuple(_teleporters(points, links, body_space)),
+        kill_zones=tuple(_kill_zone(bodies.cells[cell]) for cell in deadly),
+        air=sight.rectangles(),
+        bodies=body_cells,
+    )
+    if fault := next(faults(copy), None):
+        raise MapError(f"the export does not make a map: {fault}")
+    return copy
+
+
+def _room_for_feet(air: Columns, sight: Merger, bridges: list[Bridge]) -> Columns:
+    """Where a body's feet can be, under the merged ceilings so that its eyes are always in the air."""
+    feet = Columns()
+    feet.barriers = {edge: [barrier._replace(low=False) for barrier in found] for edge, found in air.barriers.items()}
+    for span in air:
+        if span.ceiling - span.floor >= BODY_HEIGHT:
+            ceiling = max(span.floor + 1, sight.cells[sight.cell_of[span]].ceiling - BODY_HEIGHT)
+            feet.add(Span(span.column, span.floor, ceiling, span.mover, span.deadly))
+    for column, floor in sorted(bridges, reverse=True):
+        if (under := feet.at(column, floor)) and under.floor < floor - STEP_HEIGHT and floor < under.ceiling:
+            feet.add(Span(column, floor, under.ceiling))
+            under.ceiling = floor - BODY_HEIGHT
+            if under.ceiling <= under.floor:
+                feet.spans[column].remove(under)
+    return feet
+
+
+def _mark_traps(feet: Columns, places: list[Vec]) -> None:
+    """Drop the spans that no body can get to, and mark as deadly those from which none gets back to a point."""
+    spans = (
+        feet.under((x, y, z - HALF_HEIGHT + dz)) for x, y, z in places for dz in (1, STEP_HEIGHT, HALF_HEIGHT, -20)
+    )
+    homes = [span for span in spans if span and not span.deadly] + [span for span in feet if span.mover >= 0]
+    if not homes:
+        raise MapError("no point of the map has room for a body")
+    joined, safe = _spread(feet, homes, math.inf), _spread(feet, homes, _HIGHEST_LEDGE)
+    for span in list(feet):
+        if span not in joined:
+            feet.spans[span.column].remove(span)
+        span.deadly |= span not in safe
+
+
+def _spread(feet: Columns, homes: list[Span], climb: float) -> set[Span]:
+    """The spans from which a body that climbs no more than this gets to one of `homes`."""
+    order, seen = list(homes), set(homes)
+    for span in order:
+        for side in range(4):
+            for other in feet.beside(span, side):
+                if other not in seen and span.floor - other.floor <= climb:
+                    seen.add(other)
+                    order.append(other)
+    return seen
+
+
+def _kill_zone(cell: Rectangle) -> KillZone:
+    rises = cell.slope_x * (cell.x1 - cell.x0), cell.slope_y * (cell.y1 - cell.y0)
+    low, high = (round(cell.floor + sum(pick(rise, 0.0) for rise in rises), 1) for pick in (min, max))
+    return KillZone((cell.x0, cell.x1), (cell.y0, cell.y1), (low, high + 1))
+
+
+def _pads(points: dict[str, Point], links: list[Link], space: Space) -> Iterator[Pad]:
+    """The export says where a pad throws but not how high, so take the first arc that is clear."""
+    throws = {link.source: link for link in sorted(links, key=_is_special) if points[link.source].kind is Kind.JUMP_PAD}
+    for link in throws.values():
+        start, end = points[link.source].location, points[link.target].location
+        arcs = [_arc(start, end, clearance) for clearance in _PAD_CLEARANCES]
+        velocity, _ = min(arcs, key=lambda arc: sum(space.cell_at(feet, STEP_HEIGHT / 2) is None for feet in arc[1]))
+        yield Pad(start, velocity)
+
+
+def _is_special(link: Link) -> bool:
+    return bool(link.flags & SPECIAL)
+
+
+def _arc(start: Vec, end: Vec, clearance: float) -> tuple[Vec, list[Vec]]:
+    """The velocity of a throw, and where the feet pass."""
+    (x0, y0, z0), (x1, y1, z1) = start, end
+    peak = max(z0, z1) + clearance
+    vz = math.sqrt(2 * GRAVITY * (peak - z0))
+    seconds = vz / GRAVITY + math.sqrt(2 * (peak - z1) / GRAVITY)
+    vx, vy = (x1 - x0) / seconds, (y1 - y0) / seconds
+    times = (seconds * n / 40 for n in range(1, 40))
+    way = [(x0 + vx * t, y0 + vy * t, z0 - HALF_HEIGHT + vz * t - GRAVITY * t * t / 2) for t in times]
+    return (round(vx, 2), round(vy, 2), round(vz, 2)), way
+
+
+def _teleporters(points: dict[str, Point], links: list[Link], space: Space) -> Iterator[Teleporter]:
+    """A body arrives just outside a teleporter that would send it on."""
+    ways = {
+        link.source: link.target
+        for link in links
+        if _is_special(link) and points[link.source].kind is points[link.target].kind is Kind.TELEPORTER
+    }
+    for source, target in ways.items():
+        x, y, z = arrival = points[target].location
+        if target in ways:
+            onward = (points[link.target].location for link in links if link.source == target and not _is_special(link))
+            bearings = [math.atan2(py - y, px - x) for px, py, _ in onward] + [n * math.pi / 4 for n in range(8)]
+            reach = TRIGGER_RADIUS + 15
+            places = ((round(x + reach * math.cos(b), 2), round(y + reach * math.sin(b), 2), z) for b in bearings)
+            arrival = next((p for p in places if space.cell_at((p[0], p[1], z - HALF_HEIGHT), STEP_HEIGHT)), arrival)
+        yield Teleporter(points[source].location, arrival)

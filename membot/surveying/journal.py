@@ -1,0 +1,96 @@
+"""The answers of an unfinished survey, kept beside its map file so that no ray is asked twice.
+
+The first line holds the version and the outline, and each later one a ray and its answer, all as JSON. A survey asks
+the same rays in the same order, so resuming is reading the answers back.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Self
+
+import msgspec
+
+from membot.errors import UsageError
+from membot.surveying.flood import Hit, Ray
+from membot.surveying.outline import Outline
+from membot.text import printable
+from memory.files import write_atomically
+
+FORMAT_VERSION = 1
+_ENTRY = msgspec.json.Decoder(tuple[Ray, Hit | None])
+
+
+class _Header(msgspec.Struct):
+    membot_unfinished_survey: int  # the version
+    outline: Outline
+
+
+class Journal:
+    """Goes on from the file at `path`. Only `overwrite` replaces one that is not about this map."""
+
+    def __init__(self, path: Path, outline: Outline, *, overwrite: bool) -> None:
+        self.path, self.outline = path, outline
+        self.rays = self.resumed_rays = 0
+        earlier = _outline_in(path)
+        if earlier and earlier.is_same_map(outline):
+            self.outline = earlier
+        elif path.exists() and not overwrite:
+            held = f"an unfinished survey of another map, {printable(earlier.name)}" if earlier else "something else"
+            raise UsageError(
+                f"the server has {printable(outline.name)}, but {path} holds {held}. "
+                "Choose another --out, or give --overwrite to start again."
+            )
+        else:
+            write_atomically(path, msgspec.json.encode(_Header(FORMAT_VERSION, outline)) + b"\n")
+        self._file = path.open("r+b")
+        self._file.readline()
+        self._reading = True
+
+    def answers(
+        self, rays: Sequence[Ray], ask: Callable[[Sequence[Ray]], Iterable[Hit | None]]
+    ) -> Iterator[Hit | None]:
+        """From the file as far as it goes, and then from `ask`."""
+        known = 0
+        while known < len(rays) and (entry := self._read(rays[known])):
+            known, self.rays, self.resumed_rays = known + 1, self.rays + 1, self.resumed_rays + 1
+            yield entry[1]
+        for ray, answer in zip(rays[known:], ask(rays[known:]), strict=True):
+            self._file.write(msgspec.json.encode((ray, answer)) + b"\n")
+            self.rays += 1
+            yield answer
+        self._file.flush()
+
+    def _read(self, ray: Ray) -> tuple[Ray, Hit | None] | None:
+        """A line that is cut short, or about another ray, ends the file."""
+        if self._reading:
+            start, line = self._file.tell(), self._file.readline()
+            try:
+                if line.endswith(b"\n") and (entry := _ENTRY.decode(line))[0] == ray:
+                    return entry
+            except (msgspec.DecodeError, UnicodeDecodeError):
+                pass
+            self._file.seek(start)
+            self._file.truncate()
+            self._reading = False
+        return None
+
+    def discard(self) -> None:
+        self._file.close()
+        self.path.unlink(missing_ok=True)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+        if not self.rays and not self._reading:  # it holds no answer
+            self.discard()
+
+
+def _outline_in(path: Path) -> Outline | None:
+    try:
+        with path.open("rb") as file:
+            header = msgspec.json.decode(file.readline(), type=_Header)
+    except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
+        return None
+    return header.outline if header.membot_unfinished_survey == FORMAT_VERSION else None

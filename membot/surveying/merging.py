@@ -1,0 +1,109 @@
+"""Merges spans into as few rectangular cells as it can, since a line of sight costs as much as the cells it crosses."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import groupby, pairwise
+
+from mapdata.reading.surveyed import Opening, Rectangle, Rectangles
+from membot.surveying.columns import RISE, SPACING, Columns, Span
+
+_CEILING_GIVE = 0.3  # the share of a span's height, beyond its headroom, that may be lost to a lower ceiling
+
+
+class Merger:
+    """`roughness` is how far a floor may be moved. `headroom` is kept over every floor, and every way to the next."""
+
+    def __init__(self, columns: Columns, roughness: float, headroom: float) -> None:
+        self._roughness = roughness
+        self._beside = {span: [columns.beside(span, side) for side in range(4)] for span in columns}
+        self._slopes = {span: (self._slope(span, 1, 3), self._slope(span, 2, 0)) for span in columns}
+        self._least_ceilings = {}
+        for span, sides in self._beside.items():
+            needed = max([span.floor, *(other.floor for side in sides for other in side)]) + headroom
+            self._least_ceilings[span] = span.ceiling - max(0.0, _CEILING_GIVE * (span.ceiling - needed)) - 4
+        self.cell_of: dict[Span, int] = {}
+        self.cells: list[Rectangle] = []
+        for span in self._inmost_first():
+            if span not in self.cell_of:
+                self._grow(span)
+
+    def rectangles(self) -> Rectangles:
+        stretches: dict[tuple[int, int, int], list[int]] = defaultdict(list)
+        for span, sides in self._beside.items():
+            for axis in 0, 1:
+                for other in sides[1 + axis]:
+                    if self.cell_of[span] != self.cell_of[other]:
+                        stretches[self.cell_of[span], self.cell_of[other], axis].append(span.column[1 - axis])
+        openings = [Opening(*key, *run) for key, places in stretches.items() for run in _runs(places)]
+        return Rectangles(self.cells, openings)
+
+    def _slope(self, span: Span, ahead: int, behind: int) -> float:
+        """The rise from one column to the next: the gentler of the two on either side, if they agree."""
+        rises = [
+            next((sign * (other.floor - span.floor) for other in others if abs(other.floor - span.floor) <= RISE), None)
+            for sign, others in ((1, self._beside[span][ahead]), (-1, self._beside[span][behind]))
+        ]
+        first, second = rises
+        if span.mover >= 0 or first is None or second is None or first * second <= 0:
+            return 0.0
+        return min(first, second, key=abs)
+
+    def _inmost_first(self) -> list[Span]:
+        """Cells that start far from any wall or ledge come out large, and leave the scraps along the edges."""
+        order = [
+            span
+            for span, sides in self._beside.items()
+            if not all(
+                any(self._fits(other, span, span.ceiling, self._least_ceilings[span]) for other in side)
+                for side in sides
+            )
+        ]
+        seen = set(order)
+        for span in order:
+            for side in self._beside[span]:
+                order += [other for other in side if other not in seen]
+                seen.update(side)
+        return order[::-1]
+
+    def _fits(self, span: Span, seed: Span, ceiling: float, least: float) -> bool:
+        (dx, dy), (i, j), (i0, j0) = self._slopes[seed], span.column, seed.column
+        return (
+            abs(seed.floor + dx * (i - i0) + dy * (j - j0) - span.floor) <= self._roughness
+            and (span.mover, span.deadly) == (seed.mover, seed.deadly)
+            and min(ceiling, span.ceiling) >= max(least, self._least_ceilings[span])
+        )
+
+    def _grow(self, seed: Span) -> None:
+        """Push each side out in turn for as long as a whole row of free spans fits."""
+        self.cell_of[seed] = len(self.cells)
+        rims = [[seed] for _ in range(4)]  # the spans along each side, in order of x or y
+        ceiling, least = seed.ceiling, self._least_ceilings[seed]
+        growing = [0, 1, 2, 3]
+        while growing:
+            side = growing.pop(0)
+            row, row_ceiling, row_least = [], ceiling, least
+            for span in rims[side]:
+                free = (other for other in self._beside[span][side] if other not in self.cell_of)
+                if not (found := next((o for o in free if self._fits(o, seed, row_ceiling, row_least)), None)):
+                    break
+                row.append(found)
+                row_ceiling, row_least = min(row_ceiling, found.ceiling), max(row_least, self._least_ceilings[found])
+            onward, back = (2, 0) if side % 2 else (1, 3)
+            if len(row) == len(rims[side]) and all(b in self._beside[a][onward] for a, b in pairwise(row)):
+                self.cell_of.update(dict.fromkeys(row, len(self.cells)))
+                rims[side], ceiling, least = row, row_ceiling, row_least
+                for rim, end in (rims[back], row[0]), (rims[onward], row[-1]):
+                    rim.insert(len(rim) if side in (1, 2) else 0, end)
+                growing.append(side)
+        (i0, j0), (i1, j1), (dx, dy) = rims[0][0].column, rims[2][-1].column, self._slopes[seed]
+        floor = seed.floor + dx * (i0 - seed.column[0] - 0.5) + dy * (j0 - seed.column[1] - 0.5)
+        corners = i0 * SPACING, j0 * SPACING, (i1 + 1) * SPACING, (j1 + 1) * SPACING
+        plane = round(floor, 1), round(dx / SPACING, 4), round(dy / SPACING, 4)
+        self.cells.append(Rectangle(*corners, *plane, round(ceiling, 1), seed.mover))
+
+
+def _runs(places: list[int]) -> Iterator[tuple[float, float]]:
+    """The ends of each unbroken row of columns."""
+    for _, pairs in groupby(enumerate(sorted(places)), key=lambda pair: pair[1] - pair[0]):
+        run = [place for _, place in pairs]
+        yield run[0] * SPACING, (run[-1] + 1) * SPACING

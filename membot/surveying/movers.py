@@ -1,0 +1,118 @@
+"""Fits the export's lifts and doors into the measured air. The arena's movers are columns that slide up and down."""
+
+import math
+from collections import defaultdict
+from dataclasses import replace
+
+from mapdata.body import HALF_HEIGHT, STEP_HEIGHT
+from mapdata.graph import SPECIAL, WALK, Kind, Link, Point
+from mapdata.level import Mover
+from membot.surveying.columns import BODY_HEIGHT, RISE, SPACING, Column, Columns, around, column_of, crossed, middle
+from membot.surveying.outline import Outline, Timing
+
+_HEADROOM = BODY_HEIGHT + 12
+_UNSEEN_LIFT = 70.0  # the radius given to a lift that no ray met
+_DOOR_REACH = 400.0  # a mover this near a door's point, with no point of its own, is a leaf of that door
+
+
+class Fitter:
+    """Changes `air`. `points` and `links` are the outline's, made to agree with the `movers` that were fitted."""
+
+    def __init__(self, outline: Outline, air: Columns) -> None:
+        self.points, self.movers = dict(outline.points), list[Mover]()
+        self._outline, self._air = outline, air
+        self._neighbours: dict[str, dict[str, Point]] = defaultdict(dict)
+        for link in outline.links:
+            self._neighbours[link.source][link.target] = outline.points[link.target]
+            self._neighbours[link.target][link.source] = outline.points[link.source]
+        centres = [point for point in outline.points.values() if point.kind is Kind.LIFT_CENTRE]
+        self._named = {point.mover for point in outline.points.values()}
+        level = {centre.id for centre in centres if not self._fit_lift(centre)}
+        for name in level:  # a platform that moves sideways becomes a fixed bridge
+            self.points[name] = Point(name, self.points[name].location)
+        self.links: list[Link] = [
+            replace(link, flags=link.flags & ~SPECIAL | WALK) if level & {link.source, link.target} else link
+            for link in outline.links
+        ]
+        for point in outline.points.values():
+            if point.kind is Kind.DOOR:
+                self._fit_door(point)
+
+    def _fit_lift(self, centre: Point) -> bool:
+        air = self._air
+        exits = {p: air.floor_of(p.location) for p in self._neighbours[centre.id].values() if not p.lift_jump_exit}
+        if not exits or (top := max(exits.values())) - (bottom := min(exits.values())) <= RISE:
+            return False
+        x, y, z = centre.location
+        shaft = set(air.mover_columns.get(centre.mover or "", ())) or {
+            column
+            for column in around(centre.location, _UNSEEN_LIFT)
+            if any(span.floor < top - RISE for span in air.overlapping(column, bottom, top))
+        }
+        shaft.add(column_of(centre.location))
+        for point, floor in exits.items():
+            if floor > bottom + RISE:  # leave no gap to fall through between the lift and an upper floor
+                for column in crossed(centre.location, point.location)[:-1]:
+                    if column not in shaft and self._has_floor(column, floor):
+                        break
+                    shaft.add(column)
+        rest, far = (bottom, top) if z - HALF_HEIGHT < (bottom + top) / 2 + STEP_HEIGHT else (top, bottom)
+        (mx, my), half_size = self._occupy(shaft, bottom, top + _HEADROOM)
+        name = centre.mover or f"{centre.id}Mover"
+        callers = tuple(
+            p.location for p, floor in exits.items() if centre.comes_when_called and abs(floor - far) < RISE
+        )
+        timing = self._outline.movers.get(name, Timing())
+        if any(mover.id == name for mover in self.movers):  # one platform with two centres
+            name = f"{centre.id}Mover"
+        self.movers.append(
+            Mover(name, True, (mx, my, rest), half_size, far - rest, centre.id, timing.move, timing.wait, callers)
+        )
+        self.points[centre.id] = replace(centre, mover=name, lift_offset=(x - mx, y - my, z - rest))
+        return True
+
+    def _has_floor(self, column: Column, z: float) -> bool:
+        return any(abs(span.floor - z) <= STEP_HEIGHT for span in self._air.spans.get(column, ()))
+
+    def _fit_door(self, point: Point) -> None:
+        """A door that no ray met is left open."""
+        met = {
+            column
+            for name, columns in self._air.mover_columns.items()
+            if name == point.mover or name not in self._named
+            for column in columns
+            if math.dist(middle(column, 0)[:2], point.location[:2]) < _DOOR_REACH
+        }
+        spans = [span for p in self._neighbours[point.id].values() if (span := self._air.under(p.location))]
+        if not (met and spans and point.mover) or any(mover.id == point.mover for mover in self.movers):
+            return
+        floor = min((span.floor for span in spans), key=lambda floor: abs(floor + HALF_HEIGHT - point.location[2]))
+        doorway = _filled(met)
+        ceilings = [span.ceiling for column in doorway if (span := self._air.at(column, floor + HALF_HEIGHT))]
+        top = max(floor + _HEADROOM, min(ceilings or [span.ceiling for span in spans]))
+        (x, y), half_size = self._occupy(doorway, floor, top)
+        timing = self._outline.movers.get(point.mover, Timing())
+        self.movers.append(
+            Mover(point.mover, False, (x, y, top), half_size, floor - top, point.id, timing.move, timing.wait)
+        )
+
+    def _occupy(
+        self, columns: set[Column], floor: float, top: float
+    ) -> tuple[tuple[float, float], tuple[float, float]]:
+        """Give columns to the next mover. Returns their middle and half their size."""
+        for column in sorted(columns):
+            span = self._air.carve(column, floor, top)
+            span.floor, span.mover, span.deadly = floor, len(self.movers), False
+        (i0, i1), (j0, j1) = ((min(values), max(values) + 1) for values in zip(*columns, strict=True))
+        half = SPACING / 2
+        return ((i0 + i1) * half, (j0 + j1) * half), ((i1 - i0) * half, (j1 - j0) * half)
+
+
+def _filled(columns: set[Column]) -> set[Column]:
+    """With those that lie between two of them: rays meet only a door's faces."""
+    filled = set(columns)
+    for i0, j0 in columns:
+        for i1, j1 in columns:
+            if i0 == i1 or j0 == j1:
+                filled.update((i, j) for i in range(i0, i1 + 1) for j in range(j0, j1 + 1))
+    return filled

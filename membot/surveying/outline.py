@@ -1,0 +1,87 @@
+"""What a server's export says of its map."""
+
+import math
+from collections import Counter
+
+import msgspec
+
+from bot.navigation.exported_graph import exported_graph
+from gamebots_client import Export, Vec
+from mapdata import MapError
+from mapdata.catalogue import pickup_by_class
+from mapdata.graph import Kind, Link, Point
+from mapdata.level import MAX_COORDINATE, WILDCARD_KEYS, Item
+from membot.surveying.columns import SPACING
+from membot.text import printable
+
+MAX_POINTS = 5000
+MAX_COLUMNS = 250_000
+MARGIN = 600.0  # how far the copy reaches beyond the outermost points, and below the lowest
+_SKY = 800.0  # and how far above the highest
+
+
+class Timing(msgspec.Struct, frozen=True):
+    move: float = 1.0
+    wait: float = 1.5
+
+
+class Outline(msgspec.Struct, frozen=True):
+    """Holds nothing that changes as a match is played."""
+
+    name: str
+    points: dict[str, Point]
+    links: list[Link]
+    items: list[Item]
+    movers: dict[str, Timing]
+    unknown_items: dict[str, int]  # how many there are of each class that the arena lacks
+
+    def bounds(self) -> tuple[Vec, Vec]:
+        """The corners of the box that is copied."""
+        xs, ys, zs = zip(*(point.location for point in self.points.values()), strict=True)
+        low = min(xs) - MARGIN, min(ys) - MARGIN, min(zs) - MARGIN
+        return low, (max(xs) + MARGIN, max(ys) + MARGIN, max(zs) + _SKY)
+
+    def is_same_map(self, other: "Outline") -> bool:
+        return (self.name, self.points.keys()) == (other.name, other.points.keys()) and all(
+            point.kind is Kind.LIFT_CENTRE or math.dist(point.location, other.points[name].location) < 1
+            for name, point in self.points.items()
+        )
+
+
+def outline_of(export: Export) -> Outline:
+    """Raises MapError if the export is not enough for a map, or the map is too large."""
+    if len(export.nav_points) > MAX_POINTS:
+        raise MapError(f"the map has {len(export.nav_points):,} points, and the limit for a copy is {MAX_POINTS:,}")
+    graph = exported_graph(export)
+    points = graph.points
+    if not any(point.kind is Kind.START for point in points.values()):
+        raise MapError("the export has no player starts; the server needs bExportNavPoints=True in GameBots2004.ini")
+    if not all(abs(value) <= MAX_COORDINATE for point in points.values() for value in point.location):
+        raise MapError("the export has a point outside the game's world")
+    items, unknown = [], Counter[str]()
+    for item in export.items:
+        if not item.dropped:
+            marker = item.nav_point_id if item.nav_point_id in points else None
+            if ".wildcardbase" in item.id.lower():
+                items.append(Item(item.id, WILDCARD_KEYS[0], item.location, marker or "", wildcard=True))
+            elif pickup := pickup_by_class(item.type):
+                items.append(Item(item.id, pickup.key, item.location, marker or ""))
+            else:
+                unknown[printable(item.type)] += 1
+    outline = Outline(
+        export.game.level or next(iter(points)).partition(".")[0],
+        points,
+        [link for name in points for link in graph.links_from(name)],
+        items,
+        {mover.id: Timing(mover.move_time or Timing().move, mover.open_time) for mover in export.movers},
+        dict(unknown),
+    )
+    low, high = outline.bounds()
+    width, depth = high[0] - low[0], high[1] - low[1]
+    if width * depth > MAX_COLUMNS * SPACING**2:
+        side = math.sqrt(MAX_COLUMNS) * SPACING
+        raise MapError(
+            f"{printable(outline.name)} covers {width:,.0f} x {depth:,.0f} units, and the limit for a copy is the "
+            f"area of {side:,.0f} x {side:,.0f}; choose a smaller map"
+        )
+    return outline

@@ -1,0 +1,53 @@
+"""Checks a copy's lines of sight against fresh rays."""
+
+import math
+import random
+from dataclasses import dataclass
+
+from arena.world.physics import Physics
+from mapdata import Level
+from mapdata.body import EYE_HEIGHT
+from mapdata.graph import Kind
+from membot.surveying.flood import Cast
+
+PAIRS = 3000
+
+
+@dataclass(frozen=True)
+class Sight:
+    """Counts of pairs of points, looked between at the height of the eyes."""
+
+    seen: int  # by the server
+    seen_in_copy: int  # of those
+    hidden: int
+    hidden_in_copy: int
+
+    @property
+    def agreement(self) -> float:
+        pairs = self.seen + self.hidden
+        return (self.seen_in_copy + self.hidden_in_copy) / pairs if pairs else math.nan
+
+    def __str__(self) -> str:
+        if not self.seen + self.hidden:
+            return "Sight was not checked: the map has only one point."
+        return (
+            f"Sight agrees on {self.agreement:.1%} of {self.seen + self.hidden:,} pairs of points. "
+            f"The copy sees {self.seen_in_copy:,} of the {self.seen:,} that the server sees, "
+            f"and {self.hidden - self.hidden_in_copy:,} of the other {self.hidden:,}."
+        )
+
+
+def check_sight(level: Level, cast: Cast) -> Sight:
+    places = (
+        point.location for point in level.graph.points.values() if point.kind not in (Kind.DOOR, Kind.LIFT_CENTRE)
+    )
+    eyes = [(x, y, z + EYE_HEIGHT) for x, y, z in places]
+    count = math.comb(len(eyes), 2)
+    rays = []
+    for number in random.Random(0).sample(range(count), min(count, PAIRS)):
+        second = (1 + math.isqrt(1 + 8 * number)) // 2
+        rays.append((eyes[number - math.comb(second, 2)], eyes[second]))
+    clear = Physics(level).clear
+    verdicts = [(hit is None, clear(*ray)) for ray, hit in zip(rays, cast(rays), strict=True)]
+    seen = sum(there for there, _ in verdicts)
+    return Sight(seen, verdicts.count((True, True)), len(rays) - seen, verdicts.count((False, False)))
