@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypedDict, TypeVar
 
-from gamebots_client import ServerKind as ServerKind
+from gamebots_client import ServerKind
 
 Status = Literal["finished", "stalled", "crashed", "hung"]
 Role = Literal["bot", "opponent"]
