@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 
 from bot.base import Bot
+from bot.body.gun_choice import Selection
 from bot.decision import Decision
 from bot.keys import Key, keys_of
 from bot.knowledge import as_data
@@ -25,11 +26,15 @@ class ComposedBot(Bot):
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
         self._options = _Options(self)
+        self._last: tuple[Decision, Selection, Decision] | None = None
 
     def decide(self, tick: Tick) -> Decision:
-        behaviour, _, why, *particulars = self.tactics.choose(tick)
-        selection = self.gun_choice.select(tick)
-        return Decision._make((behaviour, selection.gun, selection.explain(why), *particulars))
+        chosen, selection = self.tactics.choose(tick), self.gun_choice.select(tick)
+        last = self._last
+        if last is None or chosen is not last[0] or selection is not last[1]:  # on most ticks, both stay as they were
+            decision = chosen._replace(gun=selection.gun, why=selection.explain(chosen.why))
+            last = self._last = chosen, selection, decision
+        return last[2]
 
     def learn(self, event: Event) -> None:
         for learner in self.learners:
