@@ -42,13 +42,14 @@ def build_server(config: Config) -> Server:
     first = open_map(options.map or BUNDLED[0], options.seed)
     for note in first.notes:
         log.warning("map", note=note)
-    rules = Rules(password=password_of(options))
+    rules = Rules(password=password_of(options), allow_cheats=options.cheats)
     seeds = count(options.seed + 1)  # not the seed itself, which `membot play` is likely to have too
 
     def make_arena(name: str) -> Arena:
         arena = Arena(first if name == first.name else open_map(name), options.seed, rules)
         arena.scale_damage(options.scale_damage)
         arena.match.on_kill = _log_kill
+        arena.match.on_ignored = _log_ignored
         log.info("map loaded", map=name)
         return arena
 
@@ -103,6 +104,11 @@ class _ServerWithPrograms(Server):
         for program in self.programs:
             program.close()
         super().close()
+
+
+def _log_ignored(command: str, reason: str) -> None:
+    cure = {"cure": "give --cheats"} if "cheat" in reason else {}
+    log.warning("command ignored", command=command, reason=reason, **cure)
 
 
 def _log_kill(victim: Contestant, killer: Contestant | None, damage_type: str) -> None:

@@ -24,5 +24,6 @@ class ArenaConfig(Section):
     password: Password = None
     opponent: Annotated[Names, Field(max_length=16), flag("BOT", "A bot that plays in the arena; up to 16.")] = ()
     speed: Annotated[float, Field(ge=0.1, le=50), flag("X", "Times the game's own speed, from 0.1 to 50.")] = 1.0
+    cheats: Annotated[bool, flag(None, "Obey the commands that the game counts as cheats, such as ADDINV.")] = False
     seed: Seed = 0
     scale_damage: ScaleDamage = {}

@@ -22,7 +22,7 @@ import membot
 from bot import RandomBot, Settings
 from bot.body.gun_choice import TableChoice
 from bot.builtin.paper import DISCOUNT_PER_SECOND
-from mapdata import BUNDLED
+from mapdata import STANDARD_MAPS
 from membot.bots.spec import BotLike
 from membot.comparison.analysis.statistics import estimate
 from membot.envs import DuelEnv
@@ -187,7 +187,7 @@ def main() -> None:
     if arguments.runs < 2 or arguments.runs % 2 or arguments.trials < WINDOW or arguments.trials % WINDOW:
         parser.error(f"--runs must be a positive multiple of 2, and --trials one of {WINDOW}")
     torch.set_num_threads(1)
-    plans = membot.plan_runs(arguments.runs, BUNDLED, arguments.seed, trials=arguments.trials)
+    plans = membot.plan_runs(arguments.runs, STANDARD_MAPS, arguments.seed, trials=arguments.trials)
     windows = [f"Won in trials {start + 1} to {start + WINDOW}" for start in range(0, arguments.trials, WINDOW)]
     headings = ["Learner", "Trials needed", *windows, "CPU ms a trial"]
     print(f"| {' | '.join(headings)} |\n{'|---' * len(headings)}|")

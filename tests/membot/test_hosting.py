@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from structlog.testing import capture_logs
 
+import membot
 from membot.cli.main import main
 
 FAULTY = Path(__file__).parents[1] / "support" / "faults" / "faulty_bots.py"
@@ -67,3 +69,15 @@ def test_an_open_or_unusable_arena_is_refused_before_it_listens(flags, words, mo
         main([*ARENA, *flags])
     assert stop.value.code == 2
     assert words in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("cheats", [False, True])
+def test_a_cheat_is_obeyed_with_cheats_and_otherwise_logged_once(cheats):
+    server = membot.host_arena(port=0, control_port=0, cheats=cheats)
+    server.close()
+    connection = server.arena.connect()
+    with capture_logs() as logged:
+        for line in "READY", "INIT", *["ADDINV {Type XWeapons.FlakCannonPickup}"] * 2:
+            connection.receive(line)
+    assert any(line.startswith("AIN") and "Flak" in line for line in connection.take()) == cheats
+    assert [(event["command"], event["cure"]) for event in logged] == [("ADDINV", "give --cheats")] * (not cheats)

@@ -3,12 +3,15 @@
 import time
 from collections.abc import Mapping, Sequence
 
+import structlog
+
 from arena.ports.bot_port import BotConnection
 from arena.ports.control_port import FASTEST, SLOWEST
 from arena.rules import GAME_SECONDS_PER_SECOND, STEP
 from gamebots_client.link import Idle
 from mapdata import Level
 from membot.errors import UsageError
+from membot.logs import ensure_logging
 from membot.matches.blame import Blame
 from membot.matches.lockstep import Client, Lockstep
 from membot.matches.plan import ROLES, Conditions, Role, RunPlan
@@ -30,6 +33,7 @@ class RealTime(Lockstep):
         if not SLOWEST <= speed <= FASTEST:
             raise UsageError(f"The speed must be from {SLOWEST} to {FASTEST:g}, not {speed}.")
         super().__init__(level, plan, clients, blame)
+        self.arena.match.on_ignored = _log_ignored
         self._interval = STEP / (GAME_SECONDS_PER_SECOND * speed)
         self._due = 0.0
         for side, client, connection in self.joined:
@@ -70,6 +74,11 @@ class RealTime(Lockstep):
                 connection.receive(command)
             if not commands:
                 time.sleep(_JOIN_POLL_SECONDS)
+
+
+def _log_ignored(command: str, reason: str) -> None:
+    ensure_logging("console", "info")
+    structlog.get_logger().warning("command ignored", command=command, reason=reason)
 
 
 def unfairness(conditions: Mapping[Role, Conditions]) -> str:
