@@ -10,6 +10,7 @@ from gamebots_client import messages as m
 from mapdata import BUNDLED, Level, load_map
 from mapdata.body import STEP_HEIGHT
 from mapdata.space import Cell
+from membot.maps.floors import floors
 
 Place = tuple[int, int, int]
 
@@ -32,6 +33,7 @@ class Scene(NamedTuple):
     links: list[tuple[int, int]]
     items: list[Item]
     floors: list[Floor]
+    kill_zones: list[tuple[float, ...]]  # the least and greatest x, then y
 
 
 def place(location: Vec) -> Place:
@@ -50,15 +52,16 @@ def scene_of(
     points = {point.id: (place(point.location), _kind(point)) for point in export.nav_points if point.location}
     numbers = {name: number for number, name in enumerate(points)}
     ends = ((numbers[a], numbers[link.id]) for a, link in export.links if a in numbers and link.id in numbers)
-    if not (level and describes(level, export)):
-        level = load_map(export.game.level) if export.game.level in BUNDLED else None
+    candidates = level, load_map(export.game.level) if export.game.level in BUNDLED else None
+    level = next((each for each in candidates if each and describes(each, export)), None)
     return Scene(
         export.game.level,
         server,
         list(points.values()),
         sorted({(min(pair), max(pair)) for pair in ends}),
         [item_of(item) for item in items],
-        [_floor(cell) for cell in level.space.cells] if level and describes(level, export) else [],
+        [_floor(cell) for cell in floors(level)] if level else [],
+        [(*zone.x, *zone.y) for zone in level.kill_zones] if level else [],
     )
 
 

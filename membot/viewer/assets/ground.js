@@ -29,6 +29,10 @@ function write(pen, text, x, y, fill, size = 11) {
 
 /** `ceiling` is the height above which ground is overhead. */
 function drawGround(pen, lens, scene, ceiling, showGraph) {
+  pen.fillStyle = colour("kill zone"); // first, so that it shows only where there is no floor
+  for (const [x0, x1, y0, y1] of scene.kill_zones) {
+    pen.fillRect(...lens.point([x0, y0]), (x1 - x0) * lens.scale, (y1 - y0) * lens.scale);
+  }
   if (scene.floors.length) drawFloors(pen, lens, scene, ceiling);
   else drawBands(pen, lens, scene, ceiling);
   if (showGraph || !scene.floors.length) drawGraph(pen, lens, scene, showGraph ? 0.45 : 0.16);

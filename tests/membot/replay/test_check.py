@@ -76,7 +76,7 @@ def test_a_difference_from_another_release_is_put_down_to_that(tmp_path):
     assert "likely cause: it was recorded by another release" in str(check_recording(old))
 
 
-@pytest.mark.parametrize("name", ["randombot", "membot", "membot++"])
+@pytest.mark.parametrize("name", ["randombot", "membot", "membot++", "darwinbot"])
 def test_a_bot_objects_second_recording_passes(tmp_path, name):
     bot = membot.make_bot(name, seed=3)
 

@@ -4,7 +4,8 @@ import re
 import pytest
 
 from gamebots_client import RecordingError
-from membot import UsageError, write_viewer
+from membot import UsageError, play_duel, write_viewer
+from membot.matches.plan import RunPlan
 from membot.viewer import packing
 from tests.support.recorded_matches import match, rough_match, run
 
@@ -55,6 +56,13 @@ def test_a_map_that_is_named_gives_its_floors_if_it_is_the_one_played(tmp_path, 
     assert (status, "not played on DM-Foundry" in err) == (2, True)
     assert run(capsys, "replay", path, "--html", tmp_path / "a.html", "--map", "DM-Courtyard")[0] == 0
     assert chunks_of(tmp_path / "a.html")[0]["scene"]["floors"]
+
+
+def test_a_void_is_drawn_as_a_kill_zone_and_not_as_a_floor(tmp_path):
+    play_duel("advancebot", plan=RunPlan("DM-Chasm", trials=1, stall_seconds=2), record=tmp_path / "a.rec")
+    scene = chunks_of(write_viewer(tmp_path / "a.rec"))[0]["scene"]
+    assert scene["kill_zones"] == [[-600, 600, -900, 900]]
+    assert min(z for corners, _ in scene["floors"] for _, _, z in corners) == -60
 
 
 def test_the_page_needs_nothing_else_and_names_no_folder(tmp_path):
