@@ -3,10 +3,9 @@
 While it is wounded or has found no weapon, the bot hides from an enemy that it has just seen.
 """
 
-from bot import OwnBehaviour
 from bot.navigation import Face
 from gamebots_client import Command
-from membot import Behaviour, Bot, Tick
+from membot import Behaviour, Bot, OwnBehaviour, Tick
 
 
 def hide(tick: Tick, face: Face) -> list[Command] | None:
