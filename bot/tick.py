@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from bot.decision import AnyBehaviour
 from bot.gun import SHIELD_GUN, Gun
@@ -81,7 +80,7 @@ class Event:
 
     before: Tick
     after: Tick | None  # None if the bot died or the connection ended
-    behaviour: Any  # None if the bot drove the body itself
+    behaviour: AnyBehaviour | None  # None if the bot drove the body itself
     seconds: float
     gun: Gun | None  # the one last fired
     gun_distance: float  # to the enemy when it was

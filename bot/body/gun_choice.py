@@ -17,9 +17,6 @@ _IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
 _ENCOUNTER_GAP = 3.0
 _UNLISTED = 15.0  # a mod's weapon: better than nothing, worse than a good stock one
 
-Choice = tuple[Gun, tuple[tuple[str, float], ...]]
-"""The gun, and the ranking behind it."""
-
 Table = Mapping[tuple[str, bool], tuple[float, ...]]
 Selected = TypeVar("Selected")
 
@@ -50,10 +47,6 @@ def select_best(values: Mapping[Gun, float], tick: Tick, reason: str) -> Selecti
         if held != gun and values[gun] < _WORTH_A_CHANGE * values[held]:
             gun, reason = held, "kept in hand"
     return Selection(gun, tuple((other.label, round(values[other], 1)) for other in ranking), reason)
-
-
-def best_gun(values: Mapping[Gun, float], tick: Tick) -> Choice:
-    return select_best(values, tick, "")[:2]
 
 
 class CachedSelection(Generic[Selected]):
@@ -87,9 +80,6 @@ class TableChoice:
     def select(self, tick: Tick) -> Selection:
         return self._cached(tick)
 
-    def choose(self, tick: Tick) -> Choice:
-        return self.select(tick)[:2]
-
     def _look_up(self, tick: Tick, band: int) -> Selection:
         values = {gun: self._table[gun][band] if gun in self._table else _UNLISTED for gun in tick.guns}
         return select_best(values, tick, "table")
@@ -112,6 +102,3 @@ class RandomChoice:
         self._used |= tick.enemy is not None
         assert self._gun is not None
         return Selection(self._gun, (), "chance")
-
-    def choose(self, tick: Tick) -> Choice:
-        return self.select(tick)[:2]
