@@ -40,9 +40,6 @@ class Settings(MatchSettings):
     without: Annotated[tuple[Part, ...], "Parts of membot++ to leave out."] = ()
     tuning: Mapping[str, Any] = field(default_factory=dict, hash=False)  # its memories' settings, by dotted name
 
-    def model_dump(self, mode: str = "") -> dict[str, Any]:
-        return {**dataclasses.asdict(self), "without": list(self.without)}
-
     def tuned(self, name: str, defaults: Defaults) -> Defaults:
         """A memory's settings, which are a dataclass, with the values that `tuning` has under `name`."""
         given: Any = defaults

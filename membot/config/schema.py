@@ -9,16 +9,15 @@ from pydantic import Field, ValidationError
 
 from membot.config.arena import ArenaConfig
 from membot.config.bots import BotsConfig
-from membot.config.compare import CompareConfig as CompareConfig
-from membot.config.doctor import DoctorConfig as DoctorConfig
+from membot.config.compare import CompareConfig
+from membot.config.doctor import DoctorConfig
 from membot.config.faults import explain, suggest
 from membot.config.fields import AnyCase, Help, Section, flag
-from membot.config.fields import split_address as split_address
 from membot.config.file import Document, KeyPath, read_document
 from membot.config.map import MapConfig
 from membot.config.memory import MemoryConfig
-from membot.config.play import PlayConfig as PlayConfig
-from membot.config.replay import ReplayConfig as ReplayConfig
+from membot.config.play import PlayConfig
+from membot.config.replay import ReplayConfig
 from membot.config.survey import SurveyConfig
 from membot.errors import UsageError
 from membot.logs import LogFormat, LogLevel
@@ -117,7 +116,3 @@ def _read_settings(values: object) -> tuple[Settings, list[tuple[KeyPath, str]]]
         except SettingError as error:
             faults.append((("settings", name), str(error).removeprefix(f"{name}: ")))
     return Settings(**read), faults
-
-
-def BotSettings() -> Settings:  # noqa: N802
-    return _read_settings({})[0]
