@@ -80,6 +80,9 @@ class Columns:
                 others = [other for other in others if other.floor >= barrier.top or other.ceiling <= barrier.bottom]
         return others
 
+    def sides(self, span: Span) -> list[list[Span]]:
+        return [self.beside(span, side) for side in range(4)]
+
     def carve(self, column: Column, bottom: float, top: float) -> Span:
         """Make air of a stretch, joining it to the air that it touches."""
         touched = self.overlapping(column, bottom, top)
@@ -91,6 +94,16 @@ class Columns:
     def unbar(self, one: Column, other: Column, z: float) -> None:
         if barriers := self.barriers.get(edge(one, other)):
             barriers[:] = [barrier for barrier in barriers if not barrier.bottom <= z <= barrier.top]
+
+
+def slopes(span: Span, sides: list[list[Span]]) -> tuple[float, float]:
+    """The floor's rise over one column along x and y: the gentler of those on either side, if they agree."""
+    north, east, south, west = (
+        next((other.floor - span.floor for other in side if abs(other.floor - span.floor) <= RISE), 0.0)
+        for side in sides
+    )
+    x, y = (min(a, b, key=abs) if a * b > 0 and span.mover < 0 else 0.0 for a, b in ((east, -west), (south, -north)))
+    return x, y
 
 
 def column_of(location: Vec) -> Column:

@@ -14,7 +14,7 @@ from membot.surveying.columns import BODY_HEIGHT, Columns, Span
 from membot.surveying.merging import Merger
 from membot.surveying.movers import Fitter
 from membot.surveying.outline import Outline
-from membot.surveying.walkways import Bridge, open_walkways
+from membot.surveying.walkways import Floor, open_walkways
 from membot.text import counted, join_words, printable
 
 _AIR_ROUGHNESS, _BODY_ROUGHNESS = 14.0, 6.0
@@ -56,7 +56,7 @@ def copy_of(outline: Outline, air: Columns, *notes: str) -> SurveyedMap:
     return copy
 
 
-def _room_for_feet(air: Columns, sight: Merger, bridges: list[Bridge]) -> Columns:
+def _room_for_feet(air: Columns, sight: Merger, bridges: list[Floor]) -> Columns:
     """Where a body's feet can be, under the merged ceilings so that its eyes are always in the air."""
     feet = Columns()
     feet.barriers = {edge: [barrier._replace(low=False) for barrier in found] for edge, found in air.barriers.items()}

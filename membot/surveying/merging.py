@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 from mapdata.reading.surveyed import Opening, Rectangle, Rectangles
-from membot.surveying.columns import RISE, SPACING, Columns, Span
+from membot.surveying.columns import SPACING, Columns, Span, slopes
 
 _CEILING_GIVE = 0.3  # the share of a span's height, beyond its headroom, that may be lost to a lower ceiling
 
@@ -15,8 +15,8 @@ class Merger:
 
     def __init__(self, columns: Columns, roughness: float, headroom: float) -> None:
         self._roughness = roughness
-        self._beside = {span: [columns.beside(span, side) for side in range(4)] for span in columns}
-        self._slopes = {span: (self._slope(span, 1, 3), self._slope(span, 2, 0)) for span in columns}
+        self._beside = {span: columns.sides(span) for span in columns}
+        self._slopes = {span: slopes(span, sides) for span, sides in self._beside.items()}
         self._least_ceilings = {}
         for span, sides in self._beside.items():
             needed = max([span.floor, *(other.floor for side in sides for other in side)]) + headroom
@@ -36,17 +36,6 @@ class Merger:
                         stretches[self.cell_of[span], self.cell_of[other], axis].append(span.column[1 - axis])
         openings = [Opening(*key, *run) for key, places in stretches.items() for run in _runs(places)]
         return Rectangles(self.cells, openings)
-
-    def _slope(self, span: Span, ahead: int, behind: int) -> float:
-        """The rise from one column to the next: the gentler of the two on either side, if they agree."""
-        rises = [
-            next((sign * (other.floor - span.floor) for other in others if abs(other.floor - span.floor) <= RISE), None)
-            for sign, others in ((1, self._beside[span][ahead]), (-1, self._beside[span][behind]))
-        ]
-        first, second = rises
-        if span.mover >= 0 or first is None or second is None or first * second <= 0:
-            return 0.0
-        return min(first, second, key=abs)
 
     def _inmost_first(self) -> list[Span]:
         """Cells that start far from any wall or ledge come out large, and leave the scraps along the edges."""

@@ -12,6 +12,7 @@ from membot.surveying.outline import Outline, Timing
 
 _HEADROOM = BODY_HEIGHT + 12
 _UNSEEN_LIFT = 70.0  # the radius given to a lift that no ray met
+_WIDEST_GAP = 4  # columns; an exit farther from its lift is reached by jumping off it
 _DOOR_REACH = 400.0  # a mover this near a door's point, with no point of its own, is a leaf of that door
 
 
@@ -28,7 +29,7 @@ class Fitter:
         centres = [point for point in outline.points.values() if point.kind is Kind.LIFT_CENTRE]
         self._named = {point.mover for point in outline.points.values()}
         level = {centre.id for centre in centres if not self._fit_lift(centre)}
-        for name in level:  # a platform that moves sideways becomes a fixed bridge
+        for name in level:  # a platform that does not rise to an exit becomes a fixed bridge
             self.points[name] = Point(name, self.points[name].location)
         self.links: list[Link] = [
             replace(link, flags=link.flags & ~SPECIAL | WALK) if level & {link.source, link.target} else link
@@ -41,21 +42,18 @@ class Fitter:
     def _fit_lift(self, centre: Point) -> bool:
         air = self._air
         exits = {p: air.floor_of(p.location) for p in self._neighbours[centre.id].values() if not p.lift_jump_exit}
-        if not exits or (top := max(exits.values())) - (bottom := min(exits.values())) <= RISE:
-            return False
         x, y, z = centre.location
+        bottom = min(exits.values(), default=z)
         shaft = set(air.mover_columns.get(centre.mover or "", ())) or {
-            column
-            for column in around(centre.location, _UNSEEN_LIFT)
-            if any(span.floor < top - RISE for span in air.overlapping(column, bottom, top))
+            column for column in around(centre.location, _UNSEEN_LIFT) if air.at(column, bottom + HALF_HEIGHT)
         }
         shaft.add(column_of(centre.location))
-        for point, floor in exits.items():
-            if floor > bottom + RISE:  # leave no gap to fall through between the lift and an upper floor
-                for column in crossed(centre.location, point.location)[:-1]:
-                    if column not in shaft and self._has_floor(column, floor):
-                        break
-                    shaft.add(column)
+        gaps = {p: self._gap(shaft, centre, p, floor) for p, floor in exits.items() if floor > bottom + RISE}
+        served = [point for point, gap in gaps.items() if len(gap) <= _WIDEST_GAP]
+        if not served:
+            return False
+        shaft.update(column for point in served for column in gaps[point])
+        top = max(exits[point] for point in served)
         rest, far = (bottom, top) if z - HALF_HEIGHT < (bottom + top) / 2 + STEP_HEIGHT else (top, bottom)
         (mx, my), half_size = self._occupy(shaft, bottom, top + _HEADROOM)
         name = centre.mover or f"{centre.id}Mover"
@@ -71,8 +69,15 @@ class Fitter:
         self.points[centre.id] = replace(centre, mover=name, lift_offset=(x - mx, y - my, z - rest))
         return True
 
-    def _has_floor(self, column: Column, z: float) -> bool:
-        return any(abs(span.floor - z) <= STEP_HEIGHT for span in self._air.spans.get(column, ()))
+    def _gap(self, shaft: set[Column], centre: Point, landing: Point, floor: float) -> list[Column]:
+        """The columns between a lift and the floor of an upper exit, through which a rider would fall."""
+        gap = []
+        for column in crossed(centre.location, landing.location)[:-1]:
+            if column not in shaft:
+                if any(abs(span.floor - floor) <= RISE for span in self._air.spans.get(column, ())):
+                    break
+                gap.append(column)
+        return gap
 
     def _fit_door(self, point: Point) -> None:
         """A door that no ray met is left open."""

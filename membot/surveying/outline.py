@@ -5,7 +5,7 @@ from collections import Counter
 
 import msgspec
 
-from bot.navigation.exported_graph import exported_graph
+from bot.navigation.exported_graph import exported_links, exported_points
 from gamebots_client import Export, Vec
 from mapdata import MapError
 from mapdata.catalogue import pickup_by_class
@@ -52,8 +52,7 @@ def outline_of(export: Export) -> Outline:
     """Raises MapError if the export is not enough for a map, or the map is too large."""
     if len(export.nav_points) > MAX_POINTS:
         raise MapError(f"the map has {len(export.nav_points):,} points, and the limit for a copy is {MAX_POINTS:,}")
-    graph = exported_graph(export)
-    points = graph.points
+    points = exported_points(export)
     if not any(point.kind is Kind.START for point in points.values()):
         raise MapError("the export has no player starts; the server needs bExportNavPoints=True in GameBots2004.ini")
     if not all(abs(value) <= MAX_COORDINATE for point in points.values() for value in point.location):
@@ -71,7 +70,7 @@ def outline_of(export: Export) -> Outline:
     outline = Outline(
         export.game.level or next(iter(points)).partition(".")[0],
         points,
-        [link for name in points for link in graph.links_from(name)],
+        [link for link in exported_links(export) if link.source in points and link.target in points],
         items,
         {mover.id: Timing(mover.move_time or Timing().move, mover.open_time) for mover in export.movers},
         dict(unknown),

@@ -9,17 +9,18 @@ from itertools import pairwise
 from gamebots_client import Vec
 from mapdata.body import HALF_HEIGHT, STEP_HEIGHT
 from mapdata.graph import JUMP, SPECIAL, UNUSABLE, Kind, Link, Point
-from membot.surveying.columns import BODY_HEIGHT, RISE, Column, Columns, Span, column_of, crossed, edge
+from membot.surveying.columns import BODY_HEIGHT, RISE, Column, Columns, Span, column_of, crossed, edge, slopes
 
 _HEADROOM = BODY_HEIGHT + 12
+_STEP = STEP_HEIGHT - 10  # merging may yet move a floor
 _MOST_CARVED = 3  # columns of one link; more would be a tunnel through a real wall
 
-Bridge = tuple[Column, float]  # a floor for bodies alone
+Floor = tuple[Column, float]
 
 
-def open_walkways(air: Columns, points: dict[str, Point], links: list[Link]) -> list[Bridge]:
-    """Changes `air`, and returns the floors that are still needed."""
-    bridges: list[Bridge] = []
+def open_walkways(air: Columns, points: dict[str, Point], links: list[Link]) -> list[Floor]:
+    """Changes `air`, and returns the bridges that are still needed: floors for bodies alone."""
+    bridges: list[Floor] = []
     for point in points.values():
         if point.kind is not Kind.LIFT_CENTRE:
             place = column_of(point.location), air.floor_of(point.location)
@@ -35,17 +36,18 @@ def open_walkways(air: Columns, points: dict[str, Point], links: list[Link]) -> 
                 bridges += _open(air, landing.location, (*centre.location[:2], landing.location[2]), to_lift=True)
         elif link.flags & JUMP or link.needed_jump:
             _clear_railings(air, source.location, target.location)
+            _open(air, source.location, target.location, may_bridge=False)
         elif not link.flags & SPECIAL and source.kind is not Kind.JUMP_PAD:
             bridges += _open(air, source.location, target.location)
     return bridges
 
 
-def _open(air: Columns, start: Vec, end: Vec, *, to_lift: bool = False) -> list[Bridge]:
+def _open(air: Columns, start: Vec, end: Vec, *, to_lift: bool = False, may_bridge: bool = True) -> list[Floor]:
     """Follow the floor, and make one where there is none. A link that this does not carry through is left alone."""
     feet = air.floor_of(start)
     goal = feet if to_lift else air.floor_of(end)
     columns = crossed(start, end)
-    way, made = [(columns[0], feet)], []
+    way, solid, hollow = [(columns[0], feet)], list[Floor](), list[Floor]()
     for left, column in zip(range(len(columns) - 1, 0, -1), columns[1:], strict=True):
         span = _footing(air, column, feet)
         if span and span.mover >= 0 and to_lift:
@@ -54,15 +56,28 @@ def _open(air: Columns, start: Vec, end: Vec, *, to_lift: bool = False) -> list[
         if span and span.floor >= min(feet, goal) - RISE:
             feet = span.floor
         else:
-            feet += max(-STEP_HEIGHT, min(STEP_HEIGHT, (goal - feet) / left))
-            made.append((column, feet, span is None))
+            feet += max(-_STEP, min(_STEP, (goal - feet) / left))
+            (hollow if span else solid).append((column, feet))
         way.append((column, feet))
-    carved = [(column, floor) for column, floor, solid in made if solid]
-    if abs(feet - goal) > RISE or len(carved) > _MOST_CARVED or not all(_can_carve(air, *place) for place in carved):
+    if abs(feet - goal) > RISE or len(solid) > _MOST_CARVED or (hollow and not may_bridge):
+        return []
+    if not all(_can_carve(air, *place) for place in solid):
         return []
     for (one, low), (other, high) in pairwise(way):
         air.unbar(one, other, max(low, high) + HALF_HEIGHT)
-    return [bridge for column, floor, _ in made for bridge in _carve(air, column, floor)]
+    bridges = [bridge for place in solid + hollow for bridge in _carve(air, *place)]
+    for before, after in pairwise(air.at(column, floor + HALF_HEIGHT) for column, floor in way):
+        if before and after and after.mover < 0 and _STEP < (lip := _lip(air, before, after)) < 2 * RISE:
+            after.floor -= lip - _STEP
+    return bridges
+
+
+def _lip(air: Columns, before: Span, after: Span) -> float:
+    """The highest step between the sloping floors of two spans, anywhere along their edge."""
+    axis = int(before.column[0] == after.column[0])
+    onward = after.column[axis] - before.column[axis]
+    one, other = (slopes(span, air.sides(span)) for span in (before, after))
+    return after.floor - before.floor + (abs(one[1 - axis] - other[1 - axis]) - onward * (one[axis] + other[axis])) / 2
 
 
 def _footing(air: Columns, column: Column, feet: float) -> Span | None:
@@ -76,7 +91,7 @@ def _can_carve(air: Columns, column: Column, floor: float) -> bool:
     return len(air.overlapping(column, floor, floor + _HEADROOM)) <= 1
 
 
-def _carve(air: Columns, column: Column, floor: float) -> list[Bridge]:
+def _carve(air: Columns, column: Column, floor: float) -> list[Floor]:
     span = air.at(column, floor + HALF_HEIGHT)
     if span is None or span.floor > floor or span.ceiling < floor + BODY_HEIGHT:
         span = air.carve(column, floor, floor + _HEADROOM)
