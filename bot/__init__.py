@@ -2,9 +2,11 @@
 
 from bot.base import Bot
 from bot.builtin.advancebot import AdvanceBot
+from bot.builtin.collector import Collector
 from bot.builtin.darwinbot import DarwinBot
 from bot.builtin.membot_plus import MemBotPlusPlus
 from bot.builtin.paper import MemBot, RandomBot, RLBot, RLBotPlusPlus
+from bot.builtin.veteran import Veteran
 from bot.decision import Behaviour, Decision, OwnBehaviour, Reasons, Why
 from bot.gun import Gun
 from bot.observer import Observer
@@ -16,6 +18,8 @@ from bot.tick import Event, Tick
 
 BUILT_IN: dict[str, type[Bot]] = {
     "advancebot": AdvanceBot,
+    "collector": Collector,
+    "veteran": Veteran,
     "randombot": RandomBot,
     "rlbot": RLBot,
     "rlbot++": RLBotPlusPlus,
@@ -29,6 +33,7 @@ __all__ = [
     "AdvanceBot",
     "Behaviour",
     "Bot",
+    "Collector",
     "Decision",
     "Enemy",
     "Event",
@@ -46,5 +51,6 @@ __all__ = [
     "Reasons",
     "Settings",
     "Tick",
+    "Veteran",
     "Why",
 ]

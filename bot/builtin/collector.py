@@ -8,7 +8,7 @@ _COLLECT = Decision(Behaviour.COLLECT_ITEMS, why=Why("it always collects"))
 
 
 class Collector(Bot):
-    """Always collects, and fires AdvanceBot's choice of gun at whatever it meets."""
+    """A script that always collects, and fires the table's gun at whatever it meets."""
 
     def decide(self, tick: Tick) -> Decision:
         return _COLLECT

@@ -1,0 +1,139 @@
+"""The strongest script: it knows the game's figures, and learns nothing."""
+
+import math
+from bisect import bisect
+from statistics import fmean
+
+from bot.base import Bot
+from bot.body.gun_choice import Selection, fighting_distance, select_best
+from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
+from bot.decision import Behaviour, Decision, Why
+from bot.senses.items import KnownItem
+from bot.settings import Settings
+from bot.tick import Tick
+from gamebots_client import Vec
+from gamebots_client import messages as m
+from mapdata.body import RADIUS, RUN_SPEED
+from mapdata.catalogue import Pickup, PickupKind
+
+_DODGE_SECONDS = (0.15, 0.8)  # before a projectile's arrival: sooner is too late, and later it may miss anyway
+_DODGE_MISS = 220.0
+_CLUE_SECONDS = 4.0  # for which a sign of the enemy says where it is
+_OWN_PICKUP = 250.0  # the sound of an item taken this near is the bot's own doing
+_LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 2.0, 0.3  # for an item to come back; one who stands still is easy to hit
+_PICKUP_SECONDS = 1.0  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
+_ENEMY_FIRST = 0.5  # the chance of getting an item to which the enemy is nearer
+_WORTH_LEAVING_A_FIGHT = 0.03  # a second
+# An item's worth is the log of the factor by which it raises strength: damage a second, times health and armour.
+_AMPLIFIER_WORTH = 0.6
+_AMMUNITION_WORTH = 0.15  # for the best weapon, when it runs short
+_DENIAL_WORTH = 0.04  # of keeping a good weapon from the enemy
+_GOOD_POWER, _MOD_POWER = 35.0, 15.0
+_USUAL_BANDS = (1, 2, 3, 4)
+_POWER = {
+    weapon: fmean(
+        max(row[band] for (key, _), row in DAMAGE_PER_SECOND.items() if key == weapon) for band in _USUAL_BANDS
+    )
+    for weapon, _ in DAMAGE_PER_SECOND
+}
+"""Damage a second at the usual distances, in the better fire mode."""
+
+
+class Veteran(Bot):
+    """The strongest script: it times items, dodges, knows the weapons, and faces where the enemy is likely."""
+
+    def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
+        super().__init__(seed, settings)
+        self._item: KnownItem | None = None
+        self._clue: Vec | None = None
+        self._clue_at = -math.inf
+
+    def decide(self, tick: Tick) -> Decision:
+        enemy = self._locate_enemy(tick)
+        item, rate = self._choose_item(tick, enemy)
+        if tick.enemy and rate < _WORTH_LEAVING_A_FIGHT:
+            behaviour, rule = Behaviour.ENGAGE, "no item is worth leaving the fight for"
+        elif item:
+            behaviour, rule = Behaviour.COLLECT_ITEMS, f"best for the trip: {item.pickup.label}"
+        else:
+            behaviour, rule = Behaviour.RUN_AROUND, "no item is worth a trip"
+        gun = _choose_gun(tick, enemy)
+        return Decision(behaviour, gun.gun, gun.explain(Why(rule)), item=item, dodge=_dodge(tick), face=enemy)
+
+    def _locate_enemy(self, tick: Tick) -> Vec | None:
+        """By its last sighting, its shots, or the sound of an item that it took."""
+        last, now = tick.last_enemy, tick.time
+        if now < self._clue_at or any(type(message) is m.Killed for message in tick.messages):
+            self._clue_at = -math.inf
+        if last and last.time > self._clue_at:
+            self._clue, self._clue_at = last.location, last.time
+        if tick.enemy is None:
+            for sound in tick.sounds if tick.batch.pickup_noises else ():
+                if sound.pickup and math.dist(sound.location, tick.location) > _OWN_PICKUP:
+                    self._clue, self._clue_at = sound.location, now
+            for shot in tick.batch.projectiles:  # its origin is where the shooter is now
+                if any(shot.origin) and math.dist(shot.origin, tick.location) > RADIUS:
+                    self._clue, self._clue_at = shot.origin, now
+        return self._clue if now - self._clue_at < _CLUE_SECONDS else None
+
+    def _choose_item(self, tick: Tick, enemy: Vec | None) -> tuple[KnownItem | None, float]:
+        """The item that adds the most a second, among those that are there or will be on arrival; and that rate."""
+        items, now = tick.items, tick.time
+        power = max(_POWER.get(gun.weapon, _MOD_POWER) for gun in tick.guns)
+        theirs = tick.navigator.distances(enemy) if enemy else {}
+        longest_wait = _LONGEST_WAIT_IN_SIGHT if tick.enemy else _LONGEST_WAIT
+        worths: dict[str, float] = {}
+
+        def rate(item: KnownItem, length: float) -> float:
+            worth = worths.get(item.pickup.key)
+            if worth is None:
+                worth = worths[item.pickup.key] = _worth(item.pickup, tick, power)
+            if not worth:
+                return 0.0
+            travel, back = length / RUN_SPEED, items.expected_return(item) - now
+            if back > travel + longest_wait:
+                return 0.0
+            if back < travel and theirs.get(item.point or "", math.inf) < length:
+                worth *= _ENEMY_FIRST
+            return worth / (max(travel, back) + _PICKUP_SECONDS)
+
+        if self._item:
+            items.visit(self._item, tick.location, now)
+        self._item, best = items.best(rate, now, self._item, missing_too=True)
+        return self._item, best
+
+
+def _worth(pickup: Pickup, tick: Tick, power: float) -> float:
+    """`power` is that of the best weapon that the bot has loaded."""
+    life, me = max(tick.health + tick.armour, 1), tick.batch.me
+    if pickup.weapon:
+        return _weapon_worth(pickup.weapon, pickup.kind is PickupKind.WEAPON, tick, power)
+    if pickup.kind is PickupKind.HEALTH:
+        return math.log1p(max(min(pickup.amount, pickup.cap - tick.health), 0) / life)
+    if pickup.kind is PickupKind.ARMOUR and me:
+        unused = pickup.amount - me.small_armor if pickup.key == "shield" else pickup.amount  # it refills its own part
+        return math.log1p(max(min(unused, pickup.cap - tick.armour), 0) / life) + 2 * _DENIAL_WORTH
+    return _AMPLIFIER_WORTH if pickup.kind is PickupKind.AMPLIFIER else 0.0
+
+
+def _weapon_worth(weapon: str, whole: bool, tick: Tick, power: float) -> float:
+    """Of a `whole` weapon, or else of its ammunition."""
+    if not whole and weapon not in tick.inventory.weapons:
+        return 0.0
+    its_power = _POWER.get(weapon, _MOD_POWER)
+    denial = _DENIAL_WORTH * (its_power / _GOOD_POWER) ** 2
+    if all(gun.weapon != weapon for gun in tick.guns):
+        return max(math.log(its_power / power), 0) + 1.5 * denial
+    return whole * denial + _AMMUNITION_WORTH * (its_power >= power and tick.inventory.short_of(weapon))
+
+
+def _choose_gun(tick: Tick, enemy: Vec | None) -> Selection:
+    distance = min(math.dist(enemy, tick.location), 1200) if enemy and not tick.enemy else fighting_distance(tick)
+    band = bisect(BANDS, distance)
+    values = {gun: DAMAGE_PER_SECOND[gun][band] if gun in DAMAGE_PER_SECOND else _MOD_POWER for gun in tick.guns}
+    return select_best(values, tick, "table")
+
+
+def _dodge(tick: Tick) -> bool:
+    soonest, latest = _DODGE_SECONDS
+    return any(soonest < threat.seconds < latest and threat.miss < _DODGE_MISS for threat in tick.threats)
