@@ -29,21 +29,20 @@ class Journal:
     """Goes on from the file at `path`. Only `overwrite` replaces one that is not about this map."""
 
     def __init__(self, path: Path, outline: Outline, *, overwrite: bool) -> None:
-        self.path, self.outline = path, outline
+        self.path = path
         self.rays = self.resumed_rays = 0
         earlier = _outline_in(path)
-        if earlier and earlier.is_same_map(outline):
-            self.outline = earlier
-        elif path.exists() and not overwrite:
-            held = f"an unfinished survey of another map, {printable(earlier.name)}" if earlier else "something else"
-            raise UsageError(
-                f"the server has {printable(outline.name)}, but {path} holds {held}. "
-                "Choose another --out, or give --overwrite to start again."
-            )
-        else:
+        if not (earlier and earlier.is_same_map(outline)):
+            if path.exists() and not overwrite:
+                held = f"the survey of another map, {printable(earlier.name)}" if earlier else "something else"
+                raise UsageError(
+                    f"the server has {printable(outline.name)}, but {path} holds {held}. "
+                    "Choose another --out, or give --overwrite to start again."
+                )
             write_atomically(path, msgspec.json.encode(_Header(FORMAT_VERSION, outline)) + b"\n")
         self._file = path.open("r+b")
-        self._file.readline()
+        # Read back even when new, so that a resumed survey starts from the very same values.
+        self.outline = msgspec.json.decode(self._file.readline(), type=_Header).outline
         self._reading = True
 
     def answers(

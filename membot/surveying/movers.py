@@ -12,6 +12,7 @@ from membot.surveying.outline import Outline, Timing
 
 _HEADROOM = BODY_HEIGHT + 12
 _UNSEEN_LIFT = 70.0  # the radius given to a lift that no ray met
+_USUAL_SPEED = 320.0
 _WIDEST_GAP = 4  # columns; an exit farther from its lift is reached by jumping off it
 _DOOR_REACH = 400.0  # a mover this near a door's point, with no point of its own, is a leaf of that door
 
@@ -60,12 +61,10 @@ class Fitter:
         callers = tuple(
             p.location for p, floor in exits.items() if centre.comes_when_called and abs(floor - far) < RISE
         )
-        timing = self._outline.movers.get(name, Timing())
+        seconds = self._seconds(name, top - bottom)
         if any(mover.id == name for mover in self.movers):  # one platform with two centres
             name = f"{centre.id}Mover"
-        self.movers.append(
-            Mover(name, True, (mx, my, rest), half_size, far - rest, centre.id, timing.move, timing.wait, callers)
-        )
+        self.movers.append(Mover(name, True, (mx, my, rest), half_size, far - rest, centre.id, *seconds, callers))
         self.points[centre.id] = replace(centre, mover=name, lift_offset=(x - mx, y - my, z - rest))
         return True
 
@@ -96,10 +95,12 @@ class Fitter:
         ceilings = [span.ceiling for column in doorway if (span := self._air.at(column, floor + HALF_HEIGHT))]
         top = max(floor + _HEADROOM, min(ceilings or [span.ceiling for span in spans]))
         (x, y), half_size = self._occupy(doorway, floor, top)
-        timing = self._outline.movers.get(point.mover, Timing())
-        self.movers.append(
-            Mover(point.mover, False, (x, y, top), half_size, floor - top, point.id, timing.move, timing.wait)
-        )
+        seconds = self._seconds(point.mover, top - floor)
+        self.movers.append(Mover(point.mover, False, (x, y, top), half_size, floor - top, point.id, *seconds))
+
+    def _seconds(self, mover: str, travel: float) -> tuple[float, float]:
+        timing = self._outline.movers.get(mover, Timing())
+        return timing.move or travel / _USUAL_SPEED, timing.wait
 
     def _occupy(
         self, columns: set[Column], floor: float, top: float

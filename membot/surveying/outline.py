@@ -21,7 +21,9 @@ _SKY = 800.0  # and how far above the highest
 
 
 class Timing(msgspec.Struct, frozen=True):
-    move: float = 1.0
+    """A mover's seconds. With no `move`, the distance decides."""
+
+    move: float = 0.0
     wait: float = 1.5
 
 
@@ -72,7 +74,7 @@ def outline_of(export: Export) -> Outline:
         points,
         [link for link in exported_links(export) if link.source in points and link.target in points],
         items,
-        {mover.id: Timing(mover.move_time or Timing().move, mover.open_time) for mover in export.movers},
+        {mover.id: Timing(max(0.0, mover.move_time), mover.open_time) for mover in export.movers},
         dict(unknown),
     )
     low, high = outline.bounds()
