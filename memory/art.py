@@ -57,6 +57,7 @@ class FusionART:
         self._weights: Floats = np.empty((self._fields.width, 0))
         self._divisors: Floats = np.empty((len(widths), 0))  # alpha + |w|
         self._visits: list[int] = []
+        self.changes = 0  # how often weights have been set: while it stays the same, so does every cue's winner
 
     def __len__(self) -> int:
         return len(self._visits)
@@ -78,10 +79,16 @@ class FusionART:
         winner = passing.item(choices.argmax())  # eq. 2; the lowest number wins a tie
         old = self._weights[:, winner]
         shared = np.minimum(x, old)
-        self._set_weights(winner, shared if self._fast else (1 - self._beta) * old + self._beta * shared)  # eq. 4
-        self._visits[winner] += 1
-        self.confidence.use(winner, reward)
+        new = shared if self._fast else (1 - self._beta) * old + self._beta * shared  # eq. 4
+        if new.tobytes() != old.tobytes():
+            self._set_weights(winner, new)
+        self.reinforce(winner, reward)
         return winner
+
+    def reinforce(self, category: int, reward: float = 0.0) -> None:
+        """Count a sample that this category is known to win and to cover. It is all that `learn` would do."""
+        self._visits[category] += 1
+        self.confidence.use(category, reward)
 
     def resonant(
         self, cue: Pattern, *, rho: Sequence[float] | None = None, gamma: Sequence[float] | None = None
@@ -165,6 +172,7 @@ class FusionART:
         return category
 
     def _set_weights(self, category: int, weights: Floats) -> None:
+        self.changes += 1
         self._weights[:, category] = weights
         self._divisors[:, category] = self._alpha + self._norms.dot(weights)
 

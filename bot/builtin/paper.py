@@ -8,7 +8,7 @@ from bot.builtin.composed import ComposedBot, memory_keys, own_key
 from bot.keys import Key
 from bot.learning.episodes import Episodes
 from bot.learning.numbering import GUN_SLOTS, Vocabulary
-from bot.learning.procedural import Procedural, Reward, all_gains, kills
+from bot.learning.procedural import Procedural, Reward, died, gains_but_outcome, kills
 from bot.learning.state import PaperCoding, StateCoding
 from bot.learning.tactics import LearnedTactics, RandomTactics
 from bot.learning.weapons import LearnedChoice, Pick, all_fire, own_fire, select_highest
@@ -16,13 +16,14 @@ from bot.learning.world import WorldKnowledge
 from bot.settings import Settings
 from memory import Effectiveness, EffectivenessSettings, EpisodicSettings, FalconSettings, Use
 from memory.estimators import Estimator
+from memory.procedural import ReplaySettings
 
 
 class Preset(NamedTuple):
     """All that differs between our learners and the paper's own."""
 
     coding: StateCoding
-    procedural: FalconSettings
+    procedural: FalconSettings | ReplaySettings
     reward: Reward
     episodic: EpisodicSettings
     weapons: Estimator
@@ -32,8 +33,8 @@ class Preset(NamedTuple):
 
 DEFAULT = Preset(
     StateCoding(),
-    FalconSettings(rate=0.03, discount=0.85, lookup_vigilance=0.9),
-    Reward(all_gains),
+    ReplaySettings(discount=0.85),
+    Reward(gains_but_outcome, final=died),
     EpisodicSettings(),
     EffectivenessSettings(width=0.1, bonus=0.08),
     all_fire,

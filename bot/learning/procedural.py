@@ -1,29 +1,44 @@
-"""A bot's procedural memory: the value of each behaviour in each state, learned by TD-FALCON."""
+"""A bot's procedural memory: the value of each behaviour in each state, learned by replay or by TD-FALCON."""
 
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from bot.base import BotError
-from bot.decision import AnyBehaviour
+from bot.decision import AnyBehaviour, Why
 from bot.knowledge import Entries, Rule
 from bot.learning.parts import Learner
-from bot.learning.state import StateCoding
+from bot.learning.state import State, StateCoding
 from bot.learning.steps import Step, Steps
 from bot.tick import FULL_HEALTH, Event, Tick
-from memory import FalconSettings, Memory, TDFalcon
+from memory import Choice, FalconSettings, Memory, TDFalcon
+from memory.procedural import ReplayFalcon, ReplaySettings
 
 _OUTCOME_IN_EXCHANGE = 0.3
 
 
+def _ends_trial(event: Event) -> bool:
+    return event.ends_trial
+
+
+def died(event: Event) -> bool:
+    return event.died
+
+
 class Reward(NamedTuple):
-    """What an event is worth, and whether the memory's discount is for a second or for a step of any length."""
+    """What an event is worth, whether the discount is for a second or for a step, and after which nothing counts."""
 
     of: Callable[[Event], float]
     by_the_second: bool = True
+    final: Callable[[Event], bool] = _ends_trial
 
 
 def all_gains(event: Event) -> float:
     return event.reward
+
+
+def gains_but_outcome(event: Event) -> float:
+    """A kill or a death follows from damage, which counts already, and would add little but noise."""
+    return event.reward - event.outcome
 
 
 def kills(event: Event) -> float:
@@ -36,30 +51,33 @@ def exchange(event: Event) -> float:
     return _OUTCOME_IN_EXCHANGE * event.outcome + (event.dealt - event.taken - event.absorbed) / FULL_HEALTH
 
 
-def _ends_trial(event: Event) -> bool:
-    return event.ends_trial
-
-
 class Procedural(Learner):
     """It learns from events alone, so it can learn as well from what another bot did."""
 
-    def __init__(self, coding: StateCoding, settings: FalconSettings, reward: Reward) -> None:
+    def __init__(self, coding: StateCoding, settings: FalconSettings | ReplaySettings, reward: Reward) -> None:
         self.coding = coding
-        self.memory = TDFalcon(coding.feature_names, coding.behaviour_names, settings)
+        names = coding.feature_names, coding.behaviour_names
+        self.memory: TDFalcon | ReplayFalcon
+        if isinstance(settings, ReplaySettings):
+            self.memory = ReplayFalcon(*names, settings, coarse=coding.coarse_names)
+        else:
+            self.memory = TDFalcon(*names, settings)
         self._reward = reward
-        self._steps = Steps(coding, reward.of, _ends_trial, self._learn_step)
+        self._steps = Steps(coding, reward.of, reward.final, self._learn_step)
 
     @property
     def memories(self) -> Mapping[str, Memory]:
         return {"procedural": self.memory}
 
     def replace(self, name: str, memory: Memory) -> None:
-        if not isinstance(memory, TDFalcon):
-            raise BotError(f"The {name!r} memory can be replaced only by a TDFalcon. Give yours another name.")
+        if not isinstance(memory, TDFalcon | ReplayFalcon):
+            raise BotError(
+                f"The {name!r} memory can be replaced only by a TDFalcon or a ReplayFalcon. Give yours another name."
+            )
         try:
             memory.name(self.coding.feature_names, self.coding.behaviour_names)
         except ValueError as error:
-            raise BotError(f"This TDFalcon cannot replace the {name!r} memory: {error}.") from None
+            raise BotError(f"This {type(memory).__name__} cannot replace the {name!r} memory: {error}.") from None
         self.memory = memory
 
     def actions(self, tick: Tick) -> list[int]:
@@ -70,6 +88,17 @@ class Procedural(Learner):
         """Of the behaviours that are open."""
         learned, behaviours = self.memory.values(self.coding.cue(tick)), self.coding.behaviours
         return {behaviours[action]: learned[action] for action in self.actions(tick)}
+
+    def why(self, cue: State, choice: Choice) -> Why:
+        """The rule behind a choice, and the steps that it and its coarse rule were learned from."""
+        fine, coarse = self.memory.grounds(cue, choice)
+        if (rule := fine or coarse) is None:
+            return Why("chance: no rule covers this yet", exploring=True)
+        describe, evidence = self.coding.describe, f"{rule.visits} step{'s' * (rule.visits > 1)}"
+        if fine and coarse and coarse.visits > fine.visits:
+            evidence += f"; {coarse.visits} for: {describe(coarse.low, coarse.high)}"
+        text = f"IF {describe(rule.low, rule.high)} THEN {self.coding.behaviours[choice.action].label} ({evidence})"
+        return Why(text, round(choice.value, 3), choice.explored)
 
     def learn(self, event: Event) -> None:
         self._steps.add(event)

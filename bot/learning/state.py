@@ -84,6 +84,7 @@ class StateCoding:
 
     watched: tuple[Feature, ...] = (HEALTH, CONTACT, ARMED)  # a behaviour is kept while these stay the same
     unwatched: tuple[Feature, ...] = ()
+    coarse: tuple[Feature, ...] = (CONTACT,)  # those that coarse rules look at
     behaviours: tuple[AnyBehaviour, ...] = PAPER_BEHAVIOURS  # a memory's actions, in order
 
     @property
@@ -94,6 +95,11 @@ class StateCoding:
     def feature_names(self) -> dict[str, Any]:
         """With their definitions, as a memory file holds them."""
         return {feature.name: feature.definition for feature in self.features}
+
+    @property
+    def coarse_names(self) -> list[str] | None:
+        """None, for all the features, if this coding has none of `coarse`."""
+        return [feature.name for feature in self.coarse if feature in self.features] or None
 
     @property
     def behaviour_names(self) -> list[str]:
@@ -132,6 +138,7 @@ class FightCoding(StateCoding):
     """membot++'s: few states, so that their rules are sound after few fights."""
 
     watched = (THREATENED, ARMED)
+    coarse = (THREATENED,)
 
     def allowed(self, tick: Tick) -> tuple[AnyBehaviour, ...]:
         return (ENGAGE, COLLECT_ITEMS, ESCAPE) if tick.threatened else (COLLECT_ITEMS,)

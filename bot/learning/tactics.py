@@ -8,7 +8,7 @@ from bot.learning.procedural import Procedural
 from bot.learning.state import StateCoding
 from bot.learning.steps import Timer
 from bot.tick import Tick
-from memory import TDFalcon
+from memory.procedural import ReplayFalcon, TDFalcon
 
 NO_CHOICE = Why("no other behaviour is open")
 
@@ -50,15 +50,12 @@ class LearnedTactics(StepwiseTactics):
         self._rng = rng
 
     @property
-    def memory(self) -> TDFalcon:
+    def memory(self) -> TDFalcon | ReplayFalcon:
         return self._procedural.memory
 
     def _choose_anew(self, tick: Tick, allowed: tuple[AnyBehaviour, ...]) -> Decision:
         if len(allowed) == 1:
             return Decision(allowed[0], why=NO_CHOICE)
-        choice = self.memory.choose(self.coding.cue(tick), self._rng, self._procedural.actions(tick))
-        behaviour = self.coding.behaviours[choice.action]
-        if choice.category is None:
-            return Decision(behaviour, why=Why("no rule covers this yet", exploring=True))
-        rule = f"IF {self.coding.describe(*self.memory.art.read(choice.category)['state'])} THEN {behaviour.label}"
-        return Decision(behaviour, why=Why(rule, round(choice.value, 3), choice.explored))
+        cue = self.coding.cue(tick)
+        choice = self.memory.choose(cue, self._rng, self._procedural.actions(tick))
+        return Decision(self.coding.behaviours[choice.action], why=self._procedural.why(cue, choice))

@@ -87,7 +87,11 @@ def test_a_save_keeps_what_is_left_out(part, tmp_path):
     ("saver", "loader", "cure"),
     [
         ("membot,preset=paper", "membot", "give it preset=paper"),
-        ("rlbot,procedural.value_range=-3+3", "rlbot", "give it procedural.value_range=-3.0+3.0"),
+        (
+            "rlbot,preset=paper,procedural.value_range=0+3",
+            "rlbot,preset=paper",
+            "give it procedural.value_range=0.0+3.0",
+        ),
         ("darwinbot", "darwinbot,brain.hidden=3", "give it brain.hidden=8"),
         ("membot++", "membot++,without=enemy_fire", "take enemy_fire out"),
         ("membot,procedural.rate=0.5,weapons.width=0.2", "membot", None),

@@ -1,10 +1,10 @@
-"""Procedural memory: TD-FALCON (section III-E, eq. 5-8), a fusion ART over state, action and reward."""
+"""TD-FALCON (section III-E, eq. 5-8), a fusion ART over state, action and reward."""
 
 import math
 import random
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 
@@ -12,7 +12,8 @@ from memory.art import MATCH_TOLERANCE, FusionART, check_one_hot
 from memory.channels import Channel, Vector, one_hot
 from memory.checks import Floats, State, number, saved, saved_array, saved_list, saved_same, subset, whole
 from memory.forgetting import Forgetting
-from memory.names import Arrangement, Elements, Names
+from memory.names import Arrangement, Elements
+from memory.procedural.rules import Choice, Evidence, Grounds, Rule, RuleMemory
 
 ACTION, REWARD = 1, 2  # positions of the channels
 _MOST_REMEMBERED = 1024
@@ -81,27 +82,7 @@ class FalconSettings:
         return replace(paper, **changes)
 
 
-class Choice(NamedTuple):
-    """An action, the rule behind it (None if there is none), its value, and whether it was picked by chance."""
-
-    action: int
-    category: int | None
-    value: float
-    explored: bool
-
-
-class Rule(NamedTuple):
-    """IF the state lies from `low` to `high` THEN `action` WITH `value`, as in the paper's Table I."""
-
-    category: int
-    low: tuple[float, ...]
-    high: tuple[float, ...]
-    action: int
-    value: float
-    visits: int
-
-
-class TDFalcon:
+class TDFalcon(RuleMemory):
     """Learns which of `actions` actions to take in a state of `state_size` values in [0, 1].
 
     Give names in place of either number, and a saved state is restored by name. Old rules hold for any value of a
@@ -116,10 +97,9 @@ class TDFalcon:
         *,
         complement: bool = True,
     ) -> None:
+        super().__init__(state_size, actions)
         self.settings = settings = settings or FalconSettings()
-        self.feature_names, self.action_names = Names("features", state_size), Names("actions", actions)
-        self.actions, size = self.action_names.size, self.feature_names.size
-        self.trials = 0
+        size = self.feature_names.size
         alpha, reward_beta = settings.alpha, 0.0 if settings.rule == "averaged" else 1.0
         self.art = FusionART(
             [
@@ -168,6 +148,12 @@ class TDFalcon:
     def values(self, state: Vector) -> list[float]:
         """Q(state, a) for every action."""
         return self._look_up(state, self.settings.lookup_vigilance)[1]
+
+    def grounds(self, state: Vector, choice: Choice) -> Grounds:
+        """The rule behind a choice that has just been made."""
+        if choice.category is None:
+            return Grounds(None)
+        return Grounds(Evidence(*self.art.read(choice.category)["state"], self.art.visits(choice.category)))
 
     def learn(
         self,
@@ -288,13 +274,6 @@ class TDFalcon:
 
     def _value_range(self) -> list[float]:
         return [float(end) for end in self.settings.value_range]
-
-    def name(self, features: Elements, actions: Elements) -> None:
-        """Give names to the features and the actions, of which there must be as many as before."""
-        names = Names("features", features), Names("actions", actions)
-        if [each.size for each in names] != [self.feature_names.size, self.actions]:
-            raise ValueError(f"it must have {names[0].size} features and {names[1].size} actions")
-        self.feature_names, self.action_names = names
 
     def state(self) -> State:
         return {

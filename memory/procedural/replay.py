@@ -1,0 +1,245 @@
+"""Procedural memory that learns from few steps: it replays them, and its fine rules borrow from coarse ones."""
+
+import random
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import numpy as np
+
+from memory.art import FusionART
+from memory.channels import Channel, Vector
+from memory.checks import State, count, number, saved, saved_array, subset, whole
+from memory.forgetting import Forgetting
+from memory.names import Elements
+from memory.procedural.categories import Found, Point, StateCategories
+from memory.procedural.conversion import from_falcon
+from memory.procedural.rules import Choice, Evidence, Grounds, Rule, RuleMemory
+from memory.procedural.steps import LARGEST_REWARD, Step, StoredSteps
+from memory.procedural.table import RuleTable
+
+
+@dataclass(frozen=True)
+class ReplaySettings:
+    """The settings of a ReplayFalcon."""
+
+    rate: Annotated[float, "The least share of a rule's evidence that its newest step has. More forgets sooner."] = (
+        0.002
+    )
+    discount: Annotated[float, "Of later rewards: a game second in a bot, otherwise a step."] = 0.9
+    state_vigilance: Annotated[float, "How alike the states of one fine rule must be, from 0 to 1."] = 0.9
+    coarse_vigilance: Annotated[float, "Likewise for a coarse rule, in the features that it looks at."] = 0.7
+    borrow: Annotated[float, "How many steps of a fine rule's own its coarse rule counts for."] = 40.0
+    exploration: Annotated[float, "In choosing, each value gets noise of this many standard errors."] = 0.5
+    steps: Annotated[int, "How many of the latest steps are replayed. Older ones stay in their rules' means."] = 2048
+    replay_every: Annotated[int, "The steps from one replay to the next. The end of a trial brings one too."] = 8
+    forgetting: Forgetting = Forgetting(capacity=2048)  # noqa: RUF009 (frozen)
+
+    def __post_init__(self) -> None:
+        for name in ("rate", "discount", "state_vigilance", "coarse_vigilance"):
+            number(name, getattr(self, name), 0, 1)
+        for name in ("borrow", "exploration"):
+            number(name, getattr(self, name), 0, 1e9)
+        for name in ("steps", "replay_every"):
+            count(name, getattr(self, name))
+
+    @property
+    def unused(self) -> list[str]:
+        """The settings that have no effect with these values."""
+        return []
+
+
+class ReplayFalcon(RuleMemory):
+    """Learns which action to take in a state of values in [0, 1]. It is called as a TDFalcon is.
+
+    `coarse` lists the features that coarse rules look at, by name or position; by default they look at all.
+    """
+
+    def __init__(
+        self,
+        state_size: Elements,
+        actions: Elements,
+        settings: ReplaySettings | None = None,
+        *,
+        coarse: Sequence[str | int] | None = None,
+        complement: bool = True,
+    ) -> None:
+        super().__init__(state_size, actions)
+        self.settings = settings or ReplaySettings()
+        size = self.feature_names.size
+        self._channel = Channel(size, rho=self.settings.state_vigilance, name="state", complement=complement)
+        self._kept = list(range(size)) if coarse is None else self._positions(coarse)
+        self._categories, self._table, self._steps = self._empty()
+        self._clock = self._unreplayed = 0  # in steps
+
+    def _positions(self, features: Sequence[str | int]) -> list[int]:
+        names, size = list(self.feature_names.definitions or ()), self.feature_names.size
+        positions = [names.index(str(each)) if each in names else each for each in features]
+        if not positions or any(each not in range(size) for each in positions):
+            raise ValueError(f"coarse must list some of the features {names or list(range(size))}, not {features!r}")
+        return list(dict.fromkeys(map(int, positions)))
+
+    def _empty(self) -> tuple[StateCategories, RuleTable, StoredSteps]:
+        settings = self.settings
+        return (
+            StateCategories(self._channel, self._kept, settings.coarse_vigilance, settings.forgetting),
+            RuleTable(self.actions, settings.rate, settings.borrow),
+            StoredSteps(settings.steps, self.actions),
+        )
+
+    def __len__(self) -> int:
+        """The number of fine rules."""
+        return int(np.count_nonzero(self._table.visits))
+
+    def choose(
+        self, state: Vector, rng: random.Random, allowed: Iterable[int] | None = None, *, explore: bool = True
+    ) -> Choice:
+        """Pick the best of the allowed actions (all by default), after noise unless `explore` is False.
+
+        The choice counts as explored if the noise or a tie decided it.
+        """
+        actions, found = subset("action", allowed, self.actions), self._find(state)
+        scores = values = self._values(found)
+        if explore and self.settings.exploration and len(actions) > 1:
+            scores, errors = values.copy(), self._table.errors(*found)
+            for action in actions:
+                scores[action] += rng.gauss(0, self.settings.exploration * errors[action])
+        best = max(scores[action] for action in actions)
+        action = rng.choice([action for action in actions if scores[action] == best])
+        explored = any(values[other] >= values[action] for other in actions if other != action)
+        return Choice(action, found.fine, values[action], explored)
+
+    def values(self, state: Vector) -> list[float]:
+        """Q(state, a) for every action, as of the last replay."""
+        return self._values(self._find(state))
+
+    def errors(self, state: Vector) -> list[float]:
+        """The standard error of each of those values."""
+        return self._table.errors(*self._find(state))
+
+    def grounds(self, state: Vector, choice: Choice) -> Grounds:
+        """The fine and the coarse rule for this state and the chosen action, each if it has any steps."""
+        fine, coarse = self._find(state)
+        visits = self._table.visits[:, choice.action]
+        own = 0 if fine is None else visits.item(fine)
+        shared = 0 if coarse is None else int(visits.dot(np.equal(self._categories.parents, coarse)))
+        return Grounds(
+            Evidence(*self._categories.fine_span(fine), own) if fine is not None and own else None,
+            Evidence(*self._categories.coarse_span(coarse), shared) if coarse is not None and shared else None,
+        )
+
+    def _find(self, state: Vector) -> Found:
+        return self._categories.find(self._categories.checked(state))
+
+    def _values(self, found: Found) -> list[float]:
+        if found.coarse is None:
+            return [0.0] * self.actions
+        row = self._table.coarse_values(found.coarse) if found.fine is None else self._table.values[found.fine]
+        values: list[float] = row.tolist()
+        return values
+
+    def learn(
+        self,
+        state: Vector,
+        action: int,
+        reward: float,
+        next_state: Vector | None,
+        *,
+        allowed: Iterable[int] | None = None,
+        discount: float | None = None,
+    ) -> int:
+        """Store one step, whoever chose it, and return its state's category. Every few steps, this replays them all.
+
+        `next_state` is None if the step was terminal. `allowed` lists the actions open in the next state. `discount`
+        replaces the settings' for this step: give d ** n for a decision that lasted n ticks.
+        """
+        action = whole("action", action, 0, self.actions - 1)
+        reward = number("reward", reward, -LARGEST_REWARD, LARGEST_REWARD)
+        point, after, is_open = self._categories.checked(state), None, [action]
+        if next_state is not None:
+            discount = self.settings.discount if discount is None else number("discount", discount, 0, 1)
+            after, is_open = self._categories.checked(next_state), subset("action", allowed, self.actions)
+        category, _ = self._categorise(point, reward)
+        following, new = (category, False) if after is None else self._categorise(after)
+        if new and following == category:  # a full memory has given up the state for the next one
+            return category
+        if oldest := self._steps.oldest_if_full(self._table.values):
+            self._table.settle(*oldest)
+        visit = self._table.count(category, action, self._clock)
+        self._steps.add(
+            Step(category, action, visit, reward, 0 if after is None else discount or 0, following), is_open
+        )
+        self._clock += 1
+        self._unreplayed += 1
+        if self._unreplayed >= self.settings.replay_every:
+            self.replay()
+        return category
+
+    def _categorise(self, point: Point, reward: float = 0.0) -> tuple[int, bool]:
+        wide = self._categories.too_wide(point)
+        category, new = self._categories.learn(point, reward)
+        if new:
+            if category < len(self._table.values):
+                self._steps.forget(category, self._table.values)
+            self._table.begin(category, self._categories.parents[category], wide)
+        return category, new
+
+    def replay(self) -> None:
+        """Renew every value from all the stored steps. Each replay carries a reward one step further back."""
+        if len(self._steps):
+            self._table.replay(self._steps, np.array(self._categories.parents))
+        self._unreplayed = 0
+
+    def end_trial(self) -> None:
+        """Count a trial, and replay unless that has just been done."""
+        self.trials += 1
+        if self._unreplayed:
+            self.replay()
+
+    def rules(self) -> list[Rule]:
+        """Every fine rule, the oldest first."""
+        table = self._table
+        cells = sorted(map(tuple, np.argwhere(table.visits).tolist()), key=table.began.item)
+        return [
+            Rule(j, *self._categories.fine_span(j), action, table.values.item(j, action), table.visits.item(j, action))
+            for j, action in cells
+        ]
+
+    def state(self) -> State:
+        return {
+            "features": self.feature_names.state(),
+            "actions": self.action_names.state(),
+            "trials": self.trials,
+            "clock": self._clock,
+            "unreplayed": self._unreplayed,
+            "categories": self._categories.state(),
+            "table": self._table.state(),
+            "steps": self._steps.state(),
+        }
+
+    def restore(self, state: State) -> None:
+        """Also takes the state of a TDFalcon, whose rules keep their values and count for their visits."""
+        if isinstance(state, dict) and "art" in state:
+            state = from_falcon(state)
+        counts = [whole(f"the saved {name}", saved(state, name)) for name in ("trials", "clock", "unreplayed")]
+        features = self.feature_names.arrangement(state.get("features"))
+        actions = self.action_names.arrangement(state.get("actions"))
+        if features.new and not self._channel.complement:
+            raise ValueError("without complement coding, no feature can be added to saved rules")
+        categories, table, steps = self._empty()
+        same_coarse = categories.load(saved(state, "categories"), features)
+        table.load(saved(state, "table"), (len(categories), categories.coarse_count), actions, same_coarse=same_coarse)
+        steps.load(saved(state, "steps"), table.visits, actions)
+        self._categories, self._table, self._steps = categories, table, steps
+        self.trials, self._clock, self._unreplayed = counts
+
+    @classmethod
+    def from_state(cls, state: State) -> Self:
+        """A memory that holds a saved state, for reading its rules without the settings that it was made with."""
+        fine = FusionART.from_state(saved(saved(state, "categories"), "fine"))
+        actions = saved_array(saved(state, "table"), "values", (None, None)).shape[1]
+        names = state.get("features") or fine.channels[0].size, state.get("actions") or actions
+        settings = ReplaySettings(forgetting=Forgetting(capacity=max(len(fine), 1)))
+        memory = cls(*names, settings, complement=fine.channels[0].complement)
+        memory.restore(state)
+        return memory
