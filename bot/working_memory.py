@@ -214,7 +214,7 @@ class WorkingMemory:
             items.forget_faded(now)
 
             def nearness(item: KnownItem, length: float) -> float:
-                return is_useful(item.pickup, self.inventory, me) / (length or 1e-9)
+                return is_useful(item.pickup, self.inventory, me) and (1 / length if length else math.inf)
 
             self._item = items.best(nearness, now, kept, 1 / _KEEP_ITEM_AT)[0]
         return self._item
