@@ -9,6 +9,7 @@ from bot.builtin.paper import MemBot, RandomBot, RLBot, RLBotPlusPlus
 from bot.builtin.veteran import Veteran
 from bot.decision import Behaviour, Decision, OwnBehaviour, Reasons, Why
 from bot.gun import Gun
+from bot.learning.episodes import Episodes
 from bot.observer import Observer
 from bot.player import Player
 from bot.senses.enemies import Enemy
@@ -36,6 +37,7 @@ __all__ = [
     "Collector",
     "Decision",
     "Enemy",
+    "Episodes",
     "Event",
     "Gun",
     "KnownItem",

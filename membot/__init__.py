@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from bot import Behaviour as Behaviour
     from bot import Bot as Bot
     from bot import Decision as Decision
+    from bot import Episodes as Episodes
     from bot import Event as Event
     from bot import Gun as Gun
     from bot import OwnBehaviour as OwnBehaviour
@@ -47,6 +48,7 @@ _EXPORTS = {
     "Bot": "bot",
     "Comparison": "membot.comparison.analysis.results",
     "Decision": "bot",
+    "Episodes": "bot",
     "Event": "bot",
     "Gun": "bot",
     "OwnBehaviour": "bot",

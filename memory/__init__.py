@@ -11,9 +11,11 @@ from memory.effectiveness import Effectiveness, EffectRule, Use
 from memory.episodic import EpisodicMemory, EpisodicSettings
 from memory.estimators import EffectivenessSettings, Estimate, GreatestCue
 from memory.events import Event
+from memory.fields import Between, Field, Near
 from memory.forgetting import Forgetting
 from memory.procedural import Choice, FalconSettings, Rule, TDFalcon
-from memory.retrieval import CommonSubsequence, Retrieved, SequenceCode
+from memory.recall import Recalled
+from memory.retrieval import CommonSubsequence, GradedSubsequence, Retrieved, SequenceCode
 from memory.semantic import Fact, Place, Places, Sample, SemanticMemory, Succession
 from memory.states import Memory, MemoryFileError, restore_all, states_of
 from memory.store import (
@@ -26,6 +28,7 @@ from memory.store import (
 )
 
 __all__ = [
+    "Between",
     "Brain",
     "BrainSettings",
     "Change",
@@ -43,9 +46,11 @@ __all__ = [
     "Event",
     "Fact",
     "FalconSettings",
+    "Field",
     "Forecast",
     "Forgetting",
     "FusionART",
+    "GradedSubsequence",
     "GreatestCue",
     "Label",
     "Memory",
@@ -53,9 +58,11 @@ __all__ = [
     "MemoryFileError",
     "MemorySaveError",
     "Model",
+    "Near",
     "Place",
     "Places",
     "Recall",
+    "Recalled",
     "Retrieved",
     "Rule",
     "Sample",

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from memory.channels import one_hot
-from memory.checks import count, number, subset, whole
+from memory.checks import State, count, number, subset, whole
 from memory.estimators import EffectivenessSettings, Estimate, Estimator
 from memory.events import Event
 from memory.semantic import Facts, Sample, alternatives, named
@@ -94,6 +94,10 @@ class Effectiveness(Facts):
             value = self.settings.value(self, fact.category)
             rules.append(EffectRule(fact.category, named(fact, "option"), low, high, value, fact.evidence))
         return rules
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        self._episode = {}
 
     def _checked(self, use: Use) -> Use:
         option, condition, seconds, effect = use

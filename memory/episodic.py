@@ -1,18 +1,22 @@
 """Episodic memory (section III-B): events, episodes made of them, retrieval from a partial cue, and playback."""
 
-from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory.checks import State, count, number, saved, saved_array
 from memory.consolidation import Listener, consolidate
 from memory.events import CueEvent, Event, EventLayer
+from memory.fields import Field, Value
 from memory.forgetting import Confidence, Forgetting
+from memory.matching import Matcher
 from memory.names import Names
-from memory.retrieval import CommonSubsequence, Retrieval, Retrieved, SequenceCode, Tape
+from memory.recall import Matches, Recalled, find
+from memory.retrieval import GradedSubsequence, Retrieval, Retrieved, SequenceCode
+from memory.tape import GAP, Tape
 
 
 @dataclass(frozen=True)
@@ -21,10 +25,12 @@ class EpisodicSettings:
 
     max_length: Annotated[int, "The most events in an episode. A longer one is closed and consolidated."] = 512
     forgetting: Forgetting = Forgetting(capacity=256, decay=0.003)  # noqa: RUF009 (frozen)
-    retrieval: Retrieval = CommonSubsequence()  # noqa: RUF009 (frozen)
+    retrieval: Retrieval = GradedSubsequence()  # noqa: RUF009 (frozen)
+    vigilance: Annotated[float, "How well each named field of a cue must match in recall, from 0 to 1."] = 0.9
 
     def __post_init__(self) -> None:
         count("max_length", self.max_length)
+        number("vigilance", self.vigilance, 0, 1)
 
     @classmethod
     def paper(cls) -> "EpisodicSettings":
@@ -35,28 +41,38 @@ class EpisodicSettings:
 class EpisodicMemory:
     """Stores events, each one finite number for each of `fields`, and groups them into episodes.
 
-    Only equal events count as the same, so round what you store. Each episode is consolidated into the `semantic`
-    memories as it closes, hence exactly once and before it can be forgotten. Those memories are saved by themselves.
+    Each episode is consolidated into the `semantic` memories as it closes, hence exactly once and before it can be
+    forgotten. Those memories are saved by themselves. With `ahead`, they are shown each event as it is stored, which
+    spreads the work. That suits memories that learn only at `end_episode`, since a restore shows the open episode anew.
 
     Fields are restored by name. One that a saved state lacks gets the value `absent`, or is refused if there is none.
     """
 
     def __init__(
         self,
-        fields: Sequence[str],
+        fields: Sequence[str | Field],
         settings: EpisodicSettings | None = None,
         semantic: Iterable[Listener] = (),
         *,
         absent: float | None = None,
+        ahead: bool = False,
     ) -> None:
-        self._absent = absent
+        if isinstance(fields, str):
+            raise ValueError(f"an event needs a list of distinct field names, not {fields!r}")
+        self.fields = tuple(field if isinstance(field, Field) else Field(field) for field in fields)
+        self._absent, self._ahead = absent, ahead
         self.settings = settings or EpisodicSettings()
         self.semantic = list(semantic)
-        self.events = EventLayer(fields)
         self.confidence = Confidence(self.settings.forgetting)
-        self._episodes: dict[int, array[int]] = {}  # oldest first
-        self._open = array("q")
-        self._tape: Tape | None = None
+        self._begin(EventLayer([field.name for field in self.fields]), {}, [])
+
+    def _begin(self, events: EventLayer, closed: Mapping[int, list[int]], unfinished: list[int]) -> None:
+        self.events, self._open = events, unfinished
+        self._shown = 0  # the events of the open episode that `semantic` has seen
+        self._episodes = {episode: events.packed(nodes) for episode, nodes in closed.items()}  # oldest first
+        self._tape = Tape(len(self.fields))
+        self._tape.append(list(closed.items()), events.columns)
+        self._matcher = Matcher(self.fields, self._absent, events, self._tape)
 
     def __len__(self) -> int:
         return len(self._episodes)
@@ -69,6 +85,11 @@ class EpisodicMemory:
                 self.close()
         finally:
             self._open.append(node)
+        if self._ahead and self.semantic:
+            unseen, self._shown = self._open[self._shown :], len(self._open)
+            for each in map(self.events.unpack, self.events.packed(unseen)):
+                for listener in self.semantic:
+                    listener.observe(each)
 
     def close(self, reward: float = 0.0) -> int | None:
         """End the open episode, consolidate it and return its number; None if it has no events.
@@ -77,19 +98,20 @@ class EpisodicMemory:
         one. In a full memory, a new episode takes the number of the weakest.
         """
         reward = number("reward", reward)
-        nodes, self._open = self._open, array("q")
+        nodes, shown, self._open, self._shown = self._open, self._shown, [], 0
         if not nodes:
             return None
-        episode = next((each for each, stored in self._episodes.items() if stored == nodes), None)
+        packed = self.events.packed(nodes)
+        episode = next((each for each, stored in self._episodes.items() if stored == packed), None)
         if episode is None:
             episode = self.confidence.recruit(reward)
         else:
             self.confidence.use(episode, reward)
-        self.events.release(self._episodes.pop(episode, ()))
-        self._episodes[episode] = nodes
-        self._tape = None
-        if self.semantic:
-            consolidate(self.playback(episode), self.semantic)
+        if self._episodes.pop(episode, None):
+            self.events.release(self._tape.remove(episode))
+        self._episodes[episode] = packed
+        self._tape.append([(episode, nodes)], self.events.columns)
+        consolidate(map(self.events.unpack, packed[shown:] if self.semantic else ()), self.semantic)
         return episode
 
     def episodes(self) -> list[int]:
@@ -98,16 +120,48 @@ class EpisodicMemory:
 
     def playback(self, episode: int) -> list[Event]:
         """An episode's events exactly as they were stored, repeats included."""
-        return self.events.read(self._episodes[self._checked(episode)])
+        return list(map(self.events.unpack, self._episodes[self._checked(episode)]))
+
+    def named(self, event: Event) -> dict[str, Value]:
+        """A played-back event as recall gives it: by its fields' names, and with None for what is absent."""
+        return self._matcher.named(event)
 
     def retrieve(self, cue: Iterable[CueEvent], method: Retrieval | None = None) -> Retrieved | None:
-        """The closed episode that best fits some events in their order, if any does. Never learns."""
-        nodes = self.events.recognise(cue)
-        if not self._episodes or not any(nodes):
+        """The closed episode that best fits some events in their order, of which a part may be wrong. Never learns."""
+        given = [self.events.given(event) for event in cue]
+        if not self._episodes or not given:
             return None
-        if self._tape is None:
-            self._tape = Tape(self._episodes)
-        return (method or self.settings.retrieval).search(self._tape, nodes)
+        return (method or self.settings.retrieval).search(self._matcher, given)
+
+    def recall(self, /, *cue: Mapping[str, Any], **event: Any) -> Recalled | None:
+        """The closed episode that best meets a cue in every field that it names; of equals, the latest. Never learns.
+
+        `recall(room=3)` has one event; `recall({"room": 3}, {"deed": 9})` has two, in this order.
+        """
+        found = self._find(cue, event)
+        return self._recalled(found, [found.best()])[0] if len(found.matches) else None
+
+    def recall_latest(self, /, *cue: Mapping[str, Any], **event: Any) -> Recalled | None:
+        """The last time that the cue was met, in a closed episode."""
+        found = self._find(cue, event)
+        return self._recalled(found, [-1])[0] if len(found.matches) else None
+
+    def recall_all(self, /, *cue: Mapping[str, Any], **event: Any) -> list[Recalled]:
+        """Every closed episode that meets the cue, each at its best place, in the order of `recall`'s preference."""
+        found = self._find(cue, event)
+        return self._recalled(found, found.best_of_each_episode())
+
+    def _find(self, cue: Sequence[Mapping[str, Any]], event: Mapping[str, Any]) -> Matches:
+        return find(self._matcher, [*cue, event] if event else cue, self.settings.vigilance)
+
+    def _recalled(self, found: Matches, which: list[int] | NDArray[np.intp]) -> list[Recalled]:
+        tape, owners = self._tape, found.owners[which]
+        places = found.positions[:, which] - (tape.gaps[owners] - tape.lengths[owners])
+        episodes = [tape.episodes[owner] for owner in owners.tolist()]
+        return [
+            Recalled(episode, match, tuple(each), self._episodes[episode], self._matcher)
+            for episode, match, each in zip(episodes, found.matches[which].tolist(), places.T.tolist(), strict=True)
+        ]
 
     def reinforce(self, episode: int, reward: float = 0.0) -> None:
         """Mark an episode as having been of use, so that it is kept longer."""
@@ -119,23 +173,23 @@ class EpisodicMemory:
         return int(episode)
 
     def state(self) -> State:
-        held = [*self._episodes.values(), self._open]
-        nodes, first, sequence = np.unique(np.concatenate(held), return_index=True, return_inverse=True)
+        held = np.append(self._tape.nodes[self._tape.nodes != GAP], np.array(self._open, np.int64))
+        nodes, first, sequence = np.unique(held, return_index=True, return_inverse=True)
         order = first.argsort()  # number the events as they appear, so that equal memories have equal states
         return {
             "fields": list(self.events.fields),
-            "events": self.events.table(nodes[order].tolist()),
+            "events": self.events.columns.T[nodes[order]],
             "sequence": order.argsort()[sequence].astype(np.int64),
             "episodes": np.array(self.episodes(), dtype=np.int64),
-            "lengths": np.array([len(each) for each in self._episodes.values()], dtype=np.int64),
+            "lengths": self._tape.lengths.copy(),
             "confidence": self.confidence.state(),
         }
 
     @classmethod
-    def from_state(cls, state: State) -> Self:
+    def from_state(cls, state: State, fields: Sequence[Field] = (), absent: float | None = None) -> Self:
         """A memory that holds a saved state, for reading it without the settings that it was made with."""
         room = len(saved_array(state, "lengths", (None,), dtype=np.int64)) + 1
-        memory = cls(_saved_fields(state), EpisodicSettings(forgetting=Forgetting(capacity=room)))
+        memory = cls(fields or _saved_fields(state), EpisodicSettings(forgetting=Forgetting(room)), absent=absent)
         memory.restore(state)
         return memory
 
@@ -152,10 +206,10 @@ class EpisodicMemory:
         confidence = self.confidence.restored(saved(state, "confidence"), len(episodes))
         events = EventLayer(self.events.fields)
         *closed, unfinished = (
-            array("q", map(events.hold, table[part].tolist())) for part in np.split(sequence, lengths.cumsum())
+            list(map(events.hold, table[part].tolist())) for part in np.split(sequence, lengths.cumsum())
         )
-        self.events, self.confidence, self._open, self._tape = events, confidence, unfinished, None
-        self._episodes = dict(zip(episodes, closed, strict=True))
+        self.confidence = confidence
+        self._begin(events, dict(zip(episodes, closed, strict=True)), unfinished)
 
 
 def _saved_fields(state: State) -> list[str]:

@@ -1,11 +1,10 @@
-"""The event layer of episodic memory (F2). At vigilance 1 only an equal event resonates, so the search is a hash."""
+"""The event layer of episodic memory (F2). It learns at vigilance 1, so that each event is played back exactly."""
 
 import math
 import struct
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from memory.checks import Floats, number
 
@@ -26,9 +25,15 @@ class EventLayer:
         self._packed: list[bytes] = []
         self._holders: list[int] = []
         self._free: list[int] = []
+        self._columns: Floats = np.empty((len(self.fields), 0))  # spare columns follow the nodes'
 
     def __len__(self) -> int:
         return len(self._nodes)
+
+    @property
+    def columns(self) -> Floats:
+        """One row a field and one column a node. A free node's column keeps its last event."""
+        return self._columns[:, : len(self._packed)]
 
     def hold(self, event: Sequence[float]) -> int:
         """The event's node, recruited if the event is new. Every hold is undone by one release."""
@@ -42,6 +47,9 @@ class EventLayer:
                 node = len(self._packed)
                 self._packed.append(packed)
                 self._holders.append(0)
+                if node == self._columns.shape[1]:
+                    self._columns = np.pad(self._columns, ((0, 0), (0, node // 2 + 64)))
+            self._columns[:, node] = np.frombuffer(packed)
             self._nodes[packed] = node
         self._holders[node] += 1
         return node
@@ -53,28 +61,27 @@ class EventLayer:
                 del self._nodes[self._packed[node]]
                 self._free.append(node)
 
-    def read(self, nodes: Iterable[int]) -> list[Event]:
-        return [struct.unpack(self._format, self._packed[node]) for node in nodes]
+    def packed(self, nodes: Iterable[int]) -> list[bytes]:
+        """The events of these nodes in a form that outlasts the nodes, for `unpack`."""
+        return [self._packed[node] for node in nodes]
 
-    def table(self, nodes: Iterable[int]) -> Floats:
-        """The events of these nodes, one a row."""
-        return np.frombuffer(b"".join([self._packed[node] for node in nodes])).reshape(-1, len(self.fields))
+    def unpack(self, packed: bytes) -> Event:
+        return struct.unpack(self._format, packed)
 
-    def recognise(self, cue: Iterable[CueEvent]) -> list[list[int]]:
-        """For each event of a cue, the nodes that agree with it in every field that it gives."""
-        table: Floats | None = None
-        found = []
-        for event in cue:
-            packed = self._pack([0.0 if value is None else value for value in event])
-            given = [k for k, value in enumerate(event) if value is not None]
-            if len(given) == len(self.fields):
-                found.append([self._nodes[packed]] if packed in self._nodes else [])
-                continue
-            if table is None:
-                table = self.table(range(len(self._packed)))
-            agrees: NDArray[np.bool_] = np.asarray((table[:, given] == np.frombuffer(packed)[given]).all(axis=1))
-            found.append([node for node in agrees.nonzero()[0].tolist() if self._holders[node]])
-        return found
+    def given(self, event: CueEvent) -> dict[int, float]:
+        """The checked values of a cue's event, by the positions of their fields."""
+        values = self.unpack(self._pack([0.0 if value is None else value for value in event]))
+        return {k: values[k] for k, value in enumerate(event) if value is not None}
+
+    def equal(self, given: Mapping[int, float]) -> list[int]:
+        """The nodes that have exactly these values."""
+        if len(given) == len(self.fields):
+            node = self._nodes.get(self._pack(list(given.values())))
+            return [] if node is None else [node]
+        nodes = np.arange(len(self._packed))
+        for k, value in given.items():
+            nodes = nodes[self._columns[k, nodes] == value]
+        return [node for node in nodes.tolist() if self._holders[node]]
 
     def _pack(self, event: Sequence[float]) -> bytes:
         try:

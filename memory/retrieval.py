@@ -1,4 +1,4 @@
-"""Two ways to find the episode that a sequence of events comes from: by common subsequence, and the paper's."""
+"""Three ways to find the episode that a sequence of events comes from: by degree, by equal events, and the paper's."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,11 +9,13 @@ from numpy.typing import NDArray
 
 from memory.art import MATCH_TOLERANCE
 from memory.checks import Floats, number
+from memory.matching import Matcher
+from memory.tape import GAP
 
-Cue = Sequence[Sequence[int]]
-"""For each event of a cue, the nodes that it activates."""
+Cue = Sequence[Mapping[int, float]]
+"""For each event of a cue, the values that it gives, by the positions of their fields."""
 
-GAP = -1
+_FULL_MATCH = 2**32  # scores are whole numbers, so that equal matches tie exactly
 
 
 class Retrieved(NamedTuple):
@@ -23,23 +25,46 @@ class Retrieved(NamedTuple):
     match: float
 
 
-class Tape:
-    """The nodes of all episodes end to end, each episode followed by a gap, so that one operation searches them all."""
+@dataclass(frozen=True)
+class GradedSubsequence:
+    """The episode whose events, in order, match the cue's best. Events may be skipped on either side.
 
-    def __init__(self, episodes: Mapping[int, Sequence[int]]) -> None:
-        self.episodes = list(episodes)
-        self.lengths = np.array([len(nodes) for nodes in episodes.values()])
-        self.gaps = np.cumsum(self.lengths + 1) - 1
-        self.nodes = np.concatenate([part for nodes in episodes.values() for part in (nodes, [GAP])])
+    An event counts by the mean match of its fields, if that reaches `event_vigilance`. The episode's match is the mean
+    over the cue, and must reach `vigilance`. Ties are settled as in `CommonSubsequence`.
+    """
 
-    def holds(self, nodes: Sequence[int]) -> NDArray[np.bool_]:
-        """Which positions hold one of the nodes."""
-        return np.asarray(self.nodes == nodes[0]) if len(nodes) == 1 else np.isin(self.nodes, nodes)
+    vigilance: float = 0.0
+    event_vigilance: float = 0.85
+
+    def __post_init__(self) -> None:
+        number("vigilance", self.vigilance, 0, 1)
+        number("event_vigilance", self.event_vigilance, 0, 1)
+
+    def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
+        if all(matcher.events.equal(event) for event in cue) and (exact := CommonSubsequence(1).search(matcher, cue)):
+            return exact  # nothing can match better, and this is much quicker
+        # The rows of the usual table, for all episodes at once. Each episode's scores start above all those before it,
+        # so that a running maximum never carries over. The gap before an episode is its column 0.
+        tape, unit = matcher.tape, len(cue)  # one for each unbroken pair of events never adds up to a unit
+        full = _FULL_MATCH // unit * unit
+        floors = np.arange(len(tape.episodes)) * (len(cue) + 1) * full
+        best = np.repeat(floors, tape.lengths + 1)
+        ending = np.zeros_like(best)  # the best score with the last event of the cue so far matched here, or 0
+        for event in cue:
+            matches = matcher.overall(event)[:-1]
+            scores = np.rint(matches * (full // unit)).astype(np.int64) * unit
+            resonates = (matches >= self.event_vigilance - MATCH_TOLERANCE) & (scores > 0)  # eq. 3
+            ending[1:] = (np.maximum(best[:-1], ending[:-1] + 1) + scores) * resonates
+            best = np.maximum.accumulate(np.maximum(best, ending))
+        totals = best[tape.gaps] - floors
+        winner = np.lexsort((-tape.lengths, totals))[-1]
+        match = int(totals[winner]) // unit * unit / full / len(cue)
+        return Retrieved(tape.episodes[winner], match) if match and match >= self.vigilance - MATCH_TOLERANCE else None
 
 
 @dataclass(frozen=True)
 class CommonSubsequence:
-    """The episode that holds most of the cue's events in their order.
+    """The episode that holds most of the cue's events in their order. Only equal events count.
 
     A tie goes to the episode in which more of the cue's neighbours are neighbours too, then to the shorter, then to the
     newer. The match is the share of the cue that the episode holds, and must reach `vigilance`.
@@ -50,20 +75,21 @@ class CommonSubsequence:
     def __post_init__(self) -> None:
         number("vigilance", self.vigilance, 0, 1)
 
-    def search(self, tape: Tape, cue: Cue) -> Retrieved | None:
+    def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
+        tape = matcher.tape
         # The bit-parallel row of the usual table: a cleared bit marks a position where the common length grows.
         # The gaps stay clear, which stops a carry from running into the next episode.
         events = row = _as_bits(tape.nodes != GAP)
         neighbours, before = np.zeros(len(tape.episodes), int), np.zeros(len(tape.nodes), bool)
-        for nodes in cue:
-            here = tape.holds(nodes)
+        for event in cue:
+            here = tape.holds(matcher.events.equal(event))
             hits = row & _as_bits(here)
             row = ((row + hits) | (row - hits)) & events
-            neighbours[np.searchsorted(tape.gaps, (before[:-1] & here[1:]).nonzero()[0])] += 1  # once an episode
+            neighbours[tape.owners((before[:-1] & here[1:]).nonzero()[0])] += 1  # once an episode
             before = here
         cleared = np.frombuffer((row ^ events).to_bytes(len(tape.nodes) // 8 + 1, "little"), np.uint8)
         positions = np.unpackbits(cleared, bitorder="little").nonzero()[0]
-        common = np.bincount(np.searchsorted(tape.gaps, positions), minlength=len(tape.episodes))
+        common = np.bincount(tape.owners(positions), minlength=len(tape.episodes))
         best = np.lexsort((-tape.lengths, neighbours, common))[-1]
         match = float(common[best]) / len(cue)
         return Retrieved(tape.episodes[best], match) if match and match >= self.vigilance else None
@@ -90,20 +116,21 @@ class SequenceCode:
         """The activation of each node after a sequence. A repeated event keeps only its last place."""
         return {node: (1 - self.tau) ** (len(nodes) - 1 - place) for place, node in enumerate(nodes)}
 
-    def search(self, tape: Tape, cue: Cue) -> Retrieved | None:
+    def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
+        tape, activated = matcher.tape, [matcher.events.equal(event) for event in cue]
         # The weights from F2 to F3 as a sparse matrix, with an entry for the last place of each node in each episode.
         places = (tape.nodes != GAP).nonzero()[0][::-1]
-        owners = np.searchsorted(tape.gaps, places)
+        owners = tape.owners(places)
         _, last = np.unique(tape.nodes[places] * len(tape.episodes) + owners, return_index=True)
         places, owners = places[last], owners[last]
         nodes = tape.nodes[places]
         weights: Floats = (1 - self.tau) ** (tape.gaps[owners] - 1 - places)
         divisors = self.alpha + np.bincount(owners, weights)
 
-        y = np.zeros(max(nodes.max(), *(max(active, default=0) for active in cue)) + 1)
-        for presented, active in enumerate(cue, start=1):
+        y = np.zeros(matcher.events.columns.shape[1])
+        for presented, active in enumerate(activated, start=1):
             y *= 1 - self.tau
-            y[list(active)] = 1.0
+            y[active] = 1.0
             if (self.continuous or presented == len(cue)) and y.any():
                 overlaps = np.bincount(owners, np.minimum(y[nodes], weights))
                 matches = overlaps / y.sum()  # eq. 3
@@ -114,7 +141,7 @@ class SequenceCode:
         return None
 
 
-Retrieval = CommonSubsequence | SequenceCode
+Retrieval = GradedSubsequence | CommonSubsequence | SequenceCode
 
 
 def _as_bits(flags: NDArray[np.bool_]) -> int:

@@ -106,7 +106,7 @@ class MemBotPlusPlus(ComposedBot):
         unused = [*_FOR_CHOOSING, *settings.tuned("procedural", PROCEDURAL).unused]
         keys = [
             *memory_keys("procedural", PROCEDURAL, unused),
-            *memory_keys("episodic", DEFAULT.episodic, ["retrieval"]),
+            *memory_keys("episodic", DEFAULT.episodic, ["retrieval", "vigilance"]),
             *memory_keys("weapons", DEFAULT.weapons),
             *memory_keys("contexts", ContextSettings()),
             *memory_keys("items", ItemSettings()),

@@ -113,12 +113,12 @@ class MemBot(ComposedBot):
         procedural, world = _procedural(self.settings), WorldKnowledge(names)
         weapons = Effectiveness(GUN_SLOTS, preset.fire, tuned("weapons", preset.weapons))
         self.guns = LearnedChoice(weapons, names.guns, self.rng, preset.pick)
-        self.episodes = Episodes(names, tuned("episodic", preset.episodic), [self.guns, world])
+        self.episodes = Episodes(names, tuned("episodic", preset.episodic), [self.guns])
         self.tactics, self.gun_choice = LearnedTactics(procedural, self.rng), self.guns
         self.learners = [procedural, self.guns, world, self.episodes, names]
 
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:
         preset = PRESETS[settings.preset]
-        episodic = memory_keys("episodic", preset.episodic, ["retrieval"])  # it never retrieves an episode
+        episodic = memory_keys("episodic", preset.episodic, ["retrieval", "vigilance"])  # it never retrieves an episode
         return [*_procedural_keys(settings), *episodic, *memory_keys("weapons", preset.weapons)]

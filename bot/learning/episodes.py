@@ -1,23 +1,26 @@
 """Events as episodic memory keeps them: the paper's Figure 3, with what consolidation needs added."""
 
-from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 from bot.gun import Gun
 from bot.knowledge import Entries, EpisodeSummary
-from bot.learning.numbering import Vocabulary
+from bot.learning.episodes_enemy_fire import EnemyFire
+from bot.learning.numbering import GunLabels, ItemLabels, Vocabulary
 from bot.learning.parts import Learner
-from bot.tick import Event
-from memory import EpisodicMemory, EpisodicSettings, Memory
+from bot.tick import Event, Tick
+from memory import EpisodicMemory, EpisodicSettings, Field, Memory, Near, Recalled
 from memory.consolidation import Listener
 
 NONE = -1
+LONG_AGO = 30.0  # seconds; a longer time is stored as this
 _GRID = 200
 _DISTANCE_STEP = 50
 
 
 class Trace(NamedTuple):
-    """Coarse enough for events to recur. NONE stands for nothing, nobody, or not in sight.
+    """One event, in coarse steps. NONE stands for nothing, nobody, or not in sight.
 
     Fields are saved by name. In episodes that are older than a field, it is NONE.
     """
@@ -30,7 +33,7 @@ class Trace(NamedTuple):
     armour: float
     amplified: float
     distance: float
-    enemy_gun: float  # only while it is seen firing
+    enemy_gun: float  # while it is in use, or its shots land
     enemy_gun_damage: float
     behaviour: float
     gun: float
@@ -42,28 +45,83 @@ class Trace(NamedTuple):
     item: float  # picked up
     gain: float  # health and armour
     outcome: float
+    enemy_firing: float = NONE  # like `firing`
+    enemy_gun_distance: float = NONE
+    enemy_x: float = NONE  # where the living enemy was last seen or heard
+    enemy_y: float = NONE
+    enemy_z: float = NONE
+    enemy_age: float = NONE  # the seconds since then
+    since_contact: float = NONE  # the seconds since an enemy was last in sight or died
+    enemy_died: float = NONE  # 1 if that was its death
+
+
+_SCALES = {  # the difference at which two values no longer match at all; 1 for any other field
+    **dict.fromkeys(["x", "y", "enemy_x", "enemy_y"], 4000),
+    **dict.fromkeys(["z", "enemy_z"], 2000),
+    **dict.fromkeys(["distance", "gun_distance", "enemy_gun_distance"], 3000),
+    **dict.fromkeys(["health", "armour"], 200),
+    **dict.fromkeys(["gun_damage", "enemy_gun_damage", "taken", "gain"], 100),
+    **dict.fromkeys(["enemy_age", "since_contact"], 20),
+}
+_ALWAYS_THERE = ("x", "y", "z", "health", "armour", "amplified", "seconds", "firing", "outcome")
+_AMOUNTS = ("gun_damage", "enemy_gun_damage", "taken", "gain")
+
+
+def trace_fields(names: Vocabulary) -> list[Field]:
+    """How each value of a `Trace` is matched and read."""
+    guns = GunLabels(names.guns)
+    words: dict[str, Any] = {"map": names.maps, "behaviour": names.behaviours, "item": ItemLabels(names.items)}
+    words |= {"gun": guns, "enemy_gun": guns}
+    return [
+        Field(name, _SCALES.get(name, 1), name not in _ALWAYS_THERE + _AMOUNTS, words.get(name))
+        for name in Trace._fields
+    ]
 
 
 class Episodes(Learner):
-    """A bot's episodic memory. An episode runs from one kill or death to the next, and is then played to `semantic`."""
+    """A bot's episodic memory. An episode runs from one kill or death to the next.
 
-    def __init__(self, names: Vocabulary, settings: EpisodicSettings, semantic: Iterable[Listener] = ()) -> None:
-        self.names = names
-        self.memory = EpisodicMemory(Trace._fields, settings, semantic, absent=NONE)
+    A bot of your own makes it with no arguments, saves its `memories`, and gives it each event in `learn`.
+    The `semantic` memories are shown each event as it is stored, and must learn only when its episode ends.
+    """
+
+    def __init__(
+        self,
+        names: Vocabulary | None = None,
+        settings: EpisodicSettings | None = None,
+        semantic: Iterable[Listener] = (),
+    ) -> None:
+        self.names = names or Vocabulary()
+        self.memory = EpisodicMemory(trace_fields(self.names), settings, semantic, absent=NONE, ahead=True)
+        self.recall, self.recall_all = self.memory.recall, self.memory.recall_all
+        self.recall_latest = self.memory.recall_latest
+        self._own_names = {} if names else self.names.memories
+        self._enemy_fire = EnemyFire()
 
     @property
-    def memories(self) -> Mapping[str, Memory]:
-        return {"episodic": self.memory}
+    def memories(self) -> dict[str, Memory]:
+        return {"episodic": self.memory, **self._own_names}
+
+    def here(self, tick: Tick, within: float = 400) -> dict[str, Any]:
+        """The cue for this map and place, on about this floor."""
+        x, y, z = tick.location
+        return {"map": tick.map, "x": Near(x, within), "y": Near(y, within), "z": Near(z, _GRID)}
+
+    def last_time_here(self, tick: Tick, within: float = 400, **more: Any) -> Recalled | None:
+        """The last time that the bot was near here in an earlier episode, with any further fields as in `more`."""
+        return self.recall_latest(self.here(tick, within) | more)
 
     def learn(self, event: Event) -> None:
-        self.memory.store(self.trace(event))
+        self.memory.store(self._trace(event))
         if event.ends_trial:
             self.memory.close(event.outcome)
 
-    def trace(self, event: Event) -> Trace:
-        tick, enemy = event.before, event.before.enemy
+    def _trace(self, event: Event) -> Trace:
+        tick, enemy = event.before, event.before.last_enemy
         x, y, z = tick.location
+        enemy_x, enemy_y, enemy_z = [_round(at, _GRID) for at in enemy.location] if enemy else (NONE, NONE, NONE)
         gun = event.gun if event.firing or event.gun_damage else None
+        enemy_gun, enemy_firing, enemy_gun_distance = self._enemy_fire.follow(event)
         return Trace(
             self.names.maps.number(tick.map),
             _round(x, _GRID),
@@ -73,7 +131,7 @@ class Episodes(Learner):
             _round(tick.armour, 25),
             tick.amplified,
             NONE if tick.distance is None else _round(tick.distance, _DISTANCE_STEP),
-            self._gun_number(enemy.gun if enemy and enemy.firing else None),
+            self._gun_number(enemy_gun),
             event.enemy_gun_damage,
             NONE if event.behaviour is None else self.names.behaviours.number(event.behaviour.label),
             self._gun_number(gun),
@@ -85,6 +143,14 @@ class Episodes(Learner):
             self.names.items.number(event.picked_up[0].pickup.key) if event.picked_up else NONE,
             event.healed + (max(event.after.armour - tick.armour, 0) if event.after else 0),
             event.outcome,
+            enemy_firing,
+            _round(enemy_gun_distance, _DISTANCE_STEP) if enemy_gun else NONE,
+            enemy_x,
+            enemy_y,
+            enemy_z,
+            _ago(tick.time - enemy.time) if enemy else NONE,
+            _ago(tick.unseen_for),
+            NONE,
         )
 
     def _gun_number(self, gun: Gun | None) -> int:
@@ -115,3 +181,7 @@ class Episodes(Learner):
 
 def _round(value: float, step: int) -> int:
     return round(value / step) * step
+
+
+def _ago(seconds: float) -> float:
+    return NONE if seconds == math.inf else round(4 * min(max(seconds, 0), LONG_AGO)) / 4

@@ -27,6 +27,13 @@ class Numbering:
             self.names.append(name)
         return self.names.index(name)
 
+    def find(self, name: object) -> int | None:
+        """The number of a name in any letter case, or of a thing with that label. It never numbers a new one."""
+        label = str(getattr(name, "label", name))
+        if label in self.names:
+            return self.names.index(label)
+        return next((k for k, each in enumerate(self.names) if _plain(each) == _plain(label)), None)
+
     def name(self, number: float) -> str:
         return self.names[int(number)] if 0 <= number < len(self.names) else "unknown"
 
@@ -55,6 +62,47 @@ class GunNumbering(Numbering):
     def numbers(self) -> range:
         """Those of the guns met so far."""
         return range(2 * len(self.names))
+
+
+class GunLabels:
+    """Guns as a cue gives them: a `Gun`, or its label."""
+
+    def __init__(self, guns: GunNumbering) -> None:
+        self._guns = guns
+
+    def find(self, name: object) -> int | None:
+        if isinstance(name, Gun):
+            return self._guns.gun_number(name) if name.weapon in self._guns.names else None
+        return _known("gun", name, [self.name(number) for number in self._guns.numbers()])
+
+    def name(self, number: float) -> str:
+        return self._guns.gun(number).label
+
+
+class ItemLabels:
+    """Kinds of item as a cue gives them: a `KnownItem`, its `Pickup`, or its label."""
+
+    def __init__(self, items: Numbering) -> None:
+        self._items = items
+
+    def find(self, name: object) -> int | None:
+        if key := getattr(getattr(name, "pickup", name), "key", None):
+            return self._items.find(key)
+        return _known("item", name, [self.name(number) for number in range(len(self._items.names))])
+
+    def name(self, number: float) -> str:
+        return self._items.name(number).replace("_", " ")
+
+
+def _known(kind: str, name: object, labels: list[str]) -> int:
+    """The game's guns and items are numbered from the start, so any other text is a slip."""
+    if (number := Numbering(len(labels), labels).find(name)) is None:
+        raise ValueError(f"this memory knows no {kind} {name!r}; it knows {', '.join(labels)}")
+    return number
+
+
+def _plain(name: str) -> str:
+    return name.strip().lower().replace("_", " ")
 
 
 class Vocabulary(Learner):

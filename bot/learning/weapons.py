@@ -37,7 +37,9 @@ def all_fire(event: Sequence[float]) -> list[Use]:
     uses = [use] if (use := own_fire(event)) else []
     trace = Trace._make(event)
     if trace.enemy_gun != NONE:
-        uses.append(Use(trace.enemy_gun, scaled(trace.distance), trace.seconds, trace.enemy_gun_damage / FULL_HEALTH))
+        distance = trace.distance if trace.enemy_gun_distance == NONE else trace.enemy_gun_distance  # as in version 1
+        seconds = trace.seconds if trace.enemy_firing else 0.0
+        uses.append(Use(trace.enemy_gun, scaled(distance), seconds, trace.enemy_gun_damage / FULL_HEALTH))
     return uses
 
 

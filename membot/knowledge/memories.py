@@ -8,13 +8,15 @@ from typing import Any
 
 from bot import BUILT_IN, Bot
 from bot.builtin.paper import PRESETS
+from bot.learning.episodes import NONE, trace_fields
 from bot.learning.numbering import Vocabulary
 from bot.learning.options import NAME, Options, up_to_date
 from membot.bots.spec import BotLike, bot_spec
 from membot.errors import UsageError
 from membot.knowledge.raw_states import attempt, read_unnamed
-from membot.knowledge.recall import Episode, Recall, Value
+from membot.knowledge.recall import Episode, Recall
 from memory import EpisodicMemory, MemoryFileError, State, read_memory_file, restore_all
+from memory.fields import Value
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Memories:
         if {"episodic", *names.memories} <= set(states):
             restore_all(names.memories, {name: states[name] for name in names.memories})
             retrieval = PRESETS[self.options.preset].episodic.retrieval
-            return Recall.with_names(EpisodicMemory.from_state(states["episodic"]), retrieval, names)
+            return Recall(EpisodicMemory.from_state(states["episodic"], trace_fields(names), NONE), retrieval)
         for state in states.values():
             if (memory := attempt(EpisodicMemory.from_state, state)) is not None:
                 return Recall(memory)

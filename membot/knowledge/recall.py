@@ -1,19 +1,15 @@
-"""Recalls episodes from cues in a user's words: fields by name, and guns, items and maps by theirs."""
+"""Retrieves a file's episodes from cues in a user's words: fields by name, and guns, items and maps by theirs."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from numbers import Real
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
-from bot.learning.episodes import NONE
-from bot.learning.numbering import Vocabulary
+from bot.learning.numbering import Numbering
 from membot.errors import UsageError
-from memory import EpisodicMemory
+from memory import EpisodicMemory, Field, SequenceCode
+from memory.fields import Value
 from memory.retrieval import Retrieval
-
-Value = str | float | None
-
-_MEASURES = ("x", "y", "z", "health", "armour", "distance", "gun_distance")  # stored in steps that a user cannot know
 
 
 class Episode(NamedTuple):
@@ -28,59 +24,32 @@ class Episode(NamedTuple):
 class Recall:
     memory: EpisodicMemory
     method: Retrieval | None = None
-    names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # for each field that numbers something
-    measures: Collection[str] = ()
-
-    @classmethod
-    def with_names(cls, memory: EpisodicMemory, method: Retrieval, words: Vocabulary) -> Self:
-        guns = [words.guns.gun(number).label for number in words.guns.numbers()]
-        names = {
-            "map": words.maps.names,
-            "gun": guns,
-            "enemy_gun": guns,
-            "behaviour": words.behaviours.names,
-            "item": [name.replace("_", " ") for name in words.items.names],
-        }
-        return cls(memory, method, names, _MEASURES)
 
     def retrieve(self, cue: Sequence[Mapping[str, Value]]) -> Episode | None:
-        fields = self.memory.events.fields
-        if not cue or not all(isinstance(event, Mapping) and event and set(event) <= set(fields) for event in cue):
-            raise UsageError(f"A cue is one or more dictionaries, each with some of the keys {', '.join(fields)}.")
-        numbers = [[self._number(name, event.get(name)) for name in fields] for event in cue]
-        found = self.memory.retrieve(numbers, self.method)
+        names = self.memory.events.fields
+        if not cue or not all(isinstance(event, Mapping) and event and set(event) <= set(names) for event in cue):
+            raise UsageError(f"A cue is one or more dictionaries, each with some of the keys {', '.join(names)}.")
+        try:
+            numbers = [[self._number(field, event.get(field.name)) for field in self.memory.fields] for event in cue]
+            found = self.memory.retrieve(numbers, self.method)
+        except ValueError as error:
+            raise UsageError(f"This cue cannot be used: {error}.") from None
         return found and self.play_back(found.episode)._replace(match=found.match)
 
     def play_back(self, number: int) -> Episode:
-        fields, stored = self.memory.events.fields, self.memory.playback(number)
-        events = [dict(zip(fields, map(self._value, fields, event), strict=True)) for event in stored]
-        return Episode(number, 1.0, events)
+        return Episode(number, 1.0, list(map(self.memory.named, self.memory.playback(number))))
 
-    def _number(self, name: str, value: Value) -> float | None:
+    def _number(self, field: Field, value: Value) -> float | None:
         if value is None:
             return None
-        if name in self.names:
-            known = [_plain(each) for each in self.names[name]]
-            wanted = _plain(str(getattr(value, "label", value)))
-            if wanted not in known:
-                raise UsageError(f"This memory knows no {name} {value!r}. It knows: {', '.join(self.names[name])}.")
-            return known.index(wanted)
+        if field.words:
+            if (number := field.words.find(value)) is None:
+                known = f"; it knows {', '.join(field.words.names)}" if isinstance(field.words, Numbering) else ""
+                raise ValueError(f"this memory knows no {field.name} {value!r}{known}")
+            return number
         if not isinstance(value, Real):
-            raise UsageError(f"A cue's {name} is a number, not {value!r}.")
-        wish = float(value)
-        if name not in self.measures:
-            return wish
-        column = self.memory.events.fields.index(name)
-        stored = {event[column] for number in self.memory.episodes() for event in self.memory.playback(number)}
-        return min(stored - {NONE}, key=lambda each: abs(each - wish), default=wish)
-
-    def _value(self, name: str, number: float) -> Value:
-        if number == NONE and (name in self.names or name in self.measures):
-            return None
-        if 0 <= number < len(self.names.get(name, ())):
-            return self.names[name][int(number)]
-        return int(number) if number.is_integer() else number
-
-
-def _plain(name: str) -> str:
-    return name.strip().lower().replace("_", " ")
+            raise ValueError(f"its {field.name} must be a number, not {value!r}")
+        # The paper's retrieval takes only equal events, and a user cannot know the steps in which values are stored.
+        if isinstance(self.method, SequenceCode) and (nearest := self.memory.recall({field.name: value})):
+            return float(nearest.event[field.name] or 0)
+        return float(value)

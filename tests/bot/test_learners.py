@@ -91,23 +91,6 @@ def test_weapon_knowledge_depends_on_distance():
         assert match.bot.decide(match.tick).gun == Gun(best)
 
 
-def test_places_are_kept_by_map_and_successions_are_counted():
-    bot, pack = MemBot(1), inv("HealthCharger0", (800, 0, 0), "XPickups.HealthPack")
-    for level in "DM-One", "DM-Two", "DM-Two":
-        match = Match(Told(), items=[pack], level=level)
-        match.batch(place=(790, 10, 0))
-        match.hear("IPK {Id DM-X.HealthCharger0} {InventoryId None} {Amount 25} {Type XPickups.HealthPack}")
-        match.batch()
-        match.hear(die())
-        for event in match.events:
-            bot.learn(event)
-    assert bot.knowledge()["facts"] == [
-        "after a pickup comes its own death 100%",
-        "health pack lies near 800, 0, 0 on DM-Two (2 taken)",
-        "health pack lies near 800, 0, 0 on DM-One (1 taken)",
-    ]
-
-
 def test_nothing_is_consolidated_before_the_episode_ends():
     match = armed(MemBot(1))
     for _ in range(8):

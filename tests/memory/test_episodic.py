@@ -85,7 +85,7 @@ def test_common_subsequence_agrees_with_the_textbook_table(seed):
             (common_length(cue, word), sum(pair in word for pair in pairs), -len(word), k)
             for k, word in enumerate(words)
         )
-        assert memory.retrieve(events(cue)) == (memory.episodes()[best], common / len(cue))
+        assert memory.retrieve(events(cue), CommonSubsequence()) == (memory.episodes()[best], common / len(cue))
 
 
 def test_an_unbroken_run_beats_a_shorter_episode_with_gaps():

@@ -54,8 +54,9 @@ def test_a_recording_opens_whole():
     assert summary.behaviour_seconds["engage"] == 7.5
 
 
-def test_the_recording_replays_exactly():
-    membot.assert_replays(VERSION_1 / "match.rec.gz")
+def test_a_check_of_the_recording_names_the_other_release_as_the_likely_cause():
+    with pytest.raises(AssertionError, match=r"likely cause: it was recorded by another release of membot \(0\.1\.0\)"):
+        membot.assert_replays(VERSION_1 / "match.rec.gz")
 
 
 def test_the_shipped_memory_opens_and_knows_weapons_and_items():

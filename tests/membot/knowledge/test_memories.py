@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -56,7 +57,17 @@ def test_whole_events_and_rough_measures_serve_as_cues(file):
     for listed in memories.knowledge["episodes"]:
         episode = memories.episode(listed["episode"])
         assert memories.recall(*episode.events[::3]) == episode
-        assert memories.recall(*({**event, "health": event["health"] + 2} for event in episode.events[::3])) == episode
+        rough = memories.recall(*({**event, "health": event["health"] + 2} for event in episode.events[::3]))
+        assert (rough.number, 0.99 < rough.match < 1) == (episode.number, True)
+
+
+@pytest.mark.parametrize("name", ["membot", "membot-paper"])
+def test_an_impossible_cue_recalls_nothing_and_a_near_one_something(name):
+    memories = open_memory(Path(__file__).parents[2] / "stored" / "version-1" / f"{name}.memory")
+    whole = memories.episode(0).events[-1]
+    for cue in {"x": 99999}, {"health": 5000}, {"distance": -4000}, {**whole, "x": 99999}, {"enemy_x": 0}:
+        assert memories.recall(cue) is None
+    assert memories.recall({**whole, "health": whole["health"] + 3, "x": whole["x"] - 30}).number == 0
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,89 @@
+"""Recall by named fields: where in which episodes a cue is met, and what came next."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.checks import Floats
+from memory.fields import Value
+from memory.matching import Matcher
+
+NamedCue = Sequence[Mapping[str, Any]]
+"""Events in their order, each with some of its fields by name."""
+
+
+@dataclass(frozen=True)
+class Recalled:
+    """An episode that meets a cue. It stays as it is, even once the episode is forgotten."""
+
+    episode: int
+    match: float  # from 0 to 1
+    places: tuple[int, ...]  # for each event of the cue, the index in the episode of the event that matched it
+    _packed: Sequence[bytes] = field(repr=False)
+    _matcher: Matcher = field(repr=False, compare=False)
+
+    @property
+    def place(self) -> int:
+        """Where the match ends."""
+        return self.places[-1]
+
+    @property
+    def length(self) -> int:
+        """The number of events in the episode."""
+        return len(self._packed)
+
+    @property
+    def event(self) -> dict[str, Value]:
+        """The event at `place`."""
+        return self.at(self.place)
+
+    @property
+    def ending(self) -> dict[str, Value]:
+        """The episode's last event."""
+        return self.at(-1)
+
+    def at(self, index: int) -> dict[str, Value]:
+        """Any event of the episode."""
+        return self._matcher.named(self._matcher.events.unpack(self._packed[index]))
+
+    def after(self, most: int | None = None) -> list[dict[str, Value]]:
+        """What came next: the events that follow `place`, or the first `most` of them."""
+        return [self.at(index) for index in range(self.place + 1, self.length)[:most]]
+
+
+class Matches(NamedTuple):
+    """Each way in which a cue is met, in the order of the tape."""
+
+    owners: NDArray[np.intp]  # as `Tape.owners` gives them
+    positions: NDArray[np.intp]  # one row for each event of the cue
+    matches: Floats
+
+    def best(self) -> int:
+        """Of equally good ones, the latest."""
+        return len(self.matches) - 1 - int(self.matches[::-1].argmax())
+
+    def best_of_each_episode(self) -> NDArray[np.intp]:
+        """The best first; of equally good ones, the latest."""
+        order = np.argsort(self.matches, kind="stable")[::-1]
+        return order[np.sort(np.unique(self.owners[order], return_index=True)[1])]
+
+
+def find(matcher: Matcher, cue: NamedCue, vigilance: float) -> Matches:
+    """From each event that resonates with the cue's first, go on to the next that resonates with its second, and so
+    on, within the episode."""
+    if not cue or not all(isinstance(event, Mapping) and event for event in cue):
+        names = ", ".join(matcher.events.fields)
+        raise ValueError(f"a cue is one or more dictionaries, each with some of the keys {names}")
+    tape = matcher.tape
+    starts, matches = matcher.resonant(cue[0], vigilance)
+    positions, owners = starts[None], tape.owners(starts)
+    for event in cue[1:]:
+        hits, degrees = matcher.resonant(event, vigilance)
+        following = np.searchsorted(hits, positions[-1], side="right")
+        kept = np.append(hits, len(tape.nodes))[following] < tape.gaps[owners]
+        following, owners = following[kept], owners[kept]
+        positions, matches = np.vstack([positions[:, kept], hits[following]]), matches[kept] + degrees[following]
+    return Matches(owners, positions, matches / len(cue))
