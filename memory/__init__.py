@@ -13,8 +13,8 @@ from memory.estimators import EffectivenessSettings, Estimate, GreatestCue
 from memory.events import Event
 from memory.fields import Between, Field, Near
 from memory.forgetting import Forgetting
-from memory.procedural import Choice, FalconSettings, Rule, TDFalcon
-from memory.recall import Recalled
+from memory.procedural import Choice, Evidence, FalconSettings, Grounds, ReplayFalcon, ReplaySettings, Rule, TDFalcon
+from memory.recall import Recalled, RecalledEvents
 from memory.retrieval import CommonSubsequence, GradedSubsequence, Retrieved, SequenceCode
 from memory.semantic import Fact, Place, Places, Sample, SemanticMemory, Succession
 from memory.states import Memory, MemoryFileError, restore_all, states_of
@@ -44,6 +44,7 @@ __all__ = [
     "EpisodicSettings",
     "Estimate",
     "Event",
+    "Evidence",
     "Fact",
     "FalconSettings",
     "Field",
@@ -52,6 +53,7 @@ __all__ = [
     "FusionART",
     "GradedSubsequence",
     "GreatestCue",
+    "Grounds",
     "Label",
     "Memory",
     "MemoryFile",
@@ -63,6 +65,9 @@ __all__ = [
     "Places",
     "Recall",
     "Recalled",
+    "RecalledEvents",
+    "ReplayFalcon",
+    "ReplaySettings",
     "Retrieved",
     "Rule",
     "Sample",

@@ -14,7 +14,7 @@ from memory.fields import Field, Value
 from memory.forgetting import Confidence, Forgetting
 from memory.matching import Matcher
 from memory.names import Names
-from memory.recall import Matches, Recalled, find
+from memory.recall import Matches, Recalled, RecalledEvents, find
 from memory.retrieval import GradedSubsequence, Retrieval, Retrieved, SequenceCode
 from memory.tape import GAP, Tape
 
@@ -149,14 +149,27 @@ class EpisodicMemory:
     def recall_all(self, /, *cue: Mapping[str, Any], **event: Any) -> list[Recalled]:
         """Every closed episode that meets the cue, each at its best place, in the order of `recall`'s preference."""
         found = self._find(cue, event)
-        return self._recalled(found, found.best_of_each_episode())
+        return self._recalled(found, found.best_of_each(found.owners))
+
+    def recall_events(self, most: int, /, *cue: Mapping[str, Any], **event: Any) -> RecalledEvents:
+        """Up to `most` events that best meet a cue, from any episodes, for arithmetic. With several events in the cue,
+        those that meet its last."""
+        found, tape = self._find(cue, event), self._tape
+        which = found.best_of_each(found.positions[-1])[: count("the number of events", most)]
+        owners, positions = found.owners[which], found.positions[-1, which]
+        return RecalledEvents(
+            np.array([tape.episodes[owner] for owner in owners.tolist()], np.intp),
+            positions - tape.starts(owners),
+            found.matches[which],
+            dict(zip(self.events.fields, self.events.columns[:, tape.nodes[positions]], strict=True)),
+        )
 
     def _find(self, cue: Sequence[Mapping[str, Any]], event: Mapping[str, Any]) -> Matches:
         return find(self._matcher, [*cue, event] if event else cue, self.settings.vigilance)
 
     def _recalled(self, found: Matches, which: list[int] | NDArray[np.intp]) -> list[Recalled]:
         tape, owners = self._tape, found.owners[which]
-        places = found.positions[:, which] - (tape.gaps[owners] - tape.lengths[owners])
+        places = found.positions[:, which] - tape.starts(owners)
         episodes = [tape.episodes[owner] for owner in owners.tolist()]
         return [
             Recalled(episode, match, tuple(each), self._episodes[episode], self._matcher)

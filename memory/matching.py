@@ -39,9 +39,9 @@ class Matcher:
                 return np.zeros(len(self.tape.nodes))
             np.abs(np.subtract(columns[k], value, out=loss), out=loss)
             loss *= 1 / scale
-            total[:-1] += (
-                np.minimum(loss, 1, out=loss) if absent is None else np.where(columns[k] == absent, 1, loss).clip(max=1)
-            )
+            if absent is not None:
+                np.maximum(loss, columns[k] == absent, out=loss)
+            total[:-1] += np.minimum(loss, 1, out=loss)
         matches = 1 - total / max(len(given), 1)
         matches[-1] = 0
         return matches[self.tape.nodes]

@@ -54,6 +54,15 @@ class Recalled:
         return [self.at(index) for index in range(self.place + 1, self.length)[:most]]
 
 
+class RecalledEvents(NamedTuple):
+    """Events that meet a cue, the best first, as arrays with one entry an event."""
+
+    episodes: NDArray[np.intp]
+    places: NDArray[np.intp]
+    matches: Floats
+    values: dict[str, Floats]  # by field, as they were stored
+
+
 class Matches(NamedTuple):
     """Each way in which a cue is met, in the order of the tape."""
 
@@ -65,10 +74,13 @@ class Matches(NamedTuple):
         """Of equally good ones, the latest."""
         return len(self.matches) - 1 - int(self.matches[::-1].argmax())
 
-    def best_of_each_episode(self) -> NDArray[np.intp]:
-        """The best first; of equally good ones, the latest."""
-        order = np.argsort(self.matches, kind="stable")[::-1]
-        return order[np.sort(np.unique(self.owners[order], return_index=True)[1])]
+    def best_of_each(self, groups: NDArray[np.intp]) -> NDArray[np.intp]:
+        """The best first; of equally good ones, the latest. `groups` has one number for each way, and never falls."""
+        starts = np.diff(groups, prepend=-1).nonzero()[0]
+        if len(starts) < len(groups):
+            tops = np.repeat(np.maximum.reduceat(self.matches, starts), np.diff(starts, append=len(groups)))
+            starts = np.maximum.reduceat(np.arange(len(groups)) * (self.matches == tops), starts)
+        return starts[np.argsort(self.matches[starts], kind="stable")[::-1]]
 
 
 def find(matcher: Matcher, cue: NamedCue, vigilance: float) -> Matches:

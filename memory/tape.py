@@ -24,7 +24,7 @@ class Tape:
 
     def append(self, episodes: Sequence[tuple[int, Sequence[int]]], columns: Floats) -> None:
         """Add episodes, each as its number and its nodes. `columns` has the nodes' values."""
-        tables = (columns.take(nodes, axis=1) for _, nodes in episodes)
+        tables = (columns[:, nodes] for _, nodes in episodes)
         self.episodes += [episode for episode, _ in episodes]
         self.lengths = np.concatenate([self.lengths, *([len(nodes)] for _, nodes in episodes)])
         self.nodes = np.concatenate([self.nodes, *([*nodes, GAP] for _, nodes in episodes)])
@@ -60,3 +60,7 @@ class Tape:
     def owners(self, positions: NDArray[np.intp]) -> NDArray[np.intp]:
         """For each position, the place of its episode in `episodes`."""
         return np.searchsorted(self.gaps, positions)
+
+    def starts(self, owners: NDArray[np.intp]) -> Ints:
+        """The position of the first event of each of these episodes."""
+        return self.gaps[owners] - self.lengths[owners]

@@ -94,7 +94,7 @@ class Episodes(Learner):
         self.names = names or Vocabulary()
         self.memory = EpisodicMemory(trace_fields(self.names), settings, semantic, absent=NONE, ahead=True)
         self.recall, self.recall_all = self.memory.recall, self.memory.recall_all
-        self.recall_latest = self.memory.recall_latest
+        self.recall_latest, self.recall_events = self.memory.recall_latest, self.memory.recall_events
         self._own_names = {} if names else self.names.memories
         self._enemy_fire = EnemyFire()
 

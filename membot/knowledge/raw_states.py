@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from bot.knowledge import EpisodeSummary, Rule, as_data
-from memory import EpisodicMemory, FusionART, State, TDFalcon
+from memory import EpisodicMemory, FusionART, ReplayFalcon, State, TDFalcon
 
 _LONGEST_VALUE = 60
 _MOST_KEYS = 12
@@ -17,7 +17,8 @@ def read_unnamed(states: Mapping[str, State]) -> dict[str, Any]:
     """In the form of `Bot.knowledge`, with a fact for each memory that is neither procedural nor episodic."""
     knowledge: dict[str, list[Any]] = {}
     for name, state in states.items():
-        if (procedural := attempt(TDFalcon.from_state, state)) is not None:
+        procedural: TDFalcon | ReplayFalcon | None = attempt(ReplayFalcon.from_state, state)
+        if procedural is not None or (procedural := attempt(TDFalcon.from_state, state)) is not None:
             knowledge.setdefault("rules", []).extend(_rules(procedural))
         elif (episodic := attempt(EpisodicMemory.from_state, state)) is not None:
             knowledge.setdefault("episodes", []).extend(
@@ -37,7 +38,7 @@ def attempt(from_state: Callable[[State], Read], state: State) -> Read | None:
         return None
 
 
-def _rules(memory: TDFalcon) -> list[Rule]:
+def _rules(memory: TDFalcon | ReplayFalcon) -> list[Rule]:
     features = memory.feature_names.definitions or [f"state[{k}]" for k in range(memory.feature_names.size)]
     actions = list(memory.action_names.definitions or [f"action {k}" for k in range(memory.actions)])
     rules = []

@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from memory import CommonSubsequence, EpisodicMemory, EpisodicSettings, Forgetting, SequenceCode
+from memory import CommonSubsequence, EpisodicMemory, EpisodicSettings, Forgetting, Near, SequenceCode
 
 
 def events(word):
@@ -142,7 +142,8 @@ def test_the_weakest_episode_is_forgotten_with_its_events():
     assert tell(memory, "NEW") == 3
     assert words_in(memory) == ["WON", "USED", "TWICE", "NEW"]
     assert len(memory.events) == len(set("WONUSEDTWICE"))
-    assert memory.retrieve(events("PL")) is None
+    assert memory.retrieve(events("PL"), CommonSubsequence()) is None
+    assert memory.recall(letter=Near(ord("P"), 0)) is None
     assert memory.retrieve([(None,)] * 5).episode == 2
 
 
