@@ -96,6 +96,11 @@ class FusionART:
         """All categories that pass vigilance in the cue's channels, and their values in eq. 1. Never learns."""
         return self._compete(*self._fields.activity(cue, blanks=True), rho, gamma)
 
+    def winner(self, cue: Pattern) -> int | None:
+        """The number of the category that `recall` would read out."""
+        passing, choices = self.resonant(cue)
+        return passing.item(choices.argmax()) if len(passing) else None  # eq. 2
+
     def recall(
         self, cue: Pattern, *, rho: Sequence[float] | None = None, gamma: Sequence[float] | None = None
     ) -> Recall | None:

@@ -84,7 +84,7 @@ class StateCoding:
 
     watched: tuple[Feature, ...] = (HEALTH, CONTACT, ARMED)  # a behaviour is kept while these stay the same
     unwatched: tuple[Feature, ...] = ()
-    coarse: tuple[Feature, ...] = (CONTACT,)  # those that coarse rules look at
+    coarse: tuple[Feature, ...] = (CONTACT,)  # those that coarse rules look at, together
     behaviours: tuple[AnyBehaviour, ...] = PAPER_BEHAVIOURS  # a memory's actions, in order
 
     @property
@@ -97,9 +97,10 @@ class StateCoding:
         return {feature.name: feature.definition for feature in self.features}
 
     @property
-    def coarse_names(self) -> list[str] | None:
-        """None, for all the features, if this coding has none of `coarse`."""
-        return [feature.name for feature in self.coarse if feature in self.features] or None
+    def coarse_names(self) -> list[list[str]] | None:
+        """The features of each field of coarse rules. None, for a field each, if this coding has none of `coarse`."""
+        names = [feature.name for feature in self.coarse if feature in self.features]
+        return [names] if names else None
 
     @property
     def behaviour_names(self) -> list[str]:

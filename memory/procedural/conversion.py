@@ -32,7 +32,8 @@ def from_falcon(state: State) -> State:
         "trials": falcon.trials,
         "clock": len(falcon),
         "unreplayed": 0,
-        "categories": {"fine": fine},
-        "table": {"values": values, "settled": values, "visits": visits, "began": began, "spread": 0.0},
+        "categories": fine,
+        "coarse": [],
+        "table": {"values": values, "settled": values, "visits": visits, "began": began, "spread": 0.0, "replays": 0},
         "steps": StoredSteps(1, shape[1]).state(),
     }

@@ -9,14 +9,18 @@ import numpy as np
 
 from memory.art import FusionART
 from memory.channels import Channel, Vector
-from memory.checks import State, count, number, saved, saved_array, subset, whole
+from memory.checks import State, count, number, saved, saved_array, saved_list, subset, whole
 from memory.forgetting import Forgetting
 from memory.names import Elements
-from memory.procedural.categories import Found, Point, StateCategories
+from memory.procedural.categories import Categories, Point
+from memory.procedural.coarse import CoarseField
 from memory.procedural.conversion import from_falcon
 from memory.procedural.rules import Choice, Evidence, Grounds, Rule, RuleMemory
 from memory.procedural.steps import LARGEST_REWARD, Step, StoredSteps
 from memory.procedural.table import RuleTable
+
+Feature = str | int
+_MOST_FIELDS = 4096
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,8 @@ class ReplaySettings:
 class ReplayFalcon(RuleMemory):
     """Learns which action to take in a state of values in [0, 1]. It is called as a TDFalcon is.
 
-    `coarse` lists the features that coarse rules look at, by name or position; by default they look at all.
+    Each entry of `coarse` makes a field of coarse rules: it is a feature's name or position, or a list of those. By
+    default each feature has a field. A fine rule borrows the sum of what its coarse rules say.
     """
 
     def __init__(
@@ -61,29 +66,34 @@ class ReplayFalcon(RuleMemory):
         actions: Elements,
         settings: ReplaySettings | None = None,
         *,
-        coarse: Sequence[str | int] | None = None,
+        coarse: Sequence[Feature | Sequence[Feature]] | None = None,
         complement: bool = True,
     ) -> None:
         super().__init__(state_size, actions)
         self.settings = settings or ReplaySettings()
         size = self.feature_names.size
         self._channel = Channel(size, rho=self.settings.state_vigilance, name="state", complement=complement)
-        self._kept = list(range(size)) if coarse is None else self._positions(coarse)
+        self._kept = [self._positions(each) for each in (range(size) if coarse is None else coarse)]
+        whole("the number of coarse fields", len(self._kept), 1, _MOST_FIELDS)
         self._categories, self._table, self._steps = self._empty()
         self._clock = self._unreplayed = 0  # in steps
 
-    def _positions(self, features: Sequence[str | int]) -> list[int]:
+    def _positions(self, entry: Feature | Sequence[Feature]) -> list[int]:
+        features = entry if isinstance(entry, list | tuple) else [entry]
         names, size = list(self.feature_names.definitions or ()), self.feature_names.size
-        positions = [names.index(str(each)) if each in names else each for each in features]
-        if not positions or any(each not in range(size) for each in positions):
-            raise ValueError(f"coarse must list some of the features {names or list(range(size))}, not {features!r}")
-        return list(dict.fromkeys(map(int, positions)))
+        known: dict[object, int] = {each: k for listed in (names, range(size)) for k, each in enumerate(listed)}
+        if not features or any(each not in known for each in features):
+            raise ValueError(f"coarse must list some of the features {names or list(range(size))}, not {entry!r}")
+        return list(dict.fromkeys(known[each] for each in features))
 
-    def _empty(self) -> tuple[StateCategories, RuleTable, StoredSteps]:
+    def _empty(self) -> tuple[Categories, RuleTable, StoredSteps]:
         settings = self.settings
+        fields = [
+            CoarseField(kept, self.actions, settings.coarse_vigilance, settings.forgetting) for kept in self._kept
+        ]
         return (
-            StateCategories(self._channel, self._kept, settings.coarse_vigilance, settings.forgetting),
-            RuleTable(self.actions, settings.rate, settings.borrow),
+            Categories(self._channel, settings.forgetting),
+            RuleTable(fields, self.actions, settings.rate, settings.borrow),
             StoredSteps(settings.steps, self.actions),
         )
 
@@ -99,7 +109,7 @@ class ReplayFalcon(RuleMemory):
         The choice counts as explored if the noise or a tie decided it.
         """
         actions, found = subset("action", allowed, self.actions), self._find(state)
-        scores = values = self._values(found)
+        scores = values = self._values(*found)
         if explore and self.settings.exploration and len(actions) > 1:
             scores, errors = values.copy(), self._table.errors(*found)
             for action in actions:
@@ -107,34 +117,33 @@ class ReplayFalcon(RuleMemory):
         best = max(scores[action] for action in actions)
         action = rng.choice([action for action in actions if scores[action] == best])
         explored = any(values[other] >= values[action] for other in actions if other != action)
-        return Choice(action, found.fine, values[action], explored)
+        return Choice(action, found[1], values[action], explored)
 
     def values(self, state: Vector) -> list[float]:
         """Q(state, a) for every action, as of the last replay."""
-        return self._values(self._find(state))
+        return self._values(*self._find(state))
 
     def errors(self, state: Vector) -> list[float]:
         """The standard error of each of those values."""
         return self._table.errors(*self._find(state))
 
     def grounds(self, state: Vector, choice: Choice) -> Grounds:
-        """The fine and the coarse rule for this state and the chosen action, each if it has any steps."""
-        fine, coarse = self._find(state)
-        visits = self._table.visits[:, choice.action]
-        own = 0 if fine is None else visits.item(fine)
-        shared = 0 if coarse is None else int(visits.dot(np.equal(self._categories.parents, coarse)))
-        return Grounds(
-            Evidence(*self._categories.fine_span(fine), own) if fine is not None and own else None,
-            Evidence(*self._categories.coarse_span(coarse), shared) if coarse is not None and shared else None,
-        )
+        """The fine rule for this state and the chosen action, and the coarse rule that favours that action most."""
+        point, category = self._find(state)
+        visits, fine, coarse = self._table.visits[:, choice.action], None, None
+        if category is not None and (own := visits.item(category)):
+            fine = Evidence(*self._categories.span(category), own)
+        if over := [each for each in self._table.over(point, category) if each[0].weights[each[1], choice.action]]:
+            field, parent = max(over, key=lambda each: each[0].edges.item(each[1], choice.action))
+            coarse = Evidence(*field.span(parent, len(point)), int(visits.dot(field.parents == parent)))
+        return Grounds(fine, coarse)
 
-    def _find(self, state: Vector) -> Found:
-        return self._categories.find(self._categories.checked(state))
+    def _find(self, state: Vector) -> tuple[Point, int | None]:
+        point = self._categories.checked(state)
+        return point, self._categories.find(point)
 
-    def _values(self, found: Found) -> list[float]:
-        if found.coarse is None:
-            return [0.0] * self.actions
-        row = self._table.coarse_values(found.coarse) if found.fine is None else self._table.values[found.fine]
+    def _values(self, point: Point, category: int | None) -> list[float]:
+        row = self._table.coarse_values(point, None) if category is None else self._table.values[category]
         values: list[float] = row.tolist()
         return values
 
@@ -181,13 +190,13 @@ class ReplayFalcon(RuleMemory):
         if new:
             if category < len(self._table.values):
                 self._steps.forget(category, self._table.values)
-            self._table.begin(category, self._categories.parents[category], wide)
+            self._table.begin(category, point, wide)
         return category, new
 
     def replay(self) -> None:
         """Renew every value from all the stored steps. Each replay carries a reward one step further back."""
         if len(self._steps):
-            self._table.replay(self._steps, np.array(self._categories.parents))
+            self._table.replay(self._steps)
         self._unreplayed = 0
 
     def end_trial(self) -> None:
@@ -201,7 +210,7 @@ class ReplayFalcon(RuleMemory):
         table = self._table
         cells = sorted(map(tuple, np.argwhere(table.visits).tolist()), key=table.began.item)
         return [
-            Rule(j, *self._categories.fine_span(j), action, table.values.item(j, action), table.visits.item(j, action))
+            Rule(j, *self._categories.span(j), action, table.values.item(j, action), table.visits.item(j, action))
             for j, action in cells
         ]
 
@@ -213,6 +222,7 @@ class ReplayFalcon(RuleMemory):
             "clock": self._clock,
             "unreplayed": self._unreplayed,
             "categories": self._categories.state(),
+            "coarse": [field.state() for field in self._table.fields],
             "table": self._table.state(),
             "steps": self._steps.state(),
         }
@@ -227,8 +237,10 @@ class ReplayFalcon(RuleMemory):
         if features.new and not self._channel.complement:
             raise ValueError("without complement coding, no feature can be added to saved rules")
         categories, table, steps = self._empty()
-        same_coarse = categories.load(saved(state, "categories"), features)
-        table.load(saved(state, "table"), (len(categories), categories.coarse_count), actions, same_coarse=same_coarse)
+        categories.load(saved(state, "categories"), [features])
+        for field in table.fields:
+            field.load(saved_list(state, "coarse", _MOST_FIELDS), categories, features, actions)
+        table.load(saved(state, "table"), len(categories), actions)
         steps.load(saved(state, "steps"), table.visits, actions)
         self._categories, self._table, self._steps = categories, table, steps
         self.trials, self._clock, self._unreplayed = counts
@@ -236,7 +248,7 @@ class ReplayFalcon(RuleMemory):
     @classmethod
     def from_state(cls, state: State) -> Self:
         """A memory that holds a saved state, for reading its rules without the settings that it was made with."""
-        fine = FusionART.from_state(saved(saved(state, "categories"), "fine"))
+        fine = FusionART.from_state(saved(state, "categories"))
         actions = saved_array(saved(state, "table"), "values", (None, None)).shape[1]
         names = state.get("features") or fine.channels[0].size, state.get("actions") or actions
         settings = ReplaySettings(forgetting=Forgetting(capacity=max(len(fine), 1)))
