@@ -56,8 +56,10 @@ class Merger:
 
     def _fits(self, span: Span, seed: Span, ceiling: float, least: float) -> bool:
         (dx, dy), (i, j), (i0, j0) = self._slopes[seed], span.column, seed.column
+        error = abs(seed.floor + dx * (i - i0) + dy * (j - j0) - span.floor)
+        tilt = (abs(dx - self._slopes[span][0]) + abs(dy - self._slopes[span][1])) / 2  # adds to it at the corners
         return (
-            abs(seed.floor + dx * (i - i0) + dy * (j - j0) - span.floor) <= self._roughness
+            max(error, (error + tilt) / 2) <= self._roughness
             and (span.mover, span.deadly) == (seed.mover, seed.deadly)
             and min(ceiling, span.ceiling) >= max(least, self._least_ceilings[span])
         )
