@@ -4,11 +4,12 @@ from os import PathLike
 
 from mapdata.level import Level, MapError
 
-__all__ = ["BUNDLED", "STANDARD_MAPS", "Level", "MapError", "load_map"]
+__all__ = ["BUNDLED", "FLAG_MAPS", "STANDARD_MAPS", "Level", "MapError", "load_map"]
 
 STANDARD_MAPS = ("DM-Courtyard", "DM-Foundry", "DM-Causeway")  # small and flat; stacked floors; open
 """The maps of a comparison that names none."""
-BUNDLED = (*STANDARD_MAPS, "DM-Chasm")  # large, with the faults of real maps
+FLAG_MAPS = ("CTF-Crossing",)
+BUNDLED = (*STANDARD_MAPS, "DM-Chasm", *FLAG_MAPS)  # DM-Chasm is large, with the faults of real maps
 
 
 def load_map(name_or_path: str | PathLike[str], seed: int = 0) -> Level:

@@ -8,6 +8,7 @@ from mapdata.space import Space
 
 MAX_COORDINATE = 262_144  # the edge of the game's world
 TRIGGER_RADIUS = 65.0  # a body whose centre comes this near to a jump pad or a teleporter sets it off
+TEAMS = ("red", "blue")  # by their numbers on the wire
 WILDCARD_KEYS = ("health_pack", "super_shield", "health_keg", "udamage")
 
 
@@ -68,6 +69,14 @@ class Teleporter:
     destination: Vector
 
 
+@dataclass(frozen=True, slots=True)
+class Base:
+    """Where a team's flag stands, and where its players start in capture the flag."""
+
+    location: Vector
+    starts: tuple[str, ...]  # the ids of their points
+
+
 @dataclass(frozen=True)
 class Level:
     """Never changed once loaded, so any number of matches can share one."""
@@ -83,3 +92,13 @@ class Level:
     pads: tuple[Pad, ...] = ()
     teleporters: tuple[Teleporter, ...] = ()
     kill_zones: tuple[KillZone, ...] = ()
+    bases: tuple[Base, ...] = ()  # one for each of TEAMS, or none
+
+    def flag_bases(self) -> tuple[Base, ...]:
+        """Raises MapError if it has none."""
+        if not self.bases:
+            raise MapError(
+                f"{self.name} has no flag bases, which capture the flag needs; use CTF-Crossing, a YAML map with "
+                "`teams`, or a map surveyed while its server plays capture the flag"
+            )
+        return self.bases

@@ -7,7 +7,19 @@ from collections.abc import Callable, Sequence
 from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS, RUN_SPEED, STEP_HEIGHT
 from mapdata.catalogue import PICKUPS, PickupKind
 from mapdata.graph import DOOR, JUMP, MAX_LAUNCH_SPEED, SPECIAL, WALK, Kind, Link, NavGraph, Point, Vector
-from mapdata.level import TRIGGER_RADIUS, WILDCARD_KEYS, Item, KillZone, Level, MapError, Mover, Pad, Teleporter
+from mapdata.level import (
+    TEAMS,
+    TRIGGER_RADIUS,
+    WILDCARD_KEYS,
+    Base,
+    Item,
+    KillZone,
+    Level,
+    MapError,
+    Mover,
+    Pad,
+    Teleporter,
+)
 from mapdata.reading.waypoints import Spot, Waypoints, walk
 from mapdata.space import Space
 
@@ -63,6 +75,7 @@ class Builder:
         self._movers: list[Mover] = []
         self._pads: list[Pad] = []
         self._teleporters: list[Teleporter] = []
+        self._bases: list[Base] = []
 
     def point(self, spot: Spot, kind: Kind = Kind.PATH, mover: str | None = None) -> Point:
         self._spots[spot] = point = Point(self._id(_CLASSES[kind]), _standing(spot.feet), kind, mover)
@@ -76,6 +89,12 @@ class Builder:
 
     def wildcard(self, spot: Spot) -> Point:
         return self._item(spot, self._id("WildcardBase"), WILDCARD_KEYS[0], wildcard=True)
+
+    def base(self, spot: Spot, starts: Sequence[Spot]) -> None:
+        """The next team's flag base, and its starts."""
+        name = self._id(f"x{TEAMS[len(self._bases)].title()}FlagBase")
+        self._spots[spot] = point = Point(name, _standing(spot.feet))
+        self._bases.append(Base(point.location, tuple(self.point(start, Kind.START).id for start in starts)))
 
     def lift(
         self, x: Range, y: Range, z: Range, *, at_top: bool = False, called: bool = False, centre_above: float = 0.0
@@ -187,6 +206,7 @@ class Builder:
             tuple(self._pads),
             tuple(self._teleporters),
             self._kill_zones,
+            tuple(self._bases),
         )
 
     def _item(self, spot: Spot, name: str, key: str, *, wildcard: bool = False) -> Point:

@@ -1,12 +1,13 @@
 """Reads a map's YAML file. The format is described in docs/maps.md."""
 
+import math
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from mapdata.body import RADIUS, STEP_HEIGHT
 from mapdata.catalogue import PICKUPS
 from mapdata.graph import Kind
-from mapdata.level import KillZone, Level, MapError
+from mapdata.level import TEAMS, KillZone, Level, MapError
 from mapdata.reading.boxes import Box, Range, carve
 from mapdata.reading.builder import Builder
 from mapdata.reading.waypoints import Spot
@@ -15,9 +16,11 @@ from mapdata.yaml_nodes import Value
 
 FORMAT_VERSION = 2  # it only adds keys to version 1
 
-_REQUIRED = ("version", "rooms", "starts")
+_REQUIRED = ("version", "rooms")
 _OPTIONAL = (
     "name",
+    "starts",
+    "teams",
     "blocks",
     "ramps",
     "lifts",
@@ -32,6 +35,7 @@ _OPTIONAL = (
 )
 _LIFT_KEYS = ("rests", "called", "centre_above")
 _HIGHEST_CENTRE = 88
+_NEAREST_BASES = 200  # so that no body touches both flags
 _SLOPES = {"+x": (0, 1), "-x": (0, -1), "+y": (1, 1), "-y": (1, -1)}  # axis and direction
 
 
@@ -43,10 +47,12 @@ def read_yaml_map(data: bytes, default_name: str) -> Level:
     ):  # checked first: a newer format may have other keys
         raise version.error(f"this release reads versions 1 to {FORMAT_VERSION}; upgrade MemBot to read a newer map")
     fields = document.fields(_REQUIRED, _OPTIONAL)
+    required = _REQUIRED if "teams" in fields else (*_REQUIRED, "starts")
+    document.fields(required, _OPTIONAL)
 
     def entries(key: str) -> list[Value]:
         found = fields[key].entries() if key in fields else []
-        if not found and key in _REQUIRED:
+        if not found and key in required:
             raise fields[key].error("needs at least one entry")
         return found
 
@@ -78,6 +84,8 @@ def read_yaml_map(data: bytes, default_name: str) -> Level:
 
     for entry in entries("starts"):
         builder.point(place(entry), Kind.START)
+    if "teams" in fields:
+        _bases(builder, fields["teams"], place)
     for key, places in (fields["items"].fields((), PICKUPS) if "items" in fields else {}).items():
         for entry in places.entries():
             builder.item(place(entry), key)
@@ -114,6 +122,17 @@ def _choice(fields: dict[str, Value], key: str, words: Collection[str]) -> str |
     if (word := fields[key].text().lower()) not in words:
         raise fields[key].error(f"use one of {', '.join(words)}")
     return word
+
+
+def _bases(builder: Builder, value: Value, place: Callable[[Value], Spot]) -> None:
+    teams = [value.fields(TEAMS)[name].fields(("base", "starts")) for name in TEAMS]
+    spots = [place(team["base"]) for team in teams]
+    if math.dist(*(spot.feet for spot in spots)) < _NEAREST_BASES:
+        raise teams[1]["base"].error(f"the two bases must be at least {_NEAREST_BASES} apart")
+    for team, spot in zip(teams, spots, strict=True):
+        if not (starts := team["starts"].entries()):
+            raise team["starts"].error("needs at least one entry")
+        builder.base(spot, [place(start) for start in starts])
 
 
 def _lift(builder: Builder, entry: Value) -> None:
