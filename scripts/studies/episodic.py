@@ -1,26 +1,36 @@
 """Measure retrieval among episodes from arena matches: python -m scripts.studies.episodic [--episodes 200]
 
-MemBot plays AdvanceBot on the bundled maps in turn. A cue is a run of a fifth of an episode's events. Noise replaces a
-fifth of the cue's events with events drawn from all episodes. Only the episode that the cue came from counts as right.
-The figure in brackets also accepts an episode that holds the very same run of events, which no cue can tell from it.
+MemBot plays AdvanceBot on the standard maps in turn. A cue is a run of a fifth of an episode's events, from its start,
+middle or end. Only the episode that the cue came from counts as right. The figure in brackets also accepts an episode
+that holds the very same run of events, which no cue can tell from it. A field's range is that of its stored values.
 """
 
 import argparse
 import random
+from collections.abc import Callable
 from itertools import count, cycle
 
 from bot.builtin.paper import MemBot
-from mapdata import BUNDLED
+from bot.learning.episodes import NONE
+from mapdata import STANDARD_MAPS
 from membot.matches.duel import play_duel
 from membot.matches.plan import RunPlan
-from memory import CommonSubsequence, EpisodicMemory, EpisodicSettings, Event, Forgetting, SequenceCode
+from memory import (
+    CommonSubsequence,
+    EpisodicMemory,
+    EpisodicSettings,
+    Event,
+    Forgetting,
+    GradedSubsequence,
+    SequenceCode,
+)
+from memory.retrieval import Retrieval
 
 TRIALS = 25
-METHODS: dict[str, CommonSubsequence | SequenceCode] = {
-    "Common subsequence (default)": CommonSubsequence(),
-    "Paper: continuous, vigilance 0.9, tau 0.005": SequenceCode(),
-    "Paper: continuous, vigilance 0.9, tau 0.05": SequenceCode(tau=0.05),
-    "Sequence code, whole cue, no vigilance, tau 0.005": SequenceCode(vigilance=0, continuous=False),
+METHODS: dict[str, Retrieval] = {
+    "By degree (default)": GradedSubsequence(),
+    "Equal events only": CommonSubsequence(),
+    "Paper": SequenceCode(),
 }
 PLACES = {"Start": 0.0, "Middle": 0.5, "End": 1.0}
 
@@ -28,14 +38,14 @@ PLACES = {"Start": 0.0, "Middle": 0.5, "End": 1.0}
 def arena_episodes(wanted: int) -> EpisodicMemory:
     """One memory with the first `wanted` episodes of runs with seeds 1, 2, ..."""
     memory = None
-    for seed, name in zip(count(1), cycle(BUNDLED)):
+    for seed, name in zip(count(1), cycle(STANDARD_MAPS)):
         bot = MemBot(seed)
         run = play_duel(bot, "advancebot", RunPlan(name, seed, side=seed % 2, opponent_seed=1000 + seed, trials=TRIALS))
         if run.status == "crashed":
             raise RuntimeError(run.detail)
         own = bot.episodes.memory
         if memory is None:
-            memory = EpisodicMemory(own.events.fields, EpisodicSettings(forgetting=Forgetting(wanted)))
+            memory = EpisodicMemory(own.fields, EpisodicSettings(forgetting=Forgetting(wanted)), absent=NONE)
         for episode in own.episodes():
             for event in own.playback(episode):
                 memory.store(event)
@@ -51,10 +61,37 @@ def fifth(events: list[Event], place: float) -> list[Event]:
     return events[start : start + length]
 
 
-def noisy(cue: list[Event], pool: list[Event], rng: random.Random) -> list[Event]:
-    how_many = int(len(cue) / 5 + rng.random())  # rounded by chance, so that short cues get their fifth of noise too
-    replaced = rng.sample(range(len(cue)), how_many)
-    return [rng.choice(pool) if index in replaced else event for index, event in enumerate(cue)]
+class Noise:
+    """Ways to spoil a cue."""
+
+    def __init__(self, memory: EpisodicMemory, pool: list[Event]) -> None:
+        self._pool, self._rng = pool, random.Random(0)
+        self._ranges = [(min(column), max(column)) for column in zip(*pool, strict=True)]
+        self._absent = [NONE if field.optional else None for field in memory.fields]
+
+    def kinds(self) -> dict[str, Callable[[Event], Event]]:
+        return {
+            "Exact": lambda event: event,
+            "Every value jittered by up to 1% of its range": self._jittered,
+            "A tenth of the values replaced": self._values_replaced,
+            "A fifth of the events replaced": self._replaced,
+        }
+
+    def _jittered(self, event: Event) -> Event:
+        """What is absent stays so."""
+        return tuple(
+            value if value == absent else value + self._rng.uniform(-0.01, 0.01) * (high - low)
+            for value, absent, (low, high) in zip(event, self._absent, self._ranges, strict=True)
+        )
+
+    def _values_replaced(self, event: Event) -> Event:
+        rng = self._rng
+        return tuple(
+            rng.uniform(*ends) if rng.random() < 0.1 else value for value, ends in zip(event, self._ranges, strict=True)
+        )
+
+    def _replaced(self, event: Event) -> Event:
+        return self._rng.choice(self._pool) if self._rng.random() < 0.2 else event
 
 
 def holds(events: list[Event], run: list[Event]) -> bool:
@@ -69,30 +106,32 @@ def report(memory: EpisodicMemory) -> None:
         f"{len(episodes)} episodes, {len(everything):,} events, {len(memory.events):,} distinct; "
         f"length {lengths[0]} to {lengths[-1]}, median {lengths[len(lengths) // 2]}\n"
     )
-    rng = random.Random(0)
-    columns = {}  # for each episode: the run of its events, and the cue made from that
-    for name, place in PLACES.items():
-        runs = {episode: fifth(events, place) for episode, events in episodes.items()}
-        columns[name] = {episode: (run, run) for episode, run in runs.items()}
-        columns[f"{name}, noisy"] = {episode: (run, noisy(run, everything, rng)) for episode, run in runs.items()}
-    print("| Retrieval |", " | ".join(columns), "|")
-    print("|---" * (len(columns) + 1) + "|")
-    for name, method in METHODS.items():
-        cells = []
-        for cues in columns.values():
-            right = alike = 0
-            for episode, (run, cue) in cues.items():
-                if found := memory.retrieve(cue, method):
-                    right += found.episode == episode
-                    alike += holds(episodes[found.episode], run)
-            cells.append(f"{100 * right / len(cues):.1f} ({100 * alike / len(cues):.1f})")
-        print(f"| {name} |", " | ".join(cells), "|", flush=True)
+    print("| Cue | Retrieval |", " | ".join(PLACES), "|")
+    print("|---" * (len(PLACES) + 2) + "|")
+    for kind, spoil in Noise(memory, everything).kinds().items():
+        runs = [{episode: fifth(events, place) for episode, events in episodes.items()} for place in PLACES.values()]
+        cues = [{episode: list(map(spoil, run)) for episode, run in each.items()} for each in runs]
+        for name, method in METHODS.items():
+            cells = []
+            for true, spoiled in zip(runs, cues, strict=True):
+                right = alike = 0
+                for episode, cue in spoiled.items():
+                    if found := memory.retrieve(cue, method):
+                        right += found.episode == episode
+                        alike += holds(episodes[found.episode], true[episode])
+                cells.append(f"{100 * right / len(true):.1f} ({100 * alike / len(true):.1f})")
+            print(f"| {kind} | {name} |", " | ".join(cells), "|", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Measure retrieval among episodes from arena matches.")
     parser.add_argument("--episodes", type=int, default=200)
-    report(arena_episodes(parser.parse_args().episodes))
+    parser.add_argument(
+        "--plain", action="store_true", help="name the fields, but declare no scales and nothing absent"
+    )
+    arguments = parser.parse_args()
+    memory = arena_episodes(arguments.episodes)
+    report(EpisodicMemory.from_state(memory.state()) if arguments.plain else memory)
 
 
 if __name__ == "__main__":

@@ -49,7 +49,7 @@ def test_an_old_file_of_the_other_preset_is_refused_with_the_cure():
 
 def test_a_recording_opens_whole():
     summary = membot.summarise_recording(VERSION_1 / "match.rec.gz")
-    assert (summary.ticks, summary.kills, summary.deaths, summary.damage_dealt) == (136, 2, 1, 181)
+    assert (summary.ticks, summary.kills, summary.deaths, summary.damage_dealt) == (136, 2, 1, 16 + 75 + 90 + 79)
     assert (summary.skipped_lines, summary.cut_short) == (0, False)
     assert summary.behaviour_seconds["engage"] == 7.5
 
