@@ -43,7 +43,23 @@ class Change(msgspec.Struct, frozen=True):
     what: str = ""
 
 
-Entries = Mapping[str, Sequence[Rule | WeaponRule | EpisodeSummary | Change | str]]
+class Policy(msgspec.Struct, frozen=True):
+    """What the bot does in some states when it is not exploring, and the steps that this was learned from."""
+
+    condition: str = msgspec.field(name="if")
+    then: str
+    visits: int | float = 1
+
+
+class Finding(msgspec.Struct, frozen=True):
+    """A sentence `about` something, such as "items" or "enemy", and the number of observations behind it."""
+
+    about: str
+    text: str
+    evidence: int | float = 1
+
+
+Entries = Mapping[str, Sequence[Policy | Finding | Rule | WeaponRule | EpisodeSummary | Change | str]]
 """Some of the sections of `Knowledge`, by name."""
 
 
@@ -55,10 +71,13 @@ class Knowledge(msgspec.Struct):
     episodes: list[EpisodeSummary] = []
     changes: list[Change] = []
     facts: list[str] = []
+    policy: list[Policy] = []
+    findings: list[Finding] = []
     unread: dict[str, list[object]] = {}
 
 
 _SECTIONS = {"rules": Rule, "weapons": WeaponRule, "episodes": EpisodeSummary, "changes": Change, "facts": str}
+_SECTIONS |= {"policy": Policy, "findings": Finding}
 
 
 def as_data(entries: Entries) -> dict[str, Any]:

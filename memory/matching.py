@@ -71,6 +71,8 @@ class Matcher:
         k, what = self._positions[name], f"the cue's {name!r}"
         if isinstance(wanted, Between):
             low, high = (end if end in (-math.inf, math.inf) else number(what, end) for end in wanted)
+            if low > high:
+                raise ValueError(f"{what} must give the lower end first, not {wanted}")
             return k, low, high, None
         if isinstance(wanted, Near):
             value, within = number(what, wanted.value), number(f"the tolerance of {what}", wanted.within, 0)

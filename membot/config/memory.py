@@ -16,4 +16,5 @@ from membot.config.fields import (
 class MemoryConfig(Section):
     file: Annotated[File | None, argument("FILE", "A memory file, which may be in use.")] = None
     bot: Annotated[Text | None, flag("BOT", "Read it as this bot of your own.", "the file's own kind")] = None
+    all: Annotated[bool, flag(None, "List every rule, fact and episode, in place of the summary.")] = False
     as_json: Annotated[bool, Field(alias="json"), flag(None, "Print JSON.")] = False

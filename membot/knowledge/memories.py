@@ -40,6 +40,11 @@ class Memories:
         """The episode that `knowledge["episodes"]` lists under this number."""
         return self._episodes.play_back(number)
 
+    @property
+    def episodic(self) -> EpisodicMemory:
+        """The episodes themselves, which can be asked as a bot asks them in play."""
+        return self._episodes.memory
+
     @cached_property
     def _episodes(self) -> Recall:
         states, names = self._states, Vocabulary()

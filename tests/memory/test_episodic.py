@@ -156,3 +156,13 @@ def test_each_episode_is_consolidated_once_in_order_before_it_is_forgotten():
     tell(memory, "I")
     assert [log.heard for log in logs] == ["ABBA.ABBA.CDEF.GH.I."] * 2
     assert words_in(memory) == ["I"]
+
+
+def test_shown_ahead_the_listeners_hear_the_same_and_nothing_is_left_for_the_close():
+    log = Log()
+    memory = EpisodicMemory(["letter"], EpisodicSettings(4), [log], ahead=True)
+    for event in events("ABCDEF"):
+        memory.store(event)
+    assert log.heard == "ABCD.EF"
+    memory.close()
+    assert log.heard == "ABCD.EF."

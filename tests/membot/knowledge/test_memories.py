@@ -20,7 +20,7 @@ def file(tmp_path):
 
 
 def test_rules_are_printed_as_sentences_with_their_evidence(file, capsys):
-    status, out, _ = run(capsys, "memory", file)
+    status, out, _ = run(capsys, "memory", file, "--all")
     knowledge = match().player.bot.knowledge()
     assert status == 0
     for rule in knowledge["rules"]:
@@ -93,7 +93,7 @@ def test_a_users_file_is_summarised_without_running_anything(tmp_path, capsys):
         diary.close()
     memories = {"rules": rules, "diary": diary, "tally": Tally()}
     path = save(tmp_path / "a.mem", f"{tmp_path / 'mine.py'}:Mine", memories)
-    status, out, _ = run(capsys, "memory", path)
+    status, out, _ = run(capsys, "memory", path, "--all")
     assert (status, "\x1b" in out) == (0, False)
     assert "IF state[0] is 0.25, and state[1] is 1\n  THEN action 2" in out
     assert all(part in out for part in ("2 episodes", "tally: jumps = 12", "--bot"))
