@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 from memory.art import MATCH_TOLERANCE
 from memory.checks import Floats, number
 from memory.matching import Matcher
-from memory.tape import GAP
+from memory.tape import GAP, Ints, Tape
 
 Cue = Sequence[Mapping[int, float]]
 """For each event of a cue, the values that it gives, by the positions of their fields."""
 
-_FULL_MATCH = 2**32  # scores are whole numbers, so that equal matches tie exactly
+_STEPS = 10**9  # scores are whole numbers of these, so that equal sums tie exactly
+_CLOSE = 0.04  # each such loss of match divides what an event counts for by e
 
 
 class Retrieved(NamedTuple):
@@ -29,8 +30,9 @@ class Retrieved(NamedTuple):
 class GradedSubsequence:
     """The episode whose events, in order, match the cue's best. Events may be skipped on either side.
 
-    An event counts by the mean match of its fields, if that reaches `event_vigilance`. The episode's match is the mean
-    over the cue, and must reach `vigilance`. Ties are settled as in `CommonSubsequence`.
+    An event's match is the mean over its fields, and must reach `event_vigilance`. The episode's match is the mean over
+    the cue, and must reach `vigilance`. Among the episodes that pass, one close event counts for more than several
+    rough ones, which any long episode has. Ties are settled as in `CommonSubsequence`.
     """
 
     vigilance: float = 0.0
@@ -43,23 +45,48 @@ class GradedSubsequence:
     def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
         if all(matcher.events.equal(event) for event in cue) and (exact := CommonSubsequence(1).search(matcher, cue)):
             return exact  # nothing can match better, and this is much quicker
-        # The rows of the usual table, for all episodes at once. Each episode's scores start above all those before it,
-        # so that a running maximum never carries over. The gap before an episode is its column 0.
-        tape, unit = matcher.tape, len(cue)  # one for each unbroken pair of events never adds up to a unit
-        full = _FULL_MATCH // unit * unit
-        floors = np.arange(len(tape.episodes)) * (len(cue) + 1) * full
-        best = np.repeat(floors, tape.lengths + 1)
-        ending = np.zeros_like(best)  # the best score with the last event of the cue so far matched here, or 0
+        tape = matcher.tape
+        matches, choices = _Alignment(tape, len(cue)), _Alignment(tape, len(cue))
         for event in cue:
-            matches = matcher.overall(event)[:-1]
-            scores = np.rint(matches * (full // unit)).astype(np.int64) * unit
-            resonates = (matches >= self.event_vigilance - MATCH_TOLERANCE) & (scores > 0)  # eq. 3
-            ending[1:] = (np.maximum(best[:-1], ending[:-1] + 1) + scores) * resonates
-            best = np.maximum.accumulate(np.maximum(best, ending))
-        totals = best[tape.gaps] - floors
-        winner = np.lexsort((-tape.lengths, totals))[-1]
-        match = int(totals[winner]) // unit * unit / full / len(cue)
-        return Retrieved(tape.episodes[winner], match) if match and match >= self.vigilance - MATCH_TOLERANCE else None
+            match = matcher.overall(event)
+            resonates = match >= self.event_vigilance - MATCH_TOLERANCE  # eq. 3
+            matches.add(match * resonates)
+            choices.add(np.exp((match - 1) / _CLOSE) * (resonates & (match > 0)))
+        means = matches.means()
+        passing = (means > 0) & (means >= self.vigilance - MATCH_TOLERANCE)
+        best = np.lexsort((-tape.lengths, choices.totals(), passing))[-1]
+        return Retrieved(tape.episodes[best], float(means[best])) if passing[best] else None
+
+
+class _Alignment:
+    """The greatest sum of scores that a cue's events can take in order, for all episodes at once.
+
+    This is the last row of the usual table, shifted by one, so that the gap before an episode is its column 0. Each
+    episode starts above all those before it, so that a running maximum never carries over.
+    """
+
+    def __init__(self, tape: Tape, events: int) -> None:
+        self._tape, self._events = tape, events
+        self._floors = np.arange(len(tape.episodes)) * (events + 1) * self._full
+        self._best = np.repeat(self._floors, tape.lengths + 1)
+        self._ending = np.full_like(self._best, -1)  # the best with the last event so far taken here, or -1
+
+    @property
+    def _full(self) -> int:
+        return _STEPS * self._events
+
+    def add(self, scores: Floats) -> None:
+        """The next event of the cue, with its score from 0 to 1 at each position."""
+        gains = np.rint(scores[:-1] * _STEPS).astype(np.int64) * self._events
+        before = np.maximum(self._best[:-1], self._ending[:-1] + 1)  # unbroken pairs never add up to a step
+        self._ending[1:] = np.where(gains, before + gains, -1)
+        self._best = np.maximum.accumulate(np.maximum(self._best, self._ending))
+
+    def totals(self) -> Ints:
+        return self._best[self._tape.gaps] - self._floors
+
+    def means(self) -> Floats:
+        return np.asarray(self.totals() // self._events / self._full)
 
 
 @dataclass(frozen=True)

@@ -38,7 +38,9 @@ def test_graded_retrieval_agrees_with_the_textbook_table(seed):
     for cue in drawn(rng, 2, 10):
         totals = {episode: total(cue, memory.playback(episode)) for episode in memory.episodes()}
         found = memory.retrieve(cue)
-        assert totals[found.episode] == pytest.approx(max(totals.values())) == found.match * len(cue)
+        assert found.match * len(cue) == pytest.approx(totals[found.episode])
+        strictest = memory.retrieve(cue, GradedSubsequence(vigilance=min(max(totals.values()) / len(cue), 1)))
+        assert totals[strictest.episode] == pytest.approx(max(totals.values()))
 
 
 def test_jittered_and_partly_wrong_cues_find_their_episodes():
@@ -51,6 +53,11 @@ def test_jittered_and_partly_wrong_cues_find_their_episodes():
         assert memory.retrieve(jittered).episode == memory.retrieve(wrong).episode == number
     assert memory.retrieve([[99999, *episodes[0][0][1:]]]) is None
     assert memory.retrieve(wrong, GradedSubsequence(vigilance=0.999)) is None
+
+
+def test_a_few_close_events_beat_many_rough_ones():
+    memory = memory_of([Field("a", 100)], [[(10,), (20,)], [(16,), (26,), (96,)]])
+    assert memory.retrieve([(10,), (20,), (90,)]) == (0, pytest.approx(2 / 3))
 
 
 def test_of_equal_matches_the_unbroken_then_the_shorter_then_the_newer_wins():
