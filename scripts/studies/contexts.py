@@ -16,7 +16,7 @@ from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
 from bot.learning.distance import scaled
 from bot.learning.numbering import GUN_SLOTS
 from bot.learning.weapons import all_fire
-from mapdata import BUNDLED
+from mapdata import STANDARD_MAPS
 from membot.comparison.analysis.statistics import estimate
 from membot.matches.duel import play_duel
 from membot.matches.plan import Run, RunPlan, plan_runs
@@ -95,7 +95,7 @@ def figures(bot: ProbedBot, outcomes: list[int]) -> list[float]:
 def main() -> None:
     options = parse_options(__doc__)
     plain, ours, noticed, alarms, costs = [], [], [], 0, []
-    for plan in plan_runs(options.runs, BUNDLED, options.seed, trials=TRIALS):
+    for plan in plan_runs(options.runs, STANDARD_MAPS, options.seed, trials=TRIALS):
         changing = replace(plan, damage={CHANGE + 1: B, RETURN + 1: {}})
         plain.append(figures(*play(ProbedBot, changing)))
         bot, outcomes = play(ContextBot, changing)

@@ -9,7 +9,7 @@ import numpy as np
 
 from bot import Decision, Event, Tick
 from bot.builtin.darwinbot import DarwinBot
-from mapdata import BUNDLED
+from mapdata import STANDARD_MAPS
 from membot.comparison.analysis.statistics import estimate
 from membot.matches.duel import play_duel
 from membot.matches.plan import plan_runs
@@ -41,7 +41,7 @@ def main() -> None:
     options = parse_options(__doc__)
     ticks: list[float] = []
     ours, chance = [], []
-    for plan in plan_runs(options.runs, BUNDLED, options.seed, trials=100):
+    for plan in plan_runs(options.runs, STANDARD_MAPS, options.seed, trials=100):
         bot = TimedDarwinBot(plan.bot_seed)
         ours.append(finished(play_duel(bot, "advancebot", plan)).outcomes)
         chance.append(finished(play_duel("randombot", "advancebot", plan)).outcomes)

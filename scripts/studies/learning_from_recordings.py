@@ -15,7 +15,7 @@ from pathlib import Path
 
 import membot
 from bot import MemBot
-from mapdata import BUNDLED
+from mapdata import STANDARD_MAPS
 from membot.bots.spec import BotLike
 from membot.comparison.analysis.statistics import estimate
 from membot.matches.plan import RunPlan, plan_runs
@@ -54,8 +54,8 @@ def main() -> None:
     parser.add_argument("--recorded-trials", type=int, default=60)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
-    plans = plan_runs(2 * arguments.pairs, BUNDLED, arguments.seed, trials=TRIALS)
-    lessons = plan_runs(2 * arguments.pairs, BUNDLED, arguments.seed + _TEACHER_SEEDS)[::2]
+    plans = plan_runs(2 * arguments.pairs, STANDARD_MAPS, arguments.seed, trials=TRIALS)
+    lessons = plan_runs(2 * arguments.pairs, STANDARD_MAPS, arguments.seed + _TEACHER_SEEDS)[::2]
     scores = []
     for number, lesson in enumerate(lessons):
         pair = plans[2 * number : 2 * number + 2]
