@@ -14,7 +14,7 @@ from membot.comparison.analysis.statistics import ERROR_RATE, Floats, estimate, 
 from membot.comparison.running.experiment import MOST_RUNS_UNTIL_DECIDED
 
 TRIALS, REPEATS = 25, 5000
-LUCK = 0.4  # gives runs the spread that they have in the arena
+LUCK = 0.4  # gives scores a standard deviation of 8; in the arena it is 5 to 7
 
 
 class Simulated(NamedTuple):

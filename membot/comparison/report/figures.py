@@ -24,7 +24,7 @@ COLOURS = ("#2563eb", "#e8790c", "#0a9467", "#b33fc2", "#d6344c", "#0c9bbd", "#8
 INK, MUTED, GRID = "#1b2230", "#667085", "#e6e9ef"
 WIDE, PAPER, NARROW = 10.0, 7.0, 3.9  # widths in inches: on a screen, in a file, and on a phone
 _DASHES = ("solid", "dashed", "dotted")
-_MOST_BANDS = 4  # more would hide the lines
+MOST_BANDS = 4  # more would hide the lines
 _STYLE: Any = {
     "svg.fonttype": "none",
     "svg.hashsalt": "membot",  # the same results give the same file
@@ -109,7 +109,7 @@ def score_by_trial(figure: Figure, comparison: Comparison) -> None:
 def _draw_curve(axes: Axes, comparison: Comparison, bot: str, colour: str) -> Any:
     curve, trials = comparison.curve(bot), range(comparison.trials + 1)
     means = [0.0, *(point.mean for point in curve)]
-    if curve[0].pairs > 1 and len(comparison.bots) <= _MOST_BANDS:
+    if curve[0].pairs > 1 and len(comparison.bots) <= MOST_BANDS:
         lows, highs = [0.0, *(point.low for point in curve)], [0.0, *(point.high for point in curve)]
         axes.fill_between(trials, lows, highs, color=colour, alpha=0.13, linewidth=0)
     runs = [run for match, role in comparison.sides(bot) if role == "bot" for run in match.runs]

@@ -72,7 +72,7 @@ def _signed(value: float, digits: int = 1) -> str:
 
 def _breakable(text: str) -> Markup:
     """Lets a browser break a long label after its punctuation, and not in the middle of a word."""
-    words = (re.split(r"(?<=[,/\\:=_])", word) if len(word) > _LONG_WORD else [word] for word in text.split(" "))
+    words = (re.split(r"(?<=[,/\\:_])", word) if len(word) > _LONG_WORD else [word] for word in text.split(" "))
     return Markup(" ").join(Markup("<wbr>").join(parts) for parts in words)
 
 

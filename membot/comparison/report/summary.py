@@ -39,12 +39,17 @@ def listed_findings(comparison: Comparison) -> list[Finding]:
     return sorted(comparison.findings, key=lambda finding: places[finding.bot])
 
 
+def leader_of_many(comparison: Comparison) -> str | None:
+    """The bot with the best mean, if there are too many bots to show each two."""
+    return _ranked(comparison)[0] if len(comparison.bots) > FEW_BOTS else None
+
+
 def listed_differences(comparison: Comparison) -> list[Finding]:
     """All the differences between a few bots, and the leader's among many."""
-    if len(comparison.bots) <= FEW_BOTS or comparison.round_robin:
+    if (leader := leader_of_many(comparison)) is None:
         return comparison.differences
-    leader = _ranked(comparison)[0]
-    return [finding for finding in comparison.differences if leader in (finding.bot, finding.other)]
+    its = [finding for finding in comparison.differences if leader in (finding.bot, finding.other)]
+    return [finding if finding.bot == leader else finding.mirrored() for finding in its]
 
 
 def cross_table(comparison: Comparison) -> dict[tuple[str, str], Finding]:

@@ -17,8 +17,7 @@ def as_text(comparison: Comparison) -> str:
     if comparison.round_robin:
         blocks.append(_ratings(comparison))
     if differences := summary.listed_differences(comparison):
-        rows = [[f"{found.bot} - {found.other}", *_figures(found), found.verdict] for found in differences]
-        blocks.append(_table(["difference", "mean", "95% interval", "verdict"], rows))
+        blocks += _differences(differences, summary.leader_of_many(comparison))
     if conditions := fairness.condition_rows(comparison):
         blocks.append(_table(fairness.HEADER, conditions))
     closing = [
@@ -42,6 +41,13 @@ def _scores(comparison: Comparison) -> str:
         for found in summary.listed_findings(comparison)
     ]
     return _table(["bot", "mean", "95% interval", "verdict", ""], rows)
+
+
+def _differences(differences: list[Finding], leader: str | None) -> list[str]:
+    names = [found.other if leader else f"{found.bot} - {found.other}" for found in differences]
+    rows = [[name, *_figures(found), found.verdict] for name, found in zip(names, differences, strict=True)]
+    table = _table(["bot" if leader else "difference", "mean", "95% interval", "verdict"], rows)
+    return [f"The lead of {printable(leader)} over each of the others:", table] if leader else [table]
 
 
 def _cross_table(comparison: Comparison) -> str:

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from typing import Any
 
 from membot.comparison.analysis.pairing import counted_outcomes
@@ -11,6 +12,7 @@ from membot.comparison.analysis.results import Comparison
 from membot.matches.plan import Run
 from membot.text import spreadsheet_cell
 
+_NEGATIVE = re.compile(r"-\d*\.?\d+([eE][+-]?\d+)?")
 _COLUMNS = (
     *("bot", "opponent", "run", "pair", "side", "seed", "map", "status", "trial", "outcome", "score", "game_seconds"),
     *("forfeited_by", "damage_dealt", "damage_taken", "killing_weapon"),
@@ -19,20 +21,23 @@ _COLUMNS = (
 
 def trials_csv(comparison: Comparison) -> str:
     """After the fixed columns come a sweep's keys, and then the size of each memory."""
-    rows = []
+    header = list(dict.fromkeys(chain(_COLUMNS, chain.from_iterable(_rows(comparison)))))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(_cell, header))
+    writer.writerows([_cell(row.get(name, "")) for name in header] for row in _rows(comparison))
+    return text.getvalue()
+
+
+def _rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
     for match in comparison.matches:
         names = {"bot": match.bot, "opponent": match.opponent} | _swept(comparison, match.bot, "")
         if comparison.round_robin:
             names |= _swept(comparison, match.opponent, "opponent_")
         for index, run in enumerate(match.runs):
             head = names | {"run": index + 1, "pair": index // 2 + 1, "side": run.side, "seed": run.seed}
-            rows += [head | {"map": run.map, "status": run.status} | trial for trial in _trials(run, match.trials)]
-    header = list(dict.fromkeys([*_COLUMNS, *(name for row in rows for name in row)]))
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(_cell, header))
-    writer.writerows([_cell(row.get(name, "")) for name in header] for row in rows)
-    return text.getvalue()
+            head |= {"map": run.map, "status": run.status}
+            yield from (head | trial for trial in _trials(run, match.trials))
 
 
 def _swept(comparison: Comparison, label: str, prefix: str) -> dict[str, Any]:
@@ -69,4 +74,4 @@ def _sizes(sizes: Mapping[str, int], prefix: str) -> dict[str, int]:
 
 def _cell(value: object) -> object:
     """A sweep's values are text, and a negative number among them must stay a number."""
-    return value if re.fullmatch(r"-\d*\.?\d+([eE][+-]?\d+)?", str(value)) else spreadsheet_cell(value)
+    return value if not isinstance(value, str) or _NEGATIVE.fullmatch(value) else spreadsheet_cell(value)
