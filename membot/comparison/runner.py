@@ -1,5 +1,6 @@
 """`compare`: plays what is not saved yet, and writes the results."""
 
+import re
 import sys
 from collections.abc import Generator, Iterator, Mapping
 from contextlib import closing, nullcontext, redirect_stdout
@@ -90,6 +91,8 @@ def run_comparison(
             from membot.comparison.outputs import write_outputs
 
             write_outputs(comparison, folder)
+            if config.compare.save_memories and not any(folder.path.glob("memories/*.memory")):
+                log.warning("no memories were saved, since no bot that has any finished a run")
     return comparison
 
 
@@ -135,5 +138,6 @@ def _log_if_unfinished(played: JobResult, fixture: Fixture) -> None:
     run = played.run
     if run.status != "finished":
         whose = {"forfeited_by": getattr(fixture, run.forfeited_by).label} if run.forfeited_by else {}
-        cause = run.detail.strip().rpartition("\n")[2].strip()
+        lines = run.detail.strip().split("\n")
+        cause = lines[-1] if lines[0].startswith("Traceback") else re.sub(r" It [\w ]+:$", "", lines[0])
         log.warning(f"run {run.status}", run=played.name, **whose, trials=len(run.outcomes), cause=cause)

@@ -16,10 +16,9 @@ def compare(config: Config) -> None:
     print(f"\nReport: {Path(comparison.folder or '', REPORT)}")
     for match, number, run in comparison.unfinished:
         if run.status != "stalled":
-            where = f"run {number} of {match.bot} against {match.opponent}"
-            what = (
-                f"{match.label(run.forfeited_by)} {run.status} in {where}"
-                if run.forfeited_by
-                else f"{where} {run.status}"
-            )
+            if run.forfeited_by:
+                other = match.opponent if run.forfeited_by == "bot" else match.bot
+                what = f"{match.label(run.forfeited_by)} {run.status} in run {number} against {other}"
+            else:
+                what = f"run {number} of {match.bot} against {match.opponent} {run.status}"
             raise FailureError(f"{what}.\n{run.detail}")

@@ -110,12 +110,12 @@ def _stems(contestants: list[Contestant]) -> dict[str, str]:
     """By label, names that every file system takes and keeps apart. A class's file is named only if it has to be."""
 
     def plain(text: str) -> str:
-        return re.sub(r"[^a-z0-9+]+", "_", text.lower()).strip("_") or "bot"
+        return re.sub(r"[^a-z0-9+]+", "_", re.sub(r"^exec:|\{\w+\}|\.py\b", "", text.lower())).strip("_") or "bot"
 
     labels = [each.label for each in contestants]
-    short = [plain(label.rpartition(".py:")[2].removesuffix(".py"))[:_LONGEST_STEM] for label in labels]
+    short = [plain(label.rpartition(".py:")[2])[:_LONGEST_STEM] for label in labels]
     stems = [
-        stem if short.count(stem) == 1 else plain(re.sub(r"\.py\b", "", label))[-_LONGEST_STEM:]
+        stem if short.count(stem) == 1 else plain(label)[-_LONGEST_STEM:]
         for label, stem in zip(labels, short, strict=True)
     ]
     return {

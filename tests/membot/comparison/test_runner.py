@@ -16,6 +16,7 @@ from membot.errors import FailureError
 from membot.imports import ROOT
 from tests.support.stress import running_arena
 
+FAULTS = ROOT / "tests" / "support" / "faults"
 CHANCER = """\
 import random
 from membot import Behaviour, Bot
@@ -271,6 +272,13 @@ def test_an_opponent_that_ends_the_process_forfeits(tmp_path):
     (tmp_path / "trouble.py").write_text(TROUBLE)
     result = compare("randombot", against=f"{tmp_path / 'trouble.py'}:Exits", runs=1, trials=6, save=False)
     assert (result["randombot"].runs[0].forfeited_by, result["randombot"].estimate().mean) == ("opponent", 6)
+
+
+def test_odd_values_from_a_bot_are_no_crash(tmp_path, no_figures):
+    bots = [f"{FAULTS / 'faulty_bots.py'}:{name}" for name in ("NumPyReason", "OddKnowledge", "Crash")]
+    result = compare(bots, runs=1, trials=1, jobs=1, record=True, out=tmp_path)
+    assert [match.runs[0].status for match in result.matches] == ["finished", "finished", "crashed"]
+    assert all((tmp_path / match.runs[0].viewer).exists() for match in result.matches)
 
 
 def test_a_lost_server_stops_the_comparison_and_keeps_its_runs(tmp_path, monkeypatch):

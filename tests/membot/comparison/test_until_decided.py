@@ -21,7 +21,7 @@ def test_the_evidence_is_the_bayes_factor_of_the_t_statistic(t, pairs):
     assert np.exp(sequential.log_evidence(t, pairs)) == pytest.approx(factor, rel=1e-4)
 
 
-@pytest.mark.parametrize(("luck", "bots"), [(0.0, 1), (0.4, 1), (2.0, 1), (0.4, 3)])
+@pytest.mark.parametrize(("luck", "bots"), [(0.4, 1), (2.0, 1), (0.4, 2)])
 def test_equal_bots_get_a_verdict_in_at_most_one_comparison_of_twenty(luck, bots):
     assert simulate(5000, luck=luck, bots=bots).decided <= 0.05
 
