@@ -1,71 +1,97 @@
-"""How many times faster than real time a lockstep match runs on one core, with the bots' thinking and the wire text.
+"""How many times faster than real time a duel runs, by turns with ViZDoom on one pinned core.
 
-    python -m scripts.benchmarks.duel [--bot membot] [--players 2] [--seconds 600] [--map MAP]... [--profile]
+    python -m scripts.benchmarks.duel [--bot membot] [--trials 200] [--map MAP]...
 
-"Arena alone" plays the same commands back to a second arena with the same seed. The halves show whether the cost
-grows with game time.
+Each turn is one run of `play_duel` against AdvanceBot, with the bots' thinking and the wire text, and then as many
+game seconds of ViZDoom's `deathmatch.cfg` at 160 x 120, with one random action in 9 tics. Both are timed in processor
+seconds, those of ViZDoom's engine process included. ViZDoom is no dependency of MemBot: `pip install vizdoom`.
 """
 
 import argparse
-import cProfile
+import random
+import sys
+import tempfile
 import time
-from collections.abc import Iterator
+from contextlib import chdir, closing
+from pathlib import Path
 
-from arena import STEP, Arena, Peer
-from bot import BUILT_IN, Player
-from mapdata import BUNDLED, load_map
+import psutil
+import vizdoom
 
+from mapdata import BUNDLED
+from membot import RunPlan, play_duel
 
-def noting(peer: Peer, answers: list[list[str]]) -> Peer:
-    def answer(lines: list[str]) -> list[str]:
-        answers.append(peer(lines))
-        return answers[-1]
-
-    return answer
+TICS_PER_SECOND = 35
+TICS_PER_ACTION = 9  # the nearest to a bot's four decisions a second
 
 
-def repeating(answers: Iterator[list[str]]) -> Peer:
-    return lambda _: next(answers)
+class Doom:
+    """ViZDoom, with an agent that reads each frame and presses one button at random."""
+
+    def __init__(self, folder: Path) -> None:
+        self._game = game = vizdoom.DoomGame()
+        game.load_config(str(Path(vizdoom.scenarios_path) / "deathmatch.cfg"))
+        game.set_screen_resolution(vizdoom.ScreenResolution.RES_160X120)
+        game.set_window_visible(False)
+        game.set_seed(0)
+        game.set_doom_config_path(str(folder / "vizdoom.ini"))
+        with chdir(folder):  # its engine makes a folder where it starts
+            game.init()
+        buttons = range(game.get_available_buttons_size())
+        self._actions = [[int(button == pressed) for button in buttons] for pressed in buttons]
+        self._rng = random.Random(0)
+
+    def play(self, seconds: float) -> None:
+        game = self._game
+        for _ in range(round(seconds * TICS_PER_SECOND / TICS_PER_ACTION)):
+            if game.is_episode_finished():
+                game.new_episode()
+            game.get_state()
+            game.make_action(self._rng.choice(self._actions), TICS_PER_ACTION)
+
+    def close(self) -> None:
+        self._game.close()
 
 
-def speed(arena: Arena, seconds: float) -> float:
-    """Game seconds for each second of processor time."""
-    start = time.process_time()
-    for _ in range(round(seconds / STEP)):
-        arena.step()
-    return seconds / (time.process_time() - start)
+def processor_seconds() -> float:
+    """Of this process and its running children."""
+    return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
 
 
-def measure(map_name: str, bots: list[str], seconds: float, seed: int) -> str:
-    level = load_map(map_name, seed)
-    arena, rerun = Arena(level, seed), Arena(level, seed)
-    for number, name in enumerate(bots):
-        answers: list[list[str]] = []
-        arena.attach(noting(Player(BUILT_IN[name](seed + number), name).receive, answers))
-        rerun.attach(repeating(iter(answers)))
-    first, second = speed(arena, seconds / 2), speed(arena, seconds / 2)
-    whole, alone = 2 / (1 / first + 1 / second), speed(rerun, 2 * STEP * round(seconds / 2 / STEP))
-    return f"{level.name:<16}{whole:>8.0f}{first:>12.0f}{second:>13.0f}{alone:>13.0f}"
+def take_turn(bot: str, plan: RunPlan, doom: Doom) -> tuple[float, float, float]:
+    """The game seconds that each has played, and the processor seconds of the duel and of ViZDoom."""
+    start = processor_seconds()
+    run = play_duel(bot, "advancebot", plan)
+    if run.status != "finished":
+        sys.exit(f"The duel on {plan.map} {run.status}: {run.detail}")
+    middle = processor_seconds()
+    doom.play(run.game_seconds)
+    return run.game_seconds, middle - start, processor_seconds() - middle
+
+
+def print_row(name: str, played: float, ours: float, theirs: float) -> None:
+    print(
+        f"| {name} | {played:,.0f} | {played / ours:,.0f} | {played / theirs:,.0f} | {theirs / ours:.2f} |", flush=True
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--bot", default="membot", choices=BUILT_IN, help="the others are advancebot")
-    parser.add_argument("--players", type=int, default=2)
-    parser.add_argument("--seconds", type=float, default=600, help="of game time")
+    parser.add_argument("--bot", default="membot")
+    parser.add_argument("--trials", type=int, default=200, help="in each run")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--map", action="append")
-    parser.add_argument("--profile", action="store_true")
-    args = parser.parse_args()
-    bots = [args.bot] + ["advancebot"] * (args.players - 1)
-    profile = cProfile.Profile()
-    if args.profile:
-        profile.enable()
-    print(f"{'map':<16}{'speed':>8}{'first half':>12}{'second half':>13}{'arena alone':>13}")
-    for map_name in args.map or BUNDLED:
-        print(measure(map_name, bots, args.seconds, args.seed))
-    if args.profile:
-        profile.print_stats("tottime")
+    parser.add_argument("--map", action="append", help="each bundled map, unless given")
+    arguments = parser.parse_args()
+    process = psutil.Process()
+    if hasattr(process, "cpu_affinity"):  # macOS has none
+        process.cpu_affinity(process.cpu_affinity()[-1:])  # unpinned, ViZDoom loses half its speed to waking its engine
+    print("| Map | Game seconds | MemBot, times real time | ViZDoom | Ratio |\n|---|---|---|---|---|")
+    turns = []
+    with tempfile.TemporaryDirectory() as folder, closing(Doom(Path(folder))) as doom:
+        for name in arguments.map or BUNDLED:
+            turns.append(take_turn(arguments.bot, RunPlan(name, seed=arguments.seed, trials=arguments.trials), doom))
+            print_row(name, *turns[-1])
+    print_row("All", *map(sum, zip(*turns, strict=True)))
 
 
 if __name__ == "__main__":
