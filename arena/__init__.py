@@ -1,4 +1,4 @@
-"""A deathmatch server that speaks GameBots2004, so that everything runs without the game."""
+"""A game server that speaks GameBots2004, so that everything runs without the game."""
 
 from arena.lockstep import Arena, ArenaError, Peer
 from arena.ports.bot_port import BotConnection

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from math import isfinite
 
 from arena.equipment.weapons import WEAPONS
-from arena.games.deathmatch import Deathmatch
+from arena.games import GAME_TYPES
 from arena.play.step import step
 from arena.ports import batches
 from arena.ports.bot_port import BotConnection, BuiltIn
@@ -22,7 +22,9 @@ class ArenaError(ValueError):
 
 class Arena:
     def __init__(self, level: Level, seed: int = 0, rules: Rules = Rules()) -> None:  # noqa: B008 (it is frozen)
-        self.match = Match(level, seed, rules, Deathmatch)
+        if rules.game not in GAME_TYPES:
+            raise ArenaError(f"there is no game {rules.game!r}; choose from {', '.join(GAME_TYPES)}")
+        self.match = Match(level, seed, rules, GAME_TYPES[rules.game])
         self._connections: list[BotConnection] = []
         self._peers: list[tuple[BotConnection, Peer]] = []
         self._answers: list[tuple[BotConnection, list[str]]] = []

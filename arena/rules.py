@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from mapdata.games import Game
+
 RULES_VERSION = 2  # goes up with every change that can move a result
 
 STEP = 0.05  # game seconds
@@ -17,7 +19,12 @@ class Rules:
 
     password: str | None = None
     max_players: int = 16
-    weapon_stay: bool = False
+    weapon_stay: bool | None = None  # None: as the game ships, which is on in the team games
     goal_score: int = 0  # 0: no limit
     time_limit: int = 0  # minutes; 0: no limit
     allow_cheats: bool = False  # the commands that would give one bot an advantage, such as ADDINV
+    game: Game = "deathmatch"
+
+    def __post_init__(self) -> None:
+        if self.weapon_stay is None:
+            object.__setattr__(self, "weapon_stay", self.game != "deathmatch")

@@ -21,7 +21,7 @@ FELL = "Engine.fell"
 REMOVED = "Engine.DamageType"  # by RESPAWN, KILL or KICK
 _BULLETS = ("AssaultBullet", "MinigunBullet", "FlakChunk", "ClassicSniper")
 _SHIELD_COSINE = 0.37
-_OWN_MOMENTUM = 0.6
+_OWN_MOMENTUM, _MATE_MOMENTUM = 0.6, 0.3
 
 
 class _Traits(NamedTuple):
@@ -74,6 +74,10 @@ def _take(match: Match, hit: Hit) -> None:
     victim, (attacker, _, damage_type), amount, momentum, origin, attacker_pawn = hit
     player, body = victim.player, victim.body
     push = (_OWN_MOMENTUM if attacker is player else 1.0) / MASS
+    if attacker and attacker.is_mate_of(player):  # friendly fire is off
+        if damage_type.endswith("LinkShaft"):
+            return
+        amount, push = 0, _MATE_MOMENTUM / MASS
     if victim.gun.shielding and dot(unit(between(body.location, origin)), victim.view) >= _SHIELD_COSINE:
         amount = victim.gun.absorb(amount, 20 if damage_type == FELL else 100)
     if attacker_pawn and attacker_pawn.amplified_until > match.time:
@@ -143,13 +147,15 @@ def _drop_weapon(match: Match, pawn: Pawn) -> None:
 
 
 def _count_death(match: Match, victim: Contestant, killer: Contestant | None) -> None:
-    """Deaths, sprees and adrenaline, which every game type counts alike."""
+    """Deaths, sprees and adrenaline."""
     victim.deaths += 1
     if killer is victim:
         victim.adrenaline = max(0, victim.adrenaline - 2)
+    elif killer and killer.is_mate_of(victim):
+        killer.adrenaline = max(0, killer.adrenaline - 5)
     elif killer:
         killer.spree += 1
         feats = (not match.blood_drawn) + (killer.spree % 5 == 0) + (victim.spree >= 5)
-        killer.adrenaline = min(100, killer.adrenaline + 5 + 10 * feats)
+        killer.adrenaline = min(100, killer.adrenaline + match.game.adrenaline_per_kill + 10 * feats)
         match.blood_drawn = True
     victim.spree = 0

@@ -1,5 +1,6 @@
 """Deathmatch: everyone against everyone, for frags."""
 
+from collections.abc import Sequence
 from math import dist
 
 from arena.play import steering
@@ -10,6 +11,7 @@ from mapdata.graph import Point
 
 class Deathmatch:
     name = "BotDeathMatch"
+    adrenaline_per_kill = 5
 
     def __init__(self, match: Match) -> None:
         self._match = match
@@ -17,15 +19,18 @@ class Deathmatch:
 
     def choose_start(self, player: Contestant) -> Point:
         """The game's rule: away from the others and out of their sight, and not the start that was used last."""
-        start = max(self._match.level.starts, key=self._rate)
+        start = max(self._starts(player), key=self._rate)
         self._last_start = start.id
         return start
 
     def score_death(self, victim: Contestant, killer: Contestant | None) -> None:
-        if killer is None or killer is victim:
-            victim.score -= 1
-        else:
-            killer.score += 1
+        self._score_frag(victim, killer)
+
+    def advance(self) -> None:
+        pass
+
+    def remove(self, pawn: Pawn) -> None:
+        pass
 
     def standings(self) -> list[int]:
         return [player.score for player in self._match.players]
@@ -38,6 +43,16 @@ class Deathmatch:
     def reset(self) -> None:
         for player in self._match.players:
             player.score = 0
+
+    def _score_frag(self, victim: Contestant, killer: Contestant | None) -> tuple[Contestant, int]:
+        """Returns whose score changed, and by how much."""
+        scorer = killer or victim
+        points = -1 if scorer is victim or scorer.is_mate_of(victim) else 1
+        scorer.score += points
+        return scorer, points
+
+    def _starts(self, player: Contestant) -> Sequence[Point]:
+        return self._match.level.starts
 
     def _rate(self, start: Point) -> float:
         match = self._match

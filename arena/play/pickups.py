@@ -79,11 +79,14 @@ def give(match: Match, pawn: Pawn, item: Item) -> bool:
             if first:
                 player.out.append(encode(m.InventoryAdded(inventory_id, facts.ammo.ammo_class, pickup.pickup_class)))
     elif pickup.kind is PickupKind.HEALTH:
-        if pickup.key == "health_pack" and pawn.health >= pickup.cap:
+        if (pickup.key == "health_pack" or match.team_scores) and pawn.health >= pickup.cap:
             return False
         pawn.health = max(pawn.health, min(pickup.cap, pawn.health + pickup.amount))
     elif pickup.kind is PickupKind.ARMOUR:
+        before = pawn.armour.total
         pawn.armour.add(pickup.amount)
+        if match.team_scores and pawn.armour.total == before:  # a team game leaves what would add nothing
+            return False
     elif pickup.kind is PickupKind.AMPLIFIER:
         pawn.amplified_until = match.time + pickup.amount
     else:

@@ -26,6 +26,8 @@ def step(match: Match) -> None:
         damage.kill_the_fallen(match)
     match.items.advance(match.time)
     pickups.collect(match)
+    if match.flags:
+        match.game.advance()
     for pawn in pawns:
         steering.turn(pawn)
     if match.projectiles:

@@ -8,7 +8,7 @@ These are most of the arena's output, so they are formatted here and not by `enc
 from functools import lru_cache
 from math import dist, hypot
 
-from arena.ports import rays
+from arena.ports import rays, teams
 from arena.rules import INSTANT, STEP
 from arena.world import perception
 from arena.world.contestant import Pawn
@@ -62,7 +62,8 @@ def _report(match: Match, pawn: Pawn) -> None:
 
 
 def scores(match: Match) -> list[str]:
-    return [f"PLS {{Id {p.id}}} {{Score {p.score}}} {{Deaths {p.deaths}}}" for p in match.players]
+    lines = [f"PLS {{Id {p.id}}} {{Score {p.score}}} {{Deaths {p.deaths}}}" for p in match.players]
+    return lines + teams.score_lines(match) if match.team_scores else lines
 
 
 def mover_message(state: MoverState, *, in_batch: bool) -> m.Mover:
@@ -93,6 +94,8 @@ def _batch(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> Non
         out += [_projectile(pawn, projectile) for projectile in perception.projectiles_in_view(match, eye, view)]
     if player.sees_nav_points:
         out += nav_points
+    if match.flags:
+        out += teams.flag_lines(match, pawn)
     if pawn.sounds:
         _sounds(pawn, match.time)
     if player.auto_trace:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from arena.combat.damage import SAFE_FALL_SPEED
 from arena.play import spawning
-from arena.ports import export, rays
+from arena.ports import export, rays, teams
 from arena.ports.body_commands import BODY_COMMANDS
 from arena.ports.command import Command
 from arena.ports.connection import Connection
@@ -24,6 +24,7 @@ class BuiltIn(NamedTuple):
     skill: float
     location: Vec | None
     rotation: Vec
+    team: int = 0
 
 
 class BotConnection(Connection):
@@ -67,13 +68,15 @@ class BotConnection(Connection):
         match, built_in = self.match, self.built_in
         skill, accuracy = command.number("desiredskill"), command.number("desiredaccuracy")
         name, location, rotation = command.text("name"), command.given_vector("location"), command.rotator("rotation")
+        team = int(command.number("team"))
         if built_in:
-            name, skill, location, rotation = built_in
+            name, skill, location, rotation, team = built_in
         player = self.player = Contestant(
             match.new_id("GBxBot" if built_in else "ObservedRemoteBot"),
             clean_name(name) or "Player",
             self.out,
             built_in=built_in is not None,
+            team=teams.team_for_joiner(match, team),
             skill=skill if 0 < skill <= 7 else 7.0,
             accuracy=accuracy if 0 < accuracy <= 1 else 1.0,
             leads=command.flag("shouldleadtarget"),

@@ -6,12 +6,13 @@ from typing import Protocol
 
 from arena.combat import damage
 from arena.play import spawning
-from arena.ports import batches, cheats, export, player_commands, rays
+from arena.ports import batches, cheats, export, player_commands, rays, teams
 from arena.ports.bot_port import BotConnection, BuiltIn
 from arena.ports.command import Command
 from arena.ports.connection import Connection
 from arena.world.contestant import Contestant
 from arena.world.match import Match
+from gamebots_client import encode
 from gamebots_client import messages as m
 
 SLOWEST, FASTEST = 0.1, 50.0
@@ -55,6 +56,7 @@ class ControlConnection(Connection):
         if self._streaming:
             self.send(m.BatchStart(match.time))
             self.out += batches.scores(match)
+            self.send_all(teams.placed_flags(match))
             self.send_all(export.placed_player(player) for player in match.players if self._lists[player.built_in])
             self.send(m.BatchEnd(match.time))
 
@@ -75,15 +77,13 @@ class ControlConnection(Connection):
                 self.send(m.Pong())
             case "ADDBOT":
                 self._add_bot(command)
-            case "KICK" | "KILL" | "RESPAWN" | "CONF" | "ADDINV" | "CHATRR":
+            case "KICK" | "KILL" | "RESPAWN" | "CONF" | "ADDINV" | "CHATRR" | "CHANGETEAM":
                 if player := self.match.find(command.text("id")):
                     self._act_on(player, command)
             case "SPAWNACTOR":
                 cheats.spawn_actor(self.match, command)
             case "CHATTR":
                 self.match.ignore("CHATTR on the control port", "there the game knows it only as CHATRR")
-            case "CHANGETEAM":
-                pass  # as the game does in a deathmatch
             case "GETMAPS":
                 self.send_all([m.MapsStart(), *map(m.MapName, self._host.maps), m.MapsEnd()])
             case "CHANGEMAP":
@@ -120,7 +120,9 @@ class ControlConnection(Connection):
             name = next(spare for n in range(1, len(taken) + 2) if (spare := f"Bot{n}") not in taken)
         skill = command.number("skill")
         place = command.given_vector("startlocation"), command.rotator("startrotation")
-        self._host.add_bot(BuiltIn(name, skill if 0 < skill <= 7 else _DEFAULT_SKILL, *place))
+        self._host.add_bot(
+            BuiltIn(name, skill if 0 < skill <= 7 else _DEFAULT_SKILL, *place, int(command.number("team")))
+        )
 
     def _act_on(self, player: Contestant, command: Command) -> None:
         match, word, pawn = self.match, command.word, player.pawn
@@ -128,6 +130,10 @@ class ControlConnection(Connection):
             player_commands.respawn(match, player, command)
         elif word == "CONF" and not player.built_in:
             player_commands.configure(match, player, command)
+        elif word == "CHANGETEAM":
+            if not player.built_in and (answer := teams.change_team(match, player, command)):
+                for out in match.watchers:
+                    out.append(encode(m.TeamChanged(player.id, answer.success, answer.desired_team)))
         elif pawn and word == "ADDINV" and not player.built_in:
             cheats.add_inventory(match, pawn, command)
         elif pawn and word == "CHATRR":

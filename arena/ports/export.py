@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import ceil
 from typing import Any
 
 from arena.equipment.weapons import WEAPONS, Delivery, Weapon
 from arena.ports import batches
-from arena.world.contestant import Contestant
+from arena.world.contestant import NO_TEAM, Contestant
 from arena.world.geometry import ZERO, along
 from arena.world.items import Item, nominal_amount
 from arena.world.match import Match
@@ -15,13 +16,14 @@ from gamebots_client import messages as m
 from mapdata.body import GRAVITY
 from mapdata.catalogue import PICKUPS, STARTING_WEAPONS, Pickup, PickupKind, Trigger, pickup_by_class
 from mapdata.graph import Kind, Link, Point
-from mapdata.level import WILDCARD_KEYS
+from mapdata.level import TEAMS, WILDCARD_KEYS, Level
 
 MUTATOR = "MemBotArena"  # by which a client can tell the arena from the game
 
+_MAX_TEAM_SIZE = 16  # reported, and never enforced
 _CATEGORIES = {PickupKind.HEALTH: "Health", PickupKind.ARMOUR: "Shield", PickupKind.ADRENALINE: "Adrenaline"}
 _KIND_KEYS: dict[Kind, dict[str, Any]] = {
-    Kind.START: {"player_start": True, "team_number": 0},
+    Kind.START: {"player_start": True},
     Kind.ITEM: {"inv_spot": True},
     Kind.LIFT_CENTRE: {"lift_center": True},
     Kind.LIFT_EXIT: {"lift_exit": True, "no_double_jump": False},
@@ -70,10 +72,12 @@ def handshake(match: Match, *, for_control: bool) -> Iterator[Message]:
 
 def game_info(match: Match) -> m.GameInfo:
     rules, pause = match.rules, match.pause
-    name = match.level.name
-    return m.GameInfo(
-        match.game.name, rules.weapon_stay, pause.everything, pause.bots, name, rules.goal_score, rules.time_limit
-    )
+    common = match.game.name, bool(rules.weapon_stay), pause.everything, pause.bots, match.level.name
+    if not match.team_scores:
+        return m.GameInfo(*common, rules.goal_score, rules.time_limit)
+    seconds_left = max(0, ceil(60 * rules.time_limit - match.wall_seconds))
+    red, blue = (flag.base for flag in match.flags) if match.flags else (None, None)
+    return m.GameInfo(*common, None, seconds_left, rules.goal_score, len(TEAMS), _MAX_TEAM_SIZE, red, blue)
 
 
 def nav_points(match: Match) -> Iterator[Message]:
@@ -84,7 +88,7 @@ def nav_points(match: Match) -> Iterator[Message]:
     for point in graph.points.values():
         if lift := lifts.get(point.id):  # a lift's centre moves with it
             point = replace(point, location=along(lift.location, point.lift_offset or ZERO, 1.0))
-        yield from (_nav_point(point, item_at.get(point.id), match.time), m.LinksStart())
+        yield from (_nav_point(match.level, point, item_at.get(point.id), match.time), m.LinksStart())
         yield from (_link(link, graph.points[link.target]) for link in graph.links_from(point.id))
         yield m.LinksEnd()
     yield m.NavPointsEnd()
@@ -96,16 +100,17 @@ def items(match: Match) -> list[Message]:
 
 
 def players(match: Match, *, placed: bool) -> list[Message]:
-    listed = [placed_player(p) if placed else m.Player(p.id, name=p.name) for p in match.players]
+    listed = [placed_player(p) if placed else m.Player(p.id, name=p.name, team=p.team) for p in match.players]
     return [m.PlayersStart(), *listed, m.PlayersEnd()]
 
 
 def placed_player(player: Contestant) -> m.Player:
     """As the control port lists a player. The dead have no weapon."""
     if (pawn := player.pawn) is None:
-        return m.Player(player.id, False, (0, 0, 0), ZERO, ZERO, player.name)
+        return m.Player(player.id, False, (0, 0, 0), ZERO, ZERO, player.name, player.team)
     body, weapon = pawn.body, pawn.gun.weapon.facts.weapon_class
-    return m.Player(player.id, False, batches.rotation(pawn), body.location, body.velocity, player.name, weapon=weapon)
+    motion = batches.rotation(pawn), body.location, body.velocity
+    return m.Player(player.id, False, *motion, player.name, player.team, weapon=weapon)
 
 
 def described_class(pickup_class: str) -> m.ItemClass | None:
@@ -174,11 +179,14 @@ def _mode(weapon: Weapon, alt: bool) -> dict[str, Any]:
     return keys
 
 
-def _nav_point(point: Point, item: Item | None, now: float) -> m.NavPoint:
+def _nav_point(level: Level, point: Point, item: Item | None, now: float) -> m.NavPoint:
     keys = dict(_KIND_KEYS.get(point.kind, {}))
     if point.kind in (Kind.DOOR, Kind.LIFT_CENTRE, Kind.LIFT_EXIT):
         keys["mover"] = point.mover or ""
-    if point.kind is Kind.LIFT_CENTRE:
+    if point.kind is Kind.START:
+        teams = (team for team, base in enumerate(level.bases) if point.id in base.starts)
+        keys["team_number"] = next(teams, NO_TEAM if level.bases else 0)
+    elif point.kind is Kind.LIFT_CENTRE:
         keys["lift_offset"] = point.lift_offset or ZERO
     elif point.kind is Kind.LIFT_EXIT:
         keys["lift_jump_exit"] = point.lift_jump_exit

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from arena.play import spawning
-from arena.ports import batches, cheats, export, rays
+from arena.ports import batches, cheats, export, rays, teams
 from arena.ports.command import Command, to_flag, to_number
 from arena.world import perception
 from arena.world.contestant import STOCK_ROTATION_RATE, Contestant
@@ -50,15 +50,19 @@ def configure(match: Match, player: Contestant, command: Command) -> None:
 
 
 def say(match: Match, speaker: Contestant | None, command: Command) -> None:
-    """MESSAGE from a bot, or from the control port. With no Id and without Global it goes nowhere."""
+    """MESSAGE from a bot, or from the control port. With no Id and without Global it goes to TeamIndex, or to red."""
     text = command.text("text").translate(_NO_BRACES)
     origin = (speaker.id, speaker.name, False) if speaker else ("", "ControlServer", True)
     for player in match.players if text else ():
         if command.text("id"):
             if player.id == command.text("id"):
                 player.out.append(encode(m.TeamChat(*origin, f"Private:{text}")))
-        elif command.flag("global") and player is not speaker:
+        elif player is speaker:
+            continue
+        elif command.flag("global"):
             player.out.append(encode(m.Chat(*origin, text)))
+        elif match.team_scores and player.team == int(command.number("teamindex")):
+            player.out.append(encode(m.TeamChat(*origin, text)))
 
 
 def clean_name(text: str) -> str:
@@ -123,12 +127,12 @@ def _pause(match: Match, player: Contestant, command: Command) -> None:
         cheats.pause(match, command)
 
 
-PLAYER_COMMANDS: dict[str, Callable[[Match, Contestant, Command], None]] = {
+PLAYER_COMMANDS: dict[str, Callable[[Match, Contestant, Command], object]] = {
     "CONF": configure,
     "SETNAME": _set_name,
     "RESPAWN": respawn,
     "SETSKIN": lambda match, player, _: spawning.respawn(match, player, None, (0, 0, 0)),  # a new skin needs a new body
-    "CHANGETEAM": lambda *_: None,  # in a deathmatch the game does nothing either
+    "CHANGETEAM": teams.change_team,
     "MESSAGE": say,
     "ADDRAY": lambda _, player, command: rays.add(player, command),
     "REMOVERAY": lambda _, player, command: rays.remove(player, command),

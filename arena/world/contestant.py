@@ -76,6 +76,9 @@ class Contestant:
     spree: int = 0
     adrenaline: int = 0
 
+    def is_mate_of(self, other: Contestant) -> bool:
+        return self.team == other.team != NO_TEAM and self is not other
+
 
 @dataclass(slots=True, eq=False)
 class Pawn:

@@ -11,6 +11,7 @@ from typing import Protocol
 from arena.equipment.loadout import Shot
 from arena.rules import Rules
 from arena.world.contestant import Contestant, Pawn
+from arena.world.flag import Flag
 from arena.world.items import Items
 from arena.world.physics import Physics
 from arena.world.shots import Hit, Projectile
@@ -27,10 +28,17 @@ class GameType(Protocol):
     """What sets one kind of game apart from another. Each match makes its own."""
 
     name: str  # NFO Gametype
+    adrenaline_per_kill: int
 
     def choose_start(self, player: Contestant) -> Point: ...
 
     def score_death(self, victim: Contestant, killer: Contestant | None) -> None: ...
+
+    def advance(self) -> None:
+        """Play one step of the flags, if there are any."""
+
+    def remove(self, pawn: Pawn) -> None:
+        """A body is about to leave the match."""
 
     def standings(self) -> list[int]:
         """The score of each side, be it a player or a team. These decide the match."""
@@ -65,9 +73,12 @@ class Match:
         self.last_shots: list[tuple[Pawn, Shot, Pawn | Vec | None]] = []  # of the dying, each with its target
         self.damage_factors: dict[str, float] = {}
         self.on_kill: Callable[[Contestant, Contestant | None, str], None] | None = None  # victim, killer, damage type
+        self.on_capture: Callable[[Contestant], None] | None = None
         self.on_ignored: Callable[[str, str], None] | None = None  # a command, and why it is not obeyed
         self._ignored: set[str] = set()
         self.items = Items(level, self.rng)
+        self.team_scores: list[int] = []  # red's and blue's; empty in a game without teams
+        self.flags: list[Flag] = []  # red's and blue's
         self.pause = Pause()
         self.speed = 1.0  # the time limit counts wall seconds
         self.blood_drawn = False
@@ -116,6 +127,7 @@ class Match:
         self.tell_all(m.Left(player.id, player.name))
 
     def remove_pawn(self, pawn: Pawn) -> None:
+        self.game.remove(pawn)
         pawn.alive, pawn.player.pawn, pawn.player.next_spawn = False, None, self.time
         self.pawns.remove(pawn)
         pawn.focus = pawn.target = pawn.enemy = None  # so that dead pawns do not keep one another in memory

@@ -1,0 +1,38 @@
+"""A team's flag."""
+
+from dataclasses import dataclass, field
+from math import hypot
+
+from arena.world.contestant import Contestant, Pawn
+from gamebots_client import Vec
+from mapdata.body import HALF_HEIGHT, RADIUS
+
+FLAG_HALF_HEIGHT = 30.0
+_RADIUS_AT_HOME, _RADIUS_DROPPED = 48.0, 24.0
+
+
+@dataclass(slots=True, eq=False)
+class Flag:
+    id: str
+    team: int
+    base: Vec
+    holder: Pawn | None = None
+    dropped_at: Vec | None = None
+    returns_at: float = 0.0  # while it is dropped
+    carriers: list[Contestant] = field(default_factory=list)  # since it left its base; the first took it from there
+
+    @property
+    def state(self) -> str:
+        return "Held" if self.holder else "Dropped" if self.dropped_at else "Home"
+
+    @property
+    def location(self) -> Vec:
+        return self.holder.body.location if self.holder else self.dropped_at or self.base
+
+    def touches(self, centre: Vec) -> bool:
+        x, y, z = self.location
+        reach = RADIUS + (_RADIUS_DROPPED if self.dropped_at else _RADIUS_AT_HOME)
+        return hypot(x - centre[0], y - centre[1]) < reach and abs(z - centre[2]) < FLAG_HALF_HEIGHT + HALF_HEIGHT
+
+    def send_home(self) -> None:
+        self.holder, self.dropped_at, self.carriers = None, None, []
