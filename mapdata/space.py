@@ -6,7 +6,6 @@ A line is followed from cell to cell, so a query costs as much as the cells that
 import math
 from collections.abc import Sequence
 
-from mapdata.body import STEP_HEIGHT as STEP_HEIGHT
 from mapdata.graph import Vector
 
 Corner = tuple[float, float]

@@ -27,15 +27,15 @@ class LinkTrials:
         self._level = replace(level, movers=movers, teleporters=())
         self._physics = Physics(self._level)
         self._lifts = {mover.point: mover for mover in movers if mover.is_lift}
-        self._destinations = {teleporter.location: teleporter.destination for teleporter in level.teleporters}
+        self._teleporters = level.teleporters
 
     def works(self, link: Link) -> bool:
         """Whether a body gets from one end to the other, by running or, if the link says so, by some jump."""
         graph = self._level.graph
         source, target = graph.points[link.source], graph.points[link.target]
         if graph.teleports(link):
-            arrival = self._destinations.get(source.location)
-            return arrival is not None and _arrives(self._physics, arrival, target)
+            ways = (way for way in self._teleporters if math.dist(way.location, source.location) < 3 * HALF_HEIGHT)
+            return any(_arrives(self._physics, way.destination, target) for way in ways)
         if source.kind is Kind.LIFT_CENTRE:
             return self._serves(source, target, boarding=False)
         if target.kind is Kind.LIFT_CENTRE:

@@ -13,7 +13,7 @@ BODY_HEIGHT = 2 * HALF_HEIGHT
 RISE = 52.0  # the most that stairs or a walkable slope gain from one column to the next
 STEPS = ((0, -1), (1, 0), (0, 1), (-1, 0))  # across each side of a column
 _OFF_ROUND = 0.5  # keeps rays out of the planes of walls, which stand at round numbers
-_HIGHEST_POINT = 150.0  # above the floor that it marks
+HIGHEST_POINT = 150.0  # above the floor that it marks
 
 Column = tuple[int, int]
 Edge = tuple[Column, Column]  # two columns side by side, in order
@@ -61,7 +61,7 @@ class Columns:
     def under(self, location: Vec) -> Span | None:
         """The span on whose floor a point stands."""
         span = self.at(column_of(location), location[2])
-        return span if span and location[2] - span.floor <= _HIGHEST_POINT else None
+        return span if span and location[2] - span.floor <= HIGHEST_POINT else None
 
     def floor_of(self, location: Vec) -> float:
         """The height of the floor that a point marks, whether or not rays found one."""

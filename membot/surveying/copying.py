@@ -10,7 +10,7 @@ from mapdata.graph import SPECIAL, Kind, Link, Point
 from mapdata.level import TRIGGER_RADIUS, KillZone, Pad, Teleporter
 from mapdata.reading.surveyed import Rectangle, SurveyedMap, faults
 from mapdata.space import Space
-from membot.surveying.columns import BODY_HEIGHT, Columns, Span
+from membot.surveying.columns import BODY_HEIGHT, HIGHEST_POINT, Columns, Span
 from membot.surveying.merging import Merger
 from membot.surveying.movers import Fitter
 from membot.surveying.outline import Outline
@@ -110,10 +110,17 @@ def _pads(points: dict[str, Point], links: list[Link], space: Space) -> Iterator
     """The export says where a pad throws but not how high, so take the first arc that is clear."""
     throws = {link.source: link for link in sorted(links, key=_is_special) if points[link.source].kind is Kind.JUMP_PAD}
     for link in throws.values():
-        start, end = points[link.source].location, points[link.target].location
+        start, end = _standing(points[link.source], space), _standing(points[link.target], space)
         arcs = [_arc(start, end, clearance) for clearance in _PAD_CLEARANCES]
         velocity, _ = min(arcs, key=lambda arc: sum(space.cell_at(feet, STEP_HEIGHT / 2) is None for feet in arc[1]))
         yield Pad(start, velocity)
+
+
+def _standing(point: Point, space: Space) -> Vec:
+    """Where a body's centre is at a point, which a mapper may have put well above the floor."""
+    x, y, z = point.location
+    floor = space.floor_under((x, y, z - HALF_HEIGHT))
+    return point.location if floor is None or z - floor > HIGHEST_POINT else (x, y, round(floor + HALF_HEIGHT, 2))
 
 
 def _is_special(link: Link) -> bool:
@@ -147,4 +154,4 @@ def _teleporters(points: dict[str, Point], links: list[Link], space: Space) -> I
             reach = TRIGGER_RADIUS + 15
             places = ((round(x + reach * math.cos(b), 2), round(y + reach * math.sin(b), 2), z) for b in bearings)
             arrival = next((p for p in places if space.cell_at((p[0], p[1], z - HALF_HEIGHT), STEP_HEIGHT)), arrival)
-        yield Teleporter(points[source].location, arrival)
+        yield Teleporter(_standing(points[source], space), arrival)
