@@ -12,7 +12,8 @@ from arena import Arena, Peer, Rules
 from arena.server import Server
 from arena.world.contestant import Contestant
 from bot import Player
-from mapdata import BUNDLED
+from mapdata.games import maps_for
+from mapdata.level import TEAMS
 from membot.bots.sources import Program, refuse_on_import
 from membot.bots.spec import BotSpec, SettingsLike, bot_spec
 from membot.config.schema import Config, load_config, password_of
@@ -39,16 +40,18 @@ def host_arena(config: str | Path | None = None, *, settings: SettingsLike = Non
 def build_server(config: Config) -> Server:
     """`host_arena`, from a configuration that is loaded already."""
     options, settings = config.arena, config.settings
-    first = open_map(options.map or BUNDLED[0], options.seed)
+    bundled = maps_for(options.game)
+    first = open_map(options.map or bundled[0], options.seed)
     for note in first.notes:
         log.warning("map", note=note)
-    rules = Rules(password=password_of(options), allow_cheats=options.cheats)
+    rules = Rules(password=password_of(options), allow_cheats=options.cheats, game=options.game)
     seeds = count(options.seed + 1)  # not the seed itself, which `membot play` is likely to have too
 
     def make_arena(name: str) -> Arena:
         arena = Arena(first if name == first.name else open_map(name), options.seed, rules)
         arena.scale_damage(options.scale_damage)
         arena.match.on_kill = _log_kill
+        arena.match.on_capture = _log_capture
         arena.match.on_ignored = _log_ignored
         log.info("map loaded", map=name)
         return arena
@@ -66,7 +69,7 @@ def build_server(config: Config) -> Server:
     ]
     server = _ServerWithPrograms(
         make_arena,
-        maps=list(dict.fromkeys([first.name, *BUNDLED])),
+        maps=list(dict.fromkeys([first.name, *bundled])),
         make_bot=lambda name, skill: make_peer(bot_spec("advancebot", replace(settings, skill=skill)), name),
         opponents=opponents,
         host=options.host,
@@ -109,6 +112,10 @@ class _ServerWithPrograms(Server):
 def _log_ignored(command: str, reason: str) -> None:
     cure = {"cure": "give --cheats"} if "cheat" in reason else {}
     log.warning("command ignored", command=command, reason=reason, **cure)
+
+
+def _log_capture(player: Contestant) -> None:
+    log.info("capture", player=player.name, team=TEAMS[player.team])
 
 
 def _log_kill(victim: Contestant, killer: Contestant | None, damage_type: str) -> None:

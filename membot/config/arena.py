@@ -4,7 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from mapdata.games import Game
 from membot.config.fields import (
+    AnyCase,
     ListeningPort,
     Names,
     Password,
@@ -15,9 +17,14 @@ from membot.config.fields import (
     flag,
 )
 
+GameName = Annotated[Game, AnyCase, flag("GAME", "`deathmatch`, `team-deathmatch` or `capture-the-flag`.")]
+
 
 class ArenaConfig(Section):
-    map: Annotated[Text | None, flag("MAP", "The first map: a bundled name or a map file.", "DM-Courtyard")] = None
+    game: GameName = "deathmatch"
+    map: Annotated[
+        Text | None, flag("MAP", "The first map: a bundled name or a map file.", "DM-Courtyard, or CTF-Crossing")
+    ] = None
     host: Annotated[Text, flag("ADDRESS", "The address to listen on.")] = "127.0.0.1"
     port: Annotated[ListeningPort, flag("N", "The bot port; 0 takes any free one.")] = 3000
     control_port: Annotated[ListeningPort, flag("N", "The control port; 0 takes any free one.")] = 3001

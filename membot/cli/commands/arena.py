@@ -5,7 +5,7 @@ from membot.config.schema import Config
 
 
 def arena(config: Config) -> None:
-    """Serve a deathmatch that speaks GameBots2004, until Ctrl-C."""
+    """Serve a game that speaks GameBots2004, until Ctrl-C."""
     from membot.hosting import build_server
 
     server = build_server(config)
