@@ -22,7 +22,7 @@ class CoarseField:
 
     def __init__(self, kept: Sequence[int], actions: int, vigilance: float, forgetting: Forgetting) -> None:
         self._kept, self._vigilance = list(kept), float(vigilance)
-        self._categories = Categories(Channel(len(kept), rho=vigilance, name="state"), forgetting)
+        self._categories = Categories(Channel(len(kept) or 1, rho=vigilance, name="state"), forgetting)
         self.parents: NDArray[np.int64] = np.zeros(0, np.int64)  # for each fine category, the one that it lies under
         self.levels: Floats = np.zeros(0)
         self.edges: Floats = np.zeros((0, actions))
@@ -42,12 +42,12 @@ class CoarseField:
         self.parents[fine] = parent
 
     def _narrowed(self, point: Point) -> Point:
-        return tuple([point[position] for position in self._kept])
+        return tuple([point[position] for position in self._kept]) or (0.0,)  # with no feature, all are alike
 
     def span(self, category: int, size: int) -> Span:
         """Over all `size` features: one that this field does not see runs from 0 to 1."""
         low, high = [0.0] * size, [1.0] * size
-        for position, *ends in zip(self._kept, *self._categories.span(category), strict=True):
+        for position, *ends in zip(self._kept, *self._categories.span(category), strict=False):
             low[position], high[position] = ends
         return Span(tuple(low), tuple(high))
 

@@ -82,7 +82,7 @@ class ReplayFalcon(RuleMemory):
         features = entry if isinstance(entry, list | tuple) else [entry]
         names, size = list(self.feature_names.definitions or ()), self.feature_names.size
         known: dict[object, int] = {each: k for listed in (names, range(size)) for k, each in enumerate(listed)}
-        if not features or any(each not in known for each in features):
+        if any(each not in known for each in features):
             raise ValueError(f"coarse must list some of the features {names or list(range(size))}, not {entry!r}")
         return list(dict.fromkeys(known[each] for each in features))
 
