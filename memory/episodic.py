@@ -85,11 +85,11 @@ class EpisodicMemory:
                 self.close()
         finally:
             self._open.append(node)
-        if self._ahead and self.semantic:
-            unseen, self._shown = self._open[self._shown :], len(self._open)
-            for each in map(self.events.unpack, self.events.packed(unseen)):
-                for listener in self.semantic:
-                    listener.observe(each)
+        while self._ahead and self.semantic and self._shown < len(self._open):  # more than once after a restore
+            unseen = self.events.read(self._open[self._shown])
+            self._shown += 1
+            for listener in self.semantic:
+                listener.observe(unseen)
 
     def close(self, reward: float = 0.0) -> int | None:
         """End the open episode, consolidate it and return its number; None if it has no events.

@@ -12,6 +12,8 @@ Event = tuple[float, ...]
 CueEvent = Sequence[float | None]
 """An event in which None stands for any value."""
 
+_MINUS_ZERO = struct.pack("d", -0.0)
+
 
 class EventLayer:
     """One node for each distinct event. A node lives as long as some episode holds it."""
@@ -26,6 +28,7 @@ class EventLayer:
         self._holders: list[int] = []
         self._free: list[int] = []
         self._columns: Floats = np.empty((len(self.fields), 0))  # spare columns follow the nodes'
+        self._unwritten: list[int] = []  # new nodes, whose columns are written together when next read
 
     def __len__(self) -> int:
         return len(self._nodes)
@@ -33,7 +36,13 @@ class EventLayer:
     @property
     def columns(self) -> Floats:
         """One row a field and one column a node. A free node's column keeps its last event."""
-        return self._columns[:, : len(self._packed)]
+        size = len(self._packed)
+        if size > self._columns.shape[1]:
+            self._columns = np.pad(self._columns, ((0, 0), (0, size + size // 2 - self._columns.shape[1])))
+        if nodes := self._unwritten:
+            self._unwritten = []
+            self._columns[:, nodes] = np.frombuffer(b"".join(self.packed(nodes))).reshape(len(nodes), -1).T
+        return self._columns[:, :size]
 
     def hold(self, event: Sequence[float]) -> int:
         """The event's node, recruited if the event is new. Every hold is undone by one release."""
@@ -47,9 +56,7 @@ class EventLayer:
                 node = len(self._packed)
                 self._packed.append(packed)
                 self._holders.append(0)
-                if node == self._columns.shape[1]:
-                    self._columns = np.pad(self._columns, ((0, 0), (0, node // 2 + 64)))
-            self._columns[:, node] = np.frombuffer(packed)
+            self._unwritten.append(node)
             self._nodes[packed] = node
         self._holders[node] += 1
         return node
@@ -60,6 +67,9 @@ class EventLayer:
             if not self._holders[node]:
                 del self._nodes[self._packed[node]]
                 self._free.append(node)
+
+    def read(self, node: int) -> Event:
+        return struct.unpack(self._format, self._packed[node])
 
     def packed(self, nodes: Iterable[int]) -> list[bytes]:
         """The events of these nodes in a form that outlasts the nodes, for `unpack`."""
@@ -78,17 +88,20 @@ class EventLayer:
         if len(given) == len(self.fields):
             node = self._nodes.get(self._pack(list(given.values())))
             return [] if node is None else [node]
-        nodes = np.arange(len(self._packed))
+        nodes, columns = np.arange(len(self._packed)), self.columns
         for k, value in given.items():
-            nodes = nodes[self._columns[k, nodes] == value]
+            nodes = nodes[columns[k, nodes] == value]
         return [node for node in nodes.tolist() if self._holders[node]]
 
     def _pack(self, event: Sequence[float]) -> bytes:
         try:
-            values = [value + 0.0 for value in event]  # turns -0.0 into 0.0, which packs differently
-            if math.isfinite(sum(values)):
-                return struct.pack(self._format, *values)
-        except (TypeError, OverflowError, struct.error):
+            values = tuple(event)
+            packed = struct.pack(self._format, *values)
+            if _MINUS_ZERO in packed:  # it equals 0.0, but packs differently
+                packed = struct.pack(self._format, *[value + 0.0 for value in values])
+            if math.isfinite(math.fsum(values)):
+                return packed
+        except (TypeError, ValueError, OverflowError, struct.error):
             pass
         if hasattr(event, "__len__") and len(event) == len(self.fields):
             for field, value in zip(self.fields, event, strict=True):
