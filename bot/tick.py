@@ -1,5 +1,6 @@
 """The typed view of one moment that a bot decides on, and the event that it learns from."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -49,6 +50,8 @@ class Tick:
     messages: Sequence[Message]  # all since the last tick, but for UPD and what `batch` holds; see Observer.observe
     enemies: Sequence[Enemy]  # all in sight
     sight: Sight
+    since_contact: float = math.inf  # since an enemy was last in sight or died; our own death does not reset it
+    enemy_died: bool = False  # that moment was its death
 
     @property
     def players(self) -> list[m.Player]:

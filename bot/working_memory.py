@@ -56,6 +56,7 @@ class WorkingMemory:
         self._tally = _Tally()
         self._last_alive: tuple[Tick, AnyBehaviour | None] | None = None
         self._messages: list[Message] = []
+        self._contact_at, self._enemy_died = -math.inf, False
         self._restarting = False
         self._hurt_at = self._fired_at = self._item_review = -math.inf
         self._gun: Gun | None = None
@@ -126,6 +127,8 @@ class WorkingMemory:
         if won and ours and all(hit.id != kill.id for hit in tally.hits):
             # The killing blow on a human or a built-in bot sends no HIT.
             tally.unreported_damage += max(FULL_HEALTH - enemies.wounds(kill.id), 0)
+        if enemies.is_enemy(kill.id):
+            self._contact_at, self._enemy_died = self._time, True
         enemies.bury(kill.id)
         tally.kills += won
         return int(won)
@@ -139,6 +142,8 @@ class WorkingMemory:
         self.items.observe(batch, self.inventory.weapons)
         self.enemies.observe(batch, me)
         inventory, enemy = self.inventory, self.enemies.target
+        if enemy:
+            self._contact_at, self._enemy_died = now, False
         inventory.hold(me.weapon)
         inventory.count(me.weapon, me.primary_ammo, me.secondary_ammo)
         tick = Tick(
@@ -165,6 +170,8 @@ class WorkingMemory:
             messages=() if late else self._messages,
             enemies=self.enemies.in_sight,
             sight=self.sight,
+            since_contact=now - self._contact_at,
+            enemy_died=self._enemy_died,
         )
         if not late:
             self._messages = []

@@ -213,3 +213,12 @@ def test_an_observer_gets_the_players_events_without_acting():
     assert [(event.behaviour, event.dealt, event.outcome) for event in events] == [(Behaviour.ESCAPE, 7, -1)]
     assert (observer.tick, observer.causes, observer.bot.trials_ended) == (None, [wire.BULLET], 1)
     assert (observer.dealt, observer.taken) == (7, 100)
+
+
+def test_the_time_since_contact_outlasts_deaths():
+    match, seen = Match(Told([])), []
+    for events, players in ([], []), ([], [plr()]), ([wire.die(), *wire.SPAWN], []), ([wire.kil()], []), ([], [plr()]):
+        match.hear(*events)
+        match.batch(*players)
+        seen.append((match.tick.since_contact, match.tick.enemy_died))
+    assert seen == [(math.inf, False), (0, False), (0.25, False), (0.25, True), (0, False)]
