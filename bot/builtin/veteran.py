@@ -17,17 +17,19 @@ from mapdata.body import RADIUS, RUN_SPEED
 from mapdata.catalogue import Pickup, PickupKind
 
 _DODGE_SECONDS = (0.15, 0.8)  # before a projectile's arrival: sooner is too late, and later it may miss anyway
-_DODGE_MISS = 220.0
-_CLUE_SECONDS = 4.0  # for which a sign of the enemy says where it is
+_DODGE_MISS = 170.0
+_CLUE_SECONDS = 3.0  # for which a sign of the enemy says where it is
+_USUAL_FIRST_SIGHT = 1200.0  # an enemy that is farther will have come this near when it appears
 _OWN_PICKUP = 250.0  # the sound of an item taken this near is the bot's own doing
-_LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 2.0, 0.3  # for an item to come back; one who stands still is easy to hit
-_PICKUP_SECONDS = 1.0  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
-_ENEMY_FIRST = 0.5  # the chance of getting an item to which the enemy is nearer
-_WORTH_LEAVING_A_FIGHT = 0.03  # a second
+_LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 1.0, 0.3  # for an item to come back; one who stands still is easy to hit
+_PICKUP_SECONDS = 0.6  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
+_ENEMY_FIRST = 0.4  # the chance of getting an item to which the enemy is nearer
+_KEEP_ITEM = 1.4  # the item already made for counts as this much better, so that the bot does not dither
 # An item's worth is the log of the factor by which it raises strength: damage a second, times health and armour.
 _AMPLIFIER_WORTH = 0.6
 _AMMUNITION_WORTH = 0.15  # for the best weapon, when it runs short
-_DENIAL_WORTH = 0.04  # of keeping a good weapon from the enemy
+_DENIAL_WORTH = 0.02  # of keeping a good weapon from the enemy
+_WEAPON_WEIGHT = 2.0  # a better weapon lasts for the whole life, unlike health
 _GOOD_POWER, _MOD_POWER = 35.0, 15.0
 _USUAL_BANDS = (1, 2, 3, 4)
 _POWER = {
@@ -50,13 +52,11 @@ class Veteran(Bot):
 
     def decide(self, tick: Tick) -> Decision:
         enemy = self._locate_enemy(tick)
-        item, rate = self._choose_item(tick, enemy)
-        if tick.enemy and rate < _WORTH_LEAVING_A_FIGHT:
-            behaviour, rule = Behaviour.ENGAGE, "no item is worth leaving the fight for"
-        elif item:
+        item = self._item = self._choose_item(tick, enemy)
+        if item:  # in a fight too, since the gun fires all the same
             behaviour, rule = Behaviour.COLLECT_ITEMS, f"best for the trip: {item.pickup.label}"
         else:
-            behaviour, rule = Behaviour.RUN_AROUND, "no item is worth a trip"
+            behaviour, rule = Behaviour.ENGAGE if tick.enemy else Behaviour.RUN_AROUND, "no item is worth a trip"
         gun = _choose_gun(tick, enemy)
         return Decision(behaviour, gun.gun, gun.explain(Why(rule)), item=item, dodge=_dodge(tick), face=enemy)
 
@@ -76,8 +76,8 @@ class Veteran(Bot):
                     self._clue, self._clue_at = shot.origin, now
         return self._clue if now - self._clue_at < _CLUE_SECONDS else None
 
-    def _choose_item(self, tick: Tick, enemy: Vec | None) -> tuple[KnownItem | None, float]:
-        """The item that adds the most a second, among those that are there or will be on arrival; and that rate."""
+    def _choose_item(self, tick: Tick, enemy: Vec | None) -> KnownItem | None:
+        """The item that adds the most a second, among those that are there or will be on arrival."""
         items, now = tick.items, tick.time
         power = max(_POWER.get(gun.weapon, _MOD_POWER) for gun in tick.guns)
         theirs = tick.navigator.distances(enemy) if enemy else {}
@@ -99,8 +99,7 @@ class Veteran(Bot):
 
         if self._item:
             items.visit(self._item, tick.location, now)
-        self._item, best = items.best(rate, now, self._item, missing_too=True)
-        return self._item, best
+        return items.best(rate, now, self._item, _KEEP_ITEM, missing_too=True)[0]
 
 
 def _worth(pickup: Pickup, tick: Tick, power: float) -> float:
@@ -123,12 +122,14 @@ def _weapon_worth(weapon: str, whole: bool, tick: Tick, power: float) -> float:
     its_power = _POWER.get(weapon, _MOD_POWER)
     denial = _DENIAL_WORTH * (its_power / _GOOD_POWER) ** 2
     if all(gun.weapon != weapon for gun in tick.guns):
-        return max(math.log(its_power / power), 0) + 1.5 * denial
+        return _WEAPON_WEIGHT * max(math.log(its_power / power), 0) + 1.5 * denial
     return whole * denial + _AMMUNITION_WORTH * (its_power >= power and tick.inventory.short_of(weapon))
 
 
 def _choose_gun(tick: Tick, enemy: Vec | None) -> Selection:
-    distance = min(math.dist(enemy, tick.location), 1200) if enemy and not tick.enemy else fighting_distance(tick)
+    distance = fighting_distance(tick)
+    if enemy and not tick.enemy:
+        distance = min(math.dist(enemy, tick.location), _USUAL_FIRST_SIGHT)
     band = bisect(BANDS, distance)
     values = {gun: DAMAGE_PER_SECOND[gun][band] if gun in DAMAGE_PER_SECOND else _MOD_POWER for gun in tick.guns}
     return select_best(values, tick, "table")
