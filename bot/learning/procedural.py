@@ -9,7 +9,7 @@ from bot.knowledge import Entries, Rule
 from bot.learning.parts import Learner
 from bot.learning.state import State, StateCoding
 from bot.learning.steps import Step, Steps
-from bot.tick import FULL_HEALTH, Event, Tick
+from bot.tick import FULL_HEALTH, NEW_WEAPON_REWARD, Event, Tick
 from memory import Choice, FalconSettings, Memory, TDFalcon
 from memory.procedural import ReplayFalcon, ReplaySettings
 
@@ -37,8 +37,14 @@ def all_gains(event: Event) -> float:
 
 
 def gains_but_outcome(event: Event) -> float:
-    """A kill or a death follows from damage, which counts already, and would add little but noise."""
-    return event.reward - event.outcome
+    """A hundredth for each point of damage, health or armour, and one for a new weapon, whichever it is.
+
+    A kill or a death follows from damage, so it would add little but noise. A weapon serves long after the discount
+    has run out, so it is paid for at once.
+    """
+    before, after = event.before, event.after or event.before
+    new_weapon = bool(event.picked_up) and len(after.guns) > len(before.guns)
+    return event.reward - event.outcome + (1 - NEW_WEAPON_REWARD) * new_weapon
 
 
 def kills(event: Event) -> float:
@@ -63,6 +69,7 @@ class Procedural(Learner):
         else:
             self.memory = TDFalcon(*names, settings)
         self._reward = reward
+        self._described: dict[tuple[State, State], str] = {}
         self._steps = Steps(coding, reward.of, reward.final, self._learn_step)
 
     @property
@@ -94,11 +101,16 @@ class Procedural(Learner):
         fine, coarse = self.memory.grounds(cue, choice)
         if (rule := fine or coarse) is None:
             return Why("chance: no rule covers this yet", exploring=True)
-        describe, evidence = self.coding.describe, f"{rule.visits} step{'s' * (rule.visits > 1)}"
+        describe, evidence = self._describe, f"{rule.visits} step{'s' * (rule.visits > 1)}"
         if fine and coarse and coarse.visits > fine.visits:
-            evidence += f"; {coarse.visits} for: {describe(coarse.low, coarse.high)}"
+            evidence += f"; {coarse.visits} for IF {describe(coarse.low, coarse.high)}"
         text = f"IF {describe(rule.low, rule.high)} THEN {self.coding.behaviours[choice.action].label} ({evidence})"
         return Why(text, round(choice.value, 3), choice.explored)
+
+    def _describe(self, low: State, high: State) -> str:
+        if (low, high) not in self._described:  # features have few levels, so there are few ranges
+            self._described[low, high] = self.coding.describe(low, high)
+        return self._described[low, high]
 
     def learn(self, event: Event) -> None:
         self._steps.add(event)

@@ -97,10 +97,10 @@ class StateCoding:
         return {feature.name: feature.definition for feature in self.features}
 
     @property
-    def coarse_names(self) -> list[list[str]] | None:
-        """The features of each field of coarse rules. None, for a field each, if this coding has none of `coarse`."""
+    def coarse_names(self) -> list[list[str]]:
+        """The features of each field of coarse rules: none, for what holds in any state, and those of `coarse`."""
         names = [feature.name for feature in self.coarse if feature in self.features]
-        return [names] if names else None
+        return [[], names] if names else [[]]
 
     @property
     def behaviour_names(self) -> list[str]:
@@ -112,7 +112,8 @@ class StateCoding:
 
     def cue(self, tick: Tick) -> State:
         """The values of all the features: what procedural memory is given."""
-        return *self.state(tick), *[feature.read(tick) for feature in self.unwatched]
+        state = self.state(tick)
+        return (*state, *[feature.read(tick) for feature in self.unwatched]) if self.unwatched else state
 
     def allowed(self, tick: Tick) -> tuple[AnyBehaviour, ...]:
         if tick.threatened:

@@ -13,7 +13,6 @@ from memory.forgetting import Forgetting
 from memory.names import Arrangement
 from memory.procedural.categories import Categories, Point
 
-PRIOR = 1.0  # in steps: how firmly a coarse level or edge is held to 0
 LARGEST_VALUE = 1e150
 
 
@@ -51,21 +50,24 @@ class CoarseField:
             low[position], high[position] = ends
         return Span(tuple(low), tuple(high))
 
-    def fit_levels(self, weights: Floats, residuals: Floats) -> Floats:
-        """Take up what the fine categories' levels leave unexplained, and return the change for each of them."""
+    def fit_levels(self, weights: Floats, residuals: Floats, prior: float) -> Floats:
+        """Take up what the fine categories' levels leave unexplained, and return the change for each of them.
+
+        A level is held toward 0 with the weight of `prior` steps.
+        """
         weight, residual = (np.bincount(self.parents, each, len(self.levels)) for each in (weights, residuals))
-        change = (residual - PRIOR * self.levels) / (weight + PRIOR)
+        change = (residual - prior * self.levels) / (weight + prior)
         self.levels = self.levels + change
         return change.take(self.parents)
 
-    def fit_edges(self, weights: Floats, residuals: Floats) -> Floats:
+    def fit_edges(self, weights: Floats, residuals: Floats, prior: float) -> Floats:
         """Likewise for the fine rules' edges."""
         shape = self.edges.shape
         rules = (self.parents[:, None] * shape[1] + np.arange(shape[1])).ravel()
         weight, residual = (
             np.bincount(rules, each.ravel(), self.edges.size).reshape(shape) for each in (weights, residuals)
         )
-        change: Floats = (residual - PRIOR * self.edges) / (weight + PRIOR)
+        change: Floats = (residual - prior * self.edges) / (weight + prior)
         self.edges, self.weights = self.edges + change, weight.astype(float)
         return change.take(self.parents, axis=0)
 

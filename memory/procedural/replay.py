@@ -33,10 +33,10 @@ class ReplaySettings:
     discount: Annotated[float, "Of later rewards: a game second in a bot, otherwise a step."] = 0.9
     state_vigilance: Annotated[float, "How alike the states of one fine rule must be, from 0 to 1."] = 0.9
     coarse_vigilance: Annotated[float, "Likewise for a coarse rule, in the features that it looks at."] = 0.7
-    borrow: Annotated[float, "How many steps of a fine rule's own its coarse rule counts for."] = 40.0
-    exploration: Annotated[float, "In choosing, each value gets noise of this many standard errors."] = 0.5
+    borrow: Annotated[float, "What a rule borrows from coarser ones counts as so many steps."] = 40.0
+    exploration: Annotated[float, "In choosing, each value gets noise of this many standard errors."] = 0.35
     steps: Annotated[int, "How many of the latest steps are replayed. Older ones stay in their rules' means."] = 2048
-    replay_every: Annotated[int, "The steps from one replay to the next. The end of a trial brings one too."] = 8
+    replay_every: Annotated[int, "The steps from one replay to the next. The end of a trial brings one too."] = 4
     forgetting: Forgetting = Forgetting(capacity=2048)  # noqa: RUF009 (frozen)
 
     def __post_init__(self) -> None:
@@ -56,8 +56,9 @@ class ReplaySettings:
 class ReplayFalcon(RuleMemory):
     """Learns which action to take in a state of values in [0, 1]. It is called as a TDFalcon is.
 
-    Each entry of `coarse` makes a field of coarse rules: it is a feature's name or position, or a list of those. By
-    default each feature has a field. A fine rule borrows the sum of what its coarse rules say.
+    Each entry of `coarse` makes a field of coarse rules: it is a feature's name or position, or a list of those. An
+    empty list gives rules for any state. By default each feature has a field. A fine rule borrows the sum of what its
+    coarse rules say.
     """
 
     def __init__(

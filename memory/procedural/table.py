@@ -13,15 +13,15 @@ from memory.procedural.categories import Point
 from memory.procedural.coarse import LARGEST_VALUE, CoarseField, longer
 from memory.procedural.steps import Step, StoredSteps
 
-LEVEL_PRIOR = 4.0  # in steps: how firmly a state's level is held to its coarse categories'
+_LEAST_BORROWED = 1e-6  # so that a rule with no steps has a value
 
 
 class RuleTable:
     """One row a fine category and one column an action.
 
-    A rule's value is its state's level, plus the action's edge over that level. The edge is the mean over the rule's
-    own steps and `borrow` more, which have the sum of its coarse rules' edges. Each later step of a rule takes the
-    share `rate` from the weight of its earlier ones.
+    A rule's value is its state's level, plus the action's edge over that level. Each is a mean over its own steps
+    and `borrow` more, which have the sum of the coarse rules' levels or edges; those are held toward 0 in the same
+    way. Each later step of a rule takes the share `rate` from the weight of its earlier ones.
     """
 
     def __init__(self, fields: Sequence[CoarseField], actions: int, rate: float, borrow: float) -> None:
@@ -91,15 +91,16 @@ class RuleTable:
         weights, sums = self._evidence(steps)
         field, ones = self.fields[self._replays % len(self.fields)], np.ones(self._actions)
         self._replays += 1
+        borrow = max(self._borrow, _LEAST_BORROWED)
         levels: Floats = sum(each.levels.take(each.parents) for each in self.fields)  # type: ignore[assignment]
         edges: Floats = sum(each.edges.take(each.parents, axis=0) for each in self.fields)  # type: ignore[assignment]
         # Net of the edges, a state's level does not depend on which actions were tried in it.
         state_weights, state_sums = weights.dot(ones), (sums - weights * edges).dot(ones)
-        levels += field.fit_levels(state_weights, state_sums - state_weights * levels)
-        levels = ((state_sums + LEVEL_PRIOR * levels) / (state_weights + LEVEL_PRIOR))[:, None]
+        levels += field.fit_levels(state_weights, state_sums - state_weights * levels, borrow)
+        levels = ((state_sums + borrow * levels) / (state_weights + borrow))[:, None]
         residuals = sums - weights * levels
-        edges += field.fit_edges(weights, residuals - weights * edges)
-        self.values = levels + (residuals + self._borrow * edges) / np.maximum(weights + self._borrow, 1)
+        edges += field.fit_edges(weights, residuals - weights * edges, borrow)
+        self.values = levels + (residuals + borrow * edges) / (weights + borrow)
 
     def _evidence(self, steps: StoredSteps) -> tuple[Floats, Floats]:
         """Each rule's weight and its weighted sum of targets. Also measures their spread."""
