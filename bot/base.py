@@ -42,9 +42,11 @@ class Bot:
         """What has been learned, as JSON data for `membot memory` and reports. Every key is optional.
 
         rules: [{"if": text, "then": text, "value": float, "visits": int}]
+        policy: [{"if": text, "then": text, "visits": int}], what it does in each state
         weapons: [{"weapon": label, "low": distance, "high": distance, "value": damage a second, "seconds": of fire}]
         episodes: [{"events": int, "seconds": float, "outcome": int, "summary": text}]
         changes: [{"trial": trials ended before it, "what": text}]
+        findings: [{"about": "items", "enemy" or another topic, "text": text, "evidence": int}]
         facts: [text]
         """
         return {}
