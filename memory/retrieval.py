@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from memory.art import MATCH_TOLERANCE
 from memory.checks import Floats, number
 from memory.matching import Matcher
-from memory.tape import GAP, Ints, Tape
+from memory.tape import GAP, Tape
 
 Cue = Sequence[Mapping[int, float]]
 """For each event of a cue, the values that it gives, by the positions of their fields."""
 
 _STEPS = 10**9  # scores are whole numbers of these, so that equal sums tie exactly
 _CLOSE = 0.04  # each such loss of match divides what an event counts for by e
+_UNBROKEN = 0.3  # an event counts this much more when it directly follows the last one taken
 
 
 class Retrieved(NamedTuple):
@@ -32,7 +33,8 @@ class GradedSubsequence:
 
     An event's match is the mean over its fields, and must reach `event_vigilance`. The episode's match is the mean over
     the cue, and must reach `vigilance`. Among the episodes that pass, one close event counts for more than several
-    rough ones, which any long episode has. Ties are settled as in `CommonSubsequence`.
+    rough ones, which any long episode has, and an unbroken run for more than a broken one. A tie goes to the shorter,
+    then to the newer.
     """
 
     vigilance: float = 0.0
@@ -46,13 +48,13 @@ class GradedSubsequence:
         if all(matcher.events.equal(event) for event in cue) and (exact := CommonSubsequence(1).search(matcher, cue)):
             return exact  # nothing can match better, and this is much quicker
         tape = matcher.tape
-        matches, choices = _Alignment(tape, len(cue)), _Alignment(tape, len(cue))
+        matches, choices = _Alignment(tape, len(cue)), _Alignment(tape, len(cue), _UNBROKEN)
         for event in cue:
             match = matcher.overall(event)
             resonates = match >= self.event_vigilance - MATCH_TOLERANCE  # eq. 3
             matches.add(match * resonates)
             choices.add(np.exp((match - 1) / _CLOSE) * (resonates & (match > 0)))
-        means = matches.means()
+        means = matches.totals() / len(cue)
         passing = (means > 0) & (means >= self.vigilance - MATCH_TOLERANCE)
         best = np.lexsort((-tape.lengths, choices.totals(), passing))[-1]
         return Retrieved(tape.episodes[best], float(means[best])) if passing[best] else None
@@ -65,28 +67,21 @@ class _Alignment:
     episode starts above all those before it, so that a running maximum never carries over.
     """
 
-    def __init__(self, tape: Tape, events: int) -> None:
-        self._tape, self._events = tape, events
-        self._floors = np.arange(len(tape.episodes)) * (events + 1) * self._full
+    def __init__(self, tape: Tape, events: int, unbroken: float = 0.0) -> None:
+        self._tape, self._unbroken = tape, unbroken
+        self._floors = np.arange(len(tape.episodes)) * round((events + 1) * (1 + unbroken) * _STEPS)
         self._best = np.repeat(self._floors, tape.lengths + 1)
-        self._ending = np.full_like(self._best, -1)  # the best with the last event so far taken here, or -1
-
-    @property
-    def _full(self) -> int:
-        return _STEPS * self._events
+        self._ending = np.full_like(self._best, -_STEPS)  # the best with the last event so far taken here, if it can be
 
     def add(self, scores: Floats) -> None:
         """The next event of the cue, with its score from 0 to 1 at each position."""
-        gains = np.rint(scores[:-1] * _STEPS).astype(np.int64) * self._events
-        before = np.maximum(self._best[:-1], self._ending[:-1] + 1)  # unbroken pairs never add up to a step
-        self._ending[1:] = np.where(gains, before + gains, -1)
+        gains = np.rint(scores[:-1] * _STEPS).astype(np.int64)
+        before = np.maximum(self._best[:-1], self._ending[:-1] + (gains * self._unbroken).astype(np.int64))
+        self._ending[1:] = np.where(gains, before + gains, -_STEPS)
         self._best = np.maximum.accumulate(np.maximum(self._best, self._ending))
 
-    def totals(self) -> Ints:
-        return self._best[self._tape.gaps] - self._floors
-
-    def means(self) -> Floats:
-        return np.asarray(self.totals() // self._events / self._full)
+    def totals(self) -> Floats:
+        return np.asarray((self._best[self._tape.gaps] - self._floors) / _STEPS)
 
 
 @dataclass(frozen=True)
