@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import lru_cache
-from typing import Any, Generic, NamedTuple, TypeVar
+from functools import cache, lru_cache
+from typing import Any, Generic, TypeVar
 
 import msgspec
+from msgspec.structs import astuple
 
 from gamebots_client import commands, messages
 from gamebots_client.forms import layout
@@ -19,24 +20,26 @@ _SHAPES_PER_WORD = 4
 _MOST_KEYS_IN_SHAPE = 32  # longer lines come only in the handshake, and are not worth a pattern
 _MOST_LINES_REMEMBERED = 4096
 _LONGEST_LINE_REMEMBERED = 500
-_RECURRING_WORDS = {"NAV", "INV"}  # batch after batch repeats these to the letter
+_RECURRING_WORDS = {"NAV", "INV", "MOV", "PLS"}  # batch after batch repeats these to the letter
 
 
 def encode(item: Message | Command) -> str:
     """The wire line, without its end. Braces and line ends are dropped from text, so text stays text."""
-    line, keys = layout(type(item))
-    for key, (name, form) in keys.items():
-        if (value := getattr(item, name)) is not None:
-            line += f" {{{key} {form.write(value)}}}"
+    line, writers = _writers(type(item))
+    for value, (opening, write) in zip(astuple(item), writers):  # noqa: B905 (as many of each, and the check is slow)
+        if value is not None:
+            line = f"{line}{opening}{write(value)}}}"
     return line
 
 
-class _Shape(NamedTuple):
-    """A short cut for lines with one sequence of keys: rewrite them as JSON, which msgspec reads in C."""
+@cache
+def _writers(kind: type[Message | Command]) -> tuple[str, list[tuple[str, Callable[[Any], str]]]]:
+    word, fields = layout(kind)
+    return word, [(f" {{{key} ", form.write) for key, (_, form) in fields.items()]
 
-    match: Callable[[str], re.Match[str] | None]
-    template: str
-    read: Callable[[str], Any]
+
+_Shape = tuple[Callable[[str], re.Match[str] | None], str, Callable[[str], Any]]
+"""A short cut for lines with one sequence of keys: a pattern, the JSON that its groups make, and its reader."""
 
 
 @lru_cache(maxsize=512)
@@ -44,7 +47,7 @@ def _shape(kind: type[Message | Command], keys: tuple[str, ...]) -> _Shape:
     word, fields = layout(kind)
     pattern = word + "".join(rf" *+\{{{key} {fields[key][1].usual}\}}" for key in keys) + " *"
     template = "{" + ",".join(f'"{key}":{fields[key][1].json}' for key in keys) + "}"
-    return _Shape(re.compile(pattern).fullmatch, template, msgspec.json.Decoder(kind, strict=False).decode)
+    return re.compile(pattern).fullmatch, template, msgspec.json.Decoder(kind, strict=False).decode
 
 
 def _count(counter: Counter[str], name: str) -> None:
@@ -71,17 +74,16 @@ class _Decoder(Generic[Line]):
 
     def decode(self, line: str) -> Line | None:
         """The typed line, or None if it is blank, broken or of an unknown kind."""
+        if known := self._remembered.get(line):
+            return known
         word = line.partition(" ")[0]
-        recurs = word in _RECURRING_WORDS
-        if recurs and line in self._remembered:
-            return self._remembered[line]
         for match, template, read in self._shapes.get(word, ()):
             if found := match(line):
                 try:
                     decoded: Line = read(template % found.groups(""))
                 except msgspec.DecodeError:
                     break
-                if recurs and len(line) <= _LONGEST_LINE_REMEMBERED:
+                if word in _RECURRING_WORDS and len(line) <= _LONGEST_LINE_REMEMBERED:
                     if len(self._remembered) >= _MOST_LINES_REMEMBERED:
                         self._remembered.clear()
                     self._remembered[line] = decoded

@@ -1,7 +1,7 @@
 """How each kind of value is read from the wire and written to it."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, get_type_hints
 
 from gamebots_client.wire import Command, Message, Ref, Rot, Vec
@@ -43,17 +43,18 @@ def _read_ref(text: str) -> str:
     return "" if text == "None" else text
 
 
+@lru_cache(maxsize=256)  # the same few ids come again and again
 def _write_ref(ref: str) -> str:
     return ref.translate(_UNSENDABLE) or "None"
 
 
+@lru_cache(maxsize=256)
 def _write_text(text: str) -> str:
     return text.translate(_UNSENDABLE).encode("ascii", "replace").decode()
 
 
 def _write_vec(vec: Vec) -> str:
-    x, y, z = vec
-    return f"{x:.2f},{y:.2f},{z:.2f}"
+    return "%.2f,%.2f,%.2f" % tuple(vec)  # noqa: UP031 (the quickest way)
 
 
 def _write_rot(rot: Rot) -> str:

@@ -1,5 +1,6 @@
 """One bot's side of the protocol, with no I/O: lines in; the export, whole batches and events out."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from gamebots_client import commands
@@ -37,6 +38,7 @@ _BATCH_FIELDS: dict[type[Message], str] = {
     m.PickupNoise: "pickup_noises",
     m.Score: "scores",
 }
+_BATCH_WORDS = {f"{kind.__struct_config__.tag} ": name for kind, name in _BATCH_FIELDS.items()}
 
 
 class Session:
@@ -61,6 +63,19 @@ class Session:
     def reset(self) -> None:
         """Forgets the last connection."""
         self.handshake, self._batch, self.bot_id = Handshake(self._password), None, ""
+
+    def skim(self, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
+        """A short cut: receives the lines that only add to an open batch, and yields each other with its index.
+
+        Give each of those to `receive` before asking for the next.
+        """
+        decode = self.decoder.decode
+        for index, line in enumerate(lines):
+            if (name := _BATCH_WORDS.get(line[:4])) and self._batch:
+                if (message := decode(line)) and len(part := getattr(self._batch, name)) < MAX_BATCH_LINES:
+                    part.append(message)
+            else:
+                yield index, line
 
     def receive(self, line: str) -> Export | Batch | Message | None:
         """What this line completes: the export, a batch, or a message that stands by itself."""

@@ -129,7 +129,9 @@ def kill(match: Match, victim: Pawn, killer: Contestant | None, damage_type: str
     for other in match.players:
         if other is not player:
             details = (
-                (damage_type, *traits, False) if other.pawn and perception.can_see(match, other.pawn, victim) else ()
+                (damage_type, *traits, False)
+                if other.pawn and perception.can_see(match, other.pawn, other.pawn.view, victim)
+                else ()
             )
             other.out.append(encode(m.Killed(player.id, body_name, killer_id, *details)))
     if drops:

@@ -15,10 +15,11 @@ from arena.world.match import Match
 from arena.world.shots import Projectile, Source
 from gamebots_client import Vec
 from mapdata.angles import angles, heading
-from mapdata.body import GRAVITY, RADIUS
+from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS
 
 _CHORD_SECONDS = 0.15  # a chord strays under 3 units from a fall
 _WALL_GAP = 1.0
+_BODY_REACH = RADIUS + HALF_HEIGHT  # no part of a body is farther from its centre
 _MOST_LEGS_IN_A_STEP = 4
 _GRENADE_FUSE = 2.0
 _GLOB_REST, _GLOB_TOUCH_FUSE, _GLOB_DAMAGE_PER_LOAD = 2.25, 0.15, 19
@@ -105,15 +106,14 @@ def _plan_leg(match: Match, projectile: Projectile) -> None:
 
 
 def _touched(match: Match, projectile: Projectile, ray: Vec) -> tuple[float, Pawn] | None:
-    x, y, _ = start = projectile.location
-    margin = projectile.flight.radius
+    start, margin = projectile.location, projectile.flight.radius
     if margin > 5 and match.time - projectile.launched_at > _SHOCK_BALL_SWELLS_AFTER:
         margin *= 2
-    reach = RADIUS + margin + hypot(ray[0], ray[1])
+    reach = _BODY_REACH + 2 * margin + dist(ray, ZERO)
     nearest: tuple[float, Pawn] | None = None
     for pawn in match.pawns:
         centre = pawn.body.location
-        if pawn is not projectile.spares and hypot(centre[0] - x, centre[1] - y) <= reach:
+        if dist(centre, start) <= reach and pawn is not projectile.spares:
             fraction = meets_body(start, ray, centre, pawn.body.crouch, margin)
             if fraction is not None and (nearest is None or fraction < nearest[0]):
                 nearest = fraction, pawn

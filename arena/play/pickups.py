@@ -21,18 +21,19 @@ _THROW_SPEED, _THROW_SECONDS = 500.0, 0.5
 
 def collect(match: Match) -> None:
     """Give each item to a body that touches it; chance settles a tie."""
-    near, loose, now = match.items.near, match.items.loose, match.time
+    items, now = match.items, match.time
     touches = []
     for pawn in match.pawns:
         centre = pawn.body.location
-        for item in near(centre):
+        for item in items.near(centre):
             if item.appears_at <= now and dist(item.location, centre) < _FARTHEST_TOUCH and item.touches(centre):
                 touches.append((pawn, item))
-        for item in loose:
+        for item in items.loose:
             if dist(item.location, centre) < _FARTHEST_TOUCH and item.touches(centre):
                 touches.append((pawn, item))
-    if len(touches) > 1:
-        match.rng.shuffle(touches)
+    if not touches:
+        return
+    match.rng.shuffle(touches)
     for pawn, item in touches:
         if item.appears_at <= now and pawn.player.auto_pickup:
             take(match, pawn, item)

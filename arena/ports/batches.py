@@ -38,27 +38,24 @@ def rotation(pawn: Pawn) -> tuple[int, int, int]:
 
 def report(match: Match) -> None:
     """Send each batch and UPD that is due."""
-    due = match.time + INSTANT
+    now = match.time
+    due = now + INSTANT
     for pawn in match.pawns:
         player = pawn.player
-        if player.next_update <= due and player.synchronous:
-            _report(match, pawn)
-
-
-def _report(match: Match, pawn: Pawn) -> None:
-    player, body, now = pawn.player, pawn.body, match.time
-    (x, y, z), (vx, vy, vz) = body.location, body.velocity
-    place = "%.2f,%.2f,%s" % (x, y, _steady(z))
-    speed = "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy)
-    facing = "%d,%d,%d" % rotation(pawn) if pawn.pitch else f"0,{int(pawn.yaw)},0"
-    if player.next_batch <= now + INSTANT:
-        on_time = now - player.next_batch < STEP - INSTANT  # not so for the first batch of a life
-        player.next_batch = (player.next_batch if on_time else now) + player.vision_time
-        player.next_update = now
-        _batch(match, pawn, place, facing, speed)
-    next_update = player.next_update + player.vision_time / UPDATES_PER_BATCH
-    player.next_update = next_update if next_update < player.next_batch else player.next_batch
-    player.out.append(f"UPD {{Loc {place}}} {{Rot {facing}}} {{Vel {speed}}}")
+        if player.next_update > due or not player.synchronous:
+            continue
+        (x, y, z), (vx, vy, vz) = pawn.body.location, pawn.body.velocity
+        place = "%.2f,%.2f,%s" % (x, y, _steady(z))
+        speed = "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy)
+        facing = "%d,%d,%d" % rotation(pawn) if pawn.pitch else f"0,{int(pawn.yaw)},0"
+        if player.next_batch <= due:
+            on_time = now - player.next_batch < STEP - INSTANT  # not so for the first batch of a life
+            player.next_batch = (player.next_batch if on_time else now) + player.vision_time
+            player.next_update = now
+            _batch(match, pawn, place, facing, speed)
+        next_update = player.next_update + player.vision_time / UPDATES_PER_BATCH
+        player.next_update = next_update if next_update < player.next_batch else player.next_batch
+        player.out.append(f"UPD {{Loc {place}}} {{Rot {facing}}} {{Vel {speed}}}")
 
 
 def scores(match: Match) -> list[str]:
@@ -84,14 +81,18 @@ def _batch(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> Non
         out += scores(match)
     player.batches_since_scores += 1
     out.append(_self(match, pawn, place, facing, speed))
-    pawn.in_sight = [other for other in match.pawns if other is not pawn and perception.can_see(match, pawn, other)]
+    pawn.in_sight = in_sight = []
+    for other in match.pawns:
+        if other is not pawn and perception.can_see(match, pawn, view, other):
+            in_sight.append(other)
+            out.append(_player(other))
     pawn.looked_at = match.time
-    out += map(_player, pawn.in_sight)
     nav_points = _items(match, pawn, eye, view)
     if match.physics.movers:
-        nav_points += _movers(match, pawn)
-    if match.projectiles:
-        out += [_projectile(pawn, projectile) for projectile in perception.projectiles_in_view(match, eye, view)]
+        nav_points += _movers(match, pawn, eye, view)
+    for projectile in match.projectiles:
+        if perception.in_view(match, eye, view, projectile.location):
+            out.append(_projectile(pawn, projectile))
     if player.sees_nav_points:
         out += nav_points
     if match.flags:
@@ -146,21 +147,22 @@ def _items(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
     out, now, centre = pawn.player.out, match.time, pawn.body.location
     seen, spots = perception.items_in_view(match, eye, view), []
     for item in seen:
-        line, gone, there = item.lines
+        line, gone, there = item.lines or item.write_lines()
         if item.appears_at <= now:
             out.append(line)
         if item.point:
             spots.append(there if item.appears_at <= now else gone)
     for item in match.items.near(centre):
-        if item.point and item not in seen and dist(centre, item.location) <= SPOT_SENSE:
-            spots.append(item.lines.full_spot if item.appears_at <= now else item.lines.empty_spot)
+        if item.point and dist(centre, item.location) <= SPOT_SENSE and item not in seen:
+            _, gone, there = item.lines or item.write_lines()
+            spots.append(there if item.appears_at <= now else gone)
     for item in match.items.loose:
-        if item.appears_at <= now and perception.in_view(match, pawn, item.location):
-            out.append(item.lines.item)
+        if item.appears_at <= now and perception.in_view(match, eye, view, item.location):
+            out.append((item.lines or item.write_lines())[0])
     return spots
 
 
-def _movers(match: Match, pawn: Pawn) -> list[str]:
+def _movers(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
     """Send MOV for each mover in view, and return the NAV lines of lift centres."""
     centres = []
     px, py, pz = centre = pawn.body.location
@@ -169,13 +171,13 @@ def _movers(match: Match, pawn: Pawn) -> list[str]:
         point = match.level.graph.points[state.mover.point]
         dx, dy, dz = point.lift_offset or between(state.location, point.location)
         spot = x + dx, y + dy, z + dz
-        near = max(abs(x - px), abs(y - py), abs(z - pz)) < _MOVER_SENSE
+        near = abs(x - px) < _MOVER_SENSE and abs(y - py) < _MOVER_SENSE and abs(z - pz) < _MOVER_SENSE
         if state.mover.is_lift:
-            seen = perception.in_view(match, pawn, spot)
+            seen = perception.in_view(match, eye, view, spot)
             if seen or dist(centre, spot) <= _LIFT_CENTRE_SENSE:
                 centres.append(_encode(m.NavPoint(point.id, spot, True)))
         else:
-            seen = not near and perception.sees_door(match, pawn, spot, max(state.mover.half_size))
+            seen = not near and perception.sees_door(match, eye, view, spot, max(state.mover.half_size))
         if near or seen:
             pawn.player.out.append(_encode(mover_message(state, in_batch=True)))
     return centres

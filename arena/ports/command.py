@@ -50,19 +50,25 @@ class Command:
 
     def vector(self, key: str, fallback: tuple[str, str, str] = ("x", "y", "z")) -> Vec:
         if text := self._values.get(key):
-            if plain := _plain_vector(text):
-                return float(plain[1]), float(plain[2]), float(plain[3])
-            x, y, z = _three_parts(text)
-        else:
-            x, y, z = map(self.text, fallback)
+            return _to_vector(text)
+        x, y, z = map(self.text, fallback)
         return to_number(x), to_number(y), to_number(z)
 
     def given_vector(self, key: str) -> Vec | None:
-        return self.vector(key) if self._values.get(key) else None
+        text = self._values.get(key)
+        return _to_vector(text) if text else None
 
     def rotator(self, key: str) -> Vec:
         pitch, yaw, roll = self.vector(key, ("pitch", "yaw", "roll"))
         return int(pitch), int(yaw), int(roll)
+
+
+def _to_vector(text: str) -> Vec:
+    if plain := _plain_vector(text):
+        x, y, z = plain.groups()
+        return float(x), float(y), float(z)
+    x, y, z = _three_parts(text)
+    return to_number(x), to_number(y), to_number(z)
 
 
 def _odd_arguments(line: str) -> list[tuple[str, str]]:

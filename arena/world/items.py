@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from math import hypot, inf
 from random import Random
-from typing import NamedTuple
 
 from arena.equipment.weapons import WEAPONS
 from arena.rules import INSTANT
-from arena.world import item_sight
+from arena.world.item_sight import item_sight
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
 from mapdata.body import HALF_HEIGHT, RADIUS
@@ -38,13 +36,10 @@ def nominal_amount(pickup: Pickup) -> int:
     return 0 if pickup.kind is PickupKind.AMPLIFIER else pickup.amount
 
 
-class BatchLines(NamedTuple):
-    item: str
-    empty_spot: str  # its navigation point
-    full_spot: str
+BatchLines = tuple[str, str, str]  # INV, and the NAV of its spot when empty and when full
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Item:
     id: str
     pickup: Pickup
@@ -54,15 +49,15 @@ class Item:
     appears_at: float = 0.0
     fades_at: float = inf
     thrown: bool = False
+    lines: BatchLines | None = None  # once it has been seen
 
-    @cached_property
-    def lines(self) -> BatchLines:
+    def write_lines(self) -> BatchLines:
         gone, there = (encode(m.NavPoint(self.point or "", visible=True, item_spawned=s)) for s in (False, True))
-        return BatchLines(encode(self.message(in_batch=True)), gone, there)
+        self.lines = encode(self.message(in_batch=True)), gone, there
+        return self.lines
 
     def become(self, pickup: Pickup) -> None:
-        self.pickup = pickup
-        vars(self).pop("lines", None)
+        self.pickup, self.lines = pickup, None
 
     def message(self, *, in_batch: bool) -> m.Item:
         amount = self.rounds[0] if self.rounds else nominal_amount(self.pickup)
@@ -91,10 +86,7 @@ class Items:
             for column in range(int((x - reach) // _CELL), int((x + reach) // _CELL) + 1):
                 for row in range(int((y - reach) // _CELL), int((y + reach) // _CELL) + 1):
                     self._near.setdefault((column, row), []).append(item)
-        self.in_sight_of = {
-            cell: [(*self.placed[index].location, beams, self.placed[index]) for index, beams in found]
-            for cell, found in item_sight.candidates(level.space, tuple(i.location for i in self.placed)).items()
-        }
+        self.sight = item_sight(level.space, tuple(item.location for item in self.placed))
         self.reset(0.0)
 
     def near(self, centre: Vec) -> Sequence[Item]:

@@ -1,13 +1,11 @@
 """What a pawn can see and hear."""
 
-from math import cos, dist, hypot, inf, radians
+from math import cos, dist, inf, radians
 
-from arena.world import item_sight
 from arena.world.contestant import Pawn, Sound
-from arena.world.geometry import between, dot
+from arena.world.item_sight import verdict
 from arena.world.items import Item
 from arena.world.match import Match
-from arena.world.shots import Projectile
 from gamebots_client import Vec
 
 CONE_DEGREES = 85.0  # for everything but players
@@ -19,14 +17,21 @@ _HEARING = 2000.0
 
 
 def in_cone(pawn: Pawn, point: Vec) -> bool:
-    line = between(pawn.eye, point)
-    distance = hypot(*line)
-    return distance < _ALL_ROUND or dot(line, pawn.view) > _CONE_COSINE * distance
+    return _in_cone(pawn.eye, pawn.view, point)
 
 
-def in_view(match: Match, pawn: Pawn, point: Vec) -> bool:
-    eye = pawn.eye
-    return in_cone(pawn, point) and dist(eye, point) <= _ITEM_SIGHT and match.physics.clear(eye, point)
+def in_view(match: Match, eye: Vec, view: Vec, point: Vec) -> bool:
+    return _in_cone(eye, view, point) and dist(eye, point) <= _ITEM_SIGHT and match.physics.clear(eye, point)
+
+
+def _in_cone(eye: Vec, view: Vec, point: Vec) -> bool:
+    distance = dist(eye, point)
+    return distance < _ALL_ROUND or _ahead(eye, view, point) > _CONE_COSINE * distance
+
+
+def _ahead(start: Vec, view: Vec, point: Vec) -> float:
+    (sx, sy, sz), (vx, vy, vz), (x, y, z) = start, view, point
+    return (x - sx) * vx + (y - sy) * vy + (z - sz) * vz
 
 
 def has_line(match: Match, pawn: Pawn, other: Pawn) -> bool:
@@ -37,49 +42,37 @@ def has_line(match: Match, pawn: Pawn, other: Pawn) -> bool:
     return match.physics.clear(eye, other.eye) or match.physics.clear(eye, other.body.location)
 
 
-def can_see(match: Match, pawn: Pawn, other: Pawn) -> bool:
+def can_see(match: Match, pawn: Pawn, view: Vec, other: Pawn) -> bool:
+    """`view` is the pawn's own."""
     if other is not pawn.enemy:
-        line = between(pawn.body.location, other.body.location)
-        distance = hypot(*line)
-        if distance > _PLAYER_SIGHT or dot(line, pawn.view) < _PLAYER_COSINE * distance:
+        centre, point = pawn.body.location, other.body.location
+        distance = dist(centre, point)
+        if distance > _PLAYER_SIGHT or _ahead(centre, view, point) < _PLAYER_COSINE * distance:
             return False
     return has_line(match, pawn, other)
 
 
 def items_in_view(match: Match, eye: Vec, view: Vec) -> list[Item]:
-    """Of the map's own items, whether or not they are there now."""
-    (ex, ey, ez), (vx, vy, vz), behind = eye, view, -_CONE_COSINE
-    cell = match.level.space.cell_at(eye)
-    seen = []
-    for x, y, z, beams, item in match.items.in_sight_of[cell] if cell else ():
+    """Of the map's own items, whether or not they are there now. This is `in_view`, with few traces."""
+    (ex, ey, ez), (vx, vy, vz), items = eye, view, match.items
+    cell, seen = match.physics.cell_at(eye), []
+    for index, place, beams in items.sight.candidates(cell, eye) if cell else ():
+        x, y, z = place
         x, y, z = ex - x, ey - y, ez - z
-        distance = hypot(x, y, z)
-        if distance >= _ALL_ROUND and (x * vx + y * vy + z * vz >= behind * distance or distance > _ITEM_SIGHT):
-            continue
-        verdict = item_sight.verdict(beams, x, y, z)
-        if verdict or (verdict is None and match.physics.clear(eye, item.location)):
-            seen.append(item)
+        distance = dist(eye, place)
+        if distance < _ALL_ROUND or (x * vx + y * vy + z * vz < -_CONE_COSINE * distance and distance <= _ITEM_SIGHT):
+            visible = verdict(beams, x, y, z)
+            if visible or (visible is None and match.physics.clear(eye, place)):
+                seen.append(items.placed[index])
     return seen
 
 
-def projectiles_in_view(match: Match, eye: Vec, view: Vec) -> list[Projectile]:
-    (ex, ey, ez), (vx, vy, vz) = eye, view
-    seen = []
-    for projectile in match.projectiles:
-        x, y, z = location = projectile.location
-        distance = dist(eye, location)
-        ahead = distance < _ALL_ROUND or (x - ex) * vx + (y - ey) * vy + (z - ez) * vz > _CONE_COSINE * distance
-        if ahead and distance <= _ITEM_SIGHT and match.physics.clear(eye, location):
-            seen.append(projectile)
-    return seen
-
-
-def sees_door(match: Match, pawn: Pawn, middle: Vec, half_size: float) -> bool:
+def sees_door(match: Match, eye: Vec, view: Vec, middle: Vec, half_size: float) -> bool:
     """A shut door stops the line to its own middle."""
-    if not in_cone(pawn, middle):
+    if not _in_cone(eye, view, middle):
         return False
-    hit = match.physics.trace(pawn.eye, middle)
-    return hit is None or (1 - hit[0]) * dist(pawn.eye, middle) <= half_size
+    hit = match.physics.trace(eye, middle)
+    return hit is None or (1 - hit[0]) * dist(eye, middle) <= half_size
 
 
 def sound(match: Match, name: str, source: str, source_class: str, location: Vec, word: str = "HRN") -> None:

@@ -26,6 +26,7 @@ DODGE_SPEED_Z = 210.0
 _RISING_FAST = 380.0  # a body that rises faster takes only half of an upward push
 _DOOR_REACH = 200.0  # a body this near to a door opens it
 _WALL_GAP = 0.05  # kept from walls, so that a location rounded for the wire is still in the open
+_FARTHEST_TOUCH = 2 * math.hypot(RADIUS, HALF_HEIGHT)  # between the centres of two bodies
 _ZONE_GRID = 512.0
 _MOST_CROSSINGS = 24  # of portals and walls in one step
 
@@ -83,18 +84,23 @@ class Physics:
         self.movers = [MoverState(mover) for mover in level.movers]
         self._tops = [state.top for state in self.movers]
         self._zones_in: dict[tuple[float, float], list[KillZone]] = {}  # by the corner of a square of the ground
+        self._boxes = {cell: _inner_box(cell) for cell in level.body_space.cells}
         self._trace = level.space.trace_from
-        self._eye: Vector | None = None  # a bot looks at many things from one place, so keep that place's cell
-        self._eye_cell: Cell | None = None
+        self._last_point: Vector | None = None
+        self._last_cell: Cell | None = None
+
+    def cell_at(self, point: Vector) -> Cell | None:
+        """`Space.cell_at`. A bot looks at many things from one place, so the last answer is kept."""
+        if point != self._last_point:
+            self._last_point, self._last_cell = point, self.level.space.cell_at(point)
+        return self._last_cell
 
     def clear(self, start: Vector, end: Vector) -> bool:
         """`Space.clear`, with lifts and doors where they now are. So too `trace` and `floor_under`."""
-        if start is not self._eye:
-            self._eye, self._eye_cell = start, self.level.space.cell_at(start)
-        return self._trace(self._eye_cell, start, end, self._tops) is None
+        return self._trace(self.cell_at(start), start, end, self._tops) is None
 
     def trace(self, start: Vector, end: Vector) -> tuple[float, Vector] | None:
-        return self._trace(self.level.space.cell_at(start), start, end, self._tops)
+        return self._trace(self.cell_at(start), start, end, self._tops)
 
     def floor_under(self, point: Vector) -> float | None:
         return self.level.space.floor_under(point, self._tops)
@@ -205,13 +211,12 @@ class Physics:
         x, y, z = body.location
         x, y = x + vx * seconds, y + vy * seconds
         cell, wall, ledge, landed = body.cell, None, False, None
-        for nx, ny, offset, _ in cell.sides:
-            if nx * x + ny * y > offset - _WALL_GAP:
-                x, y, wall, ledge = self._slide(body, vx * seconds, vy * seconds)
-                cell = body.cell
-                if wall or (ledge and body.walking):
-                    vx, vy = (x - body.location[0]) / seconds, (y - body.location[1]) / seconds
-                break
+        west, east, south, north = self._boxes[cell]
+        if not (west < x < east and south < y < north) and _leaves(cell, x, y):
+            x, y, wall, ledge = self._slide(body, vx * seconds, vy * seconds)
+            cell = body.cell
+            if wall or (ledge and body.walking):
+                vx, vy = (x - body.location[0]) / seconds, (y - body.location[1]) / seconds
         floor = cell.height(x, y, self._tops)
         if on_ground and (body.walking or not ledge):
             feet = floor
@@ -240,14 +245,17 @@ class Physics:
         """Push overlapping bodies apart, and return the indices of each pair that touched."""
         touched = []
         for j in range(1, len(bodies)):
+            body = bodies[j]
             for i in range(j):
-                (x0, y0, z0), (x1, y1, z1) = bodies[i].location, bodies[j].location
+                if math.dist(bodies[i].location, body.location) > _FARTHEST_TOUCH:
+                    continue
+                (x0, y0, z0), (x1, y1, z1) = bodies[i].location, body.location
                 gap = math.hypot(x1 - x0, y1 - y0)
                 if gap < 2 * RADIUS and abs(z1 - z0) < 2 * HALF_HEIGHT:
                     dx, dy = ((x1 - x0) / gap, (y1 - y0) / gap) if gap else (1.0, 0.0)
                     shove = RADIUS - gap / 2
                     self._shove(bodies[i], -dx * shove, -dy * shove)
-                    self._shove(bodies[j], dx * shove, dy * shove)
+                    self._shove(body, dx * shove, dy * shove)
                     touched.append((i, j))
         return touched
 
@@ -307,3 +315,19 @@ class Physics:
             wall = -nx, -ny, 0.0
         body.cell = cell
         return x, y, wall, ledge
+
+
+def _leaves(cell: Cell, x: float, y: float) -> bool:
+    """Whether a point is at or beyond a side."""
+    for nx, ny, offset, _ in cell.sides:  # noqa: SIM110 (quicker than `any`)
+        if nx * x + ny * y > offset - _WALL_GAP:
+            return True
+    return False
+
+
+def _inner_box(cell: Cell) -> tuple[float, float, float, float]:
+    """The least and greatest x and y within which no point `_leaves`. Empty unless the cell is such a box itself."""
+    xs, ys = zip(*cell.corners, strict=True)
+    if any(nx and ny for nx, ny, _, _ in cell.sides):
+        return 0.0, 0.0, 0.0, 0.0
+    return min(xs) + 1, max(xs) - 1, min(ys) + 1, max(ys) - 1

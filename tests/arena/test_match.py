@@ -232,14 +232,15 @@ def test_a_tie_at_the_time_limit_goes_on_until_somebody_leads():
 def test_the_beams_of_an_item_agree_with_a_trace_wherever_they_give_a_verdict(name):
     level, rng = load_map(name), random.Random(0)
     places = tuple(item.location for item in level.items)
-    candidates, physics = item_sight.candidates(level.space, places), Physics(level)
+    sight, physics = item_sight.ItemSight(level.space, places), Physics(level)
     verdicts = Counter()
     for point in level.graph.points.values():
         eye = tuple(value + rng.uniform(-20, 60) for value in point.location)
         if cell := level.space.cell_at(eye):
-            beams = dict(candidates[cell])
+            beams = {index: beams for index, _, beams in sight.candidates(cell, eye)}
             for index, place in enumerate(places):
                 verdict = item_sight.verdict(beams.get(index, []), *(e - p for e, p in zip(eye, place, strict=True)))
                 assert verdict in (None, physics.clear(eye, place), physics.clear(place, eye))  # they differ at a graze
                 verdicts[verdict] += 1
     assert verdicts[True] > 100 < verdicts[False]
+    assert verdicts[None] < verdicts[True] / 2
