@@ -26,6 +26,8 @@ class Batch:
     noises: list[m.Noise] = field(default_factory=list)
     pickup_noises: list[m.PickupNoise] = field(default_factory=list)
     scores: list[m.Score] = field(default_factory=list)
+    team_scores: list[m.TeamScore] = field(default_factory=list)
+    flags: list[m.Flag] = field(default_factory=list)
 
 
 _BATCH_FIELDS: dict[type[Message], str] = {
@@ -37,6 +39,8 @@ _BATCH_FIELDS: dict[type[Message], str] = {
     m.Noise: "noises",
     m.PickupNoise: "pickup_noises",
     m.Score: "scores",
+    m.TeamScore: "team_scores",
+    m.Flag: "flags",
 }
 _BATCH_WORDS = {f"{kind.__struct_config__.tag} ": name for kind, name in _BATCH_FIELDS.items()}
 
