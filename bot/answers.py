@@ -87,10 +87,12 @@ def _gun(gun: Any) -> Gun | None:
 
 
 def _why(why: Any) -> Why:
-    rule, value, exploring, ranking, gun_reason = why if isinstance(why, Why) else Why(why or "")
+    rule, value, exploring, ranking, gun_reason, episode, expects, timers = why if isinstance(why, Why) else Why(why or "")
     value = None if value is None or not math.isfinite(value) else float(value)  # JSON has no NaN or infinity
     ranking = tuple([(str(label), float(worth)) for label, worth in ranking if math.isfinite(worth)])
-    return Why(str(rule), value, bool(exploring), ranking, str(gun_reason))
+    episode = None if episode is None else int(episode)
+    timers = tuple([(str(label), _location(place), _finite(due)) for label, place, due in timers])
+    return Why(str(rule), value, bool(exploring), ranking, str(gun_reason), episode, _location(expects), timers)
 
 
 def _finite(number: Any) -> float:

@@ -63,6 +63,12 @@ class Why(NamedTuple):
     exploring: bool = False
     ranking: tuple[tuple[str, float], ...] = ()  # guns by label, best first
     gun_reason: str = ""  # what chose the gun: "table", "chance", "memory" or "kept in hand"
+    episode: int | None = None  # the recalled one behind `expects`
+    expects: Vec | None = None  # where the bot expects a hidden enemy to appear
+    timers: tuple[tuple[str, Vec, float], ...] = ()  # items that are gone: label, place, and game time when due back
+
+
+_OPTIONAL = ("episode", "expects", "timers")  # a recording leaves these out when they are empty
 
 
 class Decision(NamedTuple):
@@ -87,7 +93,8 @@ class Reasons(NamedTuple):
     why: Why = Why()
 
     def to_note(self) -> dict[str, Any]:
-        return {"behaviour": self.behaviour, "gun": self.gun, **self.why._asdict()}
+        given = {name: value for name, value in self.why._asdict().items() if name not in _OPTIONAL or value not in (None, ())}
+        return {"behaviour": self.behaviour, "gun": self.gun, **given}
 
     @classmethod
     def from_note(cls, note: object) -> "Reasons":

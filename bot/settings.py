@@ -10,7 +10,7 @@ from msgspec import Meta
 from bot.keys import SettingError, keys_of
 
 Preset = Literal["default", "paper"]
-Part = Literal["procedural", "episodic", "weapons", "items", "enemy_fire", "contexts"]
+Part = Literal["procedural", "recall", "semantic", "episodic", "weapons", "items", "enemy_fire", "contexts"]
 PARTS: tuple[Part, ...] = get_args(Part)
 Defaults = TypeVar("Defaults")
 

@@ -1,117 +1,158 @@
-"""membot++: every memory that measurably helps takes part in deciding."""
+"""membot++, which decides with every memory."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
+from bot.body.gun_choice import TableChoice
 from bot.builtin.composed import ComposedBot, memory_keys, own_key
 from bot.builtin.paper import DEFAULT
-from bot.decision import AnyBehaviour, Behaviour, Decision, Why
+from bot.decision import Behaviour, Decision, Why
 from bot.keys import Key
+from bot.learning import dodging
 from bot.learning.detections import Detections
 from bot.learning.episodes import Episodes
+from bot.learning.errands import Errand, Errands, nearest_item
+from bot.learning.fighting import Fighting, Stance, always_collect
 from bot.learning.items import ItemKnowledge, ItemSettings
 from bot.learning.numbering import GUN_SLOTS, Vocabulary
 from bot.learning.parts import Learner, LeftOut
 from bot.learning.procedural import Procedural, Reward, exchange
+from bot.learning.returns import ReturnTimes
+from bot.learning.shared_guns import EnemyGuns, SharedChoice
 from bot.learning.state import FightCoding
-from bot.learning.weapons import LearnedChoice, all_fire, own_fire
-from bot.senses.items import KnownItem
+from bot.learning.weapons import own_fire
+from bot.learning.whereabouts import Expectation, Whereabouts
 from bot.settings import Part, Settings
 from bot.tick import Tick
+from gamebots_client import Vec
 from memory import ContextSettings, ContextualEffectiveness
 from memory.consolidation import Listener
+from memory.procedural import ReplaySettings
+from memory.sharing import SharingSettings
 
-PROCEDURAL = replace(DEFAULT.procedural, discount=0.6)
-_FOR_CHOOSING = ("selection", "visit_bonus", "cue_vigilance", "epsilon")  # it reads values, and chooses by itself
+PROCEDURAL = ReplaySettings(discount=0.6, exploration=0.3)
+_IMPLIED: dict[Part, tuple[Part, ...]] = {
+    "semantic": ("weapons", "items", "enemy_fire", "contexts"),
+    "episodic": ("recall",),
+    "weapons": ("enemy_fire", "contexts"),
+}
 _FOR_CONSOLIDATING = ("weapons.vigilance", "weapons.forgetting", "contexts.")
 _POINTLESS_WITHOUT: dict[Part, tuple[str, ...]] = {
-    "procedural": ("procedural.",),
+    "procedural": ("procedural.", "dodging.", "items.prospect_seconds"),
     "episodic": ("episodic.", *_FOR_CONSOLIDATING),
-    "weapons": ("weapons.width", *_FOR_CONSOLIDATING),  # the bonus still prices a weapon that it lacks
+    "weapons": ("weapons.",),
     "items": ("items.",),
     "contexts": ("contexts.",),
 }
-
-ItemChoice = Callable[[Tick], tuple[KnownItem | None, float]]
-"""The item to make for, and its prospect: a value that can be set against a rule's."""
+_NOT_IN_A_FIGHT = Why("not in a fight")
 
 
-def nearest_item(tick: Tick) -> tuple[KnownItem | None, float]:
-    return tick.item, 0.0
+def _left_out(settings: Settings) -> set[Part]:
+    return {each for part in settings.without for each in (part, *_IMPLIED.get(part, ()))}
 
 
-class FightTactics:
-    """Collects between fights. In one, takes the behaviour of greatest value, with the item's prospect added."""
+class PlusTactics:
+    """Evades a projectile, or else weighs a fight against its errand, or else runs the errand.
 
-    def __init__(self, procedural: Procedural, choose_item: ItemChoice) -> None:
-        self._procedural = procedural
-        self._choose_item = choose_item
+    It tells `guns` the distance at which it expects the enemy.
+    """
+
+    def __init__(
+        self,
+        whereabouts: Whereabouts,
+        choose_errand: Callable[[Tick, Vec | None], Errand],
+        choose_stance: Callable[[Tick, Errand], Stance],
+        evasions: dodging.Dodging | None,
+        guns: SharedChoice,
+    ) -> None:
+        self._whereabouts, self._evasions, self._guns = whereabouts, evasions, guns
+        self._choose_errand, self._choose_stance = choose_errand, choose_stance
+        self._grounds: object = None
+        self._decision = Decision(Behaviour.RUN_AROUND)
 
     def choose(self, tick: Tick) -> Decision:
-        item, prospect = self._choose_item(tick)
-        if tick.threatened:
-            behaviour, why = self._weigh(tick, prospect if item else None)
+        expected = self._whereabouts.expect(tick)
+        self._guns.expected = expected.distance if expected else None
+        errand = self._choose_errand(tick, tick.enemy.location if tick.enemy else expected and expected.place)
+        stance: Stance
+        if self._evasions and (evasion := self._evasions.choose(tick)):
+            stance = evasion.behaviour, evasion.why
+        elif tick.threatened:
+            stance = self._choose_stance(tick, errand)
         else:
-            behaviour, why = Behaviour.COLLECT_ITEMS if item else Behaviour.RUN_AROUND, Why("not in a fight")
-        if item and behaviour is Behaviour.COLLECT_ITEMS:
-            why = Why(f"{why.rule}; best for the trip: {item.pickup.label}", why.value)
-        return Decision(behaviour, why=why, item=item)
+            stance = Behaviour.COLLECT_ITEMS if errand.item else Behaviour.RUN_AROUND, _NOT_IN_A_FIGHT
+        if (grounds := (stance, errand, expected)) != self._grounds:
+            self._grounds, self._decision = grounds, _decision(stance, errand, expected)
+        return self._decision
 
-    def _weigh(self, tick: Tick, prospect: float | None) -> tuple[AnyBehaviour, Why]:
-        values, coding = self._procedural.values(tick), self._procedural.coding
-        if prospect is None:
-            del values[Behaviour.COLLECT_ITEMS]
-        else:
-            values[Behaviour.COLLECT_ITEMS] += prospect
-        best, cue = max(values, key=values.__getitem__), coding.cue(tick)
-        return best, Why(f"IF {coding.describe(cue, cue)} THEN {best.label}", round(values[best], 2))
+
+def _decision(stance: Stance, errand: Errand, expected: Expectation | None) -> Decision:
+    behaviour, why = stance
+    clauses, episode, face = [why.rule], expected.episode if expected else None, expected and expected.look_at
+    if behaviour is Behaviour.COLLECT_ITEMS:
+        clauses.append(errand.reason)
+    if expected:
+        clauses.append("faces the last sign of the enemy" if episode is None else f"faces as episode {episode} suggests")
+    why = Why("; ".join(clauses), why.value, why.exploring, episode=episode, expects=face, timers=errand.timers)
+    return Decision(behaviour, why=why, item=errand.item, face=face)
 
 
 class MemBotPlusPlus(ComposedBot):
-    """Guns and items by semantic memory; procedural memory says when an item is worth leaving a fight for."""
+    """Dodges and fights by procedural memory, expects the enemy by episodes, picks guns and items by semantic memory."""
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
-        tuned, without, names = self.settings.tuned, self.settings.without, Vocabulary()
+        tuned, without, names = self.settings.tuned, _left_out(self.settings), Vocabulary()
+        rng, explore = self.rng, self.settings.learning
         procedural = Procedural(FightCoding(), tuned("procedural", PROCEDURAL), Reward(exchange))
+        self.dodging = dodging.Dodging(tuned("dodging", dodging.SETTINGS), rng, explore)
         weapons = ContextualEffectiveness(
             GUN_SLOTS,
-            own_fire if "enemy_fire" in without else all_fire,
-            tuned("weapons", DEFAULT.weapons),
+            own_fire,
+            tuned("weapons", SharingSettings()),
             tuned("contexts", ContextSettings()),
             watch="contexts" not in without,
         )
-        self.guns = LearnedChoice(weapons, names.guns, self.rng)
+        enemy_guns, detections = EnemyGuns(), Detections(weapons, self)
+        self.guns = SharedChoice(weapons, own_fire, names.guns, rng, explore=explore, hearsay=enemy_guns)
         self.items = ItemKnowledge(names.items, self.guns, tuned("items", ItemSettings()))
-        detections = Detections(weapons, self)
-        semantic: dict[Part, Listener] = {"weapons": self.guns, "items": self.items, "contexts": detections}
+        self.returns = ReturnTimes(names.items)
+        semantic: dict[Part, Listener] = {
+            "enemy_fire": enemy_guns,
+            "weapons": self.guns,
+            "items": self.items,
+            "contexts": detections,
+        }
         fed = [listener for part, listener in semantic.items() if part not in without]
         self.episodes = Episodes(names, tuned("episodic", DEFAULT.episodic), fed)
-        self.tactics = FightTactics(procedural, nearest_item if "items" in without else self.items.choose)
-        self.gun_choice = self.guns
-        parts: dict[Part, Learner] = {
-            "procedural": procedural,
-            "weapons": self.guns,
-            "episodic": self.episodes,
-            "items": self.items,
-        }
-        self.learners = [
-            *(LeftOut(each) if part in without else each for part, each in parts.items()),
-            detections,
-            names,
+        self.tactics = PlusTactics(
+            Whereabouts(None if "recall" in without else self.episodes),
+            nearest_item if "items" in without else Errands(self.items, self.returns, explore).choose,
+            always_collect if "procedural" in without else Fighting(procedural, rng, explore).choose,
+            None if "procedural" in without else self.dodging,
+            self.guns,
+        )
+        self.gun_choice = TableChoice() if "semantic" in without else self.guns
+        parts: list[tuple[Part, Learner]] = [
+            ("procedural", procedural),
+            ("procedural", self.dodging),
+            ("weapons", self.guns),
+            ("enemy_fire", enemy_guns),
+            ("episodic", self.episodes),
+            ("items", self.items),
+            ("items", self.returns),
         ]
+        self.learners = [*(LeftOut(each) if part in without else each for part, each in parts), detections, names]
 
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:
-        unused = [*_FOR_CHOOSING, *settings.tuned("procedural", PROCEDURAL).unused]
         keys = [
-            *memory_keys("procedural", PROCEDURAL, unused),
+            *memory_keys("procedural", PROCEDURAL),
+            *memory_keys("dodging", dodging.SETTINGS, ["discount"]),
             *memory_keys("episodic", DEFAULT.episodic, ["retrieval", "vigilance"]),
-            *memory_keys("weapons", DEFAULT.weapons),
+            *memory_keys("weapons", SharingSettings()),
             *memory_keys("contexts", ContextSettings()),
             *memory_keys("items", ItemSettings()),
         ]
-        pointless = tuple(start for part in settings.without for start in _POINTLESS_WITHOUT.get(part, ()))
-        if {"weapons", "items"} <= set(settings.without):
-            pointless += ("weapons.",)
+        pointless = tuple(start for part in _left_out(settings) for start in _POINTLESS_WITHOUT.get(part, ()))
         return [own_key("without"), *(key for key in keys if not key.name.startswith(pointless))]

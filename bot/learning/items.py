@@ -1,10 +1,8 @@
-"""Choosing an item by semantic memory: what each kind has added to the bot's strength, for the time that it costs."""
+"""What items are worth, by semantic memory: what each kind has added to the bot's strength."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
-from statistics import fmean
 from typing import Annotated
 
 from bot.gun import Gun
@@ -12,19 +10,15 @@ from bot.knowledge import Entries
 from bot.learning.episodes import NONE, Trace
 from bot.learning.numbering import ITEM_SLOTS, Numbering
 from bot.learning.parts import Learner
-from bot.learning.weapons import LearnedChoice
-from bot.senses.items import KnownItem
+from bot.learning.shared_guns import SharedChoice
 from bot.tick import FULL_HEALTH, Tick
-from mapdata.body import RUN_SPEED
-from mapdata.catalogue import WEAPONS, Pickup, PickupKind
+from mapdata.catalogue import Pickup, PickupKind
 from memory import Effectiveness, EffectivenessSettings, Event, Memory, Use
 from memory.checks import number
 
-_USUAL_DISTANCES = (300.0, 700.0, 1200.0)
-_PICKUP_SECONDS = 1.0  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
-_KEEP_ITEM = 1.2  # the item already made for counts as this much better, so that the bot does not dither
-_REVIEW_SECONDS = 0.75
-_SPARE = 0.02  # the worth of a weapon that is no better than the best in hand, or of ammunition that runs short
+_SPARE = 0.02  # the worth of a weapon that is no better than the best in hand
+_AMMUNITION = 0.08  # of more for the best weapon, when it runs short
+_UPPER_SHARE = 0.25  # many pickups find the body nearly full, so a kind's gain is read from the best of them
 
 
 @dataclass(frozen=True)
@@ -33,17 +27,19 @@ class ItemSettings:
 
     curiosity: Annotated[float, "The share of full health that an untried kind of item is taken to add."] = 0.25
     amplifier_bonus: Annotated[float, "The bonus for little-tried fire, with the amplifier or without."] = 0.1
+    denial: Annotated[float, "How much it counts that the enemy goes without armour or the amplifier."] = 0.7
     prospect_seconds: Annotated[float, "So many seconds of an item's worth are set against a fight's value."] = 6.0
 
     def __post_init__(self) -> None:
-        for name in "curiosity", "amplifier_bonus", "prospect_seconds":
+        for name in "curiosity", "amplifier_bonus", "denial", "prospect_seconds":
             number(name, getattr(self, name), 0)
 
 
 def item_gain(event: Sequence[float]) -> Use | None:
-    """Each pickup counts as one second of evidence, so that the memory's rate is the mean gain."""
+    """Each pickup counts as one second of evidence. The gain is the condition too, so that unlike gains stay apart."""
     trace = Trace._make(event)
-    return None if trace.item == NONE else Use(trace.item, 0.0, 1.0, trace.gain / FULL_HEALTH)
+    gain = trace.gain / FULL_HEALTH
+    return None if trace.item == NONE else Use(trace.item, min(max(gain, 0.0), 1.0), 1.0, gain)
 
 
 def amplified_fire(event: Sequence[float]) -> Use | None:
@@ -55,22 +51,15 @@ def amplified_fire(event: Sequence[float]) -> Use | None:
 
 
 class ItemKnowledge(Learner):
-    """Strength is damage a second times health and armour. An item's worth is the log of the factor that it adds.
+    """Strength is damage a second times health and armour. An item's worth is the log of the factor that it adds."""
 
-    Between fights, what is little tried gets the benefit of the doubt. In a fight only what was learned counts, so
-    an empty memory never draws the bot out of one.
-    """
-
-    def __init__(self, names: Numbering, guns: LearnedChoice, settings: ItemSettings) -> None:
+    def __init__(self, names: Numbering, guns: SharedChoice, settings: ItemSettings) -> None:
         self.gains = Effectiveness(ITEM_SLOTS, item_gain)
         self.amplifier = Effectiveness(2, amplified_fire, EffectivenessSettings(bonus=settings.amplifier_bonus))
+        self.settings = settings
         self._names = names
-        self._settings = settings
         self._guns = guns
         self._recalled: dict[tuple[str, bool], float] = {}  # since the last consolidation
-        self._choice: tuple[KnownItem | None, float] = None, 0.0
-        self._chosen_at = -math.inf
-        self._situation: object = None
 
     @property
     def memories(self) -> Mapping[str, Memory]:
@@ -87,71 +76,79 @@ class ItemKnowledge(Learner):
 
     def refresh(self) -> None:
         self._recalled.clear()
-        self._situation = None
 
-    def choose(self, tick: Tick) -> tuple[KnownItem | None, float]:
-        """The item that adds the most strength a second of running, and its prospect: that rate for some seconds."""
-        items, now, kept = tick.items, tick.time, self._choice[0]
-        if kept:
-            items.visit(kept, tick.location, now)
-        situation = tick.guns, tick.threatened
-        gone = kept is not None and not items.may_be_there(kept, now)
-        if gone or situation != self._situation or not 0 <= now - self._chosen_at < _REVIEW_SECONDS:
-            power = max(self._recall(gun.weapon, self._power, not tick.threatened) for gun in tick.guns)
-            item, rate = items.best(partial(self._rate, tick, power), now, kept, _KEEP_ITEM)
-            self._chosen_at, self._situation = now, situation
-            self._choice = item, self._settings.prospect_seconds * rate
-        return self._choice
+    def power(self, weapon: str, curious: bool) -> float:
+        """Damage a second; never 0, since it is divided by. To be `curious` is to hope for much from the untried."""
+        if (weapon, curious) not in self._recalled:
+            self._recalled[weapon, curious] = 1 + self._guns.power(weapon, curious)
+        return self._recalled[weapon, curious]
 
-    def _rate(self, tick: Tick, power: float, item: KnownItem, length: float) -> float:
-        return self._worth(item.pickup, tick, power, not tick.threatened) / (length / RUN_SPEED + _PICKUP_SECONDS)
-
-    def _worth(self, pickup: Pickup, tick: Tick, power: float, curious: bool) -> float:
-        kind, me, spare = pickup.kind, tick.batch.me, _SPARE * curious
-        if kind is PickupKind.WEAPON and pickup.weapon and Gun(pickup.weapon) not in tick.guns:
-            return max(math.log(self._recall(pickup.weapon, self._power, curious) / power), spare)
+    def worth(self, pickup: Pickup, tick: Tick, power: float, curious: bool) -> float:
+        """`power` is that of the best weapon that the bot has loaded."""
+        kind, me, denial = pickup.kind, tick.batch.me, self.settings.denial
+        if weapon := pickup.weapon:
+            if kind is PickupKind.AMMO and weapon not in tick.inventory.weapons:
+                return 0.0
+            gain = math.log(self.power(weapon, curious) / power)
+            if Gun(weapon) not in tick.guns:
+                return max(gain, _SPARE * curious)
+            return _AMMUNITION * (curious and gain >= 0 and tick.inventory.short_of(weapon))
         if kind is PickupKind.AMPLIFIER:
-            return max(math.log(self._recall(pickup.key, self._amplification, curious)), spare)
+            return max((1 + denial) * math.log(self._figure(pickup, curious)), _SPARE * curious)
+        life = max(tick.health + tick.armour, 1)
         if kind is PickupKind.HEALTH:
-            room = pickup.cap - tick.health
-        elif kind is PickupKind.ARMOUR and me:
-            room = pickup.amount - me.small_armor if pickup.key == "shield" else pickup.cap - tick.armour
-        else:
-            return spare if tick.item and tick.item.pickup is pickup else 0.0
-        gain = min(self._recall(pickup.key, self._gain, curious), max(room, 0))
-        return math.log1p(gain / max(tick.health + tick.armour, 1))
+            return math.log1p(min(self._figure(pickup, curious), max(pickup.cap - tick.health, 0)) / life)
+        if kind is PickupKind.ARMOUR and me:
+            gain, room = self._figure(pickup, curious), pickup.cap - tick.armour
+            own = min(gain - me.small_armor * (pickup.key == "shield"), room)  # the small one refills its own part
+            return math.log1p(max(own, 0) / life) + denial * math.log1p(gain / FULL_HEALTH)
+        return 0.0
 
-    def _recall(self, key: str, look_up: Callable[[str, bool], float], curious: bool) -> float:
-        if (key, curious) not in self._recalled:
-            self._recalled[key, curious] = look_up(key, curious)
-        return self._recalled[key, curious]
+    def fact(self, pickup: Pickup) -> str:
+        """What is known of a kind of item, in words that follow its name."""
+        if pickup.weapon:
+            known = self._guns.tried(pickup.weapon)
+            return f"does {self.power(pickup.weapon, False) - 1:.0f} damage a second" if known else "is untried"
+        if pickup.kind is PickupKind.AMPLIFIER:
+            factor = self._figure(pickup, False)
+            return f"multiplies damage by {factor:.1f}" if factor > 1 else "is little tried"
+        gain = self._figure(pickup, False)
+        return f"adds {gain:.0f} points" if gain else "is untried"
 
-    def _power(self, weapon: str, curious: bool) -> float:
-        """Damage a second in the better fire mode; never 0, since it is divided by."""
-        two_modes = weapon in WEAPONS and WEAPONS[weapon].modes[1].damage_type
-        modes = [Gun(weapon), Gun(weapon, alt=True)] if two_modes else [Gun(weapon)]
-        estimates = [[self._guns.estimate(gun, distance) for gun in modes] for distance in _USUAL_DISTANCES]
-        return 1 + FULL_HEALTH * fmean(max(each.score if curious else each.value for each in row) for row in estimates)
+    def _figure(self, pickup: Pickup, curious: bool) -> float:
+        """The amplifier's factor, or the points that another item adds."""
+        if (key := (pickup.key, curious)) not in self._recalled:
+            if pickup.kind is PickupKind.AMPLIFIER:
+                self._recalled[key] = self._amplification(curious)
+            else:
+                points, taken = self._gain(self._names.number(pickup.key))
+                hope = FULL_HEALTH * self.settings.curiosity * curious
+                self._recalled[key] = max(points, (points * taken + hope) / (taken + 1))
+        return self._recalled[key]
 
-    def _gain(self, key: str, curious: bool) -> float:
-        (known,) = self.gains.rank(0.0, [self._names.number(key)])
-        return (
-            FULL_HEALTH
-            * (known.value * known.seconds + self._settings.curiosity * curious)
-            / (known.seconds + curious or 1)
-        )
+    def _gain(self, kind: int) -> tuple[float, float]:
+        """The points that a kind adds, and the number taken."""
+        memory = self.gains
+        rules = memory.art.weights("option")[:, kind].nonzero()[0].tolist()
+        gains = sorted((memory.settings.value(memory, rule), memory.evidence[rule]) for rule in rules)
+        taken = below = sum(times for _, times in gains)
+        for gain, times in reversed(gains):
+            below -= times
+            if below <= (1 - _UPPER_SHARE) * taken:
+                return FULL_HEALTH * gain, taken
+        return 0.0, 0.0
 
-    def _amplification(self, _: str, curious: bool) -> float:
+    def _amplification(self, curious: bool) -> float:
         plain, amplified = sorted(self.amplifier.rank(0.0, explore=curious))
         return max(amplified.score / plain.score, 1.0) if plain.score else 1.0
 
     def knowledge(self) -> Entries:
+        gains = {rule.option: self._gain(rule.option) for rule in self.gains.rules()}
         facts = [
-            f"{self._names.name(rule.option).replace('_', ' ')} adds {rule.value * FULL_HEALTH:.0f} points"
-            f" ({rule.seconds:.0f} taken)"
-            for rule in self.gains.rules()
-            if rule.value * FULL_HEALTH >= 1
+            f"{self._names.name(kind).replace('_', ' ')} adds {points:.0f} points ({taken:.0f} taken)"
+            for kind, (points, taken) in gains.items()
+            if points >= 1
         ]
-        if (factor := self._amplification("udamage", curious=False)) > 1:
+        if (factor := self._amplification(curious=False)) > 1:
             facts.append(f"the amplifier multiplies its damage by {factor:.1f}")
         return {"facts": facts}

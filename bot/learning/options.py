@@ -31,12 +31,12 @@ class Options(msgspec.Struct, frozen=True):
         return Settings(preset=self.preset, without=self.without, tuning=self.tuning)
 
 
-def up_to_date(states: Mapping[str, State], without: Sequence[Part] = ()) -> tuple[Mapping[str, State], Options]:
+def up_to_date(states: Mapping[str, State]) -> tuple[Mapping[str, State], Options]:
     """A built-in bot's states in the present version, and their options. Version 1 does not say what was left out."""
     if NAME in states:
         return states, Options.read(states[NAME])
     migrated, preset = from_version_1(states)
-    options = Options(preset, tuple(without))
+    options = Options(preset)
     return {**migrated, NAME: msgspec.to_builtins(options)}, options
 
 
@@ -58,16 +58,10 @@ class SavedOptions:
 
     def prepare(self, states: Mapping[str, State]) -> Mapping[str, State]:
         own = self._own
-        no_enemy_fire: list[Part] = ["enemy_fire"] if "enemy_fire" in own.without else []
-        states, saved = up_to_date(states, no_enemy_fire)
+        states, saved = up_to_date(states)
         if conflicts := [pair for pair in zip(self._shape(saved), self._shape(own), strict=True) if pair[0] != pair[1]]:
             was, now = (",".join(keys) for keys in zip(*conflicts, strict=True))
             raise ValueError(f"it was saved with {was}, but this bot has {now}; give it {was}, or name another file")
-        if no_enemy_fire and "enemy_fire" not in saved.without and "weapons" not in own.without:
-            raise ValueError(
-                "what it knows of weapons was learned partly from the enemy's fire, which cannot be taken out again; "
-                "take enemy_fire out of `without`, or start from empty memories"
-            )
         return states
 
     def _shape(self, options: Options) -> list[str]:

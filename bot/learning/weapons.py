@@ -32,15 +32,33 @@ def own_fire(event: Sequence[float]) -> Use | None:
     return Use(trace.gun, scaled(trace.gun_distance), trace.seconds * trace.firing, effect)
 
 
-def all_fire(event: Sequence[float]) -> list[Use]:
-    """Being shot at says as much about a gun as shooting with it."""
-    uses = [use] if (use := own_fire(event)) else []
+def enemy_fire(event: Sequence[float]) -> Use | None:
+    """What it says about the enemy's gun."""
     trace = Trace._make(event)
-    if trace.enemy_gun != NONE:
-        distance = trace.distance if trace.enemy_gun_distance == NONE else trace.enemy_gun_distance  # as in version 1
-        seconds = trace.seconds if trace.enemy_firing else 0.0
-        uses.append(Use(trace.enemy_gun, scaled(distance), seconds, trace.enemy_gun_damage / FULL_HEALTH))
-    return uses
+    if trace.enemy_gun == NONE:
+        return None
+    distance = trace.distance if trace.enemy_gun_distance == NONE else trace.enemy_gun_distance  # as in version 1
+    seconds = trace.seconds if trace.enemy_firing else 0.0
+    return Use(trace.enemy_gun, scaled(distance), seconds, trace.enemy_gun_damage / FULL_HEALTH)
+
+
+def all_fire(event: Sequence[float]) -> list[Use]:
+    """To a bot that does not dodge, being shot at says as much about a gun as shooting with it."""
+    return [use for use in (own_fire(event), enemy_fire(event)) if use]
+
+
+def weapon_rules(memory: Effectiveness, guns: GunNumbering) -> list[WeaponRule]:
+    """Like the paper's Table II, the best supported first."""
+    return [
+        WeaponRule(
+            guns.gun(rule.option).label,
+            round(rule.low * FARTHEST),
+            round(rule.high * FARTHEST),
+            round(rule.value * FULL_HEALTH, 1),
+            round(rule.seconds, 1),
+        )
+        for rule in memory.rules()
+    ]
 
 
 def select_highest(scores: Mapping[Gun, float], tick: Tick, reason: str) -> Selection:
@@ -94,15 +112,4 @@ class LearnedChoice(Learner):
         return self._pick({gun: FULL_HEALTH * estimate.score for gun, estimate in estimates.items()}, tick, "memory")
 
     def knowledge(self) -> Entries:
-        """Like the paper's Table II, the best supported first."""
-        rules = [
-            WeaponRule(
-                self._guns.gun(rule.option).label,
-                round(rule.low * FARTHEST),
-                round(rule.high * FARTHEST),
-                round(rule.value * FULL_HEALTH, 1),
-                round(rule.seconds, 1),
-            )
-            for rule in self.memory.rules()
-        ]
-        return {"weapons": rules}
+        return {"weapons": weapon_rules(self.memory, self._guns)}

@@ -37,6 +37,15 @@ class KnownItem:
     missing_at: float = -math.inf  # when it was last known to be gone
     due: float = -math.inf  # when it is worth another look: a guess, which is the same for every kind
 
+    def back_at(self, period: float) -> float:
+        """When an item that is gone will be back, if that takes `period`: the middle of the times that fit."""
+        if self.dropped:
+            return math.inf
+        earliest, latest = self.seen_at + period, self.missing_since + period
+        if self.missing_at > latest + _RETURN_SLACK:  # it has been back, and was taken again
+            earliest, latest = earliest + period, self.missing_at + period
+        return (max(earliest, self.missing_at) + latest) / 2
+
 
 class Items:
     """The server never says that an item has left view, and its export lists items that are not there."""
@@ -162,13 +171,7 @@ class Items:
         """
         if item.missing_at < item.seen_at or item.missing_at == -math.inf:
             return item.seen_at
-        if item.dropped:
-            return math.inf
-        period = RETURN_SECONDS.get(item.pickup.key, USUAL_RETURN_SECONDS)
-        earliest, latest = item.seen_at + period, item.missing_since + period
-        if item.missing_at > latest + _RETURN_SLACK:  # it has been back, and was taken again
-            earliest, latest = earliest + period, item.missing_at + period
-        return (max(earliest, item.missing_at) + latest) / 2
+        return item.back_at(RETURN_SECONDS.get(item.pickup.key, USUAL_RETURN_SECONDS))
 
     def forget_faded(self, now: float) -> None:
         for item in [item for item in self.known.values() if item.dropped and item.seen_at + _DROPPED_LIFE < now]:

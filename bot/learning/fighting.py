@@ -1,0 +1,55 @@
+"""When to leave a fight: procedural memory's values, with the prospect of the best item added to collecting."""
+
+import math
+import random
+
+from bot.decision import AnyBehaviour, Behaviour, Why
+from bot.learning.errands import Errand
+from bot.learning.procedural import Procedural
+from bot.learning.steps import STEP_SECONDS
+from bot.tick import Tick
+from memory import Choice
+from memory.procedural import ReplayFalcon
+
+Stance = tuple[AnyBehaviour, Why]
+
+_ALWAYS_COLLECTS = Why("with no procedural memory, it always collects")
+
+
+def always_collect(tick: Tick, errand: Errand) -> Stance:
+    """The collector's rule."""
+    return Behaviour.COLLECT_ITEMS if errand.item else Behaviour.ENGAGE, _ALWAYS_COLLECTS
+
+
+class Fighting:
+    """Chooses anew when the errand changes or a step has had its time. With no rules and no prospect, it engages."""
+
+    def __init__(self, procedural: Procedural, rng: random.Random, explore: bool) -> None:
+        self._procedural, self._rng, self._explore = procedural, rng, explore
+        self._stance: Stance = Behaviour.ENGAGE, Why()
+        self._item: object = None
+        self._chosen_at = -math.inf
+
+    def choose(self, tick: Tick, errand: Errand) -> Stance:
+        if errand.item is not self._item or not 0 <= tick.time - self._chosen_at < STEP_SECONDS / 2:
+            self._stance, self._item, self._chosen_at = self._weigh(tick, errand), errand.item, tick.time
+        return self._stance
+
+    def _weigh(self, tick: Tick, errand: Errand) -> Stance:
+        memory, coding = self._procedural.memory, self._procedural.coding
+        values, cue = self._procedural.values(tick), coding.cue(tick)
+        if errand.item:
+            values[Behaviour.COLLECT_ITEMS] += errand.prospect
+        else:
+            del values[Behaviour.COLLECT_ITEMS]
+        scores = dict(values)
+        if self._explore and isinstance(memory, ReplayFalcon):
+            errors = dict(zip(coding.behaviours, memory.errors(cue), strict=True))
+            for behaviour in scores:
+                scores[behaviour] += self._rng.gauss(0, memory.settings.exploration * errors[behaviour])
+        best = max(scores, key=scores.__getitem__)
+        choice = Choice(coding.behaviours.index(best), None, values[best], values[best] < max(values.values()))
+        why = self._procedural.why(cue, choice)
+        if why.value is None and not choice.explored:
+            why = Why("no rule covers this yet")
+        return best, why

@@ -1,0 +1,115 @@
+"""When items come back: a semantic memory of how long after its taking each kind was seen there, or still gone."""
+
+import math
+from collections.abc import Mapping
+
+import numpy as np
+
+from bot.learning.numbering import ITEM_SLOTS, Numbering
+from bot.learning.parts import Learner
+from bot.senses.items import KnownItem
+from bot.tick import Event
+from memory import Channel, Memory, one_hot
+from memory.checks import Floats
+from memory.semantic import DEFAULT_FORGETTING, Facts, Sample, alternatives
+
+LONGEST_WAIT = 200.0  # seconds
+_STEP = 0.5
+_WAITS = np.arange(0, LONGEST_WAIT + _STEP, _STEP)
+_LATE_MISS = 0.4  # the weight of an item still gone after its time, which the enemy may have taken again unheard
+_LIKE_THE_OTHERS = 0.2  # the weight of the guess that a kind comes back when most do
+
+
+class Waits(Facts):
+    """A category is a kind, a wait, and whether the item was there by then."""
+
+    _one_hot = ("kind",)
+
+    def __init__(self) -> None:
+        wait, there = Channel(1, rho=1.0, name="wait"), Channel(1, rho=1.0, name="there")
+        super().__init__([alternatives("kind", ITEM_SLOTS), wait, there], DEFAULT_FORGETTING)
+
+    def note(self, kind: int, wait: float, there: bool) -> None:
+        step = math.ceil(wait / _STEP) if there else math.floor(wait / _STEP)
+        self.learn(Sample([one_hot(kind, ITEM_SLOTS), [step * _STEP / LONGEST_WAIT], [float(there)]]))
+
+    def looks(self, kind: int | None) -> Floats:
+        """The evidence by [gone or there, step of the wait], of one kind or of all."""
+        weights, table = self.art.weights, np.zeros((2, len(_WAITS)))
+        steps = np.rint(weights("wait")[:, 0] * (len(_WAITS) - 1)).astype(np.intp)
+        evidence = np.multiply(self.evidence, 1 if kind is None else weights("kind")[:, kind])
+        np.add.at(table, (weights("there")[:, 0].astype(np.intp), steps), evidence)
+        return table
+
+
+def _best_wait(looks: Floats, usual: float | None) -> float | None:
+    """The middle of the waits that the fewest looks contradict. None until an item has been seen back."""
+    gone, there = looks
+    if usual is None and not there.any():
+        return None
+    against = (there.cumsum() - there) + _LATE_MISS * gone[::-1].cumsum()[::-1]
+    if usual is not None:
+        against += _LIKE_THE_OTHERS * (abs(_WAITS - usual) > _STEP / 2)
+    fitting = _WAITS[against <= against.min() + 1e-9]
+    if not there.any():  # all that is known is that it takes longer
+        return float(min(fitting.mean(), 1.3 * fitting[0]))
+    return float(fitting[len(fitting) // 2])
+
+
+class ReturnTimes(Learner):
+    """Follows each item that the bot took or heard taken, until it is seen again."""
+
+    def __init__(self, names: Numbering) -> None:
+        self.memory = Waits()
+        self._names = names
+        self._followed: dict[str, tuple[KnownItem, float, float]] = {}  # when it was taken, and last seen gone
+        self._waits: dict[str | None, float | None] = {}
+
+    @property
+    def memories(self) -> Mapping[str, Memory]:
+        return {"item returns": self.memory}
+
+    def refresh(self) -> None:
+        self._waits.clear()
+
+    def learn(self, event: Event) -> None:
+        tick = event.after or event.before
+        known, followed = tick.items.known, self._followed
+        for name, (item, taken, gone) in list(followed.items()):
+            if item.seen_at > taken or tick.time > taken + LONGEST_WAIT or known.get(name) is not item:
+                del followed[name]
+                self._note(item, gone - taken, item.seen_at - taken)
+            elif item.missing_at > gone:
+                followed[name] = item, taken, item.missing_at
+        heard = [known[noise.source] for noise in tick.batch.pickup_noises if noise.source in known]
+        for item in (*event.picked_up, *heard):
+            if not item.dropped and item.seen_at == item.taken_at:
+                followed.setdefault(item.id, (item, item.taken_at, item.taken_at))
+
+    def _note(self, item: KnownItem, still_gone: float, back: float) -> None:
+        key = item.pickup.key
+        for wait, there in (still_gone, False), (back, True):
+            if 0 < wait < LONGEST_WAIT:
+                self.memory.note(self._names.number(key), wait, there)
+        self._waits.pop(key, None)
+        usual = self._waits.pop(None, None)
+        if self.wait(None) != usual:
+            self.refresh()
+
+    def wait(self, key: str | None) -> float | None:
+        """The seconds that a kind of item takes to come back, or that most kinds take; None if nothing is known."""
+        if key not in self._waits:
+            looks = self.memory.looks(None if key is None else self._names.number(key))
+            self._waits[key] = _best_wait(looks, None if key is None else self.wait(None))
+        return self._waits[key]
+
+    def times_seen(self, key: str) -> int:
+        """How often an item of this kind has been seen back."""
+        return round(self.memory.looks(self._names.number(key))[1].sum())
+
+    def back_at(self, item: KnownItem) -> float:
+        """The game time from which it should be there; past, if it is there now; infinite, if that is unknown."""
+        if item.missing_at < item.seen_at or item.missing_at == -math.inf:
+            return -math.inf
+        wait = self.wait(item.pickup.key)
+        return math.inf if wait is None else item.back_at(wait)

@@ -1,0 +1,146 @@
+"""Choosing a gun by semantic memory whose evidence is shared between distances, and used within the fight."""
+
+import random
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from bot.body.gun_choice import USUAL_DISTANCE, RandomChoice, Selection, select_best
+from bot.gun import Gun
+from bot.knowledge import Entries
+from bot.learning.distance import FARTHEST, scaled
+from bot.learning.numbering import GUN_SLOTS, GunNumbering
+from bot.learning.parts import Learner
+from bot.learning.weapons import enemy_fire, weapon_rules
+from bot.tick import FULL_HEALTH, Tick
+from mapdata.catalogue import WEAPONS
+from memory import Effectiveness, Event, Memory, Use
+from memory.checks import Floats
+from memory.sharing import STEPS, Rates, SharedRates, SharingSettings, add_use, step_of, tally
+
+Feed = Callable[[Sequence[float]], Use | list[Use] | None]
+
+_REVIEW_SECONDS = 0.9  # of fire, after which the rates are worked out again
+_HEARSAY_SECONDS = 6.0  # the most that the enemy's fire with one gun counts for
+_IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
+_KEEP_BETWEEN_FIGHTS = 1.1  # the weapon in hand counts as this much better, so that the bot is seldom caught changing
+_DISTANCES = np.linspace(0, FARTHEST, STEPS)
+
+
+class EnemyGuns(Learner):
+    """What the enemy's guns have done to the bot. It is kept apart, since a bot that dodges makes good guns look poor."""
+
+    def __init__(self) -> None:
+        self.memory = Effectiveness(GUN_SLOTS, enemy_fire)
+        self.observe, self.end_episode = self.memory.observe, self.memory.end_episode
+
+    @property
+    def memories(self) -> Mapping[str, Memory]:
+        return {"enemy weapons": self.memory}
+
+    def first_guess(self) -> Floats:
+        """Its tally, with so little weight that the bot's own fire soon outweighs it."""
+        table = tally(self.memory)
+        guess: Floats = table * _HEARSAY_SECONDS / np.maximum(table[0].sum(axis=1, keepdims=True), _HEARSAY_SECONDS)
+        return guess
+
+
+class SharedChoice(Learner):
+    """Takes the gun that should do the most damage a second at this distance, or one that is little tried.
+
+    While the enemy is hidden, the distance is the `expected` one, or else the mean at which guns have been fired.
+    """
+
+    def __init__(
+        self,
+        memory: Effectiveness,
+        feed: Feed,
+        guns: GunNumbering,
+        rng: random.Random,
+        *,
+        explore: bool = True,
+        hearsay: EnemyGuns | None = None,
+    ) -> None:
+        assert isinstance(memory.settings, SharingSettings)
+        self.memory = memory
+        self.expected: float | None = None
+        self._feed, self._guns, self._explore, self._hearsay = feed, guns, explore, hearsay
+        self._rates_of = SharedRates(memory.settings)
+        self._by_chance = RandomChoice(rng)
+        self._open = np.zeros((2, memory.options, STEPS))  # the evidence of the episode under way
+        self._unreviewed = 0.0
+        self._settled: Floats | None = None
+        self._rates: Rates | None = None
+        self._usual = USUAL_DISTANCE
+        self._last_distance = USUAL_DISTANCE
+        self._situation: object = None
+        self._selection: Selection | None = None
+
+    @property
+    def memories(self) -> Mapping[str, Memory]:
+        return {"weapons": self.memory}
+
+    def observe(self, event: Event) -> None:
+        if fed := self._feed(event):
+            self.memory.observe(event)
+            for use in fed if isinstance(fed, list) else [fed]:
+                add_use(self._open, use)
+                self._unreviewed += use.seconds
+            if self._unreviewed >= _REVIEW_SECONDS:
+                self._rates = self._situation = None
+
+    def end_episode(self) -> None:
+        self.memory.end_episode()
+        self._open[:] = 0
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._settled = self._rates = self._situation = None
+
+    @property
+    def rates(self) -> Rates:
+        if self._rates is None:
+            if self._settled is None:
+                self._settled = tally(self.memory) + (self._hearsay.first_guess() if self._hearsay else 0)
+            self._rates, self._unreviewed = self._rates_of(self._settled + self._open), 0.0
+            if (seconds := self._rates.seconds.sum(axis=0)).any():
+                self._usual = float(seconds @ _DISTANCES / seconds.sum())
+        return self._rates
+
+    def select(self, tick: Tick) -> Selection:
+        rates, fighting = self.rates, tick.unseen_for < _IN_A_FIGHT
+        if tick.distance is not None:
+            self._last_distance = tick.distance
+        step = step_of(scaled(self._last_distance if fighting else self.expected or self._usual))
+        situation = step, tick.guns, tick.weapon, fighting
+        if situation != self._situation:
+            self._situation, self._selection = situation, self._recall(tick, rates, step, fighting)
+        return self._selection or self._by_chance.select(tick)
+
+    def _recall(self, tick: Tick, rates: Rates, step: int, fighting: bool) -> Selection | None:
+        """None if nothing is known of the guns that the bot has."""
+        numbers = [self._guns.gun_number(gun) for gun in tick.guns]
+        if not rates.seconds[numbers].any():
+            return None
+        scores = FULL_HEALTH * (rates.scores if self._explore else rates.values)[numbers, step]
+        values = dict(zip(tick.guns, scores.tolist(), strict=True))
+        selection = select_best(values, tick, "memory")
+        held = max((gun for gun in values if gun.weapon == tick.weapon), key=values.__getitem__, default=selection.gun)
+        if not fighting and values[held] < values[selection.gun] < _KEEP_BETWEEN_FIGHTS * values[held]:
+            return selection._replace(gun=held, reason="kept in hand")
+        return selection
+
+    def tried(self, weapon: str) -> bool:
+        first = self._guns.gun_number(Gun(weapon))
+        return bool(self.rates.seconds[first : first + 2].any())
+
+    def power(self, weapon: str, curious: bool) -> float:
+        """A weapon's damage a second in its better fire mode, over the distances at which guns have been fired."""
+        rates, first = self.rates, self._guns.gun_number(Gun(weapon))
+        modes = 2 if weapon in WEAPONS and WEAPONS[weapon].modes[1].damage_type else 1
+        weights = rates.seconds.sum(axis=0) + 1e-9
+        best = (rates.scores if curious else rates.values)[first : first + modes].max(axis=0)
+        return float(FULL_HEALTH * best @ weights / weights.sum())
+
+    def knowledge(self) -> Entries:
+        return {"weapons": weapon_rules(self.memory, self._guns)}
