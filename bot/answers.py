@@ -87,7 +87,9 @@ def _gun(gun: Any) -> Gun | None:
 
 
 def _why(why: Any) -> Why:
-    rule, value, exploring, ranking, gun_reason, episode, expects, timers = why if isinstance(why, Why) else Why(why or "")
+    rule, value, exploring, ranking, gun_reason, episode, expects, timers = (
+        why if isinstance(why, Why) else Why(why or "")
+    )
     value = None if value is None or not math.isfinite(value) else float(value)  # JSON has no NaN or infinity
     ranking = tuple([(str(label), float(worth)) for label, worth in ranking if math.isfinite(worth)])
     episode = None if episode is None else int(episode)

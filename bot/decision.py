@@ -93,7 +93,11 @@ class Reasons(NamedTuple):
     why: Why = Why()
 
     def to_note(self) -> dict[str, Any]:
-        given = {name: value for name, value in self.why._asdict().items() if name not in _OPTIONAL or value not in (None, ())}
+        given = {
+            name: value
+            for name, value in self.why._asdict().items()
+            if name not in _OPTIONAL or value not in (None, ())
+        }
         return {"behaviour": self.behaviour, "gun": self.gun, **given}
 
     @classmethod

@@ -1,7 +1,6 @@
 """membot++, which decides with every memory."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from bot.body.gun_choice import TableChoice
 from bot.builtin.composed import ComposedBot, memory_keys, own_key
@@ -92,13 +91,14 @@ def _decision(stance: Stance, errand: Errand, expected: Expectation | None) -> D
     if behaviour is Behaviour.COLLECT_ITEMS:
         clauses.append(errand.reason)
     if expected:
-        clauses.append("faces the last sign of the enemy" if episode is None else f"faces as episode {episode} suggests")
+        source = "the last sign of the enemy" if episode is None else f"where the enemy appeared in episode {episode}"
+        clauses.append(f"faces {source}")
     why = Why("; ".join(clauses), why.value, why.exploring, episode=episode, expects=face, timers=errand.timers)
     return Decision(behaviour, why=why, item=errand.item, face=face)
 
 
 class MemBotPlusPlus(ComposedBot):
-    """Dodges and fights by procedural memory, expects the enemy by episodes, picks guns and items by semantic memory."""
+    """Fights and dodges by procedural memory, expects the enemy by episodic, and picks guns and items by semantic."""
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)

@@ -28,7 +28,7 @@ _DISTANCES = np.linspace(0, FARTHEST, STEPS)
 
 
 class EnemyGuns(Learner):
-    """What the enemy's guns have done to the bot. It is kept apart, since a bot that dodges makes good guns look poor."""
+    """What the enemy's guns have done. It is kept apart, since a bot that dodges makes good guns look poor."""
 
     def __init__(self) -> None:
         self.memory = Effectiveness(GUN_SLOTS, enemy_fire)
