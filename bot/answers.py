@@ -93,7 +93,9 @@ def _why(why: Any) -> Why:
     value = None if value is None or not math.isfinite(value) else float(value)  # JSON has no NaN or infinity
     ranking = tuple([(str(label), float(worth)) for label, worth in ranking if math.isfinite(worth)])
     episode = None if episode is None else int(episode)
-    timers = tuple([(str(label), _location(place), _finite(due)) for label, place, due in timers])
+    timers = tuple(
+        [(str(label), (_finite(x), _finite(y), _finite(z)), _finite(due)) for label, (x, y, z), due in timers]
+    )
     return Why(str(rule), value, bool(exploring), ranking, str(gun_reason), episode, _location(expects), timers)
 
 

@@ -3,20 +3,22 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from bot.body.gun_choice import RandomChoice, TableChoice, select_best
+from bot.body.gun_choice import RandomChoice, TableChoice
 from bot.builtin.composed import ComposedBot, memory_keys, own_key
 from bot.keys import Key
 from bot.learning.episodes import Episodes
 from bot.learning.numbering import GUN_SLOTS, Vocabulary
 from bot.learning.procedural import Procedural, Reward, died, gains_but_outcome, kills
+from bot.learning.shared_guns import SharedChoice
 from bot.learning.state import PaperCoding, StateCoding
 from bot.learning.tactics import LearnedTactics, RandomTactics
-from bot.learning.weapons import LearnedChoice, Pick, all_fire, own_fire, select_highest
+from bot.learning.weapons import PaperChoice, all_fire, own_fire
 from bot.learning.world import WorldKnowledge
 from bot.settings import Settings
 from memory import Effectiveness, EffectivenessSettings, EpisodicSettings, FalconSettings, Use
 from memory.estimators import Estimator
 from memory.procedural import ReplaySettings
+from memory.sharing import SharingSettings
 
 
 class Preset(NamedTuple):
@@ -28,7 +30,6 @@ class Preset(NamedTuple):
     episodic: EpisodicSettings
     weapons: Estimator
     fire: Callable[[Sequence[float]], Use | list[Use] | None]
-    pick: Pick
 
 
 DEFAULT = Preset(
@@ -36,9 +37,8 @@ DEFAULT = Preset(
     ReplaySettings(discount=0.85),
     Reward(gains_but_outcome, final=died),
     EpisodicSettings(),
-    EffectivenessSettings(width=0.1, bonus=0.08),
+    SharingSettings(),
     all_fire,
-    select_best,
 )
 PAPER = Preset(
     PaperCoding(),
@@ -47,7 +47,6 @@ PAPER = Preset(
     EpisodicSettings.paper(),
     EffectivenessSettings.paper(),
     own_fire,
-    select_highest,
 )
 PRESETS = {"default": DEFAULT, "paper": PAPER}
 DISCOUNT_PER_SECOND = DEFAULT.procedural.discount
@@ -112,7 +111,11 @@ class MemBot(ComposedBot):
         preset, tuned, names = PRESETS[self.settings.preset], self.settings.tuned, Vocabulary()
         procedural, world = _procedural(self.settings), WorldKnowledge(names)
         weapons = Effectiveness(GUN_SLOTS, preset.fire, tuned("weapons", preset.weapons))
-        self.guns = LearnedChoice(weapons, names.guns, self.rng, preset.pick)
+        self.guns = (
+            SharedChoice(weapons, preset.fire, names.guns, self.rng, explore=self.settings.learning)
+            if isinstance(preset.weapons, SharingSettings)
+            else PaperChoice(weapons, names.guns, self.rng)
+        )
         self.episodes = Episodes(names, tuned("episodic", preset.episodic), [self.guns])
         self.tactics, self.gun_choice = LearnedTactics(procedural, self.rng), self.guns
         self.learners = [procedural, self.guns, world, self.episodes, names]

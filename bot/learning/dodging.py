@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bot.body.evading import DODGE, SIDESTEP, most_urgent
 from bot.decision import Decision, Why
-from bot.knowledge import Entries, Rule
+from bot.knowledge import Entries, Policy, Rule
 from bot.learning.parts import Learner
 from bot.learning.state import Feature, State, StateCoding
 from bot.tick import FULL_HEALTH, Event, Tick
@@ -115,11 +115,10 @@ class Dodging(Learner):
                 self.memory.learn(attempt.danger.state, attempt.action, attempt.reward, None)
 
     def knowledge(self) -> Entries:
-        rules = sorted(self.memory.rules(), key=lambda rule: -rule.visits)
-        describe = self._coding.describe
-        return {
-            "rules": [
-                Rule(describe(rule.low, rule.high), _ACTIONS[rule.action], round(rule.value, 3), rule.visits)
-                for rule in rules
-            ]
-        }
+        rules, describe = sorted(self.memory.rules(), key=lambda rule: -rule.visits), self._coding.describe
+        policy = []
+        for state in sorted({rule.low for rule in rules}):
+            values, visits = self.memory.values(state), sum(rule.visits for rule in rules if rule.low == state)
+            policy.append(Policy(describe(state, state), _ACTIONS[values.index(max(values))], visits))
+        listed = [Rule(describe(r.low, r.high), _ACTIONS[r.action], round(r.value, 3), r.visits) for r in rules]
+        return {"rules": listed, "policy": policy}

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from bot.gun import Gun
-from bot.knowledge import Entries
+from bot.knowledge import Entries, Finding
 from bot.learning.episodes import NONE, Trace
 from bot.learning.numbering import ITEM_SLOTS, Numbering
 from bot.learning.parts import Learner
@@ -18,6 +18,7 @@ from memory.checks import number
 
 _SPARE = 0.02  # the worth of a weapon that is no better than the best in hand
 _AMMUNITION = 0.08  # of more for the best weapon, when it runs short
+_SECONDS_A_SAMPLE = 10  # of fire, that count as one observation
 _UPPER_SHARE = 0.25  # many pickups find the body nearly full, so a kind's gain is read from the best of them
 
 
@@ -143,12 +144,15 @@ class ItemKnowledge(Learner):
         return max(amplified.score / plain.score, 1.0) if plain.score else 1.0
 
     def knowledge(self) -> Entries:
-        gains = {rule.option: self._gain(rule.option) for rule in self.gains.rules()}
-        facts = [
-            f"{self._names.name(kind).replace('_', ' ')} adds {points:.0f} points ({taken:.0f} taken)"
-            for kind, (points, taken) in gains.items()
-            if points >= 1
-        ]
+        facts, findings = [], []
+        for kind in dict.fromkeys(rule.option for rule in self.gains.rules()):
+            points, taken = self._gain(kind)
+            if points >= 1:
+                text = f"{self._names.name(kind).replace('_', ' ')} adds {points:.0f} points"
+                facts.append(f"{text} ({taken:.0f} taken)")
+                findings.append(Finding("items", text, round(taken)))
         if (factor := self._amplification(curious=False)) > 1:
             facts.append(f"the amplifier multiplies its damage by {factor:.1f}")
-        return {"facts": facts}
+            seconds = min(estimate.seconds for estimate in self.amplifier.rank(0.0))
+            findings.append(Finding("items", facts[-1], round(seconds / _SECONDS_A_SAMPLE)))
+        return {"facts": facts, "findings": findings}

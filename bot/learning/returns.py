@@ -5,6 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from bot.knowledge import Entries, Finding
 from bot.learning.numbering import ITEM_SLOTS, Numbering
 from bot.learning.parts import Learner
 from bot.senses.items import KnownItem
@@ -17,6 +18,7 @@ LONGEST_WAIT = 200.0  # seconds
 _STEP = 0.5
 _WAITS = np.arange(0, LONGEST_WAIT + _STEP, _STEP)
 _LATE_MISS = 0.4  # the weight of an item still gone after its time, which the enemy may have taken again unheard
+_ALIKE = 2.0  # seconds; kinds whose waits differ by less are not listed apart
 _LIKE_THE_OTHERS = 0.2  # the weight of the guess that a kind comes back when most do
 
 
@@ -103,13 +105,21 @@ class ReturnTimes(Learner):
             self._waits[key] = _best_wait(looks, None if key is None else self.wait(None))
         return self._waits[key]
 
-    def times_seen(self, key: str) -> int:
-        """How often an item of this kind has been seen back."""
-        return round(self.memory.looks(self._names.number(key))[1].sum())
-
     def back_at(self, item: KnownItem) -> float:
         """The game time from which it should be there; past, if it is there now; infinite, if that is unknown."""
         if item.missing_at < item.seen_at or item.missing_at == -math.inf:
             return -math.inf
         wait = self.wait(item.pickup.key)
         return math.inf if wait is None else item.back_at(wait)
+
+    def knowledge(self) -> Entries:
+        usual, findings, others = self.wait(None) or 0.0, [], 0
+        for number, key in enumerate(self._names.names):
+            times = round(self.memory.looks(number)[1].sum())
+            if times and abs((wait := self.wait(key) or 0.0) - usual) > _ALIKE:
+                findings.append(Finding("items", f"{key.replace('_', ' ')} comes back after {wait:.0f} s", times))
+            else:
+                others += times
+        if others:
+            findings.insert(0, Finding("items", f"most items come back after {usual:.0f} s", others))
+        return {"findings": findings}

@@ -1,10 +1,9 @@
-"""Choosing a gun by semantic memory: the effectiveness of each at each distance."""
+"""What events say about guns, and the paper's way of choosing one by semantic memory."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from bot.body.gun_choice import CachedSelection, RandomChoice, Selection, select_best
-from bot.gun import Gun
+from bot.body.gun_choice import CachedSelection, RandomChoice, Selection
 from bot.knowledge import Entries, WeaponRule
 from bot.learning.distance import FARTHEST, scaled
 from bot.learning.episodes import NONE, Trace
@@ -13,10 +12,8 @@ from bot.learning.parts import Learner
 from bot.tick import FULL_HEALTH, Tick
 from memory import Effectiveness, Estimate, Event, Memory, Use
 
-Pick = Callable[[Mapping[Gun, float], Tick, str], Selection]
-"""Selects by the guns' scores, and gives the reason that it is handed."""
-
 _DISTANCE_STEP = 100
+_GUN, _ENEMY_GUN = Trace._fields.index("gun"), Trace._fields.index("enemy_gun")
 
 
 def _step(distance: float) -> int:
@@ -25,18 +22,18 @@ def _step(distance: float) -> int:
 
 def own_fire(event: Sequence[float]) -> Use | None:
     """What a played-back event says about our gun. Misses count, and the amplifier's share does not."""
-    trace = Trace._make(event)
-    if trace.gun == NONE:
+    if event[_GUN] == NONE:
         return None
+    trace = Trace._make(event)
     effect = trace.gun_damage / FULL_HEALTH / (1 + trace.amplified)
     return Use(trace.gun, scaled(trace.gun_distance), trace.seconds * trace.firing, effect)
 
 
 def enemy_fire(event: Sequence[float]) -> Use | None:
     """What it says about the enemy's gun."""
-    trace = Trace._make(event)
-    if trace.enemy_gun == NONE:
+    if event[_ENEMY_GUN] == NONE:
         return None
+    trace = Trace._make(event)
     distance = trace.distance if trace.enemy_gun_distance == NONE else trace.enemy_gun_distance  # as in version 1
     seconds = trace.seconds if trace.enemy_firing else 0.0
     return Use(trace.enemy_gun, scaled(distance), seconds, trace.enemy_gun_damage / FULL_HEALTH)
@@ -61,19 +58,12 @@ def weapon_rules(memory: Effectiveness, guns: GunNumbering) -> list[WeaponRule]:
     ]
 
 
-def select_highest(scores: Mapping[Gun, float], tick: Tick, reason: str) -> Selection:
-    """For the paper's score, eq. 1, which says nothing of how much better a gun is than the one in hand."""
-    ranking = tuple((gun.label, round(score, 1)) for gun, score in scores.items())
-    return Selection(max(scores, key=scores.__getitem__), ranking, reason)
+class PaperChoice(Learner):
+    """Takes the gun with the highest score by the paper's eq. 1, and draws one if the cue is not recognised."""
 
-
-class LearnedChoice(Learner):
-    """Takes the gun that has done the most damage a second at about this distance, or one that is little tried."""
-
-    def __init__(self, memory: Effectiveness, guns: GunNumbering, rng: random.Random, pick: Pick = select_best) -> None:
+    def __init__(self, memory: Effectiveness, guns: GunNumbering, rng: random.Random) -> None:
         self.memory = memory
         self._guns = guns
-        self._pick = pick
         self._by_chance = RandomChoice(rng)
         self._estimates: dict[int, dict[int, Estimate]] = {}  # by distance step and gun; memory changes rarely
         self._recalled = CachedSelection(self._recall, _step)
@@ -96,20 +86,17 @@ class LearnedChoice(Learner):
     def select(self, tick: Tick) -> Selection:
         return self._recalled(tick) or self._by_chance.select(tick)
 
-    def estimate(self, gun: Gun, distance: float) -> Estimate:
-        step, number = _step(distance), self._guns.gun_number(gun)
-        known = self._estimates.setdefault(step, {})
-        if number not in known:
-            for estimate in self.memory.rank(scaled(step * _DISTANCE_STEP), self._guns.numbers(), explore=True):
-                known[estimate.option] = estimate
-        return known[number]
-
     def _recall(self, tick: Tick, step: int) -> Selection | None:
-        """None if the cue is not recognised."""
-        estimates = {gun: self.estimate(gun, step * _DISTANCE_STEP) for gun in tick.guns}
-        if not any(estimate.seconds for estimate in estimates.values()):
+        """The score says nothing of how much better a gun is, so the one in hand has no advantage."""
+        numbers, known = [self._guns.gun_number(gun) for gun in tick.guns], self._estimates.setdefault(step, {})
+        if any(number not in known for number in numbers):
+            ranked = self.memory.rank(scaled(step * _DISTANCE_STEP), self._guns.numbers())
+            known.update((estimate.option, estimate) for estimate in ranked)
+        if not any(known[number].seconds for number in numbers):
             return None
-        return self._pick({gun: FULL_HEALTH * estimate.score for gun, estimate in estimates.items()}, tick, "memory")
+        scores = {gun: FULL_HEALTH * known[number].score for gun, number in zip(tick.guns, numbers, strict=True)}
+        ranking = tuple((gun.label, round(score, 1)) for gun, score in scores.items())
+        return Selection(max(scores, key=scores.__getitem__), ranking, "memory")
 
     def knowledge(self) -> Entries:
         return {"weapons": weapon_rules(self.memory, self._guns)}

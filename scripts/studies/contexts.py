@@ -15,12 +15,14 @@ from bot import Event, Gun, MemBot
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
 from bot.learning.distance import scaled
 from bot.learning.numbering import GUN_SLOTS
+from bot.learning.shared_guns import SharedChoice
 from bot.learning.weapons import all_fire
 from mapdata import STANDARD_MAPS
 from membot.comparison.analysis.statistics import estimate
 from membot.matches.duel import play_duel
 from membot.matches.plan import Run, RunPlan, plan_runs
 from memory.contexts.contextual import ContextualEffectiveness
+from memory.sharing import step_of
 from scripts.studies.common import finished, parse_options, print_row
 
 CHANGE, RETURN, TRIALS = 30, 60, 100  # trials played when B begins, when A returns, and in all
@@ -56,11 +58,13 @@ class ProbedBot(MemBot):
 
     def share(self) -> float:
         """The damage a second of its choices under the stock rules, as a share of the best that it held."""
+        assert isinstance(self.guns, SharedChoice)
         chosen = best = 0.0
         number = self.episodes.names.guns.gun_number
         for (guns, distance), times in self.fights.most_common(PROBES):
             rates = {number(gun): DAMAGE_PER_SECOND[gun][bisect(BANDS, distance)] for gun in guns}
-            chosen += times * rates[self.guns.memory.rank(scaled(distance), rates)[0].option]
+            values = self.guns.rates.values[:, step_of(scaled(distance))]
+            chosen += times * rates[max(rates, key=values.item)]
             best += times * max(rates.values())
         return chosen / best if best else 0.0
 

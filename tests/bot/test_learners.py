@@ -10,9 +10,10 @@ from bot import BUILT_IN, Behaviour, Decision, Gun, MemBot, MemBotPlusPlus, RLBo
 from bot.settings import PARTS
 from membot.matches.plan import RunPlan
 from memory import from_bytes, restore_all, states_of, to_bytes
-from tests.support.document_lines import SPAWN, Match, Told, cwp, dam, die, hit, inv, kil, plr, weapon
+from tests.support.document_lines import SPAWN, Match, Told, cwp, dam, die, hit, kil, plr, weapon
 
 SHOCK, BEAM, MINIGUN = "ShockRifle", "XWeapons.DamTypeShockBeam", "XWeapons.DamTypeMinigunBullet"
+NOT_CURIOUS = Settings(tuning={"weapons.bonus": 0})
 SHORT_RUN = RunPlan("DM-Courtyard", trials=3)
 
 
@@ -64,7 +65,7 @@ def test_procedural_memory_learns_from_what_another_bot_did(good, preset):
 
 @pytest.mark.parametrize(("shock", "minigun", "best"), [(20, 4, "shock_rifle"), (4, 20, "minigun")])
 def test_membot_comes_to_prefer_whichever_weapon_did_better(shock, minigun, best):
-    match = armed(MemBot(1))
+    match = armed(MemBot(1, NOT_CURIOUS))
     fight(match, SHOCK, shock, BEAM)
     fight(match, "Minigun", minigun, MINIGUN)
     match.batch(plr())
@@ -73,16 +74,28 @@ def test_membot_comes_to_prefer_whichever_weapon_did_better(shock, minigun, best
     assert values == {"shock rifle": pytest.approx(4 * shock), "minigun": pytest.approx(4 * minigun)}
 
 
-def test_an_episode_cut_for_its_length_is_put_to_use_at_once():
+def test_a_gun_is_judged_within_the_fight_and_at_other_distances_too():
+    match = armed(MemBot(1, NOT_CURIOUS))
+    for held, damage, kind in (SHOCK, 20, BEAM), ("Minigun", 2, MINIGUN):
+        for _ in range(16):
+            match.batch(plr(), held=held, shooting=True, ammo=20)
+            match.hear(hit(damage=damage, kind=kind))
+    assert not match.bot.knowledge()["episodes"]
+    for distance in 600, 2500:
+        match.batch(plr(place=(distance, 0, 0)))
+        scores = dict(match.bot.decide(match.tick).why.ranking)
+        assert scores["shock rifle"] > scores["assault rifle"] > scores["minigun"]
+
+
+def test_a_gun_that_was_never_fired_is_tried():
     match = armed(MemBot(1))
-    for _ in range(match.bot.episodes.memory.settings.max_length + 2):
-        match.batch(plr(), held=SHOCK, shooting=True)
-        match.hear(hit(damage=20, kind=BEAM))
-    assert match.bot.decide(match.tick).why.ranking[0] == ("shock rifle", pytest.approx(80, abs=1))
+    fight(match, SHOCK, 10, BEAM)
+    match.batch(plr())
+    assert match.bot.decide(match.tick).gun != Gun("shock_rifle")
 
 
 def test_weapon_knowledge_depends_on_distance():
-    match = armed(MemBot(1))
+    match = armed(MemBot(1, NOT_CURIOUS))
     for distance, shock, minigun in (200, 4, 20), (2000, 20, 4):
         fight(match, SHOCK, shock, BEAM, distance)
         fight(match, "Minigun", minigun, MINIGUN, distance)
@@ -110,21 +123,6 @@ def test_a_new_learner_favours_no_gun(name):
         return match.bot.decide(match.tick).gun
 
     assert len(set(map(first_choice, range(40)))) == 6
-
-
-def test_membot_plus_leaves_a_fight_only_for_a_weapon_that_it_has_seen_at_work():
-    minigun = inv("xWeaponBase1", (400, 0, 0), "XWeapons.MinigunPickup")
-    match = Match(MemBotPlusPlus(1), items=[minigun])
-    foe = plr(holds="XWeapons.Minigun").replace("{Firing 0}", "{Firing 1}")
-    for _ in range(8):
-        match.batch(foe)
-        match.hear(dam(12, MINIGUN))
-    assert match.events[0].behaviour is Behaviour.ENGAGE
-    assert Behaviour.COLLECT_ITEMS not in {event.behaviour for event in match.events}
-    match.hear(die(), *SPAWN)
-    match.batch(foe)
-    decision = match.bot.decide(match.tick)
-    assert (decision.behaviour, decision.item.pickup.key) == (Behaviour.COLLECT_ITEMS, "minigun")
 
 
 def test_a_detection_is_dated_by_trials_even_when_two_deaths_end_one_episode():

@@ -93,7 +93,7 @@ def test_a_save_keeps_what_is_left_out(part, tmp_path):
             "give it procedural.value_range=0.0+3.0",
         ),
         ("darwinbot", "darwinbot,brain.hidden=3", "give it brain.hidden=8"),
-        ("membot++", "membot++,without=enemy_fire", "take enemy_fire out"),
+        ("membot++", "membot++,without=enemy_fire", None),
         ("membot,procedural.rate=0.5,weapons.width=0.2", "membot", None),
         ("membot++,without=enemy_fire+items", "membot++", None),
     ],
