@@ -149,8 +149,8 @@ class Episodes(Learner):
             enemy_y,
             enemy_z,
             _ago(tick.time - enemy.time) if enemy else NONE,
-            _ago(tick.unseen_for),
-            NONE,
+            _ago(tick.since_contact),
+            tick.enemy_died,
         )
 
     def _gun_number(self, gun: Gun | None) -> int:

@@ -82,6 +82,17 @@ def test_it_recalls_where_the_enemy_next_appeared():
     assert [(each.ending["enemy_y"], each.ending["since_contact"]) for each in found] == [(-1000, 0.25), (1000, 0.25)]
 
 
+def test_events_say_how_long_ago_the_enemy_died():
+    match = Match(MemBot(1))
+    match.batch(foe())
+    match.hear(kil())
+    for _ in range(9):
+        match.batch()
+    match.hear(die())
+    last = match.bot.episodes.recall_latest(outcome=-1).event
+    assert (last["enemy_died"], last["since_contact"], last["enemy_x"]) == (1, pytest.approx(2, abs=0.25), None)
+
+
 def test_things_are_cued_by_name_or_by_themselves():
     _, episodes = two_lives()
     assert episodes.recall(behaviour=Behaviour.ENGAGE) == episodes.recall(behaviour=" Engage") is not None
