@@ -94,7 +94,7 @@ class CompareConfig(Section):
     trials: Annotated[int, Field(ge=1, le=100_000), flag("N", "Deaths in each run.")] = 25
     seed: Seed = 0
     map: Annotated[
-        Names, flag("MAP", "A bundled name or a map file; on a server, one of its own.", "bundled maps")
+        Names, flag("MAP", "A bundled name or a map file; on a server, one of its own.", "the three standard maps")
     ] = ()
     scale_damage: ScaleDamage = {}
     damage_schedule: Annotated[

@@ -12,7 +12,7 @@ from arena import RULES_VERSION
 from bot import MatchSettings, Settings
 from bot.keys import keys_of
 from gamebots_client import ServerKind
-from mapdata import BUNDLED
+from mapdata import STANDARD_MAPS
 from membot.bots.spec import BotSpec
 from membot.comparison.analysis.results import SweepPoint
 from membot.comparison.running.code_digest import code_digest
@@ -183,7 +183,7 @@ def _reach_server(options: CompareConfig) -> tuple["ServerAddress | None", Serve
 def _maps(options: CompareConfig) -> list[MapSource]:
     if options.server:
         return [MapSource(name) for name in options.map or [""]]
-    maps = [MapSource.read(name) for name in options.map or BUNDLED[:3]]
+    maps = [MapSource.read(name) for name in options.map or STANDARD_MAPS]
     names = [source.name for source in set(maps)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two different maps are named {repeated[0]}. Rename one, so that results tell them apart.")
