@@ -1,4 +1,4 @@
-"""TD-FALCON learns to cross a minefield: python examples/minefield.py [--learner NAME] [--seed N]
+"""Procedural memory learns to cross a minefield: python examples/minefield.py [--learner NAME] [--seed N]
 
 A vehicle on a 16 x 16 field has 30 steps to reach a target past 10 mines, laid anew for each trial. It senses five
 sonars and the target's bearing, and is rewarded only at the target, and punished on a mine or stuck in a corner.
@@ -9,14 +9,19 @@ import math
 import random
 from collections.abc import Iterator
 
-from memory import FalconSettings, TDFalcon, one_hot
+from memory import FalconSettings, ReplayFalcon, ReplaySettings, TDFalcon, one_hot
 
 SIDE, MINES, STEPS = 16, 10, 30
 HEADINGS = [(0, 1), (1, 1), (1, 0), (1, -1), (0, -1), (-1, -1), (-1, 0), (-1, 1)]  # clockwise from north
 TURNS = [-2, -1, 0, 1, 2]  # the actions, in eighths of a circle; each ends with a step forward
 STATE_SIZE = 2 * len(TURNS) + len(HEADINGS)
 
-LEARNERS = {"default": FalconSettings(), "paper": FalconSettings.paper()}
+Learner = TDFalcon | ReplayFalcon
+LEARNERS: dict[str, FalconSettings | ReplaySettings] = {
+    "default": FalconSettings(),
+    "paper": FalconSettings.paper(),
+    "replay": ReplaySettings(),
+}
 
 
 class Minefield:
@@ -58,10 +63,12 @@ class Minefield:
         return 0 <= cell[0] < SIDE and 0 <= cell[1] < SIDE
 
 
-def run_trial(falcon: TDFalcon, rng: random.Random) -> bool:
+def run_trial(falcon: Learner, rng: random.Random) -> bool:
     """Cross one field, learning at each step. True if the vehicle reached the target."""
     field = Minefield(rng)
-    punishment = max(falcon.settings.value_range[0], -1.0)  # the paper's values cannot go below 0
+    punishment = -1.0
+    if isinstance(falcon, TDFalcon):
+        punishment = max(falcon.settings.value_range[0], punishment)  # the paper's values cannot go below 0
     state, allowed = field.sense(), field.allowed()
     for _ in range(STEPS):
         action = falcon.choose(state, rng, allowed).action
@@ -77,11 +84,14 @@ def run_trial(falcon: TDFalcon, rng: random.Random) -> bool:
     return field.place == field.target
 
 
-def make_learner(settings: FalconSettings) -> TDFalcon:
-    return TDFalcon(STATE_SIZE, len(TURNS), settings, complement=False)  # sense() does its own complement coding
+def make_learner(settings: FalconSettings | ReplaySettings) -> Learner:
+    """With no complement coding, since sense() does its own."""
+    if isinstance(settings, ReplaySettings):
+        return ReplayFalcon(STATE_SIZE, len(TURNS), settings, complement=False)
+    return TDFalcon(STATE_SIZE, len(TURNS), settings, complement=False)
 
 
-def train(falcon: TDFalcon, seed: int, blocks: int = 4, trials: int = 500) -> Iterator[float]:
+def train(falcon: Learner, seed: int, blocks: int = 4, trials: int = 500) -> Iterator[float]:
     """The percentage of successes in each block of trials."""
     rng = random.Random(seed)
     for _ in range(blocks):
@@ -89,7 +99,7 @@ def train(falcon: TDFalcon, seed: int, blocks: int = 4, trials: int = 500) -> It
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="TD-FALCON learns to cross a minefield.")
+    parser = argparse.ArgumentParser(description="Procedural memory learns to cross a minefield.")
     parser.add_argument("--learner", choices=LEARNERS, default="default")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()

@@ -155,7 +155,11 @@ class FusionART:
         choices: Floats = contributions.dot(overlaps / divisors)  # eq. 1
         if not vigilant:
             return np.arange(size), choices
-        passing = np.logical_and.reduce(overlaps >= np.array(needed)[:, None]).nonzero()[0]  # eq. 3
+        tested = [k for k, least in enumerate(needed) if least > 0]
+        if len(tested) == 1:
+            passing = (overlaps[tested[0]] >= needed[tested[0]]).nonzero()[0]  # eq. 3
+        else:
+            passing = np.logical_and.reduce(overlaps >= np.array(needed)[:, None]).nonzero()[0]
         return passing if candidates is None else candidates[passing], choices[passing]
 
     def _screen(self, column: Floats, rho: Sequence[float], needed: list[float]) -> NDArray[np.intp] | None:
@@ -182,6 +186,8 @@ class FusionART:
         self._divisors[:, category] = self._alpha + self._norms.dot(weights)
 
     def _checked(self, category: int) -> int:
+        if type(category) is int and 0 <= category < len(self._visits):
+            return category
         return whole("a category", category, 0, len(self) - 1)
 
     def _layout(self, sizes: Sequence[int]) -> list[list[object]]:

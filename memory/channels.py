@@ -12,6 +12,8 @@ Vector = Sequence[float] | Floats
 Pattern = Sequence[Vector | None] | Mapping[str, Vector | None]
 """One vector a channel, in order or by the channels' names. A cue leaves a channel blank with None or by omission."""
 
+_MOST_REMEMBERED = 64
+
 
 @dataclass(frozen=True)
 class Channel:
@@ -62,31 +64,35 @@ class Fields:
         edges = [0, *accumulate(channel.width for channel in self.channels)]
         self.width = edges[-1]
         self.rows = [slice(start, stop) for start, stop in pairwise(edges)]
+        self._passed: dict[Sequence[float], Sequence[float]] = {}  # callers give the same few again and again
+        self._blanks = [[0.0] * channel.width for channel in self.channels]
+        self._positions = {key: k for k, name in enumerate(self.names) for key in (k, name)}
 
     def index(self, channel: int | str) -> int:
         """The position of a channel that is given by name or by position."""
-        if channel in self.names:
-            return self.names.index(str(channel))
-        if channel in range(len(self.names)):
-            return int(channel)
-        raise ValueError(f"there is no channel {channel!r}; the channels are {self.names}")
+        try:
+            return self._positions[channel]
+        except (KeyError, TypeError):
+            raise ValueError(f"there is no channel {channel!r}; the channels are {self.names}") from None
 
     def activity(self, pattern: Pattern, *, blanks: bool) -> tuple[Floats, list[float]]:
         """The activity vector x, and |x| in each channel. A blank channel is all zeros: it passes eq. 3, and adds
         nothing to eq. 1."""
-        vectors = self._in_order(pattern)
-        if blanks and all(vector is None for vector in vectors):
-            raise ValueError(f"a cue needs at least one of the channels {self.names}")
         activity: list[float] = []
-        norms = []
-        for k, vector in enumerate(vectors):
-            code = [0.0] * self.channels[k].width if blanks and vector is None else self.code(k, vector)
+        norms, given = [], False
+        for k, vector in enumerate(self._in_order(pattern)):
+            if blanks and vector is None:
+                code = self._blanks[k]
+            else:
+                code, given = self.code(k, vector), True
             activity += code
             norms.append(sum(code))
+        if not given:
+            raise ValueError(f"a cue needs at least one of the channels {self.names}")
         return np.array(activity, dtype=float), norms
 
     def _in_order(self, pattern: Pattern) -> Sequence[Vector | None]:
-        if isinstance(pattern, Mapping):
+        if not isinstance(pattern, list) and isinstance(pattern, Mapping):  # the first test is far quicker
             vectors: list[Vector | None] = [None] * len(self.names)
             for name, vector in pattern.items():
                 vectors[self.index(name)] = vector
@@ -114,6 +120,13 @@ class Fields:
 
     def per_channel(self, name: str, values: Sequence[float]) -> Sequence[float]:
         """A checked vigilance or contribution that stands in for the channels' own during one call."""
+        try:
+            return self._passed[values]
+        except (KeyError, TypeError):
+            pass
         if not hasattr(values, "__len__") or len(values) != len(self.names):
             raise ValueError(f"{name} needs one value for each of the channels {self.names}, not {values!r}")
-        return [number(name, value, 0, 1) for value in values]
+        checked = tuple([number(name, value, 0, 1) for value in values])
+        if len(self._passed) < _MOST_REMEMBERED:
+            self._passed[checked] = checked
+        return checked

@@ -65,7 +65,7 @@ class Confidence:
 
     def _set(self, slot: int, level: float, reward: float) -> None:
         self._clock += 1
-        self._levels[slot] = math.log(level + min(abs(reward), 1.0) * (1 - level))
+        self._levels[slot] = math.log(level + min(abs(reward), 1.0) * (1 - level) if reward else level)
         self._stamps[slot] = self._clock
 
     def state(self) -> State:

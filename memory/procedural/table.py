@@ -88,7 +88,8 @@ class RuleTable:
 
     def replay(self, steps: StoredSteps) -> None:
         """One sweep of Q-iteration. The coarse fields are fitted by turns, each to what the others leave."""
-        weights, sums = self._evidence(steps)
+        targets = steps.targets(self.values)
+        weights, sums = self._evidence(steps, targets)
         field, ones = self.fields[self._replays % len(self.fields)], np.ones(self._actions)
         self._replays += 1
         borrow = max(self._borrow, _LEAST_BORROWED)
@@ -100,13 +101,14 @@ class RuleTable:
         levels = ((state_sums + borrow * levels) / (state_weights + borrow))[:, None]
         residuals = sums - weights * levels
         edges += field.fit_edges(weights, residuals - weights * edges, borrow)
-        self.values = levels + (residuals + borrow * edges) / (weights + borrow)
+        # A sum of coarse rules can pass every target, and replays could then raise it without end.
+        bound = max(np.abs(targets).max(), np.abs(self._settled).max())
+        self.values = (levels + (residuals + borrow * edges) / (weights + borrow)).clip(-bound, bound)
 
-    def _evidence(self, steps: StoredSteps) -> tuple[Floats, Floats]:
+    def _evidence(self, steps: StoredSteps, targets: Floats) -> tuple[Floats, Floats]:
         """Each rule's weight and its weighted sum of targets. Also measures their spread."""
         shape, size = self.values.shape, self.values.size
         rules, visit = steps["category"] * self._actions + steps["action"], steps["visit"]
-        targets = steps.targets(self.values)
         each = np.exp((self.visits.take(rules) - visit) * self._log_keep) * (visit > 0)
         stored, sums = (np.bincount(rules, amounts, size).reshape(shape) for amounts in (each, each * targets))
         misses = targets - self.values.take(rules)

@@ -20,7 +20,7 @@ from bot.body.gun_choice import TableChoice
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
 from bot.builtin.advancebot import advance_rule
 from bot.learning.state import COLLECT_ITEMS, ENGAGE, ESCAPE, RUN_AROUND, State, StateCoding
-from mapdata import BUNDLED
+from mapdata import STANDARD_MAPS
 from membot.matches.plan import RunPlan, plan_runs
 
 CODING = StateCoding()
@@ -75,7 +75,7 @@ def search(rounds: int, size: int, jobs: int | None) -> Table:
     with ProcessPoolExecutor(jobs) as pool:
         for number in range(rounds):
             tables = [{key: rng.choices([*of], [*of.values()])[0] for key, of in weights.items()} for _ in range(size)]
-            scores = list(pool.map(score, tables, plan_runs(size, BUNDLED, SEARCH_SEED + number)))
+            scores = list(pool.map(score, tables, plan_runs(size, STANDARD_MAPS, SEARCH_SEED + number)))
             elite = [tables[index] for index in sorted(range(size), key=scores.__getitem__)[-size // 3 :]]
             weights = {key: start[key] + Counter(table[key] for table in elite) for key in OPTIONS}
             print(f"round {number + 1}: mean score {sum(scores) / size:+.1f}", flush=True)

@@ -1,4 +1,4 @@
-"""Measure TD-FALCON on the minefield over many seeds: python -m scripts.studies.minefield [VARIANT...] [--seeds 20]"""
+"""Measure procedural memory on the minefield: python -m scripts.studies.minefield [VARIANT...] [--seeds 20]"""
 
 import argparse
 import statistics
@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from examples.minefield import LEARNERS, STATE_SIZE, TURNS, make_learner, train
-from memory import FalconSettings, TDFalcon
+from examples.minefield import LEARNERS, STATE_SIZE, TURNS, Learner, make_learner, train
+from memory import FalconSettings, ReplaySettings, TDFalcon
 from memory.channels import Vector
 
 
@@ -20,15 +20,16 @@ class LiteralFalcon(TDFalcon):
         return super().learn(state, action, reward, next_state, **options)
 
 
-VARIANTS: dict[str, Callable[[], TDFalcon]] = {
+VARIANTS: dict[str, Callable[[], Learner]] = {
     **{name: partial(make_learner, settings) for name, settings in LEARNERS.items()},
     "default-no-borrowing": partial(make_learner, FalconSettings(lookup_vigilance=0.9)),
+    "replay-no-borrowing": partial(make_learner, ReplaySettings(borrow=0)),
     "paper-literal": partial(LiteralFalcon, STATE_SIZE, len(TURNS), FalconSettings.paper(), complement=False),
 }
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure TD-FALCON on the minefield.")
+    parser = argparse.ArgumentParser(description="Measure procedural memory on the minefield.")
     parser.add_argument("variants", nargs="*", default=list(LEARNERS), help=f"among {', '.join(VARIANTS)}")
     parser.add_argument("--seeds", type=int, default=20)
     arguments = parser.parse_args()
