@@ -31,6 +31,7 @@ class Observer:
         self.causes: list[str] = []  # for each trial, the damage type that ended it
         self.dealt = self.taken = 0  # damage to enemies, as HIT reports it, and health lost
         self.kills = self.deaths = self.ticks = 0
+        self.last_death: m.Died | None = None  # the latest of `deaths`
         self.finished = False  # the server has sent FIN on this connection
         self._sight_lines = lru_cache(_MAPS_REMEMBERED)(_no_lines)
 
@@ -87,7 +88,8 @@ class Observer:
             self.causes.append(message.damage_type or "" if isinstance(message, m.Killed | m.Died) else "")
             self.bot.trials_ended += 1
             self.kills += outcome > 0
-            self.deaths += outcome < 0
+            if isinstance(message, m.Died):
+                self.deaths, self.last_death = self.deaths + 1, message
             if outcome < 0 or self.working_memory.tick is None:
                 self.flush()
         elif type(message) is m.Hit and self.working_memory.enemies.is_enemy(message.id):

@@ -28,10 +28,12 @@ class Player(Observer):
         recorder: Recorder | None = None,
         *,
         hold: Callable[[Tick], bool] | None = None,
+        team: int | None = None,
     ) -> None:
         settings = bot.settings
         init = commands.Init(
             name=name,
+            team=team,
             desired_skill=settings.skill,
             desired_accuracy=settings.accuracy,
             should_lead_target=settings.lead,
