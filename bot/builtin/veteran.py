@@ -5,6 +5,7 @@ from bisect import bisect
 from statistics import fmean
 
 from bot.base import Bot
+from bot.body.clues import Clues
 from bot.body.gun_choice import Selection, fighting_distance, select_best
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
 from bot.decision import Behaviour, Decision, Why
@@ -12,15 +13,13 @@ from bot.senses.items import KnownItem
 from bot.settings import Settings
 from bot.tick import Tick
 from gamebots_client import Vec
-from gamebots_client import messages as m
-from mapdata.body import RADIUS, RUN_SPEED
+from mapdata.body import RUN_SPEED
 from mapdata.catalogue import Pickup, PickupKind
 
 _DODGE_SECONDS = (0.15, 0.8)  # before a projectile's arrival: sooner is too late, and later it may miss anyway
 _DODGE_MISS = 170.0
 _CLUE_SECONDS = 3.0  # for which a sign of the enemy says where it is
 _USUAL_FIRST_SIGHT = 1200.0  # an enemy that is farther will have come this near when it appears
-_OWN_PICKUP = 250.0  # the sound of an item taken this near is the bot's own doing
 _LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 1.0, 0.3  # for an item to come back; one who stands still is easy to hit
 _PICKUP_SECONDS = 0.6  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
 _ENEMY_FIRST = 0.4  # the chance of getting an item to which the enemy is nearer
@@ -47,11 +46,11 @@ class Veteran(Bot):
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
         self._item: KnownItem | None = None
-        self._clue: Vec | None = None
-        self._clue_at = -math.inf
+        self._clues = Clues()
 
     def decide(self, tick: Tick) -> Decision:
-        enemy = self._locate_enemy(tick)
+        clue = self._clues.latest(tick)
+        enemy = clue.location if clue and tick.time - clue.time < _CLUE_SECONDS else None
         item = self._item = self._choose_item(tick, enemy)
         if item:  # in a fight too, since the gun fires all the same
             behaviour, rule = Behaviour.COLLECT_ITEMS, f"best for the trip: {item.pickup.label}"
@@ -59,22 +58,6 @@ class Veteran(Bot):
             behaviour, rule = Behaviour.ENGAGE if tick.enemy else Behaviour.RUN_AROUND, "no item is worth a trip"
         gun = _choose_gun(tick, enemy)
         return Decision(behaviour, gun.gun, gun.explain(Why(rule)), item=item, dodge=_dodge(tick), face=enemy)
-
-    def _locate_enemy(self, tick: Tick) -> Vec | None:
-        """By its last sighting, its shots, or the sound of an item that it took."""
-        last, now = tick.last_enemy, tick.time
-        if now < self._clue_at or any(type(message) is m.Killed for message in tick.messages):
-            self._clue_at = -math.inf
-        if last and last.time > self._clue_at:
-            self._clue, self._clue_at = last.location, last.time
-        if tick.enemy is None:
-            for sound in tick.sounds if tick.batch.pickup_noises else ():
-                if sound.pickup and math.dist(sound.location, tick.location) > _OWN_PICKUP:
-                    self._clue, self._clue_at = sound.location, now
-            for shot in tick.batch.projectiles:  # its origin is where the shooter is now
-                if any(shot.origin) and math.dist(shot.origin, tick.location) > RADIUS:
-                    self._clue, self._clue_at = shot.origin, now
-        return self._clue if now - self._clue_at < _CLUE_SECONDS else None
 
     def _choose_item(self, tick: Tick, enemy: Vec | None) -> KnownItem | None:
         """The item that adds the most a second, among those that are there or will be on arrival."""
