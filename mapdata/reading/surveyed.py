@@ -9,7 +9,7 @@ import msgspec
 
 from mapdata.catalogue import PICKUPS
 from mapdata.graph import Kind, Link, NavGraph, Point
-from mapdata.level import MAX_COORDINATE, Item, KillZone, Level, MapError, Mover, Pad, Teleporter
+from mapdata.level import MAX_COORDINATE, TEAMS, Base, Item, KillZone, Level, MapError, Mover, Pad, Teleporter
 from mapdata.space import Cell, Space
 
 FORMAT = "membot-survey"
@@ -79,6 +79,7 @@ class SurveyedMap(msgspec.Struct, kw_only=True):
     pads: tuple[Pad, ...] = ()
     teleporters: tuple[Teleporter, ...] = ()
     kill_zones: tuple[KillZone, ...] = ()
+    bases: tuple[Base, ...] = ()
     air: Rectangles
     bodies: Rectangles
 
@@ -94,6 +95,7 @@ class SurveyedMap(msgspec.Struct, kw_only=True):
             pads=self.pads,
             teleporters=self.teleporters,
             kill_zones=self.kill_zones,
+            bases=self.bases,
             notes=self.notes,
         )
 
@@ -127,10 +129,14 @@ def read_surveyed(data: bytes) -> Level:
 def faults(surveyed: SurveyedMap) -> Iterator[str]:
     """What its types cannot say, and the arena relies on."""
     points = {point.id for point in surveyed.points}
-    if not any(point.kind is Kind.START for point in surveyed.points):
+    starts = {point.id for point in surveyed.points if point.kind is Kind.START}
+    if not starts:
         yield "it has no player start"
+    bases = surveyed.bases
+    if bases and not (len(bases) == len(TEAMS) and all(base.starts and starts >= set(base.starts) for base in bases)):
+        yield "each of the two teams needs a base and a start"
     things = surveyed.points, surveyed.links, surveyed.items, surveyed.movers, surveyed.pads, surveyed.teleporters
-    for value in _leaves(msgspec.to_builtins([surveyed.name, *things])):
+    for value in _leaves(msgspec.to_builtins([surveyed.name, bases, *things])):
         if isinstance(value, str) and not _WIRE_NAME.fullmatch(value):
             yield f"the protocol cannot carry the name {value[:40]!r}"
         elif isinstance(value, float) and abs(value) > MAX_COORDINATE:

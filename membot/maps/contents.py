@@ -93,6 +93,7 @@ def _facts(level: Level) -> list[tuple[str, str]]:
     extent = " x ".join(f"{max(values) - min(values):,.0f}" for values in zip(*corners, strict=True))
     lifts = sum(mover.is_lift for mover in level.movers)
     machines = {
+        "flag base": len(level.bases),
         "lift": lifts,
         "door": len(level.movers) - lifts,
         "jump pad": len(level.pads),

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from mapdata.catalogue import PICKUPS, PickupKind
 from mapdata.graph import DOOR, JUMP, SPECIAL, Link, Vector
+from mapdata.level import TEAMS
 from membot.maps.contents import MapContents
 from membot.maps.floors import floors
 
@@ -21,6 +22,7 @@ _LINK_STYLES = {  # the first that has a link's flag
 }
 _HEIGHTS = LinearSegmentedColormap.from_list("heights", ["#f2f7fc", "#6aa9d8"])
 _FAULT = "#ff1f6b"
+_TEAM_COLOURS = ("#e0452b", "#1f5fd6")
 
 
 def draw(contents: MapContents) -> Figure:
@@ -67,7 +69,11 @@ def _draw_things(axes: Axes, contents: MapContents) -> None:
             axes.plot([place[0] for place in places], [place[1] for place in places], marker, label=label, **style)
 
     weapons = [item for item in level.items if PICKUPS[item.key].kind is PickupKind.WEAPON]
-    add([start.location for start in level.starts], "^", "start", color="#14803c")
+    of_teams = {start for base in level.bases for start in base.starts}
+    add([start.location for start in level.starts if start.id not in of_teams], "^", "start", color="#14803c")
+    for base, team, colour in zip(level.bases, TEAMS, _TEAM_COLOURS, strict=False):
+        add([level.graph.points[start].location for start in base.starts], "^", f"{team} start", color=colour)
+        add([base.location], "*", f"{team} flag", color=colour, markersize=16)
     add([item.location for item in weapons], "s", "weapon", color="#c81e1e")
     add([item.location for item in level.items if item not in weapons], ".", "other item", color="#111111")
     lost = contents.unreachable_items + contents.unreachable_points + contents.broken_starts

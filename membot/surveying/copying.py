@@ -48,6 +48,7 @@ def copy_of(outline: Outline, air: Columns, *notes: str) -> SurveyedMap:
         pads=tuple(_pads(points, links, body_space)),
         teleporters=tuple(_teleporters(points, links, body_space)),
         kill_zones=tuple(_kill_zone(bodies.cells[cell]) for cell in deadly),
+        bases=outline.bases,
         air=sight.rectangles(),
         bodies=body_cells,
     )

@@ -10,7 +10,7 @@ from gamebots_client import Export, Vec
 from mapdata import MapError
 from mapdata.catalogue import pickup_by_class
 from mapdata.graph import Kind, Link, Point
-from mapdata.level import MAX_COORDINATE, WILDCARD_KEYS, Item
+from mapdata.level import MAX_COORDINATE, WILDCARD_KEYS, Base, Item
 from membot.surveying.columns import SPACING
 from membot.text import printable
 
@@ -36,6 +36,7 @@ class Outline(msgspec.Struct, frozen=True):
     items: list[Item]
     movers: dict[str, Timing]
     unknown_items: dict[str, int]  # how many there are of each class that the arena lacks
+    bases: tuple[Base, ...] = ()
 
     def bounds(self) -> tuple[Vec, Vec]:
         """The corners of the box that is copied."""
@@ -76,6 +77,7 @@ def outline_of(export: Export) -> Outline:
         items,
         {mover.id: Timing(max(0.0, mover.move_time), mover.open_time) for mover in export.movers},
         dict(unknown),
+        _bases(export, points),
     )
     low, high = outline.bounds()
     width, depth = high[0] - low[0], high[1] - low[1]
@@ -86,3 +88,15 @@ def outline_of(export: Export) -> Outline:
             f"area of {side:,.0f} x {side:,.0f}; choose a smaller map"
         )
     return outline
+
+
+def _bases(export: Export, points: dict[str, Point]) -> tuple[Base, ...]:
+    """Only a server that plays capture the flag tells of them. A team with no start of its own may use any."""
+    red, blue = export.game.red_base_location, export.game.blue_base_location
+    if red is None or blue is None:
+        return ()
+    teams = {p.id: p.team_number for p in export.nav_points if p.id in points and points[p.id].kind is Kind.START}
+    return tuple(
+        Base(location, tuple(start for start in teams if teams[start] == team) or tuple(teams))
+        for team, location in enumerate((red, blue))
+    )
