@@ -98,13 +98,15 @@ def _facts(level: Level) -> list[tuple[str, str]]:
         "door": len(level.movers) - lifts,
         "jump pad": len(level.pads),
         "teleporter": len(level.teleporters),
-        "kill zone": len(level.kill_zones),
     }
+    features = [counted(number, noun) for noun, number in machines.items() if number]
+    if deadly := sum((zone.x[1] - zone.x[0]) * (zone.y[1] - zone.y[0]) for zone in level.kill_zones):
+        features.append(f"kill zones over {deadly / 1e6:.2f} million square units")
     links = sum(len(graph.links_from(point)) for point in graph.points)
     facts = [
         ("Floors", f"{extent} units, {math.fsum(cell.area for cell in cells) / 1e6:.1f} million square units"),
         ("Graph", f"{counted(len(graph), 'point')}, {counted(links, 'link')}, {counted(len(level.starts), 'start')}"),
-        ("Features", ", ".join(counted(number, noun) for noun, number in machines.items() if number)),
+        ("Features", ", ".join(features)),
     ]
     groups: dict[str, Counter[str]] = {"Weapons": Counter(), "Ammunition": Counter(), "Other items": Counter()}
     for item in level.items:

@@ -42,6 +42,7 @@ def draw(contents: MapContents) -> Figure:
     _draw_links(axes, contents)
     _draw_things(axes, contents)
     axes.set(aspect="equal", facecolor="#444444")
+    axes.invert_yaxis()  # the game's axes are left-handed
     axes.set_title(f"{level.name} (a darker floor is higher)", parse_math=False)
     figure.legend(loc="outside lower center", ncols=5, fontsize=8, frameon=False)
     return figure

@@ -4,7 +4,7 @@ from mapdata import Level
 from mapdata.body import HALF_HEIGHT
 from mapdata.space import Cell
 
-_HIGHEST_LEDGE = 140.0  # that a double jump gets on to
+HIGHEST_LEDGE = 140.0  # that a double jump gets on to
 
 
 def floors(level: Level) -> list[Cell]:
@@ -16,7 +16,7 @@ def floors(level: Level) -> list[Cell]:
         for nx, ny, offset, portals in cell.sides:
             for low, high, other in portals:
                 x, y = nx * offset - ny * (low + high) / 2, ny * offset + nx * (low + high) / 2
-                if other not in seen and other.height(x, y) - cell.height(x, y) <= _HIGHEST_LEDGE:
+                if other not in seen and other.height(x, y) - cell.height(x, y) <= HIGHEST_LEDGE:
                     seen.add(other)
                     order.append(other)
     return sorted((cell for cell in order if not _is_deadly(level, cell)), key=lambda cell: cell.centre[2])

@@ -10,6 +10,7 @@ from mapdata.graph import SPECIAL, Kind, Link, Point
 from mapdata.level import TRIGGER_RADIUS, KillZone, Pad, Teleporter
 from mapdata.reading.surveyed import Rectangle, SurveyedMap, faults
 from mapdata.space import Space
+from membot.maps.floors import HIGHEST_LEDGE
 from membot.surveying.columns import BODY_HEIGHT, HIGHEST_POINT, Columns, Span
 from membot.surveying.merging import Merger
 from membot.surveying.movers import Fitter
@@ -19,7 +20,6 @@ from membot.text import counted, join_words, printable
 
 _AIR_ROUGHNESS, _BODY_ROUGHNESS = 14.0, 6.0
 _JUMP_ROOM = 70.0
-_HIGHEST_LEDGE = 140.0  # that a double jump gets on to
 _PAD_CLEARANCES = (120, 60, 200, 30, 300, 450, 600)  # of a throw's peak over its higher end, in order of preference
 
 
@@ -82,7 +82,7 @@ def _mark_traps(feet: Columns, places: list[Vec]) -> None:
     homes = [span for span in spans if span and not span.deadly] + [span for span in feet if span.mover >= 0]
     if not homes:
         raise MapError("no point of the map has room for a body")
-    joined, safe = _spread(feet, homes, math.inf), _spread(feet, homes, _HIGHEST_LEDGE)
+    joined, safe = _spread(feet, homes, math.inf), _spread(feet, homes, HIGHEST_LEDGE)
     for span in list(feet):
         if span not in joined:
             feet.spans[span.column].remove(span)
