@@ -1,7 +1,4 @@
-"""Two behaviours that leave a projectile's path. Any bot may choose them.
-
-A shot is aimed at where its target is going, so both make for the side of the path on which the body is now.
-"""
+"""A behaviour that leaves a projectile's path, by a dodge or else on foot. Any bot may choose it."""
 
 import math
 
@@ -9,11 +6,17 @@ from bot.decision import OwnBehaviour
 from bot.navigation import Face
 from bot.senses.threats import Threat
 from bot.tick import Tick
-from gamebots_client import Command
+from gamebots_client import Command, Vec
+from gamebots_client.wire import ORIGIN
+from mapdata.body import RUN_SPEED
 
 _MISS_A_SECOND = 200.0  # a projectile that comes a second later is as urgent as one that misses by this much more
-_DODGE_TURNS = (0.0, 0.9, -0.9)  # from straight across, in radians
-_PIVOT = 500.0  # a sidestep circles the point this far up the path
+_DODGE_TURNS = (0.0, 0.9, -0.9)  # from straight across its path, in radians
+_POINTS_TRIED, _PATHS_TRIED = 9, 4
+_TOO_NEAR = _OTHER_FLOOR = 100.0
+_TURNING_SECONDS = 0.1
+_OFF_COURSE = 0.3  # a shot is aimed at where the body was going, so being elsewhere counts too
+_DETOUR = 1.3  # a point whose path is this many times the straight line may be behind a wall
 
 
 def most_urgent(tick: Tick) -> Threat | None:
@@ -22,32 +25,37 @@ def most_urgent(tick: Tick) -> Threat | None:
     return min(threats, key=lambda threat: threat.miss + _MISS_A_SECOND * threat.seconds) if threats else None
 
 
-def _path(tick: Tick) -> tuple[float, bool] | None:
-    """The bearing along which the projectile flies, and whether the body is to the side of greater bearings."""
+def _evade(tick: Tick, face: Face) -> list[Command] | None:
     if (threat := most_urgent(tick)) is None:
         return None
-    (x, y, _), (dx, dy, _) = threat.projectile.location, threat.projectile.velocity
-    return math.atan2(dy, dx), dx * (tick.location[1] - y) > dy * (tick.location[0] - x)
-
-
-def _sidestep(tick: Tick, face: Face) -> list[Command] | None:
-    if (path := _path(tick)) is None:
-        return None
-    (bearing, positive), (x, y, z) = path, tick.location
-    pivot = x - _PIVOT * math.cos(bearing), y - _PIVOT * math.sin(bearing), z
-    return tick.navigator.strafe(pivot, 1.3 * _PIVOT, not positive, face)
-
-
-def _dodge(tick: Tick, face: Face) -> list[Command] | None:
-    if (path := _path(tick)) is None:
-        return None
-    bearing, positive = path
-    across = bearing + (math.pi / 2 if positive else -math.pi / 2)
+    away = math.atan2(threat.away[1], threat.away[0])
     for turn in _DODGE_TURNS:
-        if orders := tick.navigator.dodge((math.cos(across + turn), math.sin(across + turn), 0.0), face):
+        if orders := tick.navigator.dodge((math.cos(away + turn), math.sin(away + turn), 0.0), face):
             return orders
-    return _sidestep(tick, face)
+    goal = _point_aside(tick, threat)
+    return tick.navigator.go_to(goal, face) if goal else None
 
 
-SIDESTEP = OwnBehaviour("sidestep", _sidestep)
-DODGE = OwnBehaviour("dodge", _dodge)  # it sidesteps where the body cannot dodge
+def _point_aside(tick: Tick, threat: Threat) -> Vec | None:
+    """The navigation point to run at, so as to be farthest from the path as the projectile passes."""
+    navigator, shot = tick.navigator, threat.projectile
+    here, course = _level(tick.location), _level(tick.batch.me.velocity if tick.batch.me else ORIGIN)
+    flight = _level(shot.velocity) or 1
+    seconds = max(threat.seconds - _TURNING_SECONDS / 2, 1.5 * _TURNING_SECONDS)
+    options = []
+    for point in navigator.graph.near(tick.location, _POINTS_TRIED):
+        way = _level(point.location) - here
+        if abs(way) > _TOO_NEAR and abs(point.location[2] - tick.location[2]) < _OTHER_FLOOR:
+            moved = course * _TURNING_SECONDS + way * min(RUN_SPEED * (seconds - _TURNING_SECONDS) / abs(way), 1)
+            miss = abs(((here + moved - _level(shot.location)) * abs(flight) / flight).imag)
+            options.append((miss + _OFF_COURSE * abs(moved - course * seconds), abs(way), point.location))
+    best = sorted(options, reverse=True)[:_PATHS_TRIED]
+    straight = (goal for _, distance, goal in best if navigator.path_length(goal) < _DETOUR * distance)
+    return next(straight, best[0][2] if best else None)
+
+
+def _level(vector: Vec) -> complex:
+    return complex(vector[0], vector[1])
+
+
+EVADE = OwnBehaviour("dodge", _evade)

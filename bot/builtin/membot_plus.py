@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from bot.body.evading import EVADE
 from bot.body.gun_choice import TableChoice
 from bot.builtin.composed import ComposedBot, memory_keys, own_key
 from bot.builtin.paper import DEFAULT
@@ -74,8 +75,8 @@ class PlusTactics:
         self._guns.expected = expected.distance if expected else None
         errand = self._choose_errand(tick, tick.enemy.location if tick.enemy else expected and expected.place)
         stance: Stance
-        if self._evasions and (evasion := self._evasions.choose(tick)):
-            stance = evasion.behaviour, evasion.why
+        if self._evasions and (why := self._evasions.choose(tick)):
+            stance = EVADE, why
         elif tick.threatened:
             stance = self._choose_stance(tick, errand)
         else:

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bot.body.evading import DODGE, SIDESTEP, most_urgent
-from bot.decision import Decision, Why
+from bot.body.evading import EVADE, most_urgent
+from bot.decision import Why
 from bot.knowledge import Entries, Policy, Rule
 from bot.learning.parts import Learner
 from bot.learning.state import Feature, State, StateCoding
@@ -16,9 +16,8 @@ from bot.tick import FULL_HEALTH, Event, Tick
 from memory import Memory
 from memory.procedural import ReplayFalcon, ReplaySettings
 
-SETTINGS = ReplaySettings(state_vigilance=1, coarse_vigilance=1, borrow=20, exploration=0.7, steps=512, replay_every=4)
-_EVASIONS = (None, SIDESTEP, DODGE)
-_ACTIONS = ["carry on", SIDESTEP.label, DODGE.label]
+SETTINGS = ReplaySettings(state_vigilance=1, coarse_vigilance=1, borrow=10, exploration=0.7, steps=512, replay_every=4)
+_ACTIONS = ["carry on", EVADE.label]
 _LONGEST_WARNING, _WIDEST_MISS = 1.2, 400.0
 _AFTERMATH = 0.3  # seconds; a hit is reported with the next batch
 _DETOUR = 0.03  # what an evasion costs in lost way, as a share of full health
@@ -63,8 +62,9 @@ class Dodging(Learner):
         self.memory = ReplayFalcon(coding.feature_names, _ACTIONS, settings, coarse=coding.coarse_names)
         self._rng, self._explore = rng, explore
         self._attempts: list[_Attempt] = []
-        self._evasion: Decision | None = None
+        self._why: Why | None = None
         self._until = -math.inf
+        self._weighed: tuple[Tick, _Danger | None] | None = None
 
     @property
     def memories(self) -> Mapping[str, Memory]:
@@ -72,37 +72,37 @@ class Dodging(Learner):
 
     def _danger(self, tick: Tick) -> _Danger | None:
         """What calls for a choice. A wide miss does not, while the bot is evading: that is why it is wide."""
-        threat = most_urgent(tick) if tick.batch.projectiles else None
-        if threat is None or threat.seconds > _LONGEST_WARNING or threat.miss > _WIDEST_MISS:
+        if not tick.batch.projectiles:
             return None
-        if threat.miss >= MISS.thresholds[-1] and tick.behaviour in (SIDESTEP, DODGE):
-            return None
-        return _Danger(self._coding.cue(tick), tick.time + threat.seconds)
+        if self._weighed is None or self._weighed[0] is not tick:
+            threat, widest = most_urgent(tick), MISS.thresholds[-1] if tick.behaviour == EVADE else _WIDEST_MISS
+            if threat and threat.seconds < _LONGEST_WARNING and threat.miss < widest:
+                self._weighed = tick, _Danger(self._coding.cue(tick), tick.time + threat.seconds)
+            else:
+                self._weighed = tick, None
+        return self._weighed[1]
 
-    def choose(self, tick: Tick) -> Decision | None:
-        """An evasion, which lasts until the projectile has passed; or None, to carry on."""
+    def choose(self, tick: Tick) -> Why | None:
+        """The reasons for evading, which lasts until the projectile has passed; or None, to carry on."""
         danger = self._danger(tick)
         if danger is None:
-            under_way = tick.time < self._until and tick.behaviour in (SIDESTEP, DODGE) and tick.threats
-            return self._evasion if under_way else None
+            return self._why if tick.time < self._until and tick.behaviour == EVADE and tick.threats else None
         choice = self.memory.choose(danger.state, self._rng, explore=self._explore)
-        behaviour = _EVASIONS[choice.action]
-        fine, coarse = self.memory.grounds(danger.state, choice)
-        rule = fine or coarse
-        if behaviour is None or (choice.explored and not self._explore):
+        if not choice.action or (choice.explored and not self._explore):
             return None
-        if rule is None:
-            why = Why("chance: no rule covers this projectile yet", exploring=True)
+        fine, coarse = self.memory.grounds(danger.state, choice)
+        if rule := fine or coarse:
+            text = f"IF {self._coding.describe(rule.low, rule.high)} THEN {EVADE.label} ({rule.visits} tried)"
+            self._why = Why(text, round(choice.value, 3), choice.explored)
         else:
-            text = f"IF {self._coding.describe(rule.low, rule.high)} THEN {behaviour.label} ({rule.visits} seen)"
-            why = Why(text, round(choice.value, 3), choice.explored)
-        self._evasion, self._until = Decision(SIDESTEP, why=why), danger.passes_at - 0.1
-        return Decision(behaviour, why=why)
+            self._why = Why("chance: no rule covers this projectile yet", exploring=True)
+        self._until = danger.passes_at
+        return self._why
 
     def learn(self, event: Event) -> None:
         if event.behaviour is not None and event.seconds and (danger := self._danger(event.before)):
-            action = _EVASIONS.index(event.behaviour) if event.behaviour in _EVASIONS else 0
-            self._attempts.append(_Attempt(danger, action, -_DETOUR * bool(action)))
+            evaded = event.behaviour == EVADE
+            self._attempts.append(_Attempt(danger, int(evaded), -_DETOUR * evaded))
         if not self._attempts:
             return
         now, loss = event.after.time if event.after else math.inf, min((event.taken + event.absorbed) / FULL_HEALTH, 1)

@@ -10,11 +10,11 @@ from bot.tick import Tick
 from gamebots_client import Vec
 from mapdata.body import RUN_SPEED
 
-_PICKUP_SECONDS = 0.8  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
-_KEEP_ITEM = 1.2  # the item already made for counts as this much better, so that the bot does not dither
+_PICKUP_SECONDS = 0.5  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
+_KEEP_ITEM = 1.25  # the item already made for counts as this much better, so that the bot does not dither
 _REVIEW_SECONDS = 0.7
-_LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 2.5, 0.5  # for an item to come back; one who stands still is easy to hit
-_ENEMY_FIRST = 0.75  # the chance of getting an item to which the enemy is nearer
+_LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 2.0, 0.4  # for an item to come back; one who stands still is easy to hit
+_ENEMY_FIRST = 0.65  # the chance of getting an item to which the enemy is nearer
 _TIMERS = 4  # the most that a reason lists
 
 
