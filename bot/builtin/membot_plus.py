@@ -30,7 +30,7 @@ from memory.consolidation import Listener
 from memory.procedural import ReplaySettings
 from memory.sharing import SharingSettings
 
-PROCEDURAL = ReplaySettings(discount=0.6, exploration=0.3)
+PROCEDURAL = ReplaySettings(discount=0.6, exploration=0.3, steps=1024, replay_every=32)
 _IMPLIED: dict[Part, tuple[Part, ...]] = {
     "semantic": ("weapons", "items", "enemy_fire", "contexts"),
     "episodic": ("recall",),
@@ -113,16 +113,17 @@ class MemBotPlusPlus(ComposedBot):
             tuned("weapons", SharingSettings()),
             tuned("contexts", ContextSettings()),
             watch="contexts" not in without,
+            spread=True,
         )
-        enemy_guns, detections = EnemyGuns(), Detections(weapons, self)
+        enemy_guns = EnemyGuns()
         self.guns = SharedChoice(weapons, own_fire, names.guns, rng, explore=explore, hearsay=enemy_guns)
         self.items = ItemKnowledge(names.items, self.guns, tuned("items", ItemSettings()))
+        detections = Detections(weapons, self, self.guns.refresh)
         self.returns = ReturnTimes(names.items)
         semantic: dict[Part, Listener] = {
             "enemy_fire": enemy_guns,
             "weapons": self.guns,
             "items": self.items,
-            "contexts": detections,
         }
         fed = [listener for part, listener in semantic.items() if part not in without]
         self.episodes = Episodes(names, tuned("episodic", DEFAULT.episodic), fed)

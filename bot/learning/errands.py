@@ -12,9 +12,10 @@ from mapdata.body import RUN_SPEED
 
 _PICKUP_SECONDS = 0.5  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
 _KEEP_ITEM = 1.25  # the item already made for counts as this much better, so that the bot does not dither
-_REVIEW_SECONDS = 0.7
+_REVIEW_SECONDS = 0.9
 _LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 2.0, 0.4  # for an item to come back; one who stands still is easy to hit
 _ENEMY_FIRST = 0.65  # the chance of getting an item to which the enemy is nearer
+_WAITING = 60.0  # this near its item, the bot may be standing still
 _TIMERS = 4  # the most that a reason lists
 
 
@@ -46,11 +47,12 @@ class Errands:
         now, kept = tick.time, self._errand.item
         if kept:
             tick.items.visit(kept, tick.location, now)
-        situation = tick.guns, tick.threatened, kept and kept.missing_since
-        if situation != self._situation or not 0 <= now - self._chosen_at < _REVIEW_SECONDS:
+        situation = tick.guns, kept and kept.missing_since
+        exposed = tick.enemy and kept and math.dist(kept.location, tick.location) < _WAITING
+        if exposed or situation != self._situation or not 0 <= now - self._chosen_at < _REVIEW_SECONDS:
             errand = self._errand = self._choose_anew(tick, enemy, kept)
             self._chosen_at = now
-            self._situation = tick.guns, tick.threatened, errand.item and errand.item.missing_since
+            self._situation = tick.guns, errand.item and errand.item.missing_since
         return self._errand
 
     def _choose_anew(self, tick: Tick, enemy: Vec | None, kept: KnownItem | None) -> Errand:

@@ -16,6 +16,7 @@ from mapdata.catalogue import Pickup, PickupKind
 from memory import Effectiveness, EffectivenessSettings, Event, Memory, Use
 from memory.checks import number
 
+_ITEM, _GAIN, _GUN = map(Trace._fields.index, ("item", "gain", "gun"))
 _SPARE = 0.02  # the worth of a weapon that is no better than the best in hand
 _AMMUNITION = 0.08  # of more for the best weapon, when it runs short
 _SECONDS_A_SAMPLE = 10  # of fire, that count as one observation
@@ -38,16 +39,15 @@ class ItemSettings:
 
 def item_gain(event: Sequence[float]) -> Use | None:
     """Each pickup counts as one second of evidence. The gain is the condition too, so that unlike gains stay apart."""
-    trace = Trace._make(event)
-    gain = trace.gain / FULL_HEALTH
-    return None if trace.item == NONE else Use(trace.item, min(max(gain, 0.0), 1.0), 1.0, gain)
+    item, gain = event[_ITEM], event[_GAIN] / FULL_HEALTH
+    return None if item == NONE or not gain else Use(item, min(max(gain, 0.0), 1.0), 1.0, gain)
 
 
 def amplified_fire(event: Sequence[float]) -> Use | None:
     """Option 1 is fire with the amplifier, option 0 fire without."""
-    trace = Trace._make(event)
-    if trace.gun == NONE:
+    if event[_GUN] == NONE:
         return None
+    trace = Trace._make(event)
     return Use(trace.amplified, 0.0, trace.seconds * trace.firing, trace.gun_damage / FULL_HEALTH)
 
 

@@ -93,9 +93,11 @@ class ReturnTimes(Learner):
         for wait, there in (still_gone, False), (back, True):
             if 0 < wait < LONGEST_WAIT:
                 self.memory.note(self._names.number(key), wait, there)
-        self._waits.pop(key, None)
-        usual = self._waits.pop(None, None)
-        if self.wait(None) != usual:
+        own = self._waits.get(key)
+        if own is None or not still_gone <= own <= back:
+            self._waits.pop(key, None)
+        usual = self._waits.get(None)
+        if usual is None or not still_gone - _STEP <= usual <= back + _STEP:
             self.refresh()
 
     def wait(self, key: str | None) -> float | None:

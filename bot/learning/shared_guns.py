@@ -15,13 +15,14 @@ from bot.learning.weapons import enemy_fire, weapon_rules
 from bot.tick import FULL_HEALTH, Tick
 from mapdata.catalogue import WEAPONS
 from memory import Effectiveness, Event, Memory, Use
-from memory.checks import Floats
+from memory.checks import Floats, State, saved_array
 from memory.sharing import STEPS, Rates, SharedRates, SharingSettings, add_use, step_of, tally
 
 Feed = Callable[[Sequence[float]], Use | list[Use] | None]
 
-_REVIEW_SECONDS = 0.9  # of fire, after which the rates are worked out again
+_REVIEW_SECONDS = 1.2  # of fire, after which the rates are worked out again
 _HEARSAY_SECONDS = 6.0  # the most that the enemy's fire with one gun counts for
+_HEARSAY_KEPT = 0.995  # of that, from one episode to the next
 _IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
 _KEEP_BETWEEN_FIGHTS = 1.1  # the weapon in hand counts as this much better, so that the bot is seldom caught changing
 _DISTANCES = np.linspace(0, FARTHEST, STEPS)
@@ -31,18 +32,33 @@ class EnemyGuns(Learner):
     """What the enemy's guns have done. It is kept apart, since a bot that dodges makes good guns look poor."""
 
     def __init__(self) -> None:
-        self.memory = Effectiveness(GUN_SLOTS, enemy_fire)
-        self.observe, self.end_episode = self.memory.observe, self.memory.end_episode
+        self._tally = np.zeros((2, GUN_SLOTS, STEPS))
+        self._open: list[Use] = []
 
     @property
     def memories(self) -> Mapping[str, Memory]:
-        return {"enemy weapons": self.memory}
+        return {"enemy weapons": self}
+
+    def observe(self, event: Event) -> None:
+        if use := enemy_fire(event):
+            self._open.append(use)
+
+    def end_episode(self) -> None:
+        self._tally *= _HEARSAY_KEPT
+        while self._open:
+            add_use(self._tally, self._open.pop())
 
     def first_guess(self) -> Floats:
         """Its tally, with so little weight that the bot's own fire soon outweighs it."""
-        table = tally(self.memory)
-        guess: Floats = table * _HEARSAY_SECONDS / np.maximum(table[0].sum(axis=1, keepdims=True), _HEARSAY_SECONDS)
+        seconds = self._tally[0].sum(axis=1, keepdims=True)
+        guess: Floats = self._tally * (_HEARSAY_SECONDS / np.maximum(seconds, _HEARSAY_SECONDS))
         return guess
+
+    def state(self) -> State:
+        return {"tally": self._tally.copy()}
+
+    def restore(self, state: State) -> None:
+        self._tally, self._open = saved_array(state, "tally", self._tally.shape, 0).copy(), []
 
 
 class SharedChoice(Learner):

@@ -13,7 +13,7 @@ from gamebots_client.wire import ORIGIN
 from memory import Between, Near
 
 _CLUE_SECONDS = 4.0  # for which a clue by itself says where the enemy is
-_FRESH_SECONDS = 0.4  # a clue this fresh needs no help
+_FRESH_SECONDS = 0.8  # a clue this fresh needs no help
 _REVIEW_SECONDS = 0.45
 _SIGHTINGS = 64  # the most that are recalled
 _AHEAD_SECONDS = 0.35  # the cue is the place that the bot will have reached by then

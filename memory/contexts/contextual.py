@@ -21,6 +21,7 @@ from memory.semantic import STATE_KEYS
 
 RECENT = 16  # episodes: how far back a change can be dated
 SHELF = 8  # contexts; the one unused for longest is forgotten
+LOOK_SECONDS = 12.0  # of use from one look for a change to the next, when the work is spread
 CHANGES_KEPT = 100
 LONGEST_EPISODE = 4096  # uses given to add()
 
@@ -75,6 +76,7 @@ class ContextualEffectiveness(Effectiveness):
 
     Feed it each hit as a use of its own where you can, since the size of a hit shows a change soonest.
     With `watch` off, it stays in its context and keeps its shelf. It also restores a plain Effectiveness's state.
+    With `spread`, `end_episode()` only learns, and leaves the rest to calls of `catch_up()`, one piece for each.
     """
 
     def __init__(
@@ -85,9 +87,12 @@ class ContextualEffectiveness(Effectiveness):
         contexts: ContextSettings | None = None,
         *,
         watch: bool = True,
+        spread: bool = False,
     ) -> None:
         super().__init__(options, feed, settings)
         self.contexts, self._watch = contexts or ContextSettings(), watch
+        self._spread = spread
+        self._unwatched = 0.0  # the seconds of use since the last look for a change
         self.episodes = 0
         self.changes: deque[Change] = deque(maxlen=CHANGES_KEPT)
         self._settled = self._empty_context(0)  # the present context, short of the recent episodes
@@ -112,18 +117,35 @@ class ContextualEffectiveness(Effectiveness):
         return category
 
     def end_episode(self) -> None:
+        self._settle()
         observed = observations([*self._added, *(use for band in self._episode.values() for use in band)])
         super().end_episode()
         self.episodes += 1
         self._recent.append(_Episode(list(self._added), observed))
+        self._unwatched += sum(use.seconds for use in self._added) * self._watch
         self._added.clear()
+        if not self._spread:
+            self._settle()
+            if self._watch:
+                self._look_for_change()
+
+    def catch_up(self) -> bool:
+        """Does one piece of what `spread` has left, and says whether the context has changed."""
+        if len(self._recent) > RECENT:
+            self._settle()
+        elif self._watch and self._unwatched >= LOOK_SECONDS:
+            context = self.context
+            self._look_for_change()
+            return self.context != context
+        return False
+
+    def _settle(self) -> None:
         if len(self._recent) > RECENT:
             self._settled.absorb([self._recent.pop(0)])
-        if self._watch:
-            self._look_for_change()
 
     def _look_for_change(self) -> None:
         """Try each recent episode as the first of another context, new or shelved."""
+        self._unwatched = 0.0
         used = sorted({int(option) for episode in self._recent for option in episode.observed[:, 1].tolist()})
         profiles = np.array([profile_of(episode.observed, self.options)[:, used] for episode in self._recent])
         after = profiles[::-1].cumsum(axis=0)[::-1]
@@ -173,6 +195,7 @@ class ContextualEffectiveness(Effectiveness):
             **super().state(),
             "episodes": self.episodes,
             "next_number": self._next_number,
+            "unwatched": self._unwatched,
             "changes": np.array(self.changes, np.int64).reshape(-1, 4),
             "contexts": [
                 {"number": context.number, "knowledge": context.knowledge.state(), "profile": context.profile.copy()}
@@ -195,14 +218,16 @@ class ContextualEffectiveness(Effectiveness):
             raise ValueError("the saved state has no context")
         recent = [
             _Episode(self._saved_uses(each, "uses"), saved_array(each, "observed", (None, 4), 0))
-            for each in saved_list(state, "recent", RECENT)
+            for each in saved_list(state, "recent", RECENT + 1)
         ]
         if any((episode.observed[:, :3] >= shape).any() for episode in recent):
             raise ValueError("a saved observation lies outside the profile")
         added = self._saved_uses(state, "added")
         changes = saved_array(state, "changes", (None, 4), 0, dtype=np.int64).tolist()
         counts = [whole(f"the saved {key}", saved(state, key)) for key in ("episodes", "next_number")]
+        unwatched = number("the saved seconds since the last look", state.get("unwatched", 0.0), 0)
         super().restore({key: saved(state, key) for key in STATE_KEYS})
+        self._unwatched = unwatched
         *self._shelf, self._settled = contexts
         self.episodes, self._next_number = counts
         self._recent, self._added = recent, deque(added, LONGEST_EPISODE)
