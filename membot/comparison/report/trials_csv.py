@@ -69,7 +69,7 @@ def _details(run: Run, index: int) -> dict[str, Any]:
 
 
 def _sizes(sizes: Mapping[str, int], prefix: str) -> dict[str, int]:
-    return {f"{prefix}{name}_memory_size": size for name, size in sizes.items()}
+    return {f"{prefix}{name.replace(' ', '_')}_memory_size": size for name, size in sizes.items()}
 
 
 def _cell(value: object) -> object:

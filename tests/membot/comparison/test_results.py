@@ -149,10 +149,10 @@ def test_several_opponents_give_a_table_of_bots_by_opponents(no_figures):
 
 def test_the_csv_has_each_trials_details_and_a_sweeps_values():
     detail = {"dealt": 120, "taken": 35, "weapon": "minigun", "memory_sizes": {"procedural": 7}}
-    played = match("a,map=2", "x", [1] * 10, trial_details=[detail | {"opponent_memory_sizes": {"items": 3}}] * 10)
+    played = match("a,map=2", "x", [1] * 10, trial_details=[detail | {"opponent_memory_sizes": {"item gains": 3}}] * 10)
     row = rows_of(comparison(played, sweep={"a,map=2": SweepPoint("a", {"map": "2", "p.rate": "0.1"})}))[0]
     wanted = {"damage_dealt": "120", "damage_taken": "35", "killing_weapon": "minigun", "procedural_memory_size": "7"}
-    wanted |= {"opponent_items_memory_size": "3", "map": "DM-A", "swept_map": "2", "p.rate": "0.1"}
+    wanted |= {"opponent_item_gains_memory_size": "3", "map": "DM-A", "swept_map": "2", "p.rate": "0.1"}
     assert {key: row[key] for key in wanted} == wanted
 
 
