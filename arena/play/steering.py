@@ -66,15 +66,13 @@ def turn(pawn: Pawn) -> None:
         fx, fy, fz = pawn.focal_point = focus.body.location
     x, y, z = pawn.body.location
     dx, dy = fx - x, fy - y
-    pitch_rate, yaw_rate, _ = pawn.player.rotation_rate
     if dx or dy:
-        change = (atan2(dy, dx) * ROT_PER_RADIAN - pawn.yaw + 32768) % 65536 - 32768
-        most = yaw_rate * STEP
-        change = most if change > most else -most if change < -most else change
-        pawn.yaw = (pawn.yaw + change) % 65536
+        change = (atan2(dy, dx) * ROT_PER_RADIAN - pawn.yaw + 32768.0) % 65536.0 - 32768.0
+        most = pawn.player.rotation_rate[1] * STEP
+        pawn.yaw = (pawn.yaw + (most if change > most else -most if change < -most else change)) % 65536.0
     if fz != z or pawn.pitch:
         change = atan2(fz - z, hypot(dx, dy)) * ROT_PER_RADIAN - pawn.pitch
-        most = pitch_rate * STEP
+        most = pawn.player.rotation_rate[0] * STEP
         pawn.pitch += most if change > most else -most if change < -most else change
 
 

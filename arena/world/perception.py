@@ -55,13 +55,12 @@ def can_see(match: Match, pawn: Pawn, view: Vec, other: Pawn) -> bool:
 def items_in_view(match: Match, eye: Vec, view: Vec) -> list[Item]:
     """Of the map's own items, whether or not they are there now. This is `in_view`, with few traces."""
     (ex, ey, ez), (vx, vy, vz), items = eye, view, match.items
-    cell, seen = match.physics.cell_at(eye), []
+    cell, seen, eye_ahead = match.physics.cell_at(eye), [], ex * vx + ey * vy + ez * vz
     for index, place, beams in items.sight.candidates(cell, eye) if cell else ():
         x, y, z = place
-        x, y, z = ex - x, ey - y, ez - z
         distance = dist(eye, place)
-        if distance < _ALL_ROUND or (x * vx + y * vy + z * vz < -_CONE_COSINE * distance and distance <= _ITEM_SIGHT):
-            visible = verdict(beams, x, y, z)
+        if x * vx + y * vy + z * vz - eye_ahead > _CONE_COSINE * distance or distance < _ALL_ROUND:
+            visible = distance <= _ITEM_SIGHT and verdict(beams, ex - x, ey - y, ez - z)
             if visible or (visible is None and match.physics.clear(eye, place)):
                 seen.append(items.placed[index])
     return seen

@@ -4,8 +4,8 @@ A body meets the level as an upright box, 50 wide and 88 high, and meets other b
 `body_space` has its walls grown by that box, so here a body is only the point between its feet.
 """
 
-import math
 from collections.abc import Sequence
+from math import dist, exp, hypot
 from typing import NamedTuple
 
 from arena.world.movers import MoverState
@@ -26,7 +26,7 @@ DODGE_SPEED_Z = 210.0
 _RISING_FAST = 380.0  # a body that rises faster takes only half of an upward push
 _DOOR_REACH = 200.0  # a body this near to a door opens it
 _WALL_GAP = 0.05  # kept from walls, so that a location rounded for the wire is still in the open
-_FARTHEST_TOUCH = 2 * math.hypot(RADIUS, HALF_HEIGHT)  # between the centres of two bodies
+_FARTHEST_TOUCH = 2 * hypot(RADIUS, HALF_HEIGHT)  # between the centres of two bodies
 _ZONE_GRID = 512.0
 _MOST_CROSSINGS = 24  # of portals and walls in one step
 
@@ -70,7 +70,7 @@ class Body:
         x, y, z = change
         if x or y or z:
             if self.on_ground:
-                z = max(z, 0.4 * math.hypot(x, y, z))
+                z = max(z, 0.4 * hypot(x, y, z))
             vx, vy, vz = self.velocity
             self.velocity = vx + x, vy + y, vz + (z / 2 if z > 0 and vz > _RISING_FAST else z)
             self.on_ground = False
@@ -170,7 +170,7 @@ class Physics:
                         elif body.on_ground and abs(body.location[2] - HALF_HEIGHT - state.top) < 1:
                             callers.append(body)
                     for trigger in mover.called_from:
-                        if math.dist(trigger, body.location) < TRIGGER_RADIUS:
+                        if dist(trigger, body.location) < TRIGGER_RADIUS:
                             callers.append(body)
                 state.call(callers)
             else:
@@ -191,21 +191,21 @@ class Physics:
         vx, vy, vz = body.velocity
         on_ground = body.on_ground
         if not on_ground:
-            limit = max(speed, math.hypot(vx, vy))
+            limit = max(speed, hypot(vx, vy))
             gain = ACCELERATION * AIR_CONTROL * seconds
             vx, vy = vx + dx * gain, vy + dy * gain
         elif dx or dy:
             limit = speed * WALK_FACTOR if body.walking or body.crouch else speed
             grip = FRICTION * seconds  # turns the velocity towards the wished direction
-            gain = math.hypot(vx, vy) * grip + ACCELERATION * seconds
+            gain = hypot(vx, vy) * grip + ACCELERATION * seconds
             vx, vy = vx - vx * grip + dx * gain, vy - vy * grip + dy * gain
         elif vx or vy or body.cell.mover >= 0:
             limit = speed
-            kept = math.exp(-2 * FRICTION * seconds) if vx * vx + vy * vy > 400 else 0.0
+            kept = exp(-2 * FRICTION * seconds) if vx * vx + vy * vy > 400 else 0.0
             vx, vy = vx * kept, vy * kept
         else:
             return None
-        if (pace := math.hypot(vx, vy)) > limit:
+        if (pace := hypot(vx, vy)) > limit:
             vx, vy = vx * limit / pace, vy * limit / pace
 
         x, y, z = body.location
@@ -234,7 +234,7 @@ class Physics:
         body.velocity = vx, vy, vz
 
         for pad in self.level.pads:
-            if vz <= 0 and math.dist(pad.location, body.location) < TRIGGER_RADIUS:
+            if vz <= 0 and dist(pad.location, body.location) < TRIGGER_RADIUS:
                 body.velocity, body.on_ground = pad.velocity, False
                 return Contact(launched=True)
         if self.level.teleporters and self._teleport(body):
@@ -247,10 +247,10 @@ class Physics:
         for j in range(1, len(bodies)):
             body = bodies[j]
             for i in range(j):
-                if math.dist(bodies[i].location, body.location) > _FARTHEST_TOUCH:
+                if dist(bodies[i].location, body.location) > _FARTHEST_TOUCH:
                     continue
                 (x0, y0, z0), (x1, y1, z1) = bodies[i].location, body.location
-                gap = math.hypot(x1 - x0, y1 - y0)
+                gap = hypot(x1 - x0, y1 - y0)
                 if gap < 2 * RADIUS and abs(z1 - z0) < 2 * HALF_HEIGHT:
                     dx, dy = ((x1 - x0) / gap, (y1 - y0) / gap) if gap else (1.0, 0.0)
                     shove = RADIUS - gap / 2
@@ -264,7 +264,7 @@ class Physics:
         x, y, z = body.location
         for teleporter in self.level.teleporters:
             tx, ty, tz = teleporter.location
-            if math.hypot(tx - x, ty - y) < TRIGGER_RADIUS and abs(tz - z) < 2 * HALF_HEIGHT:
+            if hypot(tx - x, ty - y) < TRIGGER_RADIUS and abs(tz - z) < 2 * HALF_HEIGHT:
                 if body.just_teleported or not (arrived := self.spawn(teleporter.destination)):
                     return False
                 body.location, body.cell, body.on_ground = arrived.location, arrived.cell, arrived.on_ground

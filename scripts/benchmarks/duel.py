@@ -18,7 +18,7 @@ from pathlib import Path
 import psutil
 import vizdoom
 
-from mapdata import BUNDLED
+from mapdata import STANDARD_MAPS
 from membot import RunPlan, play_duel
 
 TICS_PER_SECOND = 35
@@ -80,7 +80,7 @@ def main() -> None:
     parser.add_argument("--bot", default="membot")
     parser.add_argument("--trials", type=int, default=200, help="in each run")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--map", action="append", help="each bundled map, unless given")
+    parser.add_argument("--map", action="append", help="by default, the three that `compare` plays")
     arguments = parser.parse_args()
     process = psutil.Process()
     if hasattr(process, "cpu_affinity"):  # macOS has none
@@ -88,7 +88,7 @@ def main() -> None:
     print("| Map | Game seconds | MemBot, times real time | ViZDoom | Ratio |\n|---|---|---|---|---|")
     turns = []
     with tempfile.TemporaryDirectory() as folder, closing(Doom(Path(folder))) as doom:
-        for name in arguments.map or BUNDLED:
+        for name in arguments.map or STANDARD_MAPS:
             turns.append(take_turn(arguments.bot, RunPlan(name, seed=arguments.seed, trials=arguments.trials), doom))
             print_row(name, *turns[-1])
     print_row("All", *map(sum, zip(*turns, strict=True)))
