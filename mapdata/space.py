@@ -19,7 +19,7 @@ _UP, _DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
 
 
 class Cell:
-    __slots__ = ("ceiling", "corners", "floor", "mover", "sides")
+    __slots__ = ("ceiling", "corners", "exits", "floor", "mover", "peak", "sides")
 
     def __init__(self, corners: Sequence[Corner], floor: Plane, ceiling: float, mover: int = -1) -> None:
         """`corners` go anticlockwise. `mover` numbers the lift or door whose top can rise above this floor."""
@@ -32,6 +32,10 @@ class Cell:
             length = math.hypot(x1 - x0, y1 - y0)
             nx, ny = (y1 - y0) / length, (x0 - x1) / length
             self.sides.append((nx, ny, nx * x0 + ny * y0, []))
+        self.exits = [  # the sides by which a line can leave, for each quarter of its direction
+            [side for side in self.sides if side[0] * dx > 0 or side[1] * dy > 0] for dx in (-1, 1) for dy in (-1, 1)
+        ]
+        self.peak = math.inf if mover >= 0 else max(self.height(*corner) for corner in corners)  # of the floor
 
     def open_to(self, other: "Cell", side: int, start: Corner, end: Corner) -> None:
         """Make a portal of the stretch from `start` to `end` of one side."""
@@ -144,38 +148,37 @@ class Space:
             return 0.0, _UP
         x, y, z = start
         dx, dy, dz = end[0] - x, end[1] - y, end[2] - z
-        entered = 0.0
+        entered, quarter = 0.0, 2 * (dx > 0) + (dy > 0)
         for _ in self.cells:  # a line enters no cell twice
             share, through = 1.0, None  # Cell.exit, inlined: this loop is most of an arena's work
-            for side in cell.sides:
-                nx, ny, offset, _portals = side
+            for nx, ny, offset, portals in cell.exits[quarter]:
                 speed = nx * dx + ny * dy
-                if speed > 1e-9:
-                    t = (offset - nx * x - ny * y) / speed
-                    if t < share:
-                        share, through = t, side
+                if speed > 1e-9 and (t := (offset - nx * x - ny * y) / speed) < share:
+                    share, through, out_x, out_y = t, portals, nx, ny
             px, py, pz = x + dx * share, y + dy * share, z + dz * share
-            a, b, c = cell.floor
-            if cell.mover >= 0 and tops and tops[cell.mover] > a * px + b * py + c:
-                a, b, c = 0.0, 0.0, tops[cell.mover]
-            depth = a * px + b * py + c - pz
-            if depth > _SLACK:
-                sinking = a * dx + b * dy - dz
-                length = math.hypot(a, b, 1.0)
-                hit = max(entered, share - depth / sinking) if sinking > 0 else entered
-                return hit, (-a / length, -b / length, 1 / length)
+            if pz < cell.peak:
+                a, b, c = cell.floor
+                if cell.mover >= 0 and tops and tops[cell.mover] > a * px + b * py + c:
+                    a, b, c = 0.0, 0.0, tops[cell.mover]
+                depth = a * px + b * py + c - pz
+                if depth > _SLACK:
+                    sinking = a * dx + b * dy - dz
+                    length = math.hypot(a, b, 1.0)
+                    hit = max(entered, share - depth / sinking) if sinking > 0 else entered
+                    return hit, (-a / length, -b / length, 1 / length)
             if pz > cell.ceiling + _SLACK:
                 return max(entered, (cell.ceiling - z) / dz), _DOWN
             if through is None:
                 return None
-            nx, ny, _offset, portals = through
-            along = nx * py - ny * px
+            along = out_x * py - out_y * px
             entered = share if share > 0 else 0.0
-            for low, high, cell in portals:
+            for low, high, cell in through:
                 if low <= along <= high and pz <= cell.ceiling:
+                    if pz >= cell.peak:
+                        break
                     a, b, c = cell.floor
                     if pz + _SLACK >= a * px + b * py + c and (cell.mover < 0 or not tops or pz >= tops[cell.mover]):
                         break
             else:
-                return entered, (-nx, -ny, 0.0)
+                return entered, (-out_x, -out_y, 0.0)
         return entered, _UP
