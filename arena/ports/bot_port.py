@@ -32,6 +32,7 @@ class BotConnection(Connection):
         super().__init__(match)
         self.player: Contestant | None = None
         self.built_in = built_in
+        self.team: int | None = None  # overrides INIT's
         self.send(m.HelloBot(server_full=full or None))
         self.closed = full
 
@@ -68,7 +69,7 @@ class BotConnection(Connection):
         match, built_in = self.match, self.built_in
         skill, accuracy = command.number("desiredskill"), command.number("desiredaccuracy")
         name, location, rotation = command.text("name"), command.given_vector("location"), command.rotator("rotation")
-        team = int(command.number("team"))
+        team = int(command.number("team")) if self.team is None else self.team
         if built_in:
             name, skill, location, rotation, team = built_in
         player = self.player = Contestant(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from arena import Arena
+from arena import Arena, Rules
 from mapdata import Level
 from membot.matches.blame import NOBODY, Blame
 from membot.matches.plan import RunPlan
@@ -17,12 +17,12 @@ class Client(Protocol):
 
 
 class Lockstep:
-    """`clients` are the bot and then its opponent. The same plan and commands give the same match."""
+    """`clients` are given by seat. The same plan and commands give the same match."""
 
     def __init__(self, level: Level, plan: RunPlan, clients: Sequence[Client], blame: Blame | None = None) -> None:
-        self.arena = Arena(level, seed=plan.seed)
+        self.arena = Arena(level, plan.seed, Rules(game=plan.game))
         self.blame = blame or Blame()
-        self.joined = [(side, client, self.arena.connect()) for side, client in plan.in_join_order(enumerate(clients))]
+        self.joined = [(seat, client, self.arena.connect()) for seat, client in plan.in_join_order(enumerate(clients))]
         self._commands = {connection: list[str]() for *_, connection in self.joined}
 
     @property
@@ -38,8 +38,8 @@ class Lockstep:
         """Gives each client its new lines, if any, and keeps its commands for the next step."""
         mark, commands = self.blame.mark, self._commands
         try:  # as `blame.on` does, which is too slow for every step
-            for side, client, connection in self.joined:
-                mark[0] = side + 1
+            for seat, client, connection in self.joined:
+                mark[0] = seat + 1
                 commands[connection] += client.receive(connection.take())
         except BaseException as error:
             self.blame.note(error)

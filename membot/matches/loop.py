@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from membot.matches.plan import Progress, Run, RunPlan
-from membot.matches.scorecard import Scorecard
+from membot.matches.scorecard import Scoring
 
 
 class World(Protocol):
@@ -25,7 +25,7 @@ class World(Protocol):
 class RunLoop:
     """Fills `run` with the scorecard's trials, changes the damage as planned, and notices a stall."""
 
-    def __init__(self, plan: RunPlan, world: World, scorecard: Scorecard, run: Run) -> None:
+    def __init__(self, plan: RunPlan, world: World, scorecard: Scoring, run: Run) -> None:
         self._plan, self._world, self._scorecard, self._run = plan, world, scorecard, run
         self._trial_began = 0.0
         self.begin_trial()
@@ -39,8 +39,8 @@ class RunLoop:
 
     def advance(self) -> None:
         """Plays one step of the world."""
-        run, plan, outcomes = self._run, self._plan, self._scorecard.outcomes
         self._world.advance()
+        run, plan, outcomes = self._run, self._plan, self._scorecard.outcomes
         run.game_seconds = now = self._world.time
         if len(outcomes) > len(run.outcomes):
             for outcome in outcomes[len(run.outcomes) : plan.trials]:
@@ -49,7 +49,8 @@ class RunLoop:
                 run.trial_ends.append(round(now, 2))
                 self.begin_trial()
         elif now - self._trial_began >= plan.stall_seconds:
-            run.status, run.detail = "stalled", f"Nobody died for {plan.stall_seconds:g} game seconds."
+            deed = "captured a flag" if plan.game == "capture-the-flag" else "died"
+            run.status, run.detail = "stalled", f"Nobody {deed} for {plan.stall_seconds:g} game seconds."
 
     def begin_trial(self) -> None:
         """Starts the next trial's clock and damage factors, or starts the present trial over."""

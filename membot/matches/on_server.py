@@ -5,6 +5,7 @@ import time
 from collections.abc import Container, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import structlog
 
@@ -12,6 +13,7 @@ from bot import Player
 from gamebots_client import ControlClient, PasswordError, ProtocolError, RefusedError, ServerKind, control, read_export
 from gamebots_client import messages as m
 from gamebots_client.link import POLL_SECONDS, Idle
+from mapdata.games import Game
 from membot.errors import FailureError, UsageError
 from membot.live.connection import Connection
 from membot.live.retrying import keep_trying
@@ -21,6 +23,7 @@ from membot.matches.plan import Run, RunPlan
 PATIENCE_SECONDS = 180.0  # the game takes 34 s to leave a finished match, and then has to load a map
 MOST_INTERRUPTIONS = 20  # in one run
 _LEAVING_SECONDS = 2.0  # for the last run's bots to be gone
+_TEAM_GAMES: dict[str, Game] = {"BotTeamGame": "team-deathmatch", "BotCTFGame": "capture-the-flag"}  # by NFO's names
 
 log = structlog.get_logger()
 
@@ -33,8 +36,13 @@ class ServerAddress:
     password: str | None = field(default=None, repr=False)
 
 
-def check_server(server: ServerAddress, maps: Sequence[str] = ()) -> ServerKind:
-    """Whether the server is the arena or the game. Raises if a series could not be played there; changes nothing."""
+class ServerFacts(NamedTuple):
+    kind: ServerKind
+    game: Game
+
+
+def check_server(server: ServerAddress, maps: Sequence[str] = ()) -> ServerFacts:
+    """What the server is, and what it plays. Raises if a series could not be played there; changes nothing."""
     try:
         with ControlClient(server.host, server.control_port, server.password) as remote:
             for name in maps:
@@ -55,11 +63,14 @@ def check_server(server: ServerAddress, maps: Sequence[str] = ()) -> ServerKind:
         raise UsageError(f"Port {server.control_port} controls another server. Give the right one as --control-port.")
     if game.game_paused or game.bots_paused:
         raise UsageError("The server's game is paused. Resume it first.")
-    if game.max_teams:
-        raise UsageError("The server is running a team game. Start it with game=GameBots2004.BotDeathMatch.")
-    if game.frag_limit or game.time_limit:
+    if game.max_teams and game.gametype not in _TEAM_GAMES:
+        raise UsageError(
+            f"The server plays {game.gametype!a}. Start it with game=GameBots2004.BotDeathMatch, "
+            "BotTeamGame or BotCTFGame."
+        )
+    if game.frag_limit or game.goal_team_score or game.time_limit:
         log.warning("server_has_limits", cure="start it with ?GoalScore=0?TimeLimit=0, or it will interrupt long runs")
-    return export.server
+    return ServerFacts(export.server, _TEAM_GAMES.get(game.gametype, "deathmatch"))
 
 
 def _others(remote: ControlClient, ours: Container[str] = ()) -> list[m.Player]:
@@ -91,6 +102,7 @@ class ControlledServer:
             raise UsageError("A live server's damage cannot be changed. Give a plan without `damage`, or no `server`.")
         self.time = 0.0
         self._server, self._run, self._idle, self._blame = server, run, idle, blame
+        self._game = plan.game
         self._joiners = plan.in_join_order(enumerate(players))
         self._remote: ControlClient | None = None
         self._links: list[tuple[int, Connection]] = []
@@ -121,11 +133,11 @@ class ControlledServer:
         with ExitStack() as stack:
             if remote:
                 stack.enter_context(remote)
-            for side, link in links:
-                stack.callback(self._leave, side, link)
+            for seat, link in links:
+                stack.callback(self._leave, seat, link)
 
-    def _leave(self, side: int, link: Connection) -> None:
-        with self._blame.on(side):  # the bot learns from its last event
+    def _leave(self, seat: int, link: Connection) -> None:
+        with self._blame.on(seat):  # the bot learns from its last event
             link.close()
 
     def _join_patiently(self) -> ControlClient:
@@ -144,16 +156,16 @@ class ControlledServer:
         remote = self._remote = ControlClient(server.host, server.control_port, server.password, idle=self._idle)
         try:
             self._prepare(remote)
-            for side, player in self._joiners:
+            for seat, player in self._joiners:
                 link = Connection(server.host, server.port, player, idle=self._idle)
-                self._links.append((side, link))
+                self._links.append((seat, link))
                 while not link.joined:
                     self._exchange(remote)
                     self._idle()
                 self._run.server = player.session.handshake.export.server
             self._check_same_server(remote)
             remote.restart()
-        except ProtocolError:
+        except (ProtocolError, UsageError):
             self.close()
             raise
         self._clock_offset = remote.time - self.time
@@ -162,6 +174,8 @@ class ControlledServer:
     def _prepare(self, remote: ControlClient) -> None:
         """Gets the right map loaded, with nobody on it."""
         run, loaded = self._run, remote.export.game.level
+        if (found := _TEAM_GAMES.get(remote.export.game.gametype, "deathmatch")) != self._game:
+            raise UsageError(f"The server plays {found}, not {self._game}. Start it with the game of the runs.")
         wrong = run.map.lower().removesuffix(".ut2") != loaded.lower() if loaded else not self._map_asked_for
         if run.map and wrong:
             self._map_asked_for = True
@@ -185,7 +199,7 @@ class ControlledServer:
 
     def _exchange(self, remote: ControlClient) -> None:
         select.select([remote.fileno(), *(link.fileno() for _, link in self._links)], [], [], POLL_SECONDS)
-        for side, link in self._links:
-            with self._blame.on(side):
+        for seat, link in self._links:
+            with self._blame.on(seat):
                 link.exchange(0)
         remote.poll()

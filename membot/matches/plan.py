@@ -3,14 +3,17 @@
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypedDict, TypeVar
+from typing import Any, Literal, TypedDict, TypeVar, get_args
 
 from gamebots_client import ServerKind
+from mapdata.games import Game
+from membot.errors import UsageError
 
 Status = Literal["finished", "stalled", "crashed", "hung"]
 Role = Literal["bot", "opponent"]
 ROLES: tuple[Role, Role] = ("bot", "opponent")
 Joiner = TypeVar("Joiner")
+DEFAULT_TEAM_SIZE, LARGEST_TEAM, MOST_PLAYERS = 3, 8, 16
 
 
 @dataclass(frozen=True)
@@ -22,29 +25,55 @@ class RunPlan:
     seed: int = 0
     """The arena's seed."""
     side: int = 0
-    """0 if the bot joins before its opponent, 1 if after."""
+    """0 if the bot joins before its opponent and is red, 1 if it joins after and is blue."""
     bot_seed: int = 1
     opponent_seed: int = 2
     trials: int = 25
     damage: Mapping[int, Mapping[str, float]] = field(default_factory=dict)
     """By trial, counted from 1: the damage factors that replace all earlier ones as that trial starts."""
     stall_seconds: float = 600.0
-    """The run has stalled after this much game time without a death."""
+    """The run has stalled after this much game time without the end of a trial."""
+    game: Game = "deathmatch"
+    team_size: int = 1
+    """In a team game, how many copies of its bot each side has."""
 
-    def in_join_order(self, sides: Iterable[Joiner]) -> list[Joiner]:
-        """`sides`, given with the bot's first, in the order in which they join."""
-        return list(sides)[:: -1 if self.side else 1]
+    def in_join_order(self, players: Iterable[Joiner]) -> list[Joiner]:
+        """`players`, given by seat, in the order in which they join."""
+        return list(players)[:: -1 if self.side else 1]
+
+    def seed_of(self, seat: int) -> int:
+        seed = (self.bot_seed, self.opponent_seed)[seat % 2]
+        return _derive(seed, seat, "seat") if seat > 1 else seed
+
+    def team_of(self, seat: int) -> int | None:
+        return None if self.game == "deathmatch" else (seat + self.side) % 2
+
+
+def role_of(seat: int) -> Role:
+    """A run's players are numbered by seat, from 0. Where there are two sides, they take the seats in turn."""
+    return ROLES[seat % 2]
+
+
+def team_size_for(game: Game, given: int | None) -> int:
+    """The size of each side. Raises UsageError unless the two fit together."""
+    if game not in get_args(Game):
+        raise UsageError(f"There is no game {game!r}. Choose from {', '.join(get_args(Game))}.")
+    if game == "deathmatch" and given not in (None, 1):
+        raise UsageError("A deathmatch has no teams. Choose the game team-deathmatch or capture-the-flag.")
+    if given is not None and not (isinstance(given, int) and 1 <= given <= LARGEST_TEAM):
+        raise UsageError(f"A team has from 1 to {LARGEST_TEAM} players, not {given!r}.")
+    return given or (1 if game == "deathmatch" else DEFAULT_TEAM_SIZE)
 
 
 class TrialDetail(TypedDict):
     """What a trial came to, besides its outcome."""
 
     dealt: int
-    """The damage that the bot did to its opponent, as HIT and DAM report it."""
+    """The damage that the bot, or its team, did to enemies, as HIT and DAM report it."""
     taken: int
-    """The damage that the bot took, from any cause."""
+    """The damage that it took, from any cause."""
     weapon: str
-    """The key of the weapon that ended the trial, or the game's name for another cause, such as `Fell`."""
+    """The key of the weapon that ended the trial, or the game's name for another cause, such as `Fell` or `Capture`."""
     memory_sizes: dict[str, int]
     """How much each of the bot's memories held as the trial ended."""
     opponent_memory_sizes: dict[str, int]
@@ -73,7 +102,7 @@ class Run:
     detail: str = ""
     """Why the run did not finish."""
     outcomes: list[int] = field(default_factory=list)
-    """For each trial, +1 if the opponent died and -1 if the bot did."""
+    """For each trial, +1 if the bot's side won it and -1 if the other did. In a free-for-all, the bot's frags."""
     trial_ends: list[float] = field(default_factory=list)
     """For each trial, the game seconds from the start of the run to its end."""
     game_seconds: float = 0.0
@@ -96,6 +125,7 @@ class Run:
     """How the two sides' conditions differed, if they did."""
     output: dict[Role, str] = field(default_factory=dict)
     """The end of what each program printed."""
+    free_for_all: bool = False
 
     @property
     def score(self) -> int:

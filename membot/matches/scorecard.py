@@ -1,32 +1,128 @@
-"""The trials of a duel, as one side's lines tell them."""
+"""The trials of a run, as its players' lines tell them."""
 
-from collections.abc import Sized
+from collections.abc import Sequence, Sized
+from typing import Protocol
 
 from bot import Bot, Observer
 from mapdata.catalogue import mode_by_damage_type
-from membot.matches.plan import TrialDetail
+from membot.matches.plan import RunPlan, TrialDetail
+
+
+class Scoring(Protocol):
+    @property
+    def outcomes(self) -> Sequence[int]:
+        """One for each trial so far."""
+
+    def close_trial(self, index: int) -> TrialDetail:
+        """The details of a trial that has just ended. Of two that end in one step, the first has the step's damage."""
+
+
+def scorecard_for(plan: RunPlan, players: Sequence[Observer]) -> Scoring:
+    """For two sides, whose `players` are given by seat."""
+    if plan.game == "deathmatch":
+        return Scorecard(*players)
+    return (FlagScorecard if plan.game == "capture-the-flag" else TeamScorecard)(players)
 
 
 class Scorecard:
-    """A trial ends at each death that counts for `observer`, and `outcomes` grows by one."""
+    """A duel's. A trial ends at each death that counts for `observer`."""
 
     def __init__(self, observer: Observer, opponent: Observer | None = None) -> None:
         self.outcomes = observer.outcomes
         self._observer, self._opponent = observer, opponent or Observer()
-        self._dealt = self._taken = 0  # in earlier trials
+        self._details = _Details([observer], self._opponent)
 
     def close_trial(self, index: int) -> TrialDetail:
-        """The details of a trial that has just ended. Of two that end in one step, the first has the step's damage."""
-        observer = self._observer
-        dealt, taken = observer.dealt - self._dealt, observer.taken - self._taken
-        self._dealt, self._taken = observer.dealt, observer.taken
         # KIL names no cause for a death out of sight, but the victim is always told.
-        cause = observer.causes[index] or "".join(self._opponent.causes[index : index + 1])
+        return self._details.take(self._observer.causes[index] or "".join(self._opponent.causes[index : index + 1]))
+
+
+class FlagScorecard:
+    """A trial ends at each capture, when the first player hears of it."""
+
+    def __init__(self, players: Sequence[Observer]) -> None:
+        self.outcomes = players[0].outcomes
+        self._details = _Details(players[::2], players[1])
+
+    def close_trial(self, index: int) -> TrialDetail:
+        return self._details.take("Capture")
+
+
+class TeamScorecard:
+    """A trial ends at each death, and the victim's side loses it."""
+
+    def __init__(self, players: Sequence[Observer]) -> None:
+        self._deaths, self._details = _Deaths(players), _Details(players[::2], players[1])
+        self._outcomes: list[int] = []
+
+    @property
+    def outcomes(self) -> Sequence[int]:
+        self._outcomes += [1 if victim % 2 else -1 for victim, _ in self._deaths.new()]
+        return self._outcomes
+
+    def close_trial(self, index: int) -> TrialDetail:
+        return self._details.take(self._deaths.causes[index])
+
+
+class FreeForAllScorecard:
+    """A trial ends at each death. It is +1 for the killer, or -1 for a victim that nobody else killed, as in the game.
+
+    `frags` and `details` are by seat and trial. As a `Scoring`, it gives those of seat 0.
+    """
+
+    def __init__(self, players: Sequence[Observer]) -> None:
+        self.frags: list[list[int]] = [[] for _ in players]
+        self.details: list[list[TrialDetail]] = [[] for _ in players]
+        self._deaths, self._details = _Deaths(players), [_Details([player], Observer()) for player in players]
+
+    @property
+    def outcomes(self) -> Sequence[int]:
+        for victim, killer in self._deaths.new():
+            scorer = victim if killer is None else killer
+            for seat, frags in enumerate(self.frags):
+                frags.append(0 if seat != scorer else -1 if seat == victim else 1)
+        return self.frags[0]
+
+    def close_trial(self, index: int) -> TrialDetail:
+        for taken, details in zip(self.details, self._details, strict=True):
+            taken.append(details.take(self._deaths.causes[index]))
+        return self.details[0][index]
+
+
+class _Deaths:
+    """Each death is taken from its victim's lines, since the others are told less."""
+
+    def __init__(self, players: Sequence[Observer]) -> None:
+        self.causes: list[str] = []
+        self._players, self._counted = players, [0] * len(players)
+
+    def new(self) -> list[tuple[int, int | None]]:
+        """The seats of the victim and the killer, for each death since the last call."""
+        found = []
+        for seat, player in enumerate(self._players):
+            while self._counted[seat] < player.deaths and (death := player.last_death):
+                self._counted[seat] += 1
+                killers = (n for n, other in enumerate(self._players) if other.session.bot_id == death.killer)
+                found.append((seat, next(killers, None) if death.killer else None))
+                self.causes.append(death.damage_type or "")
+        return found
+
+
+class _Details:
+    """Cuts one side's running totals into trials. The memories are those of each side's first player."""
+
+    def __init__(self, side: Sequence[Observer], opponent: Observer) -> None:
+        self._side, self._opponent = side, opponent
+        self._dealt = self._taken = 0  # in earlier trials
+
+    def take(self, cause: str) -> TrialDetail:
+        dealt, taken = self._dealt, self._taken
+        self._dealt, self._taken = sum(each.dealt for each in self._side), sum(each.taken for each in self._side)
         return TrialDetail(
-            dealt=dealt,
-            taken=taken,
+            dealt=self._dealt - dealt,
+            taken=self._taken - taken,
             weapon=weapon_of(cause),
-            memory_sizes=_sizes(observer.bot),
+            memory_sizes=_sizes(self._side[0].bot),
             opponent_memory_sizes=_sizes(self._opponent.bot),
         )
 

@@ -1,7 +1,7 @@
 """The arena as a world that keeps to the wall's clock, since a program cannot be waited for."""
 
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import structlog
 
@@ -14,7 +14,7 @@ from membot.errors import UsageError
 from membot.logs import ensure_logging
 from membot.matches.blame import Blame
 from membot.matches.lockstep import Client, Lockstep
-from membot.matches.plan import ROLES, Conditions, Role, RunPlan
+from membot.matches.plan import Conditions, RunPlan
 from membot.matches.programs import link
 from membot.matches.programs.player import ProgramPlayer
 
@@ -22,7 +22,7 @@ _JOIN_POLL_SECONDS = 0.01
 
 
 class RealTime(Lockstep):
-    """Play begins once both sides have joined, so that a slow start costs nothing.
+    """Play begins once all have joined, so that a slow start costs nothing.
 
     Commands that come within one step are obeyed when a bot's own would be. A step that is late is not made up for.
     """
@@ -36,8 +36,9 @@ class RealTime(Lockstep):
         self.arena.match.on_ignored = _log_ignored
         self._interval = STEP / (GAME_SECONDS_PER_SECOND * speed)
         self._due = 0.0
-        for side, client, connection in self.joined:
-            self._admit(side, client, connection, idle)
+        for seat, client, connection in self.joined:
+            connection.team = plan.team_of(seat)  # a program does not know which side it is on
+            self._admit(seat, client, connection, idle)
 
     def advance(self) -> None:
         time.sleep(max(self._due - time.monotonic(), 0))
@@ -45,27 +46,27 @@ class RealTime(Lockstep):
         self._due = time.monotonic() + self._interval
         super().advance()
 
-    def conditions(self) -> dict[Role, Conditions]:
-        """As the arena holds them. It waits for a bot in this process, which therefore has no delay."""
+    def conditions(self) -> dict[int, Conditions]:
+        """By seat, as the arena holds them. It waits for a bot in this process, which therefore has no delay."""
         return {
-            ROLES[side]: Conditions(
+            seat: Conditions(
                 skill=player.skill,
                 accuracy=player.accuracy,
                 lead=player.leads,
                 vision_time=player.vision_time,
                 delay=client.delay if isinstance(client, ProgramPlayer) else 0.0,
             )
-            for side, client, connection in sorted(self.joined, key=lambda each: each[0])
+            for seat, client, connection in sorted(self.joined, key=lambda each: each[0])
             if (player := connection.player)
         }
 
-    def _admit(self, side: int, client: Client, connection: BotConnection, idle: Idle) -> None:
+    def _admit(self, seat: int, client: Client, connection: BotConnection, idle: Idle) -> None:
         deadline = time.monotonic() + link.JOIN_SECONDS
         if isinstance(client, ProgramPlayer):
             client.clock = lambda: self.arena.time
         while connection.player is None:
             idle()
-            with self.blame.on(side):
+            with self.blame.on(seat):
                 commands = client.receive(connection.take())
                 if isinstance(client, ProgramPlayer) and time.monotonic() > deadline:
                     cure = "send READY and then INIT, each ended by CR and LF"
@@ -81,9 +82,8 @@ def _log_ignored(command: str, reason: str) -> None:
     structlog.get_logger().warning("command ignored", command=command, reason=reason)
 
 
-def unfairness(conditions: Mapping[Role, Conditions]) -> str:
+def unfairness(ours: Conditions, theirs: Conditions) -> str:
     """A sentence on how the two sides differed, or nothing. Delays that are within one step count as equal."""
-    ours, theirs = (conditions[role] for role in ROLES)
     pairs = {
         "skill": (f"{ours['skill']:g}", f"{theirs['skill']:g}"),
         "accuracy": (f"{ours['accuracy']:g}", f"{theirs['accuracy']:g}"),
