@@ -110,13 +110,14 @@ def _collect(experiment: Experiment, config: Config, folder: Folder | None) -> l
     try:
         with closing(results), show_progress(len(saved), len(fixtures), config) as advance:
             while not schedule.done:
-                played = next(results)
-                if folder:
-                    folder.save(played)
-                new.add(played.name)
-                schedule.add(played.name, played.run)
-                _log_if_unfinished(played, fixtures[played.name])
-                advance()
+                result = next(results)
+                for played in (result, *result.rivals):
+                    if folder:
+                        folder.save(played)
+                    new.add(played.name)
+                    schedule.add(played.name, played.run)
+                    _log_if_unfinished(played, fixtures[played.name])
+                    advance()
     except BaseException:
         if folder:
             way_on = f"stopped; to go on, give the same command with --out {folder.path}"

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
+from membot.config.arena import GameName
 from membot.config.fields import (
     Address,
     ControlPort,
@@ -82,6 +83,9 @@ class CompareConfig(Section):
     )
     against: Annotated[Names, Field(min_length=1), flag("BOT", "An opponent of every bot.")] = ("advancebot",)
     round_robin: Annotated[bool, flag(None, "Play every bot against every other.")] = False
+    free_for_all: Annotated[bool, flag(None, "Put up to 16 bots in one deathmatch, and rank them by frags.")] = False
+    game: GameName = "deathmatch"
+    team_size: Annotated[int | None, Field(ge=1, le=8), flag("N", "Copies of each bot in a team game.", "3")] = None
     sweep: Annotated[
         dict[str, tuple[str, ...]],
         BeforeValidator(_sweep),
@@ -91,7 +95,7 @@ class CompareConfig(Section):
     until_decided: Annotated[
         bool, flag(None, "Add pairs of runs until every verdict is in, up to --runs (then 200 by default).")
     ] = False
-    trials: Annotated[int, Field(ge=1, le=100_000), flag("N", "Deaths in each run.")] = 25
+    trials: Annotated[int, Field(ge=1, le=100_000), flag("N", "Deaths, or captures, in each run.")] = 25
     seed: Seed = 0
     map: Annotated[
         Names, flag("MAP", "A bundled name or a map file; on a server, one of its own.", "the three standard maps")
@@ -103,7 +107,7 @@ class CompareConfig(Section):
         AfterValidator(_rising),
         flag("TRIAL:WEAPON=FACTOR,...", "The damage factors from that trial on."),
     ] = ()
-    stall_seconds: Annotated[Positive, flag("S", "Game seconds without a death after which a run has stalled.")] = 600.0
+    stall_seconds: Annotated[Positive, flag("S", "Game seconds of one trial after which a run has stalled.")] = 600.0
     hang_seconds: Annotated[
         float, Field(gt=0, le=86_400), flag("S", "Wall seconds without progress after which a run has hung.")
     ] = 30.0

@@ -1,7 +1,7 @@
 """The claims that a comparison tests, and their verdicts. It needs only each run's score, whatever the game."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -61,9 +61,12 @@ class Finding:
         return Finding(self.other, self.bot, -self.estimate, opposite.get(self.verdict, "undecided"))
 
 
-def judge(matches: Mapping[Sides, Sample], round_robin: bool, any_time: bool) -> tuple[list[Finding], list[Finding]]:
+def judge(
+    matches: Mapping[Sides, Sample], round_robin: bool, any_time: bool, free_for_all: bool = False
+) -> tuple[list[Finding], list[Finding]]:
     """A finding for each match, and one for each two bots that met the same opponents, the leader named first."""
-    claims = [(*sides, sample.estimate(any_time)) for sides, sample in matches.items()]
+    own = [(*sides, sample.estimate(any_time)) for sides, sample in matches.items()]
+    claims = [] if free_for_all else list(own)  # that a bot has any frags is no claim
     if not round_robin:
         bots = dict.fromkeys(bot for bot, _ in matches)
         overall = {bot: Sample.mean([matches[sides] for sides in matches if sides[0] == bot]) for bot in bots}
@@ -72,11 +75,23 @@ def judge(matches: Mapping[Sides, Sample], round_robin: bool, any_time: bool) ->
             claims.append((first, second, gap) if gap.mean >= 0 else (second, first, -gap))
     verdicts = statistics.verdicts([claim[2] for claim in claims])
     judged = [Finding(*claim, verdict) for claim, verdict in zip(claims, verdicts, strict=True)]
+    if free_for_all:
+        return [_standing(*each, judged) for each in own], judged
     return judged[: len(matches)], judged[len(matches) :]
 
 
-def undecided_matches(matches: Mapping[Sides, Sample], round_robin: bool) -> set[Sides]:
+def _standing(bot: str, others: str, frags: Estimate, differences: Sequence[Finding]) -> Finding:
+    """A bot loses a free-for-all if any other does better, and wins it if it does better than every other."""
+    its = [each if each.bot == bot else each.mirrored() for each in differences if bot in (each.bot, each.other)]
+    order = {"worse": 0, "undecided": 1, "better": 2}
+    deciding = min(its, key=lambda each: (order[each.verdict], each.estimate.mean))
+    return Finding(bot, others, replace(frags, p_value=deciding.estimate.p_value), deciding.verdict)
+
+
+def undecided_matches(matches: Mapping[Sides, Sample], round_robin: bool, free_for_all: bool = False) -> set[Sides]:
     """The matches in which more runs could bring in a verdict."""
-    findings, differences = judge(matches, round_robin, any_time=True)
+    findings, differences = judge(matches, round_robin, any_time=True, free_for_all=free_for_all)
     bots = {bot for found in differences if found.verdict == "undecided" for bot in (found.bot, found.other)}
+    if free_for_all:
+        return set(matches) if bots else set()
     return {(found.bot, found.other) for found in findings if found.verdict == "undecided" or found.bot in bots}

@@ -21,6 +21,11 @@ def counted_outcomes(run: Run, trials: int) -> list[int]:
     return run.outcomes + [_UNPLAYED_OUTCOME[run.forfeited_by]] * (trials - len(run.outcomes))
 
 
+def unplayed_trials(run: Run, trials: int) -> int:
+    """How many trials count for nobody."""
+    return 0 if run.forfeited_by else trials - len(run.outcomes)
+
+
 def curve_of(outcomes: Floats) -> list[Estimate]:
     """The score after each trial, from `outcomes[run, trial]`, as in the paper's Figure 10."""
     return [estimate(scores, trial) for trial, scores in enumerate(outcomes.cumsum(axis=1).T, start=1)]
@@ -49,7 +54,9 @@ class Pairing:
         if not 1 <= first <= last <= self.trials:
             raise UsageError(f"The window {window} does not lie within trials 1 to {self.trials}.")
         outcomes = self.outcomes[:, first - 1 : last]
-        return Sample(outcomes.sum(axis=1), (outcomes == 0).sum(axis=1, dtype=float), last - first + 1)
+        length = last - first + 1
+        unplayed = np.clip([unplayed_trials(run, last) for run in self.runs], 0.0, length)
+        return Sample(outcomes.sum(axis=1), unplayed, length)
 
     def scores(self, window: Window | None = None) -> Floats:
         """Each run's score, forfeits included."""

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from gamebots_client import ServerKind
+from mapdata.games import Game
 from membot.comparison.analysis.findings import Finding, Sample, judge
 from membot.comparison.analysis.pairing import Pairing, curve_of
 from membot.comparison.analysis.ratings import Rating, rate
@@ -59,6 +60,16 @@ class Comparison:
         return bool(self.settings["compare"]["round_robin"])
 
     @property
+    def free_for_all(self) -> bool:
+        """If so, each bot has one match, against "the others", and its score is its frags."""
+        return bool(self.settings["compare"].get("free_for_all"))
+
+    @property
+    def game(self) -> Game:
+        game: Game = self.settings["compare"].get("game", "deathmatch")
+        return game
+
+    @property
     def until_decided(self) -> bool:
         return self.matches[0].until_decided
 
@@ -97,6 +108,11 @@ class Comparison:
         samples = [match.sample() if role == "bot" else -match.sample() for match, role in self.sides(bot)]
         return Sample.mean(samples).estimate(self.until_decided)
 
+    @cached_property
+    def ranking(self) -> list[str]:
+        """The bots by mean score, best first. Those that finished no run come last."""
+        return sorted(self.bots, key=lambda bot: (self.always_failed(bot), -self.overall(bot).mean))
+
     def curve(self, bot: str) -> list[Estimate]:
         """The bot's mean score after each trial, over all its opponents."""
         outcomes = [match.outcomes if role == "bot" else -match.outcomes for match, role in self.sides(bot)]
@@ -132,7 +148,7 @@ class Comparison:
     @cached_property
     def _judged(self) -> tuple[list[Finding], list[Finding]]:
         samples = {(match.bot, match.opponent): match.sample() for match in self.matches}
-        return judge(samples, self.round_robin, self.until_decided)
+        return judge(samples, self.round_robin, self.until_decided, self.free_for_all)
 
     @cached_property
     def ratings(self) -> dict[str, Rating]:
@@ -154,10 +170,12 @@ class Comparison:
             _finding_json(finding) | {"name": match.name, "runs": list(map(_run_json, match.runs, match.scores()))}
             for match, finding in zip(self.matches, self.findings, strict=True)
         ]
-        against = None if self.round_robin else self.opponent or self.opponents
+        against = None if self.round_robin or self.free_for_all else self.opponent or self.opponents
         content: dict[str, Any] = {"version": FORMAT_VERSION, "server": self.server}
         content |= {"against": against, "trials": self.trials}
         content |= {"bots": {entry["bot"]: entry for entry in entries}} if self.opponent else {"matches": entries}
+        if self.free_for_all:
+            content["ranking"] = self.ranking
         if self.round_robin:
             content["ratings"] = {bot: asdict(rating) for bot, rating in self.ratings.items()}
         else:

@@ -87,7 +87,7 @@ def scores(figure: Figure, comparison: Comparison) -> None:
         axes.errorbar(found.mean, row, xerr=_errors([found]), fmt="o", color=colours[bot], capsize=3)
     axes.axvline(0, color=MUTED, linewidth=1, zorder=1)
     axes.set_yticks(range(len(bots)), labels, color=INK)
-    axes.set(ylim=(len(bots) - 0.5, -0.5), xlabel=f"Mean score in {comparison.trials} trials")
+    axes.set(ylim=(len(bots) - 0.5, -0.5), xlabel=f"{_scored(comparison, 'Mean score')} in {comparison.trials} trials")
     _tidy(axes, "x")
 
 
@@ -100,7 +100,7 @@ def score_by_trial(figure: Figure, comparison: Comparison) -> None:
         above = axes.get_xaxis_transform()
         axes.text(period.first - 1, 1.01, f"change {period.change}", transform=above, ha="center", color=INK)
     axes.axhline(0, color=MUTED, linewidth=1, zorder=1)
-    axes.set(xlim=(0, comparison.trials), xlabel="Trial", ylabel="Score difference")
+    axes.set(xlim=(0, comparison.trials), xlabel="Trial", ylabel=_scored(comparison, "Score difference"))
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     _tidy(axes, "y")
     _add_legend(figure, lines, bots)
@@ -164,6 +164,10 @@ def _draw_sweep_panel(axes: Axes, key: str, lines: dict[str, dict[str, Estimate]
     names = [_wrapped(name, int(9 * width)) for name in lines]
     axes.legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1), frameon=False, borderaxespad=0)
     _tidy(axes, "y")
+
+
+def _scored(comparison: Comparison, usual: str) -> str:
+    return "Mean frags" if comparison.free_for_all else usual
 
 
 def _errors(estimates: list[Estimate]) -> list[list[float]]:

@@ -14,6 +14,11 @@ SOURCES = {
     "game": "Played on an Unreal Tournament 2004 server.",
 }
 RESULT_WORDS = {"better": "wins", "worse": "loses", "undecided": "undecided"}
+_TRIALS = {
+    "deathmatch": "A trial ends at each death: +1 if the opponent died, \N{MINUS SIGN}1 if the bot did.",
+    "team-deathmatch": "A trial ends at each death: +1 in the opponent's team, \N{MINUS SIGN}1 in the bot's.",
+    "capture-the-flag": "A trial ends at each capture: +1 by the bot's team, \N{MINUS SIGN}1 by the opponent's.",
+}
 FEW_BOTS = 5  # with more, what is said of each two bots is said only of the leader
 _LONGEST_LIST = 70  # characters of names in a sentence, beyond which they are counted
 
@@ -29,8 +34,28 @@ def size(comparison: Comparison) -> str:
     return f"{least}{counted(max(lengths), 'run')} of {counted(comparison.trials, 'trial')}"
 
 
+def game(comparison: Comparison) -> str:
+    """Words to follow `size`, unless the runs were duels."""
+    if comparison.free_for_all:
+        return f", in a free-for-all of {len(comparison.bots)}"
+    players = comparison.settings["compare"].get("team_size")
+    return f", in {comparison.game.replace('-', ' ')} with {players} a side" if players else ""
+
+
+def scoring(comparison: Comparison) -> str:
+    """How a run is scored."""
+    if comparison.free_for_all:
+        return (
+            "A trial ends at each death: a frag for the killer, or \N{MINUS SIGN}1 for a bot that nobody else killed. "
+            "A bot wins if it does better than every other, and loses if any does better than it."
+        )
+    return f"{_TRIALS[comparison.game]} A run's score is their sum, and each run starts a new bot."
+
+
 def listed_bots(comparison: Comparison) -> list[str]:
-    """The order of a table's rows: by rating, or else as given. Bots that finished no run come last."""
+    """The order of a table's rows: by rating or frags, or else as given. Bots that finished no run come last."""
+    if comparison.free_for_all:
+        return comparison.ranking
     return sorted(comparison.ratings or comparison.bots, key=comparison.always_failed)
 
 
@@ -41,7 +66,7 @@ def listed_findings(comparison: Comparison) -> list[Finding]:
 
 def leader_of_many(comparison: Comparison) -> str | None:
     """The bot with the best mean, if there are too many bots to show each two."""
-    return _ranked(comparison)[0] if len(comparison.bots) > FEW_BOTS else None
+    return comparison.ranking[0] if len(comparison.bots) > FEW_BOTS else None
 
 
 def listed_differences(comparison: Comparison) -> list[Finding]:
@@ -67,9 +92,9 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
     """The verdict on every match, wins first, and then the differences between bots that are decided."""
     if comparison.round_robin:
         return _round_robin_sentences(comparison)
-    ranked, table = _ranked(comparison), cross_table(comparison)
-    sentences = []
-    for verdict in RESULT_WORDS:
+    ranked, table = comparison.ranking, cross_table(comparison)
+    sentences = [_leader_sentence(comparison)] if comparison.free_for_all else []
+    for verdict in () if comparison.free_for_all else RESULT_WORDS:
         alike: dict[tuple[str, ...], list[str]] = {}  # bots, by the opponents that they have this verdict against
         for bot in ranked:
             if others := tuple(other for other in comparison.opponents if table[bot, other].verdict == verdict):
@@ -82,8 +107,12 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
     return sentences
 
 
-def _ranked(comparison: Comparison) -> list[str]:
-    return sorted(comparison.bots, key=lambda bot: (comparison.always_failed(bot), -comparison.overall(bot).mean))
+def _leader_sentence(comparison: Comparison) -> str:
+    leader = comparison.ranking[0]
+    frags = f"{comparison.overall(leader).mean:z.1f} frags a run"
+    if cross_table(comparison)[leader, comparison.opponents[0]].verdict == "better":
+        return f"{leader} wins the free-for-all, with {frags}."
+    return f"{leader} ranks first with {frags}, but its lead is undecided."
 
 
 def _sentence(bots: Sequence[str], verdict: str, others: Sequence[str]) -> str:
@@ -139,6 +168,8 @@ def unfinished_sentence(comparison: Comparison) -> str:
     runs = [run for _, _, run in comparison.unfinished]
     if not runs:
         return ""
+    if comparison.free_for_all:
+        return _unfinished_free_for_all(comparison)
     total = counted(sum(len(match.runs) for match in comparison.matches), "run")
     statuses = [f"{number} {status}" for status, number in Counter(run.status for run in runs).items()]
     sentences = [f"Of {total}, {join_words(statuses)}."]
@@ -148,5 +179,18 @@ def unfinished_sentence(comparison: Comparison) -> str:
         sentences.append(
             "A run that no one side forfeited scores the trials that it played, "
             "and verdicts count the others against the leader."
+        )
+    return " ".join(sentences)
+
+
+def _unfinished_free_for_all(comparison: Comparison) -> str:
+    sentences = []
+    if forfeits := [f"{label} {forfeit_note(comparison, label)}" for label in comparison.forfeits]:
+        sentences.append(
+            f"{join_words(forfeits)}: a run starts over without a bot that fails, which loses every trial."
+        )
+    if short := {number for _, number, run in comparison.unfinished if not run.forfeited_by}:
+        sentences.append(
+            f"{counted(len(short), 'run')} ended early, and verdicts count the trials not played against the leader."
         )
     return " ".join(sentences)

@@ -9,8 +9,10 @@ _WIDEST_TABLE = 120
 
 
 def as_text(comparison: Comparison) -> str:
-    size = summary.size(comparison)
-    if comparison.opponent:
+    size = summary.size(comparison) + summary.game(comparison)
+    if comparison.free_for_all:
+        blocks = [f"Frags over {size}:", _scores(comparison)]
+    elif comparison.opponent:
         blocks = [f"Score against {printable(comparison.opponent)} over {size}:", _scores(comparison)]
     else:
         blocks = [f"Mean score of the row against the column over {size}:", _cross_table(comparison)]

@@ -52,7 +52,7 @@ def _trials(run: Run, trials: int) -> Iterator[dict[str, Any]]:
         score += outcome
         row = {"trial": index + 1, "outcome": outcome or "", "score": score, "game_seconds": run.game_seconds}
         if index < len(run.outcomes):
-            yield row | {"game_seconds": run.trial_ends[index]} | _details(run, index)
+            yield row | {"outcome": outcome, "game_seconds": run.trial_ends[index]} | _details(run, index)
         elif run.forfeited_by:
             yield row | {"forfeited_by": run.forfeited_by}
         else:

@@ -2,7 +2,7 @@
 
 import json
 import platform
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,7 +12,7 @@ from arena import RULES_VERSION
 from bot import MatchSettings, Settings
 from bot.keys import keys_of
 from gamebots_client import ServerKind
-from mapdata import STANDARD_MAPS
+from mapdata import FLAG_MAPS, STANDARD_MAPS
 from membot.bots.spec import BotSpec
 from membot.comparison.analysis.results import SweepPoint
 from membot.comparison.running.code_digest import code_digest
@@ -23,10 +23,10 @@ from membot.config.compare import CompareConfig
 from membot.config.fields import split_address
 from membot.config.schema import Config, password_of
 from membot.errors import UsageError
-from membot.matches.plan import RunPlan, plan_runs
+from membot.matches.plan import Role, RunPlan, plan_runs, team_size_for
 
 if TYPE_CHECKING:
-    from membot.matches.on_server import ServerAddress
+    from membot.matches.on_server import ServerAddress, ServerFacts
 
 MOST_RUNS_UNTIL_DECIDED = 200  # unless --runs says otherwise
 # Keys that say where the runs are played and saved. They are no part of the results.
@@ -79,6 +79,11 @@ class Experiment:
         return setup | {f"opponent {label}": digest for label, digest in opponents.items()}
 
     def job(self, fixture: Fixture, index: int) -> Job:
+        """In a free-for-all, one job plays that run of every fixture."""
+        rivals = [self._job(other, index) for other in self.fixtures if self.options.free_for_all and other != fixture]
+        return replace(self._job(fixture, index), rivals=tuple(rivals))
+
+    def _job(self, fixture: Fixture, index: int) -> Job:
         options, plan = self.options, self.plans[index]
         wanted: dict[FileKind, bool] = {
             "recording": options.record,
@@ -86,9 +91,10 @@ class Experiment:
             "bot memory": options.save_memories,
             "opponent memory": options.save_memories and options.round_robin,
         }
+        sides: dict[Role, Contestant] = {"bot": fixture.bot, "opponent": fixture.opponent}
         return Job(
             name=run_name(fixture.name, index),
-            sides={"bot": fixture.bot.for_run(index), "opponent": fixture.opponent.for_run(index)},
+            sides={role: side.for_run(index) for role, side in sides.items() if side.specs},
             plan=plan,
             map=next(source for source in self.maps if source.name == plan.map),
             files=frozenset(kind for kind in wanted if wanted[kind]),
@@ -109,10 +115,13 @@ def prepare(config: Config, bots: Bots | None = None, against: Bots | None = Non
     lineup = line_up(options, shared, bots, against)
     _check_shared(shared, lineup)
     _check_programs(options, lineup)
-    server, kind = _reach_server(options)
+    server, facts = _reach_server(options)
+    options = _with_game(options, facts, len(lineup.fixtures))
+    _check_damage(options)
     damage = {1: options.scale_damage} if options.scale_damage else {}
     damage |= {change.trial: change.scale_damage for change in options.damage_schedule}
     each_run = {"trials": options.trials, "damage": damage, "stall_seconds": options.stall_seconds}
+    each_run |= {"game": options.game, "team_size": options.team_size or 1}
     plans = plan_runs(options.runs, [source.name for source in maps], options.seed, **each_run)
     opponents = lineup.texts["against"]
     chosen = options.model_dump(mode="json", exclude=_LOGISTICS) | {"bots": lineup.texts["bots"]}
@@ -121,7 +130,7 @@ def prepare(config: Config, bots: Bots | None = None, against: Bots | None = Non
         "settings": json.loads(json.dumps({key.name: key.default for key in keys_of(shared)})),
         "compare": chosen,
     }
-    return Experiment(options, lineup, plans, maps, server, kind, settings)
+    return Experiment(options, lineup, plans, maps, server, facts.kind if facts else "arena", settings)
 
 
 def _our_versions() -> dict[str, str]:
@@ -139,6 +148,25 @@ def _check_combination(options: CompareConfig) -> None:
             f"Each pair of runs takes one map, so {options.runs} runs would never reach {options.map[last]}. "
             f"Give --runs {2 * last + 2} or more, or fewer maps."
         )
+    if options.free_for_all and options.round_robin:
+        raise UsageError("Bots meet either all at once or two by two. Give --free-for-all or --round-robin, not both.")
+
+
+def _with_game(options: CompareConfig, server: "ServerFacts | None", bots: int) -> CompareConfig:
+    """The options with the defaults that depend on the game. A server's game need not be named."""
+    game = server.game if server else options.game
+    if "game" in options.model_fields_set and game != options.game:
+        raise UsageError(f"The server plays {game}, not {options.game}. Leave out --game, or start it with that game.")
+    if options.free_for_all and game != "deathmatch":
+        raise UsageError(f"A free-for-all is a deathmatch, and {game} has teams. Leave out --free-for-all.")
+    size = team_size_for(game, options.team_size)
+    settled: dict[str, Any] = {"game": game, "team_size": None if game == "deathmatch" else size}
+    if options.free_for_all and "trials" not in options.model_fields_set:
+        settled["trials"] = options.trials * bots // 2  # so that each bot dies about as often as in a duel
+    return options.model_copy(update=settled)
+
+
+def _check_damage(options: CompareConfig) -> None:
     for change in options.damage_schedule:
         if change.trial > options.trials:
             raise UsageError(
@@ -152,7 +180,7 @@ def _check_combination(options: CompareConfig) -> None:
 def _check_shared(shared: Settings, lineup: Lineup) -> None:
     """A BotSpec brings its own settings, which must not tilt the match."""
     for contestant in (side for fixture in lineup.fixtures for side in (fixture.bot, fixture.opponent)):
-        if isinstance(spec := contestant.specs[0], BotSpec):
+        if contestant.specs and isinstance(spec := contestant.specs[0], BotSpec):
             for key in keys_of(MatchSettings()):
                 if getattr(spec.settings, key.name) != getattr(shared, key.name):
                     raise UsageError(
@@ -163,16 +191,16 @@ def _check_shared(shared: Settings, lineup: Lineup) -> None:
 
 def _check_programs(options: CompareConfig, lineup: Lineup) -> None:
     sides = [side for fixture in lineup.fixtures for side in (fixture.bot, fixture.opponent)]
-    any_program = any(is_program(side.specs[0]) for side in sides)
+    any_program = any(is_program(side.specs[0]) for side in sides if side.specs)
     if any_program and options.server:
         raise UsageError("A program plays in an arena of its own. Leave out --server, or the program.")
     if options.speed != 1 and not any_program:
         raise UsageError("--speed paces runs with an exec: program; others go as fast as they can. Leave it out.")
 
 
-def _reach_server(options: CompareConfig) -> tuple["ServerAddress | None", ServerKind]:
+def _reach_server(options: CompareConfig) -> tuple["ServerAddress | None", "ServerFacts | None"]:
     if not options.server:
-        return None, "arena"
+        return None, None
     from membot.matches.on_server import ServerAddress, check_server
 
     host, port = split_address(options.server)
@@ -183,7 +211,8 @@ def _reach_server(options: CompareConfig) -> tuple["ServerAddress | None", Serve
 def _maps(options: CompareConfig) -> list[MapSource]:
     if options.server:
         return [MapSource(name) for name in options.map or [""]]
-    maps = [MapSource.read(name) for name in options.map or STANDARD_MAPS]
+    flags = options.game == "capture-the-flag"
+    maps = [MapSource.read(name, flags=flags) for name in options.map or (FLAG_MAPS if flags else STANDARD_MAPS)]
     names = [source.name for source in set(maps)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two different maps are named {repeated[0]}. Rename one, so that results tell them apart.")

@@ -76,7 +76,7 @@ def check_run(run: Run, trials: int) -> None:
         raise ValueError(f"it has {played} outcomes, and another number of trial_ends or trial_details")
     if played > trials or (run.status == "finished" and played < trials):
         raise ValueError(f"it has {played} outcomes, in a run of {trials} trials")
-    if not set(run.outcomes) <= {1, -1}:
+    if not set(run.outcomes) <= ({1, 0, -1} if run.free_for_all else {1, -1}):
         raise ValueError("an outcome is neither 1 nor -1")
 
 
@@ -107,9 +107,15 @@ class Folder:
             lock.release()
 
     def saved_runs(self, names: Collection[str], trials: int) -> dict[str, Run]:
-        """Those of the named runs that need not be played again. One that crashed or hung gets another try."""
-        runs = {name: read_run(self.path, name, trials) for name in names}
-        return {name: run for name, run in runs.items() if run and run.status in ("finished", "stalled")}
+        """Those of the named runs that need not be played again. One that crashed or hung gets another try.
+
+        A forfeit in a free-for-all stands, since the other bots would have to play again too.
+        """
+        runs = {name: run for name in names if (run := read_run(self.path, name, trials))}
+        ended = ("finished", "stalled")
+        return {
+            name: run for name, run in runs.items() if run.status in ended or (run.free_for_all and run.forfeited_by)
+        }
 
     def save(self, played: JobResult) -> None:
         """The run's own file comes last, so that its presence means that all of the run is there."""

@@ -36,9 +36,11 @@ class MapSource:
     notes: tuple[str, ...] = ()
 
     @classmethod
-    def read(cls, name_or_path: str) -> "MapSource":
-        """Checks the map too."""
+    def read(cls, name_or_path: str, *, flags: bool = False) -> "MapSource":
+        """Checks the map too, and with `flags` that it has their bases."""
         level = open_map(name_or_path)
+        if flags:
+            level.flag_bases()
         filename, content = map_file(name_or_path) or ("", b"")
         return cls(level.name, filename, content, level.notes)
 
@@ -67,13 +69,15 @@ class Job:
     speed: float
     server: "ServerAddress | None" = field(repr=False)
     server_kind: ServerKind
+    rivals: tuple["Job", ...] = ()
+    """In a free-for-all, the other bots' jobs for the same run. Each job there has the one side "bot"."""
 
     @property
     def has_program(self) -> bool:
-        return any(is_program(side) for side in self.sides.values())
+        return any(is_program(side) for job in (self, *self.rivals) for side in job.sides.values())
 
     def empty_run(self) -> Run:
-        return Run(self.plan.seed, self.plan.map, self.plan.side, self.server_kind)
+        return Run(self.plan.seed, self.plan.map, self.plan.side, self.server_kind, free_for_all=len(self.sides) == 1)
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,7 @@ class JobResult:
     name: str
     run: Run
     files: dict[FileKind, bytes] = field(default_factory=dict, repr=False)
+    rivals: tuple["JobResult", ...] = ()
 
 
 def is_program(side: BotSpec | Unloadable) -> bool:

@@ -14,11 +14,14 @@ from membot.comparison.running.bot_folder import enter_folder
 from membot.comparison.running.contestants import Contestant, enter, swept
 from membot.config.compare import CompareConfig
 from membot.errors import UsageError
+from membot.matches.plan import MOST_PLAYERS
 
 Given = BotLike | PathLike[str]
 """A bot, or a folder of them."""
 Bots = Sequence[Given] | Mapping[str, Given]
 _LONGEST_STEM = 48
+THE_OTHERS = Contestant("the others", None, "", ())
+"""Each bot's opponent in a free-for-all."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,17 +48,22 @@ class Lineup:
 
 def line_up(options: CompareConfig, settings: Settings, bots: Bots | None, against: Bots | None) -> Lineup:
     """`bots` and `against` stand in for the configuration's, which can only be text."""
+    all_meet = options.round_robin or options.free_for_all
     if against is None:
-        against = () if options.round_robin and "against" not in options.model_fields_set else options.against
+        against = () if all_meet and "against" not in options.model_fields_set else options.against
     lineup = Lineup()
     ours = swept(_enter_all(lineup, "bots", options.bots if bots is None else bots, options, settings), options.sweep)
     theirs = _enter_all(lineup, "against", against, options, settings)
-    if not ours or not (theirs or options.round_robin):
+    if not ours or not (theirs or all_meet):
         raise UsageError(f"Name at least one {'opponent' if ours else 'bot'}.")
-    if options.round_robin:
+    if all_meet:
         known = {(each.label, each.digest) for each in ours}
         ours, theirs = ours + [each for each in theirs if (each.label, each.digest) not in known], []
-        if len(ours) < 2:
+        if options.free_for_all:
+            if not 2 <= len(ours) <= MOST_PLAYERS:
+                raise UsageError(f"A free-for-all takes 2 to {MOST_PLAYERS} bots, not {len(ours)}. Name that many.")
+            theirs = [THE_OTHERS]
+        elif len(ours) < 2:
             raise UsageError("A round robin needs two bots or more, as in: compare --round-robin advancebot rlbot")
     _refuse_repeats(ours, theirs)
     pairs = list(combinations(ours, 2) if options.round_robin else product(ours, theirs))

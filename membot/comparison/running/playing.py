@@ -4,7 +4,10 @@ import json
 import random
 import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +15,11 @@ import numpy as np
 import structlog
 
 from membot.bots.spec import BotSpec
-from membot.comparison.running.jobs import MEMORY_FILES, FileKind, Job, JobResult, Unloadable
+from membot.comparison.running.jobs import MEMORY_FILES, FileKind, Job, JobResult, Unloadable, is_program
 from membot.comparison.running.process import Worker, WorkerLostError
 from membot.comparison.running.worker import Parent
 from membot.matches.blame import who_was_running
-from membot.matches.plan import Role, Run
+from membot.matches.plan import Progress, Role, Run, role_of
 
 _BLAME_FILE = "blame"
 _SCRATCH_FILES: dict[FileKind, str] = {
@@ -30,40 +33,84 @@ _BY_TRIAL = ("outcomes", "trial_ends", "trial_details")
 
 
 def play_job(worker: Worker, job: Job) -> JobResult:
-    if unloadable := {role: side for role, side in job.sides.items() if isinstance(side, Unloadable)}:
-        run = job.empty_run()
-        run.status, run.detail = "crashed", "\n".join(side.cause for side in unloadable.values())
-        run.forfeited_by = next(iter(unloadable)) if len(unloadable) == 1 else None
+    if job.rivals:
+        first, *rivals = _play_free_for_all(worker, [job, *job.rivals])
+        return replace(first, rivals=tuple(rivals))
+    if run := _unloadable(job):
         return JobResult(job.name, run)
-    with tempfile.TemporaryDirectory(prefix="membot-", ignore_cleanup_errors=True) as folder:
-        scratch = Path(folder)
-        run = _follow(worker, job, scratch)
-        paths = {kind: scratch / _SCRATCH_FILES[kind] for kind in job.files}
-        if "viewer" in paths and paths["recording"].exists():
-            with suppress(WorkerLostError):
-                worker.call(_make_viewer, job, scratch, run.status == "finished")
-        return JobResult(job.name, run, {kind: path.read_bytes() for kind, path in paths.items() if path.exists()})
+    with _scratch_folder() as scratch:
+        run = job.empty_run()
+        try:
+            run = Run(**worker.call(_play, job, scratch, heard=partial(_note_progress, run)))
+        except WorkerLostError as lost:  # the run keeps the trials reported so far, and whoever was running forfeits
+            culprit = _note_loss(run, lost, job, scratch)
+            run.forfeited_by = None if culprit is None else role_of(culprit)
+        return _with_files(worker, job, run, scratch, 0)
 
 
-def _follow(worker: Worker, job: Job, scratch: Path) -> Run:
-    """If the worker is lost, the run keeps the trials reported so far, and whoever was running forfeits."""
+def _play_free_for_all(worker: Worker, jobs: list[Job]) -> list[JobResult]:
+    """A bot that fails forfeits the whole run, which starts over without it, so that it costs the others nothing."""
+    results = [JobResult(job.name, run) for job in jobs if (run := _unloadable(job))]
+    playing = [job for job in jobs if not _unloadable(job)]
+    while len(playing) > 1:
+        with _scratch_folder() as scratch:
+            try:
+                runs = [Run(**each) for each in worker.call(_play_all, playing, scratch, heard=lambda _: None)]
+            except WorkerLostError as lost:
+                runs = [job.empty_run() for job in playing]
+                for seat, run in enumerate(runs):
+                    run.forfeited_by = "bot" if _note_loss(run, lost, playing[0], scratch) == seat else None
+            culprit = next((seat for seat, run in enumerate(runs) if run.forfeited_by), None)
+            if culprit is None:
+                return results + [_with_files(worker, playing[n], run, scratch, n) for n, run in enumerate(runs)]
+            lost_run = replace(runs[culprit], outcomes=[], trial_ends=[], trial_details=[])
+            results.append(_with_files(worker, playing.pop(culprit), lost_run, scratch, culprit))
+    alone = "No other bot was left to play."
+    return results + [JobResult(job.name, replace(job.empty_run(), status="stalled", detail=alone)) for job in playing]
+
+
+def _unloadable(job: Job) -> Run | None:
+    """The run of a job that cannot start."""
+    if not (unloadable := {role: side for role, side in job.sides.items() if isinstance(side, Unloadable)}):
+        return None
     run = job.empty_run()
+    run.status, run.detail = "crashed", "\n".join(side.cause for side in unloadable.values())
+    run.forfeited_by = next(iter(unloadable)) if len(unloadable) == 1 else None
+    return run
 
-    def heard(news: dict[str, Any]) -> None:
-        for name in _BY_TRIAL:
-            getattr(run, name).extend(news[name])
-        run.map, run.game_seconds = news["map"], news["game_seconds"]
 
-    try:
-        return Run(**worker.call(_play, job, scratch, heard=heard))
-    except WorkerLostError as lost:
-        if lost.hung:
-            run.status, run.detail = "hung", f"No progress for {job.hang_seconds:g} s of wall time.{lost.place}"
-        else:
-            run.status = "crashed"
-            run.detail = f"The process that played the run ended with status {lost.status}.{lost.place}"
-        run.forfeited_by = who_was_running(scratch / _BLAME_FILE)
-        return run
+@contextmanager
+def _scratch_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="membot-", ignore_cleanup_errors=True) as folder:
+        yield Path(folder)
+
+
+def _scratch_file(scratch: Path, kind: FileKind, seat: int = 0) -> Path:
+    return scratch / f"{seat}-{_SCRATCH_FILES[kind]}"
+
+
+def _with_files(worker: Worker, job: Job, run: Run, scratch: Path, seat: int) -> JobResult:
+    paths = {kind: _scratch_file(scratch, kind, seat) for kind in job.files}
+    if "viewer" in paths and paths["recording"].exists():
+        with suppress(WorkerLostError):
+            worker.call(_make_viewer, job, scratch, seat, run.status == "finished")
+    return JobResult(job.name, run, {kind: path.read_bytes() for kind, path in paths.items() if path.exists()})
+
+
+def _note_progress(run: Run, news: dict[str, Any]) -> None:
+    for name in _BY_TRIAL:
+        getattr(run, name).extend(news[name])
+    run.map, run.game_seconds = news["map"], news["game_seconds"]
+
+
+def _note_loss(run: Run, lost: WorkerLostError, job: Job, scratch: Path) -> int | None:
+    """Returns the seat whose code was running."""
+    if lost.hung:
+        run.status, run.detail = "hung", f"No progress for {job.hang_seconds:g} s of wall time.{lost.place}"
+    else:
+        run.status = "crashed"
+        run.detail = f"The process that played the run ended with status {lost.status}.{lost.place}"
+    return who_was_running(scratch / _BLAME_FILE)
 
 
 class _Reporter:
@@ -90,29 +137,60 @@ def _play(parent: Parent, job: Job, scratch: Path) -> dict[str, Any]:
     from membot.matches.duel import play_duel
 
     def save_memory(role: Role, content: bytes) -> None:
-        (scratch / _SCRATCH_FILES[MEMORY_FILES[role]]).write_bytes(content)
+        _scratch_file(scratch, MEMORY_FILES[role]).write_bytes(content)
 
-    plan, bot, opponent = job.plan, job.sides["bot"], job.sides["opponent"]
+    bot, opponent = job.sides["bot"], job.sides["opponent"]
     assert isinstance(bot, BotSpec) and isinstance(opponent, BotSpec)
-    level = None if job.server else job.map.load(plan.seed, scratch)
-    # A bot that draws on the global generators then plays the same whichever worker it lands in.
-    random.seed(plan.bot_seed)
-    np.random.seed(plan.bot_seed)
-    reporter = _Reporter(parent, job.hang_seconds + _ENDING_A_PROGRAM_SECONDS * job.has_program)
-    reporter.progress(job.empty_run())
+    level = None if job.server else job.map.load(job.plan.seed, scratch)
     run = play_duel(
         bot,
         opponent,
-        plan,
-        record=scratch / _SCRATCH_FILES["recording"] if "recording" in job.files else None,
+        job.plan,
+        record=_scratch_file(scratch, "recording") if "recording" in job.files else None,
         level=level,
         server=job.server,
-        progress=reporter.progress,
+        progress=_begin(parent, [job]),
         learned=save_memory if "bot memory" in job.files else None,
         speed=job.speed,
         hang_seconds=job.hang_seconds,
         blame_file=scratch / _BLAME_FILE,
     )
+    return _for_parent(run, job)
+
+
+def _play_all(parent: Parent, jobs: list[Job], scratch: Path) -> list[dict[str, Any]]:
+    from membot.matches.contest import Pace
+    from membot.matches.free_for_all import play_free_for_all
+
+    def save_memory(seat: int, content: bytes) -> None:
+        _scratch_file(scratch, "bot memory", seat).write_bytes(content)
+
+    job, specs = jobs[0], [spec for each in jobs if isinstance(spec := each.sides["bot"], BotSpec)]
+    runs = play_free_for_all(
+        specs,
+        job.plan,
+        job.server or job.map.load(job.plan.seed, scratch),
+        Pace(job.speed, job.hang_seconds),
+        records={n: _scratch_file(scratch, "recording", n) for n in range(len(jobs)) if "recording" in job.files},
+        progress=_begin(parent, jobs),
+        learned=save_memory if "bot memory" in job.files else None,
+        blame_file=scratch / _BLAME_FILE,
+    )
+    return [_for_parent(run, job) for run in runs]
+
+
+def _begin(parent: Parent, jobs: list[Job]) -> Progress:
+    """Seeds the global generators, so that a bot that draws on them plays the same in any worker."""
+    job = jobs[0]
+    random.seed(job.plan.bot_seed)
+    np.random.seed(job.plan.bot_seed)
+    programs = job.plan.team_size * sum(is_program(side) for each in jobs for side in each.sides.values())
+    reporter = _Reporter(parent, job.hang_seconds + _ENDING_A_PROGRAM_SECONDS * programs)
+    reporter.progress(job.empty_run())
+    return reporter.progress
+
+
+def _for_parent(run: Run, job: Job) -> dict[str, Any]:
     run.server = job.server_kind
     run.knowledge, run.opponent_knowledge = _as_data(run.knowledge), _as_data(run.opponent_knowledge)
     return vars(run)
@@ -130,12 +208,12 @@ def _as_data(knowledge: dict[str, Any]) -> Any:
         return {}
 
 
-def _make_viewer(parent: Parent, job: Job, scratch: Path, finished: bool) -> None:
+def _make_viewer(parent: Parent, job: Job, scratch: Path, seat: int, finished: bool) -> None:
     from membot.viewer.page import write_viewer
 
     try:
         level = job.map.load(job.plan.seed, scratch) if job.map.filename else None
-        write_viewer(scratch / _SCRATCH_FILES["recording"], scratch / _SCRATCH_FILES["viewer"], level=level)
+        write_viewer(_scratch_file(scratch, "recording", seat), _scratch_file(scratch, "viewer", seat), level=level)
     except Exception:  # the run must not be lost for this, and one that failed at once has nothing to show
         if finished:
             structlog.get_logger().exception("could not make a page from the recording")

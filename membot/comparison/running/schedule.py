@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from membot.comparison.analysis.findings import Sample, undecided_matches
-from membot.comparison.analysis.pairing import Pairing, counted_outcomes
+from membot.comparison.analysis.pairing import Pairing, counted_outcomes, unplayed_trials
 from membot.comparison.running.experiment import Experiment
 from membot.comparison.running.jobs import Job, run_name
 from membot.comparison.running.lineup import Fixture
@@ -20,6 +20,11 @@ class Schedule:
     def __init__(self, experiment: Experiment, saved: dict[str, Run]) -> None:
         self._experiment = experiment
         self._played = dict(saved)
+        for index in range(len(experiment.plans)) if experiment.options.free_for_all else ():
+            names = {run_name(fixture.name, index) for fixture in experiment.fixtures}
+            if not names <= saved.keys():  # the run is played again for all
+                for name in names:
+                    self._played.pop(name, None)
         self._open = dict.fromkeys(experiment.fixtures)
         self._counted: dict[Fixture, list[Run]] = {fixture: [] for fixture in experiment.fixtures}
         self._totals: dict[Fixture, list[tuple[int, int]]] = {fixture: [] for fixture in experiment.fixtures}
@@ -36,6 +41,8 @@ class Schedule:
             for fixture in list(self._open):
                 if fixture in self._open and run_name(fixture.name, index) not in self._played:
                     yield self._experiment.job(fixture, index)
+                    if self._experiment.options.free_for_all:
+                        break
 
     def add(self, name: str, run: Run) -> None:
         self._played[name] = run
@@ -60,8 +67,8 @@ class Schedule:
             for fixture in self._open:
                 for index in pair:
                     self._counted[fixture].append(run := self._played[run_name(fixture.name, index)])
-                    outcomes = counted_outcomes(run, experiment.options.trials)
-                    self._totals[fixture].append((sum(outcomes), outcomes.count(0)))
+                    trials = experiment.options.trials
+                    self._totals[fixture].append((sum(counted_outcomes(run, trials)), unplayed_trials(run, trials)))
             self._reached = pair.stop
             if self._reached == len(experiment.plans):
                 self._open.clear()
@@ -74,5 +81,5 @@ class Schedule:
         for fixture, totals in self._totals.items():
             scores, unplayed = np.array(totals, dtype=float).T
             samples[fixture.sides] = Sample(scores, unplayed, options.trials)
-        undecided = undecided_matches(samples, options.round_robin)
+        undecided = undecided_matches(samples, options.round_robin, options.free_for_all)
         self._open = {fixture: None for fixture in self._open if fixture.sides in undecided}
