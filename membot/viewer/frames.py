@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from bot import Gun, Tick
-from gamebots_client import CommandDecoder, Export, Message, Rot, commands
+from gamebots_client import CommandDecoder, Export, Message, Rot, Vec, commands
 from gamebots_client import messages as m
 from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import SENT, Entry
@@ -12,6 +12,7 @@ from mapdata import Level
 from mapdata.catalogue import mode_by_damage_type, pickup_by_class, weapon_by_class
 from membot.replay.playback import Playback
 from membot.viewer.scene import Item, Place, Scene, describes, item_of, place, scene_of
+from membot.viewer.teams import Flag, Standing, team_name
 
 _TRACE_SECONDS = 10.0  # for which an enemy's last known place is shown
 _MOST_NAMES = 1024
@@ -31,11 +32,14 @@ class Frame:
     amplified: bool
     firing: bool
     late: bool
-    players: list[tuple[Place, int, str, str, bool, bool]]  # place, yaw, name, weapon, firing, is the target
+    players: list[tuple[Place, int, str, str, bool, bool, str]]  # place, yaw, name, weapon, firing, is target, team
     trace: Place | None  # where an enemy out of sight was last seen or heard
     projectiles: list[tuple[Place, int, int]]  # with the velocity's x and y
     gone: list[int]  # the scene's items that the bot believes to be taken
     loose: list[Item]  # those that the scene lacks, such as dropped weapons
+    team: str
+    team_scores: dict[str, int]
+    flags: list[Flag]
     weapon: str = ""  # with the fire mode in use
     ammo: int = 0  # of that mode
     goal: Place | None = None  # of its latest MOVE
@@ -71,6 +75,7 @@ class FrameMaker:
         self._tick: Tick | None = None  # that of the open frame, or else of the last
         self._rejoined = False
         self._move = ""
+        self._standing = Standing()
 
     def take(self, entry: Entry) -> Shot | None:
         if entry.kind == SENT:
@@ -114,12 +119,14 @@ class FrameMaker:
         if (scene := scene_of(export, self._playback.server, items.values(), self._level)) != self._scene:
             self._scene = scene
         self.level_fitted |= bool(self._level and describes(self._level, export))
-        self._rejoined = self._tick is not None
+        self._rejoined, self._standing = self._tick is not None, Standing()
 
     def _frame(self, tick: Tick, me: m.Self) -> Frame:
         batch, numbers, last = tick.batch, self._item_numbers, tick.last_enemy
         for player in batch.players:
             self._remember(player.id, player.name)
+        self._remember(me.bot_id, me.name)
+        news = self._standing.follow(batch, self._name)
         known = tick.items.known.values()
         target = tick.enemy.id if tick.enemy else None
         return Frame(
@@ -132,15 +139,15 @@ class FrameMaker:
             amplified=tick.amplified,
             firing=me.shooting,
             late=self._playback.late,
-            players=[
-                (place(p.location), _yaw(p.rotation), p.name, _weapon(p.weapon), bool(p.firing), p.id == target)
-                for p in batch.players
-                if p.location and not p.spectator
-            ],
+            players=[_player(p, p.location, p.id == target) for p in batch.players if p.location and not p.spectator],
             trace=place(last.location) if last and not target and tick.time - last.time < _TRACE_SECONDS else None,
             projectiles=[(place(p.location), round(p.velocity[0]), round(p.velocity[1])) for p in batch.projectiles],
             gone=[numbers[item.id] for item in known if item.due > tick.time and item.id in numbers],
             loose=[item_of(item) for item in known if item.id not in numbers and item.due <= tick.time],
+            team=team_name(me.team),
+            team_scores=self._standing.scores,
+            flags=self._standing.flags,
+            news=news[:_MOST_NEWS],
         )
 
     def _notice(self, message: Message) -> None:
@@ -185,6 +192,11 @@ class FrameMaker:
 
     def _name(self, player_id: str) -> str:
         return self._names.get(player_id) or player_id.rpartition(".")[2]
+
+
+def _player(player: m.Player, location: Vec, is_target: bool) -> tuple[Place, int, str, str, bool, bool, str]:
+    looks = place(location), _yaw(player.rotation), player.name, _weapon(player.weapon)
+    return *looks, bool(player.firing), is_target, team_name(player.team)
 
 
 def _held(tick: Tick, chosen: str | None) -> tuple[str, int]:

@@ -16,7 +16,7 @@ from membot.viewer.frames import FrameMaker, Shot
 from membot.viewer.packing import pack, to_json
 from memory.files import replacing
 
-_SCRIPTS = ("match.js", "ground.js", "map.js", "timeline.js", "panel.js", "events.js", "main.js")
+_SCRIPTS = ("match.js", "ground.js", "map.js", "teams.js", "timeline.js", "panel.js", "events.js", "main.js")
 
 
 def write_viewer(

@@ -9,6 +9,7 @@ from gamebots_client import Export, ServerKind, Vec
 from gamebots_client import messages as m
 from mapdata import BUNDLED, Level, load_map
 from mapdata.body import STEP_HEIGHT
+from mapdata.level import TEAMS
 from mapdata.space import Cell
 from membot.maps.floors import floors
 
@@ -34,6 +35,7 @@ class Scene(NamedTuple):
     items: list[Item]
     floors: list[Floor]
     kill_zones: list[tuple[float, ...]]  # the least and greatest x, then y
+    bases: list[tuple[str, Place]]  # each with its team
 
 
 def place(location: Vec) -> Place:
@@ -54,6 +56,7 @@ def scene_of(
     ends = ((numbers[a], numbers[link.id]) for a, link in export.links if a in numbers and link.id in numbers)
     candidates = level, load_map(export.game.level) if export.game.level in BUNDLED else None
     level = next((each for each in candidates if each and describes(each, export)), None)
+    bases = export.game.red_base_location, export.game.blue_base_location
     return Scene(
         export.game.level,
         server,
@@ -62,6 +65,7 @@ def scene_of(
         [item_of(item) for item in items],
         [_floor(cell) for cell in floors(level)] if level else [],
         [(*zone.x, *zone.y) for zone in level.kill_zones] if level else [],
+        [(team, place(base)) for team, base in zip(TEAMS, bases, strict=True) if base],
     )
 
 

@@ -70,31 +70,36 @@ class MapView {
     const yaw = radians(turned(frame.yaw, next.yaw, share));
     const lens = (this.#lens = this.#aim(frame.scene, here));
     const pen = fitCanvas(this.canvas);
-    const players = frame.players.map(([place, heading, name, , firing, target]) => {
+    const players = frame.players.map(([place, heading, name, , firing, target, team]) => {
       const later = next.players.find((other) => other[2] === name && canRun(frame, next, place, other[0]));
       const at = later ? between(place, later[0], share) : place;
-      return { at, yaw: radians(later ? turned(heading, later[1], share) : heading), name, firing, target };
+      const style = colour(team || "enemy");
+      return { at, yaw: radians(later ? turned(heading, later[1], share) : heading), name, firing, target, style };
     });
     const target = players.find((player) => player.target);
 
     this.#drawGround(pen, lens, frame);
     drawItems(pen, lens, frame);
+    drawBases(pen, lens, frame.scene);
     drawTrail(pen, lens, frames, index, here);
     drawCone(pen, lens, here, yaw);
     if (frame.goal) drawRay(pen, lens, here, frame.goal, colour("self") + "70", 1, [2, 4]);
-    if (frame.trace) drawTrace(pen, lens, frame.trace);
+    if (frame.trace) drawTrace(pen, lens, frame.trace, colour(OTHER_TEAM[frame.team] ?? "enemy"));
     for (const player of players.filter((each) => each.firing)) {
-      drawRay(pen, lens, player.at, ahead(player.at, player.yaw, 320), colour("enemy"), 1.6, [7, 5]);
+      drawRay(pen, lens, player.at, ahead(player.at, player.yaw, 320), player.style, 1.6, [7, 5]);
     }
     if (frame.firing) {
       const [width, dashes] = frame.dealt ? [2.6, []] : [1.3, [7, 5]];
       drawRay(pen, lens, here, target?.at ?? ahead(here, yaw, 320), colour("weapon"), width, dashes);
     }
     drawProjectiles(pen, lens, frame.projectiles, Math.min(time - frame.time, 0.25));
-    for (const { at, yaw: heading, name } of players) {
-      drawBody(pen, lens, at, heading, colour("enemy"), name + storeyMark(at, here), at[1] > here[1] ? 1 : -1);
+    for (const { at, yaw: heading, name, style } of players) {
+      drawBody(pen, lens, at, heading, style, name + storeyMark(at, here), at[1] > here[1] ? 1 : -1);
     }
-    drawBody(pen, lens, here, yaw, colour("self"), frame.name, target?.at[1] < here[1] ? 1 : -1, frame.health);
+    const own = colour(frame.team || "self");
+    drawBody(pen, lens, here, yaw, own, frame.name, target?.at[1] < here[1] ? 1 : -1, frame.health);
+    if (frame.team) drawDisc(pen, ...lens.point(here), 3.5, colour("text"));
+    drawFlags(pen, lens, frame, [{ name: frame.name, at: here }, ...players]);
     if (frame.taken) drawFigure(pen, lens, here, frame.taken, colour("enemy"));
     if (frame.dealt && target) drawFigure(pen, lens, target.at, frame.dealt, colour("weapon"));
     drawMarks(pen, lens, frames, index, time);
@@ -211,8 +216,8 @@ function drawDisc(pen, x, y, radius, style) {
   pen.fill();
 }
 
-function drawTrace(pen, lens, place) {
-  Object.assign(pen, { strokeStyle: colour("enemy"), lineWidth: 1.5 });
+function drawTrace(pen, lens, place, style) {
+  Object.assign(pen, { strokeStyle: style, lineWidth: 1.5 });
   pen.setLineDash([3, 3]);
   pen.beginPath();
   pen.arc(...lens.point(place), 9, 0, 2 * Math.PI);

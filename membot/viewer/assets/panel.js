@@ -33,6 +33,7 @@ class Panel {
     const frame = this.match.frames[index];
     if (frame === this.#shown && this.#behavioursListed === behaviourColours.size) return;
     this.#drawHeader(frame);
+    showTeams(frame);
     this.#drawBody(frame);
     this.#drawWhy(frame);
     this.#drawGun(frame);
@@ -51,16 +52,16 @@ class Panel {
     if (scene !== this.#shown?.scene) document.title = `${name} on ${scene.map || "an unnamed map"}`;
   }
 
-  #drawBody({ health, armour, weapon, ammo, amplified, players, place }) {
+  #drawBody({ health, armour, weapon, ammo, amplified, players, place, team }) {
     show("health", health);
     show("armour", armour);
     byId("health-bar").style.width = percent(health / 100);
     byId("health-bar").classList.toggle("low", health < LOW_HEALTH);
     byId("armour-bar").style.width = percent(armour / 150);
     show("weapon", weapon ? `${weapon}, ammo ${ammo}${amplified ? ", amplified" : ""}` : "nothing");
-    const sightings = players.map(([at, , name, held]) => {
+    const sightings = players.map(([at, , name, held, , , theirs]) => {
       const distance = Math.round(Math.hypot(...at.map((value, axis) => value - place[axis])));
-      return `${name} at ${distance}${held && ", " + held}`;
+      return `${name}${team && theirs === team ? " (mate)" : ""} at ${distance}${held && ", " + held}`;
     });
     byId("sight").replaceChildren(...(players.length ? sightings : ["nobody"]).map((text) => element("li", {}, text)));
   }

@@ -1,0 +1,50 @@
+"""What a frame shows of a team game: the teams' scores and the flags, as far as the bot has been told."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from gamebots_client import Batch
+from gamebots_client import messages as m
+from mapdata.level import TEAMS
+from membot.viewer.scene import Place, place
+
+
+class Flag(NamedTuple):
+    team: str
+    state: str
+    place: Place | None  # while it is in sight
+    holder: str
+
+
+def team_name(number: int) -> str:
+    """Empty for no team."""
+    return TEAMS[number] if number in (0, 1) else ""
+
+
+class Standing:
+    """Follows one connection's batches."""
+
+    def __init__(self) -> None:
+        self.scores: dict[str, int] = {}
+        self.flags: list[Flag] = []
+
+    def follow(self, batch: Batch, name_of: Callable[[str], str]) -> list[tuple[str, str]]:
+        """Returns the news, each as the team that it concerns and a text. No message tells of these events."""
+        scores, flags = self.scores, self.flags
+        self.scores = scores | {team: line.score for line in batch.team_scores if (team := team_name(line.team))}
+        self.flags = [_flag(line, name_of) for line in batch.flags if team_name(line.team)]
+        return list(self._news(scores, {flag.team: flag.state for flag in flags})) if self.flags else []
+
+    def _news(self, scores: dict[str, int], states: dict[str, str]) -> Iterator[tuple[str, str]]:
+        for team, state, _, holder in self.flags:
+            if states.get(team, state) != state:
+                deed = {"held": "taken", "home": "back at its base"}.get(state, state)
+                yield team, f"{team.title()} flag {deed}" + (f" by {holder}" if holder else "")
+        for team, score in self.scores.items():
+            if score > scores.get(team, score):
+                yield team, f"{team.title()} has captured the flag"
+
+
+def _flag(line: m.Flag, name_of: Callable[[str], str]) -> Flag:
+    seen_at = place(line.location) if line.location else None
+    return Flag(team_name(line.team), line.state.lower(), seen_at, name_of(line.holder) if line.holder else "")
