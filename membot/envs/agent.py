@@ -27,9 +27,11 @@ class LastActionBot(Bot):
 class Agent(Player):
     """It is `waiting` for an action at the moments at which MemBot's learners choose."""
 
-    def __init__(self, name: str, seed: int, settings: Settings, password: str | None = None) -> None:
+    def __init__(
+        self, name: str, seed: int, settings: Settings, password: str | None = None, team: int | None = None
+    ) -> None:
         self._action = LastActionBot(seed, settings)
-        super().__init__(self._action, name, password, hold=self._needs_action)
+        super().__init__(self._action, name, password, hold=self._needs_action, team=team)
         self.listeners.append(self._add_reward)
         self.waiting = False
         self._rewarded_outcomes = 0

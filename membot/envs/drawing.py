@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from arena.world.match import Match
 from bot import Tick
 from mapdata.angles import RADIANS_PER_ROT
 from mapdata.catalogue import PickupKind
+from mapdata.level import TEAMS
 from membot.envs.episodes import Episodes
 from membot.envs.worlds import AgentsArena
 from membot.errors import UsageError
@@ -19,6 +21,7 @@ Frame = NDArray[np.uint8]
 METADATA: dict[str, Any] = {"render_modes": ["rgb_array"], "render_fps": 2}
 SIZE = 512
 PLAYER_COLOURS = ((80, 170, 255), (255, 110, 90))
+TEAM_COLOURS = PLAYER_COLOURS[::-1]  # red and blue
 _MARGIN = 28
 _BACKGROUND, _LINK, _SHOT = (16, 18, 24), (104, 112, 128), (255, 255, 255)
 _ITEM_COLOURS = {PickupKind.WEAPON: (245, 200, 70), PickupKind.HEALTH: (90, 210, 130)}
@@ -43,6 +46,9 @@ class Camera:
         ticks = [player.tick for player in match.players]
         if (own := ticks[0]) and own.enemy and len(ticks) == 1:  # on a live server, only what the agent sees
             _dot(draw, ground.place(own.enemy.location), 6, PLAYER_COLOURS[1])
+        if isinstance(match.world, AgentsArena) and (played := match.world.arena.match).team_scores:
+            _draw_teams(draw, ground, played, ticks)
+            return np.array(image)
         for side, (player, tick) in enumerate(zip(match.players, ticks, strict=True)):
             state = f"health {tick.health}, {(tick.weapon or 'unarmed').replace('_', ' ')}" if tick else "dead"
             caption = f"{'opponent' if side else 'agent'}: {state}, score {sum(player.outcomes):+}"
@@ -81,6 +87,17 @@ class _Ground:
     def place(self, location: tuple[float, ...]) -> tuple[float, float]:
         x, y = (location[:2] - self._middle) * self._scale + SIZE / 2
         return float(x), float(y)
+
+
+def _draw_teams(draw: ImageDraw.ImageDraw, ground: _Ground, match: Match, ticks: list[Tick | None]) -> None:
+    for team, score in enumerate(match.team_scores):
+        draw.text((8, 6 + team * (SIZE - 24)), f"{TEAMS[team]}: score {score}", TEAM_COLOURS[team])
+    for tick in ticks:
+        if tick and (me := tick.batch.me):
+            _draw_player(draw, ground, tick, TEAM_COLOURS[me.team])
+    for flag in match.flags:
+        x, y = ground.place(flag.location)
+        draw.polygon([(x, y), (x, y - 20), (x + 13, y - 15), (x, y - 10)], TEAM_COLOURS[flag.team], _SHOT)
 
 
 def _draw_player(draw: ImageDraw.ImageDraw, ground: _Ground, tick: Tick, colour: tuple[int, int, int]) -> None:

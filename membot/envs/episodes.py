@@ -1,4 +1,4 @@
-"""One match, cut into episodes at each death and into steps at each decision."""
+"""One match, cut into episodes at the end of each trial and into steps at each decision."""
 
 import sys
 from collections.abc import Sequence
@@ -8,15 +8,17 @@ import numpy as np
 
 from bot import Player
 from gamebots_client import ProtocolError
+from mapdata.games import Game
 from membot.envs.agent import Agent
 from membot.envs.worlds import AgentsArena, AgentsServer
+from membot.errors import UsageError
 from membot.matches.loop import RunLoop
 from membot.matches.plan import Run, RunPlan, plan_runs
-from membot.matches.scorecard import Scorecard
+from membot.matches.scorecard import Scorecard, scorecard_for
 
 
 class Episodes:
-    """Plays a plan with no limit on its trials. The first of `players` is an agent."""
+    """Plays a plan with no limit on its trials. `players` are by seat, and the first is an agent."""
 
     def __init__(self, plan: RunPlan, world: AgentsArena | AgentsServer, players: Sequence[Player]) -> None:
         self.world, self.players = world, players
@@ -24,7 +26,9 @@ class Episodes:
         self.trial_over = False
         self.broken_off = ""  # why the match cannot go on
         self._plan, self._run = plan, Run(plan.seed, plan.map, plan.side)
-        self._loop = RunLoop(replace(plan, trials=sys.maxsize), world, Scorecard(players[0]), self._run)
+        scorecard = Scorecard(players[0]) if plan.game == "deathmatch" else scorecard_for(plan, players)
+        self._loop = RunLoop(replace(plan, trials=sys.maxsize), world, scorecard, self._run)
+        self._trials_counted = 0
         self._counted = [0] * len(self.agents)  # the outcomes of each agent's earlier episodes
         self._await_ticks()
 
@@ -44,16 +48,21 @@ class Episodes:
         agents = self.agents
         while not self.broken_off:
             self._advance()
-            if all(len(agent.outcomes) == counted for agent, counted in zip(agents, self._counted, strict=True)):
+            told = [len(agent.outcomes) > counted for agent, counted in zip(agents, self._counted, strict=True)]
+            if not any(told):
                 if any(agent.waiting for agent in agents):
                     break
-            elif all(agent.rewarded for agent in agents):
+            elif all(agent.rewarded for agent in agents) and (all(told) or self._plan.game != "capture-the-flag"):
                 self.trial_over = True
                 break
         return self._new_outcomes()
 
     def _new_outcomes(self) -> list[int]:
         outcomes = [sum(agent.outcomes[counted:]) for agent, counted in zip(self.agents, self._counted, strict=True)]
+        if self._plan.game != "deathmatch":  # an agent need not hear of all that its team wins or loses
+            won = sum(self._run.outcomes[self._trials_counted :])
+            outcomes = [-won if seat % 2 else won for seat in range(len(self.agents))]
+        self._trials_counted = len(self._run.outcomes)
         self._counted = [len(agent.outcomes) for agent in self.agents]
         return outcomes
 
@@ -81,9 +90,14 @@ class Episodes:
         except ProtocolError as error:
             self.broken_off = str(error)
         if self._run.status == "stalled":
-            self.broken_off = f"nobody died for {self._plan.stall_seconds:g} s"
+            self.broken_off = f"nobody {self._plan.deed} for {self._plan.stall_seconds:g} s"
 
 
-def draw_plan(map_name: str, rng: np.random.Generator) -> RunPlan:
+def check_plan(plan: RunPlan, game: Game, team_size: int) -> None:
+    if (plan.game, plan.team_size) != (game, team_size):
+        raise UsageError(f"This environment plays {game} with {team_size} a side. Give it a plan that does too.")
+
+
+def draw_plan(map_name: str, rng: np.random.Generator, game: Game = "deathmatch", team_size: int = 1) -> RunPlan:
     """A match with seeds and a side drawn by chance."""
-    return plan_runs(2, [map_name], int(rng.integers(2**31)))[int(rng.integers(2))]
+    return plan_runs(2, [map_name], int(rng.integers(2**31)), game=game, team_size=team_size)[int(rng.integers(2))]

@@ -14,7 +14,7 @@ from membot.bots.spec import BotLike, SettingsLike, as_settings, bot_spec
 from membot.config.fields import split_address
 from membot.envs.agent import Agent
 from membot.envs.drawing import METADATA, Camera, Frame
-from membot.envs.episodes import Episodes, draw_plan
+from membot.envs.episodes import Episodes, check_plan, draw_plan
 from membot.envs.spaces import Observation, ObservationKind, Spaces
 from membot.envs.worlds import AgentsArena, AgentsServer
 from membot.errors import UsageError
@@ -75,6 +75,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         self._in_episode = False
         if not match or seed is not None or plan or not match.next_episode():
             plan = plan or draw_plan(self._map, self.np_random)
+            check_plan(plan, "deathmatch", 1)
             self.close()
             match = self._match = self._new_match(plan, rejoin=match is not None)
             if match.broken_off:

@@ -1,4 +1,4 @@
-"""Two agents against each other in the arena."""
+"""Two agents, or two teams of them, against each other in the arena."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -10,22 +10,26 @@ from gymnasium.spaces import Space
 from pettingzoo import ParallelEnv
 
 from bot import Tick
-from mapdata import BUNDLED
+from mapdata.games import Game, maps_for
 from membot.bots.spec import SettingsLike, as_settings
 from membot.envs.agent import Agent
 from membot.envs.drawing import METADATA, Camera, Frame
-from membot.envs.episodes import Episodes, draw_plan
+from membot.envs.episodes import Episodes, check_plan, draw_plan
 from membot.envs.spaces import Observation, ObservationKind, Spaces
 from membot.envs.worlds import AgentsArena
 from membot.errors import UsageError
 from membot.maps.opening import open_map
+from membot.matches.plan import team_size_for
+from membot.text import join_words
 
-AGENTS = ("player_0", "player_1")
 Infos = dict[str, dict[str, Any]]
 
 
 class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
-    """Like `DuelEnv`, except that a step ends as soon as either agent must decide."""
+    """Like `DuelEnv`, except that a step ends as soon as any agent must decide.
+
+    In a team game, the agents with even numbers are one team and those with odd numbers the other.
+    """
 
     metadata = METADATA | {"name": "membot_duel_v0"}
 
@@ -33,16 +37,19 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         self,
         map: str | Path | None = None,
         *,
+        game: Game = "deathmatch",
+        team_size: int | None = None,
         observation: ObservationKind = "membot",
         choose_weapon: bool = False,
         settings: SettingsLike = None,
         render_mode: str | None = None,
     ) -> None:
-        self.possible_agents = list(AGENTS)
+        self._game, self._team_size = game, team_size_for(game, team_size)
+        self.possible_agents = [f"player_{seat}" for seat in range(2 * self._team_size)]
         self.agents: list[str] = []
         self.render_mode, self._camera = render_mode, Camera(render_mode)
-        self._map, self._settings = str(map or BUNDLED[0]), as_settings(settings)
-        self._spaces = {agent: Spaces(observation, choose_weapon) for agent in AGENTS}
+        self._map, self._settings = str(map or maps_for(game)[0]), as_settings(settings)
+        self._spaces = {agent: Spaces(observation, choose_weapon) for agent in self.possible_agents}
         self._rng = np.random.default_rng()
         self._match: Episodes | None = None
 
@@ -55,7 +62,8 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
     @property
     def ticks(self) -> dict[str, Tick]:
         """What the latest observations were made from."""
-        return {agent: player.last_tick for agent, player in zip(AGENTS, self._begun().agents, strict=True)}
+        players = zip(self.possible_agents, self._begun().agents, strict=True)
+        return {agent: player.last_tick for agent, player in players}
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
@@ -64,10 +72,14 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         if seed is not None:
             self._rng = np.random.default_rng(seed)
         if self._match is None or seed is not None or plan or not self._match.next_episode():
-            plan = plan or draw_plan(self._map, self._rng)
-            players = list(map(Agent, AGENTS, (plan.bot_seed, plan.opponent_seed), [self._settings] * 2))
+            plan = plan or draw_plan(self._map, self._rng, self._game, self._team_size)
+            check_plan(plan, self._game, self._team_size)
+            players = [
+                Agent(name, plan.seed_of(seat), self._settings, team=plan.team_of(seat))
+                for seat, name in enumerate(self.possible_agents)
+            ]
             self._match = Episodes(plan, AgentsArena(open_map(plan.map, plan.seed), plan, players), players)
-        self.agents = list(AGENTS)
+        self.agents = list(self.possible_agents)
         ticks = self.ticks.items()
         return (
             {agent: self._spaces[agent].observe(tick) for agent, tick in ticks},
@@ -77,22 +89,22 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
-        match = self._begun()
-        if not self.agents:
+        match, agents = self._begun(), self.agents
+        if not agents:
             raise ResetNeeded("The trial is over. Call reset() to go on to the next.")
-        if set(actions) != set(AGENTS):
-            raise UsageError(f"Give an action for each of {' and '.join(AGENTS)}, not for {list(actions)}.")
-        answers = [self._spaces[agent].read(actions[agent]) for agent in AGENTS]
+        if set(actions) != set(agents):
+            raise UsageError(f"Give an action for each of {join_words(agents)}, not for {list(actions)}.")
+        answers = [self._spaces[agent].read(actions[agent]) for agent in agents]
         for player, answer in zip(match.agents, answers, strict=True):
             player.take_action(*answer)
         observations, rewards, infos = {}, {}, {}
-        for agent, player, outcome in zip(AGENTS, match.agents, match.play_step(), strict=True):
+        for agent, player, outcome in zip(agents, match.agents, match.play_step(), strict=True):
             observations[agent], rewards[agent], infos[agent] = self._spaces[agent].result(
                 player, outcome, match.broken_off
             )
         if match.trial_over or match.broken_off:
             self.agents = []
-        terminated, truncated = dict.fromkeys(AGENTS, match.trial_over), dict.fromkeys(AGENTS, bool(match.broken_off))
+        terminated, truncated = dict.fromkeys(agents, match.trial_over), dict.fromkeys(agents, bool(match.broken_off))
         return observations, rewards, terminated, truncated, infos
 
     def render(self) -> Frame | None:

@@ -20,7 +20,7 @@ class AgentsArena(Lockstep):
         super().advance()
 
     def restart(self) -> None:
-        """Respawns both players and puts the items back. Nobody wins or loses by it."""
+        """Respawns all players and puts the items back. Nobody wins or loses by it."""
         self.exchange()
         self.deliver()
         spawning.restart(self.arena.match)

@@ -49,8 +49,7 @@ class RunLoop:
                 run.trial_ends.append(round(now, 2))
                 self.begin_trial()
         elif now - self._trial_began >= plan.stall_seconds:
-            deed = "captured a flag" if plan.game == "capture-the-flag" else "died"
-            run.status, run.detail = "stalled", f"Nobody {deed} for {plan.stall_seconds:g} game seconds."
+            run.status, run.detail = "stalled", f"Nobody {plan.deed} for {plan.stall_seconds:g} game seconds."
 
     def begin_trial(self) -> None:
         """Starts the next trial's clock and damage factors, or starts the present trial over."""

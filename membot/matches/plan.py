@@ -37,6 +37,11 @@ class RunPlan:
     team_size: int = 1
     """In a team game, how many copies of its bot each side has."""
 
+    @property
+    def deed(self) -> str:
+        """What somebody did if a trial has ended."""
+        return "captured a flag" if self.game == "capture-the-flag" else "died"
+
     def in_join_order(self, players: Iterable[Joiner]) -> list[Joiner]:
         """`players`, given by seat, in the order in which they join."""
         return list(players)[:: -1 if self.side else 1]

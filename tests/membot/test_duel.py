@@ -130,7 +130,7 @@ def test_the_blame_file_always_says_whose_code_is_running(tmp_path):
 
     plan = replace(PLAN, side=1, stall_seconds=1)
     play_duel(watcher("bot"), watcher("opponent"), plan, blame_file=file, progress=between)
-    assert seen == {("bot", "bot"), ("opponent", "opponent"), (None, None)}
+    assert seen == {("bot", 0), ("opponent", 1), (None, None)}
 
 
 @pytest.mark.parametrize("knowledge", [lambda: {"changes": ["the map changed"]}, lambda: 3, lambda: 1 / 0])

@@ -13,6 +13,7 @@ from bot import Behaviour
 from membot.envs import parallel_env
 
 OPTIONS = [{}, {"observation": "rich", "choose_weapon": True, "map": "DM-Foundry"}]
+OPTIONS += [{"game": game, "team_size": 2} for game in ("team-deathmatch", "capture-the-flag")]
 
 
 @pytest.mark.filterwarnings("error")

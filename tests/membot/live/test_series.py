@@ -93,7 +93,7 @@ def test_a_server_that_is_not_there_is_found_out_beforehand():
 
 
 def test_a_server_that_cannot_hold_a_series_is_refused_beforehand(server, monkeypatch):
-    assert check_server(server, BUNDLED) == "arena"
+    assert check_server(server, BUNDLED[:3]) == ("arena", "deathmatch")
     with pytest.raises(UsageError, match=f"no map named DM-Nowhere.*{BUNDLED[0]}"):
         check_server(server, ["DM-Nowhere"])
     with pytest.raises(UsageError, match="control port"):
