@@ -101,10 +101,14 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
                 alike.setdefault(others, []).append(bot)
         sentences += [_sentence(bots, verdict, others) for others, bots in alike.items()]
     decided = [found for found in listed_differences(comparison) if found.verdict == "better"]
+    ahead: dict[tuple[str, ...], list[str]] = {}  # bots, by those that they do better than
     for bot in ranked:
-        if outdone := [found.other for found in decided if found.bot == bot]:
-            sentences.append(f"{bot} does better than {_names(outdone)}.")
-    return sentences
+        if outdone := tuple(found.other for found in decided if found.bot == bot):
+            ahead.setdefault(outdone, []).append(bot)
+    return sentences + [
+        f"{_names(bots)} {'do' if bots[1:] else 'does'} better than {_names(outdone)}."
+        for outdone, bots in ahead.items()
+    ]
 
 
 def _leader_sentence(comparison: Comparison) -> str:

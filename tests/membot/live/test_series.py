@@ -103,3 +103,13 @@ def test_a_server_that_cannot_hold_a_series_is_refused_beforehand(server, monkey
         remote.add_bot("Intruder")
     with pytest.raises(UsageError, match="'Intruder' is playing"):
         check_server(server)
+
+
+def test_compare_plays_the_team_game_that_the_server_runs():
+    with membot.host_arena(game="team-deathmatch", port=0, control_port=0, speed=20) as arena:
+        options = {"server": f"{HOST}:{arena.port}", "control_port": arena.control_port, "save": False}
+        with pytest.raises(UsageError, match="plays team-deathmatch, not capture-the-flag"):
+            membot.compare("randombot", game="capture-the-flag", **options)
+        comparison = membot.compare("randombot", runs=1, trials=2, team_size=2, **options)
+    (run,) = comparison["randombot"].runs
+    assert (comparison.game, run.status, len(run.outcomes)) == ("team-deathmatch", "finished", 2)
