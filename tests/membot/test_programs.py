@@ -66,8 +66,8 @@ def test_a_program_is_not_known_by_its_name_and_its_better_aim_is_reported():
 
 def test_a_slow_answer_is_unfair():
     prompt = {"skill": 5, "accuracy": 1, "lead": True, "vision_time": 0.25, "delay": 0.0}
-    assert unfairness({"bot": prompt | {"delay": 0.05}, "opponent": prompt}) == ""
-    assert "delay in answering 0.1 s against 0 s" in unfairness({"bot": prompt | {"delay": 0.1}, "opponent": prompt})
+    assert unfairness(prompt | {"delay": 0.05}, prompt) == ""
+    assert "delay in answering 0.1 s against 0 s" in unfairness(prompt | {"delay": 0.1}, prompt)
 
 
 @pytest.mark.parametrize(
