@@ -2,16 +2,18 @@
 
 import itertools
 import random
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bot import Bot
 from bot.knowledge import Knowledge, Policy, Rule
 from bot.learning.procedural import Procedural
-from memory import Choice, Evidence, TDFalcon
+from memory import Evidence, TDFalcon
 
 ENOUGH_STEPS = 10
 _MOST_STATES = 5000
+_ROUNDING = 1e-9
 
 
 class _Box(NamedTuple):
@@ -53,15 +55,20 @@ def _chosen(procedural: Procedural) -> list[Policy]:
     def scaled(levels: Sequence[int]) -> list[float]:
         return [level / top for level, top in zip(levels, tops, strict=True)]
 
-    boxes = []
+    boxes, rules = [], memory.rules()
+    kind = [k for k, feature in enumerate(coding.features) if feature in coding.coarse]  # these say what is open
     for levels in _states(procedural):
         state = scaled(levels)
-        tried = [k for k in range(memory.actions) if any(memory.grounds(state, Choice(k, None, 0, False)))]
-        choice = memory.choose(state, rng, tried or None, explore=False)
-        fine, coarse = memory.grounds(state, choice)
-        if not choice.explored and (rule := coarse or fine) and rule.visits >= ENOUGH_STEPS:
-            own = frozenset([fine] if fine else [])
-            boxes.append(_Box(choice.action, tuple((level, level) for level in levels), own))
+        steps: Counter[int] = Counter()
+        for rule in rules:
+            if all(rule.low[k] - _ROUNDING <= state[k] <= rule.high[k] + _ROUNDING for k in kind):
+                steps[rule.action] += rule.visits
+        choice = memory.choose(state, rng, sorted(steps) or None, explore=False)
+        if not choice.explored and steps[choice.action] >= ENOUGH_STEPS:
+            fine = memory.grounds(state, choice).fine
+            boxes.append(
+                _Box(choice.action, tuple((level, level) for level in levels), frozenset([fine] if fine else []))
+            )
     if isinstance(memory, TDFalcon):  # its rules cover wide and overlapping ranges already, and are shown as they are
         winners = dict.fromkeys((box.action, rule) for box in boxes for rule in box.rules)
         names = coding.behaviour_names

@@ -32,7 +32,7 @@ class Recall:
         try:
             numbers = [[self._number(field, event.get(field.name)) for field in self.memory.fields] for event in cue]
             found = self.memory.retrieve(numbers, self.method)
-        except ValueError as error:
+        except (ValueError, OverflowError) as error:
             raise UsageError(f"This cue cannot be used: {error}.") from None
         return found and self.play_back(found.episode)._replace(match=found.match)
 

@@ -43,9 +43,13 @@ def _behaviours(policy: Sequence[Policy]) -> list[str]:
     if not policy:
         return [title, "  Not known yet."]
     shown = sorted(policy[:_MOST_CASES], key=lambda case: case.then)
-    rows = [(case.then, f"{case.visits:,.0f}", case.condition.replace(", and ", ", ")) for case in shown]
+    rows = [(case.then, f"{case.visits:,.0f}", _when(case)) for case in shown]
     rest = [f"  ... and {counted(len(policy) - len(shown), 'rarer case')}"] * (len(policy) > len(shown))
     return [title, *columns([("Behaviour", "Steps", "When"), *rows], "<><"), *rest]
+
+
+def _when(case: Policy) -> str:
+    return "always" if case.condition == "anything" else case.condition.replace(", and ", ", ")
 
 
 def _guns(knowledge: Knowledge) -> list[str]:
