@@ -54,7 +54,7 @@ def _left_out(settings: Settings) -> set[Part]:
 class PlusTactics:
     """Evades a projectile, or else weighs a fight against its errand, or else runs the errand.
 
-    It tells `guns` the distance at which it expects the enemy.
+    It tells `guns` where it expects the enemy.
     """
 
     def __init__(
@@ -72,7 +72,7 @@ class PlusTactics:
 
     def choose(self, tick: Tick) -> Decision:
         expected = self._whereabouts.expect(tick)
-        self._guns.expected = expected.distance if expected else None
+        self._guns.expected = expected.appears if expected else None
         errand = self._choose_errand(tick, tick.enemy.location if tick.enemy else expected and expected.place)
         stance: Stance
         if self._evasions and (why := self._evasions.choose(tick)):
@@ -94,7 +94,8 @@ def _decision(stance: Stance, errand: Errand, expected: Expectation | None) -> D
     if expected:
         source = "the last sign of the enemy" if episode is None else f"where the enemy appeared in episode {episode}"
         clauses.append(f"faces {source}")
-    why = Why("; ".join(clauses), why.value, why.exploring, episode=episode, expects=face, timers=errand.timers)
+    spot = face and (float(round(face[0])), float(round(face[1])), float(round(face[2])))
+    why = Why("; ".join(clauses), why.value, why.exploring, episode=episode, expects=spot, timers=errand.timers)
     return Decision(behaviour, why=why, item=errand.item, face=face)
 
 
@@ -127,16 +128,19 @@ class MemBotPlusPlus(ComposedBot):
         }
         fed = [listener for part, listener in semantic.items() if part not in without]
         self.episodes = Episodes(names, tuned("episodic", DEFAULT.episodic), fed)
+        self.guns.episodes = recalled = None if "recall" in without else self.episodes
+        fighting = Fighting(procedural, rng, explore)
         self.tactics = PlusTactics(
-            Whereabouts(None if "recall" in without else self.episodes),
+            Whereabouts(recalled),
             nearest_item if "items" in without else Errands(self.items, self.returns, explore).choose,
-            always_collect if "procedural" in without else Fighting(procedural, rng, explore).choose,
+            always_collect if "procedural" in without else fighting.choose,
             None if "procedural" in without else self.dodging,
             self.guns,
         )
         self.gun_choice = TableChoice() if "semantic" in without else self.guns
         parts: list[tuple[Part, Learner]] = [
             ("procedural", procedural),
+            ("procedural", fighting),
             ("procedural", self.dodging),
             ("weapons", self.guns),
             ("enemy_fire", enemy_guns),

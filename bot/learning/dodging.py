@@ -5,7 +5,10 @@ import random
 from bisect import bisect
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
+
+import numpy as np
 
 from bot.body.evading import EVADE, most_urgent
 from bot.decision import Why
@@ -116,9 +119,11 @@ class Dodging(Learner):
 
     def knowledge(self) -> Entries:
         rules, describe = sorted(self.memory.rules(), key=lambda rule: -rule.visits), self._coding.describe
+        best = {state: int(np.argmax(self.memory.values(state))) for state in sorted({rule.low for rule in rules})}
         policy = []
-        for state in sorted({rule.low for rule in rules}):
-            values, visits = self.memory.values(state), sum(rule.visits for rule in rules if rule.low == state)
-            policy.append(Policy(describe(state, state), _ACTIONS[values.index(max(values))], visits))
+        for (_, action), group in groupby(best, lambda state: (state[0], best[state])):
+            states = list(group)
+            visits = sum(rule.visits for rule in rules if rule.low in states)
+            policy.append(Policy(describe(states[0], states[-1]), _ACTIONS[action], visits))
         listed = [Rule(describe(r.low, r.high), _ACTIONS[r.action], round(r.value, 3), r.visits) for r in rules]
         return {"rules": listed, "policy": policy}

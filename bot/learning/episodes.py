@@ -53,11 +53,12 @@ class Trace(NamedTuple):
     enemy_age: float = NONE  # the seconds since then
     since_contact: float = NONE  # the seconds since an enemy was last in sight or died
     enemy_died: float = NONE  # 1 if that was its death
+    enemy_height: float = NONE  # over the bot, where it was last seen or heard
 
 
 _SCALES = {  # the difference at which two values no longer match at all; 1 for any other field
     **dict.fromkeys(["x", "y", "enemy_x", "enemy_y"], 4000),
-    **dict.fromkeys(["z", "enemy_z"], 2000),
+    **dict.fromkeys(["z", "enemy_z", "enemy_height"], 2000),
     **dict.fromkeys(["distance", "gun_distance", "enemy_gun_distance"], 3000),
     **dict.fromkeys(["health", "armour"], 200),
     **dict.fromkeys(["gun_damage", "enemy_gun_damage", "taken", "gain"], 100),
@@ -151,6 +152,7 @@ class Episodes(Learner):
             _ago(tick.time - enemy.time) if enemy else NONE,
             _ago(tick.since_contact),
             tick.enemy_died,
+            _round(enemy.location[2] - z, _DISTANCE_STEP) if enemy else NONE,
         )
 
     def _gun_number(self, gun: Gun | None) -> int:

@@ -4,8 +4,11 @@ import math
 import random
 
 from bot.decision import AnyBehaviour, Behaviour, Why
+from bot.knowledge import Entries, Policy
 from bot.learning.errands import Errand
+from bot.learning.parts import Learner
 from bot.learning.procedural import Procedural
+from bot.learning.state import THREATENED
 from bot.learning.steps import STEP_SECONDS
 from bot.tick import Tick
 from memory import Choice
@@ -21,7 +24,7 @@ def always_collect(tick: Tick, errand: Errand) -> Stance:
     return Behaviour.COLLECT_ITEMS if errand.item else Behaviour.ENGAGE, _ALWAYS_COLLECTS
 
 
-class Fighting:
+class Fighting(Learner):
     """Chooses anew when the errand changes or a step has had its time. With no rules and no prospect, it engages."""
 
     def __init__(self, procedural: Procedural, rng: random.Random, explore: bool) -> None:
@@ -53,3 +56,19 @@ class Fighting:
         if why.value is None and not choice.explored:
             why = Why("no rule covers this yet")
         return best, why
+
+    def knowledge(self) -> Entries:
+        """In each state of a fight, the best way to stay in it, and the prospect at which an item wins."""
+        memory, coding, policy = self._procedural.memory, self._procedural.coding, []
+        rules, threatened = memory.rules(), coding.features.index(THREATENED)
+        for state in sorted({rule.low for rule in rules if rule.low[threatened]}):
+            values = dict(zip(coding.behaviours, memory.values(state), strict=True))
+            best = max((Behaviour.ENGAGE, Behaviour.ESCAPE), key=values.__getitem__)
+            bar, when = values[best] - values[Behaviour.COLLECT_ITEMS], coding.describe(state, state)
+            steps = sum(rule.visits for rule in rules if rule.low == state)
+            if bar > 0:
+                policy.append(Policy(f"{when}, and an item's prospect is over {bar:.2f}", "collect items", steps))
+                policy.append(Policy(f"{when}, and no prospect is over {bar:.2f}", best.label, steps))
+            else:
+                policy.append(Policy(when, "collect items", steps))
+        return {"policy": policy}

@@ -17,7 +17,7 @@ from memory import Effectiveness, EffectivenessSettings, Event, Memory, Use
 from memory.checks import number
 
 _ITEM, _GAIN, _GUN = map(Trace._fields.index, ("item", "gain", "gun"))
-_SPARE = 0.02  # the worth of a weapon that is no better than the best in hand
+_SPARE = 0.04  # the worth of a weapon that is no better than the best in hand
 _AMMUNITION = 0.08  # of more for the best weapon, when it runs short
 _SECONDS_A_SAMPLE = 10  # of fire, that count as one observation
 _UPPER_SHARE = 0.25  # many pickups find the body nearly full, so a kind's gain is read from the best of them
@@ -109,7 +109,8 @@ class ItemKnowledge(Learner):
         """What is known of a kind of item, in words that follow its name."""
         if pickup.weapon:
             known = self._guns.tried(pickup.weapon)
-            return f"does {self.power(pickup.weapon, False) - 1:.0f} damage a second" if known else "is untried"
+            fact = f"does {self.power(pickup.weapon, False) - 1:.0f} damage a second" if known else "is untried"
+            return fact if pickup.kind is PickupKind.WEAPON else f"is for a weapon that {fact}"
         if pickup.kind is PickupKind.AMPLIFIER:
             factor = self._figure(pickup, False)
             return f"multiplies damage by {factor:.1f}" if factor > 1 else "is little tried"

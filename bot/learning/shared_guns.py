@@ -9,8 +9,10 @@ from bot.body.gun_choice import USUAL_DISTANCE, RandomChoice, Selection, select_
 from bot.gun import Gun
 from bot.knowledge import Entries
 from bot.learning.distance import FARTHEST, scaled
+from bot.learning.episodes import Episodes
 from bot.learning.numbering import GUN_SLOTS, GunNumbering
 from bot.learning.parts import Learner
+from bot.learning.recalled_fire import Corrections, recall_fire, storey
 from bot.learning.weapons import enemy_fire, weapon_rules
 from bot.tick import FULL_HEALTH, Tick
 from mapdata.catalogue import WEAPONS
@@ -25,6 +27,7 @@ _HEARSAY_SECONDS = 6.0  # the most that the enemy's fire with one gun counts for
 _HEARSAY_KEPT = 0.995  # of that, from one episode to the next
 _IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
 _KEEP_BETWEEN_FIGHTS = 1.1  # the weapon in hand counts as this much better, so that the bot is seldom caught changing
+_STOREYS = ("below", "on its level", "above")
 _DISTANCES = np.linspace(0, FARTHEST, STEPS)
 
 
@@ -65,6 +68,7 @@ class SharedChoice(Learner):
     """Takes the gun that should do the most damage a second at this distance, or one that is little tried.
 
     While the enemy is hidden, the distance is the `expected` one, or else the mean at which guns have been fired.
+    If it is given `episodes`, it corrects each gun's figure by those in which the enemy stood as high as now.
     """
 
     def __init__(
@@ -79,7 +83,8 @@ class SharedChoice(Learner):
     ) -> None:
         assert isinstance(memory.settings, SharingSettings)
         self.memory = memory
-        self.expected: float | None = None
+        self.episodes: Episodes | None = None
+        self.expected: tuple[float, float] | None = None  # the hidden enemy's distance, and its height over the bot
         self._feed, self._guns, self._explore, self._hearsay = feed, guns, explore, hearsay
         self._rates_of = SharedRates(memory.settings)
         self._by_chance = RandomChoice(rng)
@@ -88,7 +93,8 @@ class SharedChoice(Learner):
         self._settled: Floats | None = None
         self._rates: Rates | None = None
         self._usual = USUAL_DISTANCE
-        self._last_distance = USUAL_DISTANCE
+        self._last_seen = USUAL_DISTANCE, 0.0
+        self._corrections: dict[int, Corrections] = {}  # by storey
         self._situation: object = None
         self._selection: Selection | None = None
 
@@ -112,6 +118,7 @@ class SharedChoice(Learner):
 
     def refresh(self) -> None:
         self._settled = self._rates = self._situation = None
+        self._corrections.clear()
 
     @property
     def rates(self) -> Rates:
@@ -125,22 +132,30 @@ class SharedChoice(Learner):
 
     def select(self, tick: Tick) -> Selection:
         rates, fighting = self.rates, tick.unseen_for < _IN_A_FIGHT
-        if tick.distance is not None:
-            self._last_distance = tick.distance
-        step = step_of(scaled(self._last_distance if fighting else self.expected or self._usual))
-        situation = step, tick.guns, tick.weapon, fighting
-        if situation != self._situation:
-            self._situation, self._selection = situation, self._recall(tick, rates, step, fighting)
+        if tick.enemy and tick.distance is not None:
+            self._last_seen = tick.distance, tick.enemy.location[2] - tick.location[2]
+        distance, height = self._last_seen if fighting else self.expected or (self._usual, 0.0)
+        step, level = step_of(scaled(distance)), storey(height)
+        if (situation := (step, level, tick.guns, tick.weapon, fighting)) != self._situation:
+            self._situation, self._selection = situation, self._recall(tick, rates, step, level, fighting)
         return self._selection or self._by_chance.select(tick)
 
-    def _recall(self, tick: Tick, rates: Rates, step: int, fighting: bool) -> Selection | None:
+    def _recall(self, tick: Tick, rates: Rates, step: int, level: int, fighting: bool) -> Selection | None:
         """None if nothing is known of the guns that the bot has."""
         numbers = [self._guns.gun_number(gun) for gun in tick.guns]
         if not rates.seconds[numbers].any():
             return None
-        scores = FULL_HEALTH * (rates.scores if self._explore else rates.values)[numbers, step]
+        scores, reason = FULL_HEALTH * (rates.scores if self._explore else rates.values)[numbers, step], "memory"
+        if self.episodes:
+            if level not in self._corrections:
+                self._corrections[level] = recall_fire(self.episodes, level, rates.values)
+            factors, episodes = self._corrections[level]
+            usual, scores = int(scores.argmax()), scores * factors[numbers]
+            if (best := int(scores.argmax())) != usual:
+                episode = episodes[numbers[best]] if episodes[numbers[best]] >= 0 else episodes[numbers[usual]]
+                reason = f"by episode {episode} and others with the enemy {_STOREYS[level]}"
         values = dict(zip(tick.guns, scores.tolist(), strict=True))
-        selection = select_best(values, tick, "memory")
+        selection = select_best(values, tick, reason)
         held = max((gun for gun in values if gun.weapon == tick.weapon), key=values.__getitem__, default=selection.gun)
         if not fighting and values[held] < values[selection.gun] < _KEEP_BETWEEN_FIGHTS * values[held]:
             return selection._replace(gun=held, reason="kept in hand")

@@ -27,7 +27,7 @@ class Expectation(NamedTuple):
 
     place: Vec
     look_at: Vec
-    distance: float | None = None  # at which it is likely to appear
+    appears: tuple[float, float] | None = None  # at this distance, and this height over the bot
     episode: int | None = None  # the one that counted most
 
 
@@ -79,5 +79,5 @@ class Whereabouts:
         distance, best = math.exp(weights @ np.log(distances) / total), int(weights.argmax())
         spot, height = start + distance * direction / (abs(direction) or 1), values["enemy_z"].item(best)
         place = clue.location if clue and pull else (places.item(best).real, places.item(best).imag, height)
-        look_at = float(round(spot.real)), float(round(spot.imag)), z
-        return Expectation(place, look_at, distance, found.episodes.item(best))
+        look_at = float(spot.real), float(spot.imag), z
+        return Expectation(place, look_at, (distance, values["enemy_height"].item(best)), found.episodes.item(best))
