@@ -47,7 +47,7 @@ class Tick:
     items: Items
     navigator: Navigator
     inventory: Inventory  # as it was at this tick
-    messages: Sequence[Message]  # all since the last tick, but for UPD and what `batch` holds; see Observer.observe
+    messages: Sequence[Message]  # all since the last tick, with `batch`'s flags, but not its rest or UPD
     enemies: Sequence[Enemy]  # all in sight
     sight: Sight
     since_contact: float = math.inf  # since an enemy was last in sight or died; our own death does not reset it

@@ -146,6 +146,8 @@ class WorkingMemory:
             self._contact_at, self._enemy_died = now, False
         inventory.hold(me.weapon)
         inventory.count(me.weapon, me.primary_ammo, me.secondary_ammo)
+        if batch.flags and not late:
+            self._messages += batch.flags
         tick = Tick(
             time=now,
             map=self.map,
