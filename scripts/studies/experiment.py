@@ -1,153 +1,153 @@
-"""The paper's experiment with real statistics, and the studies that go past it. Prints the tables of docs/results.md.
+"""The studies of play in docs/results.md. Each saves its tables in docs/results/, and the pages are written again.
 
-    python -m scripts.studies.experiment [STUDY...] [--floors FILE.navmesh...] [--out DIR] [--jobs N]
+    python -m scripts.studies.experiment [STUDY...] [--floors FILE.navmesh...] [--jobs N] [--out DIR] [--trial-run]
 
-Each comparison is saved under DIR with its report, and an interrupted one resumes.
+The runs are kept under DIR with their reports. An interrupted study resumes, and studies share runs, for as long as
+the code that decides outcomes stays the same. --trial-run plays tiny sizes and writes only in DIR/trial-run.
 """
 
 import argparse
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any
 
-import membot
-from bot.settings import PARTS
+from membot.comparison.analysis.findings import Sample
 from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
-from membot.comparison.analysis.statistics import Estimate
+from membot.errors import UsageError
+from scripts.studies.lab import Lab, heading, table, unfinished
+from scripts.tools.save_result import save
+from scripts.tools.write_results import SAVED
 
+SEED = 2012  # no setting was tuned on it
 FIRST, SECOND, LAST = (1, 25), (26, 50), (76, 100)
-PAPER_BOTS = ["randombot", "rlbot", "rlbot++", "membot"]
-LEARNERS = ["rlbot", "rlbot++", "membot", "membot++"]
+LEAGUE = ["advancebot", "collector", "veteran"]
 # The weapons that AdvanceBot's table favours become weak, and those that it shuns become strong.
 REARRANGED = dict.fromkeys(["flak_cannon", "rocket_launcher", "link_gun", "minigun"], 0.25) | dict.fromkeys(
     ["shock_rifle", "lightning_gun", "classic_sniper_rifle"], 2.0
 )
 
 
-@dataclass(frozen=True)
-class Lab:
-    out: Path
-    seed: int
-    jobs: int | None
-    floors: list[str]
-
-    def compare(self, name: str, bots: Any, runs: int, trials: int, **options: Any) -> Comparison:
-        options |= {"seed": self.seed, "jobs": self.jobs, "out": self.out / name}
-        comparison = membot.compare(bots, runs=runs, trials=trials, **options)
-        unfinished = len(comparison.unfinished)
-        print(f"\n### {name}: {runs} runs of {trials} trials, {unfinished} unfinished\n")
-        return comparison
+def _league(lab: Lab) -> Comparison:
+    return lab.compare("league", ["membot++"], 48, 100, against=LEAGUE)
 
 
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print("|", " | ".join(map(str, row)), "|")
-    print(flush=True)
+def _learners(lab: Lab) -> Comparison:
+    return lab.compare("learners", ["rlbot++", "membot"], 48, 100)
 
 
-def scores(comparison: Comparison, *windows: tuple[int, int]) -> None:
-    header = ["Bot", *(f"Trials {first}-{last}" for first, last in windows)]
-    table(header, ([bot, *map(comparison[bot].estimate, windows)] for bot in comparison.bots))
+def _claims(lab: Lab, rlbot: Pairing, rlbot_plus: Pairing, learner: Pairing) -> str:
+    """A difference is taken over the runs that both matches have."""
 
+    def judged(claim: str, sample: Sample, bar: float = 0) -> list[object]:
+        found = sample.estimate()
+        return [claim, found, "holds" if found.low > bar else "fails" if found.high < bar else "undecided"]
 
-def differences(comparison: Comparison, pairs: Iterable[tuple[str, str]], *windows: tuple[int, int]) -> None:
-    rows = ([f"{a} less {b}", *(comparison[a].minus(comparison[b], each) for each in windows)] for a, b in pairs)
-    table(["Difference", *(f"Trials {first}-{last}" for first, last in windows)], rows)
-
-
-def judged(claim: str, found: Estimate, bar: float = 0) -> list[object]:
-    return [claim, found, "holds" if found.low > bar else "fails" if found.high < bar else "undecided"]
-
-
-def claims(rlbot: Pairing, rlbot_plus: Pairing, learner: Pairing) -> None:
+    of = lab.sample
     rows = [
-        judged("RLBot improves: trials 76-100 less 1-25", rlbot.minus(rlbot, LAST, FIRST)),
-        judged("RLBot comes to beat AdvanceBot: trials 76-100", rlbot.estimate(LAST)),
-        judged("MemBot beats RLBot: trials 1-25", learner.minus(rlbot, FIRST)),
-        judged("MemBot beats RLBot: trials 76-100", learner.minus(rlbot, LAST)),
-        judged("MemBot reaches RLBot++, to within 2: trials 76-100", learner.minus(rlbot_plus, LAST), -2),
+        judged("RLBot improves: trials 76-100 less 1-25", of(rlbot, LAST) - of(rlbot, FIRST)),
+        judged("RLBot comes to beat AdvanceBot: trials 76-100", of(rlbot, LAST)),
+        judged("MemBot beats RLBot: trials 1-25", of(learner, FIRST) - of(rlbot, FIRST)),
+        judged("MemBot beats RLBot: trials 76-100", of(learner, LAST) - of(rlbot, LAST)),
+        judged("MemBot reaches RLBot++, to within 2: trials 76-100", of(learner, LAST) - of(rlbot_plus, LAST), -2),
     ]
-    table(["Claim", "Measured", "Verdict"], rows)
+    return table(["The paper's claim", "Measured", "Verdict"], rows)
 
 
-def paper(lab: Lab, preset: str) -> None:
-    comparison = lab.compare(f"{preset}-settings", PAPER_BOTS, 64, 100, settings={"preset": preset})
-    scores(comparison, FIRST, LAST)
-    claims(*(comparison[bot] for bot in PAPER_BOTS[1:]))
+def scripts(lab: Lab) -> Iterator[str]:
+    comparisons = [
+        lab.compare("scripts-advancebot", LEAGUE, 32, 25),
+        lab.compare("scripts-collector", ["collector"], 32, 25, against="collector"),
+        lab.compare("scripts-veteran", ["veteran"], 32, 25, against=["veteran", "membot++,trained=true"]),
+    ]
+    yield lab.scores([match for each in comparisons for match in each.matches], FIRST)
 
 
-def yardstick(lab: Lab) -> None:
-    scores(lab.compare("yardstick", ["advancebot", "randombot"], 32, 25), FIRST)
+def league(lab: Lab) -> Iterator[str]:
+    yield lab.scores(_league(lab).matches, FIRST, LAST)
 
 
-def strongest(lab: Lab) -> None:
-    comparison = lab.compare("strongest", ["membot++"], 64, 100)
-    scores(comparison, FIRST, SECOND, LAST)
-    scores(lab.compare("learning-off", ["membot++,learning=false"], 64, 25), FIRST)
+def learners(lab: Lab) -> Iterator[str]:
+    matches = _learners(lab).matches + lab.compare("learning-off", ["membot++,learning=false"], 48, 25).matches
+    yield lab.scores(matches, FIRST, LAST)
 
 
-def ablation(lab: Lab) -> None:
-    bots = {"whole": "membot++"} | {f"without {part}": f"membot++,without={part}" for part in PARTS}
-    comparison = lab.compare("ablation", bots, 36, 50)
-    scores(comparison, FIRST, SECOND)
-    differences(comparison, [(bot, "whole") for bot in comparison.bots[1:]], (1, 50))
+def floors(lab: Lab) -> Iterator[str]:
+    (match,) = lab.compare("floors", ["membot++"], 48, 100, map=lab.floors).matches
+    yield lab.scores([match], FIRST, LAST)
+    by_floor = {run.map: match.on_map(run.map) for run in match.runs}
+    rows = (
+        [name, *(lab.sample(part, each).estimate() for each in (FIRST, LAST)), len(part.runs)]
+        for name, part in by_floor.items()
+    )
+    yield table(["Floor", heading(FIRST), heading(LAST), "Runs"], rows)
 
 
-def rearranged(lab: Lab) -> None:
-    comparison = lab.compare("rearranged", LEARNERS[1:], 30, 50, scale_damage=REARRANGED)
-    scores(comparison, FIRST, SECOND)
-    differences(comparison, [("membot", "rlbot++")], SECOND)
+def ablation(lab: Lab) -> Iterator[str]:
+    parts = {part: f"membot++,without={part}" for part in ("procedural", "recall", "semantic")}
+    whole = _league(lab)
+    comparison = lab.compare("ablation", list(parts.values()), 24, 50, against=LEAGUE)
+    windows, rows = [FIRST, SECOND, (1, 50)], []
+    for part, bot in parts.items():
+        pairs = [(comparison[bot, opponent], whole["membot++", opponent]) for opponent in LEAGUE]
+        costs = [Sample.mean([lab.sample(a, each) - lab.sample(b, each) for a, b in pairs]) for each in windows]
+        size = f"{len(pairs)} x {len(costs[0].scores)}"
+        rows.append([f"`{part}`", *(cost.estimate() for cost in costs), size, unfinished(a for a, _ in pairs)])
+    yield table(["Change in score without", *map(heading, windows), "Runs", "Unfinished"], rows)
 
 
-def _order(comparison: Comparison) -> None:
-    scores(comparison, FIRST, SECOND)
-    differences(comparison, [("membot", "rlbot"), ("membot", "rlbot++"), ("membot++", "membot")], FIRST, SECOND)
+def others(lab: Lab) -> Iterator[str]:
+    comparison, learning = lab.compare("others", ["randombot", "rlbot"], 24, 100), _learners(lab)
+    yield lab.scores(comparison.matches + lab.compare("darwinbot", ["darwinbot"], 12, 100).matches, FIRST, LAST)
+    yield _claims(lab, comparison["rlbot"], learning["rlbot++"], learning["membot"])
 
 
-def skills(lab: Lab) -> None:
-    for skill in 3, 7:
-        _order(lab.compare(f"skill-{skill}", LEARNERS, 24, 50, settings={"skill": skill}))
+def paper(lab: Lab) -> Iterator[str]:
+    matches = lab.compare("paper", [f"{bot},preset=paper" for bot in ("rlbot", "rlbot++", "membot")], 24, 100).matches
+    yield lab.scores(matches, FIRST, LAST)
+    yield _claims(lab, *matches)
 
 
-def floors(lab: Lab) -> None:
-    if not lab.floors:
-        print("\nNo --floors were given, so none were played.")
-        return
-    comparison = lab.compare("floors", LEARNERS, 8 * len(lab.floors), 50, map=lab.floors)
-    _order(comparison)
-    maps = dict.fromkeys(run.map for run in comparison["membot"].runs)
-    rows = ([name, *(f"{comparison[bot].on_map(name).scores().mean():+.1f}" for bot in LEARNERS)] for name in maps)
-    table(["Floor, trials 1-50", *LEARNERS], rows)
+def rearranged(lab: Lab) -> Iterator[str]:
+    comparison = lab.compare("rearranged", ["rlbot++", "membot", "membot++"], 18, 50, scale_damage=REARRANGED)
+    yield lab.scores(comparison.matches, FIRST, SECOND)
+    lead = lab.sample(comparison["membot"], SECOND) - lab.sample(comparison["rlbot++"], SECOND)
+    yield f"`membot` less `rlbot++` in trials 26-50: {lead.estimate()}."
 
 
-STUDIES: dict[str, Callable[[Lab], None]] = {
-    "yardstick": yardstick,
-    "defaults": partial(paper, preset="default"),
-    "paper": partial(paper, preset="paper"),
-    "strongest": strongest,
-    "ablation": ablation,
-    "rearranged": rearranged,
-    "skills": skills,
-    "floors": floors,
+def collector(lab: Lab) -> Iterator[str]:
+    yield lab.scores(lab.compare("collector", ["membot"], 48, 100, against="collector").matches, FIRST, LAST)
+
+
+STUDIES: dict[str, Callable[[Lab], Iterator[str]]] = {
+    study.__name__: study
+    for study in (scripts, league, learners, floors, ablation, others, paper, rearranged, collector)
 }
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("studies", nargs="*", metavar="STUDY", help=f"{', '.join(STUDIES)} (default: all)")
-    parser.add_argument("--floors", nargs="+", default=[], help=".navmesh files")
-    parser.add_argument("--out", type=Path, default=Path("results-experiment"))
-    parser.add_argument("--seed", type=int, default=2012, help="the settings were tuned on seed 9000")
+    parser.add_argument("--floors", nargs="+", default=[], help=".navmesh files, for the study `floors`")
     parser.add_argument("--jobs", type=int)
-    args = parser.parse_args()
-    if unknown := set(args.studies) - set(STUDIES):
+    parser.add_argument("--out", type=Path, default=Path("results-experiment"))
+    parser.add_argument("--overwrite", action="store_true", help="play again the runs that these studies need")
+    parser.add_argument("--trial-run", action="store_true")
+    args = parser.parse_args(arguments)
+    names = args.studies or list(STUDIES)
+    if unknown := set(names) - set(STUDIES):
         parser.error(f"there is no study named {min(unknown)}")
-    lab = Lab(args.out, args.seed, args.jobs, args.floors)
-    for study in args.studies or STUDIES:
-        STUDIES[study](lab)
+    if "floors" in names and not args.floors:
+        parser.error("the study `floors` needs --floors; give it, or name the other studies")
+    out = args.out / "trial-run" if args.trial_run else args.out
+    lab = Lab(out, SEED, args.jobs, args.floors, args.trial_run, args.overwrite)
+    for name in names:
+        try:
+            output = "\n\n".join([*STUDIES[name](lab), f"Seed {SEED}."])
+        except UsageError as error:
+            parser.exit(2, f"{error}\n")
+        print(f"## {name}\n\n{output}\n", flush=True)
+        given = ["--floors", *(Path(file).name for file in args.floors)] if name == "floors" else []
+        save(name, ["scripts.studies.experiment", name, *given], output, out if args.trial_run else SAVED)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,61 @@
+"""Plays the comparisons that the published studies ask for, and lays out their tables."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import membot
+from membot.comparison.analysis.findings import Sample
+from membot.comparison.analysis.pairing import Pairing, Window
+from membot.comparison.analysis.results import Comparison
+
+SHRINK = 25  # in a trial run, one trial stands for this many
+
+
+@dataclass
+class Lab:
+    """Each comparison has a folder under `out`, so one that two studies name is played once."""
+
+    out: Path
+    seed: int
+    jobs: int | None = None
+    floors: list[str] = field(default_factory=list)
+    trial_run: bool = False
+    overwrite: bool = False
+    _played: dict[str, Comparison] = field(default_factory=dict)
+
+    def compare(self, name: str, bots: Sequence[str], runs: int, trials: int, **options: Any) -> Comparison:
+        if self.trial_run:
+            runs, trials = 2, math.ceil(trials / SHRINK)
+            options |= {"map": options.get("map", ["DM-Courtyard"])[:1]}
+        if name not in self._played:
+            options |= {"seed": self.seed, "jobs": self.jobs, "out": self.out / name, "overwrite": self.overwrite}
+            self._played[name] = membot.compare(bots, runs=runs, trials=trials, **options)
+        return self._played[name]
+
+    def sample(self, match: Pairing, window: Window) -> Sample:
+        first, last = window
+        return match.sample((math.ceil(first / SHRINK), math.ceil(last / SHRINK)) if self.trial_run else window)
+
+    def scores(self, matches: Iterable[Pairing], *windows: Window) -> str:
+        """A row for each match. A window that its runs do not reach is left empty."""
+        rows = []
+        for match in matches:
+            reach = match.trials * (SHRINK if self.trial_run else 1)
+            cells = [self.sample(match, each).estimate() if each[1] <= reach else "" for each in windows]
+            rows.append([f"`{match.bot}`", f"`{match.opponent}`", *cells, len(match.runs), unfinished([match])])
+        return table(["Bot", "Against", *map(heading, windows), "Runs", "Unfinished"], rows)
+
+
+def unfinished(matches: Iterable[Pairing]) -> int:
+    return sum(run.status != "finished" for match in matches for run in match.runs)
+
+
+def heading(window: Window) -> str:
+    return f"Trials {window[0]}-{window[1]}"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))
