@@ -60,6 +60,11 @@ class Effectiveness(Facts):
             option, condition, _, _ = use = self._checked(use)
             self._episode.setdefault((int(option), int(condition * BANDS)), []).append(use)
 
+    @property
+    def open_uses(self) -> list[Use]:
+        """Those of the episode under way, which it has been shown and has yet to learn."""
+        return [use for band in self._episode.values() for use in band]
+
     def end_episode(self) -> None:
         bands, self._episode = self._episode, {}
         for (option, _), uses in bands.items():

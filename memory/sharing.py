@@ -4,6 +4,7 @@ An option's effect is taken to be a curve over the condition, which all options 
 local factor. The level and the local factor are each shrunk towards 1, so a little evidence moves them a little.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -49,17 +50,20 @@ def step_of(condition: float) -> int:
 
 def tally(memory: Effectiveness) -> Floats:
     """A memory's evidence by [seconds or effect, option, step of the condition]."""
-    table = np.zeros((2, memory.options, STEPS))
     low, rest = memory.art.weights("condition").T
-    cells = memory.art.weights("option").argmax(axis=1), np.rint((low + 1 - rest) / 2 * (STEPS - 1)).astype(np.intp)
-    np.add.at(table[0], cells, memory.evidence)
-    np.add.at(table[1], cells, memory.totals)
+    chosen = memory.art.weights("option").argmax(axis=1)
+    return tally_uses(np.column_stack([chosen, (low + 1 - rest) / 2, memory.evidence, memory.totals]), memory.options)
+
+
+def tally_uses(uses: Sequence[Use] | Floats, options: int) -> Floats:
+    """The same, of any uses."""
+    table = np.zeros((2, options, STEPS))
+    if len(uses):
+        chosen, conditions, seconds, effects = np.array(uses, np.float64).T
+        cells = chosen.astype(np.intp), np.rint(conditions * (STEPS - 1)).astype(np.intp)
+        np.add.at(table[0], cells, seconds)
+        np.add.at(table[1], cells, effects)
     return table
-
-
-def add_use(table: Floats, use: Use) -> None:
-    """Adds to a tally."""
-    table[:, int(use.option), step_of(use.condition)] += use.seconds, use.effect
 
 
 class SharedRates:

@@ -26,9 +26,14 @@ class ComposedBot(Bot):
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
         self._options = _Options(self)
+        self._items: object = None
         self._last: tuple[Decision, Selection, Decision] | None = None
 
     def decide(self, tick: Tick) -> Decision:
+        if tick.items.known is not self._items:  # a new connection, in which it plays as a newly loaded bot would
+            self._items = tick.items.known
+            for learner in self.learners:
+                learner.refresh()
         chosen, selection = self.tactics.choose(tick), self.gun_choice.select(tick)
         last = self._last
         if last is None or chosen is not last[0] or selection is not last[1]:  # on most ticks, both stay as they were

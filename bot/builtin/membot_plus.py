@@ -117,7 +117,7 @@ class MemBotPlusPlus(ComposedBot):
             spread=True,
         )
         enemy_guns = EnemyGuns()
-        self.guns = SharedChoice(weapons, own_fire, names.guns, rng, explore=explore, hearsay=enemy_guns)
+        self.guns = SharedChoice(weapons, names.guns, rng, explore=explore, hearsay=enemy_guns)
         self.items = ItemKnowledge(names.items, self.guns, tuned("items", ItemSettings()))
         detections = Detections(weapons, self, self.guns.refresh)
         self.returns = ReturnTimes(names.items)

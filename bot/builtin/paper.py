@@ -112,7 +112,7 @@ class MemBot(ComposedBot):
         procedural, world = _procedural(self.settings), WorldKnowledge(names)
         weapons = Effectiveness(GUN_SLOTS, preset.fire, tuned("weapons", preset.weapons))
         self.guns = (
-            SharedChoice(weapons, preset.fire, names.guns, self.rng, explore=self.settings.learning)
+            SharedChoice(weapons, names.guns, self.rng, explore=self.settings.learning)
             if isinstance(preset.weapons, SharingSettings)
             else PaperChoice(weapons, names.guns, self.rng)
         )

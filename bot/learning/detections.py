@@ -18,6 +18,7 @@ class Detections(Learner):
     def __init__(self, memory: ContextualEffectiveness, bot: Bot, changed: Callable[[], None]) -> None:
         self._memory, self._bot, self._changed = memory, bot, changed
         self._trials: dict[int, int] = {}  # those ended at each detection, by its episode
+        self._dated = memory.changes
 
     def learn(self, event: Event) -> None:
         if not event.ends_trial and self._memory.catch_up():
@@ -26,7 +27,8 @@ class Detections(Learner):
             self._changed()
 
     def refresh(self) -> None:
-        self._trials = {}
+        if self._memory.changes is not self._dated:  # it has been restored
+            self._trials, self._dated = {}, self._memory.changes
 
     def knowledge(self) -> Entries:
         changes = self._memory.changes

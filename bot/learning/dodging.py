@@ -16,6 +16,7 @@ from bot.knowledge import Entries, Policy, Rule
 from bot.learning.parts import Learner
 from bot.learning.state import Feature, State, StateCoding
 from bot.tick import FULL_HEALTH, Event, Tick
+from gamebots_client import Batch
 from memory import Memory
 from memory.procedural import ReplayFalcon, ReplaySettings
 
@@ -67,7 +68,7 @@ class Dodging(Learner):
         self._attempts: list[_Attempt] = []
         self._why: Why | None = None
         self._until = -math.inf
-        self._weighed: tuple[Tick, _Danger | None] | None = None
+        self._weighed: tuple[Batch, _Danger | None] | None = None
 
     @property
     def memories(self) -> Mapping[str, Memory]:
@@ -77,12 +78,12 @@ class Dodging(Learner):
         """What calls for a choice. A wide miss does not, while the bot is evading: that is why it is wide."""
         if not tick.batch.projectiles:
             return None
-        if self._weighed is None or self._weighed[0] is not tick:
+        if self._weighed is None or self._weighed[0] is not tick.batch:
             threat, widest = most_urgent(tick), MISS.thresholds[-1] if tick.behaviour == EVADE else _WIDEST_MISS
             if threat and threat.seconds < _LONGEST_WARNING and threat.miss < widest:
-                self._weighed = tick, _Danger(self._coding.cue(tick), tick.time + threat.seconds)
+                self._weighed = tick.batch, _Danger(self._coding.cue(tick), tick.time + threat.seconds)
             else:
-                self._weighed = tick, None
+                self._weighed = tick.batch, None
         return self._weighed[1]
 
     def choose(self, tick: Tick) -> Why | None:

@@ -78,7 +78,9 @@ class ReturnTimes(Learner):
         tick = event.after or event.before
         known, followed = tick.items.known, self._followed
         for name, (item, taken, gone) in list(followed.items()):
-            if item.seen_at > taken or tick.time > taken + LONGEST_WAIT or known.get(name) is not item:
+            if known.get(name) is not item:  # of an earlier connection
+                del followed[name]
+            elif item.seen_at > taken or tick.time > taken + LONGEST_WAIT:
                 del followed[name]
                 self._note(item, gone - taken, item.seen_at - taken)
             elif item.missing_at > gone:

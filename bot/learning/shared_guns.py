@@ -1,7 +1,7 @@
 """Choosing a gun by semantic memory whose evidence is shared between distances, and used within the fight."""
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
@@ -13,16 +13,14 @@ from bot.learning.episodes import Episodes
 from bot.learning.numbering import GUN_SLOTS, GunNumbering
 from bot.learning.parts import Learner
 from bot.learning.recalled_fire import Corrections, recall_fire, storey
-from bot.learning.weapons import enemy_fire, weapon_rules
+from bot.learning.weapons import enemy_fire, has_fire, weapon_rules
 from bot.tick import FULL_HEALTH, Tick
 from mapdata.catalogue import WEAPONS
 from memory import Effectiveness, Event, Memory, Use
 from memory.checks import Floats, State, saved_array
-from memory.sharing import STEPS, Rates, SharedRates, SharingSettings, add_use, step_of, tally
+from memory.sharing import STEPS, Rates, SharedRates, SharingSettings, step_of, tally, tally_uses
 
-Feed = Callable[[Sequence[float]], Use | list[Use] | None]
-
-_REVIEW_SECONDS = 1.2  # of fire, after which the rates are worked out again
+_REVIEW_EVENTS = 5  # of fire, after which the rates are worked out again
 _HEARSAY_SECONDS = 6.0  # the most that the enemy's fire with one gun counts for
 _HEARSAY_KEPT = 0.995  # of that, from one episode to the next
 _IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
@@ -47,9 +45,7 @@ class EnemyGuns(Learner):
             self._open.append(use)
 
     def end_episode(self) -> None:
-        self._tally *= _HEARSAY_KEPT
-        while self._open:
-            add_use(self._tally, self._open.pop())
+        self._tally, self._open = _HEARSAY_KEPT * self._tally + tally_uses(self._open, GUN_SLOTS), []
 
     def first_guess(self) -> Floats:
         """Its tally, with so little weight that the bot's own fire soon outweighs it."""
@@ -74,7 +70,6 @@ class SharedChoice(Learner):
     def __init__(
         self,
         memory: Effectiveness,
-        feed: Feed,
         guns: GunNumbering,
         rng: random.Random,
         *,
@@ -85,11 +80,10 @@ class SharedChoice(Learner):
         self.memory = memory
         self.episodes: Episodes | None = None
         self.expected: tuple[float, float] | None = None  # the hidden enemy's distance, and its height over the bot
-        self._feed, self._guns, self._explore, self._hearsay = feed, guns, explore, hearsay
+        self._guns, self._explore, self._hearsay = guns, explore, hearsay
         self._rates_of = SharedRates(memory.settings)
         self._by_chance = RandomChoice(rng)
-        self._open = np.zeros((2, memory.options, STEPS))  # the evidence of the episode under way
-        self._unreviewed = 0.0
+        self._unreviewed = 0
         self._settled: Floats | None = None
         self._rates: Rates | None = None
         self._usual = USUAL_DISTANCE
@@ -103,17 +97,13 @@ class SharedChoice(Learner):
         return {"weapons": self.memory}
 
     def observe(self, event: Event) -> None:
-        if fed := self._feed(event):
-            self.memory.observe(event)
-            for use in fed if isinstance(fed, list) else [fed]:
-                add_use(self._open, use)
-                self._unreviewed += use.seconds
-            if self._unreviewed >= _REVIEW_SECONDS:
-                self._rates = self._situation = None
+        self.memory.observe(event)
+        self._unreviewed += has_fire(event)
+        if self._unreviewed >= _REVIEW_EVENTS:
+            self._rates = self._situation = None
 
     def end_episode(self) -> None:
         self.memory.end_episode()
-        self._open[:] = 0
         self.refresh()
 
     def refresh(self) -> None:
@@ -125,7 +115,8 @@ class SharedChoice(Learner):
         if self._rates is None:
             if self._settled is None:
                 self._settled = tally(self.memory) + (self._hearsay.first_guess() if self._hearsay else 0)
-            self._rates, self._unreviewed = self._rates_of(self._settled + self._open), 0.0
+            unsettled = tally_uses(self.memory.open_uses, self.memory.options)
+            self._rates, self._unreviewed = self._rates_of(self._settled + unsettled), 0
             if (seconds := self._rates.seconds.sum(axis=0)).any():
                 self._usual = float(seconds @ _DISTANCES / seconds.sum())
         return self._rates

@@ -20,6 +20,10 @@ def _step(distance: float) -> int:
     return round(min(distance, FARTHEST) / _DISTANCE_STEP)
 
 
+def has_fire(event: Sequence[float]) -> bool:
+    return event[_GUN] != NONE or event[_ENEMY_GUN] != NONE
+
+
 def own_fire(event: Sequence[float]) -> Use | None:
     """What a played-back event says about our gun. Misses count, and the amplifier's share does not."""
     if event[_GUN] == NONE:

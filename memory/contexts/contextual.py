@@ -118,7 +118,7 @@ class ContextualEffectiveness(Effectiveness):
 
     def end_episode(self) -> None:
         self._settle()
-        observed = observations([*self._added, *(use for band in self._episode.values() for use in band)])
+        observed = observations([*self._added, *self.open_uses])
         super().end_episode()
         self.episodes += 1
         self._recent.append(_Episode(list(self._added), observed))

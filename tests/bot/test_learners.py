@@ -101,7 +101,8 @@ def test_weapon_knowledge_depends_on_distance():
         fight(match, "Minigun", minigun, MINIGUN, distance)
     for distance, best in (200, "minigun"), (2000, "shock_rifle"):
         match.batch(plr(place=(distance, 0, 0)))
-        assert match.bot.decide(match.tick).gun == Gun(best)
+        scores = dict(match.bot.decide(match.tick).why.ranking)
+        assert max(["minigun", "shock rifle"], key=scores.get) == Gun(best).label
 
 
 def test_nothing_is_consolidated_before_the_episode_ends():
@@ -132,6 +133,8 @@ def test_a_detection_is_dated_by_trials_even_when_two_deaths_end_one_episode():
         match.hear(kil(), die(), *SPAWN, *weapon(SHOCK, 20))
     for damage in [45] * 12 + [6] * 12:
         fight(match, SHOCK, damage, BEAM)
+        for _ in range(2):  # it looks for a change in the ticks after a kill
+            match.batch(held=SHOCK, ammo=20)
         if changes := match.bot.knowledge()["changes"]:
             break
     assert damage == 6
