@@ -1,6 +1,6 @@
 """Trains the membot++ memory that `membot play --trained` starts from, and scores it on other seeds.
 
-python -m scripts.tools.train [--out FILE] [--jobs N]
+python -m scripts.tools.train [--out FILE] [--runs N] [--jobs N]
 """
 
 import argparse
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import membot
 from bot import MemBotPlusPlus
-from mapdata import BUNDLED
+from mapdata import STANDARD_MAPS
 from membot.bots.keys import TRAINED
 from membot.matches.plan import plan_runs
 from memory import states_of, to_bytes
@@ -16,22 +16,27 @@ from memory.files import write_atomically
 
 KIND = "membot++"
 SHIPPED = TRAINED / f"{KIND}.memory"
+LEAGUE = ["veteran", "collector", "advancebot"]
+TRIALS = 28  # on each map against each script: about as many in all as episodic memory holds
 TRAINING_SEED, SCORING_SEED = 9000, 2012
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--out", type=Path, default=SHIPPED, help="replaced; by default the shipped file")
+    parser.add_argument("--runs", type=int, default=12, help="against each script, for the score; 0 for none")
     parser.add_argument("--jobs", type=int)
     args = parser.parse_args()
     bot = MemBotPlusPlus(TRAINING_SEED)
-    for plan in plan_runs(4 * len(BUNDLED), BUNDLED, TRAINING_SEED, trials=20):
-        run = membot.play_duel(bot, "advancebot", plan)
-        if run.status != "finished":
-            raise SystemExit(f"training {run.status}: {run.detail}")
+    for number, opponent in enumerate(LEAGUE):
+        for plan in plan_runs(2 * len(STANDARD_MAPS), STANDARD_MAPS, TRAINING_SEED + number, trials=TRIALS // 2):
+            run = membot.play_duel(bot, opponent, plan)
+            if run.status != "finished":
+                raise SystemExit(f"training {run.status}: {run.detail}")
     write_atomically(args.out, to_bytes(KIND, states_of(bot.memories)))
-    trained = f"{KIND},memory={args.out},label=trained"
-    print(membot.compare([trained], runs=36, seed=SCORING_SEED, jobs=args.jobs, save=False))
+    if args.runs:
+        trained = f"{KIND},memory={args.out},label=trained"
+        print(membot.compare([trained], against=LEAGUE, runs=args.runs, seed=SCORING_SEED, jobs=args.jobs, save=False))
 
 
 if __name__ == "__main__":
