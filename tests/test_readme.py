@@ -1,4 +1,4 @@
-"""The README and the pages for newcomers: their Python runs, and their commands and links are valid."""
+"""The README and the manual: their Python runs, and their commands, links and paths are valid."""
 
 import re
 import shlex
@@ -18,7 +18,9 @@ from membot.cli import flags
 from membot.cli.main import main
 
 ROOT = Path(__file__).parent.parent
-PAGES = ["README.md", "docs/tutorial.md", "docs/bots.md", "docs/envs.md"]
+PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
+# The libraries' pages are run beside those libraries' tests.
+WITH_PYTHON = [f"docs/{name}.md" for name in ("tutorial", "bots", "envs", "extending", "arena", "darwin")]
 
 
 def blocks(page, *languages):
@@ -28,26 +30,18 @@ def blocks(page, *languages):
 
 @pytest.fixture
 def page(request, tmp_path, monkeypatch):
-    """Works in a folder that holds the examples, and each snippet whose first line names a file."""
+    """Works in a folder that holds the examples, and the files that the tutorial writes."""
     monkeypatch.chdir(tmp_path)
     shutil.copytree(ROOT / "examples", "examples")
-    for code in blocks(request.param, "python"):
+    for code in blocks("docs/tutorial.md", "python"):
         if named := re.match(r"# (\w+\.py)\n", code):
             Path(named[1]).write_text(code, encoding="utf-8")
     yield request.param
     structlog.reset_defaults()
 
 
-@pytest.mark.parametrize("page", PAGES, indirect=True)
-def test_the_python_runs(page, monkeypatch):
-    compare = membot.compare
-
-    def brief_compare(*bots, **given):
-        comparison = compare(*bots, **given | {"runs": 2, "trials": 2, "jobs": 1})
-        assert "crashed" not in str(comparison)
-        return comparison
-
-    monkeypatch.setitem(vars(membot), "compare", brief_compare)
+@pytest.mark.parametrize("page", WITH_PYTHON, indirect=True)
+def test_the_python_runs(page):
     namespace = {"__name__": "__main__"}
     for code in blocks(page, "python"):
         if "membot.envs" in code:
@@ -90,7 +84,7 @@ def check(monkeypatch):
         ):
             if bot:
                 bot_spec(bot).accepted_keys()
-        for name in *compare.map, arena.map:
+        for name in [] if compare.server else [*compare.map, arena.map]:
             if name and not Path(name).suffix:
                 load_map(name)
         raise SystemExit(0)
@@ -104,15 +98,17 @@ def check(monkeypatch):
     return is_valid
 
 
-@pytest.mark.parametrize("page", PAGES, indirect=True)
+@pytest.mark.parametrize("page", [page for page in PAGES if page != "docs/teams.md"], indirect=True)
 def test_the_commands_are_valid(page, check):
     extras = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["optional-dependencies"]
-    for line in "".join(blocks(page, "sh", "bash")).replace("\\\n", " ").splitlines():
+    for line in "".join(blocks(page, "sh", "bash")).replace("\\\n", " ").replace(" && ", "\n").splitlines():
         match shlex.split(line.removesuffix("&"), comments=True):
             case ["membot", *words] if "--install-completion" not in words:
                 assert check(words), line
             case ["python" | "python3", script, *_] if script.endswith(".py"):
                 assert (ROOT / script).exists() or Path(script).exists(), line
+            case ["python", "-m", module, *_] if module.startswith("scripts."):
+                assert (ROOT / f"{module.replace('.', '/')}.py").exists(), line
             case ["pip", "install", *_]:
                 for names in re.findall(r"\[([\w,]+)\]", line):
                     assert set(names.split(",")) <= set(extras), line
@@ -126,10 +122,23 @@ def test_a_wrong_command_would_be_caught(words, check):
 @pytest.mark.parametrize("page", PAGES)
 def test_the_links_lead_somewhere(page):
     source = ROOT / page
-    for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", source.read_text(encoding="utf-8")):
+    prose = re.sub(r"^```.*?^```", "", source.read_text(encoding="utf-8"), flags=re.M | re.S)
+    for link in re.findall(r"\]\((?!https?:)([^)\s]+)\)", prose):
         file, _, anchor = link.partition("#")
         target = source.parent / file if file else source
         assert target.exists(), link
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], link
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_the_source_files_that_it_names_exist(page):
+    text = (ROOT / page).read_text(encoding="utf-8")
+    for path in re.findall(r"`((?:arena|bot|gamebots_client|mapdata|membot|memory|scripts|tests)/[\w/.]*)`", text):
+        assert (ROOT / path).exists() or (ROOT / "tests" / path).exists(), path
+
+
+def test_the_readme_leads_to_every_page():
+    readme = (ROOT / "README.md").read_text(encoding="utf-8")
+    assert [page for page in PAGES[1:] if f"]({page})" not in readme] == []

@@ -3,7 +3,9 @@
     pip install ".[envs]" stable-baselines3
     python -m scripts.studies.deep_rl
 
-A learner is level after n trials if, over all its runs together, it wins at least half of the next 50.
+A learner is level after n trials if, over all its runs together, it wins at least half of the next 50. All play
+the same plans from empty memories, with the same state, actions, mask, moments of decision and discount by game time.
+DQN's reward is the environment's, which is not quite procedural memory's. Its settings were chosen once, and not tuned.
 """
 
 import argparse

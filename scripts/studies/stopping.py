@@ -1,4 +1,4 @@
-"""False verdicts and runs needed, with and without --until-decided, simulated. Prints the tables of docs/compare.md.
+"""False verdicts and runs needed, with and without --until-decided, simulated. Prints the tables of docs/results.md.
 
 python -m scripts.studies.stopping
 """
