@@ -54,7 +54,22 @@ def launch(
 
 def advance(match: Match) -> None:
     flying, match.projectiles = match.projectiles, []  # a burst may launch more
-    match.projectiles += [projectile for projectile in flying if _step(match, projectile)]
+    match.projectiles += [projectile for projectile in flying if _coast(match, projectile) or _step(match, projectile)]
+
+
+def _coast(match: Match, projectile: Projectile) -> bool:
+    """Moves on a projectile that is in the middle of a leg and far from everybody, as most are."""
+    if projectile.leg_left <= STEP + 2 * INSTANT or projectile.stuck or match.time + INSTANT >= projectile.ends_at:
+        return False
+    (x, y, z), (vx, vy, vz) = projectile.location, projectile.velocity
+    end = x + vx * STEP, y + vy * STEP, z + vz * STEP
+    reach = _BODY_REACH + 4 * projectile.flight.radius + dist(projectile.location, end)
+    for pawn in match.pawns:
+        if dist(pawn.body.location, end) <= reach:
+            return False
+    projectile.location = end
+    projectile.leg_left -= STEP
+    return True
 
 
 def _step(match: Match, projectile: Projectile) -> bool:

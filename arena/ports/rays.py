@@ -14,9 +14,9 @@ DEFAULT_RAYS = {"StraightAhead": Ray(0, 0, 250), "45toLeft": Ray(0, -8192, 200),
 
 def cast(match: Match, caster: Pawn | None, start: Vec, end: Vec, hits_bodies: bool) -> tuple[str, Vec, Vec]:
     """The id of the first thing between two points, where it is met, and its normal. The id is empty if none is."""
-    ray = between(start, end)
-    fraction, normal = match.physics.trace(start, end) or (2.0, ZERO)
-    name = match.physics.mover_at(along(along(start, ray, fraction), normal, -0.5)) or match.level_id
+    ray, hit = between(start, end), match.physics.trace(start, end)
+    fraction, normal = hit or (2.0, ZERO)
+    name = (hit and match.physics.mover_at(along(along(start, ray, fraction), normal, -0.5))) or match.level_id
     for pawn in match.pawns if hits_bodies else ():
         met = meets_body(start, ray, pawn.body.location, pawn.body.crouch)
         if pawn is not caster and met is not None and met < fraction:
@@ -30,9 +30,9 @@ def answer(match: Match, caster: Pawn | None, command: Command) -> list[str]:
     if not start:
         return []
     name, end = command.text("id"), command.vector("to")
-    hit_id, place, normal = cast(match, caster, start, end, command.word == "TRACE" and command.flag("traceactors"))
     if command.word == "FTRACE":
-        return [encode(m.FastTraceResult(name, start, end, bool(hit_id)))]
+        return [encode(m.FastTraceResult(name, start, end, not match.physics.clear(start, end)))]
+    hit_id, place, normal = cast(match, caster, start, end, command.flag("traceactors"))
     return [encode(m.TraceResult(name, start, end, bool(hit_id), hit_id, place, normal))]
 
 

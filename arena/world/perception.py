@@ -3,6 +3,7 @@
 from math import cos, dist, inf, radians
 
 from arena.world.contestant import Pawn, Sound
+from arena.world.geometry import along, between
 from arena.world.item_sight import verdict
 from arena.world.items import Item
 from arena.world.match import Match
@@ -14,24 +15,25 @@ _ALL_ROUND = 300.0  # anything nearer counts as inside the cone
 _ITEM_SIGHT = 5000.0
 _PLAYER_COSINE, _PLAYER_SIGHT = -0.3, 12_000.0
 _HEARING = 2000.0
+_JUST_INSIDE = 0.002  # of a line
 
 
 def in_cone(pawn: Pawn, point: Vec) -> bool:
-    return _in_cone(pawn.eye, pawn.view, point)
+    return _cone_distance(pawn.eye, pawn.view, point) < inf
 
 
 def in_view(match: Match, eye: Vec, view: Vec, point: Vec) -> bool:
-    return _in_cone(eye, view, point) and dist(eye, point) <= _ITEM_SIGHT and match.physics.clear(eye, point)
+    return _cone_distance(eye, view, point) <= _ITEM_SIGHT and match.physics.clear(eye, point)
 
 
-def _in_cone(eye: Vec, view: Vec, point: Vec) -> bool:
+def _cone_distance(
+    eye: Vec, view: Vec, point: Vec, cosine: float = _CONE_COSINE, all_round: float = _ALL_ROUND
+) -> float:
+    """How far away a point in the cone is; infinite for any other."""
+    (ex, ey, ez), (vx, vy, vz), (x, y, z) = eye, view, point
     distance = dist(eye, point)
-    return distance < _ALL_ROUND or _ahead(eye, view, point) > _CONE_COSINE * distance
-
-
-def _ahead(start: Vec, view: Vec, point: Vec) -> float:
-    (sx, sy, sz), (vx, vy, vz), (x, y, z) = start, view, point
-    return (x - sx) * vx + (y - sy) * vy + (z - sz) * vz
+    inside = distance < all_round or (x - ex) * vx + (y - ey) * vy + (z - ez) * vz >= cosine * distance
+    return distance if inside else inf
 
 
 def has_line(match: Match, pawn: Pawn, other: Pawn) -> bool:
@@ -39,16 +41,20 @@ def has_line(match: Match, pawn: Pawn, other: Pawn) -> bool:
     if pawn.looked_at == match.time and other in pawn.in_sight:
         return True
     eye = pawn.eye
-    return match.physics.clear(eye, other.eye) or match.physics.clear(eye, other.body.location)
+    if (hit := match.physics.trace(eye, other.eye)) is None:
+        return True
+    # What hides the head nearly always hides the middle, which one point just inside it shows sooner than a trace.
+    middle, share = other.body.location, hit[0] + _JUST_INSIDE
+    if share < 1 and match.level.space.cell_at(along(eye, between(eye, middle), share)) is None:
+        return False
+    return match.physics.clear(eye, middle)
 
 
 def can_see(match: Match, pawn: Pawn, view: Vec, other: Pawn) -> bool:
     """`view` is the pawn's own."""
-    if other is not pawn.enemy:
-        centre, point = pawn.body.location, other.body.location
-        distance = dist(centre, point)
-        if distance > _PLAYER_SIGHT or _ahead(centre, view, point) < _PLAYER_COSINE * distance:
-            return False
+    centre = pawn.body.location
+    if other is not pawn.enemy and _cone_distance(centre, view, other.body.location, _PLAYER_COSINE, 0) > _PLAYER_SIGHT:
+        return False
     return has_line(match, pawn, other)
 
 
@@ -68,7 +74,7 @@ def items_in_view(match: Match, eye: Vec, view: Vec) -> list[Item]:
 
 def sees_door(match: Match, eye: Vec, view: Vec, middle: Vec, half_size: float) -> bool:
     """A shut door stops the line to its own middle."""
-    if not _in_cone(eye, view, middle):
+    if _cone_distance(eye, view, middle) == inf:
         return False
     hit = match.physics.trace(eye, middle)
     return hit is None or (1 - hit[0]) * dist(eye, middle) <= half_size

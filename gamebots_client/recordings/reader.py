@@ -50,6 +50,12 @@ def parse_entry(line: str) -> Entry | None:
     return Entry("comment", line)
 
 
+def _parse_capture(line: str) -> Entry | None:
+    if line.startswith("#"):
+        return parse_entry(line)
+    return Entry(RECEIVED, line) if len(line) <= MAX_LINE_BYTES else None
+
+
 class Recording:
     """A recording, or a capture of a server's bare lines; plain or gzipped. Iterate over it for its entries.
 
@@ -78,10 +84,9 @@ class Recording:
         self.cut_short, self.garbled_lines = False, 0
         sealed = self.header.get(SEALED) is True
         ended = in_batch = False
-        for line, terminated in self._lines():
-            if self.line_number < self._first_line:
-                continue
-            entry = self._entry(line)
+        parse = _parse_capture if self.raw else parse_entry
+        for line, terminated in self._lines(self._first_line):
+            entry = parse(line)
             if entry and entry.kind == notes.END:
                 ended = True
             elif not terminated and not ended and (sealed or not line.endswith("}")):
@@ -94,11 +99,6 @@ class Recording:
                     in_batch = not entry.value.startswith("END ") if in_batch else entry.value.startswith("BEG ")
                 yield entry
         self.cut_short |= not ended and (sealed or in_batch)
-
-    def _entry(self, line: str) -> Entry | None:
-        if not self.raw or line.startswith("#"):
-            return parse_entry(line)
-        return Entry(RECEIVED, line) if len(line) <= MAX_LINE_BYTES else None
 
     @contextmanager
     def _open(self) -> Iterator[BufferedReader | gzip.GzipFile]:
@@ -120,8 +120,8 @@ class Recording:
             return True
         return False
 
-    def _lines(self) -> Generator[tuple[str, bool], None, None]:
-        """Each line that is not blank, and whether it has its line end."""
+    def _lines(self, first: int = 1) -> Generator[tuple[str, bool], None, None]:
+        """Each line from the `first` on that is not blank, and whether it has its line end."""
         self.line_number = 0
         try:
             with self._open() as data, TextIOWrapper(data, encoding="utf-8-sig", errors="replace") as text:
@@ -129,7 +129,7 @@ class Recording:
                     self.line_number += 1
                     if len(line) == MAX_NOTE_LENGTH:
                         raise self._not_one(f"line {self.line_number} has over {MAX_NOTE_LENGTH:,} characters")
-                    if stripped := line.strip():
+                    if (stripped := line.strip()) and self.line_number >= first:
                         yield stripped, line[-1] == "\n"
         except EOFError:
             self.cut_short = True
