@@ -13,6 +13,8 @@ from gamebots_client import Command, Export, Recorder, commands, encode
 from gamebots_client import messages as m
 from gamebots_client.recordings import notes
 
+_POSITION_WORDS = ("END ", "UPD ")
+
 
 class Player(Observer):
     """An observer with a body, which carries out its bot's decisions.
@@ -64,14 +66,10 @@ class Player(Observer):
             lines, self._backlog = [*self._backlog, *lines], []
         if len(lines) == 1:  # most calls bring a lone UPD
             return self.receive_line(lines[0])
-        newest_batch = newest_position = -1
-        for index, line in enumerate(lines):
-            if line.startswith(("END ", "UPD ")):
-                newest_position = index
-                newest_batch = index if line[0] == "E" else newest_batch
+        newest_batch, newest_position = _newest(lines)
         replies: list[str] = []
-        for index, line in enumerate(lines):
-            late = index < newest_position and line.startswith(("END ", "UPD ")) and index != newest_batch
+        for index, line in enumerate(lines) if self.recorder else self.session.skim(lines):
+            late = index < newest_position and index != newest_batch and line.startswith(_POSITION_WORDS)
             replies += self.receive_line(line, late)
             if self.held:
                 self._backlog += lines[index + 1 :]
@@ -134,8 +132,19 @@ class Player(Observer):
             self.recorder.note(notes.WHY, reasons and reasons.to_note())
 
     def _send(self, orders: Sequence[Command]) -> list[str]:
-        lines = [encode(order) for order in orders]
+        lines = list(map(encode, orders))
         if self.recorder:
             for line in lines:
                 self.recorder.sent(line)
         return lines
+
+
+def _newest(lines: Sequence[str]) -> tuple[int, int]:
+    """The index of the last END, and of the last END or UPD; -1 if there is none."""
+    position = -1
+    for index in range(len(lines) - 1, -1, -1):
+        if lines[index].startswith(_POSITION_WORDS):
+            position = index if position < 0 else position
+            if lines[index][0] == "E":
+                return index, position
+    return -1, position

@@ -137,7 +137,8 @@ class WorkingMemory:
         """The new tick, and the event that led to it unless it is the first of a life."""
         now = self._time = batch.time
         self._restarting = False
-        self._hurt_at = min(self._hurt_at, now)
+        if self._hurt_at > now:
+            self._hurt_at = now
         self.navigator.observe(batch, me)
         self.items.observe(batch, self.inventory.weapons)
         self.enemies.observe(batch, me)
@@ -234,11 +235,7 @@ class WorkingMemory:
         if now >= self._item_review or (kept and not items.may_be_there(kept, now)):
             self._item_review = now + _ITEM_REVIEW_SECONDS
             items.forget_faded(now)
-
-            def nearness(item: KnownItem, length: float) -> float:
-                return is_useful(item.pickup, self.inventory, me) and (1 / length if length else math.inf)
-
-            self._item = items.best(nearness, now, kept, 1 / _KEEP_ITEM_AT)[0]
+            self._item = items.nearest(lambda pickup: is_useful(pickup, self.inventory, me), now, kept, _KEEP_ITEM_AT)
         return self._item
 
 

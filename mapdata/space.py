@@ -148,7 +148,7 @@ class Space:
             return 0.0, _UP
         x, y, z = start
         dx, dy, dz = end[0] - x, end[1] - y, end[2] - z
-        entered, quarter = 0.0, 2 * (dx > 0) + (dy > 0)
+        entered, quarter = 0.0, 2 * (dx > 0.0) + (dy > 0.0)
         for _ in self.cells:  # a line enters no cell twice
             share, through = 1.0, None  # Cell.exit, inlined: this loop is most of an arena's work
             for nx, ny, offset, portals in cell.exits[quarter]:
@@ -171,7 +171,7 @@ class Space:
             if through is None:
                 return None
             along = out_x * py - out_y * px
-            entered = share if share > 0 else 0.0
+            entered = share if share > 0.0 else 0.0
             for low, high, cell in through:
                 if low <= along <= high and pz <= cell.ceiling:
                     if pz >= cell.peak:

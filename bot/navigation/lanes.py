@@ -122,7 +122,7 @@ def _closest(lanes: list[_Lane], location: Vec, shunned: Collection[tuple[str, .
     least, best = math.inf, None
     for x, y, z, dx, dy, dz, square, ends in lanes:
         share = ((px - x) * dx + (py - y) * dy) / square
-        share = 0.0 if share < 0 else 1.0 if share > 1 else share
+        share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
         x, y = x + dx * share, y + dy * share
         gap = math.hypot(x - px, y - py)
         if gap < least:

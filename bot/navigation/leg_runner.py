@@ -237,14 +237,13 @@ class LegRunner:
         if following.way is Way.TELEPORT:
             return self._finished(following, None)
         # Between two looks, the server may have turned the corner by itself.
-        beyond = following.gap(here)
         return (
             following.way in (Way.RUN, Way.DROP)
-            and beyond < _REACHED
+            and (beyond := following.gap(here)) < _REACHED
             and beyond + 1 < leg.gap(here)
             and abs(here[2] - leg.end[2]) < _ASTRAY
         )
 
 
 def _at(here: Vec, there: Vec, within: float = _REACHED) -> bool:
-    return level_distance(here, there) < within and abs(here[2] - there[2]) < _SAME_FLOOR
+    return math.hypot(here[0] - there[0], here[1] - there[1]) < within and abs(here[2] - there[2]) < _SAME_FLOOR

@@ -32,9 +32,10 @@ class Leg(NamedTuple):
     def gap(self, location: Vec) -> float:
         """How far `location` is from the leg, seen from above."""
         x, y, _ = self.start
-        dx, dy = self.end[0] - x, self.end[1] - y
-        px, py = location[0] - x, location[1] - y
-        share = min(max((px * dx + py * dy) / (dx * dx + dy * dy or 1.0), 0.0), 1.0)
+        end_x, end_y, _ = self.end
+        dx, dy, px, py = end_x - x, end_y - y, location[0] - x, location[1] - y
+        share = (px * dx + py * dy) / (dx * dx + dy * dy or 1.0)
+        share = 0.0 if share < 0.0 else 1.0 if share > 1.0 else share
         return math.hypot(px - dx * share, py - dy * share)
 
 

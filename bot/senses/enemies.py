@@ -1,6 +1,7 @@
 """Where the other players are, or were last seen or heard."""
 
 import math
+from operator import attrgetter
 from typing import NamedTuple
 
 from bot.gun import Gun
@@ -13,6 +14,7 @@ from gamebots_client.wire import ORIGIN
 NO_TEAM = 255
 _SWITCH_TARGET_AT = 0.6  # another enemy takes over as the target when this much nearer
 _MOST_PLAYERS = 256
+_TIME = attrgetter("time")
 
 
 class Enemy(NamedTuple):
@@ -40,11 +42,11 @@ class Enemies:
 
     @property
     def latest(self) -> Enemy | None:
-        return self.target or max(self._last.values(), key=lambda enemy: enemy.time, default=None)
+        return self.target or (max(self._last.values(), key=_TIME) if self._last else None)
 
     @property
     def seen_at(self) -> float:
-        return max(self._seen_at.values(), default=-math.inf)
+        return max(self._seen_at.values()) if self._seen_at else -math.inf
 
     @property
     def count(self) -> int:
@@ -61,13 +63,19 @@ class Enemies:
         for noise in batch.noises:
             if noise.source in self._teams and self.is_enemy(noise.source):
                 self._hear(noise, me.location, batch.time)
-        in_sight = self.in_sight = [enemy for player in batch.players if (enemy := self._see(player, batch.time))]
+        in_sight = self.in_sight = []
+        for player in batch.players:
+            if enemy := self._see(player, batch.time):
+                in_sight.append(enemy)
+        self.target = in_sight[0] if len(in_sight) == 1 else self._nearest(me.location) if in_sight else None
+
+    def _nearest(self, here: Vec) -> Enemy:
         kept = self.target and self.target.id
 
         def remoteness(enemy: Enemy) -> float:
-            return math.dist(enemy.location, me.location) * (_SWITCH_TARGET_AT if enemy.id == kept else 1)
+            return math.dist(enemy.location, here) * (_SWITCH_TARGET_AT if enemy.id == kept else 1)
 
-        self.target = min(in_sight, key=remoteness) if in_sight else None
+        return min(self.in_sight, key=remoteness)
 
     def _see(self, player: m.Player, now: float) -> Enemy | None:
         self.join(player.id)

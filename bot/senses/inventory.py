@@ -1,5 +1,7 @@
 """What the bot carries. The server has no query for it, so it is pieced together from events."""
 
+from functools import lru_cache
+
 from bot.gun import Gun
 from bot.senses.arsenal import Arsenal
 from gamebots_client import messages as m
@@ -55,10 +57,16 @@ class Inventory:
         key = self._keys.get(weapon_id)
         if key is None:
             return
+        weapon = self.weapons[key]
         if self.ammo.get(key) != primary:
-            self.ammo[key], self._guns, self._snapshot = primary, None, None
-        if secondary is not None and self.weapons[key].secondary_ammo and self.second_ammo.get(key) != secondary:
-            self.second_ammo[key], self._guns, self._snapshot = secondary, None, None
+            self._set_rounds(self.ammo, weapon, primary)
+        if secondary is not None and weapon.secondary_ammo and self.second_ammo.get(key) != secondary:
+            self._set_rounds(self.second_ammo, weapon, secondary)
+
+    def _set_rounds(self, pool: dict[str, int], weapon: Weapon, rounds: int) -> None:
+        fewest, pool[weapon.key], self._snapshot = min(pool.get(weapon.key, 0), rounds), rounds, None
+        if fewest < weapon.modes[0].ammo_per_shot or fewest < weapon.modes[1].ammo_per_shot:
+            self._guns = None
 
     def hold(self, weapon_id: str) -> None:
         self.held = self._keys.get(weapon_id)
@@ -79,7 +87,7 @@ class Inventory:
 
     @property
     def armed(self) -> bool:
-        return any(gun.weapon not in STARTING_WEAPONS for gun in self.guns)
+        return _has_picked_up(self.guns)
 
     def _rounds(self, weapon: Weapon, alt: bool) -> int:
         return (self.second_ammo if alt and weapon.secondary_ammo else self.ammo).get(weapon.key, 0)
@@ -87,3 +95,8 @@ class Inventory:
     def short_of(self, key: str) -> bool:
         """Whether a carried weapon is down to less than half of what it comes with."""
         return key in self.weapons and 2 * self.ammo.get(key, 0) < self.weapons[key].ammo.initial
+
+
+@lru_cache(maxsize=256)
+def _has_picked_up(guns: tuple[Gun, ...]) -> bool:
+    return any(gun.weapon not in STARTING_WEAPONS for gun in guns)

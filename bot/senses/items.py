@@ -1,7 +1,7 @@
 """Where the items lie, and which of them may be there now."""
 
 import math
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container
 from dataclasses import dataclass
 
 from bot.navigation import Navigator
@@ -162,7 +162,7 @@ class Items:
     def may_be_there(self, item: KnownItem, now: float) -> bool:
         """Asked with the time of `event.before`, it answers as it would have then."""
         due = self._due_before.get(item.id, item.due) if now == self._time_before else item.due
-        return due <= now and self._shunned.get(item.id, -math.inf) <= now
+        return due <= now and self._shunned.get(item.id, now) <= now
 
     def expected_return(self, item: KnownItem) -> float:
         """The game time from which the item should be there, by the game's own figures; past, if it is there now.
@@ -179,14 +179,26 @@ class Items:
             del self.known[item.id]
             self._shunned.pop(item.id, None)
 
-    def trips(self) -> Iterator[tuple[KnownItem, float]]:
-        """Each item that a path leads to, with that path's length."""
+    def trips(self) -> list[tuple[KnownItem, float]]:
+        """Each item that a path leads to, with that path's length. With no graph, that is the straight line's."""
         distances, here = self._navigator.distances(), self._navigator.location
-        for item in self.known.values():
-            if item.point is None:  # no graph: all that we can do is run straight at it
-                yield item, math.dist(here, item.location)
-            elif item.point in distances:
-                yield item, distances[item.point]
+        return [
+            (item, math.dist(here, item.location) if item.point is None else distances[item.point])
+            for item in self.known.values()
+            if item.point in distances or item.point is None
+        ]
+
+    def nearest(
+        self, wanted: Callable[[Pickup], bool], now: float, kept: KnownItem | None = None, nearer: float = 1.0
+    ) -> KnownItem | None:
+        """The wanted item that may be there with the shortest path. That to `kept` is multiplied by `nearer`."""
+        nearest, least = None, math.inf
+        for item, length in self.trips():
+            if item is kept:
+                length *= nearer
+            if length < least and wanted(item.pickup) and self.may_be_there(item, now) and self.may_take(item):
+                nearest, least = item, length
+        return nearest
 
     def best(
         self,
