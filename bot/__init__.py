@@ -1,4 +1,4 @@
-"""Working memory, navigation, the four behaviours, the built-in bots, and the loop that plays over any link."""
+"""Working memory, navigation, the behaviours, the built-in bots, and the loop that plays over any link."""
 
 from bot.base import Bot
 from bot.builtin.advancebot import AdvanceBot
@@ -7,7 +7,7 @@ from bot.builtin.darwinbot import DarwinBot
 from bot.builtin.membot_plus import MemBotPlusPlus
 from bot.builtin.paper import MemBot, RandomBot, RLBot, RLBotPlusPlus
 from bot.builtin.veteran import Veteran
-from bot.decision import Behaviour, Decision, OwnBehaviour, Reasons, Why
+from bot.decision import Behaviour, Decision, FlagBehaviour, OwnBehaviour, Reasons, Why
 from bot.gun import Gun
 from bot.learning.episodes import Episodes
 from bot.observer import Observer
@@ -39,6 +39,7 @@ __all__ = [
     "Enemy",
     "Episodes",
     "Event",
+    "FlagBehaviour",
     "Gun",
     "KnownItem",
     "MatchSettings",

@@ -37,7 +37,7 @@ class AnswerChecker:
     def _convert(self, given: Decision) -> Decision:
         field = self._field
         return Decision(
-            field("behaviour", given.behaviour, _behaviour, "a Behaviour or an OwnBehaviour"),
+            field("behaviour", given.behaviour, _behaviour, "a Behaviour, a FlagBehaviour or an OwnBehaviour"),
             field("gun", given.gun, _gun, "a Gun, such as one of tick.guns"),
             field("why", given.why, _why, "a Why(text, number, true or false)"),
             field("distance", given.distance, _distance, "a number"),

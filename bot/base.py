@@ -24,7 +24,7 @@ class Bot:
         self.settings = settings or Settings()
         self.rng = random.Random(seed)
         self.memories: dict[str, Memory] = {}  # what a memory file keeps
-        self.trials_ended = 0  # the kills and deaths so far, whether or not it is learning
+        self.trials_ended = 0  # so far, whether or not it is learning
 
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:

@@ -13,7 +13,13 @@ from bot.senses.items import KnownItem
 from gamebots_client import Command, Vec
 
 
-class Behaviour(IntEnum):
+class _Labelled(IntEnum):
+    @property
+    def label(self) -> str:
+        return self.name.lower().replace("_", " ")
+
+
+class Behaviour(_Labelled):
     """Where the legs go. In every behaviour the gun fires at an enemy in sight."""
 
     RUN_AROUND = 0
@@ -21,9 +27,13 @@ class Behaviour(IntEnum):
     ESCAPE = 2
     ENGAGE = 3
 
-    @property
-    def label(self) -> str:
-        return self.name.lower().replace("_", " ")
+
+class FlagBehaviour(_Labelled):
+    """Three more, for capture the flag. They stand apart, since a duel's learner may count the `Behaviour`s."""
+
+    TAKE_FLAG = 4
+    BRING_FLAG_HOME = 5
+    DEFEND_FLAG = 6
 
 
 @dataclass(frozen=True)
@@ -43,8 +53,8 @@ class OwnBehaviour:
             raise ValueError(f"{self.label!r} is the label of a built-in behaviour; choose another")
 
 
-AnyBehaviour = Behaviour | OwnBehaviour
-_BY_LABEL = {behaviour.label: behaviour for behaviour in Behaviour}
+AnyBehaviour = Behaviour | FlagBehaviour | OwnBehaviour
+_BY_LABEL: dict[str, AnyBehaviour] = {each.label: each for kind in (Behaviour, FlagBehaviour) for each in kind}
 
 
 @lru_cache(maxsize=256)

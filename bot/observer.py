@@ -12,6 +12,7 @@ from gamebots_client import Batch, Export, Message, Session, commands
 from gamebots_client import messages as m
 
 Observation = Export | Tick | Message | None
+CAPTURE = "Capture"
 _MAPS_REMEMBERED = 4
 
 
@@ -27,8 +28,9 @@ class Observer:
         self.listeners: list[Callable[[Event], None]] = []
         self.session = Session(init or commands.Init(), password)
         self.working_memory = WorkingMemory(Export(), {})
-        self.outcomes: list[int] = []  # for each trial: -1 if the bot died, +1 if its opponent did
-        self.causes: list[str] = []  # for each trial, the damage type that ended it
+        # For each trial: +1 if the bot's side won it, or -1. A death ends one, or in capture the flag a capture.
+        self.outcomes: list[int] = []
+        self.causes: list[str] = []  # for each trial, the damage type that ended it, or CAPTURE
         self.dealt = self.taken = 0  # damage to enemies, as HIT reports it, and health lost
         self.kills = self.deaths = self.ticks = 0
         self.last_death: m.Died | None = None  # the latest of `deaths`
@@ -57,6 +59,9 @@ class Observer:
                 return None
             tick, event = self.working_memory.observe(received, received.me, late)
             self.ticks += 1
+            if tick.flags:
+                for outcome in self.working_memory.side.captures:
+                    self._end_trial(outcome, CAPTURE)
             self._learn(event)
             return tick
         if isinstance(received, Export):
@@ -83,14 +88,15 @@ class Observer:
     def _notice(self, message: Message) -> None:
         if type(message) is m.Spawned:
             self.flush()  # a life can end with no DIE that counts, as in a restart
-        if outcome := self.working_memory.notice(message):
-            self.outcomes.append(outcome)
-            self.causes.append(message.damage_type or "" if isinstance(message, m.Killed | m.Died) else "")
-            self.bot.trials_ended += 1
-            self.kills += outcome > 0
+        memory = self.working_memory
+        fight = memory.notice(message)
+        if outcome := memory.team_outcome(message) if memory.side.playing else fight:
+            self._end_trial(outcome, message.damage_type or "" if isinstance(message, m.Killed | m.Died) else "")
+        if fight:
+            self.kills += fight > 0
             if isinstance(message, m.Died):
                 self.deaths, self.last_death = self.deaths + 1, message
-            if outcome < 0 or self.working_memory.tick is None:
+            if fight < 0 or self.working_memory.tick is None:
                 self.flush()
         elif type(message) is m.Hit and self.working_memory.enemies.is_enemy(message.id):
             self.dealt += message.damage
@@ -98,6 +104,11 @@ class Observer:
             self.taken += message.damage
         elif type(message) is m.Finished:
             self.finished = True
+
+    def _end_trial(self, outcome: int, cause: str) -> None:
+        self.outcomes.append(outcome)
+        self.causes.append(cause)
+        self.bot.trials_ended += 1
 
     def _learn(self, event: Event | None) -> None:
         if event is None:

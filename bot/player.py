@@ -3,22 +3,27 @@
 import random
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from bot.answers import Answer, AnswerChecker
 from bot.base import Bot
 from bot.body.body import Body
 from bot.decision import Decision, Reasons
 from bot.observer import Observer
+from bot.senses.reports import addressed
 from bot.tick import Tick
 from gamebots_client import Command, Export, Recorder, commands, encode
 from gamebots_client import messages as m
 from gamebots_client.recordings import notes
 
 _POSITION_WORDS = ("END ", "UPD ")
+_SMALLER_TEAM = 2  # with no Team at all, the server would choose red
 
 
 class Player(Observer):
     """An observer with a body, which carries out its bot's decisions.
 
+    In a team game it joins `team`, 0 for red or 1 for blue, or else the smaller one.
     If `hold` is true of a tick, that tick becomes `held`, and later lines wait unread until `act` has been called.
     """
 
@@ -103,6 +108,8 @@ class Player(Observer):
             self._body.crouch_wanted = False
         elif type(seen) is Export:
             self._body, self._updates_come = Body(self._body_rng), False
+            if seen.game.gametype != "BotDeathMatch":  # which ignores Team, should its NFO be switched off
+                return self._send([_with_a_team(reply) for reply in self.session.replies])
         return self._send(self.session.replies)
 
     def act(self, tick: Tick, answer: Answer | None = None) -> list[str]:
@@ -121,6 +128,8 @@ class Player(Observer):
             self._note(None)
             orders = decision
         orders += self._body.stand_up(tick, orders)
+        if tick.team:
+            orders = addressed(orders, tick.team.number)
         if tick.sight.waiting or tick.sight.in_use:
             orders += tick.sight.rays(tick.time)
         return self._send(orders)
@@ -148,3 +157,7 @@ def _newest(lines: Sequence[str]) -> tuple[int, int]:
             if lines[index][0] == "E":
                 return index, position
     return -1, position
+
+
+def _with_a_team(order: Command) -> Command:
+    return replace(order, team=_SMALLER_TEAM) if type(order) is commands.Init and order.team is None else order

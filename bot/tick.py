@@ -8,10 +8,12 @@ from bot.decision import AnyBehaviour
 from bot.gun import SHIELD_GUN, Gun
 from bot.navigation import Navigator
 from bot.senses.enemies import Enemy
+from bot.senses.flags import Flags
 from bot.senses.inventory import Inventory
 from bot.senses.items import Items, KnownItem
 from bot.senses.sight import Sight
 from bot.senses.sounds import Sound, sounds_in
+from bot.senses.team import Team
 from bot.senses.threats import Threat, threats_to
 from gamebots_client import Batch, Message, Vec
 from gamebots_client import messages as m
@@ -38,7 +40,7 @@ class Tick:
     guns: tuple[Gun, ...]  # every loaded weapon and fire mode; the shield gun only if there is nothing else
     armed: bool  # a picked-up weapon is loaded
     enemy: Enemy | None  # the one in sight that the body aims at
-    last_enemy: Enemy | None  # the living one most lately seen or heard, as it was then
+    last_enemy: Enemy | None  # the living one most lately seen, heard or reported by a mate, as it was then
     distance: float | None  # to `enemy`
     unseen_for: float  # since a living enemy was last in sight
     item: KnownItem | None  # the nearest useful one that may be there
@@ -52,6 +54,8 @@ class Tick:
     sight: Sight
     since_contact: float = math.inf  # since an enemy was last in sight or died; our own death does not reset it
     enemy_died: bool = False  # that moment was its death
+    team: Team | None = None  # in a team game
+    flags: Flags | None = None  # in capture the flag
 
     @property
     def players(self) -> list[m.Player]:
@@ -97,9 +101,11 @@ class Event:
     picked_up: tuple[KnownItem, ...]
     kills: int
     died: bool
+    captures: int = 0  # the team's less the other team's, as the scores have told since the last event
 
     @property
     def outcome(self) -> int:
+        """Of the bot's own fights. `Observer.outcomes` has those of its team."""
         return self.kills - self.died
 
     @property
@@ -108,10 +114,10 @@ class Event:
 
     @property
     def reward(self) -> float:
-        """One for a kill, minus one for a death, a hundredth for each point of damage, health or armour, and a
-        little for a new weapon, whichever it is.
+        """One for a kill or a capture, minus one for a death or the other team's capture, a hundredth for each point
+        of damage, health or armour, and a little for a new weapon, whichever it is.
         """
         before, after = self.before, self.after or self.before
         points = self.dealt - self.taken + self.healed + after.armour - before.armour
         new_weapon = bool(self.picked_up) and len(after.guns) > len(before.guns)
-        return self.outcome + points / FULL_HEALTH + NEW_WEAPON_REWARD * new_weapon
+        return self.outcome + self.captures + points / FULL_HEALTH + NEW_WEAPON_REWARD * new_weapon

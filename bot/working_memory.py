@@ -11,6 +11,7 @@ from bot.senses.enemies import Enemies
 from bot.senses.inventory import Inventory
 from bot.senses.items import Items, KnownItem, is_useful
 from bot.senses.sight import RAY_ID, Line, Sight
+from bot.senses.team import TEAM_NUMBERS, TeamTracker
 from bot.tick import FULL_HEALTH, Event, Tick
 from gamebots_client import Batch, Export, Message
 from gamebots_client import messages as m
@@ -50,6 +51,7 @@ class WorkingMemory:
         self.inventory = Inventory(self.arsenal)
         self.items = Items(export, self.arsenal, self.navigator)
         self.enemies = Enemies(export, self.arsenal)
+        self.side = TeamTracker(export.game, self.enemies)
         self.behaviour: AnyBehaviour | None = None  # set by whoever acts on a tick
         self.tick: Tick | None = None  # None while dead
         self._time = 0.0
@@ -58,13 +60,14 @@ class WorkingMemory:
         self._messages: list[Message] = []
         self._contact_at, self._enemy_died = -math.inf, False
         self._restarting = False
+        self._captures = 0  # that no event has had yet
         self._hurt_at = self._fired_at = self._item_review = -math.inf
         self._gun: Gun | None = None
         self._gun_distance = 0.0
         self._item: KnownItem | None = None
 
     def notice(self, message: Message) -> int:
-        """Takes in an event. Returns +1 if it wins a trial, -1 if it loses one, else 0."""
+        """Takes in an event. Returns +1 if the bot has won a fight by it, -1 if it has died, else 0."""
         tally = self._tally
         if type(message) is m.FastTraceResult and message.id == RAY_ID:
             self.sight.notice(message)
@@ -78,7 +81,7 @@ class WorkingMemory:
                 self.enemies.wound(message.id, message.damage)
             case m.Hit() if message.id == self.enemies.me:  # it repeats the DAM before it
                 tally.wounds.append((message.damage_type, -message.damage))
-            case m.Damaged():
+            case m.Damaged() if message.damage or not self.side.playing:  # a mate's shot does none
                 tally.taken += message.damage
                 tally.wounds.append((message.damage_type, message.damage))
                 self._hurt_at = math.inf  # the time of the next batch
@@ -90,6 +93,7 @@ class WorkingMemory:
             case m.Spawned():
                 self.inventory = Inventory(self.arsenal)
                 self.enemies.lose_sight()
+                self.side.bury(self.enemies.me)
                 self.behaviour = self._item = None
                 self._hurt_at = self._fired_at = self._item_review = -math.inf
             case m.InventoryAdded():
@@ -111,25 +115,37 @@ class WorkingMemory:
                 self.enemies.join(message.id)
             case m.Left():
                 self.enemies.leave(message.id)
+                self.side.bury(message.id)
+            case m.TeamChat():
+                self.side.hear(message)
             case m.GameInfo():
                 self.items.weapon_stay = message.weapon_stay
             case m.GameRestart():
                 self._restarting = bool(message.started)
         return 0
 
+    def team_outcome(self, message: Message) -> int:
+        """In a team game: +1 for a death that wins a trial for the bot's team, -1 for one that loses it, else 0."""
+        if self._restarting or self.side.for_flags:
+            return 0
+        if type(message) is m.Killed:  # a victim of unknown team is taken for the killer's enemy
+            return -self.enemies.side_of(message.id) or self.enemies.side_of(message.killer)
+        return -(type(message) is m.Died)
+
     def _notice_kill(self, kill: m.Killed) -> int:
         enemies, tally = self.enemies, self._tally
         enemies.enlist(kill.id)
         if kill.killer:
             enemies.enlist(kill.killer)
-        ours = kill.killer == enemies.me
-        won = enemies.is_enemy(kill.id) and not self._restarting and (ours or enemies.count == 1)
+        ours, alone = kill.killer == enemies.me, enemies.count == 1 and not self.side.playing
+        won = enemies.is_enemy(kill.id) and not self._restarting and (ours or alone)
         if won and ours and all(hit.id != kill.id for hit in tally.hits):
             # The killing blow on a human or a built-in bot sends no HIT.
             tally.unreported_damage += max(FULL_HEALTH - enemies.wounds(kill.id), 0)
         if enemies.is_enemy(kill.id):
             self._contact_at, self._enemy_died = self._time, True
         enemies.bury(kill.id)
+        self.side.bury(kill.id)
         tally.kills += won
         return int(won)
 
@@ -142,6 +158,8 @@ class WorkingMemory:
         self.navigator.observe(batch, me)
         self.items.observe(batch, self.inventory.weapons)
         self.enemies.observe(batch, me)
+        if me.team in TEAM_NUMBERS:
+            self._observe_team(batch, me)
         inventory, enemy = self.inventory, self.enemies.target
         if enemy:
             self._contact_at, self._enemy_died = now, False
@@ -175,12 +193,20 @@ class WorkingMemory:
             sight=self.sight,
             since_contact=now - self._contact_at,
             enemy_died=self._enemy_died,
+            team=self.side.team,
+            flags=self.side.flags,
         )
         if not late:
             self._messages = []
         if me.shooting and inventory.held:
             self._gun, self._fired_at = Gun(inventory.held, bool(me.alt_firing)), now
         return tick, self.close_event(tick)
+
+    def _observe_team(self, batch: Batch, me: m.Self) -> None:
+        self.side.observe(batch, me)
+        self._captures += sum(self.side.captures)
+        if self.tick and me.armor < self.tick.armour:  # armour may take all of a shot, and its DAM then says 0
+            self._hurt_at = batch.time
 
     def close_event(self, after: Tick | None = None) -> Event | None:
         """Ends the event under way. With no tick to follow, this is for a death or a lost connection.
@@ -209,6 +235,7 @@ class WorkingMemory:
                 gun_damage += hit.damage
         enemy_gun = before.last_enemy.gun if before.last_enemy and tally.wounds else None
         seconds = after.time - before.time if after else _LAST_EVENT
+        captures, self._captures = self._captures, 0
         return Event(
             before=before,
             after=after,
@@ -226,6 +253,7 @@ class WorkingMemory:
             picked_up=tuple(tally.picked_up),
             kills=tally.kills,
             died=tally.died,
+            captures=captures,
         )
 
     def _useful_item(self, me: m.Self) -> KnownItem | None:

@@ -1,4 +1,4 @@
-"""The built-in behaviours, which every bot shares. Each is a class that moves the legs for one tick."""
+"""The four behaviours of every game, which every bot shares. Each is a class that moves the legs for one tick."""
 
 import math
 import random

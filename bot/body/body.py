@@ -5,7 +5,9 @@ import random
 from bot.base import BotError
 from bot.body.behaviours import MOVEMENTS
 from bot.body.deadlock import DeadlockBreaker
+from bot.body.flag_running import FLAG_MOVEMENTS
 from bot.body.gun_choice import Selection, TableChoice
+from bot.body.teamwork import Reporter
 from bot.body.trigger import TriggerControl
 from bot.decision import Behaviour, Decision, OwnBehaviour, Reasons
 from bot.gun import SHIELD_GUN
@@ -23,7 +25,10 @@ class Body:
     def __init__(self, rng: random.Random) -> None:
         self.deadlock = DeadlockBreaker(rng)
         self.crouch_wanted = False  # the bot has asked for it in this life
-        self._movements = {behaviour: movement(rng) for behaviour, movement in MOVEMENTS.items()}
+        self._movements = {
+            behaviour: movement(rng) for behaviour, movement in (*MOVEMENTS.items(), *FLAG_MOVEMENTS.items())
+        }
+        self._reporter = Reporter()
         self._trigger = TriggerControl()
         self._table = TableChoice()
         self._gun = SHIELD_GUN
@@ -38,6 +43,8 @@ class Body:
         face = tick.enemy.id if tick.enemy else decision.face or _attacker(tick)
         moves = (decision.dodge and _dodge(tick, decision.dodge, face)) or self._move(tick, decision, face)
         firing = self._trigger.work(tick, self._gun, tick.inventory)
+        if tick.team:
+            firing += self._reporter.report(tick, tick.team)
         if not decision.also:
             return moves + firing
         # A dodge turns the eyes ahead, so it goes before the aim.

@@ -2,6 +2,7 @@
 
 import math
 
+from bot.body.teamwork import mate_in_the_way
 from bot.gun import Gun
 from bot.senses.inventory import Inventory
 from bot.tick import Tick
@@ -30,7 +31,10 @@ class TriggerControl:
             return [commands.ChangeWeapon(weapon_id)]
         self._asked_for = ""
         self._loading_since = min(self._loading_since, tick.time) if shooting and self._pulled else math.inf
-        if tick.enemy is None or self._loaded(gun, inventory, tick.time):
+        blocked = tick.team and tick.enemy and mate_in_the_way(tick, tick.team, tick.enemy.location)
+        if blocked and self._pulled and _fires_on_release(gun, inventory):
+            return []
+        if tick.enemy is None or blocked or self._loaded(gun, inventory, tick.time):
             release, self._pulled, self._loading_since = self._pulled or shooting, False, math.inf
             return [commands.StopShoot()] if release else []
         self._pulled = True
@@ -38,7 +42,9 @@ class TriggerControl:
         return [commands.Shoot(tick.enemy.id, tick.enemy.location, alt=gun.alt or None)]
 
     def _loaded(self, gun: Gun, inventory: Inventory, now: float) -> bool:
-        weapon = inventory.weapons.get(gun.weapon)
-        if weapon is None or weapon.modes[gun.alt].trigger is not Trigger.RELEASE:
-            return False
-        return now - self._loading_since >= _LOAD_SECONDS.get(gun.weapon, 0.0)
+        return _fires_on_release(gun, inventory) and now - self._loading_since >= _LOAD_SECONDS.get(gun.weapon, 0.0)
+
+
+def _fires_on_release(gun: Gun, inventory: Inventory) -> bool:
+    weapon = inventory.weapons.get(gun.weapon)
+    return weapon is not None and weapon.modes[gun.alt].trigger is Trigger.RELEASE

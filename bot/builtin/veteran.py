@@ -8,7 +8,8 @@ from bot.base import Bot
 from bot.body.clues import Clues
 from bot.body.gun_choice import Selection, fighting_distance, select_best
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
-from bot.decision import Behaviour, Decision, Why
+from bot.builtin.veteran_roles import scripted_role
+from bot.decision import AnyBehaviour, Behaviour, Decision, Why
 from bot.senses.items import KnownItem
 from bot.settings import Settings
 from bot.tick import Tick
@@ -51,8 +52,12 @@ class Veteran(Bot):
     def decide(self, tick: Tick) -> Decision:
         clue = self._clues.latest(tick)
         enemy = clue.location if clue and tick.time - clue.time < _CLUE_SECONDS else None
-        item = self._item = self._choose_item(tick, enemy)
-        if item:  # in a fight too, since the gun fires all the same
+        role = tick.team and tick.flags and scripted_role(tick, tick.team, tick.flags)
+        item = self._item = None if role else self._choose_item(tick, enemy)
+        behaviour: AnyBehaviour
+        if role:
+            behaviour, rule = role
+        elif item:  # in a fight too, since the gun fires all the same
             behaviour, rule = Behaviour.COLLECT_ITEMS, f"best for the trip: {item.pickup.label}"
         else:
             behaviour, rule = Behaviour.ENGAGE if tick.enemy else Behaviour.RUN_AROUND, "no item is worth a trip"

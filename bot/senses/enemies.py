@@ -13,6 +13,7 @@ from gamebots_client.wire import ORIGIN
 
 NO_TEAM = 255
 _SWITCH_TARGET_AT = 0.6  # another enemy takes over as the target when this much nearer
+_FRESH_SIGN = 3.0  # for this long, a mate's report does not displace a nearer enemy
 _MOST_PLAYERS = 256
 _TIME = attrgetter("time")
 
@@ -53,7 +54,21 @@ class Enemies:
         """The enemies who are known to take part."""
         return sum(map(self.is_enemy, self._fighters))
 
+    @property
+    def mates(self) -> list[str]:
+        """In a team game, the others who are known to be on the bot's team."""
+        return [each for each, team in self._teams.items() if team == self._my_team and each != self.me]
+
+    def knows(self, player_id: str) -> bool:
+        return player_id in self._teams
+
+    def side_of(self, player_id: str) -> int:
+        """In a team game: +1 for the bot's team, -1 for the other, and 0 while that is unknown."""
+        team = self._my_team if player_id == self.me else self._teams.get(player_id, NO_TEAM)
+        return 0 if NO_TEAM in (team, self._my_team) else 1 if team == self._my_team else -1
+
     def is_enemy(self, player_id: str) -> bool:
+        """True as well of a player whose team is unknown."""
         return player_id != self.me and (self._my_team == NO_TEAM or self._teams.get(player_id) != self._my_team)
 
     def observe(self, batch: Batch, me: m.Self) -> None:
@@ -61,8 +76,9 @@ class Enemies:
         for score in batch.scores:  # no JOIN comes for those who joined during our handshake
             self.join(score.id)
         for noise in batch.noises:
-            if noise.source in self._teams and self.is_enemy(noise.source):
-                self._hear(noise, me.location, batch.time)
+            source = noise.source
+            if source in self._teams and (source != self.me if me.team == NO_TEAM else self.side_of(source) < 0):
+                self._place(source, source_of(noise, me.location), batch.time)
         in_sight = self.in_sight = []
         for player in batch.players:
             if enemy := self._see(player, batch.time):
@@ -84,7 +100,7 @@ class Enemies:
         self._teams[player.id] = player.team
         self._fighters.add(player.id)
         if not self.is_enemy(player.id):
-            self._last.pop(player.id, None)
+            self.bury(player.id)
             return None
         weapon = self._arsenal.weapon(player.weapon or "")
         gun = Gun(weapon.key, player.firing == 2) if weapon else None
@@ -98,11 +114,26 @@ class Enemies:
         self._seen_at[player.id] = now
         return enemy
 
-    def _hear(self, noise: m.Noise, here: Vec, now: float) -> None:
-        location = source_of(noise, here)
-        before = self._last.get(noise.source)
+    def _place(self, player_id: str, location: Vec, now: float) -> None:
+        before = self._last.get(player_id)
         gun = before.gun if before else None
-        self._last[noise.source] = Enemy(noise.source, location, ORIGIN, now, gun, False, self.wounds(noise.source))
+        self._last[player_id] = Enemy(player_id, location, ORIGIN, now, gun, False, self.wounds(player_id))
+
+    def vouch_for(self, player_id: str) -> bool:
+        """Takes a player's word that it is a mate, unless it is known to be on the other team."""
+        if self._teams.get(player_id) == NO_TEAM:
+            self._teams[player_id] = self._my_team
+        return self.side_of(player_id) > 0
+
+    def hear_of(self, player_id: str, location: Vec, here: Vec, now: float) -> None:
+        """Takes a mate's word for where an enemy is."""
+        if player_id not in self._teams or self.side_of(player_id) > 0:
+            return
+        self._teams[player_id] = 1 - self._my_team
+        latest = self.latest
+        if latest and (latest.time == now if latest.id == player_id else _nearer(latest, location, here, now)):
+            return
+        self._place(player_id, location, now)
 
     def wounds(self, player_id: str) -> int:
         return self._wounds.get(player_id, 0)
@@ -135,3 +166,7 @@ class Enemies:
         """After our own death: where they were still holds, but no chase is under way."""
         self.target = None
         self._seen_at.clear()
+
+
+def _nearer(known: Enemy, location: Vec, here: Vec, now: float) -> bool:
+    return now - known.time < _FRESH_SIGN and math.dist(known.location, here) <= math.dist(location, here)

@@ -1,6 +1,6 @@
 """The keys and flags of `membot play`."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -22,6 +22,9 @@ from membot.config.fields import (
 class PlayConfig(Section):
     bot: Annotated[Text, flag("BOT", "The bot to play.")] = "membot"
     name: Annotated[Text | None, flag("TEXT", "The name on the scoreboard.", "the bot's")] = None
+    team: Annotated[
+        Literal["red", "blue"] | None, flag("red|blue", "The team to join in a team game.", "the smaller")
+    ] = None
     host: Host = "127.0.0.1"
     port: BotPort = 3000
     password: Password = None

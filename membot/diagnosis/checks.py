@@ -17,6 +17,7 @@ from gamebots_client import (
 )
 from gamebots_client.link import POLL_SECONDS
 from gamebots_client.watchdog import SILENCE_SECONDS
+from mapdata.level import TEAMS
 from membot.config.doctor import DoctorConfig
 from membot.config.schema import password_of
 from membot.diagnosis.export_checks import INI, review
@@ -111,6 +112,8 @@ class ServerChecks:
         player, probe = self._player, self._probe
         if self._until(lambda: player.ticks >= _BATCHES) and probe.latest:
             yield Finding("batches", "ok", f"{player.ticks} arrived, as {player.session.bot_id}")
+            if team := probe.latest.team:
+                yield self._team(team.number)
             if not self._words["UPD"]:
                 cure = "Install a current GameBots2004, whose ini file has locUpdateMultiplier."
                 yield Finding("batches", "warning", "no UPD, so the bot can steer only once a batch", cure)
@@ -122,6 +125,15 @@ class ServerChecks:
         else:
             cure = f"Set bSynchronousMessagesOff=False and bIterative=False {INI}"
             yield self._failed("batches", f"only {player.ticks} usable batches", cure)
+
+    def _team(self, number: int) -> Finding:
+        side = self._player.working_memory.side
+        if side.for_flags and side.flags is None:
+            return self._failed("batches", "no FLG came", _REPORT)
+        if not self._until(lambda: side.team and side.team.score is not None):
+            return self._failed("batches", "no TES, and so no team's score, came", _REPORT)
+        told = "the teams' scores and the flags" if side.flags else "the teams' scores"
+        return Finding("batches", "ok", f"on the {TEAMS[number]} team, and told {told}")
 
     def _moving(self) -> Iterator[Finding]:
         probe = self._probe

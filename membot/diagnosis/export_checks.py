@@ -6,6 +6,7 @@ from gamebots_client import Export
 from membot.diagnosis.findings import Finding, Verdict
 
 INI = "in GameBots2004.ini, under [GameBots2004.BotConnection], and restart the server."
+_GAMES = {"BotDeathMatch": "deathmatch", "BotTeamGame": "team deathmatch", "BotCTFGame": "capture the flag"}
 
 
 def review(export: Export) -> Iterator[Finding]:
@@ -26,10 +27,20 @@ def review(export: Export) -> Iterator[Finding]:
         yield _switched_off("warning", "no list of items", "bExportInventory")
     if has_lifts and not export.movers:
         yield _switched_off("warning", "the map has lifts, but they are not described", "bExportMovers")
-    if game.gametype and game.gametype not in ("BotDeathMatch", "BotTeamGame"):
+    if game.gametype and game.gametype not in _GAMES:
         detail = f"the game type is {game.gametype}, whose goals the bots ignore"
-        yield Finding("handshake", "warning", detail, "Start the server with ?game=GameBots2004.BotDeathMatch.")
-    limits = {"frags": game.frag_limit, "minutes": game.time_limit}
+        cure = "Start the server with ?game=GameBots2004.BotDeathMatch, BotTeamGame or BotCTFGame."
+        yield Finding("handshake", "warning", detail, cure)
+    elif game.gametype == "BotCTFGame" and not (game.red_base_location and game.blue_base_location):
+        detail = "the game is capture the flag, but NFO lacks a base, so a bot must find it by sight"
+        yield Finding("handshake", "warning", detail, "Load a map whose name begins with CTF-.")
+    elif game.gametype in ("BotTeamGame", "BotCTFGame"):
+        yield Finding("handshake", "ok", f"the game is {_GAMES[game.gametype]}")
+    if game.goal_team_score is None:
+        limits = {"frags": game.frag_limit, "minutes": game.time_limit}
+    else:  # in a team game, TimeLimit is the seconds that remain
+        goal = "captures" if game.gametype == "BotCTFGame" else "points"
+        limits = {f"{goal} for a team": game.goal_team_score, "more seconds": game.time_limit}
     if ends := " or ".join(f"{limit} {unit}" for unit, limit in limits.items() if limit):
         cure = "For an unattended series, start the server with ?GoalScore=0?TimeLimit=0."
         yield Finding("handshake", "warning", f"the match ends after {ends}", cure)

@@ -72,7 +72,7 @@ class ProbeBot(Bot):
         spare = pickup.kind in (PickupKind.AMMO, PickupKind.ADRENALINE)
         spare |= pickup.kind is PickupKind.HEALTH and pickup.cap > tick.health
         usable = spare or (me is not None and is_useful(pickup, tick.inventory, me))
-        return usable and tick.items.may_be_there(item, tick.time)
+        return usable and tick.items.may_take(item) and tick.items.may_be_there(item, tick.time)
 
     def change_weapon(self, tick: Tick) -> list[Command]:
         other = next((key for key in tick.inventory.ids if key != tick.weapon), None)

@@ -11,6 +11,7 @@ from typing import Any
 import structlog
 
 from bot import Player
+from mapdata.level import TEAMS
 from membot.bots.sources import refuse_on_import
 from membot.bots.spec import BotLike, SettingsLike, bot_spec
 from membot.config.play import PlayConfig
@@ -56,7 +57,7 @@ def run_play(
     options = config.play
     spec = bot_spec(options.bot if source is None else source, config.settings)
     bot, name = spec.make(options.seed, empty=True), options.name or spec.name
-    player = Player(bot, name, password_of(options))
+    player = Player(bot, name, password_of(options), team=TEAMS.index(options.team) if options.team else None)
     memory, watch = memory_path(spec, options.memory), options.watch or options.watch_port or options.watch_map
     refuse_shipped(options.record)
     if memory and options.record and memory.resolve() == options.record.resolve():

@@ -8,9 +8,11 @@ from dataclasses import dataclass
 import structlog
 
 from bot import BUILT_IN, Player
+from bot.observer import CAPTURE
 from gamebots_client import PasswordError, ProtocolError, RefusedError, UnreachableError
 from gamebots_client.link import POLL_SECONDS
 from gamebots_client.recordings import notes
+from mapdata.level import TEAMS
 from membot.config.play import PlayConfig
 from membot.live.autosaver import Autosaver
 from membot.live.connection import Connection, MatchEndedError
@@ -38,13 +40,17 @@ class PlaySummary:
     skipped_lines: int = 0
     faults: int = 0
     """Exceptions in a built-in bot, each of which cost a connection."""
+    captures: int = 0
+    """Of flags, by the bot's team."""
+    their_captures: int = 0
 
     def __str__(self) -> str:
+        flags = f" Captures: {self.captures} for its team, {self.their_captures} against."
         return (
             f"Played for {self.seconds:.0f} s. Kills: {self.kills}, deaths: {self.deaths}, "
             f"ticks: {self.ticks} ({self.late_ticks} late), matches: {self.matches}, "
             f"skipped lines: {self.skipped_lines}."
-        )
+        ) + flags * bool(self.captures or self.their_captures)
 
 
 class _StopError(Exception):
@@ -74,6 +80,7 @@ class Service:
         self._started = self._flushed = self._reported = time.monotonic()
         self._complained = self._faulted = -math.inf
         self._ticks_reported = 0
+        self._team: tuple[int, int] | None = None  # the match and the team last logged
 
     def run(self) -> PlaySummary:
         try:
@@ -111,13 +118,14 @@ class Service:
         player, joined = self._player, False
         try:
             while True:
-                ticks, trials = player.ticks, len(player.outcomes)
+                ticks, trials, kills, deaths = player.ticks, len(player.outcomes), player.kills, player.deaths
                 connection.exchange(POLL_SECONDS)
                 if connection.joined and not joined:
                     joined = True
                     self._announce()
-                for outcome in player.outcomes[trials:]:
-                    self._log().info("kill" if outcome > 0 else "death", kills=player.kills, deaths=player.deaths)
+                for deed in ["kill"] * (player.kills - kills) + ["death"] * (player.deaths - deaths):
+                    self._log().info(deed, kills=player.kills, deaths=player.deaths)
+                self._follow_team(trials)
                 if self._autosaver and (player.ticks, len(player.outcomes)) != (ticks, trials):
                     self._autosaver.unsaved = True
                 self._between_reads()
@@ -129,6 +137,18 @@ class Service:
                 self._backoff.reset()
                 if self._autosaver:
                     self._autosaver.unsaved = True  # closing the connection learns from one more event
+
+    def _follow_team(self, trials: int) -> None:
+        """Logs the bot's team, and the captures among the trials after the first `trials`."""
+        player, played = self._player, self.played
+        if player.tick and (team := player.tick.team) and self._team != (played.matches, team.number):
+            self._team = played.matches, team.number
+            self._log().info("team", team=TEAMS[team.number])
+        for outcome, cause in zip(player.outcomes[trials:], player.causes[trials:], strict=True):
+            if cause == CAPTURE:
+                played.captures += outcome > 0
+                played.their_captures += outcome < 0
+                self._log().info("capture", ours=played.captures, theirs=played.their_captures)
 
     def _announce(self) -> None:
         export = self._player.session.handshake.export

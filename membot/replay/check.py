@@ -8,6 +8,7 @@ import msgspec
 
 import membot
 from bot import BUILT_IN, Player, Settings
+from bot.senses.team import TEAM_NUMBERS
 from gamebots_client import RecordingError
 from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import RECEIVED, SENT, Recording
@@ -82,13 +83,19 @@ def check_recording(path: str | os.PathLike[str], bot: BotLike | None = None) ->
             f"{path} was played by {header.bot!r}, which is not built in, and a recording is never trusted to name "
             "code to run. Name the bot yourself, with --bot file.py:Class."
         )
-    player = Player(spec_of_header(recording.header, bot).make(header.seed), header.name, ANY_PASSWORD)
+    made = spec_of_header(recording.header, bot).make(header.seed)
+    player = Player(made, header.name, ANY_PASSWORD, team=_team_asked_for(recording))
     rerun = _Rerun(recording, player)
     difference = rerun.first_difference()
     if difference is None and not player.ticks:
         raise RecordingError(f"{path} ends before the bot's first tick, so there is nothing to check")
     cause = _likely_cause(recording, header, rerun) if difference else ""
     return Check(str(path), player.ticks, rerun.commands, recording.cut_short, header.version, difference, cause)
+
+
+def _team_asked_for(recording: Recording) -> int | None:
+    init = next((entry.value for entry in recording if entry.kind == SENT and entry.value.startswith("INIT ")), "")
+    return next((team for team in TEAM_NUMBERS if f"{{Team {team}}}" in init), None)
 
 
 def _likely_cause(recording: Recording, header: _Header, rerun: "_Rerun") -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from bot import Bot, Event, Tick
 from gamebots_client import Export, ServerKind
 from gamebots_client.recordings.reader import Recording
+from mapdata.level import TEAMS
 from membot.replay.playback import Playback
 
 
@@ -18,7 +19,7 @@ class GunUse:
 
 @dataclass
 class Summary:
-    """`kills` and `deaths` count trials, as a comparison does: in a duel, an opponent's suicide is a kill."""
+    """`kills` and `deaths` are the bot's own. In a duel an opponent's suicide is a kill, as in a comparison."""
 
     file: str
     bot: str | None = None  # as the header names it
@@ -38,6 +39,9 @@ class Summary:
     guns: dict[str, GunUse] = field(default_factory=dict)
     skipped_lines: int = 0
     cut_short: bool = False
+    team: str | None = None  # in a team game
+    won: int = 0  # trials, by the bot's side
+    lost: int = 0
 
 
 def summarise_recording(path: str | os.PathLike[str], learner: Bot | None = None) -> Summary:
@@ -67,6 +71,7 @@ def summarise_recording(path: str | os.PathLike[str], learner: Bot | None = None
         seen = playback.take(entry)
         if type(seen) is Tick and seen.batch.me:
             summary.name = seen.batch.me.name
+            summary.team = TEAMS[seen.team.number] if seen.team else summary.team
             summary.late_ticks += playback.late
         elif type(seen) is Export:
             summary.connections += 1
@@ -76,6 +81,7 @@ def summarise_recording(path: str | os.PathLike[str], learner: Bot | None = None
     summary.maps = [name for name in maps if name]
     summary.game_seconds = round(playback.seconds, 2)
     summary.ticks, summary.kills, summary.deaths = observer.ticks, observer.kills, observer.deaths
+    summary.won, summary.lost = observer.outcomes.count(1), observer.outcomes.count(-1)
     summary.behaviour_seconds = {
         label: round(seconds, 2) for label, seconds in sorted(behaviours.items(), key=lambda pair: -pair[1])
     }

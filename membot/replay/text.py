@@ -21,6 +21,8 @@ def describe_summary(summary: Summary) -> str:
         ("Damage", f"{summary.damage_dealt:,} dealt, {summary.damage_taken:,} taken"),
         ("Items", f"{summary.items_picked_up:,} picked up"),
     ]
+    if summary.team:
+        rows.insert(2, ("Team", f"{summary.team}, which won {counted(summary.won, 'trial')} and lost {summary.lost:,}"))
     if total := sum(summary.behaviour_seconds.values()):
         shares = (f"{label} {seconds / total:.0%}" for label, seconds in summary.behaviour_seconds.items())
         rows.append(("Behaviour", ", ".join(shares)))
@@ -41,7 +43,7 @@ def describe_summary(summary: Summary) -> str:
 
 
 def describe_learning(summaries: Sequence[Summary], bot: str, memory: object) -> str:
-    ticks, trials = sum(each.ticks for each in summaries), sum(each.kills + each.deaths for each in summaries)
+    ticks, trials = sum(each.ticks for each in summaries), sum(each.won + each.lost for each in summaries)
     lines = [
         f"{bot} learned from {counted(trials, 'trial')} ({ticks:,} ticks) in "
         f"{counted(len(summaries), 'recording')}, and its memories are saved in {memory}."

@@ -1,0 +1,43 @@
+"""The text in which team-mates tell each other what they see, and the addressing of team chat."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from gamebots_client import Command, Vec, commands
+
+PREFIX = "[seen] "
+SENDER, FLAGS = "me", ("red-flag", "blue-flag")  # any other name in a report is an enemy's id
+_START = re.compile(re.escape(PREFIX) + r"team (\d):")
+_PLACE = re.compile(r" (\S+) (-?\d{1,7}),(-?\d{1,7}),(-?\d{1,7})")
+
+
+class Report(NamedTuple):
+    """As text: `[seen] team 0: me 10,20,44; CTF-X.Bot2 90,0,44; red-flag 90,0,44;`. A server may add to its end."""
+
+    team: int  # the sender's, since anybody may talk to either team
+    places: dict[str, Vec]
+
+    def to_text(self) -> str:
+        places = (f"{name} {x:.0f},{y:.0f},{z:.0f};" for name, (x, y, z) in self.places.items())
+        return f"{PREFIX}team {self.team}: {' '.join(places)}"
+
+    @classmethod
+    def from_text(cls, text: str) -> "Report | None":
+        """None for any other chat."""
+        if not (start := _START.match(text)):
+            return None
+        found = filter(None, map(_PLACE.fullmatch, text[start.end() :].split(";")))
+        return cls(int(start[1]), {each[1]: (float(each[2]), float(each[3]), float(each[4])) for each in found})
+
+
+def addressed(orders: Sequence[Command], team: int) -> list[Command]:
+    """Sends chat that names no audience to `team`. The server would give it to red."""
+    return [
+        replace(order, team_index=team)
+        if type(order) is commands.Say and not (order.id or order.everyone) and order.team_index is None
+        else order
+        for order in orders
+    ]
