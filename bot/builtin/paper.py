@@ -9,6 +9,7 @@ from bot.keys import Key
 from bot.learning.episodes import Episodes
 from bot.learning.numbering import GUN_SLOTS, Vocabulary
 from bot.learning.procedural import Procedural, Reward, died, gains_but_outcome, kills
+from bot.learning.roles import RoleTactics, by_chance
 from bot.learning.shared_guns import SharedChoice
 from bot.learning.state import PaperCoding, StateCoding
 from bot.learning.tactics import LearnedTactics, RandomTactics
@@ -67,7 +68,7 @@ class RandomBot(ComposedBot):
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
-        self.tactics = RandomTactics(PRESETS[self.settings.preset].coding, self.rng)
+        self.tactics = RoleTactics(RandomTactics(PRESETS[self.settings.preset].coding, self.rng), by_chance(self.rng))
         self.gun_choice = RandomChoice(self.rng)
 
     @classmethod

@@ -203,7 +203,7 @@ def test_a_spectator_does_not_spoil_a_duel(there_first):
 def test_a_team_mate_is_not_shot_at():
     match = Match(players=[wire.listed(FOE, team=1)])
     match.hear(f"JOIN {{Id {HUMAN}}} {{Name Mate}}")
-    mate = plr(HUMAN, (200, 0, 0), team=0)
+    mate = plr(HUMAN, (200, 150, 0), team=0)
     assert not only("SHOOT", match.batch("TES {Id DM-X.TeamInfo0} {Team 0} {Score 0}", mate, team=0))
     assert keys(only("SHOOT", match.batch(mate, plr(team=1), team=0))[0])["Target"] == FOE
     match.hear(wire.kil(HUMAN, ME))
