@@ -158,7 +158,7 @@ class EpisodicMemory:
         which = found.best_of_each(found.positions[-1])[: count("the number of events", most)]
         owners, positions = found.owners[which], found.positions[-1, which]
         return RecalledEvents(
-            np.array([tape.episodes[owner] for owner in owners.tolist()], np.intp),
+            np.array(tape.episodes, np.intp)[owners],
             positions - tape.starts(owners),
             found.matches[which],
             dict(zip(self.events.fields, self.events.columns[:, tape.nodes[positions]], strict=True)),

@@ -12,14 +12,12 @@ from bot.learning import dodging
 from bot.learning.detections import Detections
 from bot.learning.episodes import Episodes
 from bot.learning.errands import Errand, Errands, nearest_item
-from bot.learning.fighting import Fighting, Stance, always_collect
+from bot.learning.fighting import Fighting, FightMemory, Stance, always_collect
 from bot.learning.items import ItemKnowledge, ItemSettings
 from bot.learning.numbering import GUN_SLOTS, Vocabulary
 from bot.learning.parts import Learner, LeftOut
-from bot.learning.procedural import Procedural, Reward, exchange
 from bot.learning.returns import ReturnTimes
 from bot.learning.shared_guns import EnemyGuns, SharedChoice
-from bot.learning.state import FightCoding
 from bot.learning.weapons import own_fire
 from bot.learning.whereabouts import Expectation, Whereabouts
 from bot.settings import Part, Settings
@@ -30,7 +28,7 @@ from memory.consolidation import Listener
 from memory.procedural import ReplaySettings
 from memory.sharing import SharingSettings
 
-PROCEDURAL = ReplaySettings(discount=0.6, exploration=0.3, steps=1024, replay_every=32)
+PROCEDURAL = ReplaySettings(discount=0.6, exploration=0.3, steps=1024, replay_every=24)
 _IMPLIED: dict[Part, tuple[Part, ...]] = {
     "semantic": ("weapons", "items", "enemy_fire", "contexts"),
     "episodic": ("recall",),
@@ -106,7 +104,7 @@ class MemBotPlusPlus(ComposedBot):
         super().__init__(seed, settings)
         tuned, without, names = self.settings.tuned, _left_out(self.settings), Vocabulary()
         rng, explore = self.rng, self.settings.learning
-        procedural = Procedural(FightCoding(), tuned("procedural", PROCEDURAL), Reward(exchange))
+        procedural = FightMemory(tuned("procedural", PROCEDURAL))
         self.dodging = dodging.Dodging(tuned("dodging", dodging.SETTINGS), rng, explore)
         weapons = ContextualEffectiveness(
             GUN_SLOTS,

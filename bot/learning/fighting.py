@@ -7,12 +7,12 @@ from bot.decision import AnyBehaviour, Behaviour, Why
 from bot.knowledge import Entries, Policy
 from bot.learning.errands import Errand
 from bot.learning.parts import Learner
-from bot.learning.procedural import Procedural
-from bot.learning.state import THREATENED
+from bot.learning.procedural import Procedural, Reward, exchange
+from bot.learning.state import THREATENED, FightCoding
 from bot.learning.steps import STEP_SECONDS
-from bot.tick import Tick
+from bot.tick import Event, Tick
 from memory import Choice
-from memory.procedural import ReplayFalcon
+from memory.procedural import ReplayFalcon, ReplaySettings
 
 Stance = tuple[AnyBehaviour, Why]
 
@@ -22,6 +22,16 @@ _ALWAYS_COLLECTS = Why("with no procedural memory, it always collects")
 def always_collect(tick: Tick, errand: Errand) -> Stance:
     """The collector's rule."""
     return Behaviour.COLLECT_ITEMS if errand.item else Behaviour.ENGAGE, _ALWAYS_COLLECTS
+
+
+class FightMemory(Procedural):
+    """It replays only every so many steps, and not in the busy tick of a kill."""
+
+    def __init__(self, settings: ReplaySettings) -> None:
+        super().__init__(FightCoding(), settings, Reward(exchange))
+
+    def learn(self, event: Event) -> None:
+        self._steps.add(event)
 
 
 class Fighting(Learner):

@@ -12,11 +12,12 @@ from bot.learning.numbering import ITEM_SLOTS, Numbering
 from bot.learning.parts import Learner
 from bot.learning.shared_guns import SharedChoice
 from bot.tick import FULL_HEALTH, Tick
-from mapdata.catalogue import Pickup, PickupKind
+from mapdata.catalogue import WEAPONS, Pickup, PickupKind
 from memory import Effectiveness, EffectivenessSettings, Event, Memory, Use
 from memory.checks import number
 
 _ITEM, _GAIN, _GUN = map(Trace._fields.index, ("item", "gain", "gun"))
+_STALE_EVENTS = 4  # after a consolidation, figures are kept for so many, which keeps the tick of a kill short
 _SPARE = 0.04  # the worth of a weapon that is no better than the best in hand
 _AMMUNITION = 0.08  # of more for the best weapon, when it runs short
 _SECONDS_A_SAMPLE = 10  # of fire, that count as one observation
@@ -61,6 +62,8 @@ class ItemKnowledge(Learner):
         self._names = names
         self._guns = guns
         self._recalled: dict[tuple[str, bool], float] = {}  # since the last consolidation
+        self._powers: dict[bool, list[list[float]]] = {}
+        self._stale_in = 0  # events
 
     @property
     def memories(self) -> Mapping[str, Memory]:
@@ -73,15 +76,25 @@ class ItemKnowledge(Learner):
     def end_episode(self) -> None:
         self.gains.end_episode()
         self.amplifier.end_episode()
-        self.refresh()
+        self._stale_in = _STALE_EVENTS
+
+    def learn(self, event: object) -> None:
+        self._stale_in -= 1
+        if not self._stale_in:
+            self.refresh()
 
     def refresh(self) -> None:
         self._recalled.clear()
+        self._powers.clear()
+        self._stale_in = 0
 
     def power(self, weapon: str, curious: bool) -> float:
         """Damage a second; never 0, since it is divided by. To be `curious` is to hope for much from the untried."""
         if (weapon, curious) not in self._recalled:
-            self._recalled[weapon, curious] = 1 + self._guns.power(weapon, curious)
+            if curious not in self._powers:
+                self._powers[curious] = self._guns.powers(curious)
+            two_modes = weapon in WEAPONS and bool(WEAPONS[weapon].modes[1].damage_type)
+            self._recalled[weapon, curious] = 1 + self._powers[curious][self._guns.weapon_number(weapon)][two_modes]
         return self._recalled[weapon, curious]
 
     def worth(self, pickup: Pickup, tick: Tick, power: float, curious: bool) -> float:

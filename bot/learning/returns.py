@@ -18,6 +18,7 @@ LONGEST_WAIT = 200.0  # seconds
 _STEP = 0.5
 _WAITS = np.arange(0, LONGEST_WAIT + _STEP, _STEP)
 _LATE_MISS = 0.4  # the weight of an item still gone after its time, which the enemy may have taken again unheard
+_TELLING = 1.25  # a look within this factor of the wait is worth keeping
 _ALIKE = 2.0  # seconds; kinds whose waits differ by less are not listed apart
 _LIKE_THE_OTHERS = 0.2  # the weight of the guess that a kind comes back when most do
 
@@ -91,16 +92,20 @@ class ReturnTimes(Learner):
                 followed.setdefault(item.id, (item, item.taken_at, item.taken_at))
 
     def _note(self, item: KnownItem, still_gone: float, back: float) -> None:
+        """A look long before or long after the time that it believes in says nothing new, and is passed over."""
         key = item.pickup.key
-        for wait, there in (still_gone, False), (back, True):
-            if 0 < wait < LONGEST_WAIT:
-                self.memory.note(self._names.number(key), wait, there)
-        own = self._waits.get(key)
-        if own is None or not still_gone <= own <= back:
+        believed = self.wait(key)
+        if believed is not None:
+            still_gone *= still_gone > believed / _TELLING
+            back *= back < believed * _TELLING or still_gone > 0
+        looks = [(wait, there) for wait, there in ((still_gone, False), (back, True)) if 0 < wait < LONGEST_WAIT]
+        for wait, there in looks:
+            self.memory.note(self._names.number(key), wait, there)
+        if believed is None or any((wait < believed) == there for wait, there in looks):
+            usual = self._waits.pop(None, None)
             self._waits.pop(key, None)
-        usual = self._waits.get(None)
-        if usual is None or not still_gone - _STEP <= usual <= back + _STEP:
-            self.refresh()
+            if self.wait(None) != usual:
+                self.refresh()
 
     def wait(self, key: str | None) -> float | None:
         """The seconds that a kind of item takes to come back, or that most kinds take; None if nothing is known."""

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 
@@ -15,16 +16,17 @@ from bot.learning.parts import Learner
 from bot.learning.recalled_fire import Corrections, recall_fire, storey
 from bot.learning.weapons import enemy_fire, has_fire, weapon_rules
 from bot.tick import FULL_HEALTH, Tick
-from mapdata.catalogue import WEAPONS
 from memory import Effectiveness, Event, Memory, Use
 from memory.checks import Floats, State, saved_array
 from memory.sharing import STEPS, Rates, SharedRates, SharingSettings, step_of, tally, tally_uses
 
-_REVIEW_EVENTS = 5  # of fire, after which the rates are worked out again
+_REVIEW_EVENTS = (5, 24)  # of fire, after which the rates are worked out again: at first, and once much is known
+_SECONDS_AN_EVENT = 30  # of evidence, for each event more
 _HEARSAY_SECONDS = 6.0  # the most that the enemy's fire with one gun counts for
 _HEARSAY_KEPT = 0.995  # of that, from one episode to the next
 _IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
 _KEEP_BETWEEN_FIGHTS = 1.1  # the weapon in hand counts as this much better, so that the bot is seldom caught changing
+_NEW_SHARE = 0.05  # of the episodes, at which their fire is recalled anew
 _STOREYS = ("below", "on its level", "above")
 _DISTANCES = np.linspace(0, FARTHEST, STEPS)
 
@@ -83,12 +85,13 @@ class SharedChoice(Learner):
         self._guns, self._explore, self._hearsay = guns, explore, hearsay
         self._rates_of = SharedRates(memory.settings)
         self._by_chance = RandomChoice(rng)
-        self._unreviewed = 0
+        self._unreviewed, self._review_at = 0, 0.0
         self._settled: Floats | None = None
         self._rates: Rates | None = None
         self._usual = USUAL_DISTANCE
         self._last_seen = USUAL_DISTANCE, 0.0
-        self._corrections: dict[int, Corrections] = {}  # by storey
+        self._corrections: dict[int, tuple[int, Corrections]] = {}  # by storey, with `_closed` as it was then
+        self._closed = 0  # episodes
         self._situation: object = None
         self._selection: Selection | None = None
 
@@ -99,16 +102,18 @@ class SharedChoice(Learner):
     def observe(self, event: Event) -> None:
         self.memory.observe(event)
         self._unreviewed += has_fire(event)
-        if self._unreviewed >= _REVIEW_EVENTS:
+        if self._unreviewed >= self._review_at:
             self._rates = self._situation = None
 
     def end_episode(self) -> None:
         self.memory.end_episode()
-        self.refresh()
+        self._settled = None  # the rates have counted nearly all of this episode already, and stay until their review
+        self._closed += 1
 
     def refresh(self) -> None:
         self._settled = self._rates = self._situation = None
         self._corrections.clear()
+        self._closed = 0
 
     @property
     def rates(self) -> Rates:
@@ -117,7 +122,9 @@ class SharedChoice(Learner):
                 self._settled = tally(self.memory) + (self._hearsay.first_guess() if self._hearsay else 0)
             unsettled = tally_uses(self.memory.open_uses, self.memory.options)
             self._rates, self._unreviewed = self._rates_of(self._settled + unsettled), 0
-            if (seconds := self._rates.seconds.sum(axis=0)).any():
+            seconds = self._rates.seconds.sum(axis=0)
+            self._review_at = min(_REVIEW_EVENTS[0] + seconds.sum() / _SECONDS_AN_EVENT, _REVIEW_EVENTS[1])
+            if seconds.any():
                 self._usual = float(seconds @ _DISTANCES / seconds.sum())
         return self._rates
 
@@ -138,9 +145,10 @@ class SharedChoice(Learner):
             return None
         scores, reason = FULL_HEALTH * (rates.scores if self._explore else rates.values)[numbers, step], "memory"
         if self.episodes:
-            if level not in self._corrections:
-                self._corrections[level] = recall_fire(self.episodes, level, rates.values)
-            factors, episodes = self._corrections[level]
+            made = self._corrections.get(level)
+            if made is None or (tick.enemy and self._closed - made[0] > len(self.episodes.memory) * _NEW_SHARE):
+                made = self._corrections[level] = self._closed, recall_fire(self.episodes, level, rates.values)
+            factors, episodes = made[1]
             usual, scores = int(scores.argmax()), scores * factors[numbers]
             if (best := int(scores.argmax())) != usual:
                 episode = episodes[numbers[best]] if episodes[numbers[best]] >= 0 else episodes[numbers[usual]]
@@ -156,13 +164,17 @@ class SharedChoice(Learner):
         first = self._guns.gun_number(Gun(weapon))
         return bool(self.rates.seconds[first : first + 2].any())
 
-    def power(self, weapon: str, curious: bool) -> float:
-        """A weapon's damage a second in its better fire mode, over the distances at which guns have been fired."""
-        rates, first = self.rates, self._guns.gun_number(Gun(weapon))
-        modes = 2 if weapon in WEAPONS and WEAPONS[weapon].modes[1].damage_type else 1
+    def powers(self, curious: bool) -> list[list[float]]:
+        """By weapon number, its damage a second over the distances at which guns have been fired: in the primary mode,
+        and in the better of two."""
+        rates = self.rates
         weights = rates.seconds.sum(axis=0) + 1e-9
-        best = (rates.scores if curious else rates.values)[first : first + modes].max(axis=0)
-        return float(FULL_HEALTH * best @ weights / weights.sum())
+        by_mode = (rates.scores if curious else rates.values).reshape(-1, 2, STEPS)
+        best = np.maximum.accumulate(by_mode, axis=1) @ (FULL_HEALTH * weights / weights.sum())
+        return cast("list[list[float]]", best.tolist())
+
+    def weapon_number(self, weapon: str) -> int:
+        return self._guns.number(weapon)
 
     def knowledge(self) -> Entries:
         return {"weapons": weapon_rules(self.memory, self._guns)}

@@ -16,8 +16,8 @@ from memory.files import write_atomically
 
 KIND = "membot++"
 SHIPPED = TRAINED / f"{KIND}.memory"
-LEAGUE = ["veteran", "collector", "advancebot"]
-TRIALS = 28  # on each map against each script: about as many in all as episodic memory holds
+LEAGUE = ["advancebot", "collector", "veteran"]
+TRIALS = 14  # a run, which makes about as many in all as episodic memory holds
 TRAINING_SEED, SCORING_SEED = 9000, 2012
 
 
@@ -28,11 +28,12 @@ def main() -> None:
     parser.add_argument("--jobs", type=int)
     args = parser.parse_args()
     bot = MemBotPlusPlus(TRAINING_SEED)
-    for number, opponent in enumerate(LEAGUE):
-        for plan in plan_runs(2 * len(STANDARD_MAPS), STANDARD_MAPS, TRAINING_SEED + number, trials=TRIALS // 2):
-            run = membot.play_duel(bot, opponent, plan)
-            if run.status != "finished":
-                raise SystemExit(f"training {run.status}: {run.detail}")
+    plans = plan_runs(2 * len(LEAGUE) * len(STANDARD_MAPS), STANDARD_MAPS, TRAINING_SEED, trials=TRIALS)
+    for number, plan in enumerate(plans):
+        pair = number // 2  # opponents take turns, so that no gun is given up for what one of them makes of it
+        run = membot.play_duel(bot, LEAGUE[(pair + pair // len(STANDARD_MAPS)) % len(LEAGUE)], plan)
+        if run.status != "finished":
+            raise SystemExit(f"training {run.status}: {run.detail}")
     write_atomically(args.out, to_bytes(KIND, states_of(bot.memories)))
     if args.runs:
         trained = f"{KIND},memory={args.out},label=trained"

@@ -17,7 +17,13 @@ from memory import FalconSettings, MemoryFileError, TDFalcon, read_memory_file, 
 from tests.support.document_lines import Match, Told, kil, plr
 
 PLAN = membot.RunPlan("DM-Courtyard", trials=1)
-OWNED = {"procedural": ["procedural"], "weapons": ["weapons"], "items": ["item gains", "amplifier"], "episodic": []}
+OWNED = {
+    "procedural": ["procedural", "dodging"],
+    "weapons": ["weapons", "enemy weapons"],
+    "items": ["item gains", "amplifier", "item returns"],
+    "semantic": ["weapons", "enemy weapons", "item gains", "amplifier", "item returns"],
+    "enemy_fire": ["enemy weapons"],
+}
 
 
 @cache
@@ -59,14 +65,14 @@ def test_keys_reach_the_memories():
 
 def test_parts_left_out_decide_nothing_even_when_loaded():
     runs = [
-        membot.play_duel(f"membot++,without=procedural+weapons+items,trained={loaded}", plan=PLAN)
+        membot.play_duel(f"membot++,without=procedural+recall+weapons+items,trained={loaded}", plan=PLAN)
         for loaded in (False, True)
     ]
     whole = membot.play_duel("membot++,trained=true", plan=PLAN)
     assert runs[0].trial_ends == runs[1].trial_ends != whole.trial_ends
 
 
-@pytest.mark.parametrize("part", sorted(set(PARTS) - {"enemy_fire"}))
+@pytest.mark.parametrize("part", PARTS)
 def test_a_save_keeps_what_is_left_out(part, tmp_path):
     bot = MemBotPlusPlus(0, Settings(without=(part,)))
     restore_all(bot.memories, trained())
