@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from bot import Behaviour, Bot, Decision, Event, Gun, Player, Settings, Tick
 from bot.body.gun_choice import RandomChoice
-from bot.learning.state import StateCoding
+from bot.decision import AnyBehaviour
 from bot.learning.steps import Timer
+from mapdata.games import Game
+from membot.envs.coding import coding_for
 
 
 class LastActionBot(Bot):
@@ -13,7 +15,7 @@ class LastActionBot(Bot):
 
     def __init__(self, seed: int, settings: Settings) -> None:
         super().__init__(seed, settings)
-        self.behaviour = Behaviour.RUN_AROUND
+        self.behaviour: AnyBehaviour = Behaviour.RUN_AROUND
         self.gun: Gun | None = None  # None leaves it to AdvanceBot's table
         self._by_chance = RandomChoice(self.rng)
 
@@ -28,7 +30,13 @@ class Agent(Player):
     """It is `waiting` for an action at the moments at which MemBot's learners choose."""
 
     def __init__(
-        self, name: str, seed: int, settings: Settings, password: str | None = None, team: int | None = None
+        self,
+        name: str,
+        seed: int,
+        settings: Settings,
+        password: str | None = None,
+        team: int | None = None,
+        game: Game = "deathmatch",
     ) -> None:
         self._action = LastActionBot(seed, settings)
         super().__init__(self._action, name, password, hold=self._needs_action, team=team)
@@ -37,7 +45,8 @@ class Agent(Player):
         self._rewarded_outcomes = 0
         self._reward = self._seconds = 0.0
         self._earlier_tick: Tick | None = None
-        self._timer = Timer(StateCoding())
+        self._coding = coding_for(game)
+        self._timer = Timer(self._coding)
         self._step_outcomes = 0
 
     @property
@@ -52,7 +61,7 @@ class Agent(Player):
         """Whether the reward has caught up with the outcomes. A kill's comes with the next batch."""
         return self.tick is None or self._rewarded_outcomes == len(self.outcomes)
 
-    def take_action(self, behaviour: Behaviour, gun: Gun | None) -> None:
+    def take_action(self, behaviour: AnyBehaviour, gun: Gun | None) -> None:
         """Takes effect on the tick that is held, or else on the next."""
         self._action.behaviour, self._action.gun = behaviour, gun
         self.repeat_action()
@@ -64,7 +73,7 @@ class Agent(Player):
 
     def end_step(self) -> None:
         """Has the agent wait at its next tick, whatever that shows."""
-        self._timer = Timer(StateCoding())
+        self._timer = Timer(self._coding)
 
     def collect(self) -> tuple[float, float]:
         """The reward and the game seconds since the last call."""

@@ -49,7 +49,7 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self.render_mode, self._camera = render_mode, Camera(render_mode)
         self._map, self._settings = str(map or maps_for(game)[0]), as_settings(settings)
-        self._spaces = {agent: Spaces(observation, choose_weapon) for agent in self.possible_agents}
+        self._spaces = {agent: Spaces(observation, choose_weapon, game) for agent in self.possible_agents}
         self._rng = np.random.default_rng()
         self._match: Episodes | None = None
 
@@ -75,7 +75,7 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
             plan = plan or draw_plan(self._map, self._rng, self._game, self._team_size)
             check_plan(plan, self._game, self._team_size)
             players = [
-                Agent(name, plan.seed_of(seat), self._settings, team=plan.team_of(seat))
+                Agent(name, plan.seed_of(seat), self._settings, team=plan.team_of(seat), game=plan.game)
                 for seat, name in enumerate(self.possible_agents)
             ]
             self._match = Episodes(plan, AgentsArena(open_map(plan.map, plan.seed), plan, players), players)

@@ -7,19 +7,18 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete, MultiDiscrete, Space
 from numpy.typing import NDArray
 
-from bot import Behaviour, Gun, Tick
+from bot import Gun, Tick
+from bot.decision import AnyBehaviour
 from bot.learning.distance import scaled
-from bot.learning.state import StateCoding
 from mapdata.catalogue import GUNS as CATALOGUE_GUNS
 from mapdata.catalogue import WEAPONS
+from mapdata.games import Game
 from membot.envs.agent import Agent
+from membot.envs.coding import coding_for
 from membot.errors import UsageError
 
 Observation = NDArray[np.float32]
 ObservationKind = Literal["membot", "rich"]
-
-BEHAVIOURS = (Behaviour.RUN_AROUND, Behaviour.COLLECT_ITEMS, Behaviour.ESCAPE, Behaviour.ENGAGE)
-"""The actions. They stay these four whatever behaviours the body gains, so that trained agents keep working."""
 
 GUNS = tuple(Gun(*gun) for gun in CATALOGUE_GUNS)
 """Every stock weapon and fire mode, in the order of the second part of an action."""
@@ -41,15 +40,16 @@ class BehaviourAndGun(MultiDiscrete):
 
 
 class Spaces:
-    def __init__(self, observation: ObservationKind, choose_weapon: bool) -> None:
+    def __init__(self, observation: ObservationKind, choose_weapon: bool, game: Game = "deathmatch") -> None:
         if observation not in ("membot", "rich"):
             raise UsageError(f"There is no observation {observation!r}. Choose 'membot' or 'rich'.")
-        self._coding = StateCoding()
+        self._coding = coding_for(game)
+        self._behaviours = self._coding.behaviours
         self._rich, self._choose_weapon = observation == "rich", choose_weapon
         size = len(self._coding.features) + self._rich * (_DETAILS + len(GUNS) + len(WEAPONS))
         self.observations = Box(0, 1, (size,), np.float32)
         self.actions: Space[Any] = (
-            BehaviourAndGun([len(BEHAVIOURS), len(GUNS)]) if choose_weapon else Discrete(len(BEHAVIOURS))
+            BehaviourAndGun([len(self._behaviours), len(GUNS)]) if choose_weapon else Discrete(len(self._behaviours))
         )
 
     def observe(self, tick: Tick) -> Observation:
@@ -59,20 +59,20 @@ class Spaces:
     def mask(self, tick: Tick) -> NDArray[np.int8]:
         """In the form that the action space's `sample` takes."""
         allowed = self._coding.allowed(tick)
-        behaviours = np.array([behaviour in allowed for behaviour in BEHAVIOURS], np.int8)
+        behaviours = np.array([behaviour in allowed for behaviour in self._behaviours], np.int8)
         if not self._choose_weapon:
             return behaviours
         rows = np.zeros((2, len(GUNS)), np.int8)
-        rows[0, : len(BEHAVIOURS)], rows[1] = behaviours, [gun in tick.guns for gun in GUNS]
+        rows[0, : len(self._behaviours)], rows[1] = behaviours, [gun in tick.guns for gun in GUNS]
         return rows
 
-    def read(self, action: Any) -> tuple[Behaviour, Gun | None]:
+    def read(self, action: Any) -> tuple[AnyBehaviour, Gun | None]:
         numbers = np.asarray(action)
         if numbers.dtype.kind not in "iu" or not self.actions.contains(numbers.astype(np.int64)):
             raise UsageError(f"{action!r} is not an action. Give a member of the action space, {self.actions}.")
         if self._choose_weapon:
-            return BEHAVIOURS[numbers[0]], GUNS[numbers[1]]
-        return BEHAVIOURS[int(numbers)], None
+            return self._behaviours[numbers[0]], GUNS[numbers[1]]
+        return self._behaviours[int(numbers)], None
 
     def result(self, agent: Agent, outcome: int, broken_off: str) -> tuple[Observation, float, dict[str, Any]]:
         """A step's observation, reward and info."""

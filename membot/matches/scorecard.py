@@ -4,6 +4,7 @@ from collections.abc import Sequence, Sized
 from typing import Protocol
 
 from bot import Bot, Observer
+from bot.observer import CAPTURE
 from mapdata.catalogue import mode_by_damage_type
 from membot.matches.plan import RunPlan, TrialDetail
 
@@ -45,7 +46,7 @@ class FlagScorecard:
         self._details = _Details(players[::2], players[1])
 
     def close_trial(self, index: int) -> TrialDetail:
-        return self._details.take("Capture")
+        return self._details.take(CAPTURE)
 
 
 class TeamScorecard:

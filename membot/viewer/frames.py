@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from bot import Gun, Tick
+from bot.senses import reports
 from gamebots_client import CommandDecoder, Export, Message, Rot, Vec, commands
 from gamebots_client import messages as m
 from gamebots_client.recordings import notes
@@ -172,7 +173,7 @@ class FrameMaker:
             case m.PickedUp() if message.id in self._playback.observer.working_memory.items.known:
                 pickup = pickup_by_class(message.type)
                 self._report("item", f"Picked up {pickup.label if pickup else message.type}")
-            case m.Chat() | m.TeamChat():
+            case m.Chat() | m.TeamChat() if not message.text.startswith(reports.PREFIX):
                 self._report("other", f"{message.name}: {message.text}")
             case m.Joined():
                 self._report("other", f"{message.name} joined")

@@ -28,7 +28,7 @@ from mapdata import STANDARD_MAPS
 from membot.bots.spec import BotLike
 from membot.comparison.analysis.statistics import estimate
 from membot.envs import DuelEnv
-from membot.envs.spaces import BEHAVIOURS
+from membot.envs.coding import BEHAVIOURS
 
 try:
     import torch

@@ -1,5 +1,7 @@
 """Capture the flag through the front door: a run, its viewer, and a copy of its map."""
 
+from dataclasses import replace
+
 import pytest
 
 import membot
@@ -44,3 +46,14 @@ def test_a_copy_of_a_servers_map_keeps_its_bases_and_team_starts(played, tmp_pat
 def test_one_bot_object_cannot_be_a_whole_team():
     with pytest.raises(membot.UsageError, match="give a class or a function"):
         membot.play_duel(Idle(), Idle, PLAN)
+
+
+def test_a_trial_ends_at_each_capture(played):
+    run, _ = played
+    assert (run.status, run.outcomes, run.trial_details[0]["weapon"]) == ("finished", [1, 1], "Capture")
+    assert membot.play_duel(Idle, Runner, replace(PLAN, trials=1, team_size=1)).outcomes == [-1]
+
+
+def test_a_run_with_no_capture_stalls():
+    run = membot.play_duel(Idle, Idle, replace(PLAN, stall_seconds=1))
+    assert (run.status, run.detail) == ("stalled", "Nobody captured a flag for 1 game seconds.")

@@ -9,7 +9,8 @@ pytest.importorskip("pettingzoo")
 from pettingzoo.test import parallel_api_test, parallel_seed_test
 
 import membot
-from bot import Behaviour
+from bot import Behaviour, FlagBehaviour
+from mapdata.catalogue import WEAPONS
 from membot.envs import parallel_env
 
 OPTIONS = [{}, {"observation": "rich", "choose_weapon": True, "map": "DM-Foundry"}]
@@ -20,7 +21,7 @@ OPTIONS += [{"game": game, "team_size": 2} for game in ("team-deathmatch", "capt
 @pytest.mark.parametrize("options", OPTIONS)
 def test_it_passes_pettingzoos_checks(options):
     parallel_api_test(parallel_env(**options), num_cycles=100)
-    parallel_seed_test(lambda: parallel_env(**options))
+    parallel_seed_test(lambda: parallel_env(**options), num_cycles=100)
 
 
 def test_a_trial_ends_for_both_with_opposite_outcomes():
@@ -70,3 +71,20 @@ def test_a_reset_within_a_trial_starts_both_afresh():
         env.step(dict.fromkeys(env.agents, Behaviour.COLLECT_ITEMS))
     env.reset()
     assert [(tick.health, tick.armed) for tick in env.ticks.values()] == [(100, False)] * 2
+
+
+def test_a_capture_ends_the_episode_for_both_teams():
+    env = parallel_env(game="capture-the-flag", team_size=2, render_mode="rgb_array")
+    plan = membot.RunPlan("CTF-Crossing", game="capture-the-flag", team_size=2, damage={1: dict.fromkeys(WEAPONS, 0)})
+    observations, infos = env.reset(options={"plan": plan})
+    while env.agents:
+        carrying = observations["player_1"][3] == 1
+        assert list(infos["player_1"]["action_mask"][4:]) == [not carrying, carrying, True]
+        actions = dict.fromkeys(env.agents, FlagBehaviour.DEFEND_FLAG)
+        actions["player_1"] = FlagBehaviour.BRING_FLAG_HOME if carrying else FlagBehaviour.TAKE_FLAG
+        observations, _, terminated, _, infos = env.step(actions)
+    assert all(terminated.values())
+    assert [info["outcome"] for info in infos.values()] == [-1, 1, -1, 1]
+    assert env.render().shape == (512, 512, 3)
+    with pytest.raises(membot.UsageError, match="plays capture-the-flag with 2 a side"):
+        env.reset(options={"plan": membot.RunPlan("DM-Courtyard")})
