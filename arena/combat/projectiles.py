@@ -54,22 +54,7 @@ def launch(
 
 def advance(match: Match) -> None:
     flying, match.projectiles = match.projectiles, []  # a burst may launch more
-    match.projectiles += [projectile for projectile in flying if _coast(match, projectile) or _step(match, projectile)]
-
-
-def _coast(match: Match, projectile: Projectile) -> bool:
-    """Moves on a projectile that is in the middle of a leg and far from everybody, as most are."""
-    if projectile.leg_left <= STEP + 2 * INSTANT or projectile.stuck or match.time + INSTANT >= projectile.ends_at:
-        return False
-    (x, y, z), (vx, vy, vz) = projectile.location, projectile.velocity
-    end = x + vx * STEP, y + vy * STEP, z + vz * STEP
-    reach = _BODY_REACH + 4 * projectile.flight.radius + dist(projectile.location, end)
-    for pawn in match.pawns:
-        if dist(pawn.body.location, end) <= reach:
-            return False
-    projectile.location = end
-    projectile.leg_left -= STEP
-    return True
+    match.projectiles += [projectile for projectile in flying if _step(match, projectile)]
 
 
 def _step(match: Match, projectile: Projectile) -> bool:
@@ -112,12 +97,13 @@ def _plan_leg(match: Match, projectile: Projectile) -> None:
         end = scaled(start, min(flight.max_speed, speed + flight.acceleration * seconds) / speed)
     else:
         seconds = flight.lifetime
-    projectile.velocity = velocity = along(start, between(start, end), 0.5)
+    change = between(start, end)
+    projectile.velocity = velocity = along(start, change, 0.5)
     projectile.wall, projectile.leg_left, projectile.end_velocity = None, seconds, end
     if hit := match.physics.trace(projectile.location, along(projectile.location, velocity, seconds)):
         fraction, projectile.wall = hit
         projectile.leg_left = max(0.0, fraction * seconds - _WALL_GAP / (hypot(*velocity) or 1.0))
-        projectile.end_velocity = along(start, between(start, end), fraction)
+        projectile.end_velocity = along(start, change, fraction)
 
 
 def _touched(match: Match, projectile: Projectile, ray: Vec) -> tuple[float, Pawn] | None:

@@ -234,7 +234,7 @@ class Physics:
         body.velocity = vx, vy, vz
 
         for pad in self.level.pads:
-            if vz <= 0 and dist(pad.location, body.location) < TRIGGER_RADIUS:
+            if vz <= 0.0 and dist(pad.location, body.location) < TRIGGER_RADIUS:
                 body.velocity, body.on_ground = pad.velocity, False
                 return Contact(launched=True)
         if self.level.teleporters and self._teleport(body):

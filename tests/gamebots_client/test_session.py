@@ -41,6 +41,16 @@ def test_a_batch_survives_the_loss_of_either_end(session, lost):
     assert [(batch.time, len(batch.players)) for batch in batches] == [(1, 1), (2, 0)]
 
 
+@pytest.mark.parametrize("lost", [0, 1, -1], ids=["BEG", "SLF", "END"])
+def test_skimming_gives_what_receiving_every_line_does(session, lost):
+    damaged = wire.batch(1, wire.plr(), "PLR {Id broken} {Location x}")
+    del damaged[lost]
+    lines = [wire.plr(), *damaged, *wire.batch(2, wire.plr(), "SPW", wire.plr())]
+    twin = pickle.loads(pickle.dumps(session))
+    assert receive(session, (line for _, line in session.skim(lines))) == receive(twin, lines)
+    assert session.decoder.skipped_lines == twin.decoder.skipped_lines == 1
+
+
 def test_a_new_greeting_drops_the_half_batch_and_the_old_id(session):
     assert session.bot_id == wire.ME
     received = receive(session, [*wire.batch(1)[:-1], "HELLO_BOT", *wire.export(level="DM-Y")])
