@@ -10,6 +10,7 @@ from bot.decision import Behaviour, Decision, Why
 from bot.keys import Key
 from bot.learning import dodging
 from bot.learning.detections import Detections
+from bot.learning.enemy_guns import EnemyGuns
 from bot.learning.episodes import Episodes
 from bot.learning.errands import Errand, Errands, nearest_item
 from bot.learning.fighting import Fighting, FightMemory, Stance, always_collect
@@ -17,7 +18,7 @@ from bot.learning.items import ItemKnowledge, ItemSettings
 from bot.learning.numbering import GUN_SLOTS, Vocabulary
 from bot.learning.parts import Learner, LeftOut
 from bot.learning.returns import ReturnTimes
-from bot.learning.shared_guns import EnemyGuns, SharedChoice
+from bot.learning.shared_guns import SharedChoice
 from bot.learning.weapons import own_fire
 from bot.learning.whereabouts import Expectation, Whereabouts
 from bot.settings import Part, Settings

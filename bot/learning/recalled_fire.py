@@ -1,4 +1,4 @@
-"""How each gun did in the episodes in which the enemy stood as high as now, beside what semantic memory expects."""
+"""How much better or worse each gun did in recalled episodes, when the enemy stood below, level or above."""
 
 from bisect import bisect
 from typing import NamedTuple
@@ -13,13 +13,13 @@ from memory import Between
 from memory.checks import Floats
 from memory.sharing import STEPS
 
-_EDGES = (-1e6, -75.0, 75.0, 1e6)  # of the enemy's height over the bot: below, level, above
-_EVENTS = 1200  # the most that are recalled, which are the latest
-_SEMANTIC_POINTS = 50.0  # the damage that semantic memory's figure counts for
+_EDGES = (-75.0, 75.0)  # of the enemy's height over the bot: below, level, above
+_EVENTS = 2000  # the most that are recalled, which are the latest
+_PRIOR_POINTS = 50.0  # the damage that the guess of no difference counts for
 
 
 class Corrections(NamedTuple):
-    """By gun number: the factor for its damage, and the latest episode behind that, or -1."""
+    """By [storey, gun number]: the factor for its damage, and the latest episode behind that, or -1."""
 
     factors: Floats
     episodes: NDArray[np.intp]
@@ -27,17 +27,22 @@ class Corrections(NamedTuple):
 
 def storey(height: float) -> int:
     """0, 1 or 2, for an enemy that is below the bot, level with it or above it."""
-    return bisect(_EDGES[1:-1], height)
+    return bisect(_EDGES, height)
 
 
-def recall_fire(episodes: Episodes, level: int, values: Floats) -> Corrections:
-    """`values` are semantic memory's rates, by gun and step of distance."""
-    found = episodes.recall_events(_EVENTS, {"enemy_height": Between(*_EDGES[level : level + 2]), "gun": Between()})
-    fields, size = found.values, len(values)
-    guns = np.clip(fields["gun"], 0, size - 1).astype(np.intp)
+def recall_fire(episodes: Episodes, values: Floats) -> Corrections:
+    """`values` are semantic memory's rates, by gun and step of distance, which take distance out of the comparison.
+
+    A gun is compared only with itself, so the factors still hold once the weapons have changed.
+    """
+    found = episodes.recall_events(_EVENTS, {"enemy_height": Between(), "gun": Between()})
+    fields, shape = found.values, (len(_EDGES) + 1, len(values))
+    guns = np.clip(fields["gun"], 0, len(values) - 1).astype(np.intp)
     steps = np.rint(np.clip(fields["gun_distance"] / FARTHEST, 0, 1) * (STEPS - 1)).astype(np.intp)
-    expected = np.bincount(guns, FULL_HEALTH * values[guns, steps] * fields["seconds"] * fields["firing"], size)
-    dealt = np.bincount(guns, fields["gun_damage"] / (1 + fields["amplified"]), size)
-    latest = np.full(size, -1, np.intp)
-    latest[guns[::-1]] = found.episodes[::-1]
-    return Corrections((dealt + _SEMANTIC_POINTS) / (expected + _SEMANTIC_POINTS), latest)
+    cells = np.digitize(fields["enemy_height"], _EDGES), guns
+    expected, dealt, latest = np.zeros(shape), np.zeros(shape), np.full(shape, -1, np.intp)
+    np.add.at(expected, cells, FULL_HEALTH * values[guns, steps] * fields["seconds"] * fields["firing"])
+    np.add.at(dealt, cells, fields["gun_damage"] / (1 + fields["amplified"]))
+    expected *= dealt.sum(axis=0) / np.maximum(expected.sum(axis=0), 1e-9)
+    latest[cells[0][::-1], guns[::-1]] = found.episodes[::-1]
+    return Corrections((dealt + _PRIOR_POINTS) / (expected + _PRIOR_POINTS), latest)

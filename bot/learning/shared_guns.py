@@ -10,56 +10,24 @@ from bot.body.gun_choice import USUAL_DISTANCE, RandomChoice, Selection, select_
 from bot.gun import Gun
 from bot.knowledge import Entries
 from bot.learning.distance import FARTHEST, scaled
+from bot.learning.enemy_guns import EnemyGuns
 from bot.learning.episodes import Episodes
-from bot.learning.numbering import GUN_SLOTS, GunNumbering
+from bot.learning.numbering import GunNumbering
 from bot.learning.parts import Learner
 from bot.learning.recalled_fire import Corrections, recall_fire, storey
-from bot.learning.weapons import enemy_fire, has_fire, weapon_rules
+from bot.learning.weapons import has_fire, weapon_rules
 from bot.tick import FULL_HEALTH, Tick
-from memory import Effectiveness, Event, Memory, Use
-from memory.checks import Floats, State, saved_array
+from memory import Effectiveness, Event, Memory
+from memory.checks import Floats
 from memory.sharing import STEPS, Rates, SharedRates, SharingSettings, step_of, tally, tally_uses
 
 _REVIEW_EVENTS = (5, 24)  # of fire, after which the rates are worked out again: at first, and once much is known
 _SECONDS_AN_EVENT = 30  # of evidence, for each event more
-_HEARSAY_SECONDS = 6.0  # the most that the enemy's fire with one gun counts for
-_HEARSAY_KEPT = 0.995  # of that, from one episode to the next
 _IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
 _KEEP_BETWEEN_FIGHTS = 1.1  # the weapon in hand counts as this much better, so that the bot is seldom caught changing
 _NEW_SHARE = 0.05  # of the episodes, at which their fire is recalled anew
 _STOREYS = ("below", "on its level", "above")
 _DISTANCES = np.linspace(0, FARTHEST, STEPS)
-
-
-class EnemyGuns(Learner):
-    """What the enemy's guns have done. It is kept apart, since a bot that dodges makes good guns look poor."""
-
-    def __init__(self) -> None:
-        self._tally = np.zeros((2, GUN_SLOTS, STEPS))
-        self._open: list[Use] = []
-
-    @property
-    def memories(self) -> Mapping[str, Memory]:
-        return {"enemy weapons": self}
-
-    def observe(self, event: Event) -> None:
-        if use := enemy_fire(event):
-            self._open.append(use)
-
-    def end_episode(self) -> None:
-        self._tally, self._open = _HEARSAY_KEPT * self._tally + tally_uses(self._open, GUN_SLOTS), []
-
-    def first_guess(self) -> Floats:
-        """Its tally, with so little weight that the bot's own fire soon outweighs it."""
-        seconds = self._tally[0].sum(axis=1, keepdims=True)
-        guess: Floats = self._tally * (_HEARSAY_SECONDS / np.maximum(seconds, _HEARSAY_SECONDS))
-        return guess
-
-    def state(self) -> State:
-        return {"tally": self._tally.copy()}
-
-    def restore(self, state: State) -> None:
-        self._tally, self._open = saved_array(state, "tally", self._tally.shape, 0).copy(), []
 
 
 class SharedChoice(Learner):
@@ -90,8 +58,8 @@ class SharedChoice(Learner):
         self._rates: Rates | None = None
         self._usual = USUAL_DISTANCE
         self._last_seen = USUAL_DISTANCE, 0.0
-        self._corrections: dict[int, tuple[int, Corrections]] = {}  # by storey, with `_closed` as it was then
-        self._closed = 0  # episodes
+        self._corrections: Corrections | None = None
+        self._closed = 0  # the episodes since those were made
         self._situation: object = None
         self._selection: Selection | None = None
 
@@ -111,9 +79,7 @@ class SharedChoice(Learner):
         self._closed += 1
 
     def refresh(self) -> None:
-        self._settled = self._rates = self._situation = None
-        self._corrections.clear()
-        self._closed = 0
+        self._settled = self._rates = self._situation = self._corrections = None
 
     @property
     def rates(self) -> Rates:
@@ -145,10 +111,9 @@ class SharedChoice(Learner):
             return None
         scores, reason = FULL_HEALTH * (rates.scores if self._explore else rates.values)[numbers, step], "memory"
         if self.episodes:
-            made = self._corrections.get(level)
-            if made is None or (tick.enemy and self._closed - made[0] > len(self.episodes.memory) * _NEW_SHARE):
-                made = self._corrections[level] = self._closed, recall_fire(self.episodes, level, rates.values)
-            factors, episodes = made[1]
+            if self._corrections is None or (tick.enemy and self._closed > len(self.episodes.memory) * _NEW_SHARE):
+                self._corrections, self._closed = recall_fire(self.episodes, rates.values), 0
+            factors, episodes = self._corrections.factors[level], self._corrections.episodes[level]
             usual, scores = int(scores.argmax()), scores * factors[numbers]
             if (best := int(scores.argmax())) != usual:
                 episode = episodes[numbers[best]] if episodes[numbers[best]] >= 0 else episodes[numbers[usual]]
