@@ -73,10 +73,10 @@ class Session:
 
         Give each of those to `receive` before asking for the next.
         """
-        decode = self.decoder.decode
+        decode, field_of = self.decoder.decode, _BATCH_WORDS.get
         for index, line in enumerate(lines):
-            if (name := _BATCH_WORDS.get(line[:4])) and self._batch:
-                if (message := decode(line)) and len(part := getattr(self._batch, name)) < MAX_BATCH_LINES:
+            if (name := field_of(line[:4])) and (batch := self._batch):
+                if (message := decode(line)) and len(part := getattr(batch, name)) < MAX_BATCH_LINES:
                     part.append(message)
             else:
                 yield index, line

@@ -3,7 +3,6 @@
 from math import cos, dist, inf, radians
 
 from arena.world.contestant import Pawn, Sound
-from arena.world.geometry import along, between
 from arena.world.item_sight import verdict
 from arena.world.items import Item
 from arena.world.match import Match
@@ -15,7 +14,6 @@ _ALL_ROUND = 300.0  # anything nearer counts as inside the cone
 _ITEM_SIGHT = 5000.0
 _PLAYER_COSINE, _PLAYER_SIGHT = -0.3, 12_000.0
 _HEARING = 2000.0
-_JUST_INSIDE = 0.002  # of a line
 
 
 def in_cone(pawn: Pawn, point: Vec) -> bool:
@@ -41,13 +39,7 @@ def has_line(match: Match, pawn: Pawn, other: Pawn) -> bool:
     if pawn.looked_at == match.time and other in pawn.in_sight:
         return True
     eye = pawn.eye
-    if (hit := match.physics.trace(eye, other.eye)) is None:
-        return True
-    # What hides the head nearly always hides the middle, which one point just inside it shows sooner than a trace.
-    middle, share = other.body.location, hit[0] + _JUST_INSIDE
-    if share < 1 and match.level.space.cell_at(along(eye, between(eye, middle), share)) is None:
-        return False
-    return match.physics.clear(eye, middle)
+    return match.physics.clear(eye, other.eye) or match.physics.clear(eye, other.body.location)
 
 
 def can_see(match: Match, pawn: Pawn, view: Vec, other: Pawn) -> bool:

@@ -5,10 +5,9 @@ from collections import Counter
 
 import pytest
 
-from arena import Arena
 from arena.equipment.armour import Armour
 from arena.ports.bot_port import BuiltIn
-from arena.world import item_sight, perception
+from arena.world import item_sight
 from arena.world.physics import Physics
 from mapdata import BUNDLED, load_map
 from tests.arena.harness import Puppet, face_off, fields, make_arena, run, words
@@ -227,24 +226,6 @@ def test_a_tie_at_the_time_limit_goes_on_until_somebody_leads():
     assert not me.all("FIN")
     other.send("RESPAWN")
     assert "FIN" in words(me.lines)
-
-
-@pytest.mark.parametrize("name", BUNDLED)
-def test_a_player_is_hidden_only_if_both_its_head_and_its_middle_are(name):
-    arena, rng = Arena(load_map(name)), random.Random(0)
-    for _ in range(2):
-        arena.connect().receive("INIT")
-    match, places = arena.match, [point.location for point in arena.match.level.graph.points.values()]
-    viewer, other = match.pawns
-    seen = Counter()
-    for _ in range(1000):
-        viewer.body.location, other.body.location = (
-            tuple(value + rng.uniform(-20, 20) for value in place) for place in rng.sample(places, 2)
-        )
-        traced = any(match.physics.clear(viewer.eye, end) for end in (other.eye, other.body.location))
-        assert perception.has_line(match, viewer, other) == traced
-        seen[traced] += 1
-    assert seen[True] > 20 < seen[False]
 
 
 @pytest.mark.parametrize("name", BUNDLED)
