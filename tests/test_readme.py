@@ -98,7 +98,7 @@ def check(monkeypatch):
     return is_valid
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if page != "docs/teams.md"], indirect=True)
+@pytest.mark.parametrize("page", PAGES, indirect=True)
 def test_the_commands_are_valid(page, check):
     extras = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]["optional-dependencies"]
     for line in "".join(blocks(page, "sh", "bash")).replace("\\\n", " ").replace(" && ", "\n").splitlines():

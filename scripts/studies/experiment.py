@@ -114,13 +114,25 @@ def rearranged(lab: Lab) -> Iterator[str]:
     yield f"`membot` less `rlbot++` in trials 26-50: {lead.estimate()}."
 
 
+def teams(lab: Lab) -> Iterator[str]:
+    against = ["randombot", "veteran"]
+    frags = {"game": "team-deathmatch", "team_size": 3}
+    flags = {"game": "capture-the-flag", "team_size": 3, "map": ["CTF-Crossing"]}
+    yield "Team deathmatch:"
+    yield lab.scores(lab.compare("teams-frags", ["veteran"], 12, 25, against=against, **frags).matches, FIRST)
+    yield "Capture the flag:"
+    yield lab.scores(lab.compare("teams-flags", ["veteran"], 8, 5, against=against, **flags).matches, (1, 5))
+    learner = lab.compare("teams-learning", ["membot++"], 8, 16, against="randombot", **flags)
+    yield lab.scores(learner.matches, (1, 4), (5, 8), (9, 12), (13, 16))
+
+
 def collector(lab: Lab) -> Iterator[str]:
     yield lab.scores(lab.compare("collector", ["membot"], 48, 100, against="collector").matches, FIRST, LAST)
 
 
 STUDIES: dict[str, Callable[[Lab], Iterator[str]]] = {
     study.__name__: study
-    for study in (scripts, league, learners, floors, ablation, others, paper, rearranged, collector)
+    for study in (scripts, league, learners, floors, ablation, others, paper, rearranged, teams, collector)
 }
 
 
