@@ -7,10 +7,11 @@ from dataclasses import replace
 from functools import cached_property
 
 from bot.decision import AnyBehaviour, Behaviour, Decision, FlagBehaviour, OwnBehaviour, Why
-from bot.knowledge import Entries
+from bot.knowledge import Entries, Policy, Rule
 from bot.learning.parts import Learner, Tactics
 from bot.learning.procedural import Procedural, Reward, died
 from bot.learning.state import ARMED, Feature, State, StateCoding, flag
+from bot.senses.flags import Flags
 from bot.tick import Event, Tick
 from memory import Memory
 from memory import State as SavedState
@@ -20,8 +21,9 @@ TAKE, BRING_HOME, DEFEND = FlagBehaviour
 FIGHT = OwnBehaviour("fight and collect", lambda tick, face: None)
 """The role that leaves the behaviour to the bot's tactics for a duel."""
 
-SETTINGS = ReplaySettings(discount=0.95, exploration=0.5, borrow=4.0, steps=1024, replay_every=1)
+SETTINGS = ReplaySettings(discount=0.9, exploration=1.0, borrow=4.0, steps=1024, replay_every=1)
 _TAKING = 0.5  # a capture is 1
+_CARRYING = 1.0  # all the way from base to base
 _RECOVERING = 0.5
 _TOUCHING = 250.0  # a dropped flag that goes home from this near was sent by the bot
 
@@ -101,7 +103,15 @@ def deeds(event: Event) -> float:
     stopped = event.kills > 0 and before.ours.state == "held" and after.ours.state == "dropped"
     lay = before.ours.location if before.ours.state == "dropped" and after.ours.state == "home" else None
     returned = lay is not None and math.dist(lay, event.before.location) < _TOUCHING
-    return captured + _TAKING * took + _RECOVERING * (stopped + returned)
+    return captured + _TAKING * took + _CARRYING * _carried(before, after) + _RECOVERING * (stopped + returned)
+
+
+def _carried(before: Flags, after: Flags) -> float:
+    """How much nearer to its base the bot has brought their flag, as a share of the distance between the bases."""
+    home, away, start, end = after.ours.base, after.theirs.base, before.theirs.location, after.theirs.location
+    if not (before.carrying and after.carrying and home and away and start and end) or home == away:
+        return 0.0
+    return (math.dist(start, home) - math.dist(end, home)) / math.dist(away, home)
 
 
 class LearnedRoles(Learner):
@@ -130,7 +140,11 @@ class LearnedRoles(Learner):
         self._memory.procedural.learn(replace(event, behaviour=self._role))
 
     def knowledge(self) -> Entries:
-        return self._memory.procedural.knowledge() if self._memory.made else {}
+        if not self._memory.made:
+            return {}
+        rules = [each for each in self._memory.procedural.knowledge()["rules"] if isinstance(each, Rule)]
+        best = {rule.condition: rule for rule in sorted(rules, key=lambda rule: rule.value)}
+        return {"rules": rules, "policy": [Policy(rule.condition, rule.then, rule.visits) for rule in best.values()]}
 
 
 class _OnDemand:
