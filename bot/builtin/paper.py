@@ -1,6 +1,7 @@
 """The paper's three learners, and the bot that they would be if they learned nothing."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from bot.body.gun_choice import RandomChoice, TableChoice
@@ -68,7 +69,9 @@ class RandomBot(ComposedBot):
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
-        self.tactics = RoleTactics(RandomTactics(PRESETS[self.settings.preset].coding, self.rng), by_chance(self.rng))
+        self.tactics = RoleTactics(
+            RandomTactics(PRESETS[self.settings.preset].coding, self.rng), partial(by_chance, self.rng)
+        )
         self.gun_choice = RandomChoice(self.rng)
 
     @classmethod

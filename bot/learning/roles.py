@@ -18,7 +18,13 @@ from memory import State as SavedState
 from memory.procedural import ReplaySettings
 
 TAKE, BRING_HOME, DEFEND = FlagBehaviour
-FIGHT = OwnBehaviour("fight and collect", lambda tick, face: None)
+
+
+def _no_moves(tick: Tick, face: object) -> None:
+    return None
+
+
+FIGHT = OwnBehaviour("fight and collect", _no_moves)
 """The role that leaves the behaviour to the bot's tactics for a duel."""
 
 SETTINGS = ReplaySettings(discount=0.9, exploration=1.0, borrow=4.0, steps=1024, replay_every=1)
@@ -63,9 +69,9 @@ class RoleCoding(StateCoding):
 CODING = RoleCoding()
 
 
-def by_chance(rng: random.Random) -> Callable[[Tick], Role]:
+def by_chance(rng: random.Random, tick: Tick) -> Role:
     """Draws one of the roles that are open."""
-    return lambda tick: (rng.choice(CODING.allowed(tick)), Why("chance", exploring=True))
+    return rng.choice(CODING.allowed(tick)), Why("chance", exploring=True)
 
 
 class RoleTactics:
@@ -88,7 +94,7 @@ class RoleTactics:
         if state != self._state or tick.behaviour is None or not 0 <= tick.time - self._began < CODING.step_seconds:
             self._role, self._state, self._began = self._choose_role(tick), state, tick.time
         role, why = self._role
-        if role is FIGHT or isinstance(decision.behaviour, OwnBehaviour):
+        if role == FIGHT or isinstance(decision.behaviour, OwnBehaviour):
             return decision
         return decision._replace(behaviour=role, why=why, item=None)
 
@@ -137,7 +143,8 @@ class LearnedRoles(Learner):
             return
         if not isinstance(behaviour, OwnBehaviour):  # a dodge belongs to the role that it interrupts
             self._role = FIGHT if isinstance(behaviour, Behaviour) else behaviour
-        self._memory.procedural.learn(replace(event, behaviour=self._role))
+        role = self._role if self._role in CODING.allowed(event.before) else None
+        self._memory.procedural.learn(replace(event, behaviour=role))
 
     def knowledge(self) -> Entries:
         if not self._memory.made:
