@@ -7,11 +7,11 @@ import argparse
 from pathlib import Path
 
 import membot
-from bot import MemBotPlusPlus
+from bot import MemBotPlusPlus, Settings
 from mapdata import STANDARD_MAPS
 from membot.bots.keys import TRAINED
 from membot.matches.plan import plan_runs
-from memory import states_of, to_bytes
+from memory import restore_all, states_of, to_bytes
 from memory.files import write_atomically
 
 KIND = "membot++"
@@ -27,14 +27,17 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=12, help="against each script, for the score; 0 for none")
     parser.add_argument("--jobs", type=int)
     args = parser.parse_args()
-    bot = MemBotPlusPlus(TRAINING_SEED)
+    # The weapons never change here, and a false alarm at a new opponent would shelve half of what it learns.
+    bot = MemBotPlusPlus(TRAINING_SEED, Settings(without=("contexts",)))
     plans = plan_runs(2 * len(LEAGUE) * len(STANDARD_MAPS), STANDARD_MAPS, TRAINING_SEED, trials=TRIALS)
     for number, plan in enumerate(plans):
         pair = number // 2  # opponents take turns, so that no gun is given up for what one of them makes of it
         run = membot.play_duel(bot, LEAGUE[(pair + pair // len(STANDARD_MAPS)) % len(LEAGUE)], plan)
         if run.status != "finished":
             raise SystemExit(f"training {run.status}: {run.detail}")
-    write_atomically(args.out, to_bytes(KIND, states_of(bot.memories)))
+    whole = MemBotPlusPlus()
+    restore_all(whole.memories, states_of(bot.memories))
+    write_atomically(args.out, to_bytes(KIND, states_of(whole.memories)))
     if args.runs:
         trained = f"{KIND},memory={args.out},label=trained"
         print(membot.compare([trained], against=LEAGUE, runs=args.runs, seed=SCORING_SEED, jobs=args.jobs, save=False))
