@@ -8,7 +8,7 @@ from bot.builtin.composed import ComposedBot, memory_keys, own_key
 from bot.builtin.paper import DEFAULT
 from bot.decision import Behaviour, Decision, Why
 from bot.keys import Key
-from bot.learning import dodging
+from bot.learning import dodging, roles
 from bot.learning.detections import Detections
 from bot.learning.enemy_guns import EnemyGuns
 from bot.learning.episodes import Episodes
@@ -37,7 +37,7 @@ _IMPLIED: dict[Part, tuple[Part, ...]] = {
 }
 _FOR_CONSOLIDATING = ("weapons.vigilance", "weapons.forgetting", "contexts.")
 _POINTLESS_WITHOUT: dict[Part, tuple[str, ...]] = {
-    "procedural": ("procedural.", "dodging.", "items.prospect_seconds"),
+    "procedural": ("procedural.", "dodging.", "roles.", "items.prospect_seconds"),
     "episodic": ("episodic.", *_FOR_CONSOLIDATING),
     "weapons": ("weapons.",),
     "items": ("items.",),
@@ -129,18 +129,21 @@ class MemBotPlusPlus(ComposedBot):
         self.episodes = Episodes(names, tuned("episodic", DEFAULT.episodic), fed)
         self.guns.episodes = recalled = None if "recall" in without else self.episodes
         fighting = Fighting(procedural, rng, explore)
-        self.tactics = PlusTactics(
+        self.roles = roles.LearnedRoles(tuned("roles", roles.SETTINGS), rng, explore)
+        tactics = PlusTactics(
             Whereabouts(recalled),
             nearest_item if "items" in without else Errands(self.items, self.returns, explore).choose,
             always_collect if "procedural" in without else fighting.choose,
             None if "procedural" in without else self.dodging,
             self.guns,
         )
+        self.tactics = roles.RoleTactics(tactics, self.roles.choose)
         self.gun_choice = TableChoice() if "semantic" in without else self.guns
         parts: list[tuple[Part, Learner]] = [
             ("procedural", procedural),
             ("procedural", fighting),
             ("procedural", self.dodging),
+            ("procedural", self.roles),
             ("weapons", self.guns),
             ("enemy_fire", enemy_guns),
             ("episodic", self.episodes),
@@ -154,6 +157,7 @@ class MemBotPlusPlus(ComposedBot):
         keys = [
             *memory_keys("procedural", PROCEDURAL),
             *memory_keys("dodging", dodging.SETTINGS, ["discount"]),
+            *memory_keys("roles", roles.SETTINGS),
             *memory_keys("episodic", DEFAULT.episodic, ["retrieval", "vigilance"]),
             *memory_keys("weapons", SharingSettings()),
             *memory_keys("contexts", ContextSettings()),

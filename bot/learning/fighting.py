@@ -9,7 +9,6 @@ from bot.learning.errands import Errand
 from bot.learning.parts import Learner
 from bot.learning.procedural import Procedural, Reward, exchange
 from bot.learning.state import THREATENED, FightCoding
-from bot.learning.steps import STEP_SECONDS
 from bot.tick import Event, Tick
 from memory import Choice
 from memory.procedural import ReplayFalcon, ReplaySettings
@@ -44,7 +43,10 @@ class Fighting(Learner):
         self._chosen_at = -math.inf
 
     def choose(self, tick: Tick, errand: Errand) -> Stance:
-        if errand.item is not self._item or not 0 <= tick.time - self._chosen_at < STEP_SECONDS / 2:
+        if (
+            errand.item is not self._item
+            or not 0 <= tick.time - self._chosen_at < self._procedural.coding.step_seconds / 2
+        ):
             self._stance, self._item, self._chosen_at = self._weigh(tick, errand), errand.item, tick.time
         return self._stance
 

@@ -86,6 +86,7 @@ class StateCoding:
     unwatched: tuple[Feature, ...] = ()
     coarse: tuple[Feature, ...] = (CONTACT,)  # those that coarse rules look at, together
     behaviours: tuple[AnyBehaviour, ...] = PAPER_BEHAVIOURS  # a memory's actions, in order
+    step_seconds = 2.0  # the longest that a behaviour is kept
 
     @property
     def features(self) -> tuple[Feature, ...]:

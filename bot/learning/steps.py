@@ -8,8 +8,6 @@ from bot.decision import AnyBehaviour
 from bot.learning.state import State, StateCoding
 from bot.tick import Event, Tick
 
-STEP_SECONDS = 2.0  # the longest
-
 
 class Timer:
     """Tells when to choose again: the state has changed, or the behaviour has had its time or is no longer open."""
@@ -21,7 +19,7 @@ class Timer:
 
     def due(self, tick: Tick) -> bool:
         """Whether a step begins with this tick. Ask once a tick."""
-        state, in_time = self._coding.state(tick), 0 <= tick.time - self._began < STEP_SECONDS
+        state, in_time = self._coding.state(tick), 0 <= tick.time - self._began < self._coding.step_seconds
         if in_time and state == self._state and tick.behaviour in self._coding.allowed(tick):
             return False
         self._state, self._began = state, tick.time
@@ -68,7 +66,7 @@ class Steps:
             self._finish(step, None)
         elif event.after is None:  # the connection ended
             self._finish(step, event.before)
-        elif step.seconds >= STEP_SECONDS - 0.01 or coding.state(event.after) != step.state:
+        elif step.seconds >= coding.step_seconds - 0.01 or coding.state(event.after) != step.state:
             self._finish(step, event.after)
 
     def _finish(self, step: Step, following: Tick | None) -> None:

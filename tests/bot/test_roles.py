@@ -1,0 +1,47 @@
+"""membot++'s roles in capture the flag."""
+
+from bot import FlagBehaviour, MemBotPlusPlus, Settings
+from memory import restore_all, states_of
+from tests.support import document_lines as wire
+from tests.support.document_lines import ME
+from tests.support.team_lines import BLUE, RED, TeamMatch, flg
+
+TAKE, BRING_HOME, DEFEND = FlagBehaviour
+HOME, CARRIED = flg(RED), flg(RED, "Held", (800, 0, 0), ME)
+
+
+def roles_played(bot, lives, rewarded=(TAKE, BRING_HOME)):
+    """In each life the first of `rewarded` gets their flag, and then the second captures it."""
+    match, played = TeamMatch(bot, "BotCTFGame"), []
+    for _ in range(lives):
+        roles = []
+        for theirs, wanted in zip((HOME, CARRIED, HOME), (*rewarded, None), strict=True):
+            match.batch(theirs, flg(BLUE))
+            roles.append(match.player.working_memory.behaviour)
+            if roles[-1] is not wanted:
+                break
+        played.append(tuple(roles[:2]))
+        match.hear(wire.die(), *wire.SPAWN)
+    return played
+
+
+def test_it_learns_whichever_roles_pay():
+    for rewarded in (TAKE, BRING_HOME), (DEFEND, DEFEND):
+        assert roles_played(MemBotPlusPlus(), 60, rewarded)[-20:].count(rewarded) >= 16
+
+
+def test_without_procedural_memory_its_roles_stay_a_matter_of_chance():
+    played = roles_played(MemBotPlusPlus(settings=Settings(without=("procedural",))), 60)
+    assert 0 < played.count((TAKE, BRING_HOME)) < 15
+
+
+def test_its_roles_are_saved_and_a_duel_leaves_them_alone():
+    teacher, pupil, duellist = MemBotPlusPlus(), MemBotPlusPlus(1, Settings(learning=False)), MemBotPlusPlus()
+    roles_played(teacher, 60)
+    restore_all(pupil.memories, states_of(teacher.memories))
+    assert set(roles_played(pupil, 5)) == {(TAKE, BRING_HOME)}
+    assert any(rule["then"] == "bring flag home" for rule in pupil.knowledge()["rules"])
+    duel = wire.Match(duellist)
+    for _ in range(20):
+        duel.batch(wire.plr())
+    assert duellist.memories["roles"].state() == {}
