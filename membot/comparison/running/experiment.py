@@ -117,6 +117,8 @@ def prepare(config: Config, bots: Bots | None = None, against: Bots | None = Non
     _check_programs(options, lineup)
     server, facts = _reach_server(options)
     options = _with_game(options, facts, len(lineup.fixtures))
+    if defaults := _flag_defaults(options, {"bots": bots, "against": against}):  # only now is a server's game known
+        lineup = line_up(options.model_copy(update=defaults), shared, bots, against)
     _check_damage(options)
     damage = {1: options.scale_damage} if options.scale_damage else {}
     damage |= {change.trial: change.scale_damage for change in options.damage_schedule}
@@ -164,6 +166,13 @@ def _with_game(options: CompareConfig, server: "ServerFacts | None", bots: int) 
     if options.free_for_all and "trials" not in options.model_fields_set:
         settled["trials"] = options.trials * bots // 2  # so that each bot dies about as often as in a duel
     return options.model_copy(update=settled)
+
+
+def _flag_defaults(options: CompareConfig, given: dict[str, Bots | None]) -> dict[str, tuple[str, ...]]:
+    """Bots in place of the usual defaults, which never go for a flag."""
+    defaults = {"bots": ("membot++",)} | ({} if options.round_robin else {"against": ("veteran",)})
+    unset = [key for key in defaults if given[key] is None and key not in options.model_fields_set]
+    return {key: defaults[key] for key in unset if options.game == "capture-the-flag"}
 
 
 def _check_damage(options: CompareConfig) -> None:

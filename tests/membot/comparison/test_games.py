@@ -10,6 +10,8 @@ import membot
 from gamebots_client import Recording
 from membot.comparison.report.page import render_report
 from membot.comparison.report.summary import verdict_sentences
+from membot.comparison.running.experiment import prepare
+from membot.config.schema import load_config
 from tests.support.comparisons import comparison, match
 
 pytestmark = pytest.mark.usefixtures("no_figures")
@@ -97,3 +99,17 @@ def test_a_team_game_swaps_colours_and_a_players_crash_forfeits_for_its_team(tmp
 def test_options_that_do_not_fit_the_game_are_refused_before_play(options, cause):
     with pytest.raises(ValueError, match=cause):
         membot.compare("advancebot", save=False, **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "sides"),
+    [
+        ({}, ("membot++", "veteran")),
+        ({"against": "advancebot"}, ("membot++", "advancebot")),
+        ({"bots": ["randombot", "rlbot"], "round_robin": True}, ("randombot", "rlbot")),
+    ],
+)
+def test_capture_the_flag_defaults_to_bots_that_go_for_the_flag(options, sides):
+    experiment = prepare(load_config(compare={"game": "capture-the-flag"} | options))
+    assert [fixture.sides for fixture in experiment.fixtures] == [sides]
+    assert {(plan.map, plan.team_size) for plan in experiment.plans} == {("CTF-Crossing", 3)}
