@@ -6,6 +6,7 @@ from statistics import fmean
 
 from bot.base import Bot
 from bot.body.clues import Clues
+from bot.body.evading import EVADE, most_urgent
 from bot.body.gun_choice import Selection, fighting_distance, select_best
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
 from bot.builtin.veteran_roles import scripted_role
@@ -17,8 +18,8 @@ from gamebots_client import Vec
 from mapdata.body import RUN_SPEED
 from mapdata.catalogue import Pickup, PickupKind
 
-_DODGE_SECONDS = (0.15, 0.8)  # before a projectile's arrival: sooner is too late, and later it may miss anyway
-_DODGE_MISS = 170.0
+_EVADE_SECONDS = 1.0  # a projectile that takes longer may miss anyway
+_EVADE_MISS = 240.0
 _CLUE_SECONDS = 3.0  # for which a sign of the enemy says where it is
 _USUAL_FIRST_SIGHT = 1200.0  # an enemy that is farther will have come this near when it appears
 _LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 1.0, 0.3  # for an item to come back; one who stands still is easy to hit
@@ -48,6 +49,7 @@ class Veteran(Bot):
         super().__init__(seed, settings)
         self._item: KnownItem | None = None
         self._clues = Clues()
+        self._evading_until = -math.inf
 
     def decide(self, tick: Tick) -> Decision:
         clue = self._clues.latest(tick)
@@ -55,14 +57,24 @@ class Veteran(Bot):
         role = tick.team and tick.flags and scripted_role(tick, tick.team, tick.flags)
         item = self._item = None if role else self._choose_item(tick, enemy)
         behaviour: AnyBehaviour
-        if role:
+        if self._evades(tick):
+            behaviour, rule = EVADE, "a projectile will pass near"
+        elif role:
             behaviour, rule = role
         elif item:  # in a fight too, since the gun fires all the same
             behaviour, rule = Behaviour.COLLECT_ITEMS, f"best for the trip: {item.pickup.label}"
         else:
             behaviour, rule = Behaviour.ENGAGE if tick.enemy else Behaviour.RUN_AROUND, "no item is worth a trip"
         gun = _choose_gun(tick, enemy)
-        return Decision(behaviour, gun.gun, gun.explain(Why(rule)), item=item, dodge=_dodge(tick), face=enemy)
+        return Decision(behaviour, gun.gun, gun.explain(Why(rule)), item=item, face=enemy)
+
+    def _evades(self, tick: Tick) -> bool:
+        """From when a projectile is a danger until it has passed."""
+        threat = most_urgent(tick)
+        if threat and threat.seconds < _EVADE_SECONDS and threat.miss < _EVADE_MISS:
+            self._evading_until = tick.time + threat.seconds
+            return True
+        return threat is not None and tick.behaviour == EVADE and tick.time < self._evading_until
 
     def _choose_item(self, tick: Tick, enemy: Vec | None) -> KnownItem | None:
         """The item that adds the most a second, among those that are there or will be on arrival."""
@@ -121,8 +133,3 @@ def _choose_gun(tick: Tick, enemy: Vec | None) -> Selection:
     band = bisect(BANDS, distance)
     values = {gun: DAMAGE_PER_SECOND[gun][band] if gun in DAMAGE_PER_SECOND else _MOD_POWER for gun in tick.guns}
     return select_best(values, tick, "table")
-
-
-def _dodge(tick: Tick) -> bool:
-    soonest, latest = _DODGE_SECONDS
-    return any(soonest < threat.seconds < latest and threat.miss < _DODGE_MISS for threat in tick.threats)
