@@ -1,16 +1,18 @@
 import json
 import random
 from dataclasses import fields, replace
+from functools import cache
 
 import numpy as np
 import pytest
 
-from bot import BUILT_IN, Behaviour, Event, Gun, Tick
+from bot import BUILT_IN, Behaviour, Event, Gun
 from bot.builtin.darwinbot import DarwinBot
 from mapdata import BUNDLED
 from membot.matches.duel import play_duel
 from membot.matches.plan import RunPlan
 from memory import from_bytes, restore_all, states_of, to_bytes
+from tests.support.document_lines import Match
 
 GUNS = (Gun("minigun"), Gun("flak_cannon", alt=True), Gun("somemod.raygun"))
 
@@ -19,9 +21,17 @@ def filled(kind, **known):
     return kind(**{field.name: 0 for field in fields(kind)} | known)
 
 
+@cache
+def first_tick():
+    match = Match()
+    match.batch()
+    return match.tick
+
+
 def fight(time=0.0):
     """A tick with an enemy in sight, and nothing in hand."""
-    return filled(Tick, time=time, health=80, armed=True, guns=GUNS, enemy=object(), distance=600.0, item=None)
+    known = {"health": 80, "armed": True, "guns": GUNS, "enemy": object(), "distance": 600.0}
+    return replace(first_tick(), time=time, unseen_for=0.0, weapon=None, item=None, **known)
 
 
 def drill(bot, rounds, best_gun, safest, rng):

@@ -95,8 +95,15 @@ def test_a_restored_model_goes_on_exactly_as_the_original(saved_after):
     np.testing.assert_equal(copy.state(), original.state())
 
 
-@pytest.mark.parametrize("key", Model(1, 1, QUICK).state())
-@pytest.mark.parametrize("damage", [None, "{}", [{}], np.array([np.nan])])
+@pytest.mark.parametrize(
+    ("key", "damage"),
+    [
+        (key, damage)
+        for key, sound in Model(1, 1, QUICK).state().items()
+        for damage in (None, "{}", [{}], np.array([np.nan]))
+        if damage is not sound  # unnamed inputs and outputs are saved as None
+    ],
+)
 def test_a_damaged_state_is_refused_and_changes_nothing(key, damage):
     brain, state = Brain(1, 1, 1, QUICK), Brain(1, 1, 1, QUICK, seed=1).state()
     before = brain.state()
