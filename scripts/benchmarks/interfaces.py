@@ -163,13 +163,10 @@ def crowd(scale: int) -> Iterator[Timing]:
 
 
 def team_game(scale: int) -> Iterator[Timing]:
-    def member(number: int) -> Peer:
-        player, team = Player(BUILT_IN["advancebot"](number), f"bot{number}"), f"INIT {{Team {number % 2}}} "
-        return lambda lines: [command.replace("INIT ", team) for command in player.receive(lines)]
-
     if "game" in inspect.signature(Rules).parameters:
         arena = Arena(load_map("CTF-Crossing"), 0, Rules(game="capture-the-flag"))
-        yield play("Capture the flag, 4 against 4", arena, list(map(member, range(8))), 15 * scale)
+        players = [Player(BUILT_IN["advancebot"](n), f"bot{n}", team=n % 2).receive for n in range(8)]
+        yield play("Capture the flag, 4 against 4", arena, players, 15 * scale)
 
 
 def load(scale: int) -> Iterator[Timing]:
