@@ -10,7 +10,6 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.optimize import brentq
 
 from membot.comparison.analysis.statistics import ERROR_RATE, LEAST_VARIANCE, Estimate, Floats, standard_error
 
@@ -60,5 +59,7 @@ def _critical_t(pairs: int) -> float:
 
     def excess(t: float) -> float:
         return float(log_evidence(t, pairs)) + math.log(ERROR_RATE)
+
+    from scipy.optimize import brentq  # slow to load, and most comparisons never get here
 
     return float(brentq(excess, 0, _LARGEST_T))

@@ -20,7 +20,7 @@ from membot.envs import GUNS, DuelEnv
 from membot.envs.drawing import PLAYER_COLOURS
 from memory import Choice
 
-RUN_AROUND, COLLECT_ITEMS, ESCAPE, ENGAGE = Behaviour
+RUN_AROUND, COLLECT_ITEMS, ESCAPE, ENGAGE = map(Behaviour, range(4))
 EXAMPLES = Path(__file__).parents[3] / "examples"
 PLAN = membot.RunPlan("DM-Courtyard", seed=5, side=1, trials=4, damage={2: {"assault_rifle": 3}})
 
