@@ -51,6 +51,9 @@ class Frame:
     value: float | None = None
     exploring: bool = False
     ranking: tuple[tuple[str, float], ...] = ()
+    expects: Place | None = None  # where it expects a hidden enemy to appear
+    episode: int | None = None  # the recalled one behind that
+    timers: list[tuple[Place, float]] = field(default_factory=list)  # items that are gone, and the `time` they are due
     dealt: int = 0
     taken: int = 0
     kills: int = 0
@@ -107,6 +110,9 @@ class FrameMaker:
             frame.behaviour, frame.gun, frame.rule = reasons.behaviour, reasons.gun, reasons.why.rule
             frame.value, frame.exploring, frame.ranking = reasons.why.value, reasons.why.exploring, reasons.why.ranking
             frame.gun_reason = reasons.why.gun_reason
+            frame.expects, frame.episode = reasons.why.expects and place(reasons.why.expects), reasons.why.episode
+            offset = frame.time - self._tick.time
+            frame.timers = [(place(at), round(due + offset, 1)) for _, at, due in reasons.why.timers]
             frame.weapon, frame.ammo = _held(self._tick, reasons.gun)
             frame.kills, frame.deaths = player.kills, player.deaths
             if isinstance(move := self._commands.decode(self._move), commands.Move):

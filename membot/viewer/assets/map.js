@@ -85,6 +85,8 @@ class MapView {
     drawCone(pen, lens, here, yaw);
     if (frame.goal) drawRay(pen, lens, here, frame.goal, colour("self") + "70", 1, [2, 4]);
     if (frame.trace) drawTrace(pen, lens, frame.trace, colour(OTHER_TEAM[frame.team] ?? "enemy"));
+    if (frame.expects) drawExpected(pen, lens, frame);
+    drawTimers(pen, lens, frame.timers, time);
     for (const player of players.filter((each) => each.firing)) {
       drawRay(pen, lens, player.at, ahead(player.at, player.yaw, 320), player.style, 1.6, [7, 5]);
     }
@@ -223,6 +225,21 @@ function drawTrace(pen, lens, place, style) {
   pen.arc(...lens.point(place), 9, 0, 2 * Math.PI);
   pen.stroke();
   pen.setLineDash([]);
+}
+
+/** Where the bot expects a hidden enemy to appear, with the episode that says so. */
+function drawExpected(pen, lens, { expects, episode }) {
+  const [x, y] = lens.point(expects);
+  write(pen, "?", x, y, colour("enemy"), 18);
+  if (episode !== null) write(pen, `episode ${episode}`, x, y + 17, colour("enemy"), 10);
+}
+
+/** Over each item that is gone, the seconds until the bot expects it back. */
+function drawTimers(pen, lens, timers, time) {
+  for (const [place, due] of timers.filter(([, due]) => due > time)) {
+    const [x, y] = lens.point(place);
+    write(pen, `${Math.ceil(due - time)} s`, x + 21, y, colour("text"), 10);
+  }
 }
 
 function drawProjectiles(pen, lens, projectiles, seconds) {

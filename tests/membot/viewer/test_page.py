@@ -4,7 +4,7 @@ import re
 import pytest
 
 from gamebots_client import RecordingError
-from membot import UsageError, play_duel, write_viewer
+from membot import Behaviour, Bot, Decision, UsageError, Why, play_duel, write_viewer
 from membot.matches.plan import RunPlan
 from membot.viewer import packing
 from tests.support.recorded_matches import match, rough_match, run
@@ -85,3 +85,15 @@ def test_nothing_is_overwritten_unasked_or_by_a_failure(tmp_path):
     assert html.read_text() == "mine"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["a.html", "a.rec", "b.rec"]
     assert chunks_of(write_viewer(recording, html, overwrite=True))
+
+
+def test_a_frame_has_what_the_bot_expects_on_the_pages_own_clock(tmp_path):
+    class Expectant(Bot):
+        def decide(self, tick):
+            why = Why(episode=7, expects=(1.0, 2.0, 3.0), timers=(("shield", (4.0, 5.0, 6.0), tick.time + 9),))
+            return Decision(Behaviour.RUN_AROUND, why=why)
+
+    play_duel(Expectant, plan=RunPlan("DM-Courtyard", trials=1), record=tmp_path / "a.rec")
+    chunks = chunks_of(write_viewer(tmp_path / "a.rec"))
+    time, episode, expects, timers = (column(chunks, name)[4] for name in ("time", "episode", "expects", "timers"))
+    assert (episode, expects, timers) == (7, [1, 2, 3], [[[4, 5, 6], pytest.approx(time + 9, abs=0.1)]])
