@@ -10,7 +10,7 @@ import structlog
 from gamebots_client import Decoder, Handshake, Link, ProtocolError, Watchdog, commands, encode
 from gamebots_client import messages as m
 from gamebots_client.link import POLL_SECONDS
-from membot.errors import FailureError
+from membot.errors import FailureError, UsageError
 from membot.surveying.flood import Hit, Ray
 from membot.surveying.outline import Outline, outline_of
 from membot.text import printable
@@ -88,7 +88,13 @@ class Server:
                     raise error.during(handshake.stage) from error
                 for line in lines:
                     link.send(map(encode, handshake.receive(self._decoder.decode(line), len(line))))
-            return link, outline_of(handshake.export)
+            outline = outline_of(handshake.export)
+            if outline.movers and not all(player.spectator for player in handshake.export.players):
+                raise UsageError(
+                    "somebody is playing on the server, and would move its lifts and doors while they are measured. "
+                    "Give the same command when it is empty."
+                )
+            return link, outline
         except BaseException:
             link.close()
             raise

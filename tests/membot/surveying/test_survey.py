@@ -2,12 +2,15 @@ import pytest
 
 import membot
 from arena import Arena, Rules
+from arena.server import Server
+from bot import Player
+from membot import make_bot
 from membot.cli.main import main
 from membot.errors import FailureError, UsageError
 from membot.surveying import server
 from tests.support.scripted_server import closed_port, scripted
 from tests.support.sketches import sketch
-from tests.support.surveyed_maps import hut
+from tests.support.surveyed_maps import hut, works
 
 
 @pytest.fixture(autouse=True)
@@ -119,3 +122,18 @@ def test_the_command(out, capsys):
     with scripted(serving(hut(), password="sesame")) as port:
         status, text = run(port, "--overwrite", "--password", "sesame")
     assert status == 0 and "Sight agrees on 100.0%" in text and "Every link works" in text
+
+
+def test_a_map_with_movers_is_refused_while_somebody_plays(out):
+    def occupied(level):
+        arena = Arena(level)
+        arena.attach(Player(make_bot("advancebot")).receive)
+        for _ in range(10):
+            arena.step()
+        return Server(lambda _: arena, [level.name], port=0, control_port=0)
+
+    with occupied(works()) as busy, pytest.raises(UsageError, match="somebody is playing"):
+        membot.survey(out, port=busy.port)
+    assert list(out.parent.iterdir()) == []
+    with occupied(hut()) as busy, server.Server("127.0.0.1", busy.port, None) as connection:
+        assert connection.outline.points
