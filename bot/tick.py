@@ -113,11 +113,14 @@ class Event:
         return self.died or self.kills > 0
 
     @property
+    def new_weapon(self) -> bool:
+        """Whether what it picked up gave it a gun that it lacked."""
+        return bool(self.picked_up) and len((self.after or self.before).guns) > len(self.before.guns)
+
+    @property
     def reward(self) -> float:
         """One for a kill or a capture, minus one for a death or the other team's capture, a hundredth for each point
         of damage, health or armour, and a little for a new weapon, whichever it is.
         """
-        before, after = self.before, self.after or self.before
-        points = self.dealt - self.taken + self.healed + after.armour - before.armour
-        new_weapon = bool(self.picked_up) and len(after.guns) > len(before.guns)
-        return self.outcome + self.captures + points / FULL_HEALTH + NEW_WEAPON_REWARD * new_weapon
+        points = self.dealt - self.taken + self.healed + (self.after or self.before).armour - self.before.armour
+        return self.outcome + self.captures + points / FULL_HEALTH + NEW_WEAPON_REWARD * self.new_weapon

@@ -42,9 +42,7 @@ def gains_but_outcome(event: Event) -> float:
     A kill or a death follows from damage, so it would add little but noise. A weapon serves long after the discount
     has run out, so it is paid for at once.
     """
-    before, after = event.before, event.after or event.before
-    new_weapon = bool(event.picked_up) and len(after.guns) > len(before.guns)
-    return event.reward - event.outcome + (1 - NEW_WEAPON_REWARD) * new_weapon
+    return event.reward - event.outcome + (1 - NEW_WEAPON_REWARD) * event.new_weapon
 
 
 def kills(event: Event) -> float:

@@ -122,7 +122,7 @@ def teams(lab: Lab) -> Iterator[str]:
     yield lab.scores(lab.compare("teams-frags", ["veteran"], 12, 25, against=against, **frags).matches, FIRST)
     yield "Capture the flag:"
     yield lab.scores(lab.compare("teams-flags", ["veteran"], 8, 5, against=against, **flags).matches, (1, 5))
-    learner = lab.compare("teams-learning", ["membot++"], 8, 16, against="randombot", **flags)
+    learner = lab.compare("teams-learning", ["membot++", "randombot"], 8, 16, against="veteran", **flags)
     yield lab.scores(learner.matches, (1, 4), (5, 8), (9, 12), (13, 16))
 
 
