@@ -85,7 +85,7 @@ def floors(lab: Lab) -> Iterator[str]:
 def ablation(lab: Lab) -> Iterator[str]:
     parts = {part: f"membot++,without={part}" for part in ("procedural", "recall", "semantic")}
     whole = _league(lab)
-    comparison = lab.compare("ablation", list(parts.values()), 24, 50, against=LEAGUE)
+    comparison = lab.compare("ablation", list(parts.values()), 18, 50, against=LEAGUE)
     windows, rows = [FIRST, SECOND, (1, 50)], []
     for part, bot in parts.items():
         pairs = [(comparison[bot, opponent], whole["membot++", opponent]) for opponent in LEAGUE]
