@@ -207,7 +207,7 @@ def test_a_team_mate_is_not_shot_at():
     assert not only("SHOOT", match.batch("TES {Id DM-X.TeamInfo0} {Team 0} {Score 0}", mate, team=0))
     assert keys(only("SHOOT", match.batch(mate, plr(team=1), team=0))[0])["Target"] == FOE
     match.hear(wire.kil(HUMAN, ME))
-    assert match.player.outcomes == []
+    assert (match.player.outcomes, match.player.kills) == ([-1], 0)  # a mate's death counts against the side
 
 
 @every_bot
