@@ -59,6 +59,11 @@ def test_a_check_of_the_recording_names_the_other_release_as_the_likely_cause():
         membot.assert_replays(VERSION_1 / "match.rec.gz")
 
 
+def test_a_recording_of_this_release_replays_exactly():
+    """This pins the senses, the body and veteran."""
+    membot.assert_replays(VERSION_1.with_name("version-2") / "match.rec.gz")
+
+
 def test_the_shipped_memory_opens_and_knows_weapons_and_items():
     knowledge = membot.open_memory(TRAINED / "membot++.memory").knowledge
     assert len({rule["weapon"] for rule in knowledge["weapons"]}) > 10
