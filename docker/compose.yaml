@@ -1,7 +1,9 @@
-# Set MEMBOT_PASSWORD first, as docs/server.md shows. Then:
+# Set MEMBOT_PASSWORD first, as docs/live.md shows. Then:
 # The arena, and a bot that learns in it:  docker compose up
 # The real game, and a bot there:          UT2004_DIR=/path/to/UT2004 docker compose up game-bot
+# What the bot has learned:                docker compose exec bot membot memory arena.memory
 #
+# UT2004_DIR is mounted read-only, and UT2004_MAP names its map. Neither image runs as root.
 # Ports are published on loopback only: the game's control port runs console commands.
 name: membot
 
@@ -10,7 +12,7 @@ x-membot: &membot
     context: ..
     dockerfile: docker/Dockerfile
   environment:
-    - &password MEMBOT_PASSWORD=${MEMBOT_PASSWORD:?set it to a password of letters and digits, see docs/server.md}
+    - &password MEMBOT_PASSWORD=${MEMBOT_PASSWORD:?set it to a password of letters and digits, see docs/live.md}
   restart: unless-stopped
 
 services:

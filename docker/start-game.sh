@@ -17,7 +17,7 @@ esac
 for file in System/ucc-bin-linux-amd64 System/GameBots2004.u System/GameBots2004.ucl System/GameBots2004.ini; do
   if [ ! -r "$game/$file" ]; then
     echo "Cannot read $file in the game's folder. Set UT2004_DIR to a server with patch 3369 and GameBots2004;" \
-      "see docs/server.md." >&2
+      "see docs/live.md." >&2
     exit 2
   fi
 done

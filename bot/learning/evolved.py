@@ -1,4 +1,4 @@
-"""Choosing a behaviour and a gun by the Darwinist brain's evolved models. docs/darwin.md says what each predicts."""
+"""Choosing a behaviour and a gun by the Darwinist brain's evolved models."""
 
 import itertools
 import random

@@ -1,4 +1,8 @@
-"""Reads a Pogamut .navmesh floor, and places starts and items on it by seed."""
+"""Reads a Pogamut .navmesh floor, and places starts and items on it by seed.
+
+A line is `v X Y Z`, a vertex, or `p I J K ...`, a convex polygon. Coarse ground or roof that spans the whole mesh is
+passed over. Ceilings are 600 up, or under the next floor. Starts and items grow in number with the area.
+"""
 
 import math
 import random

@@ -1,4 +1,4 @@
-"""The file that `membot survey` writes: one JSON object that holds a level whole. See docs/survey.md."""
+"""The file that `membot survey` writes: one JSON object that holds a level whole. See docs/maps.md."""
 
 import json
 import re

@@ -1,4 +1,4 @@
-"""Reads a map's YAML file. The format is described in docs/maps.md."""
+"""Reads a map's YAML file. docs/maps.md introduces the format, and examples/terrace.yaml explains every key."""
 
 import math
 import re

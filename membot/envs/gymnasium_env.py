@@ -26,7 +26,12 @@ _REJOIN_SECONDS = 60.0
 
 
 class DuelEnv(gymnasium.Env[Observation, Any]):
-    """An episode is a trial. `reset()` goes on with the match, and `reset(seed=...)` starts a new one."""
+    """An episode is a trial. `reset()` goes on with the match, and `reset(seed=...)` starts a new one.
+
+    `reset()` in mid-trial respawns both players, and nobody wins. A truncated episode ends the match. On a live server
+    a lost connection truncates it, and `reset()` tries to rejoin for 60 s. An `opponent` object keeps its memories
+    between matches. If a chosen gun is not loaded, chance picks another. A pickled copy has the options, not the match.
+    """
 
     metadata = METADATA
 

@@ -28,7 +28,8 @@ Infos = dict[str, dict[str, Any]]
 class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
     """Like `DuelEnv`, except that a step ends as soon as any agent must decide.
 
-    In a team game, the agents with even numbers are one team and those with odd numbers the other.
+    In a team game, the agents with even numbers are one team and those with odd numbers the other. `outcome` is
+    the team's, and the reward each agent's own, with both teams' captures. A dead agent repeats its last observation.
     """
 
     metadata = METADATA | {"name": "membot_duel_v0"}

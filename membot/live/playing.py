@@ -43,6 +43,17 @@ def play(
     A bot is a name, a Bot class, or a Bot object, which holds what it learned afterwards. `options` are the keys of
     the configuration's `play` section and `settings` those of its `settings` section; both win over the file
     `config`. Play ends after `seconds`, on Ctrl-C, or when another thread sets `stop`.
+    Ctrl-Break, SIGTERM and SIGHUP act as Ctrl-C does.
+
+    It reconnects after waits that grow from 0.5 to 5 s; a wrong password ends it at once. An exception in a built-in
+    bot is logged and it reconnects, but a second within a minute ends play. The log's events carry `bot`, and in play
+    `match` and `tick`:
+
+    - loaded, watching, connecting, joined, team, stopped, saved: starting and leaving;
+    - kill, death, capture, status: the score as it changes, and once a minute;
+    - waiting_for_server, reconnecting: with the `cause`;
+    - no_graph, no_batches: the server exports no paths; a minute has passed with no batch;
+    - save_failed, recording_stopped, fault: errors that play outlives.
     """
     refuse_on_import("play")
     loaded = load_config(config, overwrite=overwrite, settings=settings, play=options)

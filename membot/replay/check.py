@@ -71,7 +71,11 @@ class _Header(msgspec.Struct):
 
 
 def check_recording(path: str | os.PathLike[str], bot: BotLike | None = None) -> Check:
-    """Reruns the built-in bot that the header names, or `bot`, with the header's seed and settings."""
+    """Reruns the built-in bot that the header names, or `bot`, with the header's seed and settings.
+
+    PING and QUIT go by the wall's clock, and are left out. Of a bot that had played before, a recording holds only its
+    memories and `rng`. `--json` gives the `Difference`, or null, under "difference".
+    """
     recording = Recording(path)
     header = _read_header(recording)
     if bot is None and header.bot == "doctor":

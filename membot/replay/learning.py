@@ -25,6 +25,8 @@ def learn_from_recordings(
 
     The `memory` file is added to, or made. It is saved once, at the end, so after an error it is as it was and the
     same call can be made again. A Bot object needs no file: it holds what it learned.
+
+    `tick.item` may differ from what the recorded bot saw, since its doubts about reaching an item are not recorded.
     """
     sources, spec = recordings_at(recordings), bot_spec(bot, settings)
     learner, path = spec.make(seed, empty=True), memory_path(spec, Path(memory) if memory else None)

@@ -33,7 +33,7 @@ class Summary:
     kills: int = 0
     deaths: int = 0
     damage_dealt: int = 0
-    damage_taken: int = 0
+    damage_taken: int = 0  # armour included
     items_picked_up: int = 0
     behaviour_seconds: dict[str, float] = field(default_factory=dict)
     guns: dict[str, GunUse] = field(default_factory=dict)

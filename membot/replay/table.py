@@ -20,7 +20,12 @@ Row = dict[str, str | float | None]
 
 
 def recording_rows(recordings: File | Iterable[File]) -> Iterator[Row]:
-    """A dictionary for each tick, as `pandas.DataFrame` takes them. docs/replay.md has the columns. Runs no bot."""
+    """A dictionary for each tick, as `pandas.DataFrame` takes them. Runs no bot.
+
+    `tick`, `time` and `trial` count from the start of each `file`. The columns from `map` to `previous_behaviour` are
+    the state, with angles in degrees and lists joined by `;`. Those from `behaviour` to `late` are the decision; if
+    `late` is 1, the last one went on. Those from `seconds` to `reward` are what followed. Unknown values are None.
+    """
     return (row for recording in recordings_at(recordings) for row in _rows(recording))
 
 

@@ -47,6 +47,15 @@ def survey(
     """Copy a server's map to a file, as `membot survey` does: `print(survey("deck.survey", port=3000))`.
 
     `options` are the keys of the configuration's `survey` section, and win over the file `config`.
+
+    Rays measure columns 40 wide, in the box round the points, with 600 more to each side and below, and 800 above. They
+    go about as fast as the game reads them, so 60,000 should take four minutes. The limits are 5,000 points, the area
+    of 20,000 x 20,000 units, 300,000 stretches of air, and a file of 32 MB. A map with lifts or doors is refused while
+    anybody plays on it, since they would move.
+
+    In the copy, voids and pits that no double jump leaves are kill zones. Lifts and doors slide up and down; a sideways
+    platform is a fixed bridge, and a door that no ray met is open. Jump pads throw along a clear arc, since the export
+    does not give the real one. All links are kept, and items that the arena lacks are left out.
     """
     loaded = load_config(config, overwrite=overwrite, survey=options | {"out": out})
     ensure_logging(loaded.log_format, loaded.log_level)

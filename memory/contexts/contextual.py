@@ -2,7 +2,7 @@
 
 This is the memory management of the Darwinist brain (Bellas, Becerra and Duro, section 3) around a semantic memory.
 The last few episodes are its short-term memory and the shelf is its long-term memory. One use says little, so where
-the brain counts misses, this weighs evidence. docs/darwin.md gives the method.
+the brain counts misses, this weighs evidence. docs/memory.md gives the method.
 """
 
 from collections import deque

@@ -7,7 +7,8 @@ keep a distance that is drawn anew every few seconds. One fires the gun under te
 assault rifle. Neither can die or run out of ammunition. A band's figure is the damage dealt in the next three
 seconds, less the damage that the shooter did to itself, averaged over all the moments at which the two stood that far
 apart. Three seconds span the slowest cycle of loading and firing, so knockback cannot shift a volley's damage to
-another band than its loading time.
+another band than its loading time. A slow weapon gets only 70 to 200 shots in a band, so its figures at long range can
+be off by a third. Run this after changing the body or the arena's rules.
 """
 
 import argparse

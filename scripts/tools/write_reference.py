@@ -1,6 +1,7 @@
-"""Writes the tables of flags and keys at the end of docs/configuration.md, from the configuration's schema."""
+"""Writes the lists of flags and keys at the end of docs/configuration.md, from the configuration's schema."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from bot import Settings
@@ -14,23 +15,38 @@ MARK = "<!-- The rest is written by `python -m scripts.tools.write_reference`. -
 
 
 def reference() -> str:
-    settings = [f"| `{key.name}` | {show(key.default)} | {key.meaning} |" for key in keys_of(Settings()) if key.meaning]
-    parts = [_table("Top level", _rows(options_of(Config))), _table("`settings`", settings)]
-    for name, field in Config.model_fields.items():
-        if isinstance(field.annotation, type) and issubclass(field.annotation, Section):
-            parts.append(_table(f"`{name}`", _rows(options_of(field.annotation))))
+    """A key that is the same in several commands is explained once."""
+    commands = {
+        name: list(options_of(field.annotation))
+        for name, field in Config.model_fields.items()
+        if isinstance(field.annotation, type) and issubclass(field.annotation, Section)
+    }
+    uses = Counter(_option(option) for options in commands.values() for option in options)
+    settings = [_item(key.name, show(key.default), key.meaning) for key in keys_of(Settings()) if key.meaning]
+    parts = [
+        _section("Top level", map(_option, options_of(Config))),
+        _section("`settings`", settings),
+        _section("Keys of several commands", [item for item, count in uses.items() if count > 1]),
+    ]
+    for name, options in commands.items():
+        items = [_option(option) for option in options if uses[_option(option)] == 1]
+        shared = [f"`{option.name}`" for option in options if uses[_option(option)] > 1]
+        parts.append(_section(f"`{name}`", items + [f"- Also {', '.join(shared)}."] * bool(shared)))
     return MARK + "".join(parts)
 
 
-def _table(title: str, rows: Iterable[str]) -> str:
-    return "\n".join([f"\n## {title}\n", "| Key | Default | Meaning |", "|---|---|---|", *rows, ""])
+def _section(title: str, items: Iterable[str]) -> str:
+    return "\n".join([f"\n## {title}\n", *items, ""])
 
 
-def _rows(options: Iterable[Option]) -> Iterator[str]:
-    for option in options:
-        note = " The command's argument." if isinstance(option.help, Argument) else ""
-        note = note if isinstance(option.help, Flag) else " No flag."
-        yield f"| `{option.name}` | {option.shown_default} | {option.help.text}{note} |"
+def _option(option: Option) -> str:
+    note = " The argument." if isinstance(option.help, Argument) else ""
+    note = note if isinstance(option.help, Flag) else " No flag."
+    return _item(option.name, option.shown_default, option.help.text + note)
+
+
+def _item(name: str, default: str, meaning: str) -> str:
+    return f"- `{name}` ({default}): {meaning}" if default else f"- `{name}`: {meaning}"
 
 
 if __name__ == "__main__":

@@ -41,6 +41,12 @@ def test_a_short_example_uses_its_sense_and_replays(name, signs, tmp_path):
     membot.assert_replays(recording, f"{file}:{name}")
 
 
+def test_the_hiding_learner_tries_its_own_behaviour():
+    run = membot.play_duel(f"{EXAMPLES / 'hiding_learner.py'}:HidingLearner", "advancebot", PLAN)
+    assert run.status == "finished", run.detail
+    assert "hide" in {rule["then"] for rule in run.knowledge["rules"]}
+
+
 def test_the_range_finder_keeps_what_it_learns(tmp_path):
     bot = membot.make_bot(RANGE_FINDER)
     run = membot.play_duel(bot, "advancebot", PLAN)

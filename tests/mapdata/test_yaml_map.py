@@ -38,8 +38,9 @@ def test_the_bundled_maps_have_what_they_promise():
 def test_the_example_in_the_manual_loads(tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "maps.md").read_text(encoding="utf-8")
     (path := tmp_path / "example.yaml").write_text(re.search(r"```yaml\n(.*?)```", page, re.S)[1])
-    level = load_map(path)
-    assert (len(level.movers), len(level.pads), len(level.teleporters)) == (2, 1, 1)
+    assert [item.key for item in load_map(path).items] == ["flak_cannon"]
+    level = load_map(Path(__file__).parents[2] / "examples" / "terrace.yaml")
+    assert (len(level.movers), len(level.pads), len(level.teleporters), len(level.bases)) == (2, 1, 1, 2)
 
 
 def test_a_winding_corridor_barely_wider_than_a_body_is_linked():

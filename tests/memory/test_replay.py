@@ -1,6 +1,4 @@
 import random
-import re
-from pathlib import Path
 
 import pytest
 
@@ -166,9 +164,3 @@ def test_misuse_is_refused_and_teaches_nothing(call, cause):
 def test_crosses_the_minefield_within_a_few_hundred_trials():
     *_, last = train(make_learner(ReplaySettings()), seed=0, blocks=3, trials=150)
     assert last > 88
-
-
-def test_the_example_in_the_manual_runs():
-    page = (Path(__file__).parents[2] / "docs" / "procedural.md").read_text(encoding="utf-8")
-    (example,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    exec(example, {})

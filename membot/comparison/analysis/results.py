@@ -165,7 +165,17 @@ class Comparison:
         return dict(sorted(zip(bots, rate(wins), strict=True), key=lambda item: -item[1].rating))
 
     def to_json(self) -> dict[str, Any]:
-        """The content of results.json."""
+        """The content of results.json. Keys may be added without changing its `version`.
+
+        server, against, trials: "arena" or "game"; the opponents; a run's length.
+        bots, or matches: with one opponent, each bot's match by label; otherwise a list. A match has `bot`, `other`,
+            `mean`, `ci95`, `verdict`, `p_value` before Holm's method, and `runs`. A run has its `score` with forfeits,
+            and the fields of `membot.matches.plan.Run`.
+        differences, or ratings: each `bot` less `other`; in a round robin, each bot's `rating` and `ci95`.
+        ranking: in a free-for-all, the bots by frags.
+        forfeits, sweep: by label, the runs forfeited and the swept values.
+        settings, versions: a configuration that plays it again, and what played it.
+        """
         entries = [
             _finding_json(finding) | {"name": match.name, "runs": list(map(_run_json, match.runs, match.scores()))}
             for match, finding in zip(self.matches, self.findings, strict=True)

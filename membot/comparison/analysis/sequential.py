@@ -3,6 +3,8 @@
 The evidence after n pairs is the Bayes factor of the t statistic, with the normal moment prior on the effect size
 (Pramanik and Johnson 2022). Between equal bots it is a martingale with mean 1, so by Ville's inequality the chance that
 it ever reaches 1/p is at most p. Like Student's t, that is exact if pair means are normal.
+
+The intervals of ratings, curves and single maps do not allow for the stopping.
 """
 
 import math
