@@ -1,13 +1,16 @@
 """A player whose decisions come from outside: it holds a tick back until an action has been given for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bot import Behaviour, Bot, Decision, Event, Gun, Player, Settings, Tick
 from bot.body.gun_choice import RandomChoice
 from bot.decision import AnyBehaviour
+from bot.learning.procedural import all_gains
 from bot.learning.steps import Timer
 from mapdata.games import Game
 from membot.envs.coding import coding_for
+
+Reward = Callable[[Event], float]
 
 
 class LastActionBot(Bot):
@@ -37,12 +40,13 @@ class Agent(Player):
         password: str | None = None,
         team: int | None = None,
         game: Game = "deathmatch",
+        reward: Reward = all_gains,
     ) -> None:
         self._action = LastActionBot(seed, settings)
         super().__init__(self._action, name, password, hold=self._needs_action, team=team)
         self.listeners.append(self._add_reward)
         self.waiting = False
-        self._rewarded_outcomes = 0
+        self._reward_of, self._rewarded_outcomes = reward, 0
         self._reward = self._seconds = 0.0
         self._earlier_tick: Tick | None = None
         self._coding = coding_for(game)
@@ -91,6 +95,6 @@ class Agent(Player):
         return self.waiting
 
     def _add_reward(self, event: Event) -> None:
-        self._reward += event.reward
+        self._reward += self._reward_of(event)
         self._seconds += event.seconds
         self._earlier_tick, self._rewarded_outcomes = event.before, len(self.outcomes)

@@ -7,12 +7,13 @@ import gymnasium
 from gymnasium.error import ResetNeeded
 
 from bot import Player, Tick
+from bot.learning.procedural import all_gains
 from gamebots_client import ProtocolError
 from mapdata import BUNDLED
 from membot.bots.sources import Program
 from membot.bots.spec import BotLike, SettingsLike, as_settings, bot_spec
 from membot.config.fields import split_address
-from membot.envs.agent import Agent
+from membot.envs.agent import Agent, Reward
 from membot.envs.drawing import METADATA, Camera, Frame
 from membot.envs.episodes import Episodes, check_plan, draw_plan
 from membot.envs.spaces import Observation, ObservationKind, Spaces
@@ -42,6 +43,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         *,
         observation: ObservationKind = "membot",
         choose_weapon: bool = False,
+        reward: Reward = all_gains,
         settings: SettingsLike = None,
         server: str | None = None,
         password: str | None = None,
@@ -57,7 +59,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         if isinstance(self._opponent.source, Program):
             raise UsageError("A program cannot wait for an agent. Start `membot arena --opponent`, and give `server`.")
         self._map = str(map or BUNDLED[0])
-        self._settings, self._password = as_settings(settings), password
+        self._settings, self._password, self._reward = as_settings(settings), password, reward
         self._spaces = Spaces(observation, choose_weapon)
         self.observation_space, self.action_space = self._spaces.observations, self._spaces.actions
         self.render_mode, self._camera = render_mode, Camera(render_mode)
@@ -117,7 +119,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         return self._match
 
     def _new_match(self, plan: RunPlan, rejoin: bool) -> Episodes:
-        agent = Agent(NAME, plan.bot_seed, self._settings, self._password)
+        agent = Agent(NAME, plan.bot_seed, self._settings, self._password, reward=self._reward)
         if self._address:
             return Episodes(plan, AgentsServer(*self._address, agent, patience=_REJOIN_SECONDS * rejoin), [agent])
         players = [agent, Player(self._opponent.make(plan.opponent_seed), self._opponent.name)]

@@ -10,9 +10,10 @@ from gymnasium.spaces import Space
 from pettingzoo import ParallelEnv
 
 from bot import Tick
+from bot.learning.procedural import all_gains
 from mapdata.games import Game, maps_for
 from membot.bots.spec import SettingsLike, as_settings
-from membot.envs.agent import Agent
+from membot.envs.agent import Agent, Reward
 from membot.envs.drawing import METADATA, Camera, Frame
 from membot.envs.episodes import Episodes, check_plan, draw_plan
 from membot.envs.spaces import Observation, ObservationKind, Spaces
@@ -42,6 +43,7 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         team_size: int | None = None,
         observation: ObservationKind = "membot",
         choose_weapon: bool = False,
+        reward: Reward = all_gains,
         settings: SettingsLike = None,
         render_mode: str | None = None,
     ) -> None:
@@ -50,6 +52,7 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self.render_mode, self._camera = render_mode, Camera(render_mode)
         self._map, self._settings = str(map or maps_for(game)[0]), as_settings(settings)
+        self._reward = reward
         self._spaces = {agent: Spaces(observation, choose_weapon, game) for agent in self.possible_agents}
         self._rng = np.random.default_rng()
         self._match: Episodes | None = None
@@ -76,7 +79,7 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
             plan = plan or draw_plan(self._map, self._rng, self._game, self._team_size)
             check_plan(plan, self._game, self._team_size)
             players = [
-                Agent(name, plan.seed_of(seat), self._settings, team=plan.team_of(seat), game=plan.game)
+                Agent(name, plan.seed_of(seat), self._settings, None, plan.team_of(seat), plan.game, self._reward)
                 for seat, name in enumerate(self.possible_agents)
             ]
             self._match = Episodes(plan, AgentsArena(open_map(plan.map, plan.seed), plan, players), players)

@@ -22,6 +22,12 @@ class Sight:
     hidden: int
     hidden_in_copy: int
 
+    @classmethod
+    def of(cls, verdicts: list[tuple[bool, bool]]) -> "Sight":
+        """From whether the server sees each pair, and whether the copy does."""
+        seen = sum(there for there, _ in verdicts)
+        return cls(seen, verdicts.count((True, True)), len(verdicts) - seen, verdicts.count((False, False)))
+
     @property
     def agreement(self) -> float:
         pairs = self.seen + self.hidden
@@ -48,6 +54,4 @@ def check_sight(level: Level, cast: Cast) -> Sight:
         second = (1 + math.isqrt(1 + 8 * number)) // 2
         rays.append((eyes[number - math.comb(second, 2)], eyes[second]))
     clear = Physics(level).clear
-    verdicts = [(hit is None, clear(*ray)) for ray, hit in zip(rays, cast(rays), strict=True)]
-    seen = sum(there for there, _ in verdicts)
-    return Sight(seen, verdicts.count((True, True)), len(rays) - seen, verdicts.count((False, False)))
+    return Sight.of([(hit is None, clear(*ray)) for ray, hit in zip(rays, cast(rays), strict=True)])

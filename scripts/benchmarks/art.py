@@ -5,7 +5,6 @@ known inputs. That is artlib's best case, since its time for a new input grows w
 The two take turns, so that a change in the machine's load falls on both. Needs artlib (the `dev` extra).
 """
 
-import argparse
 import statistics
 import time
 from collections.abc import Callable
@@ -16,6 +15,7 @@ import numpy as np
 
 from memory import Channel, FusionART
 from memory.checks import Floats
+from scripts.studies.common import parser_for, positive, table
 
 CHANNELS, SIZE, RHO, ALPHA = 4, 4, 0.9, 0.1
 ROUNDS = 7
@@ -54,7 +54,7 @@ def microseconds(step: Callable[[Any], object], inputs: list[Any]) -> float:
     return 1e6 * spent / steps
 
 
-def measure(categories: int, rng: np.random.Generator) -> str:
+def measure(categories: int, rng: np.random.Generator) -> list[str]:
     ours, theirs, samples = networks(categories, rng)
     shown = [samples[index] for index in rng.permutation(len(samples))[:1000]]
     our_inputs, their_inputs = [list(sample) for sample in shown], [coded(sample) for sample in shown]
@@ -68,20 +68,16 @@ def measure(categories: int, rng: np.random.Generator) -> str:
     if len(ours) != categories or theirs.n_clusters != categories:
         raise RuntimeError("a known input made a new category, so the two networks no longer do the same work")
     learn, their_learn, recall, their_recall = map(statistics.median, zip(*rounds, strict=True))
-    return (
-        f"| {categories:,} | {learn:,.0f} | {their_learn:,.0f} | {their_learn / learn:,.0f} "
-        f"| {recall:,.0f} | {their_recall:,.0f} | {their_recall / recall:,.0f} |"
-    )
+    figures = categories, learn, their_learn, their_learn / learn, recall, their_recall, their_recall / recall
+    return [f"{figure:,.0f}" for figure in figures]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Time one step of fusion ART beside artlib's.")
-    parser.add_argument("categories", type=int, nargs="*", default=[100, 1_000, 10_000])
-    arguments = parser.parse_args()
-    print("| Categories | learn, us | artlib, us | Ratio | recall, us | artlib predict, us | Ratio |")
-    print("|---|---|---|---|---|---|---|")
-    for categories in arguments.categories:
-        print(measure(categories, np.random.default_rng(0)), flush=True)
+    parser = parser_for(__doc__)
+    parser.add_argument("categories", type=positive, nargs="*", default=[100, 1_000, 10_000])
+    args = parser.parse_args()
+    header = ["Categories", "Learn, µs", "artlib", "Ratio", "Recall, µs", "artlib", "Ratio"]
+    print(table(header, (measure(count, np.random.default_rng(args.seed)) for count in args.categories)))
 
 
 if __name__ == "__main__":

@@ -1,283 +1,98 @@
 """Times each thing that users wait for, on a usual input and on one ten times the size.
 
-    python scripts/benchmarks/interfaces.py [NAME]...
+    python -m scripts.benchmarks.interfaces [NAME]... [--beside LABEL PYTHON] [--turns 2]
 
-Times are processor seconds, but for the page's, which are by the clock. A command's include its start-up, and come with
-its peak resident memory. "Growth" is the cost of a unit of the large input over that of the usual one, so above 1 the
-cost grows faster than the job. Only public calls and commands are used, and what the installed version lacks is
-skipped. Needs the `envs` extra, and for the page the `dev` extra and Chromium.
+Times are processor seconds, the least of all turns, but for the page's, which are by the clock. A command's include its
+start-up, and come with its peak resident memory. "Growth" is the cost of a unit of the large input over that of the
+usual one, so above 1 the cost grows faster than the job. PYTHON is that of an environment with another release, which
+is timed by turns with this one; a dash stands for what it lacks. Each environment needs the `envs` extra and psutil,
+and for the page playwright and Chromium.
 """
 
 import argparse
-import gzip
-import inspect
-import shutil
-import socket
+import json
+import os
 import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import chdir, closing, suppress
-from functools import cache
-from importlib.util import find_spec
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
-from typing import NamedTuple
-
-import psutil
 
 import membot
-from arena import STEP, Arena, Peer, Rules
-from bot import BUILT_IN, Bot, Player
-from gamebots_client import Decoder
-from gamebots_client.framing import LineBuffer, to_bytes
-from mapdata import load_map
-from memory import MemoryFile, states_of
+from scripts.benchmarks import interface_timings
+from scripts.benchmarks.interface_timings import INTERFACES, Timing
+from scripts.studies.common import positive, table
 
-MAP = "DM-Foundry"
-_FRAMES_IN_TWO_SECONDS = """async () => {
-  const stamps = [await new Promise(requestAnimationFrame)];
-  while (stamps.at(-1) - stamps[0] < 2000) stamps.push(await new Promise(requestAnimationFrame));
-  return stamps.length;
-}"""
+Release = tuple[str, str]  # its Python, and its PYTHONPATH
+Row = dict[tuple[int, int], Timing]  # by scale and by the number of the release
 
 
-class Timing(NamedTuple):
-    name: str
-    size: float
-    unit: str
-    seconds: float
-    note: str = ""
+def take_turn(releases: Sequence[Release], names: list[str], scales: list[int]) -> Iterator[tuple[int, int, Timing]]:
+    """Each turn has new processes, so that nothing is cached from the last."""
+    with ExitStack() as stack:
+        workers = [stack.enter_context(_start(*release)) for release in releases]
+        for name, scale, (number, worker) in product(names, scales, enumerate(workers)):
+            assert worker.stdin and worker.stdout
+            print(name, scale, file=worker.stdin, flush=True)
+            if not (answer := worker.stdout.readline()):
+                sys.exit(f"{name} failed under {releases[number][0]}.")
+            yield from ((scale, number, Timing(*each)) for each in json.loads(answer))
 
 
-def seconds_of(action: Callable[[], object]) -> float:
-    start = time.process_time()
-    action()
-    return time.process_time() - start
+def _start(python: str, path: str) -> subprocess.Popen[str]:
+    command, environment = [python, "-P", interface_timings.__file__], os.environ | {"PYTHONPATH": path}
+    return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, env=environment)
 
 
-def start(*arguments: object) -> psutil.Popen:
-    command = [sys.executable, "-m", "membot", *map(str, arguments)]
-    with Path("errors.txt").open("w") as errors:
-        return psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+def cells(row: Row, scales: list[int], releases: int) -> Iterator[str]:
+    """Only the large input's notes are shown, and another release's size only if it differs."""
+    for scale in scales:
+        ours = row.get((scale, 0))
+        yield _size(ours) if ours else "-"
+        for timing in (row.get((scale, number)) for number in range(releases)):
+            if timing is None:
+                yield "-"
+                continue
+            notes = [timing.note] if timing.note and scale > 1 else []
+            notes += [_size(timing)] if not ours or ours.size != timing.size else []
+            yield f"{timing.seconds:.3f}" + (f" ({', '.join(notes)})" if notes else "")
+    for number in range(releases):
+        usual, large = (row.get((scale, number)) for scale in scales)
+        yield (
+            f"{large.seconds / large.size * usual.size / usual.seconds:.2f}"
+            if usual and usual.seconds and large
+            else "-"
+        )
 
 
-def usage(process: psutil.Process) -> tuple[float, float]:
-    """The processor seconds so far, and the MiB now resident."""
-    return sum(process.cpu_times()[:2]), process.memory_info().rss / 2**20
-
-
-def run(*arguments: object) -> tuple[float, str]:
-    """A command's processor seconds and peak resident memory."""
-    process, seconds, peak = start(*arguments), 0.0, 0.0
-    while process.poll() is None:
-        with suppress(psutil.Error):
-            seconds, resident = usage(process)
-            peak = max(peak, resident)
-        time.sleep(0.01)
-    if process.returncode:
-        sys.exit(f"membot {arguments[0]} failed: {Path('errors.txt').read_text()}")
-    return seconds, f"{peak:.0f} MiB"
-
-
-def write_halls(count: int) -> Path:
-    """A map of halls, five to a row, each with a pillar, a start, three items and doorways to its neighbours."""
-    rooms, pillars, corners = [], [], [(1000 * (n % 5), 1000 * (n // 5)) for n in range(count)]
-    for x, y in corners:
-        rooms.append({"x": [x, x + 900], "y": [y, y + 900], "z": [0, 400]})
-        pillars.append({"x": [x + 350, x + 550], "y": [y + 350, y + 550], "z": [0, 400]})
-        if x:
-            rooms.append({"x": [x - 100, x], "y": [y + 330, y + 570], "z": [0, 200]})
-        if y:
-            rooms.append({"x": [x + 330, x + 570], "y": [y - 100, y], "z": [0, 200]})
-
-    def in_each(dx: int, dy: int) -> list[list[int]]:
-        return [[x + dx, y + dy] for x, y in corners]
-
-    items = {"flak_cannon": in_each(750, 150), "health_pack": in_each(150, 750), "shield": in_each(750, 750)}
-    parts = {"version": 1, "name": "DM-Halls", "rooms": rooms, "blocks": pillars, "starts": in_each(150, 150)}
-    path = Path(f"halls-{count}.yaml")
-    path.write_text("".join(f"{key}: {value}\n" for key, value in (parts | {"items": items}).items()))
-    return path
-
-
-@cache
-def recorded_duel(scale: int) -> tuple[Path, float, Bot]:
-    """A recording of MemBot, its game seconds, and the bot with what it learned."""
-    path, bot = Path(f"duel-{scale}.rec.gz"), membot.make_bot("membot")
-    played = membot.play_duel(bot, "advancebot", membot.RunPlan(MAP, trials=25 * scale), record=path)
-    return path, played.game_seconds, bot
-
-
-def play(name: str, arena: Arena, peers: Sequence[Peer], seconds: int) -> Timing:
-    """The size is in game seconds for each bot. Joining is not timed."""
-
-    def advance(by: float) -> None:
-        for _ in range(round(by / STEP)):
-            arena.step()
-
-    for peer in peers:
-        arena.attach(peer)
-    advance(1)
-    cost = seconds_of(lambda: advance(seconds))
-    return Timing(name, seconds * len(peers), "bot seconds", cost, f"{seconds / cost:.0f} times real time")
-
-
-def gymnasium_steps(scale: int) -> Iterator[Timing]:
-    import gymnasium
-
-    import membot.envs  # noqa: F401 (it registers the environment)
-
-    with gymnasium.make("membot/Duel-v0", map=MAP) as env:
-        info = env.reset(seed=0)[1]
-        env.action_space.seed(0)
-        began, steps = time.process_time(), 100 * scale
-        for _ in range(steps):
-            *_, terminated, truncated, info = env.step(env.action_space.sample(info["action_mask"]))
-            if terminated or truncated:
-                info = env.reset()[1]
-        yield Timing("Gymnasium", steps, "steps", time.process_time() - began)
-
-
-def pettingzoo_steps(scale: int) -> Iterator[Timing]:
-    from membot.envs import parallel_env
-
-    with closing(parallel_env(map=MAP)) as env:
-        infos = env.reset(seed=0)[1]
-        for seed, agent in enumerate(env.agents):
-            env.action_space(agent).seed(seed)
-        began, steps = time.process_time(), 100 * scale
-        for _ in range(steps):
-            actions = {agent: env.action_space(agent).sample(infos[agent]["action_mask"]) for agent in env.agents}
-            infos = env.step(actions)[-1]
-            if not env.agents:
-                infos = env.reset()[1]
-        yield Timing("PettingZoo", steps, "steps", time.process_time() - began)
-
-
-def crowd(scale: int) -> Iterator[Timing]:
-    """One MemBot among AdvanceBots."""
-    for name, count, seconds in ("16 bots", 16, 8 * scale), ("2 bots, then 20", 2 * scale, 40):
-        players = [Player(BUILT_IN["advancebot" if n else "membot"](n), f"bot{n}").receive for n in range(count)]
-        yield play(name, Arena(load_map(MAP), 0, Rules(max_players=count)), players, seconds)
-
-
-def team_game(scale: int) -> Iterator[Timing]:
-    if "game" in inspect.signature(Rules).parameters:
-        arena = Arena(load_map("CTF-Crossing"), 0, Rules(game="capture-the-flag"))
-        players = [Player(BUILT_IN["advancebot"](n), f"bot{n}", team=n % 2).receive for n in range(8)]
-        yield play("Capture the flag, 4 against 4", arena, players, 15 * scale)
-
-
-def load(scale: int) -> Iterator[Timing]:
-    path = write_halls(5 * scale)
-    yield Timing("Loading a map into an arena", 5 * scale, "halls", seconds_of(lambda: Arena(load_map(str(path)))))
-
-
-def survey(scale: int) -> Iterator[Timing]:
-    if hasattr(membot, "survey"):
-        with membot.host_arena(map=str(write_halls(2 * scale)), port=0, control_port=0) as server:
-            cost = run("survey", "--port", server.port, "--out", f"{scale}.survey")
-        yield Timing("`survey`", 2 * scale, "halls", *cost)
-
-
-def replay(scale: int) -> Iterator[Timing]:
-    path, seconds, _ = recorded_duel(scale)
-    for flags in [], ["--html", f"{scale}.html"], ["--learn", "--memory", f"learned-{scale}.memory"], ["--check"]:
-        yield Timing(f"`{' '.join(['replay', *flags[:1]])}`", seconds, "game seconds", *run("replay", path, *flags))
-    if find_spec("playwright") and (chromium := shutil.which("chromium")):
-        yield Timing("Opening replay's page", seconds, "game seconds", *open_page(Path(f"{scale}.html"), chromium))
-
-
-def open_page(html: Path, chromium: str) -> tuple[float, str]:
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 1280, "height": 720})
-        page.goto(html.resolve().as_uri())
-        opened = page.evaluate("new Promise(requestAnimationFrame)") / 1000
-        page.keyboard.press("Space")
-        page.select_option("#speed", "64")
-        return opened, f"{page.evaluate(_FRAMES_IN_TWO_SECONDS) / 2:.0f} frames a second at 64x"
-
-
-def decode(scale: int) -> Iterator[Timing]:
-    text = gzip.decompress(recorded_duel(scale)[0].read_bytes()).decode()
-    lines, decoder = [line.partition(" < ")[2] for line in text.splitlines() if " < " in line], Decoder()
-    yield Timing("Decoding", len(lines), "lines", seconds_of(lambda: list(map(decoder.decode, lines))))
-
-
-def memory(scale: int) -> Iterator[Timing]:
-    _, seconds, bot = recorded_duel(scale)
-    path = Path(f"saved-{scale}.memory")
-    with MemoryFile(path, kind="membot") as file:
-        cost = seconds_of(lambda: file.save(states_of(bot.memories)))
-    yield Timing("Saving a memory", seconds, "game seconds", cost, f"{path.stat().st_size / 1024:.0f} KiB")
-    with MemoryFile(path, kind="membot") as file:
-        empty = membot.make_bot("membot")
-        yield Timing("Loading a memory", seconds, "game seconds", seconds_of(lambda: file.load_into(empty.memories)))
-    yield Timing("`memory`", seconds, "game seconds", *run("memory", path))
-
-
-def report(scale: int) -> Iterator[Timing]:
-    """The second time, `compare` finds every run saved, and only writes its report."""
-    command = "compare", "membot", "--runs", 12 * scale, "--trials", 2, "--jobs", 1, "--out", f"runs-{scale}"
-    run(*command)
-    yield Timing("`compare`'s report", 12 * scale, "runs", *run(*command))
-
-
-def launch(scale: int) -> Iterator[Timing]:
-    arena = Arena(load_map(str(write_halls(5 * scale))))
-    connection, buffer, moved = arena.connect(), LineBuffer(), False
-    with socket.create_server(("127.0.0.1", 0)) as listener, start("play", "--port", listener.getsockname()[1]) as bot:
-        try:
-            listener.settimeout(60)
-            with listener.accept()[0] as link:
-                while not moved:
-                    arena.step()
-                    link.settimeout(60)
-                    link.sendall(to_bytes(connection.take()))
-                    link.settimeout(STEP)
-                    with suppress(TimeoutError):
-                        for command in buffer.feed(link.recv(1 << 16)):
-                            connection.receive(command)
-                            moved |= command.startswith("MOVE ")
-                seconds, resident = usage(bot)
-        finally:
-            bot.kill()
-    yield Timing("`play`, to its first move", 5 * scale, "halls", seconds, f"{resident:.0f} MiB")
-
-
-INTERFACES = {
-    each.__name__: each
-    for each in (
-        gymnasium_steps, pettingzoo_steps, crowd, team_game, load, survey, replay, decode, memory, report, launch
-    )
-}  # fmt: skip
-
-
-def row(usual: Timing, large: Timing) -> str:
-    growth = (large.seconds / large.size) / (usual.seconds / usual.size) if usual.seconds else float("nan")
-    cells = [
-        f"{each.size:,.0f} {each.unit} | {each.seconds:.3f}{each.note and f' ({each.note})'}" for each in (usual, large)
-    ]
-    return f"| {usual.name} | {' | '.join(cells)} | {growth:.2f} |"
+def _size(timing: Timing) -> str:
+    return f"{timing.size:,.0f} {timing.unit}"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these, of {', '.join(INTERFACES)}")
+    parser.add_argument("--beside", nargs=2, metavar=("LABEL", "PYTHON"))
+    parser.add_argument("--turns", type=positive, default=2)
     parser.add_argument("--scale", type=int, default=10, help="of the large input")
-    arguments = parser.parse_args()
-    if unknown := set(arguments.names) - set(INTERFACES):
+    args = parser.parse_args()
+    if unknown := set(args.names) - set(INTERFACES):
         parser.error(f"there is no {min(unknown)}; choose from {', '.join(INTERFACES)}")
-    if arguments.scale < 2:
+    if args.scale < 2:
         parser.error("the scale must be 2 or more")
-    print("| Interface | Usual input | Seconds | Large input | Seconds | Growth |\n|---|---|---|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        for name in arguments.names or INTERFACES:
-            usual, large = list(INTERFACES[name](1)), list(INTERFACES[name](arguments.scale))
-            print("\n".join(map(row, usual, large)) or f"| {name} | not in this version | | | | |", flush=True)
+    releases, labels, scales = [(sys.executable, str(Path(membot.__file__).parents[1]))], [], [1, args.scale]
+    if args.beside:
+        labels.append(args.beside[0])
+        releases.append((args.beside[1], ""))
+    rows: dict[str, Row] = defaultdict(dict)
+    for _ in range(args.turns):
+        for scale, number, timing in take_turn(releases, args.names or list(INTERFACES), scales):
+            row = rows[timing.name]
+            row[scale, number] = min(row.get((scale, number), timing), timing, key=lambda each: each.seconds)
+    header = ["Interface", "Usual input", "Seconds", *labels, "Large input", "Seconds", *labels, "Growth", *labels]
+    print(table(header, ([name, *cells(row, scales, len(releases))] for name, row in rows.items())))
 
 
 if __name__ == "__main__":

@@ -1,18 +1,19 @@
 """Searches for the best fixed tables from state to behaviour and from distance to weapon, and scores them.
 
-    python -m scripts.studies.ceiling [--rounds 3] [--tables 100] [--jobs N]
+    python -m scripts.studies.ceiling [--rounds 3] [--tables 96] [--runs 48] [--jobs N]
 
-The score of the best tables is about what there is to learn with the learners' state and actions. The search is the
+The tables' score is a lower bound on what can be learned with the learners' state and actions. The search is the
 cross-entropy method: play many random tables for one run each, and draw the next round's from the best third. A
 run's score is noisy, so it starts near the best simple tables known: always collect, and the measured weapon table.
 """
 
-import argparse
 import random
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor
 from functools import partial
 from itertools import product
+
+import numpy as np
 
 import membot
 from bot import AdvanceBot, Behaviour, Decision, Settings, Tick
@@ -21,7 +22,9 @@ from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
 from bot.builtin.advancebot import advance_rule
 from bot.learning.state import COLLECT_ITEMS, ENGAGE, ESCAPE, RUN_AROUND, State, StateCoding
 from mapdata import STANDARD_MAPS
+from membot.comparison.analysis.statistics import estimate
 from membot.matches.plan import RunPlan, plan_runs
+from scripts.studies.common import finished, parser_for, positive, table
 
 CODING = StateCoding()
 OPEN = {
@@ -31,7 +34,7 @@ OPEN = {
 }
 NEAR = 650  # a weapon's figures are scaled by one factor up to here, and by another beyond
 HEAD_START = 3  # extra weight for the first option of each entry
-SEARCH_SEED, SCORING_SEED = 9000, 2012
+SEARCH_SEED = 9000
 
 Key = State | tuple[str, bool]  # a state; or a weapon, and whether it is near
 Table = dict[Key, float]
@@ -44,63 +47,64 @@ OPTIONS: dict[Key, tuple[float, ...]] = {
 class TableBot(AdvanceBot):
     """AdvanceBot, except where the table has an entry."""
 
-    def __init__(self, table: Table, seed: int, settings: Settings) -> None:
+    def __init__(self, entries: Table, seed: int, settings: Settings) -> None:
         super().__init__(seed, settings)
-        self._table = table
+        self._entries = entries
         near = [edge <= NEAR for edge in BANDS] + [False]
         self.gun_choice = TableChoice(
             {
-                gun: tuple(value * table.get((gun[0], close), 1) for value, close in zip(values, near, strict=True))
+                gun: tuple(value * entries.get((gun[0], close), 1) for value, close in zip(values, near, strict=True))
                 for gun, values in DAMAGE_PER_SECOND.items()
             }
         )
 
     def decide(self, tick: Tick) -> Decision:
-        entry = self._table.get(CODING.state(tick))
+        entry = self._entries.get(CODING.state(tick))
         behaviour = Behaviour(int(entry)) if entry in CODING.allowed(tick) else advance_rule(tick)[0]
         return Decision(behaviour, self.gun_choice.select(tick).gun)
 
 
-def score(table: Table, plan: RunPlan) -> int:
-    run = membot.play_duel(partial(TableBot, table), "advancebot", plan)
-    if run.status == "crashed":
-        raise RuntimeError(run.detail)
-    return run.score
+def score(entries: Table, plan: RunPlan) -> int:
+    return finished(membot.play_duel(partial(TableBot, entries), "advancebot", plan)).score
 
 
-def search(rounds: int, size: int, jobs: int | None) -> Table:
+def search(rounds: int, size: int, pool: Executor) -> Table:
     rng = random.Random(SEARCH_SEED)
     start = {key: Counter([*options, *[options[0]] * HEAD_START]) for key, options in OPTIONS.items()}
     weights = start
-    with ProcessPoolExecutor(jobs) as pool:
-        for number in range(rounds):
-            tables = [{key: rng.choices([*of], [*of.values()])[0] for key, of in weights.items()} for _ in range(size)]
-            scores = list(pool.map(score, tables, plan_runs(size, STANDARD_MAPS, SEARCH_SEED + number)))
-            elite = [tables[index] for index in sorted(range(size), key=scores.__getitem__)[-size // 3 :]]
-            weights = {key: start[key] + Counter(table[key] for table in elite) for key in OPTIONS}
-            print(f"round {number + 1}: mean score {sum(scores) / size:+.1f}", flush=True)
+    for number in range(rounds):
+        tables = [{key: rng.choices([*of], [*of.values()])[0] for key, of in weights.items()} for _ in range(size)]
+        scores = list(pool.map(score, tables, plan_runs(size, STANDARD_MAPS, SEARCH_SEED + number)))
+        elite = [tables[index] for index in sorted(range(size), key=scores.__getitem__)[-size // 3 :]]
+        weights = {key: start[key] + Counter(each[key] for each in elite) for key in OPTIONS}
     return {key: of.most_common(1)[0][0] for key, of in weights.items()}
 
 
+def describe(key: Key, entry: float) -> str:
+    if isinstance(key[0], str):
+        return f"{key[0].replace('_', ' ')} x {entry} {'up to' if key[1] else 'beyond'} {NEAR}"
+    return f"IF {CODING.describe(key, key)} THEN {Behaviour(int(entry)).label}"
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--tables", type=int, default=100)
-    parser.add_argument("--jobs", type=int)
+    parser = parser_for(__doc__, runs=48)
+    parser.add_argument("--rounds", type=positive, default=3)
+    parser.add_argument("--tables", type=positive, default=96, help="in each round")
+    parser.add_argument("--jobs", type=positive)
     args = parser.parse_args()
-    best = search(args.rounds, args.tables, args.jobs)
-    behaviours: Table = {key: entry for key, entry in best.items() if not isinstance(key[0], str)}
-    for state in product((0.0, 0.5, 1.0), OPEN, (0.0, 1.0)):
-        print(f"IF {CODING.describe(state, state)} THEN {Behaviour(int(best[state])).label}")
-    weapons = {key: entry for key, entry in best.items() if key not in behaviours}
-    print("Weapon factors, by whether near:", weapons)
-    tables = {
-        "behaviour table": behaviours,
-        "weapon table": weapons,
-        "always collect": dict.fromkeys(behaviours, float(COLLECT_ITEMS)),
-    }
-    bots = {label: partial(TableBot, table) for label, table in tables.items()}
-    print(membot.compare(bots, runs=48, seed=SCORING_SEED, jobs=args.jobs, save=False))
+    plans = plan_runs(args.runs, STANDARD_MAPS, args.seed)
+    start = {key: options[0] for key, options in OPTIONS.items()}
+    with ProcessPoolExecutor(args.jobs) as pool:
+        best = search(args.rounds, args.tables, pool)
+        simple, found = (np.array(list(pool.map(partial(score, each), plans))) for each in (start, best))
+    rows = [
+        ["Always collect, and the measured weapon table", estimate(simple, plans[0].trials)],
+        [f"The best of {args.rounds} rounds of {args.tables}", estimate(found, plans[0].trials)],
+        ["Difference", estimate(found - simple)],
+    ]
+    print(table(["Tables", f"Trials 1-{plans[0].trials}"], rows))
+    changed = "; ".join(describe(key, entry) for key, entry in best.items() if entry != start[key])
+    print(f"\nThe search changed: {changed or 'nothing'}. {args.runs} runs each. Seed {args.seed}.")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,44 @@
-"""What the studies of runs in the arena share."""
+"""What the studies share: their seed, their flags and the form of their tables."""
 
 import argparse
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from membot.matches.plan import Run
+
+SEED = 2012  # no setting was tuned on it
+
+
+def parser_for(description: str | None, runs: int = 0, seeds: int = 0) -> argparse.ArgumentParser:
+    """Takes --seed, and --runs or --seeds if it is given their default."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--seed", type=int, default=SEED)
+    if runs:
+        parser.add_argument("--runs", type=_in_pairs, default=runs)
+    if seeds:
+        parser.add_argument("--seeds", type=_several, default=seeds, help="how many, from --seed on")
+    return parser
+
+
+def seeds_of(options: argparse.Namespace) -> range:
+    return range(options.seed, options.seed + options.seeds)
+
+
+def _several(text: str) -> int:
+    if not text.isdecimal() or int(text) < 2:
+        raise argparse.ArgumentTypeError("give a whole number, at least 2")
+    return int(text)
+
+
+def _in_pairs(text: str) -> int:
+    if not text.isdecimal() or int(text) < 4 or int(text) % 2:
+        raise argparse.ArgumentTypeError("runs come in pairs, so give an even number, at least 4")
+    return int(text)
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError("give a whole number, at least 1")
+    return int(text)
 
 
 def finished(run: Run) -> Run:
@@ -12,15 +47,5 @@ def finished(run: Run) -> Run:
     return run
 
 
-def parse_options(description: str | None) -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("--runs", type=int, default=30)
-    parser.add_argument("--seed", type=int, default=1000)
-    options = parser.parse_args()
-    if options.runs < 4 or options.runs % 2:
-        parser.error("--runs must be even and at least 4, since runs come in pairs")
-    return options
-
-
-def print_row(cells: Sequence[object]) -> None:
-    print(f"| {' | '.join(map(str, cells))} |", flush=True)
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))

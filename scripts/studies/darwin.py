@@ -1,10 +1,8 @@
-"""What each mechanism of the Darwinist brain adds, on a function that changes A, B, A, B. Prints a Markdown table.
+"""What each mechanism of the Darwinist brain adds, on a function that changes A, B, A, B.
 
-python -m scripts.studies.darwin [--seeds 30] [--first-seed 1000]
+python -m scripts.studies.darwin [--seeds 30] [--seed FIRST]
 """
 
-import argparse
-import time
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -12,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from memory.darwin import FIRST_IN_FIRST_OUT, Model, Settings
+from scripts.studies.common import parser_for, seeds_of, table
 
 PHASE = 150  # iterations in each context
 NOISE = 0.01
@@ -71,25 +70,26 @@ def run(settings: Settings, seed: int, step: float = STEP) -> Run:
     )
 
 
+def row(name: str, settings: Settings, step: float, seeds: range) -> list[str]:
+    recovery, error, models = np.array([run(settings, seed, step) for seed in seeds]).T
+    mean = f"{recovery.mean():.1f} ± {recovery.std(ddof=1) / len(seeds) ** 0.5:.1f}"
+    stored = f"{models.mean():.1f} ({models.max():.0f})" if settings.long_term else "-"
+    return [name, mean, f"{np.median(recovery):.1f}", f"{error.mean():.3f}", stored]
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=30)
-    parser.add_argument("--first-seed", type=int, default=1000)
-    options = parser.parse_args()
-    print("| Variant | Iterations to recover, mean ± s.e. | Median | Held-out error | Models a context, mean (most) |")
-    print("|---|---|---|---|---|")
-    rows = [(name, settings, STEP) for name, settings in VARIANTS.items()]
-    rows += [("Scattered inputs: first in, first out", PLAIN, LEAP), ("Scattered inputs: whole brain", FULL, LEAP)]
-    seeds = range(options.first_seed, options.first_seed + options.seeds)
-    for name, settings, step in rows:
-        recovery, error, models = np.array([run(settings, seed, step) for seed in seeds]).T
-        stored = f"{models.mean():.1f} ({models.max():.0f})" if settings.long_term else "-"
-        print(
-            f"| {name} | {recovery.mean():.1f} ± {recovery.std(ddof=1) / options.seeds**0.5:.1f} "
-            f"| {np.median(recovery):.1f} | {error.mean():.3f} | {stored} |",
-            flush=True,
-        )
-    print(f"\n{time.process_time():.0f} CPU-seconds")
+    seeds = seeds_of(parser_for(__doc__, seeds=30).parse_args())
+    variants = [(name, settings, STEP) for name, settings in VARIANTS.items()]
+    variants += [("Scattered inputs: first in, first out", PLAIN, LEAP), ("Scattered inputs: whole brain", FULL, LEAP)]
+    header = [
+        "Variant",
+        "Iterations to recover, mean ± s.e.",
+        "Median",
+        "Held-out error",
+        "Models a context, mean (most)",
+    ]
+    print(table(header, (row(*variant, seeds) for variant in variants)))
+    print(f"\nSeeds {seeds[0]} to {seeds[-1]}.")
 
 
 if __name__ == "__main__":

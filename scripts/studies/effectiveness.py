@@ -10,8 +10,9 @@ import statistics
 
 from memory import Effectiveness, EffectivenessSettings, EpisodicMemory, Use
 from memory.estimators import Estimator
+from scripts.studies.common import parser_for, seeds_of, table
 
-OPTIONS, USES, SEEDS = 8, 5, 40
+OPTIONS, USES = 8, 5
 EPISODES = (0, 12, 50)
 CONDITIONS = [(step + 0.5) / 20 for step in range(20)]
 
@@ -43,13 +44,17 @@ def shares(settings: Estimator, seed: int) -> list[float]:
     return scores
 
 
+def row(name: str, settings: Estimator, seeds: range) -> list[str]:
+    columns = zip(*(shares(settings, seed) for seed in seeds), strict=True)
+    figures = ((statistics.mean(each), statistics.stdev(each) / len(seeds) ** 0.5) for each in columns)
+    return [name, *(f"{mean:.2f} ± {error:.2f}" for mean, error in figures)]
+
+
 def main() -> None:
-    print("| Form |", " | ".join(f"{episodes} episodes" for episodes in EPISODES), "|")
-    print("|---" * (len(EPISODES) + 1) + "|")
-    for name, settings in (("default", EffectivenessSettings()), ("paper", EffectivenessSettings.paper())):
-        columns = zip(*(shares(settings, seed) for seed in range(SEEDS)), strict=True)
-        cells = (f"{statistics.mean(each):.2f} ({statistics.stdev(each) / SEEDS**0.5:.2f})" for each in columns)
-        print(f"| {name} |", " | ".join(cells), "|")
+    seeds = seeds_of(parser_for(__doc__, seeds=40).parse_args())
+    rows = [row("Ours", EffectivenessSettings(), seeds), row("The paper's", EffectivenessSettings.paper(), seeds)]
+    print(table(["Share of the best worth, mean ± s.e.", *(f"{count} episodes" for count in EPISODES)], rows))
+    print(f"\nSeeds {seeds[0]} to {seeds[-1]}.")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,6 @@ middle or end. Only the episode that the cue came from counts as right. The figu
 that holds the very same run of events, which no cue can tell from it. A field's range is that of its stored values.
 """
 
-import argparse
 import random
 from collections.abc import Callable
 from itertools import count, cycle
@@ -25,6 +24,7 @@ from memory import (
     SequenceCode,
 )
 from memory.retrieval import Retrieval
+from scripts.studies.common import finished, parser_for, positive, table
 
 TRIALS = 25
 METHODS: dict[str, Retrieval] = {
@@ -35,14 +35,13 @@ METHODS: dict[str, Retrieval] = {
 PLACES = {"Start": 0.0, "Middle": 0.5, "End": 1.0}
 
 
-def arena_episodes(wanted: int) -> EpisodicMemory:
-    """One memory with the first `wanted` episodes of runs with seeds 1, 2, ..."""
+def arena_episodes(wanted: int, first_seed: int) -> EpisodicMemory:
+    """One memory with the first `wanted` episodes of runs with seeds from `first_seed` on."""
     memory = None
-    for seed, name in zip(count(1), cycle(STANDARD_MAPS)):
+    for seed, name in zip(count(first_seed), cycle(STANDARD_MAPS)):
         bot = MemBot(seed)
-        run = play_duel(bot, "advancebot", RunPlan(name, seed, side=seed % 2, opponent_seed=1000 + seed, trials=TRIALS))
-        if run.status == "crashed":
-            raise RuntimeError(run.detail)
+        plan = RunPlan(name, seed, side=seed % 2, opponent_seed=1000 + seed, trials=TRIALS)
+        finished(play_duel(bot, "advancebot", plan))
         own = bot.episodes.memory
         if memory is None:
             memory = EpisodicMemory(own.fields, EpisodicSettings(forgetting=Forgetting(wanted)), absent=NONE)
@@ -64,8 +63,8 @@ def fifth(events: list[Event], place: float) -> list[Event]:
 class Noise:
     """Ways to spoil a cue."""
 
-    def __init__(self, memory: EpisodicMemory, pool: list[Event]) -> None:
-        self._pool, self._rng = pool, random.Random(0)
+    def __init__(self, memory: EpisodicMemory, pool: list[Event], seed: int) -> None:
+        self._pool, self._rng = pool, random.Random(seed)
         self._ranges = [(min(column), max(column)) for column in zip(*pool, strict=True)]
         self._absent = [NONE if field.optional else None for field in memory.fields]
 
@@ -98,7 +97,7 @@ def holds(events: list[Event], run: list[Event]) -> bool:
     return any(events[start : start + len(run)] == run for start in range(len(events)))
 
 
-def report(memory: EpisodicMemory) -> None:
+def report(memory: EpisodicMemory, seed: int) -> None:
     episodes = {episode: memory.playback(episode) for episode in memory.episodes()}
     everything = [event for events in episodes.values() for event in events]
     lengths = sorted(map(len, episodes.values()))
@@ -106,9 +105,8 @@ def report(memory: EpisodicMemory) -> None:
         f"{len(episodes)} episodes, {len(everything):,} events, {len(memory.events):,} distinct; "
         f"length {lengths[0]} to {lengths[-1]}, median {lengths[len(lengths) // 2]}\n"
     )
-    print("| Cue | Retrieval |", " | ".join(PLACES), "|")
-    print("|---" * (len(PLACES) + 2) + "|")
-    for kind, spoil in Noise(memory, everything).kinds().items():
+    rows = []
+    for kind, spoil in Noise(memory, everything, seed).kinds().items():
         runs = [{episode: fifth(events, place) for episode, events in episodes.items()} for place in PLACES.values()]
         cues = [{episode: list(map(spoil, run)) for episode, run in each.items()} for each in runs]
         for name, method in METHODS.items():
@@ -120,18 +118,20 @@ def report(memory: EpisodicMemory) -> None:
                         right += found.episode == episode
                         alike += holds(episodes[found.episode], true[episode])
                 cells.append(f"{100 * right / len(true):.1f} ({100 * alike / len(true):.1f})")
-            print(f"| {kind} | {name} |", " | ".join(cells), "|", flush=True)
+            rows.append([kind, name, *cells])
+    print(table(["Cue", "Retrieval", *PLACES], rows))
+    print(f"\nSeed {seed}.")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure retrieval among episodes from arena matches.")
-    parser.add_argument("--episodes", type=int, default=200)
+    parser = parser_for(__doc__)
+    parser.add_argument("--episodes", type=positive, default=200)
     parser.add_argument(
         "--plain", action="store_true", help="name the fields, but declare no scales and nothing absent"
     )
     arguments = parser.parse_args()
-    memory = arena_episodes(arguments.episodes)
-    report(EpisodicMemory.from_state(memory.state()) if arguments.plain else memory)
+    memory = arena_episodes(arguments.episodes, arguments.seed)
+    report(EpisodicMemory.from_state(memory.state()) if arguments.plain else memory, arguments.seed)
 
 
 if __name__ == "__main__":

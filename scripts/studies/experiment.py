@@ -14,11 +14,11 @@ from membot.comparison.analysis.findings import Sample
 from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
 from membot.errors import UsageError
-from scripts.studies.lab import Lab, heading, table, unfinished
+from scripts.studies.common import SEED, table
+from scripts.studies.lab import Lab, heading, unfinished
 from scripts.tools.save_result import save
 from scripts.tools.write_results import SAVED
 
-SEED = 2012  # no setting was tuned on it
 FIRST, SECOND, LAST = (1, 25), (26, 50), (76, 100)
 LEAGUE = ["advancebot", "collector", "veteran"]
 # The weapons that AdvanceBot's table favours become weak, and those that it shuns become strong.

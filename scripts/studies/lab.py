@@ -10,6 +10,7 @@ import membot
 from membot.comparison.analysis.findings import Sample
 from membot.comparison.analysis.pairing import Pairing, Window
 from membot.comparison.analysis.results import Comparison
+from scripts.studies.common import table
 
 SHRINK = 25  # in a trial run, one trial stands for this many
 
@@ -55,7 +56,3 @@ def unfinished(matches: Iterable[Pairing]) -> int:
 
 def heading(window: Window) -> str:
     return f"Trials {window[0]}-{window[1]}"
-
-
-def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    return "\n".join(f"| {' | '.join(map(str, row))} |" for row in (header, ["---"] * len(header), *rows))

@@ -1,17 +1,16 @@
 """Do memories learned from recordings alone play better than empty ones?
 
-python -m scripts.studies.learning_from_recordings [--pairs 18] [--teacher randombot] [--recorded-trials 60] [--seed 0]
+python -m scripts.studies.learning_from_recordings [--runs 60] [--teacher randombot] [--recorded-trials 60]
 
 For each pair of runs, a teacher is recorded against AdvanceBot with seeds of its own, and a memory file is learned
 from that recording. MemBot then plays the pair twice with the same seeds: from that file, and from empty memories.
 Both go on learning as they play. The sample is the pair.
 """
 
-import argparse
-import sys
 import tempfile
-from dataclasses import replace
 from pathlib import Path
+
+import numpy as np
 
 import membot
 from bot import MemBot
@@ -20,16 +19,14 @@ from membot.bots.spec import BotLike
 from membot.comparison.analysis.statistics import estimate
 from membot.matches.plan import RunPlan, plan_runs
 from memory import read_memory_file, restore_all
+from scripts.studies.common import finished, parser_for, positive, table
 
 TRIALS = 25
 _TEACHER_SEEDS = 1_000_000  # added to the seed, so that no recorded match is played again
 
 
 def score(bot: BotLike, plan: RunPlan, record: Path | None = None) -> int:
-    run = membot.play_duel(bot, "advancebot", plan, record=record)
-    if run.status != "finished":
-        sys.exit(f"A run on {plan.map} with seed {plan.seed} {run.status}: {run.detail}")
-    return run.score
+    return finished(membot.play_duel(bot, "advancebot", plan, record=record)).score
 
 
 def play_pair(teacher: str, lesson: RunPlan, pair: list[RunPlan]) -> list[tuple[int, int]]:
@@ -48,26 +45,21 @@ def play_pair(teacher: str, lesson: RunPlan, pair: list[RunPlan]) -> list[tuple[
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--pairs", type=int, default=18)
+    parser = parser_for(__doc__, runs=60)
     parser.add_argument("--teacher", default="randombot")
-    parser.add_argument("--recorded-trials", type=int, default=60)
-    parser.add_argument("--seed", type=int, default=0)
-    arguments = parser.parse_args()
-    plans = plan_runs(2 * arguments.pairs, STANDARD_MAPS, arguments.seed, trials=TRIALS)
-    lessons = plan_runs(2 * arguments.pairs, STANDARD_MAPS, arguments.seed + _TEACHER_SEEDS)[::2]
-    scores = []
-    for number, lesson in enumerate(lessons):
-        pair = plans[2 * number : 2 * number + 2]
-        scores += play_pair(arguments.teacher, replace(lesson, trials=arguments.recorded_trials), pair)
-        print(f"pair {number + 1}, {lesson.map}: empty, learned = {scores[-2:]}", file=sys.stderr)
-    print(f"Mean score over {TRIALS} trials against advancebot, with 95% intervals, from {len(lessons)} pairs of runs")
-    for title, sample, limit in (
-        ("empty memories", [empty for empty, _ in scores], TRIALS),
-        (f"learned from {arguments.teacher}", [taught for _, taught in scores], TRIALS),
-        ("difference", [taught - empty for empty, taught in scores], 2 * TRIALS),
-    ):
-        print(f"  {title:26}{estimate(sample, limit)}")
+    parser.add_argument("--recorded-trials", type=positive, default=60)
+    args = parser.parse_args()
+    plans = plan_runs(args.runs, STANDARD_MAPS, args.seed, trials=TRIALS)
+    lessons = plan_runs(args.runs, STANDARD_MAPS, args.seed + _TEACHER_SEEDS, trials=args.recorded_trials)[::2]
+    pairs = (play_pair(args.teacher, lesson, plans[2 * n : 2 * n + 2]) for n, lesson in enumerate(lessons))
+    empty, taught = np.vstack(list(pairs)).T
+    rows = [
+        ["Empty memories", estimate(empty, TRIALS)],
+        [f"{args.recorded_trials} recorded trials of `{args.teacher}`", estimate(taught, TRIALS)],
+        ["Difference", estimate(taught - empty, 2 * TRIALS)],
+    ]
+    print(table(["`membot` starts from", f"Trials 1-{TRIALS}"], rows))
+    print(f"\n{args.runs} runs each. Seed {args.seed}.")
 
 
 if __name__ == "__main__":

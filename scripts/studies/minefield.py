@@ -1,6 +1,5 @@
-"""Measure procedural memory on the minefield: python -m scripts.studies.minefield [VARIANT...] [--seeds 20]"""
+"""Measure procedural memory on the minefield: python -m scripts.studies.minefield [VARIANT...] [--seeds 12]"""
 
-import argparse
 import statistics
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +8,7 @@ from typing import Any
 from examples.minefield import LEARNERS, STATE_SIZE, TURNS, Learner, make_learner, train
 from memory import FalconSettings, ReplaySettings, TDFalcon
 from memory.channels import Vector
+from scripts.studies.common import parser_for, seeds_of, table
 
 
 class LiteralFalcon(TDFalcon):
@@ -28,21 +28,24 @@ VARIANTS: dict[str, Callable[[], Learner]] = {
 }
 
 
+def row(name: str, seeds: range) -> list[str]:
+    learners = {seed: VARIANTS[name]() for seed in seeds}
+    runs = [list(train(learner, seed)) for seed, learner in learners.items()]
+    means = (f"{statistics.mean(block):.1f}" for block in zip(*runs, strict=True))
+    worst, rules = min(run[-1] for run in runs), statistics.mean(map(len, learners.values()))
+    return [f"`{name}`", *means, f"{worst:.1f}", f"{rules:,.0f}"]
+
+
 def main() -> None:
-    parser = argparse.ArgumentParser(description="Measure procedural memory on the minefield.")
-    parser.add_argument("variants", nargs="*", default=list(LEARNERS), help=f"among {', '.join(VARIANTS)}")
-    parser.add_argument("--seeds", type=int, default=20)
+    parser = parser_for(__doc__, seeds=12)
+    parser.add_argument("variants", nargs="*", default=[*LEARNERS, "paper-literal"], help=", ".join(VARIANTS))
     arguments = parser.parse_args()
-    if not set(arguments.variants) <= set(VARIANTS) or arguments.seeds < 1:
-        parser.error(f"give at least one seed, and variants among {', '.join(VARIANTS)}")
-    print("| Learner | Trials 1-500 | 501-1,000 | 1,001-1,500 | 1,501-2,000 | Worst seed | Rules |")
-    print("|---|---|---|---|---|---|---|")
-    for name in arguments.variants:
-        learners = [VARIANTS[name]() for _ in range(arguments.seeds)]
-        runs = [list(train(learner, seed)) for seed, learner in enumerate(learners)]
-        means = " | ".join(f"{statistics.mean(block):.1f}" for block in zip(*runs, strict=True))
-        worst, rules = min(run[-1] for run in runs), statistics.mean(map(len, learners))
-        print(f"| {name} | {means} | {worst:.1f} | {rules:,.0f} |", flush=True)
+    if unknown := set(arguments.variants) - set(VARIANTS):
+        parser.error(f"there is no {min(unknown)}; choose from {', '.join(VARIANTS)}")
+    seeds = seeds_of(arguments)
+    header = ["Learner", "Trials 1-500", "501-1,000", "1,001-1,500", "1,501-2,000", "Worst seed", "Rules"]
+    print(table(header, (row(name, seeds) for name in arguments.variants)))
+    print(f"\nSeeds {seeds[0]} to {seeds[-1]}.")
 
 
 if __name__ == "__main__":

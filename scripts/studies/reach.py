@@ -6,87 +6,25 @@ A lone bot visits every item in a shuffled order. An item counts if the bot touc
 path takes at a run, plus five seconds; a death starts the trip afresh. The exit status is 1 if any map is under 98%.
 """
 
-import argparse
 import math
-import random
 import sys
-from dataclasses import dataclass
 
-from arena import Arena
-from bot import Bot, Event, Player, Tick
-from gamebots_client import Command, Vec
-from mapdata import BUNDLED, Level, MapError, load_map
-from mapdata.body import RUN_SPEED
+from mapdata import BUNDLED, MapError, load_map
+from scripts.studies.common import parser_for, positive, table
+from tests.support.tours import Tally, tour
 
 TARGET = 0.98
-OUT_OF_REACH = {("DM-Chasm", "health_keg")}  # put there on purpose, so not counted
-TOUCH_RADIUS, TOUCH_HEIGHT = 25 + 22, 44 + 8  # a body's cylinder and the smallest pickup's
-
-
-@dataclass
-class Tally:
-    items: int = 0
-    reached: int = 0
-    deaths: int = 0
-    seconds: float = 0.0  # on the trips that ended in time
-    running_seconds: float = 0.0  # what those trips' paths would take at a run
-
-
-class Tourist(Bot):
-    def __init__(self, seed: int, tally: Tally) -> None:
-        super().__init__(seed)
-        self.tally = tally
-        self.stops: list[tuple[Vec, str | None]] | None = None
-        self._trip: tuple[float, float] | None = None  # when it began, and its path's time at a run
-
-    def learn(self, event: Event) -> None:
-        if event.died:
-            self.tally.deaths += 1
-            self._trip = None
-
-    def decide(self, tick: Tick) -> list[Command]:
-        if self.stops is None:
-            self.stops = [(item.location, item.point) for item in tick.items.known.values()]
-            random.Random(self.seed).shuffle(self.stops)
-        while self.stops:
-            goal, point = self.stops[-1]
-            began, running = self._trip = self._trip or (
-                tick.time,
-                tick.navigator.distances().get(point or "", 0.0) / RUN_SPEED,
-            )
-            here = tick.location
-            if math.dist(here[:2], goal[:2]) < TOUCH_RADIUS and abs(here[2] - goal[2]) < TOUCH_HEIGHT:
-                self.tally.reached += 1
-                self.tally.seconds += tick.time - began
-                self.tally.running_seconds += running
-            elif tick.time - began < 2 * running + 5:
-                return tick.navigator.go_to(goal)
-            self.stops.pop()
-            self._trip = None
-        return []
-
-
-def tour(level: Level, seed: int, tally: Tally, updates: bool = True) -> None:
-    """Without `updates`, the bot is sent no UPD, as on some real servers."""
-    tally.items += sum((level.name, item.key) not in OUT_OF_REACH for item in level.items)
-    arena, tourist = Arena(level, seed), Tourist(seed, tally)
-    player = Player(tourist)
-    arena.attach(lambda lines: player.receive([line for line in lines if updates or not line.startswith("UPD")]))
-    while tourist.stops != []:
-        arena.step()
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = parser_for(__doc__)
     parser.add_argument("maps", nargs="*", metavar="MAP", help="measured after the bundled maps")
-    parser.add_argument("--seeds", type=int, default=5, help="tours of each map")
+    parser.add_argument("--tours", type=positive, default=5, help="of each map")
     arguments = parser.parse_args()
-    print("| Map | Items | Reached | Time over path cost | Reached, no UPD | Time, no UPD | Deaths |")
-    print("|---|---|---|---|---|---|---|")
-    worst = 1.0
+    rows, worst = [], 1.0
     for name in [*BUNDLED, *arguments.maps]:
         tallies = {True: Tally(), False: Tally()}
-        for seed in range(max(1, arguments.seeds)):
+        for seed in range(arguments.seed, arguments.seed + arguments.tours):
             try:
                 level = load_map(name, seed)
             except MapError as error:
@@ -98,8 +36,9 @@ def main() -> int:
             share = tally.reached / tally.items if tally.items else 1.0
             worst = min(worst, share)
             cells += [f"{share:.1%}", f"{tally.seconds / (tally.running_seconds or math.nan):.2f}"]
-        cells.append(str(sum(tally.deaths for tally in tallies.values())))
-        print(f"| {' | '.join(cells)} |", flush=True)
+        rows.append([*cells, sum(tally.deaths for tally in tallies.values())])
+    print(table(["Map", "Trips", "Reached", "Time over a run's", "Reached, no UPD", "Time, no UPD", "Deaths"], rows))
+    print(f"\nSeed {arguments.seed}.")
     return int(worst < TARGET)
 
 

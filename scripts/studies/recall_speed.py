@@ -8,12 +8,14 @@ import time
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle, islice
+from timeit import repeat
 
 from bot.learning.episodes import NONE, Trace
 from memory import Between, EpisodicMemory, EpisodicSettings, Near
+from scripts.studies.common import parser_for, table
 from scripts.studies.episodic import arena_episodes
 
-CUES = 100
+CUES, ROUNDS = 100, 5
 
 
 def longest(played: EpisodicMemory) -> EpisodicMemory:
@@ -27,7 +29,7 @@ def longest(played: EpisodicMemory) -> EpisodicMemory:
 
 
 def microseconds(memory: EpisodicMemory) -> dict[str, float]:
-    """The mean processor time of each call, at places where the bot has been."""
+    """The mean processor time of each call at places where the bot has been, in the best of several rounds."""
     events = [memory.named(memory.playback(episode)[-1]) for episode in memory.episodes()[:CUES]]
     cues = [
         {"map": event["map"], **{axis: Near(float(event[axis] or 0), 200 if axis == "z" else 400) for axis in "xyz"}}
@@ -40,21 +42,24 @@ def microseconds(memory: EpisodicMemory) -> dict[str, float]:
         "The 20 nearest events": partial(memory.recall_events, 20),
         "The 20 next sightings": lambda cue: memory.recall_events(20, cue, {"distance": Between()}),
     }
-    times = {}
-    for name, call in calls.items():
-        start = time.process_time()
+
+    def ask(call: Callable[..., object]) -> None:
         for cue in cues:
             call(cue)
-        times[name] = 1e6 * (time.process_time() - start) / len(cues)
-    return times
+
+    rounds = partial(repeat, timer=time.process_time, number=1, repeat=ROUNDS)
+    return {name: 1e6 * min(rounds(partial(ask, call))) / len(cues) for name, call in calls.items()}
 
 
 def main() -> None:
-    played = arena_episodes(EpisodicSettings().forgetting.capacity)
-    for memory in played, longest(played):
-        print(f"{len(memory)} episodes, {sum(len(memory.playback(each)) for each in memory.episodes()):,} events")
-        for name, taken in microseconds(memory).items():
-            print(f"  {name}: {taken:.0f} microseconds")
+    seed = parser_for(__doc__).parse_args().seed
+    played = arena_episodes(EpisodicSettings().forgetting.capacity, seed)
+    memories = played, longest(played)
+    sizes = (f"{sum(len(memory.playback(each)) for each in memory.episodes()):,} events" for memory in memories)
+    times = list(map(microseconds, memories))
+    rows = ([name, *(f"{each[name]:,.0f}" for each in times)] for name in times[0])
+    print(table([f"Microseconds, in {len(played)} episodes", *sizes], rows))
+    print(f"\nSeed {seed}.")
 
 
 if __name__ == "__main__":

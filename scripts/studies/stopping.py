@@ -1,4 +1,4 @@
-"""False verdicts and runs needed, with and without --until-decided, simulated. Prints the tables of docs/results.md.
+"""False verdicts and runs needed, with and without --until-decided, simulated.
 
 python -m scripts.studies.stopping
 """
@@ -12,6 +12,7 @@ from scipy import optimize, special, stats
 from membot.comparison.analysis import sequential
 from membot.comparison.analysis.statistics import ERROR_RATE, Floats, estimate, verdicts
 from membot.comparison.running.experiment import MOST_RUNS_UNTIL_DECIDED
+from scripts.studies.common import SEED, table
 
 TRIALS, REPEATS = 25, 5000
 LUCK = 0.4  # gives scores a standard deviation of 8; in the arena it is 5 to 7
@@ -34,7 +35,7 @@ def scores(rng: np.random.Generator, repeats: int, runs: int, luck: float, gap: 
 
 def simulate(repeats: int, luck: float = LUCK, gap: float = 0, bots: int = 1) -> Simulated:
     """Looks after every pair. By Holm's method, the first verdict needs a p-value of ERROR_RATE over the claims."""
-    rng, runs = np.random.default_rng(1), MOST_RUNS_UNTIL_DECIDED
+    rng, runs = np.random.default_rng(SEED), MOST_RUNS_UNTIL_DECIDED
     means = [scores(rng, repeats, runs, luck, gap).reshape(repeats, -1, 2).mean(axis=2) for _ in range(bots)]
     claims = means + [first - second for first, second in combinations(means, 2)]
     least = np.min([sequential.p_values(sign * claim) for claim in claims for sign in (1, -1)], axis=0)
@@ -44,22 +45,29 @@ def simulate(repeats: int, luck: float = LUCK, gap: float = 0, bots: int = 1) ->
 
 def fixed(runs: int, luck: float = LUCK, gap: float = 0) -> float:
     """The share of comparisons of a fixed size that get a verdict."""
-    found = [verdicts([estimate(each)]) for each in scores(np.random.default_rng(1), REPEATS, runs, luck, gap)]
+    found = [verdicts([estimate(each)]) for each in scores(np.random.default_rng(SEED), REPEATS, runs, luck, gap)]
     return 1 - found.count(["undecided"]) / REPEATS
 
 
+def false_verdicts(luck: float) -> list[object]:
+    shares = [fixed(8, luck), fixed(24, luck), *(simulate(REPEATS, luck, bots=bots).decided for bots in (1, 4))]
+    return [luck, *(f"{share:.1%}" for share in shares)]
+
+
+def true_verdicts(gap: float) -> list[object]:
+    found = simulate(REPEATS, gap=gap)
+    shares = [found.decided, *(fixed(runs, gap=gap) for runs in (24, 48, 96))]
+    return [gap, f"{found.runs:.0f}", *(f"{share:.1%}" for share in shares)]
+
+
 def main() -> None:
-    print("| Luck | 8 runs | 24 runs | Until decided | Until decided, four bots |\n|---|---|---|---|---|")
-    for luck in (LUCK, 2):
-        shares = [fixed(8, luck), fixed(24, luck), *(simulate(REPEATS, luck, bots=bots).decided for bots in (1, 4))]
-        print(f"| {luck} |", " | ".join(f"{share:.1%}" for share in shares), "|")
-    print(
-        "\n| True gap | Until decided: mean runs | decided | Decided by 24 runs | 48 | 96 |\n|---|---|---|---|---|---|"
-    )
-    for gap in (2.5, 5, 10):
-        found = simulate(REPEATS, gap=gap)
-        shares = [found.decided, *(fixed(runs, gap=gap) for runs in (24, 48, 96))]
-        print(f"| {gap} | {found.runs:.0f} |", " | ".join(f"{share:.1%}" for share in shares), "|")
+    print(f"False verdicts on equal bots, in {REPEATS:,} comparisons of {TRIALS} trials for each cell:\n")
+    header = ["Luck", "8 runs", "24 runs", "Until decided", "Until decided, four bots"]
+    print(table(header, map(false_verdicts, (LUCK, 2))))
+    print(f"\nWith a true gap, and luck {LUCK}:\n")
+    header = ["True gap", "Until decided: mean runs", "decided", "Decided by 24 runs", "48", "96"]
+    print(table(header, map(true_verdicts, (2.5, 5, 10))))
+    print(f"\nSeed {SEED}.")
 
 
 if __name__ == "__main__":

@@ -12,8 +12,8 @@ from bot import Bot, Player
 from gamebots_client import commands
 from mapdata import BUNDLED, load_map
 from mapdata.graph import FORCED, JUMP, Kind, Link, NavGraph
-from scripts.studies.reach import Tally, tour
 from tests.support.sketches import sketch
+from tests.support.tours import Tally, tour
 
 
 class Driven(Bot):

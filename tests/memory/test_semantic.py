@@ -1,6 +1,5 @@
 import math
 import random
-import statistics
 
 import pytest
 
@@ -16,7 +15,6 @@ from memory import (
     Succession,
     Use,
 )
-from scripts.studies.effectiveness import shares
 
 
 def taught(semantic, *episodes):
@@ -60,14 +58,6 @@ def test_the_papers_form_files_luck_apart_and_guesses_at_an_unknown_cue():
     assert [(c.rho, c.beta) for c in memory.art.channels] == [(1, 1), (0.9, 0.1), (0.8, 0.2)]
     assert [estimate[:2] for estimate in memory.rank(0.5)] == [(0, 1), (1, pytest.approx(0.6)), (2, 0)]
     assert {memory.choose(0.1, random.Random(seed)).option for seed in range(20)} == {0, 1, 2}
-
-
-def test_the_default_learns_an_invented_task_better_than_the_papers_form():
-    ours, papers = (
-        statistics.mean(shares(settings, seed)[-1] for seed in range(6))
-        for settings in (EffectivenessSettings(), EffectivenessSettings.paper())
-    )
-    assert ours > max(0.75, papers + 0.1)
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,12 @@ import socket
 import subprocess
 import sys
 import time
-from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
+from typing import NamedTuple
 
 import membot
 from arena.server import Server
@@ -29,6 +29,17 @@ HANG_SECONDS = 20.0
 
 class StressError(Exception):
     """The service did not hold up."""
+
+
+class Faults(NamedTuple):
+    recoveries: dict[str, list[float]]  # by kind, the seconds from the start of each fault to play
+    ticks: int
+
+
+class Kills(NamedTuple):
+    kills: int
+    in_a_save: int
+    most_lost: float  # seconds of play
 
 
 def running_arena(speed: float, *opponents: str) -> Server:
@@ -118,9 +129,10 @@ def upset_server(fault: str, server: Server, silence: float, rng: random.Random)
             remote.maps()  # its answer shows that the command has been read
 
 
-def inject_faults(count: int, folder: Path, seed: int = 0, silence: float = 1.0) -> str:
+def inject_faults(count: int, folder: Path, seed: int = 0, silence: float = 1.0) -> Faults:
     """After each fault the bot must be playing again. Every tick must be learned from, saved, and replayable."""
-    rng, stop, injected = random.Random(seed), Event(), Counter[str]()
+    rng, stop, kinds = random.Random(seed), Event(), LINK_FAULTS + SERVER_FAULTS
+    recoveries: dict[str, list[float]] = {kind: [] for kind in kinds}
     bot, events = membot.make_bot("membot", seed=seed), 0
     learn = bot.learn
 
@@ -130,7 +142,7 @@ def inject_faults(count: int, folder: Path, seed: int = 0, silence: float = 1.0)
         learn(event)
 
     bot.learn = count_and_learn  # type: ignore[method-assign]
-    memory, recording, slowest = folder / "stress.memory", folder / "stress.rec", 0.0
+    memory, recording = folder / "stress.memory", folder / "stress.rec"
     with running_arena(8, "advancebot") as server, ThreadPoolExecutor() as threads:
         proxy = Proxy(server.port, silence, rng)
         options = {"host": HOST, "port": proxy.port, "memory": memory, "record": recording, "silence_seconds": silence}
@@ -142,7 +154,7 @@ def inject_faults(count: int, folder: Path, seed: int = 0, silence: float = 1.0)
             while not happened():
                 if service.done() or time.monotonic() > deadline:
                     cause = service.exception() if service.done() else "a hang"
-                    raise StressError(f"no {what} after {injected.total()} faults: {cause!r}")
+                    raise StressError(f"no {what} after {sum(map(len, recoveries.values()))} faults: {cause!r}")
                 time.sleep(0.01)
 
         def await_play() -> None:
@@ -151,7 +163,6 @@ def inject_faults(count: int, folder: Path, seed: int = 0, silence: float = 1.0)
 
         try:
             await_play()
-            kinds = LINK_FAULTS + SERVER_FAULTS
             for fault in rng.sample([kinds[n % len(kinds)] for n in range(count)], count):
                 began = time.monotonic()
                 if fault in LINK_FAULTS:
@@ -159,9 +170,8 @@ def inject_faults(count: int, folder: Path, seed: int = 0, silence: float = 1.0)
                     await_(f"end of the {fault}", lambda: not proxy.fault)
                 else:
                     upset_server(fault, server, silence, rng)
-                injected[fault] += 1
                 await_play()
-                slowest = max(slowest, time.monotonic() - began)
+                recoveries[fault].append(time.monotonic() - began)
         finally:
             stop.set()
             proxy.closed = True
@@ -172,13 +182,10 @@ def inject_faults(count: int, folder: Path, seed: int = 0, silence: float = 1.0)
     if played.faults or events != played.ticks:
         raise StressError(f"{played.faults} exceptions; {events} events learned from {played.ticks} ticks")
     membot.assert_replays(recording)
-    return (
-        f"{count} faults {dict(injected)}\n{played}\nEvery tick was learned from and saved, and the recording "
-        f"replays. Longest time from the start of a fault to play: {slowest:.1f} s."
-    )
+    return Faults(recoveries, events)
 
 
-def kill_bots(count: int, folder: Path, seed: int = 0, longest: float = 12.0, lanes: int = 4) -> str:
+def kill_bots(count: int, folder: Path, seed: int = 0, longest: float = 12.0, lanes: int = 4) -> Kills:
     """Half of the kills come at any time from launch. The rest are aimed at a save, which chance would seldom hit."""
     with running_arena(2) as server, ThreadPoolExecutor(lanes) as threads:
 
@@ -191,10 +198,7 @@ def kill_bots(count: int, folder: Path, seed: int = 0, longest: float = 12.0, la
     lost = max(seconds for _, seconds in kills)
     if lost > 10:
         raise StressError(f"a kill lost {lost:.1f} s of play")
-    return (
-        f"{len(kills)} kills, {sum(saving for saving, _ in kills)} of them in the middle of a save. "
-        f"The file opened each time. Most play lost: {lost:.1f} s."
-    )
+    return Kills(len(kills), sum(saving for saving, _ in kills), lost)
 
 
 def _kill_one(port: int, path: Path, delay: float, from_joining: bool) -> tuple[bool, float]:

@@ -7,7 +7,6 @@ from scipy import integrate, stats
 from membot import compare, open_results
 from membot.comparison.analysis import sequential
 from membot.comparison.running.jobs import JobResult
-from scripts.studies.stopping import simulate
 
 
 @pytest.mark.parametrize(("t", "pairs"), [(0.0, 5), (2.5, 8), (-4.0, 30)])
@@ -19,16 +18,6 @@ def test_the_evidence_is_the_bayes_factor_of_the_t_statistic(t, pairs):
     effects = np.linspace(-3, 3, 301)
     factor = integrate.simpson(np.nan_to_num(weighted(effects)), x=effects) / stats.t.pdf(t, pairs - 1)
     assert np.exp(sequential.log_evidence(t, pairs)) == pytest.approx(factor, rel=1e-4)
-
-
-@pytest.mark.parametrize(("luck", "bots"), [(0.4, 1), (2.0, 1), (0.4, 2)])
-def test_equal_bots_get_a_verdict_in_at_most_one_comparison_of_twenty(luck, bots):
-    assert simulate(5000, luck=luck, bots=bots).decided <= 0.05
-
-
-def test_a_gap_of_five_is_found_in_a_fraction_of_the_runs_allowed():
-    found = simulate(500, gap=5)
-    assert found.decided > 0.99 and found.runs < 45
 
 
 def test_the_interval_leaves_out_zero_just_when_the_evidence_first_suffices():

@@ -242,3 +242,9 @@ def test_a_vector_environment_has_masks_of_numbers_that_sample_takes():
         actions = [envs.single_action_space.sample(mask) for mask in masks]
         assert all(mask[0, behaviour] and mask[1, gun] for mask, (behaviour, gun) in zip(masks, actions, strict=True))
         masks = envs.step(np.array(actions))[4]["action_mask"]
+
+
+def test_the_reward_may_be_any_function_of_an_event():
+    steps = trial(DuelEnv(reward=lambda event: event.seconds), options={"plan": PLAN})
+    assert [reward for _, _, reward, _ in steps] == [info["seconds"] for *_, info in steps]
+    assert steps[0][2] > 0

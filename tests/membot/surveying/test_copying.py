@@ -18,9 +18,9 @@ from membot.surveying.flood import Flood
 from membot.surveying.guessing import guess_map
 from membot.surveying.outline import outline_of
 from membot.surveying.sight import check_sight
-from scripts.studies.reach import Tally, tour
 from tests.support.sketches import sketch
 from tests.support.surveyed_maps import caster, copied, export_of, hut, works
+from tests.support.tours import Tally, tour
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,263 @@
+"""The timings of scripts/benchmarks/interfaces.py, which runs this file under each release that it times.
+
+Only public calls and commands are used, and what a release lacks is skipped.
+"""
+
+import gzip
+import inspect
+import json
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import chdir, closing, suppress
+from functools import cache
+from importlib.util import find_spec
+from itertools import takewhile
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+import membot
+from arena import STEP, Arena, Peer, Rules
+from bot import BUILT_IN, Bot, Player
+from gamebots_client import Decoder
+from gamebots_client.framing import LineBuffer, to_bytes
+from mapdata import load_map
+from memory import MemoryFile, states_of
+
+MAP, TRIALS = "DM-Foundry", 25
+_FRAMES_IN_TWO_SECONDS = """async () => {
+  const stamps = [await new Promise(requestAnimationFrame)];
+  while (stamps.at(-1) - stamps[0] < 2000) stamps.push(await new Promise(requestAnimationFrame));
+  return stamps.length;
+}"""
+
+
+class Timing(NamedTuple):
+    name: str
+    size: float
+    unit: str
+    seconds: float
+    note: str = ""
+
+
+def seconds_of(action: Callable[[], object]) -> float:
+    start = time.process_time()
+    action()
+    return time.process_time() - start
+
+
+def start(*arguments: object) -> psutil.Popen:
+    command = [sys.executable, "-m", "membot", *map(str, arguments)]
+    with Path("errors.txt").open("w") as errors:
+        return psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
+
+
+def usage(process: psutil.Process) -> tuple[float, float]:
+    """The processor seconds so far, and the MiB now resident."""
+    return sum(process.cpu_times()[:2]), process.memory_info().rss / 2**20
+
+
+def run(*arguments: object) -> tuple[float, str]:
+    """A command's processor seconds and peak resident memory."""
+    process, seconds, peak = start(*arguments), 0.0, 0.0
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            seconds, resident = usage(process)
+            peak = max(peak, resident)
+        time.sleep(0.01)
+    if process.returncode:
+        sys.exit(f"membot {arguments[0]} failed: {Path('errors.txt').read_text()}")
+    return seconds, f"{peak:.0f} MiB"
+
+
+def write_halls(count: int) -> Path:
+    """A map of halls, five to a row, each with a pillar, a start, three items and doorways to its neighbours."""
+    rooms, pillars, corners = [], [], [(1000 * (n % 5), 1000 * (n // 5)) for n in range(count)]
+    for x, y in corners:
+        rooms.append({"x": [x, x + 900], "y": [y, y + 900], "z": [0, 400]})
+        pillars.append({"x": [x + 350, x + 550], "y": [y + 350, y + 550], "z": [0, 400]})
+        if x:
+            rooms.append({"x": [x - 100, x], "y": [y + 330, y + 570], "z": [0, 200]})
+        if y:
+            rooms.append({"x": [x + 330, x + 570], "y": [y - 100, y], "z": [0, 200]})
+
+    def in_each(dx: int, dy: int) -> list[list[int]]:
+        return [[x + dx, y + dy] for x, y in corners]
+
+    items = {"flak_cannon": in_each(750, 150), "health_pack": in_each(150, 750), "shield": in_each(750, 750)}
+    parts = {"version": 1, "name": "DM-Halls", "rooms": rooms, "blocks": pillars, "starts": in_each(150, 150)}
+    path = Path(f"halls-{count}.yaml")
+    path.write_text("".join(f"{key}: {value}\n" for key, value in (parts | {"items": items}).items()))
+    return path
+
+
+@cache
+def recorded_duel(scale: int) -> tuple[Path, int, Bot]:
+    """A recording of MemBot, cut to the same game seconds in any release; those; and the bot with what it learned."""
+    whole, path, bot = Path(f"whole-{scale}.rec"), Path(f"duel-{scale}.rec.gz"), membot.make_bot("membot")
+    played = membot.play_duel(bot, "advancebot", membot.RunPlan(MAP, trials=TRIALS * scale), record=whole)
+    seconds = int(min(150 * scale, played.game_seconds))
+    with whole.open("rb") as lines:
+        kept = takewhile(lambda line: line.startswith(b"#") or float(line.split()[0]) < seconds, lines)
+        path.write_bytes(gzip.compress(b"".join([*kept, b"# end null\n"]), 1))
+    return path, seconds, bot
+
+
+def play(name: str, arena: Arena, peers: Sequence[Peer], seconds: int) -> Timing:
+    """The size is in game seconds for each bot. Joining is not timed."""
+
+    def advance(by: float) -> None:
+        for _ in range(round(by / STEP)):
+            arena.step()
+
+    for peer in peers:
+        arena.attach(peer)
+    advance(1)
+    cost = seconds_of(lambda: advance(seconds))
+    return Timing(name, seconds * len(peers), "bot s", cost, f"{seconds / cost:.0f}x real time")
+
+
+def gymnasium_steps(scale: int) -> Iterator[Timing]:
+    import gymnasium
+
+    import membot.envs  # noqa: F401 (it registers the environment)
+
+    with gymnasium.make("membot/Duel-v0", map=MAP) as env:
+        info = env.reset(seed=0)[1]
+        env.action_space.seed(0)
+        began, steps = time.process_time(), 100 * scale
+        for _ in range(steps):
+            *_, terminated, truncated, info = env.step(env.action_space.sample(info["action_mask"]))
+            if terminated or truncated:
+                info = env.reset()[1]
+        yield Timing("Gymnasium", steps, "steps", time.process_time() - began)
+
+
+def pettingzoo_steps(scale: int) -> Iterator[Timing]:
+    from membot.envs import parallel_env
+
+    with closing(parallel_env(map=MAP)) as env:
+        infos = env.reset(seed=0)[1]
+        for seed, agent in enumerate(env.agents):
+            env.action_space(agent).seed(seed)
+        began, steps = time.process_time(), 100 * scale
+        for _ in range(steps):
+            actions = {agent: env.action_space(agent).sample(infos[agent]["action_mask"]) for agent in env.agents}
+            infos = env.step(actions)[-1]
+            if not env.agents:
+                infos = env.reset()[1]
+        yield Timing("PettingZoo", steps, "steps", time.process_time() - began)
+
+
+def crowd(scale: int) -> Iterator[Timing]:
+    """One MemBot among AdvanceBots."""
+    for name, count, seconds in ("16 bots", 16, 8 * scale), ("2 bots, then 20", 2 * scale, 40):
+        players = [Player(BUILT_IN["advancebot" if n else "membot"](n), f"bot{n}").receive for n in range(count)]
+        yield play(name, Arena(load_map(MAP), 0, Rules(max_players=count)), players, seconds)
+
+
+def team_game(scale: int) -> Iterator[Timing]:
+    if "game" in inspect.signature(Rules).parameters:
+        arena = Arena(load_map("CTF-Crossing"), 0, Rules(game="capture-the-flag"))
+        players = [Player(BUILT_IN["advancebot"](n), f"bot{n}", team=n % 2).receive for n in range(8)]
+        yield play("Capture the flag, 4 against 4", arena, players, 15 * scale)
+
+
+def load(scale: int) -> Iterator[Timing]:
+    path = write_halls(5 * scale)
+    yield Timing("Loading a map into an arena", 5 * scale, "halls", seconds_of(lambda: Arena(load_map(str(path)))))
+
+
+def survey(scale: int) -> Iterator[Timing]:
+    if hasattr(membot, "survey"):
+        with membot.host_arena(map=str(write_halls(2 * scale)), port=0, control_port=0) as server:
+            cost = run("survey", "--port", server.port, "--out", f"{scale}.survey")
+        yield Timing("`survey`", 2 * scale, "halls", *cost)
+
+
+def replay(scale: int) -> Iterator[Timing]:
+    path, seconds, _ = recorded_duel(scale)
+    for flags in [], ["--html", f"{scale}.html"], ["--learn", "--memory", f"learned-{scale}.memory"], ["--check"]:
+        yield Timing(f"`{' '.join(['replay', *flags[:1]])}`", seconds, "game s", *run("replay", path, *flags))
+    if find_spec("playwright") and (chromium := shutil.which("chromium")):
+        yield Timing("Opening replay's page", seconds, "game s", *open_page(Path(f"{scale}.html"), chromium))
+
+
+def open_page(html: Path, chromium: str) -> tuple[float, str]:
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 1280, "height": 720})
+        page.goto(html.resolve().as_uri())
+        opened = page.evaluate("new Promise(requestAnimationFrame)") / 1000
+        page.keyboard.press("Space")
+        page.select_option("#speed", "64")
+        return opened, f"{page.evaluate(_FRAMES_IN_TWO_SECONDS) / 2:.0f} frames/s at 64x"
+
+
+def decode(scale: int) -> Iterator[Timing]:
+    text = gzip.decompress(recorded_duel(scale)[0].read_bytes()).decode()
+    lines, decoder = [line.partition(" < ")[2] for line in text.splitlines() if " < " in line], Decoder()
+    yield Timing("Decoding", len(lines), "lines", seconds_of(lambda: list(map(decoder.decode, lines))))
+
+
+def memory(scale: int) -> Iterator[Timing]:
+    bot, trials = recorded_duel(scale)[2], TRIALS * scale
+    path = Path(f"saved-{scale}.memory")
+    with MemoryFile(path, kind="membot") as file:
+        cost = seconds_of(lambda: file.save(states_of(bot.memories)))
+    yield Timing("Saving a memory", trials, "trials", cost, f"{path.stat().st_size / 1024:.0f} KiB")
+    with MemoryFile(path, kind="membot") as file:
+        empty = membot.make_bot("membot")
+        yield Timing("Loading a memory", trials, "trials", seconds_of(lambda: file.load_into(empty.memories)))
+    yield Timing("`memory`", trials, "trials", *run("memory", path))
+
+
+def report(scale: int) -> Iterator[Timing]:
+    """The second time, `compare` finds every run saved, and only writes its report."""
+    command = "compare", "membot", "--runs", 12 * scale, "--trials", 2, "--jobs", 1, "--out", f"runs-{scale}"
+    run(*command)
+    yield Timing("`compare`'s report", 12 * scale, "runs", *run(*command))
+
+
+def launch(scale: int) -> Iterator[Timing]:
+    arena = Arena(load_map(str(write_halls(5 * scale))))
+    connection, buffer, moved = arena.connect(), LineBuffer(), False
+    with socket.create_server(("127.0.0.1", 0)) as listener, start("play", "--port", listener.getsockname()[1]) as bot:
+        try:
+            listener.settimeout(60)
+            with listener.accept()[0] as link:
+                while not moved:
+                    arena.step()
+                    link.settimeout(60)
+                    link.sendall(to_bytes(connection.take()))
+                    link.settimeout(STEP)
+                    with suppress(TimeoutError):
+                        for command in buffer.feed(link.recv(1 << 16)):
+                            connection.receive(command)
+                            moved |= command.startswith("MOVE ")
+                seconds, resident = usage(bot)
+        finally:
+            bot.kill()
+    yield Timing("`play`, to its first move", 5 * scale, "halls", seconds, f"{resident:.0f} MiB")
+
+
+INTERFACES = {
+    each.__name__: each
+    for each in (
+        gymnasium_steps, pettingzoo_steps, crowd, team_game, load, survey, replay, decode, memory, report, launch
+    )
+}  # fmt: skip
+
+
+if __name__ == "__main__":  # answers each line "NAME SCALE" with a line of JSON
+    with tempfile.TemporaryDirectory() as folder, chdir(folder):
+        for request in sys.stdin:
+            name, scale = request.split()
+            print(json.dumps(list(INTERFACES[name](int(scale)))), flush=True)
