@@ -1,5 +1,6 @@
 """The unit of weapon choice."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 
@@ -10,8 +11,10 @@ class Gun(NamedTuple):
     alt: bool = False
 
     @property
+    @lru_cache(maxsize=256)  # noqa: B019 (a gun is only a value)
     def label(self) -> str:
         return self.weapon.replace("_", " ") + (" (alt)" if self.alt else "")
 
 
 SHIELD_GUN = Gun("shield_gun")
+gun_of = lru_cache(maxsize=256)(Gun)  # quicker than making one

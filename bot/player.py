@@ -16,7 +16,7 @@ from gamebots_client import Command, Export, Recorder, commands, encode
 from gamebots_client import messages as m
 from gamebots_client.recordings import notes
 
-_POSITION_WORDS = ("END ", "UPD ")
+_SUPERSEDED_BY = {"END ": ("END ",), "UPD ": ("END ", "UPD ")}
 _SMALLER_TEAM = 2  # with no Team at all, the server would choose red
 
 
@@ -71,11 +71,10 @@ class Player(Observer):
             lines, self._backlog = [*self._backlog, *lines], []
         if len(lines) == 1:  # most calls bring a lone UPD
             return self.receive_line(lines[0])
-        newest_batch, newest_position = _newest(lines)
         replies: list[str] = []
+        last = len(lines) - 1
         for index, line in enumerate(lines) if self.recorder else self.session.skim(lines):
-            late = index < newest_position and index != newest_batch and line.startswith(_POSITION_WORDS)
-            replies += self.receive_line(line, late)
+            replies += self.receive_line(line, index < last and _is_late(lines, index))
             if self.held:
                 self._backlog += lines[index + 1 :]
                 break
@@ -87,11 +86,9 @@ class Player(Observer):
             if late:
                 recorder.note(notes.LATE)
             recorder.received(line)
-        if self._updates_come and line.startswith("UPD ") and not self.working_memory.navigator.steering:
+        if self._updates_come and not self.working_memory.navigator.steering and line[:4] == "UPD ":
             return []  # not worth decoding
         seen = self.observe(line, late)
-        if seen is None and not self.session.replies:
-            return []
         if type(seen) is Tick and not (late or self.finished):
             if self._hold and self._hold(seen):
                 self.held = seen
@@ -110,7 +107,7 @@ class Player(Observer):
             self._body, self._updates_come = Body(self._body_rng), False
             if seen.game.gametype != "BotDeathMatch":  # which ignores Team, should its NFO be switched off
                 return self._send([_with_a_team(reply) for reply in self.session.replies])
-        return self._send(self.session.replies)
+        return self._send(self.session.replies) if self.session.replies else []
 
     def act(self, tick: Tick, answer: Answer | None = None) -> list[str]:
         """The commands that carry out the bot's decision on the latest tick, or `answer` in its place."""
@@ -119,12 +116,12 @@ class Player(Observer):
         decision = self._checker.check(self.bot.decide(tick) if answer is None else answer)
         if isinstance(decision, Decision):
             decision = self._body.deadlock.review(tick, decision)
-            self.set_behaviour(decision.behaviour)
+            self.working_memory.behaviour = decision.behaviour
             orders = self._body.act(tick, decision)
             if self.recorder:
                 self._note(self._body.reasons(decision))
         else:
-            self.set_behaviour(None)
+            self.working_memory.behaviour = None
             self._note(None)
             orders = decision
         orders += self._body.stand_up(tick, orders)
@@ -141,22 +138,20 @@ class Player(Observer):
             self.recorder.note(notes.WHY, reasons and reasons.to_note())
 
     def _send(self, orders: Sequence[Command]) -> list[str]:
-        lines = list(map(encode, orders))
+        lines = [*map(encode, orders)]
         if self.recorder:
             for line in lines:
                 self.recorder.sent(line)
         return lines
 
 
-def _newest(lines: Sequence[str]) -> tuple[int, int]:
-    """The index of the last END, and of the last END or UPD; -1 if there is none."""
-    position = -1
-    for index in range(len(lines) - 1, -1, -1):
-        if lines[index].startswith(_POSITION_WORDS):
-            position = index if position < 0 else position
-            if lines[index][0] == "E":
-                return index, position
-    return -1, position
+def _is_late(lines: Sequence[str], index: int) -> bool:
+    """Whether the line ends a batch that is not the newest, or gives a position that is not."""
+    if newer := _SUPERSEDED_BY.get(lines[index][:4]):
+        for later in range(index + 1, len(lines)):
+            if lines[later][:4] in newer:
+                return True
+    return False
 
 
 def _with_a_team(order: Command) -> Command:

@@ -1,14 +1,15 @@
 """Turns one connection's batches and events into one tick and one event each."""
 
 import math
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from bot.decision import AnyBehaviour
-from bot.gun import SHIELD_GUN, Gun
+from bot.gun import SHIELD_GUN, Gun, gun_of
 from bot.navigation import Navigator
 from bot.senses.arsenal import Arsenal
 from bot.senses.enemies import Enemies
-from bot.senses.inventory import Inventory
+from bot.senses.inventory import Inventory, InventoryTracker
 from bot.senses.items import Items, KnownItem, is_useful
 from bot.senses.sight import RAY_ID, Line, Sight
 from bot.senses.team import TEAM_NUMBERS, TeamTracker
@@ -27,13 +28,12 @@ _ITEM_REVIEW_SECONDS = 1.0
 _KEEP_ITEM_AT = 0.7  # the item already made for counts as this much nearer, so that the bot does not dither
 
 
-@dataclass(slots=True)
-class _Tally:
+class _Tally(Struct):
     """What has happened since the last tick."""
 
-    hits: list[m.Hit] = field(default_factory=list)
-    picked_up: list[KnownItem] = field(default_factory=list)
-    wounds: list[tuple[str, int]] = field(default_factory=list)  # damage type and amount; self-damage cancels out
+    hits: list[m.Hit] = []
+    picked_up: list[KnownItem] = []
+    wounds: list[tuple[str, int]] = []  # damage type and amount; self-damage cancels out
     unreported_damage: int = 0
     taken: int = 0
     kills: int = 0
@@ -48,7 +48,7 @@ class WorkingMemory:
         self.navigator = Navigator(export)
         self.sight = Sight(self.navigator, sight_lines)
         self.arsenal = Arsenal(export.item_classes)
-        self.inventory = Inventory(self.arsenal)
+        self.inventory = InventoryTracker(self.arsenal)
         self.items = Items(export, self.arsenal, self.navigator)
         self.enemies = Enemies(export, self.arsenal)
         self.side = TeamTracker(export.game, self.enemies)
@@ -91,7 +91,7 @@ class WorkingMemory:
                 tally.died = True
                 return -1
             case m.Spawned():
-                self.inventory = Inventory(self.arsenal)
+                self.inventory = InventoryTracker(self.arsenal)
                 self.enemies.lose_sight()
                 self.side.bury(self.enemies.me)
                 self.behaviour = self._item = None
@@ -160,46 +160,44 @@ class WorkingMemory:
         self.enemies.observe(batch, me)
         if me.team in TEAM_NUMBERS:
             self._observe_team(batch, me)
-        inventory, enemy = self.inventory, self.enemies.target
+        inventory, enemy = self.inventory.observe(me), self.enemies.target
         if enemy:
             self._contact_at, self._enemy_died = now, False
-        inventory.hold(me.weapon)
-        inventory.count(me.weapon, me.primary_ammo, me.secondary_ammo)
         if batch.flags and not late:
             self._messages += batch.flags
-        tick = Tick(
-            time=now,
-            map=self.map,
-            location=me.location,
-            health=me.health,
-            armour=me.armor,
-            amplified=me.u_damage_time > now,
-            hurt=now - self._hurt_at < HURT_SECONDS,
-            weapon=inventory.held,
-            guns=inventory.guns or (SHIELD_GUN,),
-            armed=inventory.armed,
-            enemy=enemy,
-            last_enemy=self.enemies.latest,
-            distance=enemy and math.dist(enemy.location, me.location),
-            unseen_for=now - self.enemies.seen_at,
-            item=self._useful_item(me),
-            behaviour=self.behaviour,
-            batch=batch,
-            items=self.items,
-            navigator=self.navigator,
-            inventory=inventory.snapshot(),
-            messages=() if late else self._messages,
-            enemies=self.enemies.in_sight,
-            sight=self.sight,
-            since_contact=now - self._contact_at,
-            enemy_died=self._enemy_died,
-            team=self.side.team,
-            flags=self.side.flags,
+        tick = Tick(  # in the fields' order, since so many keywords are slow
+            now,
+            self.map,
+            me.location,
+            me.health,
+            me.armor,
+            me.u_damage_time > now,  # amplified
+            now - self._hurt_at < HURT_SECONDS,  # hurt
+            inventory.held,
+            inventory.guns or (SHIELD_GUN,),
+            inventory.armed,
+            enemy,
+            enemy or self.enemies.latest,
+            enemy and math.dist(enemy.location, me.location),
+            now - self.enemies.seen_at,  # unseen_for
+            self._useful_item(me, inventory),
+            self.behaviour,
+            batch,
+            self.items,
+            self.navigator,
+            inventory,
+            () if late else self._messages,
+            self.enemies.in_sight,
+            self.sight,
+            now - self._contact_at,  # since_contact
+            self._enemy_died,
+            self.side.team,
+            self.side.flags,
         )
         if not late:
             self._messages = []
         if me.shooting and inventory.held:
-            self._gun, self._fired_at = Gun(inventory.held, bool(me.alt_firing)), now
+            self._gun, self._fired_at = gun_of(inventory.held, bool(me.alt_firing)), now
         return tick, self.close_event(tick)
 
     def _observe_team(self, batch: Batch, me: m.Self) -> None:
@@ -234,36 +232,39 @@ class WorkingMemory:
             if gun and _may_deal(gun, hit.damage_type):
                 gun_damage += hit.damage
         enemy_gun = before.last_enemy.gun if before.last_enemy and tally.wounds else None
-        seconds = after.time - before.time if after else _LAST_EVENT
+        seconds, absorbed, healed = _LAST_EVENT, 0, 0
+        if after:
+            seconds = after.time - before.time
+            absorbed, healed = before.armour - after.armour, after.health - before.health + tally.taken
         captures, self._captures = self._captures, 0
-        return Event(
-            before=before,
-            after=after,
-            behaviour=behaviour,
-            seconds=min(max(seconds, 0.0), _LONGEST_EVENT),
-            gun=gun,
-            gun_distance=self._gun_distance,
-            firing=was_alive and in_use and before.enemy is not None,
-            gun_damage=gun_damage,
-            dealt=dealt,
-            taken=tally.taken,
-            enemy_gun_damage=_dealt_by(enemy_gun.weapon, tally.wounds) if enemy_gun else 0,
-            absorbed=max(before.armour - after.armour, 0) if after else 0,
-            healed=max(after.health - before.health + tally.taken, 0) if after else 0,
-            picked_up=tuple(tally.picked_up),
-            kills=tally.kills,
-            died=tally.died,
-            captures=captures,
+        return Event(  # in the fields' order, as for a tick
+            before,
+            after,
+            behaviour,
+            0.0 if seconds < 0.0 else _LONGEST_EVENT if seconds > _LONGEST_EVENT else seconds,
+            gun,
+            self._gun_distance,
+            was_alive and in_use and before.enemy is not None,  # firing
+            gun_damage,
+            dealt,
+            tally.taken,
+            _dealt_by(enemy_gun.weapon, tally.wounds) if enemy_gun else 0,
+            absorbed if absorbed > 0 else 0,
+            healed if healed > 0 else 0,
+            tuple(tally.picked_up),
+            tally.kills,
+            tally.died,
+            captures,
         )
 
-    def _useful_item(self, me: m.Self) -> KnownItem | None:
+    def _useful_item(self, me: m.Self, inventory: Inventory) -> KnownItem | None:
         items, now, kept = self.items, self._time, self._item
         if kept:
             items.visit(kept, me.location, now)
         if now >= self._item_review or (kept and not items.may_be_there(kept, now)):
             self._item_review = now + _ITEM_REVIEW_SECONDS
             items.forget_faded(now)
-            self._item = items.nearest(lambda pickup: is_useful(pickup, self.inventory, me), now, kept, _KEEP_ITEM_AT)
+            self._item = items.nearest(lambda pickup: is_useful(pickup, inventory, me), now, kept, _KEEP_ITEM_AT)
         return self._item
 
 

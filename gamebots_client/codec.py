@@ -7,7 +7,6 @@ from functools import cache, lru_cache
 from typing import Any, Generic, TypeVar
 
 import msgspec
-from msgspec.structs import astuple
 
 from gamebots_client import commands, messages
 from gamebots_client.forms import layout
@@ -20,22 +19,22 @@ _SHAPES_PER_WORD = 4
 _MOST_KEYS_IN_SHAPE = 32  # longer lines come only in the handshake, and are not worth a pattern
 _MOST_LINES_REMEMBERED = 4096
 _LONGEST_LINE_REMEMBERED = 500
-_RECURRING_WORDS = {"NAV", "INV", "MOV", "PLS"}  # batch after batch repeats these to the letter
+_RECURRING = {"NAV ", "INV ", "MOV ", "PLS ", "FLG ", "TES ", "DAM ", "HIT ", "AIN "}  # to the letter
 
 
 def encode(item: Message | Command) -> str:
     """The wire line, without its end. Braces and line ends are dropped from text, so text stays text."""
     line, writers = _writers(type(item))
-    for value, (opening, write) in zip(astuple(item), writers):  # noqa: B905 (as many of each, and the check is slow)
-        if value is not None:
-            line = f"{line}{opening}{write(value)}}}"
+    for name, argument, plain in writers:
+        if (value := getattr(item, name)) is not None:
+            line += argument % plain(value)
     return line
 
 
 @cache
-def _writers(kind: type[Message | Command]) -> tuple[str, list[tuple[str, Callable[[Any], str]]]]:
+def _writers(kind: type[Message | Command]) -> tuple[str, list[tuple[str, str, Callable[[Any], object]]]]:
     word, fields = layout(kind)
-    return word, [(f" {{{key} ", form.write) for key, (_, form) in fields.items()]
+    return word, [(name, f" {{{key} {form.spelling}}}", form.plain) for key, (name, form) in fields.items()]
 
 
 _Shape = tuple[Callable[[str], re.Match[str] | None], str, Callable[[str], Any]]
@@ -61,8 +60,8 @@ class _Decoder(Generic[Line]):
         self.unknown_keys: Counter[str] = Counter()
         self.broken_lines = 0
         self._kinds: dict[str, type[Line]] = {str(kind.__struct_config__.tag): kind for kind in kinds}
-        self._shapes: dict[str, list[_Shape]] = {}
-        self._remembered: dict[str, Line] = {}
+        self._shapes: dict[str, list[_Shape]] = {}  # by a line's first four characters
+        self.remembered: dict[str, Line] = {}  # lines that are likely to come again
 
     def __getstate__(self) -> dict[str, Any]:
         """The short cuts cannot be pickled, and are found again."""
@@ -74,19 +73,19 @@ class _Decoder(Generic[Line]):
 
     def decode(self, line: str) -> Line | None:
         """The typed line, or None if it is blank, broken or of an unknown kind."""
-        if known := self._remembered.get(line):
+        if known := self.remembered.get(line):
             return known
-        word = line.partition(" ")[0]
-        for match, template, read in self._shapes.get(word, ()):
+        head = line[:4]
+        for match, template, read in self._shapes.get(head, ()):
             if found := match(line):
                 try:
                     decoded: Line = read(template % found.groups(""))
                 except msgspec.DecodeError:
                     break
-                if word in _RECURRING_WORDS and len(line) <= _LONGEST_LINE_REMEMBERED:
-                    if len(self._remembered) >= _MOST_LINES_REMEMBERED:
-                        self._remembered.clear()
-                    self._remembered[line] = decoded
+                if head in _RECURRING and len(line) <= _LONGEST_LINE_REMEMBERED:
+                    if len(self.remembered) >= _MOST_LINES_REMEMBERED:
+                        self.remembered.clear()
+                    self.remembered[line] = decoded
                 return decoded
         return self._decode_by_key(line)
 
@@ -121,9 +120,9 @@ class _Decoder(Generic[Line]):
                 keys.append(key)
         decoded = kind(**values)
         if len(keys) == len(arguments) <= _MOST_KEYS_IN_SHAPE:
-            shape = _shape(kind, tuple(keys))
-            others: list[_Shape] = [known for known in self._shapes.get(word, ()) if known is not shape]
-            self._shapes[word] = [shape, *others][:_SHAPES_PER_WORD]
+            head, shape = f"{word} "[:4], _shape(kind, tuple(keys))
+            others: list[_Shape] = [known for known in self._shapes.get(head, ()) if known is not shape]
+            self._shapes[head] = [shape, *others][:_SHAPES_PER_WORD]
         return decoded
 
 

@@ -12,7 +12,8 @@ _UNSENDABLE = dict.fromkeys(map(ord, "{}\r\n\0"))  # the protocol has no escapes
 
 class Form(NamedTuple):
     read: Callable[[str], Any]  # takes any spelling; raises ValueError
-    write: Callable[[Any], str]
+    spelling: str  # for the % operator
+    plain: Callable[[Any], object]  # gives what `spelling` takes
     usual: str  # a pattern with one group, for the spelling that the server normally uses
     json: str  # that group's place in a JSON document
 
@@ -53,26 +54,17 @@ def _write_text(text: str) -> str:
     return text.translate(_UNSENDABLE).encode("ascii", "replace").decode()
 
 
-def _write_vec(vec: Vec) -> str:
-    return "%.2f,%.2f,%.2f" % tuple(vec)  # noqa: UP031 (the quickest way)
-
-
-def _write_rot(rot: Rot) -> str:
-    pitch, yaw, roll = rot
-    return f"{pitch:.0f},{yaw:.0f},{roll:.0f}"
-
-
 _TEXT = r'([^{}"\\]*+)'
 _NUMBER = r"[-.0-9]{1,12}+"
 _TRIPLE = f"({_NUMBER},{_NUMBER},{_NUMBER})"
 _FORMS: dict[object, Form] = {
-    str: Form(str, _write_text, _TEXT, '"%s"'),
-    Ref: Form(_read_ref, _write_ref, f"(?:None|{_TEXT})", '"%s"'),
-    bool: Form(_read_bool, lambda flag: "True" if flag else "False", "(False|True|false)", '"%s"'),
-    int: Form(_read_int, "{:.0f}".format, f"({_NUMBER})", "%s"),
-    float: Form(_read_float, "{:.2f}".format, f"({_NUMBER})", "%s"),
-    Vec: Form(_read_triple(_read_float), _write_vec, _TRIPLE, "[%s]"),
-    Rot: Form(_read_triple(_read_int), _write_rot, _TRIPLE, "[%s]"),
+    str: Form(str, "%s", _write_text, _TEXT, '"%s"'),
+    Ref: Form(_read_ref, "%s", _write_ref, f"(?:None|{_TEXT})", '"%s"'),
+    bool: Form(_read_bool, "%s", bool, "(False|True|false)", '"%s"'),
+    int: Form(_read_int, "%.0f", float, f"({_NUMBER})", "%s"),
+    float: Form(_read_float, "%.2f", float, f"({_NUMBER})", "%s"),
+    Vec: Form(_read_triple(_read_float), "%.2f,%.2f,%.2f", tuple, _TRIPLE, "[%s]"),
+    Rot: Form(_read_triple(_read_int), "%.0f,%.0f,%.0f", tuple, _TRIPLE, "[%s]"),
 }
 _FORMS |= {kind | None: form for kind, form in _FORMS.items()}  # type: ignore[operator]
 

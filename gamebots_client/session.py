@@ -1,7 +1,8 @@
 """One bot's side of the protocol, with no I/O: lines in; the export, whole batches and events out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from gamebots_client import commands
 from gamebots_client import messages as m
@@ -12,22 +13,21 @@ from gamebots_client.wire import Command, Message
 MAX_BATCH_LINES = 20_000  # of one kind; past it, the rest are dropped
 
 
-@dataclass(slots=True)
-class Batch:
+class Batch(Struct):
     """All that the bot senses at one moment. Whoever or whatever is absent is not in sight."""
 
     time: float
     me: m.Self | None = None  # None only if that line was broken
-    players: list[m.Player] = field(default_factory=list)
-    items: list[m.Item] = field(default_factory=list)
-    movers: list[m.Mover] = field(default_factory=list)
-    projectiles: list[m.Projectile] = field(default_factory=list)
-    nav_points: list[m.NavPoint] = field(default_factory=list)
-    noises: list[m.Noise] = field(default_factory=list)
-    pickup_noises: list[m.PickupNoise] = field(default_factory=list)
-    scores: list[m.Score] = field(default_factory=list)
-    team_scores: list[m.TeamScore] = field(default_factory=list)
-    flags: list[m.Flag] = field(default_factory=list)
+    players: list[m.Player] = []
+    items: list[m.Item] = []
+    movers: list[m.Mover] = []
+    projectiles: list[m.Projectile] = []
+    nav_points: list[m.NavPoint] = []
+    noises: list[m.Noise] = []
+    pickup_noises: list[m.PickupNoise] = []
+    scores: list[m.Score] = []
+    team_scores: list[m.TeamScore] = []
+    flags: list[m.Flag] = []
 
 
 _BATCH_FIELDS: dict[type[Message], str] = {
@@ -69,15 +69,19 @@ class Session:
         self.handshake, self._batch, self.bot_id = Handshake(self._password), None, ""
 
     def skim(self, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-        """A short cut: receives the lines that only add to an open batch, and yields each other with its index.
+        """A short cut: receives the lines that only begin a batch or add to it, and yields each other with its index.
 
         Give each of those to `receive` before asking for the next.
         """
-        decode, field_of = self.decoder.decode, _BATCH_WORDS.get
+        remembered, decode = self.decoder.remembered, self.decoder.decode
         for index, line in enumerate(lines):
-            if (name := field_of(line[:4])) and (batch := self._batch):
-                if (message := decode(line)) and len(part := getattr(batch, name)) < MAX_BATCH_LINES:
+            head, batch = line[:4], self._batch
+            if batch and head in _BATCH_WORDS:
+                part = getattr(batch, _BATCH_WORDS[head])
+                if (message := remembered.get(line) or decode(line)) and len(part) < MAX_BATCH_LINES:
                     part.append(message)
+            elif head == ("SLF " if batch else "BEG ") and self.handshake.done:
+                self.receive(line)
             else:
                 yield index, line
 
@@ -88,29 +92,27 @@ class Session:
             self.reset()
         if not self.handshake.done:
             return self._shake_hands(message, len(line))
-        if message is None:
-            return None
         batch = self._batch
-        if batch is not None and (name := _BATCH_FIELDS.get(type(message))):
-            if len(part := getattr(batch, name)) < MAX_BATCH_LINES:
-                part.append(message)
-        elif type(message) is m.Self:
+        if type(message) is m.BatchStart:
+            self._batch = Batch(message.time)
+            return batch if batch and batch.time else None  # still open if its END was broken
+        if type(message) is m.Self:
             self._batch = batch or Batch(time=0.0)  # its BEG was broken; END has the time too
             self._batch.me = message
             self.bot_id = message.bot_id or self.bot_id
-        elif type(message) is m.BatchStart:
-            self._batch = Batch(message.time)
-            return batch if batch and batch.time else None  # still open if its END was broken
-        elif type(message) is m.BatchEnd:
-            if batch is not None:
+            return None
+        if type(message) is m.BatchEnd:
+            if batch:
                 batch.time = batch.time or message.time
             self._batch = None
             return batch
-        else:
-            if type(message) is m.Initialised:
-                self.bot_id = message.bot_id
-            return message
-        return None
+        if batch and message and (name := _BATCH_FIELDS.get(type(message))):
+            if len(part := getattr(batch, name)) < MAX_BATCH_LINES:
+                part.append(message)
+            return None
+        if type(message) is m.Initialised:
+            self.bot_id = message.bot_id
+        return message
 
     def _shake_hands(self, message: Message | None, size: int) -> Export | None:
         if isinstance(message, m.BatchStart | m.Initialised):  # a capture that starts in play, with no export

@@ -163,11 +163,11 @@ class NavGraph:
 
     def distances(self, start: str) -> Mapping[str, float]:
         """The cost of the best path to each point that can be reached from `start`."""
-        return self._cached_search(start)[0]
+        return (self._searches.get(start) or self._keep_search(start))[0]
 
     def path(self, start: str, goal: str, avoid: Collection[Link] = ()) -> list[Link] | None:
         """The cheapest links from `start` to `goal` that are not in `avoid`; None if there is no way."""
-        path = _unwind(self._cached_search(start), goal)
+        path = _unwind(self._searches.get(start) or self._keep_search(start), goal)
         if path and avoid and any(link in avoid for link in path):
             return _unwind(self._search(start, goal, avoid), goal)
         return path
@@ -185,9 +185,8 @@ class NavGraph:
             )
         )
 
-    def _cached_search(self, start: str) -> _Search:
-        search = self._searches.pop(start, None) or self._search(start)
-        self._searches[start] = search  # the least recently used comes first
+    def _keep_search(self, start: str) -> _Search:
+        search = self._searches[start] = self._search(start)  # the oldest comes first
         if len(self._searches) > max(2, _CACHED_POINTS // (len(self.points) + 1)):
             del self._searches[next(iter(self._searches))]
         return search

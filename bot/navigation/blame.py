@@ -3,7 +3,7 @@
 import math
 
 from bot.navigation.jumps import RUN_SPEED
-from bot.navigation.legs import Leg, Way
+from bot.navigation.legs import Leg
 from gamebots_client import Vec
 from gamebots_client import messages as m
 from mapdata.graph import Link
@@ -38,7 +38,7 @@ class Blame:
         """Takes in a look at a body that is in the air."""
         vx, vy, vz = velocity
         unordered = math.hypot(vx, vy) > _OUTRUN or (vz > 0 and not 0 <= time - self._jumped_at < _LONGEST_RISE)
-        if unordered and all(leg.way not in (Way.FLY, Way.RIDE) for leg in legs[:2]):
+        if unordered and all(leg.way not in ("fly", "ride") for leg in legs[:2]):
             self.displace()
         else:
             self._took_off_from = self.link(legs, here)

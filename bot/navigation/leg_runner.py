@@ -8,7 +8,7 @@ from bot.navigation.blame import Blame
 from bot.navigation.dodging import DODGE_SECONDS
 from bot.navigation.jumps import HIGHEST_JUMP, RUN_SPEED
 from bot.navigation.lanes import ON_LANE
-from bot.navigation.legs import Leg, Way, level_distance
+from bot.navigation.legs import Leg, level_distance
 from bot.navigation.lifts import Lifts
 from bot.navigation.take_off import take_off
 from gamebots_client import Vec, commands
@@ -52,14 +52,14 @@ class LegRunner:
     @property
     def committed(self) -> bool:
         """Whether the present leg must be seen through, whatever the bot now wants."""
-        if not self.legs or self.legs[0].way is Way.RUN:
+        if not self.legs or self.legs[0].way == "run":
             return False
         leg = self.legs[0]
-        if leg.way is Way.BOARD:
+        if leg.way == "board":
             if self._calling(leg):
                 return level_distance(self.location, leg.start) > _REACHED
             return level_distance(self.location, leg.end) < _ON_LIFT and self._lift_is_level(leg)
-        return leg.way in (Way.RIDE, Way.DODGE) or not self.grounded or self._just_jumped()
+        return leg.way in ("ride", "dodge") or not self.grounded or self._just_jumped()
 
     def observe(self, time: float, location: Vec, velocity: Vec) -> None:
         """Takes in the body's state at a batch, or between two."""
@@ -88,7 +88,7 @@ class LegRunner:
             self._begin_leg()
         self.legs = legs
         self._advance()
-        if legs and legs[0] is old and old.way is Way.BOARD:  # a goal that moves does not start the wait afresh
+        if legs and legs[0] is old and old.way == "board":  # a goal that moves does not start the wait afresh
             self._leg_began, self._jumped_at, self._call_over = progress
 
     def _begin_leg(self) -> None:
@@ -107,7 +107,7 @@ class LegRunner:
             if self._blame.pending and self.grounded:
                 self._blame.land(safely=True)
             self._begin_leg()
-        if len(legs) == 1 and legs[0].way is not Way.RUN and self._finished(legs[0], None):
+        if len(legs) == 1 and legs[0].way != "run" and self._finished(legs[0], None):
             legs[0] = Leg(self.location, legs[0].end)
 
     def trouble(self) -> Trouble | None:
@@ -119,13 +119,14 @@ class LegRunner:
             self._leg_began = self.time
         if self.time < self._still_since or level_distance(here, self._still_at) > _STILL:
             self.rest()
-            self._leg_began = min(self._leg_began, self.time)
+            if self._leg_began > self.time:
+                self._leg_began = self.time
         if len(self.legs) == 1 and _at(here, leg.end):
             self.rest()
             self._leg_began = self.time
             return None
         elapsed = self.time - self._leg_began
-        if leg.way in (Way.BOARD, Way.RIDE):
+        if leg.way in ("board", "ride"):
             return self._lift_trouble(leg, elapsed)
         if elapsed > 4 + 2 * math.dist(leg.start, leg.end) / RUN_SPEED:
             return Trouble.STUCK
@@ -136,8 +137,8 @@ class LegRunner:
         if self._hopped_at and self._stalled(leg):
             self._hopped_at = None
             return Trouble.STUCK
-        low, high = sorted((leg.start[2], leg.end[2]))
-        if leg.way is not Way.RUN:
+        low, high = _heights(leg)
+        if leg.way != "run":
             landed = self._jumped_at is not None and not self._just_jumped()
             if here[2] < (leg.end[2] if landed else low) - _SAME_FLOOR:
                 return Trouble.ASTRAY if displaced else Trouble.STUCK  # it fell short
@@ -153,9 +154,9 @@ class LegRunner:
     def _lift_trouble(self, leg: Leg, elapsed: float) -> Trouble | None:
         assert leg.link
         here = self.location
-        if leg.way is Way.RIDE or not self._lift_is_level(leg):
+        if leg.way == "ride" or not self._lift_is_level(leg):
             self.rest()  # waiting is not being stuck
-        if leg.gap(here) > _ASTRAY or (leg.way is Way.BOARD and self.grounded and here[2] < leg.start[2] - _ASTRAY):
+        if leg.gap(here) > _ASTRAY or (leg.way == "board" and self.grounded and here[2] < leg.start[2] - _ASTRAY):
             return Trouble.ASTRAY
         if self._calling(leg):
             touched = level_distance(here, leg.end) < _REACHED
@@ -165,14 +166,14 @@ class LegRunner:
     def aim(self) -> tuple[Vec, Vec | None]:
         """Where to run, and where to run on to. The server halts there, so the second is given only if it is safe."""
         leg = self.legs[0]
-        if leg.way is Way.BOARD:
+        if leg.way == "board":
             go = self._lift_is_level(leg) or (self._calling(leg) and not self._call_over)
             return ((*leg.end[:2], leg.start[2]) if go else leg.start), None
-        if leg.way is Way.RIDE:
+        if leg.way == "ride":
             return (leg.end if self._may_step_off(leg) else (*leg.start[:2], self.location[2])), None
-        if leg.way is Way.TELEPORT:
+        if leg.way == "teleport":
             return leg.start, None
-        onward = leg.way is Way.RUN and len(self.legs) > 1 and self.legs[1].way in (Way.RUN, Way.DROP)
+        onward = leg.way == "run" and len(self.legs) > 1 and self.legs[1].way in ("run", "drop")
         return leg.end, self.legs[1].end if onward else None
 
     def jump(self) -> commands.Jump | None:
@@ -185,7 +186,7 @@ class LegRunner:
             self._blame.jump(self.time)
             self.rest()
             return HIGHEST_JUMP
-        if leg.way not in (Way.JUMP, Way.DROP) or leg.link is None or self._just_jumped():
+        if leg.way not in ("jump", "drop") or leg.link is None or self._just_jumped():
             return None
         failures, jumped = self._failures.get(leg.link, 0), self._jumped_at is not None
         if jump := take_off(leg, here, self.velocity, failures=failures, jumped=jumped, updates=self._updates):
@@ -197,7 +198,7 @@ class LegRunner:
         return self._jumped_at is not None and 0 <= self.time - self._jumped_at <= _TAKE_OFF
 
     def _on(self, leg: Leg, within: float) -> bool:
-        low, high = sorted((leg.start[2], leg.end[2]))
+        low, high = _heights(leg)
         return low - within < self.location[2] < high + within and leg.gap(self.location) < within
 
     def _calling(self, leg: Leg) -> bool:
@@ -217,32 +218,36 @@ class LegRunner:
 
     def _finished(self, leg: Leg, following: Leg | None) -> bool:
         here = self.location
-        if leg.way is Way.BOARD:
+        if leg.way == "board":
             return level_distance(here, leg.end) < _REACHED and (self._lift_is_level(leg) or not self._calling(leg))
-        if leg.way is Way.TELEPORT:
+        if leg.way == "teleport":
             return math.dist(here, leg.end) < min(2 * _ASTRAY, math.dist(here, leg.start))
-        if leg.way is Way.DODGE:
+        if leg.way == "dodge":
             return self.grounded and not 0 <= self.time - self._leg_began < DODGE_SECONDS / 2
-        if following and following.way is Way.FLY and leg.way is not Way.FLY:  # to land near a pad is not enough
+        if following and following.way == "fly" and leg.way != "fly":  # to land near a pad is not enough
             return self.velocity[2] > _THROWN or (_at(here, leg.end) and self.grounded)
-        if leg.way in (Way.JUMP, Way.DROP, Way.FLY):  # a landing is never exact
-            return self.grounded and _at(
-                here, leg.end, _REACHED if leg.way is Way.JUMP and not self._jumped_at else 100
-            )
+        if leg.way in ("jump", "drop", "fly"):  # a landing is never exact
+            return self.grounded and _at(here, leg.end, _REACHED if leg.way == "jump" and not self._jumped_at else 100)
         if _at(here, leg.end):
             # With no UPD there is no turning into a run-up in time, so a jump starts from a halt.
-            return self._updates or not (following and following.way is Way.JUMP and any(self.velocity))
-        if following is None or leg.way is not Way.RUN:
+            return self._updates or not (following and following.way == "jump" and any(self.velocity))
+        if following is None or leg.way != "run":
             return False
-        if following.way is Way.TELEPORT:
+        if following.way == "teleport":
             return self._finished(following, None)
         # Between two looks, the server may have turned the corner by itself.
         return (
-            following.way in (Way.RUN, Way.DROP)
+            following.way in ("run", "drop")
             and (beyond := following.gap(here)) < _REACHED
             and beyond + 1 < leg.gap(here)
             and abs(here[2] - leg.end[2]) < _ASTRAY
         )
+
+
+def _heights(leg: Leg) -> tuple[float, float]:
+    """Of its ends, the lower first."""
+    start, end = leg.start[2], leg.end[2]
+    return (start, end) if start <= end else (end, start)
 
 
 def _at(here: Vec, there: Vec, within: float = _REACHED) -> bool:

@@ -2,8 +2,9 @@
 
 import math
 from collections.abc import Mapping
-from enum import Enum, auto
-from typing import NamedTuple
+from typing import Literal
+
+from msgspec import Struct
 
 from bot.navigation.jumps import can_rise, can_run_off
 from gamebots_client import Vec
@@ -12,21 +13,22 @@ from mapdata.graph import JUMP, WALK, Kind, Link, NavGraph, Point
 STEP = 35.0
 
 
-class Way(Enum):
-    RUN = auto()
-    DROP = auto()
-    JUMP = auto()
-    BOARD = auto()  # from a lift's exit to its centre
-    RIDE = auto()  # from its centre to an exit
-    FLY = auto()  # thrown by a jump pad
-    TELEPORT = auto()
-    DODGE = auto()
+Way = Literal[
+    "run",
+    "drop",
+    "jump",
+    "board",  # from a lift's exit to its centre
+    "ride",  # from its centre to an exit
+    "fly",  # thrown by a jump pad
+    "teleport",
+    "dodge",
+]
 
 
-class Leg(NamedTuple):
+class Leg(Struct, frozen=True, gc=False):
     start: Vec
     end: Vec
-    way: Way = Way.RUN
+    way: Way = "run"
     link: Link | None = None  # None off the graph
 
     def gap(self, location: Vec) -> float:
@@ -41,32 +43,32 @@ class Leg(NamedTuple):
 
 def leg_of(graph: NavGraph, link: Link) -> Leg:
     source, target = graph.points[link.source], graph.points[link.target]
-    way = Way.TELEPORT if graph.teleports(link) else _way(link, source, target)
+    way: Way = "teleport" if graph.teleports(link) else _way(link, source, target)
     return Leg(source.location, target.location, way, link)
 
 
 def can_travel(link: Link, points: Mapping[str, Point]) -> bool:
     """False for a jump to a place that is higher than any jump goes."""
     source, target = points[link.source], points[link.target]
-    return can_rise(target.location[2] - source.location[2]) or _way(link, source, target) is not Way.JUMP
+    return can_rise(target.location[2] - source.location[2]) or _way(link, source, target) != "jump"
 
 
 def _way(link: Link, source: Point, target: Point) -> Way:
     if target.kind is Kind.LIFT_CENTRE:
-        return Way.BOARD
+        return "board"
     if source.kind is Kind.LIFT_CENTRE:
-        return Way.RIDE
+        return "ride"
     if source.kind is Kind.JUMP_PAD:
-        return Way.FLY
+        return "fly"
     rise = target.location[2] - source.location[2]
     if link.needed_jump and link.needed_jump[2] > 0:
-        return Way.JUMP
+        return "jump"
     if link.force_double_jump and (link.flags != WALK or can_rise(rise)):  # every link to such a spot says so
-        return Way.JUMP
+        return "jump"
     if not link.flags & JUMP:
-        return Way.RUN
+        return "run"
     distance = level_distance(source.location, target.location)
-    return Way.DROP if rise < -STEP and can_run_off(distance, rise) else Way.JUMP
+    return "drop" if rise < -STEP and can_run_off(distance, rise) else "jump"
 
 
 def level_distance(a: Vec, b: Vec) -> float:

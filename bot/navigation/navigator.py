@@ -9,7 +9,7 @@ from bot.navigation.exported_graph import exported_graph
 from bot.navigation.jumps import RUN_SPEED
 from bot.navigation.lanes import ON_LANE, Place
 from bot.navigation.leg_runner import LegRunner, Trouble
-from bot.navigation.legs import Leg, Way, level_distance
+from bot.navigation.legs import Leg, level_distance
 from bot.navigation.lifts import Lifts
 from bot.navigation.planner import Planner
 from gamebots_client import Batch, Command, Export, Message, Vec, commands
@@ -39,6 +39,7 @@ class Navigator:
         self.graph = exported_graph(export)
         self.location = ORIGIN
         self.failed = False  # the last goal given to `go_to` cannot be reached, or not for now
+        self.steering = False  # `steer` may have something to say before the next batch
         self._planner = Planner(self.graph)
         self._lifts = Lifts(self.graph, export)
         self._blame = Blame()
@@ -53,7 +54,7 @@ class Navigator:
         self._move: commands.Move | None = None  # the one that the server is carrying out
         self._moved_at = -math.inf
         self._batch_seconds = 0.25
-        self._driving = self._watching = False  # the last tick used us; UPD is worth a look
+        self._driving = False  # the last tick used us
         self._clockwise = self._turned_round = False
         self._strafes = 0  # ticks in a row
         self._press_until = -math.inf
@@ -61,15 +62,10 @@ class Navigator:
         self._sidestep_until = -math.inf
 
     @property
-    def steering(self) -> bool:
-        """Whether `steer` may have anything to say before the next batch."""
-        return self._watching and self._driving
-
-    @property
     def interruptible(self) -> bool:
         """Whether the body may leave its route now: it is on the ground, and not at a jump, a pad or a lift."""
         legs = self._runner.legs
-        return self._runner.grounded and (not legs or legs[0].way is Way.RUN)
+        return self._runner.grounded and (not legs or legs[0].way == "run")
 
     def notice(self, message: Message) -> None:
         """Takes in every event."""
@@ -82,7 +78,7 @@ class Navigator:
         elif type(message) in (m.Spawned, m.GameRestart):
             self._runner.stop()
             self._goal = self._move = None
-            self._driving = self._watching = False
+            self._driving = self.steering = False
             self._sidestep_until = -math.inf
 
     def _notice_damage(self, damage: m.Damaged) -> None:
@@ -117,8 +113,9 @@ class Navigator:
         place = self._here() if start is None else self._planner.locate(start)
         if place is None:
             return {}
-        points = self.graph.points
-        return self.graph.distances(min(place.ends, key=lambda end: math.dist(points[end].location, place.spot)))
+        points, first, last = self.graph.points, place.ends[0], place.ends[-1]
+        nearer_last = math.dist(points[last].location, place.spot) < math.dist(points[first].location, place.spot)
+        return self.graph.distances(last if nearer_last else first)
 
     def path_length(self, goal: Vec, start: Vec | None = None) -> float:
         """The cost of the path to `goal` from `start`, or from here, in units of running; infinite if there is none."""
@@ -148,7 +145,7 @@ class Navigator:
             return []
         self._goal = self._planned_from = None
         self._dodged_at = self._runner.time
-        self._runner.begin([Leg(self.location, landing, Way.DODGE)])
+        self._runner.begin([Leg(self.location, landing, "dodge")])
         self._runner.rest()
         return [dodge_to(landing, self.location, self._yaw), *self._drive(face)]
 
@@ -191,7 +188,7 @@ class Navigator:
         if not self._driving:  # the last tick did not, so what we knew of the body's course is stale
             self._runner.stop()
             self._goal = self._move = None
-        self._driving = False
+        self._driving = self.steering = False
 
     def _here(self) -> Place | None:
         if self._place is None:
@@ -274,29 +271,27 @@ class Navigator:
         self._face, self._driving = face, True
         # The server turns one corner by itself. It needs us before the next batch only for more than that.
         stride = 1.5 * RUN_SPEED * self._batch_seconds
-        self._watching = legs[0].way is not Way.RUN or (
+        self.steering = legs[0].way != "run" or (
             len(legs) > 1
             and level_distance(self.location, legs[0].end) < stride
-            and (legs[1].way is not Way.RUN or level_distance(self.location, legs[1].end) < stride)
+            and (legs[1].way != "run" or level_distance(self.location, legs[1].end) < stride)
         )
         return self._orders(between_batches=False)
 
     def _orders(self, between_batches: bool) -> list[Command]:
         runner, face = self._runner, self._face
         first, second = runner.aim()
-        if face is None and runner.legs[0].way is Way.BOARD:
+        if face is None and runner.legs[0].way == "board":
             face = runner.legs[0].end  # a mover is reported only while it is in view
-        if isinstance(face, str):
-            move = commands.Move(first, second, focus_target=face)
-        else:
-            move = commands.Move(first, second, focus_location=face)
+        move = commands.Move(first, second, face) if isinstance(face, str) else commands.Move(first, second, None, face)
         orders: list[Command] = []
         last = self._move
         if between_batches:
             due = last is None or last.first_location[:2] != first[:2]
         else:
-            slow = math.hypot(*runner.velocity[:2]) < RUN_SPEED / 2 or not runner.grounded
-            due = move != last or slow or not 0 <= runner.time - self._moved_at < _REPEAT_MOVE
+            vx, vy, _ = runner.velocity
+            slow = math.hypot(vx, vy) < RUN_SPEED / 2 or not runner.grounded
+            due = slow or not 0 <= runner.time - self._moved_at < _REPEAT_MOVE or move != last
         if due:
             self._move, self._moved_at = move, runner.time
             orders.append(move)

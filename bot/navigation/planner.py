@@ -1,10 +1,13 @@
 """Chooses the legs to travel: to a goal, or round an enemy."""
 
 import math
+from collections.abc import Collection
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from bot.navigation.failures import AVOID_SECONDS, Failures
-from bot.navigation.lanes import ON_LANE, Lanes, Place
+from bot.navigation.lanes import ON_LANE, Ends, Lanes, Place
 from bot.navigation.legs import Leg, level_distance
 from gamebots_client import Vec
 from mapdata.graph import Link, NavGraph
@@ -14,16 +17,22 @@ _AT_POINT = 35.0
 _BY_POINT = 100.0
 _LOOK_AHEAD = 350.0  # a strafing move is judged by where it is after this far
 _RANGE_SLACK = 100.0
-_PLACES_KEPT = 512
+_KEPT = 1024  # answers of each kind
 
 
 class Planner:
     def __init__(self, graph: NavGraph) -> None:
         self.failures = Failures()
-        self.lanes = Lanes(graph)
-        self.locate = lru_cache(_PLACES_KEPT)(self._locate)  # for goals, which are asked for again and again
         self._graph = graph
-        self._shunned: dict[tuple[str, ...], float] = {}  # lanes that we could not get back to
+        self._survey()
+        self._shunned: dict[Ends, float] = {}  # lanes that we could not get back to
+
+    def _survey(self) -> None:
+        """Starts afresh all that is worked out from the graph and kept."""
+        self.lanes = Lanes(self._graph)
+        self.locate = lru_cache(_KEPT)(self.lanes.place)  # for goals, which are asked for again and again
+        self._ways_out = lru_cache(_KEPT)(self._find_ways_out)
+        self._usual_legs = lru_cache(_KEPT)(self._find_legs)
 
     def avoid(self, link: Link, here: Vec, now: float) -> None:
         """If the body got stuck beside the link's target, the other runs to that point are avoided too."""
@@ -42,8 +51,7 @@ class Planner:
         if back and back.link:  # a walk is as deadly one way as the other
             self._graph.remove(back.link)
         self._graph.remove(link)
-        self.lanes = Lanes(self._graph)
-        self.locate.cache_clear()
+        self._survey()
 
     def shun(self, place: Place, now: float) -> None:
         self._shunned[place.ends] = now + AVOID_SECONDS
@@ -53,9 +61,6 @@ class Planner:
         self.failures.review(now, health)
         if self._shunned:
             self._shunned = {ends: end for ends, end in self._shunned.items() if 0 < end - now <= AVOID_SECONDS}
-
-    def _locate(self, location: Vec) -> Place | None:
-        return self.lanes.place(location)
 
     def place(self, location: Vec, likely: Link | None) -> Place | None:
         return self.lanes.place(location, likely, self._shunned)
@@ -75,30 +80,35 @@ class Planner:
 
     def route(self, here: Vec, place: Place, goal: Vec, goal_place: Place) -> list[Leg] | None:
         """From `here` back on to the graph, over it, and off it to `goal`."""
-        points = self._graph.points
         departures = self._departures(here, place)
         rest = _leave(goal_place, goal)
         if place.ends == goal_place.ends:
             if place.gap < ON_LANE > goal_place.gap and level_distance(here, goal) < 2 * ON_LANE:
                 return [Leg(here, goal)]
-            for end, legs in departures.items():
-                if level_distance(goal_place.spot, legs[-1].end) <= level_distance(place.spot, points[end].location):
-                    return [*legs[:-1], legs[-1]._replace(end=goal_place.spot if len(rest) > 1 else goal), *rest[1:]]
-        options = sorted(
-            (math.dist(here, points[start].location) + cost + math.dist(points[end].location, goal), start, end)
-            for start in departures
-            for end, other in zip(goal_place.ends, goal_place.ends[::-1], strict=True)
-            if self.lanes.run(end, other) or level_distance(points[end].location, goal_place.spot) < _AT_POINT
-            if (cost := self._graph.distances(start).get(end)) is not None
-        )
+            for legs in departures.values():
+                if level_distance(goal_place.spot, legs[-1].end) <= level_distance(place.spot, legs[-1].end):
+                    return [*legs[:-1], replace(legs[-1], end=goal_place.spot if len(rest) > 1 else goal), *rest[1:]]
+        options = []
+        for end, at_end, _, onward in self._ways_out(goal_place.ends):
+            if onward or level_distance(at_end, goal_place.spot) < _AT_POINT:
+                last_stretch = math.dist(at_end, goal)
+                for start, legs in departures.items():
+                    if (cost := self._graph.distances(start).get(end)) is not None:
+                        options.append((math.dist(here, legs[-1].end) + cost + last_stretch, start, end))
+        options.sort()
+        avoided = self.failures.avoided
         for _, start, end in options:
-            path = self._graph.path(start, end, self.failures.avoided)
+            path = self._find_legs(start, end, avoided) if avoided else self._usual_legs(start, end)
             if path is not None:
-                legs = departures[start] + [self.lanes.legs_from(link.source)[link.target] for link in path]
+                legs = departures[start] + path
                 if level_distance(legs[-1].end, goal) < _AT_POINT / 2:
                     return legs
-                return [*legs, rest[0]._replace(start=legs[-1].end), *rest[1:]]
+                return [*legs, Leg(legs[-1].end, rest[0].end), *rest[1:]]
         return None
+
+    def _find_legs(self, start: str, end: str, avoided: Collection[Link] = ()) -> list[Leg] | None:
+        path = self._graph.path(start, end, avoided)
+        return None if path is None else [self.lanes.legs_from(link.source)[link.target] for link in path]
 
     def circle(self, here: Vec, place: Place, enemy: Vec, distance: float, side: float) -> tuple[list[Leg], float]:
         """The legs that best go round `enemy` at `distance`, and how far round they lead; `side` is 1 or -1."""
@@ -110,7 +120,9 @@ class Planner:
         best: list[Leg] = []
         best_merit, best_sideways = -math.inf, 0.0
         for end, legs in self._departures(here, place).items():
-            onward = [leg for leg in self.lanes.two_way(end) if not (avoided and leg.link in avoided)]
+            onward = self.lanes.two_way(end)
+            if avoided:
+                onward = [leg for leg in onward if leg.link not in avoided]
             if not onward:
                 continue
             corner = legs[-1].end
@@ -122,10 +134,12 @@ class Planner:
                     continue  # it would only turn back
                 else:
                     start, towards, run = corner, leg.end, _LOOK_AHEAD - length
-                share = min(1.0, run / (level_distance(start, towards) or 1.0))
+                share = run / (level_distance(start, towards) or 1.0)
+                share = share if share < 1.0 else 1.0
                 px, py = start[0] + (towards[0] - start[0]) * share, start[1] + (towards[1] - start[1]) * share
                 sideways = (px - x) * across_x + (py - y) * across_y
-                merit = sideways - max(0.0, abs(math.hypot(ex - px, ey - py) - distance) - _RANGE_SLACK)
+                off_range = abs(math.hypot(ex - px, ey - py) - distance) - _RANGE_SLACK
+                merit = sideways - off_range if off_range > 0.0 else sideways
                 if merit > best_merit:
                     best, best_merit, best_sideways = [*legs, leg] if leg else legs, merit, sideways
         return best, best_sideways
@@ -135,12 +149,17 @@ class Planner:
         back = [Leg(here, place.spot)] if place.gap >= ON_LANE else []
         start = place.spot if back else here
         avoided, found = self.failures.avoided, {}
-        for end, other in zip(place.ends, place.ends[::-1], strict=True):
-            location = self._graph.points[end].location
-            lane = self.lanes.run(other, end)
-            link = lane.link if lane else None
+        for end, location, link, _ in self._ways_out(place.ends):
             if not (avoided and link in avoided) or level_distance(start, location) < _AT_POINT:
-                found[end] = [*back, Leg(start, location, link=link)]
+                found[end] = [*back, Leg(start, location, "run", link)]
+        return found
+
+    def _find_ways_out(self, ends: Ends) -> list[tuple[str, Vec, Link | None, Leg | None]]:
+        """Each end of a lane, with its location, the link that runs along the lane to it, and the run back."""
+        found = []
+        for end, other in zip(ends, ends[::-1], strict=True):
+            run = self.lanes.run(other, end)
+            found.append((end, self._graph.points[end].location, run.link if run else None, self.lanes.run(end, other)))
         return found
 
 

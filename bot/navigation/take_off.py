@@ -3,7 +3,7 @@
 import math
 
 from bot.navigation.jumps import HIGHEST_JUMP, LONGEST_JUMP, RUN_SPEED, at_full_stretch, can_run_off, jump_for
-from bot.navigation.legs import STEP, Leg, Way, level_distance
+from bot.navigation.legs import STEP, Leg, level_distance
 from gamebots_client import Vec, commands
 
 _RUN_UP = 30.0
@@ -23,9 +23,9 @@ def take_off(leg: Leg, here: Vec, velocity: Vec, *, failures: int, jumped: bool,
         return None  # a second jump is only for a body that came down before the edge
     # A link does not say where its gap is. So after a failure, jump from its very start; and after another, run off
     # one that leads down, which may be through a hole.
-    guess = failures % (3 if downward and leg.way is Way.JUMP and not link.needed_jump else 2)
+    guess = failures % (3 if downward and leg.way == "jump" and not link.needed_jump else 2)
     early = guess == 1
-    if guess == 2 or (leg.way is Way.DROP and not early):
+    if guess == 2 or (leg.way == "drop" and not early):
         return None
     pace = sum(v * (b - a) for v, a, b in zip(velocity[:2], here, leg.end, strict=False)) / (distance or 1.0)
     if pace < 0.9 * math.hypot(*velocity[:2]):

@@ -1,10 +1,10 @@
 """Where the other players are, or were last seen or heard."""
 
 import math
-from operator import attrgetter
+from functools import lru_cache
 from typing import NamedTuple
 
-from bot.gun import Gun
+from bot.gun import Gun, gun_of
 from bot.senses.arsenal import Arsenal
 from bot.senses.sounds import source_of
 from gamebots_client import Batch, Export, Vec
@@ -15,7 +15,6 @@ NO_TEAM = 255
 _SWITCH_TARGET_AT = 0.6  # another enemy takes over as the target when this much nearer
 _FRESH_SIGN = 3.0  # for this long, a mate's report does not displace a nearer enemy
 _MOST_PLAYERS = 256
-_TIME = attrgetter("time")
 
 
 class Enemy(NamedTuple):
@@ -32,8 +31,9 @@ class Enemies:
     def __init__(self, export: Export, arsenal: Arsenal) -> None:
         self.target: Enemy | None = None  # in sight now
         self.in_sight: list[Enemy] = []
+        self.seen_at = -math.inf  # when a living one was last in sight
         self.me = ""
-        self._arsenal = arsenal
+        self._weapon = lru_cache(maxsize=64)(arsenal.weapon)
         self._my_team = NO_TEAM
         self._teams = {player.id: player.team for player in export.players if not player.spectator}
         self._fighters = set(self._teams)  # JOIN and PLS name spectators too, and do not say so
@@ -43,11 +43,11 @@ class Enemies:
 
     @property
     def latest(self) -> Enemy | None:
-        return self.target or (max(self._last.values(), key=_TIME) if self._last else None)
-
-    @property
-    def seen_at(self) -> float:
-        return max(self._seen_at.values()) if self._seen_at else -math.inf
+        latest = None
+        for enemy in self._last.values():
+            if latest is None or enemy.time > latest.time:
+                latest = enemy
+        return self.target or latest
 
     @property
     def count(self) -> int:
@@ -102,8 +102,8 @@ class Enemies:
         if not self.is_enemy(player.id):
             self.bury(player.id)
             return None
-        weapon = self._arsenal.weapon(player.weapon or "")
-        gun = Gun(weapon.key, player.firing == 2) if weapon else None
+        weapon = self._weapon(player.weapon or "")
+        gun = gun_of(weapon.key, player.firing == 2) if weapon else None
         before = self._last.get(player.id)
         if not player.firing and gun and before and before.gun and before.gun.weapon == gun.weapon:
             gun = before.gun  # between shots the fire mode does not show
@@ -112,6 +112,7 @@ class Enemies:
             player.id, player.location, velocity, now, gun, bool(player.firing), wounds
         )
         self._seen_at[player.id] = now
+        self.seen_at = now if now >= self.seen_at else max(self._seen_at.values())  # a restart sets the clock back
         return enemy
 
     def _place(self, player_id: str, location: Vec, now: float) -> None:
@@ -156,6 +157,7 @@ class Enemies:
     def bury(self, player_id: str) -> None:
         for facts in self._last, self._seen_at, self._wounds:
             facts.pop(player_id, None)
+        self.seen_at = max(self._seen_at.values(), default=-math.inf)
 
     def leave(self, player_id: str) -> None:
         self.bury(player_id)
@@ -164,7 +166,7 @@ class Enemies:
 
     def lose_sight(self) -> None:
         """After our own death: where they were still holds, but no chase is under way."""
-        self.target = None
+        self.target, self.seen_at = None, -math.inf
         self._seen_at.clear()
 
 

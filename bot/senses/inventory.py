@@ -1,6 +1,6 @@
 """What the bot carries. The server has no query for it, so it is pieced together from events."""
 
-from functools import lru_cache
+from msgspec import Struct
 
 from bot.gun import Gun
 from bot.senses.arsenal import Arsenal
@@ -8,35 +8,72 @@ from gamebots_client import messages as m
 from mapdata.catalogue import STARTING_WEAPONS, Pickup, PickupKind, Trigger, Weapon
 
 
-class Inventory:
-    """One life's weapons and ammunition, all by weapon key."""
+class Inventory(Struct, frozen=True, gc=False):
+    """The weapons and ammunition at one tick, all by weapon key."""
+
+    weapons: dict[str, Weapon]
+    ids: dict[str, str]  # the only form that CHANGEWEAPON takes
+    ammo: dict[str, int]  # for weapons not yet found, too
+    second_ammo: dict[str, int]
+    held: str | None
+    guns: tuple[Gun, ...]  # every weapon and fire mode that has a shot left, melee weapons apart
+    armed: bool  # one of those was picked up
+
+    def short_of(self, key: str) -> bool:
+        """Whether a carried weapon is down to less than half of what it comes with."""
+        return key in self.weapons and 2 * self.ammo.get(key, 0) < self.weapons[key].ammo.initial
+
+
+class InventoryTracker:
+    """Follows the inventory through one life."""
 
     def __init__(self, arsenal: Arsenal) -> None:
         self.weapons: dict[str, Weapon] = {}
-        self.ids: dict[str, str] = {}  # the only form that CHANGEWEAPON takes
-        self.ammo: dict[str, int] = {}  # kept for weapons not yet found, too
-        self.second_ammo: dict[str, int] = {}
-        self.held: str | None = None
+        self.ids: dict[str, str] = {}
+        self._ammo: dict[str, int] = {}
+        self._second_ammo: dict[str, int] = {}
         self._arsenal = arsenal
         self._keys: dict[str, str] = {}
-        self._guns: tuple[Gun, ...] | None = None
-        self._snapshot: Inventory | None = None
+        self._modes: dict[str, list[tuple[Gun, dict[str, int], int]]] = {}  # each with its pool and rounds a shot
+        self._guns: tuple[Gun, ...] | None = None  # None after a change that may load or empty one
+        self._armed = False
+        self._latest: Inventory | None = None  # None after any change
 
-    def snapshot(self) -> "Inventory":
-        """A copy that later events leave alone. It is made anew only after a change."""
-        copy = self._snapshot
-        if copy is None or copy.held != self.held:
-            copy = self._snapshot = Inventory(self._arsenal)
-            copy.weapons, copy.ids, copy.held = self.weapons.copy(), self.ids.copy(), self.held
-            copy.ammo, copy.second_ammo, copy._guns = self.ammo.copy(), self.second_ammo.copy(), self.guns
-        return copy
+    def observe(self, me: m.Self) -> Inventory:
+        """The inventory at a batch. Later events leave it alone."""
+        self.count(me.weapon, me.primary_ammo, me.secondary_ammo)
+        held = self._keys.get(me.weapon)
+        if self._guns is None:
+            modes = (mode for modes in self._modes.values() for mode in modes)
+            self._guns = tuple([gun for gun, pool, shot in modes if pool.get(gun.weapon, 0) >= shot])
+            self._armed = any(gun.weapon not in STARTING_WEAPONS for gun in self._guns)
+        if self._latest is None or self._latest.held != held:
+            self._latest = Inventory(
+                self.weapons.copy(),
+                self.ids.copy(),
+                self._ammo.copy(),
+                self._second_ammo.copy(),
+                held,
+                self._guns,
+                self._armed,
+            )
+        return self._latest
 
     def add(self, added: m.InventoryAdded) -> None:
         if weapon := self._arsenal.weapon(added.type):
             self.weapons[weapon.key] = weapon
             self.ids[weapon.key] = added.id
             self._keys[added.id] = weapon.key
-            self._guns = self._snapshot = None
+            self._modes[weapon.key] = [
+                (
+                    Gun(weapon.key, alt),
+                    self._second_ammo if alt and weapon.secondary_ammo else self._ammo,
+                    mode.ammo_per_shot,
+                )
+                for alt, mode in zip((False, True), weapon.modes, strict=True)
+                if not weapon.melee and mode.trigger is not Trigger.NONE
+            ]
+            self._guns = self._latest = None
 
     def pick_up(self, picked: m.PickedUp, pickup: Pickup | None) -> None:
         key = pickup.weapon if pickup else self._keys.get(picked.inventory_id)
@@ -47,56 +84,22 @@ class Inventory:
             second = picked.amount_sec or 0
             if pickup and pickup.kind is PickupKind.AMMO:  # it reports the grenades, and adds the bullets silently
                 amount, second = pickup.amount, picked.amount
-            self.second_ammo[key] = min(self.second_ammo.get(key, 0) + second, pool.max)
-        total = self.ammo.get(key, 0) + amount
-        self.ammo[key] = min(total, pickup.cap) if pickup else total
-        self._guns = self._snapshot = None
+            self._set_rounds(self._second_ammo, key, min(self._second_ammo.get(key, 0) + second, pool.max))
+        total = self._ammo.get(key, 0) + amount
+        self._set_rounds(self._ammo, key, min(total, pickup.cap) if pickup else total)
 
     def count(self, weapon_id: str, primary: int, secondary: int | None) -> None:
         """Takes exact figures from SLF, CWP or WUP."""
         key = self._keys.get(weapon_id)
         if key is None:
             return
-        weapon = self.weapons[key]
-        if self.ammo.get(key) != primary:
-            self._set_rounds(self.ammo, weapon, primary)
-        if secondary is not None and weapon.secondary_ammo and self.second_ammo.get(key) != secondary:
-            self._set_rounds(self.second_ammo, weapon, secondary)
+        if self._ammo.get(key) != primary:
+            self._set_rounds(self._ammo, key, primary)
+        if secondary is not None and self.weapons[key].secondary_ammo and self._second_ammo.get(key) != secondary:
+            self._set_rounds(self._second_ammo, key, secondary)
 
-    def _set_rounds(self, pool: dict[str, int], weapon: Weapon, rounds: int) -> None:
-        fewest, pool[weapon.key], self._snapshot = min(pool.get(weapon.key, 0), rounds), rounds, None
-        if fewest < weapon.modes[0].ammo_per_shot or fewest < weapon.modes[1].ammo_per_shot:
-            self._guns = None
-
-    def hold(self, weapon_id: str) -> None:
-        self.held = self._keys.get(weapon_id)
-
-    @property
-    def guns(self) -> tuple[Gun, ...]:
-        """Every weapon and fire mode that has a shot left, melee weapons apart."""
-        if self._guns is None:
-            self._guns = tuple(
-                Gun(key, alt)
-                for key, weapon in self.weapons.items()
-                if not weapon.melee
-                for alt in (False, True)
-                if weapon.modes[alt].trigger is not Trigger.NONE
-                and self._rounds(weapon, alt) >= weapon.modes[alt].ammo_per_shot
-            )
-        return self._guns
-
-    @property
-    def armed(self) -> bool:
-        return _has_picked_up(self.guns)
-
-    def _rounds(self, weapon: Weapon, alt: bool) -> int:
-        return (self.second_ammo if alt and weapon.secondary_ammo else self.ammo).get(weapon.key, 0)
-
-    def short_of(self, key: str) -> bool:
-        """Whether a carried weapon is down to less than half of what it comes with."""
-        return key in self.weapons and 2 * self.ammo.get(key, 0) < self.weapons[key].ammo.initial
-
-
-@lru_cache(maxsize=256)
-def _has_picked_up(guns: tuple[Gun, ...]) -> bool:
-    return any(gun.weapon not in STARTING_WEAPONS for gun in guns)
+    def _set_rounds(self, pool: dict[str, int], key: str, rounds: int) -> None:
+        before, pool[key], self._latest = pool.get(key, 0), rounds, None
+        for _, _, shot in self._modes.get(key, ()):
+            if (before < shot) != (rounds < shot):
+                self._guns = None

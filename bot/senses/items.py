@@ -20,6 +20,7 @@ _ECHO = 2.0  # the sound of a taking comes with the next batch, at most this muc
 _DROPPED_LIFE = 8.0
 _TOUCHING = 60.0
 _MOST_ITEMS = 5000
+_WEAPON, _ARMOUR, _HEALTH = PickupKind.WEAPON, PickupKind.ARMOUR, PickupKind.HEALTH  # slow to look up
 
 
 @dataclass(slots=True)
@@ -57,6 +58,7 @@ class Items:
         self._arsenal = arsenal
         self._navigator = navigator
         self._by_spot: dict[str, KnownItem] = {}
+        self._dropped: dict[str, KnownItem] = {}
         self._shunned: dict[str, float] = {}
         self._time = self._time_before = -math.inf  # of the latest two ticks
         self._due_before: dict[str, float] = {}  # as it was at the tick before, where it has changed since
@@ -95,7 +97,7 @@ class Items:
                 if seen.type != item.pickup.pickup_class:
                     self._reclassify(item, seen.type, now)
                 if seen.dropped:
-                    item.dropped, item.location = True, seen.location
+                    item.dropped, item.location, self._dropped[item.id] = True, seen.location, item
         for noise in batch.pickup_noises:  # an item makes no sound but when it is taken
             if (item := self.known.get(noise.source)) and item.seen_at < now and now - item.taken_at > _ECHO:
                 self._mark_taken(item, self._time_before if self._time_before > now - _ECHO else now)
@@ -123,7 +125,7 @@ class Items:
             self._set_due(item, math.inf if item.dropped else now + _BACK_AFTER_TAKING)
 
     def _stays(self, item: KnownItem) -> bool:
-        return self.weapon_stay and item.pickup.kind is PickupKind.WEAPON and not item.dropped
+        return self.weapon_stay and item.pickup.kind is _WEAPON and not item.dropped
 
     def may_take(self, item: KnownItem) -> bool:
         """False for a map's weapon that the bot carries, on a server with weapon stay: it would give nothing."""
@@ -174,19 +176,17 @@ class Items:
         return item.back_at(RETURN_SECONDS.get(item.pickup.key, USUAL_RETURN_SECONDS))
 
     def forget_faded(self, now: float) -> None:
-        for item in [item for item in self.known.values() if item.dropped and item.seen_at + _DROPPED_LIFE < now]:
+        for item in [item for item in self._dropped.values() if item.seen_at + _DROPPED_LIFE < now]:
             item.due = math.inf
-            del self.known[item.id]
+            del self.known[item.id], self._dropped[item.id]
             self._shunned.pop(item.id, None)
 
     def trips(self) -> list[tuple[KnownItem, float]]:
         """Each item that a path leads to, with that path's length. With no graph, that is the straight line's."""
-        distances, here = self._navigator.distances(), self._navigator.location
-        return [
-            (item, math.dist(here, item.location) if item.point is None else distances[item.point])
-            for item in self.known.values()
-            if item.point in distances or item.point is None
-        ]
+        if not self._navigator.graph.points:
+            return [(item, math.dist(self._navigator.location, item.location)) for item in self.known.values()]
+        distances = self._navigator.distances()
+        return [(item, distances[item.point]) for item in self.known.values() if item.point in distances]
 
     def nearest(
         self, wanted: Callable[[Pickup], bool], now: float, kept: KnownItem | None = None, nearer: float = 1.0
@@ -226,12 +226,10 @@ class Items:
 
 def is_useful(pickup: Pickup, inventory: Inventory, me: m.Self) -> bool:
     """A weapon that we lack, ammunition that we are short of, health when under 100, or armour."""
-    kind = pickup.kind
-    if pickup.weapon:
-        return inventory.short_of(pickup.weapon) or (
-            kind is PickupKind.WEAPON and pickup.weapon not in inventory.weapons
-        )
-    if kind is PickupKind.ARMOUR:
+    kind, weapon = pickup.kind, pickup.weapon
+    if weapon:
+        return inventory.short_of(weapon) if weapon in inventory.weapons else kind is _WEAPON
+    if kind is _ARMOUR:
         # The small shield only refills its own part.
         return me.armor < pickup.cap and (pickup.key != "shield" or me.small_armor < pickup.amount)
-    return kind is PickupKind.HEALTH and me.health < 100
+    return kind is _HEALTH and me.health < 100

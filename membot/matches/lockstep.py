@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from arena import Arena, Rules
+from arena.ports.bot_port import BotConnection
 from mapdata import Level
 from membot.matches.blame import NOBODY, Blame
 from membot.matches.plan import RunPlan
@@ -23,11 +24,11 @@ class Lockstep:
         self.arena = Arena(level, plan.seed, Rules(game=plan.game))
         self.blame = blame or Blame()
         self.joined = [(seat, client, self.arena.connect()) for seat, client in plan.in_join_order(enumerate(clients))]
-        self._commands = {connection: list[str]() for *_, connection in self.joined}
+        self._commands: dict[BotConnection, list[str]] = {}
 
     @property
     def time(self) -> float:
-        return self.arena.time
+        return self.arena.match.time
 
     def advance(self) -> None:
         self.deliver()
@@ -40,7 +41,8 @@ class Lockstep:
         try:  # as `blame.on` does, which is too slow for every step
             for seat, client, connection in self.joined:
                 mark[0] = seat + 1
-                commands[connection] += client.receive(connection.take())
+                if answer := client.receive(connection.take()):
+                    commands[connection] = commands[connection] + answer if connection in commands else answer
         except BaseException as error:
             self.blame.note(error)
             raise
@@ -48,9 +50,8 @@ class Lockstep:
 
     def deliver(self) -> None:
         """Has the arena obey the commands that are kept."""
-        commands = self._commands
-        if any(commands.values()):
-            self._commands = {connection: [] for connection in commands}
+        if commands := self._commands:
+            self._commands = {}
             self.arena.deliver(commands)
 
     def scale_damage(self, factors: Mapping[str, float]) -> None:
