@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Callable, Sequence, Sized
-from typing import Any, TypeVar
+from typing import Any
 
 from bot.base import BotError
 from bot.decision import AnyBehaviour, Behaviour, Decision, Why
-from bot.gun import Gun
+from bot.gun import Gun, gun_of
 from bot.senses.items import KnownItem
 from gamebots_client import Command, Vec
 
 Answer = AnyBehaviour | Decision | Sequence[Command]
-Value = TypeVar("Value")
 
 
 class AnswerChecker:
@@ -22,12 +21,12 @@ class AnswerChecker:
         self._last = Decision(Behaviour.RUN_AROUND)
 
     def check(self, answer: object) -> Decision | list[Command]:
-        if isinstance(answer, AnyBehaviour):
-            answer = Decision(answer)
         if isinstance(answer, Decision):
             if not _same(answer, self._last):  # most ticks repeat the last
                 self._last = self._convert(answer)
             return self._last
+        if isinstance(answer, AnyBehaviour):
+            return self.check(Decision(answer))
         if isinstance(answer, list | tuple) and all(isinstance(order, Command) for order in answer):
             return list(answer)
         raise BotError(
@@ -35,20 +34,15 @@ class AnswerChecker:
         )
 
     def _convert(self, given: Decision) -> Decision:
-        field = self._field
-        return Decision(
-            field("behaviour", given.behaviour, _behaviour, "a Behaviour, a FlagBehaviour or an OwnBehaviour"),
-            field("gun", given.gun, _gun, "a Gun, such as one of tick.guns"),
-            field("why", given.why, _why, "a Why(text, number, true or false)"),
-            field("distance", given.distance, _distance, "a number"),
-            field("item", given.item, _item, "one of tick.items.known.values()"),
-            field("goal", given.goal, _location, "a location (x, y, z)"),
-            field("also", given.also, _commands, "a list of gamebots_client.commands"),
-            field("dodge", given.dodge, _dodge, "true, false or a direction (x, y, z)"),
-            field("face", given.face, _location, "a location (x, y, z)"),
+        return Decision._make(
+            [
+                value if value is checked else self._field(name, value)
+                for name, value, checked in zip(Decision._fields, given, self._last, strict=True)
+            ]
         )
 
-    def _field(self, name: str, value: object, convert: Callable[[Any], Value], expected: str) -> Value:
+    def _field(self, name: str, value: object) -> object:
+        convert, expected = _FIELDS[name]
         try:
             return convert(value)
         except (TypeError, ValueError):
@@ -83,7 +77,7 @@ def _gun(gun: Any) -> Gun | None:
     if gun is None:
         return None
     weapon, alt = Gun(gun) if isinstance(gun, str) else gun
-    return Gun(str(weapon), bool(alt))
+    return gun_of(str(weapon), bool(alt))
 
 
 def _why(why: Any) -> Why:
@@ -120,3 +114,16 @@ def _location(location: Any) -> Vec | None:
         return None
     x, y, z = map(_finite, location)
     return x, y, z
+
+
+_FIELDS: dict[str, tuple[Callable[[Any], object], str]] = {
+    "behaviour": (_behaviour, "a Behaviour, a FlagBehaviour or an OwnBehaviour"),
+    "gun": (_gun, "a Gun, such as one of tick.guns"),
+    "why": (_why, "a Why(text, number, true or false)"),
+    "distance": (_distance, "a number"),
+    "item": (_item, "one of tick.items.known.values()"),
+    "goal": (_location, "a location (x, y, z)"),
+    "also": (_commands, "a list of gamebots_client.commands"),
+    "dodge": (_dodge, "true, false or a direction (x, y, z)"),
+    "face": (_location, "a location (x, y, z)"),
+}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -14,7 +14,7 @@ from gamebots_client import Command, Vec
 
 
 class _Labelled(IntEnum):
-    @property
+    @cached_property
     def label(self) -> str:
         return self.name.lower().replace("_", " ")
 

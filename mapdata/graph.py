@@ -1,10 +1,12 @@
 """The navigation graph as a handshake gives it: points, one-way links, and paths over them."""
 
 import math
+from collections import OrderedDict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from heapq import heappop, heappush
+from itertools import product, repeat
 
 from mapdata.body import HALF_HEIGHT, RADIUS
 
@@ -29,7 +31,8 @@ _HARD_LAUNCH, _HARD_LAUNCH_DOWNWARD, _DOWNWARD = 510.0, 646.0, 32.0
 _SAME_STOP = 100.0  # of height between a lift's centre and its exit. On real maps it is up to 66.
 _BUCKET = 512.0
 _HEIGHT_WEIGHT = 3.0  # a point on another floor is farther away than it looks
-_CACHED_POINTS = 100_000  # over all the cached searches
+_CACHED_POINTS = 200_000  # over all the cached searches
+_FEWEST_SEARCHES = 64  # enough for a match of bots that share the graph
 
 
 class Kind(Enum):
@@ -73,7 +76,7 @@ _Search = tuple[dict[str, float], dict[str, Link]]  # the cost of each point, an
 
 
 class NavGraph:
-    """Points and the links between them that a bot can use. All other links are dropped."""
+    """Points and the links between them that a bot can use. All other links are dropped. It never changes."""
 
     def __init__(self, points: Iterable[Point] = (), links: Iterable[Link] = ()) -> None:
         self.points: dict[str, Point] = {point.id: point for point in points}
@@ -84,11 +87,11 @@ class NavGraph:
         self._edges = {
             name: [(link.target, self.cost(link), link) for link in links] for name, links in self._links.items()
         }
-        self._buckets: dict[tuple[int, int], list[Point]] = {}
-        for point in self.points.values():
-            x, y, _ = point.location
-            self._buckets.setdefault((int(x // _BUCKET), int(y // _BUCKET)), []).append(point)
-        self._searches: dict[str, _Search] = {}
+        self._weighted = {name: _weighted(point.location) for name, point in self.points.items()}
+        self._buckets: dict[tuple[int, int], list[str]] = {}
+        for name, (x, y, _) in self._weighted.items():
+            self._buckets.setdefault((int(x // _BUCKET), int(y // _BUCKET)), []).append(name)
+        self._searches: OrderedDict[str, _Search] = OrderedDict()
 
     def __len__(self) -> int:
         return len(self.points)
@@ -125,11 +128,10 @@ class NavGraph:
         """Whether the lift that a link boards rests at the link's start."""
         return abs(self.points[link.source].location[2] - self.points[link.target].location[2]) <= _SAME_STOP
 
-    def remove(self, link: Link) -> None:
-        """Takes a link out, as when play has shown it to be deadly."""
-        self._links[link.source] = [other for other in self._links[link.source] if other != link]
-        self._edges[link.source] = [edge for edge in self._edges[link.source] if edge[2] != link]
-        self._searches.clear()
+    def without(self, dropped: Collection[Link]) -> "NavGraph":
+        """A graph that lacks some links, as when play has shown them to be deadly."""
+        kept = (link for links in self._links.values() for link in links if link not in dropped)
+        return NavGraph(self.points.values(), kept)
 
     def count_reachable(self, start: str, avoid: Collection[Link]) -> int:
         """How many points can be reached from `start` without the links in `avoid`."""
@@ -146,20 +148,20 @@ class NavGraph:
 
     def near(self, location: Vector, count: int) -> list[Point]:
         """The `count` closest points, closest first."""
-        x, y, z = location
-        column, row = int(x // _BUCKET), int(y // _BUCKET)
-
-        def distance(point: Point) -> float:
-            px, py, pz = point.location
-            return math.hypot(px - x, py - y, (pz - z) * _HEIGHT_WEIGHT)
-
+        here = _weighted(location)
+        column, row = int(here[0] // _BUCKET), int(here[1] // _BUCKET)
         for reach in (1, 2, 4):
-            around = range(-reach, reach + 1)
-            found = [p for i in around for j in around for p in self._buckets.get((column + i, row + j), ())]
-            found.sort(key=distance)
-            if len(found) >= count and distance(found[count - 1]) <= reach * _BUCKET:
-                return found[:count]
-        return sorted(self.points.values(), key=distance)[:count]
+            names: list[str] = []
+            for bucket in product(range(column - reach, column + reach + 1), range(row - reach, row + reach + 1)):
+                names += self._buckets.get(bucket, ())
+            found = self._closest(names, here, count)
+            if found and len(found) == count and math.dist(self._weighted[found[-1].id], here) <= reach * _BUCKET:
+                return found
+        return self._closest(list(self.points), here, count)
+
+    def _closest(self, names: list[str], here: Vector, count: int) -> list[Point]:
+        gaps = list(map(math.dist, map(self._weighted.__getitem__, names), repeat(here)))
+        return [self.points[names[index]] for index in sorted(range(len(names)), key=gaps.__getitem__)[:count]]
 
     def distances(self, start: str) -> Mapping[str, float]:
         """The cost of the best path to each point that can be reached from `start`."""
@@ -186,9 +188,9 @@ class NavGraph:
         )
 
     def _keep_search(self, start: str) -> _Search:
-        search = self._searches[start] = self._search(start)  # the oldest comes first
-        if len(self._searches) > max(2, _CACHED_POINTS // (len(self.points) + 1)):
-            del self._searches[next(iter(self._searches))]
+        search = self._searches[start] = self._search(start)
+        if len(self._searches) > max(_FEWEST_SEARCHES, _CACHED_POINTS // (len(self.points) + 1)):
+            self._searches.popitem(last=False)
         return search
 
     def _search(self, start: str, goal: str | None = None, avoid: Collection[Link] = ()) -> _Search:
@@ -211,6 +213,11 @@ class NavGraph:
                     arrivals[target] = link
                     heappush(queue, (total, target))
         return costs, arrivals
+
+
+def _weighted(location: Vector) -> Vector:
+    x, y, z = location
+    return x, y, z * _HEIGHT_WEIGHT
 
 
 def _unwind(search: _Search, goal: str) -> list[Link] | None:

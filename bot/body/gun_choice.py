@@ -3,7 +3,6 @@
 import random
 from bisect import bisect
 from collections.abc import Callable, Mapping
-from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
@@ -16,6 +15,7 @@ _WORTH_A_CHANGE = 1.35  # a change of weapon costs about half a second without f
 _IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
 _ENCOUNTER_GAP = 3.0
 _UNLISTED = 15.0  # a mod's weapon: better than nothing, worse than a good stock one
+_SELECTIONS_KEPT = 1024
 
 Table = Mapping[tuple[str, bool], tuple[float, ...]]
 Selected = TypeVar("Selected")
@@ -40,13 +40,21 @@ def fighting_distance(tick: Tick) -> float:
 
 def select_best(values: Mapping[Gun, float], tick: Tick, reason: str) -> Selection:
     """The most valuable gun, except that the weapon in hand is kept in a fight unless it is clearly worse."""
+    return _select(values, _weapon_to_keep(tick), reason)
+
+
+def _weapon_to_keep(tick: Tick) -> str | None:
+    return tick.weapon if tick.unseen_for < _IN_A_FIGHT else None
+
+
+def _select(values: Mapping[Gun, float], kept: str | None, reason: str) -> Selection:
     ranking = sorted(values, key=values.__getitem__, reverse=True)
     gun = ranking[0]
-    if tick.unseen_for < _IN_A_FIGHT:
-        held = next((other for other in ranking if other.weapon == tick.weapon), gun)
-        if held != gun and values[gun] < _WORTH_A_CHANGE * values[held]:
-            gun, reason = held, "kept in hand"
-    return Selection(gun, tuple((other.label, round(values[other], 1)) for other in ranking), reason)
+    if kept is not None and gun.weapon != kept:
+        held = [other for other in ranking if other.weapon == kept]
+        if held and values[gun] < _WORTH_A_CHANGE * values[held[0]]:
+            gun, reason = held[0], "kept in hand"
+    return Selection(gun, tuple([(other.label, round(values[other], 1)) for other in ranking]), reason)
 
 
 class CachedSelection(Generic[Selected]):
@@ -75,14 +83,19 @@ class TableChoice:
 
     def __init__(self, table: Table = DAMAGE_PER_SECOND) -> None:
         self._table = table
-        self._cached = CachedSelection(self._look_up, partial(bisect, BANDS))
+        self._selections: dict[object, Selection] = {}
 
     def select(self, tick: Tick) -> Selection:
-        return self._cached(tick)
+        situation = band, guns, kept = bisect(BANDS, fighting_distance(tick)), tick.guns, _weapon_to_keep(tick)
+        selection = self._selections.get(situation)
+        if selection is None:
+            if len(self._selections) >= _SELECTIONS_KEPT:
+                self._selections.clear()
+            selection = self._selections[situation] = _select(self._values(band, guns), kept, "table")
+        return selection
 
-    def _look_up(self, tick: Tick, band: int) -> Selection:
-        values = {gun: self._table[gun][band] if gun in self._table else _UNLISTED for gun in tick.guns}
-        return select_best(values, tick, "table")
+    def _values(self, band: int, guns: tuple[Gun, ...]) -> dict[Gun, float]:
+        return {gun: self._table[gun][band] if gun in self._table else _UNLISTED for gun in guns}
 
 
 class RandomChoice:

@@ -14,11 +14,11 @@ PURSUIT_SECONDS = 3.0
 
 def advance_rule(tick: Tick) -> tuple[Behaviour, str]:
     """The first rule that fits."""
-    if tick.threatened and (tick.health < LOW_HEALTH or not tick.loaded):
-        return Behaviour.ESCAPE, "1. threatened, and low on health or out of ammunition"
     if tick.threatened:
+        if tick.health < LOW_HEALTH or not tick.loaded:
+            return Behaviour.ESCAPE, "1. threatened, and low on health or out of ammunition"
         return Behaviour.ENGAGE, "2. an enemy is in sight or has just hurt it"
-    if tick.behaviour is Behaviour.ENGAGE and tick.unseen_for < PURSUIT_SECONDS:
+    if tick.unseen_for < PURSUIT_SECONDS and tick.behaviour is Behaviour.ENGAGE:
         return Behaviour.ENGAGE, "3. it has just lost sight of the enemy"
     if tick.item:
         return Behaviour.COLLECT_ITEMS, "4. a useful item may be there"

@@ -37,7 +37,7 @@ class ComposedBot(Bot):
         chosen, selection = self.tactics.choose(tick), self.gun_choice.select(tick)
         last = self._last
         if last is None or chosen is not last[0] or selection is not last[1]:  # on most ticks, both stay as they were
-            decision = chosen._replace(gun=selection.gun, why=selection.explain(chosen.why))
+            decision = Decision(chosen.behaviour, selection.gun, selection.explain(chosen.why), *chosen[3:])
             last = self._last = chosen, selection, decision
         return last[2]
 

@@ -1,9 +1,11 @@
 """The handshake's NAV and INGP lines as a graph."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from bot.navigation.legs import can_travel
 from bot.navigation.lifts import centre_location
+from bot.navigation.paths import MAPS_KEPT
 from gamebots_client import Export, Vec
 from gamebots_client import messages as m
 from mapdata.body import HALF_HEIGHT, RADIUS
@@ -13,10 +15,15 @@ _SET_OFF_BY_RIDERS = "StandOpenTimed"
 
 
 def exported_graph(export: Export) -> NavGraph:
-    """The graph of the links that a body can travel."""
-    points = exported_points(export)
-    links = (link for link in exported_links(export) if link.source in points and link.target in points)
-    return NavGraph(points.values(), (link for link in links if can_travel(link, points)))
+    """The graph of the links that a body can travel. Exports of one map give the same object."""
+    return _graph(tuple(exported_points(export).values()), tuple(exported_links(export)))
+
+
+@lru_cache(MAPS_KEPT)
+def _graph(points: tuple[Point, ...], links: tuple[Link, ...]) -> NavGraph:
+    by_id = {point.id: point for point in points}
+    known = (link for link in links if link.source in by_id and link.target in by_id)
+    return NavGraph(points, (link for link in known if can_travel(link, by_id)))
 
 
 def exported_points(export: Export) -> dict[str, Point]:

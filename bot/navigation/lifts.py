@@ -17,7 +17,7 @@ def centre_location(mover: Vec, offset: Vec) -> Vec:
 
 class Lifts:
     def __init__(self, graph: NavGraph, export: Export) -> None:
-        self._graph = graph
+        self.graph = graph
         self._round_trips = {
             mover.id: 2 * (mover.move_time + mover.open_time) + (mover.delay_time or 0.0) for mover in export.movers
         }
@@ -32,22 +32,22 @@ class Lifts:
 
     def is_level(self, link: Link, height: float) -> bool:
         """Whether the last batch showed the lift level with a body at this height, on a link to its centre."""
-        centre, points = self._centre(link), self._graph.points
+        centre, points = self._centre(link), self.graph.points
         seen = self._seen_height(centre)
         if seen is None:
             return False
         # A mapper may set the centre well above the platform. The exit at which the lift rests shows by how much.
-        home = self._graph.resting_exit(centre.id)
+        home = self.graph.resting_exit(centre.id)
         raised = centre.location[2] - points[home].location[2] if home else 0.0
         return abs(seen - raised - height) < _LEVEL or abs(seen - height) < _LEVEL
 
     def called_from_below(self, link: Link) -> bool:
         """Whether the lift rests above this link's exit, its lowest, and comes down to a touch or a trigger."""
-        centre, points = self._centre(link), self._graph.points
-        heights = [points[out.target].location[2] for out in self._graph.links_from(centre.id)]
+        centre, points = self._centre(link), self.graph.points
+        heights = [points[out.target].location[2] for out in self.graph.links_from(centre.id)]
         return (
             centre.comes_when_called
-            and not self._graph.rests_at(link)
+            and not self.graph.rests_at(link)
             and points[link.source].location[2] < min(centre.location[2], min(heights, default=math.inf) + _LEVEL)
         )
 
@@ -58,8 +58,8 @@ class Lifts:
         return seen is not None and abs(seen - centre.location[2]) > 1
 
     def _centre(self, link: Link) -> Point:
-        target = self._graph.points[link.target]
-        return target if target.kind is Kind.LIFT_CENTRE else self._graph.points[link.source]
+        target = self.graph.points[link.target]
+        return target if target.kind is Kind.LIFT_CENTRE else self.graph.points[link.source]
 
     def _seen_height(self, centre: Point) -> float | None:
         if self._batch is None:

@@ -95,6 +95,7 @@ class Navigator:
         survivable = self._fall_damage is not None and self._fall_damage < _FULL_HEALTH
         if unaided and not survivable and (link := self._blame.link(runner.legs, runner.location)):
             self._planner.give_up(link, runner.time)
+            self.graph = self._lifts.graph = self._planner.paths.graph
 
     def observe(self, batch: Batch, me: m.Self) -> None:
         """Takes in every batch, whether or not the bot acts on it."""
@@ -110,19 +111,27 @@ class Navigator:
 
     def distances(self, start: Vec | None = None) -> Mapping[str, float]:
         """The length of the path to each point that can be reached from `start`, or from here."""
-        place = self._here() if start is None else self._planner.locate(start)
+        point = self.start_point(start)
+        return {} if point is None else self.graph.distances(point)
+
+    def start_point(self, start: Vec | None = None) -> str | None:
+        """The navigation point at which paths from `start`, or from here, begin; None if there is none."""
+        place = self._here() if start is None else self._planner.paths.locate(start)
         if place is None:
-            return {}
+            return None
         points, first, last = self.graph.points, place.ends[0], place.ends[-1]
         nearer_last = math.dist(points[last].location, place.spot) < math.dist(points[first].location, place.spot)
-        return self.graph.distances(last if nearer_last else first)
+        return last if nearer_last else first
 
     def path_length(self, goal: Vec, start: Vec | None = None) -> float:
         """The cost of the path to `goal` from `start`, or from here, in units of running; infinite if there is none."""
-        place, goal_place = self._here() if start is None else self._planner.locate(start), self._planner.locate(goal)
+        place, goal_place = (
+            self._here() if start is None else self._planner.paths.locate(start),
+            self._planner.paths.locate(goal),
+        )
         if place is None or goal_place is None:
             return math.dist(start or self.location, goal)
-        return self._planner.length(place, goal_place)
+        return self._planner.paths.length(place, goal_place)
 
     def travel_time(self, goal: Vec, start: Vec | None = None) -> float:
         """The seconds that `path_length` takes at a run."""
@@ -132,7 +141,7 @@ class Navigator:
         """The safe ground on which `dodge` would land; None if there is none, or if the body cannot dodge now."""
         if not self.interruptible or 0 <= self._runner.time - self._dodged_at < DODGE_INTERVAL:
             return None
-        spots = landings(self._planner.lanes, self.location, direction)
+        spots = landings(self._planner.paths.lanes, self.location, direction)
         return next((spot for spot in spots if self.path_length(spot) < _DODGE_DETOUR * DODGE_LENGTH), None)
 
     def dodge(self, direction: Vec, face: Face = None) -> list[Command]:
@@ -236,7 +245,7 @@ class Navigator:
 
     def _plan(self, goal: Vec, on_graph: bool = False) -> bool:
         """Whether there is a way. With `on_graph`, stop short of a goal that is not on safe ground."""
-        here, place, goal_place = self.location, self._here(), self._planner.locate(goal)
+        here, place, goal_place = self.location, self._here(), self._planner.paths.locate(goal)
         if place and goal_place:
             end = goal_place.spot if on_graph and goal_place.gap >= ON_LANE else goal
             legs = self._planner.route(here, place, end, goal_place)

@@ -1,8 +1,9 @@
 """Where the items lie, and which of them may be there now."""
 
 import math
-from collections.abc import Callable, Container
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bot.navigation import Navigator
 from bot.senses.arsenal import Arsenal
@@ -10,6 +11,7 @@ from bot.senses.inventory import Inventory
 from gamebots_client import Batch, Export, Vec
 from gamebots_client import messages as m
 from mapdata.catalogue import Pickup, PickupKind
+from mapdata.graph import NavGraph
 
 RETURN_SECONDS = {"health_keg": 60.0, "super_shield": 60.0, "udamage": 90.0}  # for scripts; a learner must find out
 USUAL_RETURN_SECONDS = 30.0
@@ -20,6 +22,7 @@ _ECHO = 2.0  # the sound of a taking comes with the next batch, at most this muc
 _DROPPED_LIFE = 8.0
 _TOUCHING = 60.0
 _MOST_ITEMS = 5000
+_STARTS_KEPT = 256
 _WEAPON, _ARMOUR, _HEALTH = PickupKind.WEAPON, PickupKind.ARMOUR, PickupKind.HEALTH  # slow to look up
 
 
@@ -45,7 +48,7 @@ class KnownItem:
         earliest, latest = self.seen_at + period, self.missing_since + period
         if self.missing_at > latest + _RETURN_SLACK:  # it has been back, and was taken again
             earliest, latest = earliest + period, self.missing_at + period
-        return (max(earliest, self.missing_at) + latest) / 2
+        return ((earliest if earliest > self.missing_at else self.missing_at) + latest) / 2
 
 
 class Items:
@@ -59,6 +62,7 @@ class Items:
         self._navigator = navigator
         self._by_spot: dict[str, KnownItem] = {}
         self._dropped: dict[str, KnownItem] = {}
+        self._fixed_trips = lru_cache(_STARTS_KEPT)(self._trips_to_fixed)
         self._shunned: dict[str, float] = {}
         self._time = self._time_before = -math.inf  # of the latest two ticks
         self._due_before: dict[str, float] = {}  # as it was at the tick before, where it has changed since
@@ -69,13 +73,17 @@ class Items:
             if spot.item and spot.item_class and spot.location and spot.id not in self._by_spot:
                 self._add(spot.item, spot.item_class, spot.location, spot.id)
 
-    def _add(self, item_id: str, pickup_class: str, location: Vec, spot: str | None = None) -> KnownItem | None:
+    def _add(
+        self, item_id: str, pickup_class: str, location: Vec, spot: str | None = None, *, dropped: bool = False
+    ) -> KnownItem | None:
         pickup = self._arsenal.pickup(pickup_class)
         if pickup is None or len(self.known) >= _MOST_ITEMS:
             return None
         graph = self._navigator.graph
         point = graph.points.get(spot or "") or graph.nearest(location)
-        item = self.known[item_id] = KnownItem(item_id, pickup, location, point.id if point else None)
+        item = self.known[item_id] = KnownItem(item_id, pickup, location, point.id if point else None, dropped)
+        if not dropped:
+            self._fixed_trips.cache_clear()
         if spot:
             self._by_spot[spot] = item
         return item
@@ -92,15 +100,20 @@ class Items:
                 else:
                     self._miss(item, now, _BACK_AFTER_MISSING)
         for seen in batch.items:
-            if item := self.known.get(seen.id) or self._add(seen.id, seen.type, seen.location):
+            if item := self.known.get(seen.id) or self._add(seen.id, seen.type, seen.location, dropped=seen.dropped):
                 self._see(item, now)
                 if seen.type != item.pickup.pickup_class:
                     self._reclassify(item, seen.type, now)
                 if seen.dropped:
-                    item.dropped, item.location, self._dropped[item.id] = True, seen.location, item
+                    self._note_dropped(item, seen.location)
         for noise in batch.pickup_noises:  # an item makes no sound but when it is taken
             if (item := self.known.get(noise.source)) and item.seen_at < now and now - item.taken_at > _ECHO:
                 self._mark_taken(item, self._time_before if self._time_before > now - _ECHO else now)
+
+    def _note_dropped(self, item: KnownItem, location: Vec) -> None:
+        if not item.dropped:
+            self._fixed_trips.cache_clear()
+        item.dropped, item.location, self._dropped[item.id] = True, location, item
 
     def take(self, picked: m.PickedUp, now: float) -> KnownItem | None:
         self._begin_changes()
@@ -183,10 +196,15 @@ class Items:
 
     def trips(self) -> list[tuple[KnownItem, float]]:
         """Each item that a path leads to, with that path's length. With no graph, that is the straight line's."""
-        if not self._navigator.graph.points:
-            return [(item, math.dist(self._navigator.location, item.location)) for item in self.known.values()]
-        distances = self._navigator.distances()
-        return [(item, distances[item.point]) for item in self.known.values() if item.point in distances]
+        graph, start = self._navigator.graph, self._navigator.start_point()
+        if start is None:
+            here = self._navigator.location
+            return [(item, math.dist(here, item.location)) for item in self.known.values() if item.point is None]
+        dropped = _trips(self._dropped.values(), graph.distances(start)) if self._dropped else []
+        return self._fixed_trips(graph, start) + dropped
+
+    def _trips_to_fixed(self, graph: NavGraph, start: str) -> list[tuple[KnownItem, float]]:
+        return _trips([item for item in self.known.values() if not item.dropped], graph.distances(start))
 
     def nearest(
         self, wanted: Callable[[Pickup], bool], now: float, kept: KnownItem | None = None, nearer: float = 1.0
@@ -214,14 +232,20 @@ class Items:
         The score of `kept`, the item already made for, is multiplied by `keep`, so that the bot does not dither.
         `missing_too` is for a score that knows when an item will be back.
         """
-        best: tuple[KnownItem | None, float] = None, 0.0
+        best, most, shunned = None, 0.0, self._shunned
         for item, length in self.trips():
-            eligible = self._shunned.get(item.id, now) <= now if missing_too else self.may_be_there(item, now)
+            eligible = (
+                (item.id not in shunned or shunned[item.id] <= now) if missing_too else self.may_be_there(item, now)
+            )
             if eligible and (not self.weapon_stay or self.may_take(item)):
-                worth = score(item, length) * (keep if item is kept else 1)
-                if worth > best[1]:
-                    best = item, worth
-        return best
+                worth = score(item, length) * keep if item is kept else score(item, length)
+                if worth > most:
+                    best, most = item, worth
+        return best, most
+
+
+def _trips(items: Iterable[KnownItem], distances: Mapping[str, float]) -> list[tuple[KnownItem, float]]:
+    return [(item, distances[item.point]) for item in items if item.point and item.point in distances]
 
 
 def is_useful(pickup: Pickup, inventory: Inventory, me: m.Self) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -27,10 +28,16 @@ class Report(NamedTuple):
     @classmethod
     def from_text(cls, text: str) -> "Report | None":
         """None for any other chat."""
-        if not (start := _START.match(text)):
-            return None
-        found = filter(None, map(_PLACE.fullmatch, text[start.end() :].split(";")))
-        return cls(int(start[1]), {each[1]: (float(each[2]), float(each[3]), float(each[4])) for each in found})
+        read = _read(text)
+        return read and cls(read.team, read.places.copy())
+
+
+@lru_cache(maxsize=16)  # each mate in this process is sent the same text
+def _read(text: str) -> Report | None:
+    if not (start := _START.match(text)):
+        return None
+    found = filter(None, map(_PLACE.fullmatch, text[start.end() :].split(";")))
+    return Report(int(start[1]), {each[1]: (float(each[2]), float(each[3]), float(each[4])) for each in found})
 
 
 def addressed(orders: Sequence[Command], team: int) -> list[Command]:

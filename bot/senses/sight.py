@@ -74,7 +74,7 @@ class Sight:
 
     def point_near(self, location: Vec) -> Vec:
         """The navigation point from which paths from `location` start; with no graph, `location` itself."""
-        name = next(iter(self._navigator.distances(location)), None)
+        name = self._navigator.start_point(location)
         return self._navigator.graph.points[name].location if name else location
 
     def notice(self, answer: m.FastTraceResult) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import NamedTuple
 
 from gamebots_client import Vec
@@ -25,12 +26,15 @@ class Threat(NamedTuple):
 
 def threats_to(me: m.Self, projectiles: Iterable[m.Projectile]) -> list[Threat]:
     """Those of other players that will pass near, the soonest first."""
-    found = (_approach(me, each) for each in projectiles if math.dist(each.origin, me.location) > _OWN)
-    return sorted(filter(None, found), key=lambda threat: threat.seconds)
+    found = [threat for each in projectiles if (threat := _approach(me, each))]
+    return sorted(found, key=attrgetter("seconds"))
 
 
 def _approach(me: m.Self, projectile: m.Projectile) -> Threat | None:
-    x, y, z = (theirs - ours for theirs, ours in zip(projectile.location, me.location, strict=True))
+    here, there = me.location, projectile.location
+    if math.dist(projectile.origin, here) <= _OWN:
+        return None
+    x, y, z = there[0] - here[0], there[1] - here[1], there[2] - here[2]
     px, py, vz = projectile.velocity
     vx, vy = px - me.velocity[0], py - me.velocity[1]
     lobbed = projectile.type.lower().endswith(_LOBBED)
