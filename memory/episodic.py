@@ -7,16 +7,16 @@ from typing import Annotated, Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from memory.checks import State, count, number, saved, saved_array
+from memory.checks import Floats, State, count, number, saved, saved_array
 from memory.consolidation import Listener, consolidate
-from memory.events import CueEvent, Event, EventLayer
+from memory.events import CueEvent, Event, EventLayer, nodes_of
 from memory.fields import Field, Value
 from memory.forgetting import Confidence, Forgetting
 from memory.matching import Matcher
 from memory.names import Names
 from memory.recall import Matches, Recalled, RecalledEvents, find
 from memory.retrieval import GradedSubsequence, Retrieval, Retrieved, SequenceCode
-from memory.tape import GAP, Tape
+from memory.tape import Tape
 
 
 @dataclass(frozen=True)
@@ -64,29 +64,30 @@ class EpisodicMemory:
         self.settings = settings or EpisodicSettings()
         self.semantic = list(semantic)
         self.confidence = Confidence(self.settings.forgetting)
-        self._begin(EventLayer([field.name for field in self.fields]), {}, [])
+        self.events = EventLayer([field.name for field in self.fields])
+        self._begin({}, [])
 
-    def _begin(self, events: EventLayer, closed: Mapping[int, list[int]], unfinished: list[int]) -> None:
-        self.events, self._open = events, unfinished
+    def _begin(self, closed: dict[int, bytes], unfinished: list[Event]) -> None:
+        self._episodes, self._open = closed, unfinished  # the closed ones are packed, and the oldest is first
+        self._numbers = {packed: episode for episode, packed in closed.items()}
         self._shown = 0  # the events of the open episode that `semantic` has seen
-        self._episodes = {episode: events.packed(nodes) for episode, nodes in closed.items()}  # oldest first
         self._tape = Tape(len(self.fields))
-        self._tape.append(list(closed.items()), events.columns)
-        self._matcher = Matcher(self.fields, self._absent, events, self._tape)
+        self._tape.extend({episode: self.events.table(packed) for episode, packed in closed.items()})
+        self._matcher = Matcher(self.fields, self._absent, self.events, self._tape)
 
     def __len__(self) -> int:
         return len(self._episodes)
 
     def store(self, event: Sequence[float]) -> None:
         """Add an event to the open episode. If that one is full, it is closed and the event begins the next."""
-        node = self.events.hold(event)
+        event = self.events.checked(event)
         try:
             if len(self._open) >= self.settings.max_length:
                 self.close()
         finally:
-            self._open.append(node)
+            self._open.append(event)
         while self._ahead and self.semantic and self._shown < len(self._open):  # more than once after a restore
-            unseen = self.events.read(self._open[self._shown])
+            unseen = self._open[self._shown]
             self._shown += 1
             for listener in self.semantic:
                 listener.observe(unseen)
@@ -98,20 +99,19 @@ class EpisodicMemory:
         one. In a full memory, a new episode takes the number of the weakest.
         """
         reward = number("reward", reward)
-        nodes, shown, self._open, self._shown = self._open, self._shown, [], 0
-        if not nodes:
+        events, shown, self._open, self._shown = self._open, self._shown, [], 0
+        if not events:
             return None
-        packed = self.events.packed(nodes)
-        episode = next((each for each, stored in self._episodes.items() if stored == packed), None)
+        packed = self.events.pack(events)
+        episode = self._numbers.get(packed)
         if episode is None:
             episode = self.confidence.recruit(reward)
         else:
             self.confidence.use(episode, reward)
-        if self._episodes.pop(episode, None):
-            self.events.release(self._tape.remove(episode))
-        self._episodes[episode] = packed
-        self._tape.append([(episode, nodes)], self.events.columns)
-        consolidate(map(self.events.unpack, packed[shown:] if self.semantic else ()), self.semantic)
+        self._numbers.pop(self._episodes.pop(episode, b""), None)
+        self._episodes[episode], self._numbers[packed] = packed, episode
+        self._tape.extend({episode: self.events.table(packed)})
+        consolidate(events[shown:] if self.semantic else (), self.semantic)
         return episode
 
     def episodes(self) -> list[int]:
@@ -120,7 +120,11 @@ class EpisodicMemory:
 
     def playback(self, episode: int) -> list[Event]:
         """An episode's events exactly as they were stored, repeats included."""
-        return list(map(self.events.unpack, self._episodes[self._checked(episode)]))
+        return list(self.events.unpack(self._episodes[self._checked(episode)]))
+
+    def table(self, episode: int) -> Floats:
+        """The same as a read-only array, with one row an event."""
+        return self.events.table(self._episodes[self._checked(episode)])
 
     def named(self, event: Event) -> dict[str, Value]:
         """A played-back event as recall gives it: by its fields' names, and with None for what is absent."""
@@ -149,32 +153,28 @@ class EpisodicMemory:
     def recall_all(self, /, *cue: Mapping[str, Any], **event: Any) -> list[Recalled]:
         """Every closed episode that meets the cue, each at its best place, in the order of `recall`'s preference."""
         found = self._find(cue, event)
-        return self._recalled(found, found.best_of_each(found.owners))
+        found = found.best_of_each(self._tape.marks[0].take(found.positions[0]))
+        return self._recalled(found, found.ranked())
 
     def recall_events(self, most: int, /, *cue: Mapping[str, Any], **event: Any) -> RecalledEvents:
         """Up to `most` events that best meet a cue, from any episodes, for arithmetic. With several events in the cue,
         those that meet its last."""
         found, tape = self._find(cue, event), self._tape
-        which = found.best_of_each(found.positions[-1])[: count("the number of events", most)]
-        owners, positions = found.owners[which], found.positions[-1, which]
-        return RecalledEvents(
-            np.array(tape.episodes, np.intp)[owners],
-            positions - tape.starts(owners),
-            found.matches[which],
-            dict(zip(self.events.fields, self.events.columns[:, tape.nodes[positions]], strict=True)),
-        )
+        if len(found.positions) > 1:
+            found = found.best_of_each(found.positions[-1])
+        which = found.ranked()[: count("the number of events", most)]
+        positions = found.positions[-1].take(which)
+        episodes, places = tape.marks[:, positions]
+        values = dict(zip(self.events.fields, tape.columns[:, positions], strict=True))
+        return RecalledEvents(episodes, places, found.matches.take(which), values)
 
     def _find(self, cue: Sequence[Mapping[str, Any]], event: Mapping[str, Any]) -> Matches:
         return find(self._matcher, [*cue, event] if event else cue, self.settings.vigilance)
 
     def _recalled(self, found: Matches, which: list[int] | NDArray[np.intp]) -> list[Recalled]:
-        tape, owners = self._tape, found.owners[which]
-        places = found.positions[:, which] - tape.starts(owners)
-        episodes = [tape.episodes[owner] for owner in owners.tolist()]
-        return [
-            Recalled(episode, match, tuple(each), self._episodes[episode], self._matcher)
-            for episode, match, each in zip(episodes, found.matches[which].tolist(), places.T.tolist(), strict=True)
-        ]
+        episodes, places = self._tape.marks[:, found.positions.take(which, axis=1)]
+        rows = zip(episodes[0].tolist(), found.matches.take(which).tolist(), places.T.tolist(), strict=True)
+        return [Recalled(each, match, tuple(at), self._episodes[each], self._matcher) for each, match, at in rows]
 
     def reinforce(self, episode: int, reward: float = 0.0) -> None:
         """Mark an episode as having been of use, so that it is kept longer."""
@@ -186,15 +186,14 @@ class EpisodicMemory:
         return int(episode)
 
     def state(self) -> State:
-        held = np.append(self._tape.nodes[self._tape.nodes != GAP], np.array(self._open, np.int64))
-        nodes, first, sequence = np.unique(held, return_index=True, return_inverse=True)
-        order = first.argsort()  # number the events as they appear, so that equal memories have equal states
+        table = self.events.table(b"".join([*self._episodes.values(), self.events.pack(self._open)]))
+        nodes = nodes_of(table)
         return {
             "fields": list(self.events.fields),
-            "events": self.events.columns.T[nodes[order]],
-            "sequence": order.argsort()[sequence].astype(np.int64),
+            "events": table[np.unique(nodes, return_index=True)[1]],
+            "sequence": nodes,
             "episodes": np.array(self.episodes(), dtype=np.int64),
-            "lengths": self._tape.lengths.copy(),
+            "lengths": self._tape.lengths,
             "confidence": self.confidence.state(),
         }
 
@@ -217,12 +216,9 @@ class EpisodicMemory:
         if sorted(episodes) != list(range(len(episodes))) or lengths.sum() > len(sequence):
             raise ValueError("the saved episodes' numbers or lengths do not fit the saved events")
         confidence = self.confidence.restored(saved(state, "confidence"), len(episodes))
-        events = EventLayer(self.events.fields)
-        *closed, unfinished = (
-            list(map(events.hold, table[part].tolist())) for part in np.split(sequence, lengths.cumsum())
-        )
+        *closed, unfinished = ((table[part] + 0.0).tobytes() for part in np.split(sequence, lengths.cumsum()))
         self.confidence = confidence
-        self._begin(events, dict(zip(episodes, closed, strict=True)), unfinished)
+        self._begin(dict(zip(episodes, closed, strict=True)), list(self.events.unpack(unfinished)))
 
 
 def _saved_fields(state: State) -> list[str]:

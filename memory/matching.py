@@ -1,7 +1,7 @@
 """How well stored events match one event of a cue: eq. 3, with each field as a complement-coded channel."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,11 @@ from memory.checks import Floats, number
 from memory.events import Event, EventLayer
 from memory.fields import Between, Field, Near, Value
 from memory.tape import Tape
+
+_FEW = 16  # once only one event in so many is left, it pays to pick those out before the next test
+
+Test = tuple[int, float, float, float | None]
+"""A field's position, the least and the greatest value that pass, and the best if they differ in worth."""
 
 
 class Matcher:
@@ -28,49 +33,64 @@ class Matcher:
 
         It is 0 everywhere if a value is impossible: further from all that is stored than its field's scale, and 1.
         """
-        columns, (lows, highs) = self.events.columns, self.tape.range
-        total, loss = np.zeros(columns.shape[1] + 1), np.empty(columns.shape[1])  # a gap reads the last of `total`
+        tape = self.tape
+        total, loss = np.zeros(len(tape)), np.empty(len(tape))
         for k, value in given.items():
-            scale, absent = self._scale(k), self._absent[k]
+            column, scale, absent = tape.columns[k], self._scale(k), self._absent[k]
             if value == absent:
-                total[:-1] += columns[k] != absent
+                total += column != absent
                 continue
-            if max(lows[k] - value, value - highs[k]) > max(scale, 1):
-                return np.zeros(len(self.tape.nodes))
-            np.abs(np.subtract(columns[k], value, out=loss), out=loss)
+            low, high = tape.range(k)
+            if max(low - value, value - high) > max(scale, 1):
+                return np.zeros(len(tape))
+            np.abs(np.subtract(column, value, out=loss), out=loss)
             loss *= 1 / scale
             if absent is not None:
-                np.maximum(loss, columns[k] == absent, out=loss)
-            total[:-1] += np.minimum(loss, 1, out=loss)
-        matches = 1 - total / max(len(given), 1)
-        matches[-1] = 0
-        return matches[self.tape.nodes]
+                np.maximum(loss, column == absent, out=loss)
+            total += np.minimum(loss, 1, out=loss)
+        return (1 - total / max(len(given), 1)) * tape.held
+
+    def equal(self, given: Mapping[int, float]) -> NDArray[np.intp]:
+        """The positions of the tape that have exactly these values, in order."""
+        return self._passing((k, value, value, None) for k, value in given.items())
 
     def resonant(self, cue: Mapping[str, Any], vigilance: float) -> tuple[NDArray[np.intp], Floats]:
         """The positions of the tape that pass vigilance in every named field, in order, and their mean matches."""
         tests = [self._test(name, wanted, vigilance) for name, wanted in cue.items()]
-        columns = self.events.columns
-        passing = np.ones(columns.shape[1] + 1, bool)
-        passing[-1] = False  # a gap reads this one
-        for k, low, high, _ in tests:
-            column = columns[k]
-            passing[:-1] &= column == low if low == high else (column >= low) & (column <= high)
-            if (absent := self._absent[k]) is not None and low < high and low <= absent <= high:
-                passing[:-1] &= column != absent
-        positions = passing.take(self.tape.nodes).nonzero()[0]
-        nodes, loss = self.tape.nodes[positions], np.zeros(len(positions))
-        for k, _, _, centre in tests:
-            if centre is not None and len(nodes):
-                loss += np.minimum(np.abs(columns[k].take(nodes) - centre) / self._scale(k), 1)
-        return positions, 1 - loss / len(tests)
+        graded = [test for test in tests if test[3] is not None]  # these are likely to be the strictest
+        positions = self._passing(graded + [test for test in tests if test[3] is None])
+        columns, loss = self.tape.columns, np.zeros(len(positions))
+        for k, _, _, centre in graded if len(positions) else ():
+            loss += np.minimum(abs(columns[k].take(positions) - centre) / self._scale(k), 1.0)
+        return positions, 1.0 - loss / len(tests)
 
-    def _test(self, name: str, wanted: Any, vigilance: float) -> tuple[int, float, float, float | None]:
-        """A field's position, the least and the greatest value that pass, and the best if they differ in worth."""
+    def _passing(self, tests: Iterable[Test]) -> NDArray[np.intp]:
+        columns, passing = self.tape.columns, self.tape.held.copy()
+        few: NDArray[np.intp] | None = None
+        for k, low, high, _ in tests:
+            if few is None and _FEW * np.count_nonzero(passing) < len(passing):
+                few = passing.nonzero()[0]
+                if not len(few):
+                    return few
+                passing = passing.take(few)
+            values = columns[k] if few is None else columns[k].take(few)
+            if low == high:
+                passing &= values == low
+                continue
+            if low > -math.inf:
+                passing &= values >= low
+            if high < math.inf:
+                passing &= values <= high
+            if (absent := self._absent[k]) is not None and low <= absent <= high:
+                passing &= values != absent
+        return passing.nonzero()[0] if few is None else few[passing]
+
+    def _test(self, name: str, wanted: Any, vigilance: float) -> Test:
         if name not in self._positions:
             raise ValueError(f"an event has no field {name!r}; it has {', '.join(self._positions)}")
         k, what = self._positions[name], f"the cue's {name!r}"
         if isinstance(wanted, Between):
-            low, high = (end if end in (-math.inf, math.inf) else number(what, end) for end in wanted)
+            low, high = _end(what, wanted.low), _end(what, wanted.high)
             if low > high:
                 raise ValueError(f"{what} must give the lower end first, not {wanted}")
             return k, low, high, None
@@ -88,10 +108,10 @@ class Matcher:
         return (k, math.inf, -math.inf, None) if exact is None else (k, exact, exact, None)
 
     def _scale(self, k: int) -> float:
-        if (scale := self._fields[k].scale) or not self.tape.episodes:
-            return scale or 1.0
-        lows, highs = self.tape.range
-        return highs[k] - lows[k] or 1.0
+        if scale := self._fields[k].scale:
+            return scale
+        low, high = self.tape.range(k)
+        return high - low or 1.0
 
     def named(self, event: Event) -> dict[str, Value]:
         """An event by its fields' names, with words for the numbers that have them, and None for what is absent."""
@@ -99,6 +119,10 @@ class Matcher:
             field.name: None if value == absent else field.words.name(value) if field.words else _plain(value)
             for field, absent, value in zip(self._fields, self._absent, event, strict=True)
         }
+
+
+def _end(what: str, end: float) -> float:
+    return end if end in (-math.inf, math.inf) else number(what, end)
 
 
 def _plain(value: float) -> float:

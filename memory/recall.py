@@ -22,7 +22,7 @@ class Recalled:
     episode: int
     match: float  # from 0 to 1
     places: tuple[int, ...]  # for each event of the cue, the index in the episode of the event that matched it
-    _packed: Sequence[bytes] = field(repr=False)
+    _packed: bytes = field(repr=False)
     _matcher: Matcher = field(repr=False, compare=False)
 
     @property
@@ -33,7 +33,7 @@ class Recalled:
     @property
     def length(self) -> int:
         """The number of events in the episode."""
-        return len(self._packed)
+        return len(self._packed) // self._matcher.events.size
 
     @property
     def event(self) -> dict[str, Value]:
@@ -47,7 +47,7 @@ class Recalled:
 
     def at(self, index: int) -> dict[str, Value]:
         """Any event of the episode."""
-        return self._matcher.named(self._matcher.events.unpack(self._packed[index]))
+        return self._matcher.named(self._matcher.events.read(self._packed, index))
 
     def after(self, most: int | None = None) -> list[dict[str, Value]]:
         """What came next: the events that follow `place`, or the first `most` of them."""
@@ -66,7 +66,6 @@ class RecalledEvents(NamedTuple):
 class Matches(NamedTuple):
     """Each way in which a cue is met, in the order of the tape."""
 
-    owners: NDArray[np.intp]  # as `Tape.owners` gives them
     positions: NDArray[np.intp]  # one row for each event of the cue
     matches: Floats
 
@@ -74,13 +73,20 @@ class Matches(NamedTuple):
         """Of equally good ones, the latest."""
         return len(self.matches) - 1 - int(self.matches[::-1].argmax())
 
-    def best_of_each(self, groups: NDArray[np.intp]) -> NDArray[np.intp]:
-        """The best first; of equally good ones, the latest. `groups` has one number for each way, and never falls."""
-        starts = np.diff(groups, prepend=-1).nonzero()[0]
-        if len(starts) < len(groups):
-            tops = np.repeat(np.maximum.reduceat(self.matches, starts), np.diff(starts, append=len(groups)))
-            starts = np.maximum.reduceat(np.arange(len(groups)) * (self.matches == tops), starts)
-        return starts[np.argsort(self.matches[starts], kind="stable")[::-1]]
+    def ranked(self) -> NDArray[np.intp]:
+        """The best first; of equally good ones, the latest."""
+        return self.matches.argsort(kind="stable")[::-1]
+
+    def best_of_each(self, groups: NDArray[np.intp]) -> "Matches":
+        """Of equally good ones, the latest. `groups` has one number for each way, and equal ones stand together."""
+        begins = np.ones(len(groups), bool)
+        begins[1:] = groups[1:] != groups[:-1]
+        starts = begins.nonzero()[0]
+        if len(starts) == len(groups):
+            return self
+        tops = np.maximum.reduceat(self.matches, starts).take(begins.cumsum() - 1)
+        best = np.maximum.reduceat(np.arange(len(groups)) * (self.matches == tops), starts)
+        return Matches(self.positions.take(best, axis=1), self.matches.take(best))
 
 
 def find(matcher: Matcher, cue: NamedCue, vigilance: float) -> Matches:
@@ -89,13 +95,12 @@ def find(matcher: Matcher, cue: NamedCue, vigilance: float) -> Matches:
     if not cue or not all(isinstance(event, Mapping) and event for event in cue):
         names = ", ".join(matcher.events.fields)
         raise ValueError(f"a cue is one or more dictionaries, each with some of the keys {names}")
-    tape = matcher.tape
     starts, matches = matcher.resonant(cue[0], vigilance)
-    positions, owners = starts[None], tape.owners(starts)
+    positions, episodes = starts[None], matcher.tape.marks[0]
     for event in cue[1:]:
         hits, degrees = matcher.resonant(event, vigilance)
-        following = np.searchsorted(hits, positions[-1], side="right")
-        kept = np.append(hits, len(tape.nodes))[following] < tape.gaps[owners]
-        following, owners = following[kept], owners[kept]
+        following = hits.searchsorted(positions[-1], side="right")
+        kept = np.append(episodes.take(hits), -1).take(following) == episodes.take(positions[-1])
+        following = following[kept]
         positions, matches = np.vstack([positions[:, kept], hits[following]]), matches[kept] + degrees[following]
-    return Matches(owners, positions, matches / len(cue))
+    return Matches(positions, matches / len(cue))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from memory.art import MATCH_TOLERANCE
 from memory.checks import Floats, number
 from memory.matching import Matcher
-from memory.tape import GAP, Tape
+from memory.tape import Tape
 
 Cue = Sequence[Mapping[int, float]]
 """For each event of a cue, the values that it gives, by the positions of their fields."""
@@ -45,7 +46,8 @@ class GradedSubsequence:
         number("event_vigilance", self.event_vigilance, 0, 1)
 
     def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
-        if all(matcher.events.equal(event) for event in cue) and (exact := CommonSubsequence(1).search(matcher, cue)):
+        equal = list(takewhile(len, map(matcher.equal, cue)))
+        if len(equal) == len(cue) and (exact := CommonSubsequence(1).among(matcher.tape, equal)):
             return exact  # nothing can match better, and this is much quicker
         tape = matcher.tape
         matches, choices = _Alignment(tape, len(cue)), _Alignment(tape, len(cue), _UNBROKEN)
@@ -68,9 +70,9 @@ class _Alignment:
     """
 
     def __init__(self, tape: Tape, events: int, unbroken: float = 0.0) -> None:
-        self._tape, self._unbroken = tape, unbroken
-        self._floors = np.arange(len(tape.episodes)) * round((events + 1) * (1 + unbroken) * _STEPS)
-        self._best = np.repeat(self._floors, tape.lengths + 1)
+        self._gaps, self._unbroken = tape.gaps, unbroken
+        self._floors = np.arange(len(self._gaps)) * round((events + 1) * (1 + unbroken) * _STEPS)
+        self._best = np.repeat(self._floors, np.diff(self._gaps, prepend=-1))
         self._ending = np.full_like(self._best, -_STEPS)  # the best with the last event so far taken here, if it can be
 
     def add(self, scores: Floats) -> None:
@@ -81,7 +83,7 @@ class _Alignment:
         self._best = np.maximum.accumulate(np.maximum(self._best, self._ending))
 
     def totals(self) -> Floats:
-        return np.asarray((self._best[self._tape.gaps] - self._floors) / _STEPS)
+        return np.asarray((self._best[self._gaps] - self._floors) / _STEPS)
 
 
 @dataclass(frozen=True)
@@ -98,20 +100,25 @@ class CommonSubsequence:
         number("vigilance", self.vigilance, 0, 1)
 
     def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
-        tape = matcher.tape
+        return self.among(matcher.tape, [matcher.equal(event) for event in cue])
+
+    def among(self, tape: Tape, cue: Sequence[NDArray[np.intp]]) -> Retrieved | None:
+        """The same, given the positions of the tape that hold each event of the cue."""
         # The bit-parallel row of the usual table: a cleared bit marks a position where the common length grows.
         # The gaps stay clear, which stops a carry from running into the next episode.
-        events = row = _as_bits(tape.nodes != GAP)
-        neighbours, before = np.zeros(len(tape.episodes), int), np.zeros(len(tape.nodes), bool)
-        for event in cue:
-            here = tape.holds(matcher.events.equal(event))
+        events = row = _as_bits(tape.held)
+        gaps = tape.gaps
+        neighbours, before = np.zeros(len(gaps), int), np.zeros(len(tape), bool)
+        for equal in cue:
+            here = np.zeros(len(tape), bool)
+            here[equal] = True
             hits = row & _as_bits(here)
             row = ((row + hits) | (row - hits)) & events
-            neighbours[tape.owners((before[:-1] & here[1:]).nonzero()[0])] += 1  # once an episode
+            neighbours[gaps.searchsorted(equal[before[equal - 1]])] += 1  # once an episode
             before = here
-        cleared = np.frombuffer((row ^ events).to_bytes(len(tape.nodes) // 8 + 1, "little"), np.uint8)
+        cleared = np.frombuffer((row ^ events).to_bytes(len(tape) // 8 + 1, "little"), np.uint8)
         positions = np.unpackbits(cleared, bitorder="little").nonzero()[0]
-        common = np.bincount(tape.owners(positions), minlength=len(tape.episodes))
+        common = np.bincount(gaps.searchsorted(positions), minlength=len(gaps))
         best = np.lexsort((-tape.lengths, neighbours, common))[-1]
         match = float(common[best]) / len(cue)
         return Retrieved(tape.episodes[best], match) if match and match >= self.vigilance else None
@@ -139,17 +146,18 @@ class SequenceCode:
         return {node: (1 - self.tau) ** (len(nodes) - 1 - place) for place, node in enumerate(nodes)}
 
     def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
-        tape, activated = matcher.tape, [matcher.events.equal(event) for event in cue]
+        tape = matcher.tape
+        gaps, held = tape.gaps, tape.held.nonzero()[0]
+        activated = [tape.nodes[held.searchsorted(matcher.equal(event))] for event in cue]
         # The weights from F2 to F3 as a sparse matrix, with an entry for the last place of each node in each episode.
-        places = (tape.nodes != GAP).nonzero()[0][::-1]
-        owners = tape.owners(places)
-        _, last = np.unique(tape.nodes[places] * len(tape.episodes) + owners, return_index=True)
-        places, owners = places[last], owners[last]
-        nodes = tape.nodes[places]
-        weights: Floats = (1 - self.tau) ** (tape.gaps[owners] - 1 - places)
+        places, nodes = held[::-1], tape.nodes[::-1]
+        owners = gaps.searchsorted(places)
+        _, last = np.unique(nodes * len(gaps) + owners, return_index=True)
+        places, nodes, owners = places[last], nodes[last], owners[last]
+        weights: Floats = (1 - self.tau) ** (gaps[owners] - 1 - places)
         divisors = self.alpha + np.bincount(owners, weights)
 
-        y = np.zeros(matcher.events.columns.shape[1])
+        y = np.zeros(nodes.max() + 1)
         for presented, active in enumerate(activated, start=1):
             y *= 1 - self.tau
             y[active] = 1.0

@@ -1,66 +1,106 @@
 """The closed episodes, laid out so that one operation searches them all."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from memory.checks import Floats
+from memory.events import nodes_of
 
-GAP = -1
 Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 
 class Tape:
-    """The nodes of all episodes end to end, oldest first, each episode followed by a gap."""
+    """The events of all episodes end to end, oldest first, each episode followed by a gap.
+
+    A forgotten episode only lengthens a gap. Gaps are closed when room runs out, so that adding or removing an episode
+    takes time in proportion to its own length.
+    """
 
     def __init__(self, fields: int) -> None:
-        self.episodes: list[int] = []
-        self.lengths: Ints = np.empty(0, np.int64)
-        self.gaps: Ints = np.empty(0, np.int64)
-        self.nodes: Ints = np.empty(0, np.int64)
-        self._bounds: Floats = np.empty((0, 2, fields))  # each episode's least and greatest value in each field
-        self._range: tuple[list[float], list[float]] | None = None
+        self._columns: Floats = np.zeros((fields, 0))
+        self._marks: Ints = np.zeros((2, 0), np.int64)
+        self._held: Flags = np.zeros(0, bool)
+        self._spans: dict[int, tuple[int, int]] = {}  # by episode: its first position, and the one after its last
+        self._size = 0
+        self._ranges: dict[int, tuple[float, float]] = {}
+        self._nodes: Ints | None = None
 
-    def append(self, episodes: Sequence[tuple[int, Sequence[int]]], columns: Floats) -> None:
-        """Add episodes, each as its number and its nodes. `columns` has the nodes' values."""
-        tables = (columns[:, nodes] for _, nodes in episodes)
-        self.episodes += [episode for episode, _ in episodes]
-        self.lengths = np.concatenate([self.lengths, *([len(nodes)] for _, nodes in episodes)])
-        self.nodes = np.concatenate([self.nodes, *([*nodes, GAP] for _, nodes in episodes)])
-        self._bounds = np.concatenate([self._bounds, *([[each.min(axis=1), each.max(axis=1)]] for each in tables)])
-        self._changed()
-
-    def remove(self, episode: int) -> list[int]:
-        """Take an episode out, and return its nodes."""
-        k = self.episodes.index(episode)
-        start, gap = self.gaps[k] - self.lengths[k], self.gaps[k]
-        nodes: list[int] = self.nodes[start:gap].tolist()
-        del self.episodes[k]
-        self.nodes = np.concatenate([self.nodes[:start], self.nodes[gap + 1 :]])
-        self.lengths, self._bounds = np.delete(self.lengths, k), np.delete(self._bounds, k, axis=0)
-        self._changed()
-        return nodes
-
-    def _changed(self) -> None:
-        self.gaps = np.cumsum(self.lengths + 1) - 1
-        self._range = None
+    def __len__(self) -> int:
+        return self._size
 
     @property
-    def range(self) -> tuple[list[float], list[float]]:
-        """The least and the greatest value of each field. There must be an episode."""
-        if self._range is None:
-            self._range = self._bounds[:, 0].min(axis=0).tolist(), self._bounds[:, 1].max(axis=0).tolist()
-        return self._range
+    def columns(self) -> Floats:
+        """One row a field. In a gap, the values mean nothing."""
+        return self._columns[:, : self._size]
 
-    def holds(self, nodes: Sequence[int]) -> NDArray[np.bool_]:
-        """Which positions hold one of the nodes."""
-        return np.asarray(self.nodes == nodes[0]) if len(nodes) == 1 else np.isin(self.nodes, nodes)
+    @property
+    def marks(self) -> Ints:
+        """Two rows: the number of each event's episode, and its index there."""
+        return self._marks[:, : self._size]
 
-    def owners(self, positions: NDArray[np.intp]) -> NDArray[np.intp]:
-        """For each position, the place of its episode in `episodes`."""
-        return np.searchsorted(self.gaps, positions)
+    @property
+    def held(self) -> Flags:
+        """False in the gaps."""
+        return self._held[: self._size]
 
-    def starts(self, owners: NDArray[np.intp]) -> Ints:
-        """The position of the first event of each of these episodes."""
-        return self.gaps[owners] - self.lengths[owners]
+    def extend(self, episodes: Mapping[int, Floats]) -> None:
+        """Add episodes, each with one row an event. One that has the number of an earlier one replaces it."""
+        for episode in episodes:
+            self._held[slice(*self._spans.pop(episode, (0, 0)))] = False
+        start, needed = len(self), sum(len(table) + 1 for table in episodes.values())
+        if start + needed > len(self._held):
+            start = self._make_room(needed)
+        for episode, table in episodes.items():
+            stop = start + len(table)
+            self._columns[:, start:stop] = table.T
+            self._marks[0, start:stop], self._marks[1, start:stop] = episode, np.arange(len(table))
+            self._held[start:stop], self._spans[episode] = True, (start, stop)
+            start = stop + 1
+        self._size, self._ranges, self._nodes = start, {}, None
+
+    def _make_room(self, needed: int) -> int:
+        """Close the gaps, grow if that frees little, and return the first free position."""
+        kept = (self.held | np.roll(self.held, 1)).nonzero()[0]
+        if len(kept) < len(self):
+            for row in (*self._columns, *self._marks, self._held):  # in place, so that the heap does not creep
+                row[: len(kept)] = row.take(kept)
+            self._held[len(kept) :] = False
+            stops = np.cumsum(self.lengths + 1) - 1
+            starts = stops - self.lengths
+            self._spans = dict(zip(self._spans, zip(starts.tolist(), stops.tolist(), strict=True), strict=True))
+        if (wanted := len(kept) + needed) > 0.9 * len(self._held):
+            more = 0, wanted + wanted // 3 - len(self._held)
+            self._columns, self._marks = np.pad(self._columns, ((0, 0), more)), np.pad(self._marks, ((0, 0), more))
+            self._held = np.pad(self._held, more)
+        return len(kept)
+
+    @property
+    def episodes(self) -> list[int]:
+        """Their numbers, in the order of `lengths` and `gaps`."""
+        return list(self._spans)
+
+    @property
+    def lengths(self) -> Ints:
+        return np.array([stop - start for start, stop in self._spans.values()], np.int64)
+
+    @property
+    def gaps(self) -> Ints:
+        """The position after each episode. Searching these for a position gives its episode's place in `episodes`."""
+        return np.array([stop for _, stop in self._spans.values()], np.int64)
+
+    @property
+    def nodes(self) -> Ints:
+        """The node of each event that is held, in order."""
+        if self._nodes is None:
+            self._nodes = nodes_of(self.columns.T[self.held])
+        return self._nodes
+
+    def range(self, field: int) -> tuple[float, float]:
+        """The least and the greatest value of a field; 0 and 0 if there is no episode."""
+        if field not in self._ranges:
+            values = self.columns[field][self.held]
+            self._ranges[field] = (float(values.min()), float(values.max())) if len(values) else (0.0, 0.0)
+        return self._ranges[field]

@@ -102,7 +102,7 @@ def report(memory: EpisodicMemory, seed: int) -> None:
     everything = [event for events in episodes.values() for event in events]
     lengths = sorted(map(len, episodes.values()))
     print(
-        f"{len(episodes)} episodes, {len(everything):,} events, {len(memory.events):,} distinct; "
+        f"{len(episodes)} episodes, {len(everything):,} events, {len(memory.state()['events']):,} distinct; "
         f"length {lengths[0]} to {lengths[-1]}, median {lengths[len(lengths) // 2]}\n"
     )
     rows = []

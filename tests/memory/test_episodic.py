@@ -1,9 +1,18 @@
 import math
+import pickle
 import random
 
 import pytest
 
-from memory import CommonSubsequence, EpisodicMemory, EpisodicSettings, Forgetting, Near, SequenceCode
+from memory import (
+    CommonSubsequence,
+    EpisodicMemory,
+    EpisodicSettings,
+    Forgetting,
+    GradedSubsequence,
+    Near,
+    SequenceCode,
+)
 
 
 def events(word):
@@ -114,7 +123,7 @@ def test_playback_is_exact_and_equal_events_share_a_node():
     for event in episode:
         memory.store(event)
     assert memory.playback(memory.close()) == episode
-    assert len(memory.events) == 2
+    assert len(memory.state()["events"]) == 2
     assert memory.close() is None
 
 
@@ -141,7 +150,7 @@ def test_the_weakest_episode_is_forgotten_with_its_events():
     assert memory.retrieve(events("PL")).episode == 3
     assert tell(memory, "NEW") == 3
     assert words_in(memory) == ["WON", "USED", "TWICE", "NEW"]
-    assert len(memory.events) == len(set("WONUSEDTWICE"))
+    assert len(memory.state()["events"]) == len(set("WONUSEDTWICE"))
     assert memory.retrieve(events("PL"), CommonSubsequence()) is None
     assert memory.recall(letter=Near(ord("P"), 0)) is None
     assert memory.retrieve([(None,)] * 5).episode == 2
@@ -166,3 +175,17 @@ def test_shown_ahead_the_listeners_hear_the_same_and_nothing_is_left_for_the_clo
     assert log.heard == "ABCD.EF"
     memory.close()
     assert log.heard == "ABCD.EF."
+
+
+def test_a_memory_that_has_forgotten_much_answers_as_one_restored_from_it():
+    rng, settings = random.Random(0), EpisodicSettings(forgetting=Forgetting(capacity=6))
+    memory, fresh = (EpisodicMemory(["letter"], settings) for _ in range(2))
+    methods = GradedSubsequence(), CommonSubsequence(), SequenceCode(tau=0.1)
+    for _ in range(150):
+        tell(memory, "".join(rng.choices("ABCDEFGHIJKLMNOPQRST", k=rng.randint(1, 20))), rng.random())
+        memory = pickle.loads(pickle.dumps(memory))
+        fresh.restore(memory.state())
+        cue = events(rng.choices("ABCDEFGHIJKLMNOPQRST", k=2))
+        named = [{"letter": letter} for (letter,) in cue]
+        assert memory.recall_all(*named) == fresh.recall_all(*named)
+        assert [memory.retrieve(cue, each) for each in methods] == [fresh.retrieve(cue, each) for each in methods]
