@@ -11,6 +11,7 @@ from memory.events import Event
 from memory.semantic import Facts, Sample, alternatives, named
 
 BANDS = 20  # an episode gives one sample for each option and band of the condition
+AT_ONCE = 2  # the samples learned at a time, when the work is spread
 
 
 class Use(NamedTuple):
@@ -37,7 +38,10 @@ class EffectRule(NamedTuple):
 
 
 class Effectiveness(Facts):
-    """Options are numbered from 0 to `options` - 1. The feed gives an event's Use, a list of them, or None."""
+    """Options are numbered from 0 to `options` - 1. The feed gives an event's Use, a list of them, or None.
+
+    With `spread`, an episode is learned a little with each event that follows it, which changes no answer.
+    """
 
     _one_hot = ("option",)
 
@@ -46,14 +50,18 @@ class Effectiveness(Facts):
         options: int,
         feed: Callable[[Event], Use | list[Use] | None],
         settings: Estimator | None = None,
+        *,
+        spread: bool = False,
     ) -> None:
         settings = settings or EffectivenessSettings()
         self.settings: Estimator = settings
-        self.options, self._feed = count("options", options), feed
+        self.options, self._feed, self._spread = count("options", options), feed, spread
         super().__init__([alternatives("option", options), *settings.channels()], settings.forgetting)
         self._episode: dict[tuple[int, int], list[Use]] = {}
 
     def observe(self, event: Event) -> None:
+        if self._waiting:
+            self.learn_waiting(AT_ONCE)
         if (fed := self._feed(event)) is None:
             return
         for use in fed if isinstance(fed, list) else (fed,):
@@ -66,17 +74,31 @@ class Effectiveness(Facts):
         return [use for band in self._episode.values() for use in band]
 
     def end_episode(self) -> None:
-        bands, self._episode = self._episode, {}
+        self.add_later(self._close_episode())
+        if not self._spread:
+            self.learn_waiting()
+
+    def _close_episode(self) -> list[Use]:
+        """Its uses, merged by option and band."""
+        bands, self._episode, merged = self._episode, {}, []
         for (option, _), uses in bands.items():
             _, conditions, seconds, effects = zip(*uses, strict=True)
             if self.settings.learns_from(sum(seconds)):
-                self.add(Use(option, sum(conditions) / len(uses), sum(seconds), sum(effects)))
+                merged.append(self._checked((option, sum(conditions) / len(uses), sum(seconds), sum(effects))))
+        return merged
 
     def add(self, use: Use) -> int:
         """Learn one use at once, without an episode, and return its category."""
-        option, condition, seconds, effect = self._checked(use)
+        return self.learn(self._sample(self._checked(use)))
+
+    def add_later(self, uses: Iterable[Use]) -> None:
+        """As `learn_later`, for uses that have been checked."""
+        self.learn_later(map(self._sample, uses))
+
+    def _sample(self, use: Use) -> Sample:
+        option, condition, seconds, effect = use
         inputs = [one_hot(int(option), self.options), *self.settings.inputs(condition, seconds, effect)]
-        return self.learn(Sample(inputs, seconds, effect))
+        return Sample(inputs, seconds, effect)
 
     def rank(self, condition: float, allowed: Iterable[int] | None = None, *, explore: bool = False) -> list[Estimate]:
         """The allowed options (all by default), best first. `explore` adds the bonus to the scores. Never learns."""
@@ -104,7 +126,7 @@ class Effectiveness(Facts):
         super().restore(state)
         self._episode = {}
 
-    def _checked(self, use: Use) -> Use:
+    def _checked(self, use: tuple[float, float, float, float]) -> Use:
         option, condition, seconds, effect = use
         return Use(
             whole("an option", option, 0, self.options - 1),

@@ -67,8 +67,8 @@ class EpisodicMemory:
         self.events = EventLayer([field.name for field in self.fields])
         self._begin({}, [])
 
-    def _begin(self, closed: dict[int, bytes], unfinished: list[Event]) -> None:
-        self._episodes, self._open = closed, unfinished  # the closed ones are packed, and the oldest is first
+    def _begin(self, closed: dict[int, bytes], unfinished: list[bytes]) -> None:
+        self._episodes, self._open = closed, unfinished  # packed, and the oldest first
         self._numbers = {packed: episode for episode, packed in closed.items()}
         self._shown = 0  # the events of the open episode that `semantic` has seen
         self._tape = Tape(len(self.fields))
@@ -80,14 +80,14 @@ class EpisodicMemory:
 
     def store(self, event: Sequence[float]) -> None:
         """Add an event to the open episode. If that one is full, it is closed and the event begins the next."""
-        event = self.events.checked(event)
+        packed = self.events.pack(event)
         try:
             if len(self._open) >= self.settings.max_length:
                 self.close()
         finally:
-            self._open.append(event)
+            self._open.append(packed)
         while self._ahead and self.semantic and self._shown < len(self._open):  # more than once after a restore
-            unseen = self._open[self._shown]
+            unseen = self.events.read(self._open[self._shown])
             self._shown += 1
             for listener in self.semantic:
                 listener.observe(unseen)
@@ -102,7 +102,7 @@ class EpisodicMemory:
         events, shown, self._open, self._shown = self._open, self._shown, [], 0
         if not events:
             return None
-        packed = self.events.pack(events)
+        packed = self.events.join(events)
         episode = self._numbers.get(packed)
         if episode is None:
             episode = self.confidence.recruit(reward)
@@ -111,7 +111,7 @@ class EpisodicMemory:
         self._numbers.pop(self._episodes.pop(episode, b""), None)
         self._episodes[episode], self._numbers[packed] = packed, episode
         self._tape.extend({episode: self.events.table(packed)})
-        consolidate(events[shown:] if self.semantic else (), self.semantic)
+        consolidate(map(self.events.read, events[shown:]) if self.semantic else (), self.semantic)
         return episode
 
     def episodes(self) -> list[int]:
@@ -186,7 +186,7 @@ class EpisodicMemory:
         return int(episode)
 
     def state(self) -> State:
-        table = self.events.table(b"".join([*self._episodes.values(), self.events.pack(self._open)]))
+        table = self.events.table(b"".join([*self._episodes.values(), self.events.join(self._open)]))
         nodes = nodes_of(table)
         return {
             "fields": list(self.events.fields),
@@ -216,9 +216,10 @@ class EpisodicMemory:
         if sorted(episodes) != list(range(len(episodes))) or lengths.sum() > len(sequence):
             raise ValueError("the saved episodes' numbers or lengths do not fit the saved events")
         confidence = self.confidence.restored(saved(state, "confidence"), len(episodes))
-        *closed, unfinished = ((table[part] + 0.0).tobytes() for part in np.split(sequence, lengths.cumsum()))
+        *closed, unfinished = (table[part] + 0.0 for part in np.split(sequence, lengths.cumsum()))
         self.confidence = confidence
-        self._begin(dict(zip(episodes, closed, strict=True)), list(self.events.unpack(unfinished)))
+        packed = {episode: each.tobytes() for episode, each in zip(episodes, closed, strict=True)}
+        self._begin(packed, [event.tobytes() for event in unfinished])
 
 
 def _saved_fields(state: State) -> list[str]:

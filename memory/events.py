@@ -24,12 +24,12 @@ class EventLayer:
         self._format = f"{len(self.fields)}d"
         self.size = struct.calcsize(self._format)  # of a packed event
 
-    def checked(self, event: Sequence[float]) -> Event:
-        """The event as it will be played back."""
+    def pack(self, event: Sequence[float]) -> bytes:
         try:
-            values = struct.unpack(self._format, struct.pack(self._format, *event))
-            if math.isfinite(sum(values)):
-                return values
+            values = tuple(event)
+            packed = struct.pack(self._format, *values)
+            if math.isfinite(math.fsum(values)):
+                return packed
         except (TypeError, ValueError, OverflowError, struct.error):
             pass
         if hasattr(event, "__len__") and len(event) == len(self.fields):
@@ -39,19 +39,19 @@ class EventLayer:
 
     def given(self, event: CueEvent) -> dict[int, float]:
         """The checked values of a cue's event, by the positions of their fields."""
-        values = self.checked([0.0 if value is None else value for value in event])
+        values = self.read(self.pack([0.0 if value is None else value for value in event]))
         return {k: values[k] for k, value in enumerate(event) if value is not None}
 
-    def pack(self, events: Iterable[Event]) -> bytes:
-        """Checked events end to end. Equal events give equal bytes, since adding 0 turns -0.0 into 0.0."""
-        return (self.table(b"".join([struct.pack(self._format, *event) for event in events])) + 0.0).tobytes()
+    def join(self, packed: Iterable[bytes]) -> bytes:
+        """Packed events end to end. Equal events give equal bytes, since adding 0 turns -0.0 into 0.0."""
+        return (np.frombuffer(b"".join(packed)) + 0.0).tobytes()
 
     def unpack(self, packed: bytes) -> Iterator[Event]:
         return struct.iter_unpack(self._format, packed)
 
-    def read(self, packed: bytes, index: int) -> Event:
+    def read(self, packed: bytes, index: int = 0) -> Event:
         """One of some packed events."""
-        return struct.unpack_from(self._format, packed, range(0, len(packed), self.size)[index])
+        return struct.unpack_from(self._format, packed, index * self.size)
 
     def table(self, packed: bytes) -> Floats:
         """A read-only view with one row an event."""

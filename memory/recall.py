@@ -47,7 +47,7 @@ class Recalled:
 
     def at(self, index: int) -> dict[str, Value]:
         """Any event of the episode."""
-        return self._matcher.named(self._matcher.events.read(self._packed, index))
+        return self._matcher.named(self._matcher.events.read(self._packed, range(self.length)[index]))
 
     def after(self, most: int | None = None) -> list[dict[str, Value]]:
         """What came next: the events that follow `place`, or the first `most` of them."""

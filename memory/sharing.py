@@ -6,10 +6,12 @@ local factor. The level and the local factor are each shrunk towards 1, so a lit
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
+from memory.channels import Vector
 from memory.checks import Floats, number
 from memory.effectiveness import Effectiveness, Use
 from memory.estimators import EffectivenessSettings
@@ -50,20 +52,22 @@ def step_of(condition: float) -> int:
 
 def tally(memory: Effectiveness) -> Floats:
     """A memory's evidence by [seconds or effect, option, step of the condition]."""
-    low, rest = memory.art.weights("condition").T
-    chosen = memory.art.weights("option").argmax(axis=1)
-    return tally_uses(np.column_stack([chosen, (low + 1 - rest) / 2, memory.evidence, memory.totals]), memory.options)
+    weights, options = memory.art.weights, memory.options
+    low, rest = weights("condition").T
+    chosen = weights("option") @ np.arange(options, dtype=float)
+    return _tallied(options, chosen, (low + 1 - rest) / 2, memory.evidence, memory.totals)
 
 
-def tally_uses(uses: Sequence[Use] | Floats, options: int) -> Floats:
+def tally_uses(uses: Sequence[Use], options: int) -> Floats:
     """The same, of any uses."""
-    table = np.zeros((2, options, STEPS))
-    if len(uses):
-        chosen, conditions, seconds, effects = np.array(uses, np.float64).T
-        cells = chosen.astype(np.intp), np.rint(conditions * (STEPS - 1)).astype(np.intp)
-        np.add.at(table[0], cells, seconds)
-        np.add.at(table[1], cells, effects)
-    return table
+    if not len(uses):
+        return np.zeros((2, options, STEPS))
+    return _tallied(options, *np.fromiter(chain.from_iterable(uses), float).reshape(-1, 4).T)
+
+
+def _tallied(options: int, chosen: Floats, conditions: Floats, *amounts: Vector) -> Floats:
+    cells = (chosen * STEPS + np.rint(conditions * (STEPS - 1))).astype(np.intp)
+    return np.array([np.bincount(cells, each, options * STEPS) for each in amounts], float).reshape(2, options, STEPS)
 
 
 class SharedRates:

@@ -114,7 +114,7 @@ class MemBot(ComposedBot):
         super().__init__(seed, settings)
         preset, tuned, names = PRESETS[self.settings.preset], self.settings.tuned, Vocabulary()
         procedural, world = _procedural(self.settings), WorldKnowledge(names)
-        weapons = Effectiveness(GUN_SLOTS, preset.fire, tuned("weapons", preset.weapons))
+        weapons = Effectiveness(GUN_SLOTS, preset.fire, tuned("weapons", preset.weapons), spread=True)
         self.guns = (
             SharedChoice(weapons, names.guns, self.rng, explore=self.settings.learning)
             if isinstance(preset.weapons, SharingSettings)

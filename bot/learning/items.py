@@ -11,12 +11,14 @@ from bot.learning.episodes import NONE, Trace
 from bot.learning.numbering import ITEM_SLOTS, Numbering
 from bot.learning.parts import Learner
 from bot.learning.shared_guns import SharedChoice
+from bot.learning.weapons import trace_reader
 from bot.tick import FULL_HEALTH, Tick
 from mapdata.catalogue import WEAPONS, Pickup, PickupKind
 from memory import Effectiveness, EffectivenessSettings, Event, Memory, Use
 from memory.checks import number
 
 _ITEM, _GAIN, _GUN = map(Trace._fields.index, ("item", "gain", "gun"))
+_FIRE = trace_reader("amplified", "seconds", "firing", "gun_damage")
 _STALE_EVENTS = 4  # after a consolidation, figures are kept for so many, which keeps the tick of a kill short
 _SPARE = 0.04  # the worth of a weapon that is no better than the best in hand
 _AMMUNITION = 0.08  # of more for the best weapon, when it runs short
@@ -48,16 +50,17 @@ def amplified_fire(event: Sequence[float]) -> Use | None:
     """Option 1 is fire with the amplifier, option 0 fire without."""
     if event[_GUN] == NONE:
         return None
-    trace = Trace._make(event)
-    return Use(trace.amplified, 0.0, trace.seconds * trace.firing, trace.gun_damage / FULL_HEALTH)
+    amplified, seconds, firing, damage = _FIRE(event)
+    return Use(amplified, 0.0, seconds * firing, damage / FULL_HEALTH)
 
 
 class ItemKnowledge(Learner):
     """Strength is damage a second times health and armour. An item's worth is the log of the factor that it adds."""
 
     def __init__(self, names: Numbering, guns: SharedChoice, settings: ItemSettings) -> None:
-        self.gains = Effectiveness(ITEM_SLOTS, item_gain)
-        self.amplifier = Effectiveness(2, amplified_fire, EffectivenessSettings(bonus=settings.amplifier_bonus))
+        self.gains = Effectiveness(ITEM_SLOTS, item_gain, spread=True)
+        doubt = EffectivenessSettings(bonus=settings.amplifier_bonus)
+        self.amplifier = Effectiveness(2, amplified_fire, doubt, spread=True)
         self.settings = settings
         self._names = names
         self._guns = guns

@@ -11,7 +11,7 @@ from bot.learning.parts import Learner
 from bot.senses.items import KnownItem
 from bot.tick import Event
 from memory import Channel, Memory, one_hot
-from memory.checks import Floats
+from memory.checks import Floats, State
 from memory.semantic import DEFAULT_FORGETTING, Facts, Sample, alternatives
 
 LONGEST_WAIT = 200.0  # seconds
@@ -31,10 +31,23 @@ class Waits(Facts):
     def __init__(self) -> None:
         wait, there = Channel(1, rho=1.0, name="wait"), Channel(1, rho=1.0, name="there")
         super().__init__([alternatives("kind", ITEM_SLOTS), wait, there], DEFAULT_FORGETTING)
+        self._categories: dict[tuple[int, int, bool], int] = {}  # of the looks so far; vigilance 1 keeps them apart
 
     def note(self, kind: int, wait: float, there: bool) -> None:
         step = math.ceil(wait / _STEP) if there else math.floor(wait / _STEP)
-        self.learn(Sample([one_hot(kind, ITEM_SLOTS), [step * _STEP / LONGEST_WAIT], [float(there)]]))
+        if (category := self._categories.get((kind, step, there))) is not None:
+            self.art.reinforce(category)
+            self.evidence[category] += 1
+            return
+        size = len(self)
+        category = self.learn(Sample([one_hot(kind, ITEM_SLOTS), [step * _STEP / LONGEST_WAIT], [float(there)]]))
+        if len(self) == size and self.art.visits(category) == 1:  # it has replaced another
+            self._categories = {look: each for look, each in self._categories.items() if each != category}
+        self._categories[kind, step, there] = category
+
+    def restore(self, state: State) -> None:
+        super().restore(state)
+        self._categories = {}
 
     def looks(self, kind: int | None) -> Floats:
         """The evidence by [gone or there, step of the wait], of one kind or of all."""

@@ -1,7 +1,8 @@
 """What events say about guns, and the paper's way of choosing one by semantic memory."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from operator import itemgetter
 
 from bot.body.gun_choice import CachedSelection, RandomChoice, Selection
 from bot.knowledge import Entries, WeaponRule
@@ -16,6 +17,15 @@ _DISTANCE_STEP = 100
 _GUN, _ENEMY_GUN = Trace._fields.index("gun"), Trace._fields.index("enemy_gun")
 
 
+def trace_reader(*fields: str) -> Callable[[Sequence[float]], tuple[float, ...]]:
+    """Gives these fields of a played-back event."""
+    return itemgetter(*map(Trace._fields.index, fields))
+
+
+_OWN = trace_reader("gun", "gun_distance", "seconds", "firing", "gun_damage", "amplified")
+_THEIRS = trace_reader("enemy_gun", "enemy_gun_distance", "seconds", "enemy_firing", "enemy_gun_damage", "distance")
+
+
 def _step(distance: float) -> int:
     return round(min(distance, FARTHEST) / _DISTANCE_STEP)
 
@@ -28,24 +38,23 @@ def own_fire(event: Sequence[float]) -> Use | None:
     """What a played-back event says about our gun. Misses count, and the amplifier's share does not."""
     if event[_GUN] == NONE:
         return None
-    trace = Trace._make(event)
-    effect = trace.gun_damage / FULL_HEALTH / (1 + trace.amplified)
-    return Use(trace.gun, scaled(trace.gun_distance), trace.seconds * trace.firing, effect)
+    gun, distance, seconds, firing, damage, amplified = _OWN(event)
+    return Use(gun, scaled(distance), seconds * firing, damage / FULL_HEALTH / (1 + amplified))
 
 
 def enemy_fire(event: Sequence[float]) -> Use | None:
     """What it says about the enemy's gun."""
     if event[_ENEMY_GUN] == NONE:
         return None
-    trace = Trace._make(event)
-    distance = trace.distance if trace.enemy_gun_distance == NONE else trace.enemy_gun_distance  # as in version 1
-    seconds = trace.seconds if trace.enemy_firing else 0.0
-    return Use(trace.enemy_gun, scaled(distance), seconds, trace.enemy_gun_damage / FULL_HEALTH)
+    gun, distance, seconds, firing, damage, in_sight_at = _THEIRS(event)
+    distance = in_sight_at if distance == NONE else distance  # as in version 1
+    return Use(gun, scaled(distance), seconds if firing else 0.0, damage / FULL_HEALTH)
 
 
-def all_fire(event: Sequence[float]) -> list[Use]:
+def all_fire(event: Sequence[float]) -> Use | list[Use] | None:
     """To a bot that does not dodge, being shot at says as much about a gun as shooting with it."""
-    return [use for use in (own_fire(event), enemy_fire(event)) if use]
+    own, theirs = own_fire(event), enemy_fire(event)
+    return [own, theirs] if own and theirs else own or theirs
 
 
 def weapon_rules(memory: Effectiveness, guns: GunNumbering) -> list[WeaponRule]:

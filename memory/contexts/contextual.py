@@ -13,8 +13,8 @@ from typing import Annotated, NamedTuple
 import numpy as np
 
 from memory.checks import Floats, State, number, saved, saved_array, saved_list, whole
-from memory.contexts.evidence import BINS, log_odds, observations, profile_of
-from memory.effectiveness import Effectiveness, Use
+from memory.contexts.evidence import BINS, log_odds, observations, odds_by_start, profile_of
+from memory.effectiveness import AT_ONCE, Effectiveness, Use
 from memory.estimators import Estimator
 from memory.events import Event
 from memory.semantic import STATE_KEYS
@@ -67,8 +67,7 @@ class _Context:
     def absorb(self, episodes: Iterable[_Episode]) -> None:
         for episode in episodes:
             self.profile = self.profile + profile_of(episode.observed, self.knowledge.options)
-            for use in episode.uses:
-                self.knowledge.add(use)
+            self.knowledge.add_later(episode.uses)
 
 
 class ContextualEffectiveness(Effectiveness):
@@ -76,7 +75,7 @@ class ContextualEffectiveness(Effectiveness):
 
     Feed it each hit as a use of its own where you can, since the size of a hit shows a change soonest.
     With `watch` off, it stays in its context and keeps its shelf. It also restores a plain Effectiveness's state.
-    With `spread`, `end_episode()` only learns, and leaves the rest to calls of `catch_up()`, one piece for each.
+    With `spread`, looking for a change is left to calls of `catch_up()`.
     """
 
     def __init__(
@@ -89,9 +88,8 @@ class ContextualEffectiveness(Effectiveness):
         watch: bool = True,
         spread: bool = False,
     ) -> None:
-        super().__init__(options, feed, settings)
+        super().__init__(options, feed, settings, spread=spread)
         self.contexts, self._watch = contexts or ContextSettings(), watch
-        self._spread = spread
         self._unwatched = 0.0  # the seconds of use since the last look for a change
         self.episodes = 0
         self.changes: deque[Change] = deque(maxlen=CHANGES_KEPT)
@@ -116,6 +114,11 @@ class ContextualEffectiveness(Effectiveness):
         self._added.append(self._checked(use))
         return category
 
+    def _close_episode(self) -> list[Use]:
+        uses = super()._close_episode()
+        self._added += uses
+        return uses
+
     def end_episode(self) -> None:
         self._settle()
         observed = observations([*self._added, *self.open_uses])
@@ -137,6 +140,8 @@ class ContextualEffectiveness(Effectiveness):
             context = self.context
             self._look_for_change()
             return self.context != context
+        else:
+            self._settled.knowledge.learn_waiting(AT_ONCE)
         return False
 
     def _settle(self) -> None:
@@ -146,22 +151,21 @@ class ContextualEffectiveness(Effectiveness):
     def _look_for_change(self) -> None:
         """Try each recent episode as the first of another context, new or shelved."""
         self._unwatched = 0.0
-        used = sorted({int(option) for episode in self._recent for option in episode.observed[:, 1].tolist()})
-        profiles = np.array([profile_of(episode.observed, self.options)[:, used] for episode in self._recent])
-        after = profiles[::-1].cumsum(axis=0)[::-1]
-        shelved = [context.profile[:, used] for context in self._shelf]
-        odds = log_odds(self._settled.profile[:, used] + (after[0] - after), after, shelved)
+        observed = [episode.observed for episode in self._recent]
+        odds = odds_by_start(self._settled.profile, observed, [context.profile for context in self._shelf])
         if odds.max() > self.contexts.alarm:
             start = int(odds.max(axis=0).argmax())
-            recalled = self._take_from_shelf(shelved, after[start])
+            recalled = self._take_from_shelf(observed[start:])
             if recalled or odds[0, start] > self.contexts.alarm:
                 self._switch(start, recalled)
-        elif not self._settled.profile.any() and (recalled := self._take_from_shelf(shelved, after[0])):
+        elif self._shelf and not self._settled.profile.any() and (recalled := self._take_from_shelf(observed)):
             self._switch(0, recalled)  # a young context was a shelved one after all
 
-    def _take_from_shelf(self, shelved: list[Floats], profile: Floats) -> _Context | None:
+    def _take_from_shelf(self, observed: list[Floats]) -> _Context | None:
         """Cross-prediction: the shelved context that is most clearly no different from these episodes."""
-        alike = [-float(log_odds(each, profile)[0]) for each in shelved]
+        profile = profile_of(np.concatenate(observed), self.options)
+        used = profile.any(axis=(0, 2))
+        alike = [-float(log_odds(each.profile[:, used], profile[:, used])[0]) for each in self._shelf]
         return self._shelf.pop(alike.index(max(alike))) if alike and max(alike) > self.contexts.same else None
 
     def _switch(self, start: int, recalled: _Context | None) -> None:
@@ -173,8 +177,7 @@ class ContextualEffectiveness(Effectiveness):
         self._settled = recalled or self._seeded_from(old.knowledge)
         super().restore(self._settled.knowledge.state())
         for episode in self._recent:
-            for use in episode.uses:
-                super().add(use)
+            self.add_later(episode.uses)
         self.changes.append(Change(self.episodes, self.episodes - len(self._recent), self.context, bool(recalled)))
 
     def _seeded_from(self, old: Effectiveness) -> _Context:

@@ -61,6 +61,28 @@ def profile_of(observed: Floats, options: int) -> Floats:
     return profile
 
 
+def odds_by_start(settled: Floats, episodes: Sequence[Floats], rivals: Sequence[Floats]) -> Floats:
+    """`log_odds` for a change just before each of these episodes' observations, which follow the `settled` profile.
+
+    The odds are a sum over options, and an option's part changes only at an episode that used it. So only those pairs
+    of an episode and an option are worked out.
+    """
+    observed, options = np.concatenate(episodes), settled.shape[1]
+    kinds, chosen, bins = observed[:, :3].T.astype(np.intp)
+    cells = np.arange(len(episodes)).repeat([len(each) for each in episodes]) * options + chosen
+    pairs = np.bincount(cells).nonzero()[0]
+    when, option = np.divmod(pairs, options)
+    own = np.bincount((pairs.searchsorted(cells) * 2 + kinds) * BINS + bins, observed[:, 3], len(pairs) * 2 * BINS)
+    alike = option[:, None] == option
+    earlier, shape = alike & (when[:, None] > when), (len(pairs), 2, 1, BINS)
+    before, after = ((each @ own.reshape(-1, 2 * BINS)).reshape(shape) for each in (earlier, alike ^ earlier))
+    known, *others = (each.swapaxes(0, 1).take(option, axis=0).reshape(shape) for each in (settled, *rivals))
+    last = (earlier * (when + 1)).max(axis=1, initial=0) - 1  # the episode before that used the option, or -1
+    starts = np.arange(len(episodes))[:, None]
+    odds: Floats = (log_odds(known + before, after, others)[:, None] * ((last < starts) & (starts <= when))).sum(axis=2)
+    return odds
+
+
 def log_odds(before: Floats, after: Floats, rivals: Sequence[Floats] = ()) -> Floats:
     """The log odds that `after` comes from another context than `before`: first a new one, then each rival.
 
@@ -68,7 +90,9 @@ def log_odds(before: Floats, after: Floats, rivals: Sequence[Floats] = ()) -> Fl
     pairs of profiles, and follow the result's first axis.
     """
     everything = before + sum(rivals)
-    guess = (everything @ _BROAD + 1 / BINS) / (everything.sum(axis=-1, keepdims=True) + 1)
+    guess = (everything.reshape(-1, BINS).dot(_BROAD).reshape(before.shape) + 1 / BINS) / (
+        everything.sum(axis=-1, keepdims=True) + 1
+    )
     known, fresh = before.sum(axis=-1), after.sum(axis=-1)
     # As in any two-sample test, the thinner side limits what can be concluded.
     after = after * (known / np.maximum(known + fresh, 1))[..., None]
@@ -86,5 +110,7 @@ def log_odds(before: Floats, after: Floats, rivals: Sequence[Floats] = ()) -> Fl
 
 
 def _log_density(profile: Floats, guess: Floats) -> Floats:
-    density: Floats = (profile @ _SMOOTH + IGNORANCE * guess) / (profile.sum(axis=-1, keepdims=True) + IGNORANCE)
+    by_kind = profile.swapaxes(0, -3)  # one product for each kind is far quicker than one for each profile
+    smooth = (by_kind.reshape(2, -1, BINS) @ _SMOOTH).reshape(by_kind.shape).swapaxes(0, -3)
+    density: Floats = (smooth + IGNORANCE * guess) / (profile.sum(axis=-1, keepdims=True) + IGNORANCE)
     return np.log(density)

@@ -5,6 +5,7 @@ import pytest
 
 from memory import Effectiveness, EffectivenessSettings, Use, consolidate, from_bytes, to_bytes
 from memory.contexts.contextual import SHELF, ContextualEffectiveness
+from memory.contexts.evidence import log_odds, observations, odds_by_start, profile_of
 
 # For each option: its chance to hit in a quarter of a second, and the size of a hit.
 A = [(0.5, 0.3), (0.5, 0.1), (0.5, 0.15)]
@@ -115,3 +116,32 @@ def test_a_damaged_state_is_refused_and_changes_nothing(key):
     with pytest.raises(ValueError, match="saved"):
         memory.restore({**fresh().state(), key: [{}]})
     np.testing.assert_equal(memory.state(), before)
+
+
+def test_the_odds_by_start_are_those_of_the_whole_profiles():
+    rng = random.Random(0)
+
+    def observed(uses):
+        return observations([Use(rng.randrange(5), 0.5, rng.random(), rng.random()) for _ in range(uses)])
+
+    settled, *rivals = (profile_of(observed(60), 5) for _ in range(3))
+    for episodes in [observed(uses) for uses in (3, 0, 9, 1, 4, 0)], [observed(0)]:
+        after = np.array([profile_of(each, 5) for each in episodes])[::-1].cumsum(axis=0)[::-1]
+        expected = log_odds(settled + after[0] - after, after, rivals)
+        assert odds_by_start(settled, episodes, rivals) == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize("kind", [Effectiveness, ContextualEffectiveness])
+def test_spread_learning_is_whole_in_any_answer_and_any_save(kind):
+    episode = [(option, condition, 1.0, 0.2) for option in range(3) for condition in (0.1, 0.5, 0.9)]
+    for events_since in range(7):
+        at_once, saved, asked = (kind(3, lambda event: Use(*event), spread=each) for each in (False, True, True))
+        for memory in at_once, saved, asked:
+            consolidate(episode, [memory])
+            for event in episode[:events_since]:
+                memory.observe(event)
+        assert asked.rank(0.9) == at_once.rank(0.9)
+        twin = fresh(kind)
+        twin.restore(saved.state())
+        assert twin.rules() == at_once.rules()
+        assert len(twin) == len(episode)
