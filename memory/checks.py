@@ -2,7 +2,8 @@
 
 import math
 import operator
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -44,14 +45,22 @@ def count(name: str, value: Any) -> int:
         raise ValueError(f"{name} must be an int, not {value!r}") from None
 
 
-def subset(name: str, allowed: Iterable[int] | None, total: int) -> list[int]:
+def subset(name: str, allowed: Iterable[int] | None, total: int) -> Sequence[int]:
     """The allowed numbers among 0 .. total - 1, in order. None allows all."""
     if allowed is None:
-        return list(range(total))
-    listed = list(allowed)
+        return range(total)
+    listed = tuple(allowed)
+    try:
+        return _subset(name, total, *listed)
+    except TypeError:
+        raise ValueError(f"allowed must list each {name} by its number, not {list(listed)!r}") from None
+
+
+@lru_cache(maxsize=256, typed=True)  # callers give the same few again and again
+def _subset(name: str, total: int, *listed: int) -> Sequence[int]:
     if not listed or isinstance(listed[0], bool | np.bool_):
-        raise ValueError(f"allowed must list at least one {name} by its number, not {listed!r}")
-    return sorted({whole(f"an allowed {name}", each, 0, total - 1) for each in listed})
+        raise ValueError(f"allowed must list at least one {name} by its number, not {list(listed)!r}")
+    return tuple(sorted({whole(f"an allowed {name}", each, 0, total - 1) for each in listed}))
 
 
 def saved(state: Any, key: str) -> Any:

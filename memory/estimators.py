@@ -1,6 +1,7 @@
 """Two ways for `Effectiveness` to learn and read an option's worth: a pooled running mean, and the paper's."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple, Protocol
 
@@ -44,7 +45,7 @@ class Estimator(Protocol):
     def value(self, facts: Facts, category: int) -> float:
         """A category's effect a second."""
 
-    def estimates(self, facts: Facts, condition: float, options: list[int], explore: bool) -> list[Estimate]:
+    def estimates(self, facts: Facts, condition: float, options: Sequence[int], explore: bool) -> list[Estimate]:
         """One for each option."""
 
 
@@ -78,7 +79,7 @@ class EffectivenessSettings:
     def value(self, facts: Facts, category: int) -> float:
         return _rate(facts.totals[category], facts.evidence[category])
 
-    def estimates(self, facts: Facts, condition: float, options: list[int], explore: bool) -> list[Estimate]:
+    def estimates(self, facts: Facts, condition: float, options: Sequence[int], explore: bool) -> list[Estimate]:
         low, rest = facts.art.weights("condition").T
         nearness = np.exp(-0.5 * (((low + 1 - rest) / 2 - condition) / self.width) ** 2)
         sums = np.array([facts.evidence, facts.totals]) * nearness
@@ -118,7 +119,7 @@ class GreatestCue:
     def value(self, facts: Facts, category: int) -> float:
         return facts.art.read(category)["effectiveness"].centre[0]
 
-    def estimates(self, facts: Facts, condition: float, options: list[int], explore: bool) -> list[Estimate]:
+    def estimates(self, facts: Facts, condition: float, options: Sequence[int], explore: bool) -> list[Estimate]:
         passing, choices = facts.art.resonant([None, [condition], [1.0]], rho=(0, self.vigilance, 0))
         owners = facts.art.weights("option")[passing].argmax(axis=1)
         best = {option: Estimate(option, 0.0, 0.0, 0.0) for option in options}

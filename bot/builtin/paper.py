@@ -26,7 +26,7 @@ from memory.sharing import SharingSettings
 class Preset(NamedTuple):
     """All that differs between our learners and the paper's own."""
 
-    coding: StateCoding
+    coding: type[StateCoding]
     procedural: FalconSettings | ReplaySettings
     reward: Reward
     episodic: EpisodicSettings
@@ -35,7 +35,7 @@ class Preset(NamedTuple):
 
 
 DEFAULT = Preset(
-    StateCoding(),
+    StateCoding,
     ReplaySettings(discount=0.85),
     Reward(gains_but_outcome, final=died),
     EpisodicSettings(),
@@ -43,7 +43,7 @@ DEFAULT = Preset(
     all_fire,
 )
 PAPER = Preset(
-    PaperCoding(),
+    PaperCoding,
     FalconSettings.paper(),
     Reward(kills, by_the_second=False),
     EpisodicSettings.paper(),
@@ -51,12 +51,11 @@ PAPER = Preset(
     own_fire,
 )
 PRESETS = {"default": DEFAULT, "paper": PAPER}
-DISCOUNT_PER_SECOND = DEFAULT.procedural.discount
 
 
 def _procedural(settings: Settings) -> Procedural:
     preset = PRESETS[settings.preset]
-    return Procedural(preset.coding, settings.tuned("procedural", preset.procedural), preset.reward)
+    return Procedural(preset.coding(), settings.tuned("procedural", preset.procedural), preset.reward)
 
 
 def _procedural_keys(settings: Settings) -> list[Key]:
@@ -70,7 +69,7 @@ class RandomBot(ComposedBot):
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
         self.tactics = RoleTactics(
-            RandomTactics(PRESETS[self.settings.preset].coding, self.rng), partial(by_chance, self.rng)
+            RandomTactics(PRESETS[self.settings.preset].coding(), self.rng), partial(by_chance, self.rng)
         )
         self.gun_choice = RandomChoice(self.rng)
 

@@ -21,11 +21,12 @@ class Numbering:
         self.names = list(first)[:size]
 
     def number(self, name: str) -> int:
-        if name not in self.names:
-            if len(self.names) == self.size:
-                return self.size - 1
-            self.names.append(name)
-        return self.names.index(name)
+        try:
+            return self.names.index(name)
+        except ValueError:
+            if len(self.names) < self.size:
+                self.names.append(name)
+            return len(self.names) - 1
 
     def find(self, name: object) -> int | None:
         """The number of a name in any letter case, or of a thing with that label. It never numbers a new one."""

@@ -67,6 +67,7 @@ class Procedural(Learner):
         else:
             self.memory = TDFalcon(*names, settings)
         self._reward = reward
+        self._actions: dict[tuple[AnyBehaviour, ...], list[int]] = {}
         self._described: dict[tuple[State, State], str] = {}
         self._steps = Steps(coding, reward.of, reward.final, self._learn_step)
 
@@ -87,7 +88,10 @@ class Procedural(Learner):
 
     def actions(self, tick: Tick) -> list[int]:
         """The memory's numbers for the behaviours that are open."""
-        return [self.coding.behaviours.index(behaviour) for behaviour in self.coding.allowed(tick)]
+        allowed = tuple(self.coding.allowed(tick))
+        if (actions := self._actions.get(allowed)) is None:
+            actions = self._actions[allowed] = [self.coding.behaviours.index(behaviour) for behaviour in allowed]
+        return actions
 
     def values(self, tick: Tick) -> dict[AnyBehaviour, float]:
         """Of the behaviours that are open."""
@@ -106,9 +110,9 @@ class Procedural(Learner):
         return Why(text, round(choice.value, 3), choice.explored)
 
     def _describe(self, low: State, high: State) -> str:
-        if (low, high) not in self._described:  # features have few levels, so there are few ranges
-            self._described[low, high] = self.coding.describe(low, high)
-        return self._described[low, high]
+        if (text := self._described.get((low, high))) is None:  # features have few levels, so there are few ranges
+            text = self._described[low, high] = self.coding.describe(low, high)
+        return text
 
     def learn(self, event: Event) -> None:
         self._steps.add(event)
@@ -116,7 +120,8 @@ class Procedural(Learner):
             self.memory.end_trial()
 
     def _learn_step(self, step: Step, following: Tick | None) -> None:
-        memory, cue, action = self.memory, self.coding.cue(step.start), self.coding.behaviours.index(step.behaviour)
+        memory, action = self.memory, self.coding.behaviours.index(step.behaviour)
+        cue = self.coding.cue(step.start) if self.coding.unwatched else step.state
         if following is None:
             memory.learn(cue, action, step.gain, None)
             return

@@ -87,6 +87,11 @@ class StateCoding:
     coarse: tuple[Feature, ...] = (CONTACT,)  # those that coarse rules look at, together
     behaviours: tuple[AnyBehaviour, ...] = PAPER_BEHAVIOURS  # a memory's actions, in order
     step_seconds = 2.0  # the longest that a behaviour is kept
+    _latest: tuple[Tick | None, State] = None, ()  # learning and choosing both ask for each tick's state
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A tick cannot be pickled."""
+        return {name: value for name, value in vars(self).items() if name != "_latest"}
 
     @property
     def features(self) -> tuple[Feature, ...]:
@@ -109,7 +114,11 @@ class StateCoding:
 
     def state(self, tick: Tick) -> State:
         """The values of the watched features."""
-        return tuple([feature.read(tick) for feature in self.watched])
+        read, state = self._latest
+        if tick is not read:
+            state = tuple([feature.read(tick) for feature in self.watched])
+            self._latest = tick, state
+        return state
 
     def cue(self, tick: Tick) -> State:
         """The values of all the features: what procedural memory is given."""

@@ -49,7 +49,7 @@ class Categories:
 
     def too_wide(self, point: Point) -> int | None:
         """The category that holds for a state, if it is too wide to learn it, as after a feature was added."""
-        if point in self._covered or (container := self._container(point)) is None:
+        if not self._has_wide or point in self._covered or (container := self._container(point)) is None:
             return None
         return container if self._art.winner([point]) is None else None
 

@@ -26,6 +26,8 @@ class CoarseField:
         self.levels: Floats = np.zeros(0)
         self.edges: Floats = np.zeros((0, actions))
         self.weights: Floats = np.zeros((0, actions))  # of the steps behind each edge
+        self._spans: dict[int, Span] = {}  # these two hold until the next `adopt`
+        self._rules: NDArray[np.int64] | None = None  # for each fine rule, the position of its edge
 
     def find(self, point: Point, fine: int | None) -> int | None:
         """The category of a state, which is in that fine category or in none."""
@@ -39,37 +41,36 @@ class CoarseField:
         if fine == len(self.parents):
             self.parents = longer(self.parents)
         self.parents[fine] = parent
+        self._spans, self._rules = {}, None
 
     def _narrowed(self, point: Point) -> Point:
         return tuple([point[position] for position in self._kept]) or (0.0,)  # with no feature, all are alike
 
     def span(self, category: int, size: int) -> Span:
         """Over all `size` features: one that this field does not see runs from 0 to 1."""
-        low, high = [0.0] * size, [1.0] * size
-        for position, *ends in zip(self._kept, *self._categories.span(category), strict=False):
-            low[position], high[position] = ends
-        return Span(tuple(low), tuple(high))
+        if category not in self._spans:
+            low, high = [0.0] * size, [1.0] * size
+            for position, *ends in zip(self._kept, *self._categories.span(category), strict=False):
+                low[position], high[position] = ends
+            self._spans[category] = Span(tuple(low), tuple(high))
+        return self._spans[category]
 
     def fit_levels(self, weights: Floats, residuals: Floats, prior: float) -> Floats:
         """Take up what the fine categories' levels leave unexplained, and return the change for each of them.
 
         A level is held toward 0 with the weight of `prior` steps.
         """
-        weight, residual = (np.bincount(self.parents, each, len(self.levels)) for each in (weights, residuals))
-        change = (residual - prior * self.levels) / (weight + prior)
-        self.levels = self.levels + change
+        change, _ = _fit(self.levels, self.parents, weights, residuals, prior)
         return change.take(self.parents)
 
     def fit_edges(self, weights: Floats, residuals: Floats, prior: float) -> Floats:
         """Likewise for the fine rules' edges."""
         shape = self.edges.shape
-        rules = (self.parents[:, None] * shape[1] + np.arange(shape[1])).ravel()
-        weight, residual = (
-            np.bincount(rules, each.ravel(), self.edges.size).reshape(shape) for each in (weights, residuals)
-        )
-        change: Floats = (residual - prior * self.edges) / (weight + prior)
-        self.edges, self.weights = self.edges + change, weight.astype(float)
-        return change.take(self.parents, axis=0)
+        if self._rules is None:
+            self._rules = (self.parents[:, None] * shape[1] + np.arange(shape[1])).ravel()
+        change, weight = _fit(self.edges.reshape(-1), self._rules, weights.ravel(), residuals.ravel(), prior)
+        self.weights = weight.reshape(shape)
+        return change.take(self._rules).reshape(weights.shape)
 
     def state(self) -> State:
         arrays = {"parents": self.parents, "levels": self.levels, "edges": self.edges, "weights": self.weights}
@@ -91,8 +92,19 @@ class CoarseField:
         size = len(self._categories)
         self.parents = saved_array(state, "parents", (len(fine),), 0, size - 1, np.int64)
         self.levels = saved_array(state, "levels", (size,), -LARGEST_VALUE, LARGEST_VALUE)
-        self.edges = actions.apply(saved_array(state, "edges", (size, actions.saved), -LARGEST_VALUE, LARGEST_VALUE))
+        edges = saved_array(state, "edges", (size, actions.saved), -LARGEST_VALUE, LARGEST_VALUE)
+        self.edges = np.ascontiguousarray(actions.apply(edges))  # so that `fit_edges` can flatten it without a copy
         self.weights = actions.apply(saved_array(state, "weights", (size, actions.saved), 0))
+
+
+def _fit(
+    values: Floats, groups: NDArray[np.int64], weights: Floats, residuals: Floats, prior: float
+) -> tuple[Floats, Floats]:
+    """Move each group's value, in place, by its residuals. Returns the changes, and the groups' weights."""
+    weight: Floats = np.bincount(groups, weights, len(values))  # type: ignore[assignment]
+    change: Floats = (np.bincount(groups, residuals, len(values)) - prior * values) / (weight + prior)
+    values += change
+    return change, weight
 
 
 def longer(array: NDArray[Any]) -> NDArray[Any]:

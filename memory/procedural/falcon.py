@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Annotated, Any, Literal, Self
 
@@ -210,7 +210,7 @@ class TDFalcon(RuleMemory):
         self.art.write(rule, REWARD, [self._scaled(old + rate * (target - old))])  # eq. 7
         return rule
 
-    def _access_directly(self, state: Vector, actions: list[int]) -> Choice | None:
+    def _access_directly(self, state: Vector, actions: Sequence[int]) -> Choice | None:
         """Cue with the state, every allowed action and the highest reward, and read out the winner's action."""
         cue = [state, [float(action in actions) for action in range(self.actions)], [1.0]]
         # A rule holds one action, so it matches the cue's actions by 1 / len(actions), or not at all.

@@ -1,5 +1,6 @@
 """Procedural memory that learns from few steps: it replays them, and its fine rules borrow from coarse ones."""
 
+import math
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -109,16 +110,16 @@ class ReplayFalcon(RuleMemory):
 
         The choice counts as explored if the noise or a tie decided it.
         """
-        actions, found = subset("action", allowed, self.actions), self._find(state)
-        scores = values = self._values(*found)
-        if explore and self.settings.exploration and len(actions) > 1:
-            scores, errors = values.copy(), self._table.errors(*found)
-            for action in actions:
-                scores[action] += rng.gauss(0, self.settings.exploration * errors[action])
-        best = max(scores[action] for action in actions)
-        action = rng.choice([action for action in actions if scores[action] == best])
-        explored = any(values[other] >= values[action] for other in actions if other != action)
-        return Choice(action, found[1], values[action], explored)
+        actions, (point, category) = subset("action", allowed, self.actions), self._find(state)
+        values = self._values(point, category)
+        scores = plain = [values[action] for action in actions]
+        if explore and (noise := self.settings.exploration) and len(actions) > 1:
+            error = self._table.error
+            scores = [values[action] + rng.gauss(0, noise * error(point, category, action)) for action in actions]
+        best = max(scores)
+        action = rng.choice([action for k, action in enumerate(actions) if scores[k] == best])
+        value = values[action]
+        return Choice(action, category, value, value < max(plain) or plain.count(value) > 1)
 
     def values(self, state: Vector) -> list[float]:
         """Q(state, a) for every action, as of the last replay."""
@@ -126,17 +127,21 @@ class ReplayFalcon(RuleMemory):
 
     def errors(self, state: Vector) -> list[float]:
         """The standard error of each of those values."""
-        return self._table.errors(*self._find(state))
+        point, category = self._find(state)
+        return [self._table.error(point, category, action) for action in range(self.actions)]
 
     def grounds(self, state: Vector, choice: Choice) -> Grounds:
         """The fine rule for this state and the chosen action, and the coarse rule that favours that action most."""
-        point, category = self._find(state)
-        visits, fine, coarse = self._table.visits[:, choice.action], None, None
-        if category is not None and (own := visits.item(category)):
+        (point, category), action = self._find(state), choice.action
+        visits, fine, coarse, best, greatest = self._table.visits, None, None, None, -math.inf
+        if category is not None and (own := visits.item(category, action)):
             fine = Evidence(*self._categories.span(category), own)
-        if over := [each for each in self._table.over(point, category) if each[0].weights[each[1], choice.action]]:
-            field, parent = max(over, key=lambda each: each[0].edges.item(each[1], choice.action))
-            coarse = Evidence(*field.span(parent, len(point)), int(visits.dot(field.parents == parent)))
+        for field, parent in self._table.over(point, category):
+            if field.weights.item(parent, action) and (edge := field.edges.item(parent, action)) > greatest:
+                best, greatest = (field, parent), edge
+        if best:
+            field, parent = best
+            coarse = Evidence(*field.span(parent, len(point)), sum(visits[:, action][field.parents == parent].tolist()))
         return Grounds(fine, coarse)
 
     def _find(self, state: Vector) -> tuple[Point, int | None]:
@@ -165,7 +170,8 @@ class ReplayFalcon(RuleMemory):
         """
         action = whole("action", action, 0, self.actions - 1)
         reward = number("reward", reward, -LARGEST_REWARD, LARGEST_REWARD)
-        point, after, is_open = self._categories.checked(state), None, [action]
+        point, after = self._categories.checked(state), None
+        is_open: Sequence[int] = [action]
         if next_state is not None:
             discount = self.settings.discount if discount is None else number("discount", discount, 0, 1)
             after, is_open = self._categories.checked(next_state), subset("action", allowed, self.actions)

@@ -27,7 +27,7 @@ class StoredSteps:
     """Holds at most `capacity` steps, and the actions that were open after each. A new one replaces the oldest."""
 
     def __init__(self, capacity: int, actions: int) -> None:
-        self._capacity, self._actions = capacity, actions
+        self._capacity = capacity
         self._size = self._oldest = 0
         self._columns = {name: np.zeros(0, kind) for name, kind in Step.__annotations__.items()}
         self._closed: Floats = np.zeros((actions, 0))  # one column a step: 0 for an open action, else minus infinity
@@ -59,11 +59,14 @@ class StoredSteps:
             self._closed = np.pad(self._closed, ((0, 0), (0, spare)))
         for column, value in zip(self._columns.values(), step, strict=True):
             column[slot] = value
-        self._closed[:, slot] = [0.0 if action in allowed else -np.inf for action in range(self._actions)]
+        closed = self._closed[:, slot]
+        closed.fill(-np.inf)
+        for action in allowed:
+            closed[action] = 0.0
 
     def targets(self, values: Floats) -> Floats:
         """Each step's reward, plus the discounted value of the best action that was open after it (eq. 7)."""
-        best = (values.T.take(self["following"], axis=1) + self._closed[:, : self._size]).max(axis=0)
+        best = np.maximum.reduce(values.T.take(self["following"], axis=1) + self._closed[:, : self._size])
         targets: Floats = self["reward"] + self["discount"] * best
         return targets
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -27,6 +28,9 @@ class RuleTable:
     def __init__(self, fields: Sequence[CoarseField], actions: int, rate: float, borrow: float) -> None:
         self.fields, self._actions, self._borrow = fields, actions, borrow
         self._log_keep = math.log1p(-min(max(rate, 1e-12), 1 - 1e-12))
+        self._one_step = math.expm1(self._log_keep)
+        self._ones = np.ones(actions)
+        self._over: dict[int, list[tuple[CoarseField, int]]] = {}  # by fine category
         self.values: Floats = np.zeros((0, actions))
         self.visits = np.zeros((0, actions), np.int64)
         self.began = np.zeros((0, actions), np.int64)  # for listing the rules in the order in which they arose
@@ -38,6 +42,7 @@ class RuleTable:
         """Give a new category the values of its coarse rules, or what the category `like` knows."""
         for field in self.fields:
             field.adopt(category, point)
+        self._over.pop(category, None)
         if category == len(self.values):
             arrays = self.values, self.visits, self.began, self._settled
             self.values, self.visits, self.began, self._settled = map(longer, arrays)
@@ -51,7 +56,12 @@ class RuleTable:
 
     def over(self, point: Point, category: int | None) -> list[tuple[CoarseField, int]]:
         """The coarse categories of a state, which is in that fine category or in none."""
-        return [(field, parent) for field in self.fields if (parent := field.find(point, category)) is not None]
+        if category in self._over:
+            return self._over[category]
+        over = [(field, parent) for field in self.fields if (parent := field.find(point, category)) is not None]
+        if category is not None:
+            self._over[category] = over
+        return over
 
     def coarse_values(self, point: Point, category: int | None) -> Floats:
         parts = [field.levels[parent] + field.edges[parent] for field, parent in self.over(point, category)]
@@ -69,51 +79,52 @@ class RuleTable:
         """Take a step that leaves the store into its rule's running mean, for good."""
         if step.visit:
             rule = step.category, step.action
-            self._settled[rule] += (target - self._settled[rule]) / self._weight(step.visit)
+            mean = self._settled.item(rule)
+            self._settled[rule] = mean + (target - mean) / self._weight(step.visit)
 
-    def errors(self, point: Point, category: int | None) -> list[float]:
-        """The standard error of each action's value. That of the borrowed part goes by the least tried coarse rule."""
-        none = [0] * self._actions
-        own = none if category is None else self.visits[category].tolist()
-        shared = [field.weights[parent].tolist() for field, parent in self.over(point, category)]
-        errors, borrowed = [], self._borrow + 1
-        for visits, *coarse_weights in zip(own, *(shared or [none]), strict=True):
-            total = self._weight(visits) + borrowed
-            errors.append(self._spread * math.sqrt(1 / total + (borrowed / total) ** 2 / (min(coarse_weights) + 1)))
-        return errors
+    def error(self, point: Point, category: int | None, action: int) -> float:
+        """The standard error of a value. That of the borrowed part goes by the least tried coarse rule."""
+        least = min([field.weights.item(parent, action) for field, parent in self.over(point, category)] or [0])
+        borrowed = self._borrow + 1
+        total = self._weight(0 if category is None else self.visits.item(category, action)) + borrowed
+        return self._spread * math.sqrt(1 / total + (borrowed / total) ** 2 / (least + 1))
 
     def _weight(self, visits: int) -> float:
         """Of so many steps of one rule together."""
-        return math.expm1(visits * self._log_keep) / math.expm1(self._log_keep)
+        return math.expm1(visits * self._log_keep) / self._one_step
 
     def replay(self, steps: StoredSteps) -> None:
         """One sweep of Q-iteration. The coarse fields are fitted by turns, each to what the others leave."""
         targets = steps.targets(self.values)
         weights, sums = self._evidence(steps, targets)
-        field, ones = self.fields[self._replays % len(self.fields)], np.ones(self._actions)
+        field, ones = self.fields[self._replays % len(self.fields)], self._ones
         self._replays += 1
         borrow = max(self._borrow, _LEAST_BORROWED)
-        levels: Floats = sum(each.levels.take(each.parents) for each in self.fields)  # type: ignore[assignment]
-        edges: Floats = sum(each.edges.take(each.parents, axis=0) for each in self.fields)  # type: ignore[assignment]
+        levels = reduce(np.add, [each.levels.take(each.parents) for each in self.fields])
+        edges = reduce(np.add, [each.edges.take(each.parents, axis=0) for each in self.fields])
         # Net of the edges, a state's level does not depend on which actions were tried in it.
-        state_weights, state_sums = weights.dot(ones), (sums - weights * edges).dot(ones)
+        by_edges = weights * edges
+        state_weights, state_sums = weights.dot(ones), (sums - by_edges).dot(ones)
         levels += field.fit_levels(state_weights, state_sums - state_weights * levels, borrow)
         levels = ((state_sums + borrow * levels) / (state_weights + borrow))[:, None]
         residuals = sums - weights * levels
-        edges += field.fit_edges(weights, residuals - weights * edges, borrow)
+        edges += field.fit_edges(weights, residuals - by_edges, borrow)
+        self.values = levels + (residuals + borrow * edges) / (weights + borrow)
         # A sum of coarse rules can pass every target, and replays could then raise it without end.
-        bound = max(np.abs(targets).max(), np.abs(self._settled).max())
-        self.values = (levels + (residuals + borrow * edges) / (weights + borrow)).clip(-bound, bound)
+        if _largest(self.values) > (bound := _largest(targets)):
+            bound = max(bound, _largest(self._settled))
+            self.values = self.values.clip(-bound, bound)
 
     def _evidence(self, steps: StoredSteps, targets: Floats) -> tuple[Floats, Floats]:
         """Each rule's weight and its weighted sum of targets. Also measures their spread."""
         shape, size = self.values.shape, self.values.size
         rules, visit = steps["category"] * self._actions + steps["action"], steps["visit"]
         each = np.exp((self.visits.take(rules) - visit) * self._log_keep) * (visit > 0)
-        stored, sums = (np.bincount(rules, amounts, size).reshape(shape) for amounts in (each, each * targets))
+        stored = np.bincount(rules, each, size).reshape(shape)
+        sums = np.bincount(rules, each * targets, size).reshape(shape)
         misses = targets - self.values.take(rules)
         self._spread = math.sqrt(misses.dot(misses) / len(misses))
-        weights = np.expm1(self.visits * self._log_keep) / math.expm1(self._log_keep)
+        weights = np.expm1(self.visits * self._log_keep) / self._one_step
         return weights, sums + (weights - stored) * self._settled
 
     def state(self) -> State:
@@ -130,3 +141,8 @@ class RuleTable:
         self.visits, self.began = (read(name, 0, LARGEST_COUNT, np.int64) for name in ("visits", "began"))
         self._spread = number("the saved spread", saved(state, "spread"), 0, LARGEST_VALUE)
         self._replays = whole("the saved number of replays", saved(state, "replays"))
+
+
+def _largest(values: Floats) -> float:
+    sizes = abs(values)
+    return sizes.item(sizes.argmax())  # far quicker than max() on a small array
