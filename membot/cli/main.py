@@ -1,5 +1,7 @@
 """The `membot` command. Exit status: 0 done, 1 failed, 2 wrong usage or input."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -47,6 +49,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     """Run a command and raise SystemExit with its status. Only a fault of our own shows a whole traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may lie outside the output's code page
+    _collect_garbage_less()
     try:
         build_app()(arguments, prog_name="membot")
     except Exception as error:
@@ -59,6 +62,12 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(error, FailureError | OSError):
             _fail(str(error), 1)
         raise
+
+
+def _collect_garbage_less() -> None:
+    """Searching the libraries' objects for cycles, as they are imported and at exit, is much of a short command."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir, closing, suppress
 from functools import cache
@@ -204,7 +205,7 @@ def open_page(html: Path, chromium: str) -> tuple[float, str]:
 def decode(scale: int) -> Iterator[Timing]:
     text = gzip.decompress(recorded_duel(scale)[0].read_bytes()).decode()
     lines, decoder = [line.partition(" < ")[2] for line in text.splitlines() if " < " in line], Decoder()
-    yield Timing("Decoding", len(lines), "lines", seconds_of(lambda: list(map(decoder.decode, lines))))
+    yield Timing("Decoding", len(lines), "lines", seconds_of(lambda: deque(map(decoder.decode, lines), 0)))
 
 
 def memory(scale: int) -> Iterator[Timing]:

@@ -58,6 +58,7 @@ def figure_files(comparison: Comparison) -> dict[str, bytes]:
     for name, draw in drawings.items():
         with _drawn(draw, comparison, PAPER) as figure:
             files[f"{name}.pdf"] = _saved(figure, "pdf", metadata={"CreationDate": None})
+            figure.set_layout_engine("none")  # it is laid out now
             files[f"{name}.png"] = _saved(figure, "png", dpi=200)
     return files
 

@@ -102,12 +102,17 @@ def test_a_class_in_a_script_is_resumed(tmp_path):
     assert first == second != b""
 
 
+TEXTS = 'x = "it\'s # {}"\nf(\n    """{}"""\n)\n'
+
+
 @pytest.mark.parametrize(
     ("name", "text", "matters"),
     [
-        ("arena/rules.py", '"""Other words."""\n\n\ndef f():\n    """Why."""\n    return (1)  # a remark\n', False),
+        ("arena/rules.py", '"""Other words."""\n\n\ndef f():\n    """Why."""\n    return 1  # a remark\n', False),
         ("arena/rules.py", "def f():\n    return 2\n", True),
         ("mapdata/maps/a.yaml", "# a remark\nsize: 1  # and another\n", False),
+        ("bot/texts.py", TEXTS.format("c", "b"), True),
+        ("bot/texts.py", TEXTS.format("a", "c"), True),
         ("mapdata/maps/a.yaml", "size: 2\n", True),
         ("membot/matches/new.py", "x = 1\n", True),
         ("membot/bots/spec.py", "x = 1\n", True),
@@ -123,4 +128,5 @@ def test_the_code_digest_follows_only_what_can_decide_outcomes(tmp_path, name, t
         return code_digest(root)
 
     files = {"arena/rules.py": "def f():\n    return 1\n", "mapdata/maps/a.yaml": "size: 1\n"}
+    files["bot/texts.py"] = TEXTS.format("a", "b")
     assert (digest(tmp_path / "a", files) != digest(tmp_path / "b", files | {name: text})) == matters
