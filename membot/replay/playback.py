@@ -48,12 +48,10 @@ class Playback:
             return None
         seen = self.observer.observe(line, late)
         if type(seen) is Tick:
-            self._advance(seen.time)
             self.late = late
-            if not late and not self.observer.finished:  # there is a new note only if the reasons have changed
-                self.observer.set_behaviour(self.reasons.behaviour or None)
-        elif type(seen) is Export and seen != Export():
-            self.server = seen.server
+            self._take_tick(seen)
+        elif type(seen) is Export:
+            self._take_export(seen)
         return seen
 
     def note(self, kind: str, value: object) -> None:
@@ -62,8 +60,14 @@ class Playback:
             self.reasons = Reasons.from_note(value)
             self.observer.set_behaviour(self.reasons.behaviour or None)
 
-    def _advance(self, now: float) -> None:
+    def _take_tick(self, tick: Tick) -> None:
         if self._tick_time is not None:
-            gap = now - self._tick_time
+            gap = tick.time - self._tick_time
             self.seconds += gap if 0 < gap <= _LONGEST_GAP else _USUAL_GAP
-        self._tick_time = now
+        self._tick_time = tick.time
+        if not self.late and not self.observer.finished:  # there is a new note only if the reasons have changed
+            self.observer.set_behaviour(self.reasons.behaviour or None)
+
+    def _take_export(self, export: Export) -> None:
+        if export != Export():
+            self.server = export.server

@@ -1,7 +1,7 @@
 """What happened in a recorded match."""
 
 import os
-from collections import defaultdict
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 from bot import Bot, Event, Tick
@@ -44,51 +44,66 @@ class Summary:
     lost: int = 0
 
 
-def summarise_recording(path: str | os.PathLike[str], learner: Bot | None = None) -> Summary:
-    """Reads a recording or a raw capture to its end. A `learner` learns from each event, and decides nothing."""
-    recording = Recording(path)
-    named = recording.header.get("bot")
-    summary = Summary(str(path), named if isinstance(named, str) else None)
-    behaviours: dict[str, float] = defaultdict(float)
-    guns: dict[str, GunUse] = defaultdict(GunUse)
-    maps: dict[str, None] = {}
+class Summariser(Playback):
+    """A playback that keeps count. Once it has taken all of the recording's entries, `finish` gives the summary."""
 
-    def count(event: Event) -> None:
+    def __init__(self, path: str | os.PathLike[str], learner: Bot | None = None) -> None:
+        super().__init__(learner)
+        self.recording = Recording(path)
+        named = self.recording.header.get("bot")
+        self._summary = Summary(str(path), named if isinstance(named, str) else None)
+        self._behaviours: dict[str, float] = defaultdict(float)
+        self._guns: dict[str, GunUse] = defaultdict(GunUse)
+        self._maps: dict[str, None] = {}
+        self.observer.listeners.append(self._count)
+
+    def finish(self) -> Summary:
+        summary, observer = self._summary, self.observer
+        observer.flush()
+        summary.server = self.server
+        summary.maps = [name for name in self._maps if name]
+        summary.game_seconds = round(self.seconds, 2)
+        summary.ticks, summary.kills, summary.deaths = observer.ticks, observer.kills, observer.deaths
+        summary.won, summary.lost = observer.outcomes.count(1), observer.outcomes.count(-1)
+        summary.behaviour_seconds = {
+            label: round(seconds, 2) for label, seconds in sorted(self._behaviours.items(), key=lambda pair: -pair[1])
+        }
+        summary.guns = {
+            label: GunUse(round(use.seconds, 2), use.damage)
+            for label, use in sorted(self._guns.items(), key=lambda pair: -pair[1].damage)
+        }
+        summary.skipped_lines = observer.session.decoder.skipped_lines + self.recording.garbled_lines
+        summary.cut_short = self.recording.cut_short
+        return summary
+
+    def _take_tick(self, tick: Tick) -> None:
+        super()._take_tick(tick)
+        if tick.batch.me:
+            summary = self._summary
+            summary.name = tick.batch.me.name
+            summary.team = TEAMS[tick.team.number] if tick.team else summary.team
+            summary.late_ticks += self.late
+
+    def _take_export(self, export: Export) -> None:
+        super()._take_export(export)
+        self._summary.connections += 1
+        self._maps[export.game.level] = None
+
+    def _count(self, event: Event) -> None:
+        summary = self._summary
         summary.damage_dealt += event.dealt
         summary.damage_taken += event.taken + event.absorbed
         summary.items_picked_up += len(event.picked_up)
         if event.behaviour is not None:
-            behaviours[event.behaviour.label] += event.seconds
+            self._behaviours[event.behaviour.label] += event.seconds
         if event.gun and (event.firing or event.gun_damage):
-            use = guns[event.gun.label]
+            use = self._guns[event.gun.label]
             use.seconds += event.seconds * event.firing
             use.damage += event.gun_damage
 
-    playback = Playback(learner)
-    observer = playback.observer
-    observer.listeners.append(count)
-    for entry in recording:
-        seen = playback.take(entry)
-        if type(seen) is Tick and seen.batch.me:
-            summary.name = seen.batch.me.name
-            summary.team = TEAMS[seen.team.number] if seen.team else summary.team
-            summary.late_ticks += playback.late
-        elif type(seen) is Export:
-            summary.connections += 1
-            maps[seen.game.level] = None
-    observer.flush()
-    summary.server = playback.server
-    summary.maps = [name for name in maps if name]
-    summary.game_seconds = round(playback.seconds, 2)
-    summary.ticks, summary.kills, summary.deaths = observer.ticks, observer.kills, observer.deaths
-    summary.won, summary.lost = observer.outcomes.count(1), observer.outcomes.count(-1)
-    summary.behaviour_seconds = {
-        label: round(seconds, 2) for label, seconds in sorted(behaviours.items(), key=lambda pair: -pair[1])
-    }
-    summary.guns = {
-        label: GunUse(round(use.seconds, 2), use.damage)
-        for label, use in sorted(guns.items(), key=lambda pair: -pair[1].damage)
-    }
-    summary.skipped_lines = observer.session.decoder.skipped_lines + recording.garbled_lines
-    summary.cut_short = recording.cut_short
-    return summary
+
+def summarise_recording(path: str | os.PathLike[str], learner: Bot | None = None) -> Summary:
+    """Reads a recording or a raw capture to its end. A `learner` learns from each event, and decides nothing."""
+    summariser = Summariser(path, learner)
+    deque(map(summariser.take, summariser.recording), maxlen=0)
+    return summariser.finish()

@@ -67,10 +67,10 @@ Shot = tuple[Scene, Frame]
 class FrameMaker:
     """Makes the frames. Each is whole, and comes out, when the next tick begins or the connection ends."""
 
-    def __init__(self, level: Level | None = None) -> None:
+    def __init__(self, level: Level | None = None, playback: Playback | None = None) -> None:
         self.level_fitted = False  # the server has described `level` on some connection
-        self._level = level
-        self._playback = Playback()
+        self.level = level
+        self._playback = playback or Playback()
         self._commands = CommandDecoder()
         self._scene = scene_of(Export(), None, ())
         self._item_numbers: dict[str, int] = {}
@@ -87,8 +87,8 @@ class FrameMaker:
                 self._move = entry.value
             return None
         received = self._playback.take(entry)
-        if entry.kind == notes.CLOSED:
-            return self.finish()
+        if received is None:
+            return self.finish() if entry.kind == notes.CLOSED else None
         if type(received) is Tick and received.batch.me:
             finished = self.finish()
             self._open = self._scene, self._frame(received, received.batch.me)
@@ -123,9 +123,9 @@ class FrameMaker:
         items = self._playback.observer.working_memory.items.known
         self._item_numbers = {name: number for number, name in enumerate(items)}
         self._names, self._move = {player.id: player.name for player in export.players}, ""
-        if (scene := scene_of(export, self._playback.server, items.values(), self._level)) != self._scene:
+        if (scene := scene_of(export, self._playback.server, items.values(), self.level)) != self._scene:
             self._scene = scene
-        self.level_fitted |= bool(self._level and describes(self._level, export))
+        self.level_fitted |= bool(self.level and describes(self.level, export))
         self._rejoined, self._standing = self._tick is not None, Standing()
 
     def _frame(self, tick: Tick, me: m.Self) -> Frame:

@@ -11,6 +11,7 @@ from gamebots_client.recordings.reader import Recording
 from mapdata import Level
 from membot.errors import UsageError
 from membot.replay.files import check_output
+from membot.replay.summary import Summariser, Summary
 from membot.text import printable
 from membot.viewer.frames import FrameMaker, Shot
 from membot.viewer.packing import pack, to_json
@@ -30,12 +31,19 @@ def write_viewer(
 
     `level` gives the floors of a map that is not bundled, since a recording holds none.
     """
-    source = Recording(recording)
-    target = Path(html or source.path.with_name(re.sub(r"(?i)(\.rec)?(\.gz)?$", "", source.path.name) + ".html"))
-    check_output(target, [source], overwrite)
-    with replacing(target) as file:
-        file.writelines(render(_blocks(source, level)))
+    source = Path(recording)
+    target = Path(html or source.parent / (re.sub(r"(?i)(\.rec)?(\.gz)?$", "", source.name) + ".html"))
+    write_and_summarise(source, target, level, overwrite)
     return target
+
+
+def write_and_summarise(recording: Path, target: Path, level: Level | None, overwrite: bool) -> Summary:
+    """Writes the page, and summarises the recording in the same pass."""
+    summariser = Summariser(recording)
+    check_output(target, [summariser.recording], overwrite)
+    with replacing(target) as file:
+        file.writelines(render(_blocks(summariser.recording, FrameMaker(level, summariser))))
+    return summariser.finish()
 
 
 def render(blocks: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
@@ -57,8 +65,8 @@ def about(header: Mapping[str, object], **facts: object) -> tuple[str, bytes]:
     return "about", to_json({"bot": printable(bot.rpartition(":")[2]) if isinstance(bot, str) else "", **facts})
 
 
-def _blocks(recording: Recording, level: Level | None) -> Iterator[tuple[str, bytes]]:
-    chunk, maker = None, FrameMaker(level)
+def _blocks(recording: Recording, maker: FrameMaker) -> Iterator[tuple[str, bytes]]:
+    chunk, level = None, maker.level
     for chunk in pack(_shots(recording, maker)):
         yield "chunk", chunk
     if chunk is None:

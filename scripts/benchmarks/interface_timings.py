@@ -172,7 +172,8 @@ def team_game(scale: int) -> Iterator[Timing]:
 
 def load(scale: int) -> Iterator[Timing]:
     path = write_halls(5 * scale)
-    yield Timing("Loading a map into an arena", 5 * scale, "halls", seconds_of(lambda: Arena(load_map(str(path)))))
+    boxes = path.read_text().count("'z'")  # halls in several rows have more doorways each than those in one
+    yield Timing("Loading a map into an arena", boxes, "boxes", seconds_of(lambda: Arena(load_map(str(path)))))
 
 
 def survey(scale: int) -> Iterator[Timing]:

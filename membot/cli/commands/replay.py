@@ -48,16 +48,16 @@ def _run(config: Config) -> bool:
     from membot.replay.table import write_csv
     from membot.replay.text import describe_learning, describe_summary
     from membot.text import counted
-    from membot.viewer.page import write_viewer
+    from membot.viewer.page import write_and_summarise
 
-    asked, same = config.replay, True
+    asked, same, known = config.replay, True, None
     recordings = recordings_at(asked.files)
     for output in filter(None, (asked.html, asked.csv)):
         check_output(output, recordings, config.overwrite)
     if asked.html:
         level = open_map(asked.map) if asked.map else None
-        page = write_viewer(asked.files[0], asked.html, level=level, overwrite=config.overwrite)
-        typer.echo(f"Wrote {page}", err=True)
+        known = write_and_summarise(asked.files[0], asked.html, level, config.overwrite)
+        typer.echo(f"Wrote {asked.html}", err=True)
     if asked.csv:
         rows = write_csv(asked.files, asked.csv, overwrite=config.overwrite)
         typer.echo(f"Wrote {asked.csv}: {counted(rows, 'row')}", err=True)
@@ -74,7 +74,7 @@ def _run(config: Config) -> bool:
         same &= not (check and check.difference)
         if asked.as_json:
             checked: dict[str, Any] = {"difference": asdict(check)["difference"]} if check else {}
-            print(json.dumps(asdict(summarise_recording(path)) | checked))
+            print(json.dumps(asdict(known or summarise_recording(path)) | checked))
         else:
-            print(check or ("\n" if number else "") + describe_summary(summarise_recording(path)))
+            print(check or ("\n" if number else "") + describe_summary(known or summarise_recording(path)))
     return same
