@@ -139,6 +139,13 @@ def test_a_low_window_shows_every_enemy_the_best_gun_and_the_chosen_one(page, sh
         expect_in_view(row)
 
 
+def test_a_long_rule_is_shown_down_to_its_value(page, show):
+    condition = "health is middling, and the enemy just lost from sight, and has a picked-up weapon with ammo"
+    rule = f"IF {condition} THEN collect items (7 steps; 28 for IF the enemy just lost from sight)"
+    show(lambda text: re.sub("# why .*", f'# why {{"behaviour":"engage","rule":"{rule}","value":0.5}}', text, count=1))
+    expect_in_view(page.get_by_text("value 0.500"))
+
+
 def expect_in_view(locator):
     from playwright.sync_api import expect
 
