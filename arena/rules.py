@@ -11,6 +11,8 @@ INSTANT = 1e-6  # two times that are closer than this are the same
 GAME_SECONDS_PER_SECOND = 1.1
 
 MASS = 100.0  # of a body
+CONE_DEGREES = 85.0  # in which a bot sees everything but players
+ALL_ROUND = 300.0  # anything nearer counts as inside that cone
 
 
 @dataclass(frozen=True, slots=True)

@@ -94,19 +94,23 @@ class Space:
 
     def __init__(self, cells: Sequence[Cell]) -> None:
         self.cells = tuple(cells)
-        self._buckets: dict[tuple[float, float], list[Cell]] = {}
+        self._buckets: dict[tuple[int, int], list[Cell]] = {}
         xs, ys = zip(*(corner for cell in cells for corner in cell.corners), strict=True)
         self._bucket = max(_BUCKET, (max(xs) - min(xs)) / 128, (max(ys) - min(ys)) / 128)
         for cell in sorted(cells, key=lambda cell: -cell.centre[2]):  # upper floors first
             xs, ys = zip(*cell.corners, strict=True)
-            for column in range(int(min(xs) // self._bucket), int(max(xs) // self._bucket) + 1):
-                for row in range(int(min(ys) // self._bucket), int(max(ys) // self._bucket) + 1):
+            (west, south), (east, north) = self._bucket_at(min(xs), min(ys)), self._bucket_at(max(xs), max(ys))
+            for column in range(west, east + 1):
+                for row in range(south, north + 1):
                     self._buckets.setdefault((column, row), []).append(cell)
+
+    def _bucket_at(self, x: float, y: float) -> tuple[int, int]:
+        return math.floor(x / self._bucket), math.floor(y / self._bucket)
 
     def cell_at(self, point: Vector, climb: float = _SLACK) -> Cell | None:
         """The cell that holds a point, or whose floor is at most `climb` above it."""
         x, y, z = point
-        for cell in self._buckets.get((x // self._bucket, y // self._bucket), ()):
+        for cell in self._buckets.get(self._bucket_at(x, y), ()):
             for nx, ny, offset, _ in cell.sides:
                 if nx * x + ny * y > offset + 1e-6:
                     break
@@ -120,7 +124,7 @@ class Space:
         """One cell for each floor at a spot, highest first."""
         cells = {
             round(cell.height(x, y)): cell
-            for cell in self._buckets.get((x // self._bucket, y // self._bucket), ())
+            for cell in self._buckets.get(self._bucket_at(x, y), ())
             if all(nx * x + ny * y <= offset + 1e-6 for nx, ny, offset, _ in cell.sides)
         }
         return [cells[height] for height in sorted(cells, reverse=True)]
@@ -148,9 +152,9 @@ class Space:
             return 0.0, _UP
         x, y, z = start
         dx, dy, dz = end[0] - x, end[1] - y, end[2] - z
-        entered, quarter = 0.0, 2 * (dx > 0.0) + (dy > 0.0)
+        entered, quarter = 0.0, (2 if dx > 0.0 else 0) + (1 if dy > 0.0 else 0)
         for _ in self.cells:  # a line enters no cell twice
-            share, through = 1.0, None  # Cell.exit, inlined: this loop is most of an arena's work
+            share, through = 1.0, None  # Cell.exit, inlined: this loop is the largest part of an arena's work
             for nx, ny, offset, portals in cell.exits[quarter]:
                 speed = nx * dx + ny * dy
                 if speed > 1e-9 and (t := (offset - nx * x - ny * y) / speed) < share:

@@ -98,24 +98,24 @@ def _plan_leg(match: Match, projectile: Projectile) -> None:
     else:
         seconds = flight.lifetime
     change = between(start, end)
-    projectile.velocity = velocity = along(start, change, 0.5)
+    velocity = along(start, change, 0.5)
+    projectile.set_velocity(velocity)
     projectile.wall, projectile.leg_left, projectile.end_velocity = None, seconds, end
     if hit := match.physics.trace(projectile.location, along(projectile.location, velocity, seconds)):
         fraction, projectile.wall = hit
-        projectile.leg_left = max(0.0, fraction * seconds - _WALL_GAP / (hypot(*velocity) or 1.0))
+        projectile.leg_left = max(0.0, fraction * seconds - _WALL_GAP / (projectile.speed or 1.0))
         projectile.end_velocity = along(start, change, fraction)
 
 
 def _touched(match: Match, projectile: Projectile, ray: Vec) -> tuple[float, Pawn] | None:
-    start, margin = projectile.location, projectile.flight.radius
-    if margin > 5 and match.time - projectile.launched_at > _SHOCK_BALL_SWELLS_AFTER:
-        margin *= 2
-    reach = _BODY_REACH + 2 * margin + dist(ray, ZERO)
+    start, radius = projectile.location, projectile.flight.radius
+    reach = _BODY_REACH + 4.0 * radius + projectile.speed * STEP
     nearest: tuple[float, Pawn] | None = None
     for pawn in match.pawns:
         centre = pawn.body.location
         if dist(centre, start) <= reach and pawn is not projectile.spares:
-            fraction = meets_body(start, ray, centre, pawn.body.crouch, margin)
+            swollen = radius > 5 and match.time - projectile.launched_at > _SHOCK_BALL_SWELLS_AFTER
+            fraction = meets_body(start, ray, centre, pawn.body.crouch, 2 * radius if swollen else radius)
             if fraction is not None and (nearest is None or fraction < nearest[0]):
                 nearest = fraction, pawn
     return nearest
@@ -143,9 +143,10 @@ def _meet_wall(match: Match, projectile: Projectile, normal: Vec) -> bool:
         if not projectile.primed:
             projectile.ends_at = match.time + _GRENADE_FUSE
         if normal[2] > 0.7 and hypot(*projectile.end_velocity) < 50:  # it has come to rest
-            projectile.velocity, projectile.wall, projectile.leg_left = ZERO, None, inf
+            projectile.set_velocity(ZERO)
+            projectile.wall, projectile.leg_left = None, inf
     if projectile.stuck:
-        projectile.velocity = ZERO
+        projectile.set_velocity(ZERO)
     projectile.primed = True
     return True
 
@@ -180,7 +181,7 @@ def _burst(match: Match, projectile: Projectile, struck: Pawn | None = None) -> 
 def _pierce(match: Match, projectile: Projectile, struck: Pawn) -> None:
     amount: float = projectile.mode.damage
     if projectile.flight.at_wall is AtWall.RICOCHETS:
-        if hypot(*projectile.velocity) <= _HARMLESS_CHUNK_SPEED:
+        if projectile.speed <= _HARMLESS_CHUNK_SPEED:
             return
         amount = max(5.0, amount - 5 * max(0.0, match.time - projectile.launched_at - 1))
     push = scaled(unit(projectile.velocity), projectile.mode.momentum)

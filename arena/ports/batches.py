@@ -6,18 +6,19 @@ These are most of the arena's output, so they are formatted here and not by `enc
 # ruff: noqa: UP031 (percent formatting is the quickest for several floats)
 
 from functools import lru_cache
-from math import dist, hypot
+from math import dist, floor, hypot
 
 from arena.ports import rays, teams
+from arena.ports.recurring import encode_recurring
 from arena.rules import INSTANT, STEP
 from arena.world import perception
 from arena.world.contestant import Pawn
-from arena.world.geometry import ZERO, between, rotator, unit
+from arena.world.geometry import between, rotator, unit
 from arena.world.items import SPOT_SENSE
 from arena.world.match import Match
 from arena.world.movers import MoverState
 from arena.world.shots import Projectile
-from gamebots_client import Vec, encode
+from gamebots_client import Vec
 from gamebots_client import messages as m
 from mapdata.body import HALF_HEIGHT
 
@@ -28,12 +29,11 @@ _MOST_SOUNDS_REMEMBERED = 256
 _CHUNK_RADIUS = 220.0  # reported for a flak chunk, though it never bursts
 _BATCHES_PER_SCORES = 5
 _steady = lru_cache(maxsize=64)("%.2f".__mod__)  # for figures that seldom change
-_encode = lru_cache(maxsize=512)(encode)  # movers repeat the same few lines
 
 
 def rotation(pawn: Pawn) -> tuple[int, int, int]:
     """The pitch has only 256 steps."""
-    return round(pawn.pitch / 256) % 256 * 257, int(pawn.yaw), 0
+    return round(pawn.pitch / 256.0) % 256 * 257, floor(pawn.yaw), 0
 
 
 def report(match: Match) -> None:
@@ -41,20 +41,24 @@ def report(match: Match) -> None:
     now = match.time
     due = now + INSTANT
     for pawn in match.pawns:
+        (x, y, z), (pitch, yaw, _), (vx, vy, vz) = pawn.body.location, rotation(pawn), pawn.body.velocity
+        pawn.motion = (
+            "%.2f,%.2f,%s" % (x, y, _steady(z)),
+            f"{pitch},{yaw},0",
+            "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy),
+        )
+    for pawn in match.pawns:
         player = pawn.player
         if player.next_update > due or not player.synchronous:
             continue
-        (x, y, z), (vx, vy, vz) = pawn.body.location, pawn.body.velocity
-        place = "%.2f,%.2f,%s" % (x, y, _steady(z))
-        speed = "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy)
-        facing = "%d,%d,%d" % rotation(pawn) if pawn.pitch else f"0,{int(pawn.yaw)},0"
         if player.next_batch <= due:
             on_time = now - player.next_batch < STEP - INSTANT  # not so for the first batch of a life
             player.next_batch = (player.next_batch if on_time else now) + player.vision_time
             player.next_update = now
-            _batch(match, pawn, place, facing, speed)
+            _batch(match, pawn)
         next_update = player.next_update + player.vision_time / UPDATES_PER_BATCH
         player.next_update = next_update if next_update < player.next_batch else player.next_batch
+        place, facing, speed = pawn.motion
         player.out.append(f"UPD {{Loc {place}}} {{Rot {facing}}} {{Vel {speed}}}")
 
 
@@ -72,7 +76,7 @@ def mover_message(state: MoverState, *, in_batch: bool) -> m.Mover:
     return m.Mover(mover.id, state.location, None, *common, mover.location, (0, 0, 0), 0.0, mover.point)
 
 
-def _batch(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> None:
+def _batch(match: Match, pawn: Pawn) -> None:
     player, time, eye, view = pawn.player, f"{match.time:.2f}", pawn.eye, pawn.view
     out = player.out
     out.append(f"BEG {{Time {time}}}")
@@ -80,7 +84,7 @@ def _batch(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> Non
         player.batches_since_scores = 0
         out += scores(match)
     player.batches_since_scores += 1
-    out.append(_self(match, pawn, place, facing, speed))
+    out.append(_self(match, pawn))
     pawn.in_sight = in_sight = []
     for other in match.pawns:
         if other is not pawn and perception.can_see(match, pawn, view, other):
@@ -104,11 +108,11 @@ def _batch(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> Non
     out.append(f"END {{Time {time}}}")
 
 
-def _self(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> str:
+def _self(match: Match, pawn: Pawn) -> str:
     player, gun, body = pawn.player, pawn.gun, pawn.body
-    primary, secondary = gun.rounds()
+    (place, facing, speed), (primary, secondary) = pawn.motion, gun.rounds()
     feet = body.location[2] - HALF_HEIGHT
-    floor = feet if body.on_ground else match.physics.floor_under(body.location)
+    ground = feet if body.on_ground else match.physics.floor_under(body.location)
     x_slope, y_slope, _ = body.cell.floor
     return (
         f"SLF {{Id SELF_{player.id}}} {{BotId {player.id}}} {{Vehicle False}} {{Location {place}}} "
@@ -116,7 +120,7 @@ def _self(match: Match, pawn: Pawn, place: str, facing: str, speed: str) -> str:
         f"{{Health {pawn.health}}} {{Weapon {gun.id_of(gun.weapon)}}} {{Shooting {gun.trigger is not None!s}}} "
         f"{{Armor {int(pawn.armour.total)}}} {{SmallArmor {int(pawn.armour.small)}}} "
         f"{{Adrenaline {player.adrenaline}}} {{Crouched {body.crouch > 0!s}}} {{Walking {body.walking!s}}} "
-        f"{{FloorLocation {place.rpartition(',')[0]},{_steady(feet if floor is None else floor)}}} "
+        f"{{FloorLocation {place.rpartition(',')[0]},{_steady(feet if ground is None else ground)}}} "
         f"{{FloorNormal {_floor_normal(x_slope, y_slope)}}} "
         f"{{Combo {pawn.combo and pawn.combo.id}}} {{UDamageTime {_steady(pawn.amplified_until)}}} "
         f"{{PrimaryAmmo {primary}}} {{SecondaryAmmo {secondary}}} {{AltFiring {gun.trigger is True!s}}}"
@@ -130,14 +134,10 @@ def _floor_normal(x_slope: float, y_slope: float) -> str:
 
 def _player(pawn: Pawn) -> str:
     player, gun = pawn.player, pawn.gun
-    motion = "{Rotation %d,%d,%d} {Location %.2f,%.2f,%.2f} {Velocity %.2f,%.2f,%.2f}" % (
-        *rotation(pawn),
-        *pawn.body.location,
-        *pawn.body.velocity,
-    )
+    place, facing, speed = pawn.motion
     return (
-        f"PLR {{Id {player.id}}} {{Spectator False}} {motion} {{Name {player.name}}} {{Team {player.team}}} "
-        f"{{Crouched {pawn.body.crouch > 0!s}}} "
+        f"PLR {{Id {player.id}}} {{Spectator False}} {{Rotation {facing}}} {{Location {place}}} {{Velocity {speed}}} "
+        f"{{Name {player.name}}} {{Team {player.team}}} {{Crouched {pawn.body.crouch > 0!s}}} "
         f"{{Weapon {gun.weapon.facts.weapon_class}}} {{Firing {0 if gun.trigger is None else 1 + gun.trigger}}}"
     )
 
@@ -145,7 +145,7 @@ def _player(pawn: Pawn) -> str:
 def _items(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
     """Send INV for each item in view, and return the NAV lines of item spots."""
     out, now, centre = pawn.player.out, match.time, pawn.body.location
-    seen, spots = perception.items_in_view(match, eye, view), []
+    seen, spots = perception.items_in_view(match, pawn, eye, view), []
     for item in seen:
         line, gone, there = item.lines or item.write_lines()
         if item.appears_at <= now:
@@ -175,29 +175,28 @@ def _movers(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
         if state.mover.is_lift:
             seen = perception.in_view(match, eye, view, spot)
             if seen or dist(centre, spot) <= _LIFT_CENTRE_SENSE:
-                centres.append(_encode(m.NavPoint(point.id, spot, True)))
+                centres.append(encode_recurring(m.NavPoint(point.id, spot, True)))
         else:
             seen = not near and perception.sees_door(match, eye, view, spot, max(state.mover.half_size))
         if near or seen:
-            pawn.player.out.append(_encode(mover_message(state, in_batch=True)))
+            pawn.player.out.append(encode_recurring(mover_message(state, in_batch=True)))
     return centres
 
 
 def _projectile(pawn: Pawn, projectile: Projectile) -> str:
-    speed, shooter = projectile.flight.speed, projectile.shooter
+    flight, shooter, location = projectile.flight, projectile.shooter, projectile.location
+    if not projectile.course:
+        projectile.course = "{Direction %.2f,%.2f,%.2f} {Speed %d.00} {Velocity %.2f,%.2f,%.2f}" % (
+            *unit(projectile.velocity),
+            flight.speed,
+            *projectile.velocity,
+        )
+    impact_time = "%.2f" % (dist(pawn.body.location, location) / flight.speed)
+    place, origin = "%.2f,%.2f,%.2f" % location, shooter.motion[0] if shooter.alive else "0.00,0.00,0.00"
+    radius = _steady(projectile.splash_radius or (0.0 if flight.acceleration else _CHUNK_RADIUS))
     return (
-        "PRJ {Id %s} {ImpactTime %.2f} {Direction %.2f,%.2f,%.2f} {Speed %d.00} {Velocity %.2f,%.2f,%.2f} "
-        "{Location %.2f,%.2f,%.2f} {Origin %.2f,%.2f,%.2f} {DamageRadius %.2f} {Type %s}"
-    ) % (
-        projectile.id,
-        dist(pawn.body.location, projectile.location) / speed,
-        *unit(projectile.velocity),
-        speed,
-        *projectile.velocity,
-        *projectile.location,
-        *(shooter.body.location if shooter.alive else ZERO),
-        projectile.splash_radius or (0 if projectile.flight.acceleration else _CHUNK_RADIUS),
-        projectile.projectile_class,
+        f"PRJ {{Id {projectile.id}}} {{ImpactTime {impact_time}}} {projectile.course} {{Location {place}}} "
+        f"{{Origin {origin}}} {{DamageRadius {radius}}} {{Type {projectile.projectile_class}}}"
     )
 
 

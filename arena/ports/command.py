@@ -4,6 +4,7 @@ It shares nothing with the client's decoder, so that the two cannot agree on a m
 """
 
 import re
+from functools import lru_cache
 
 from gamebots_client import Vec
 
@@ -63,6 +64,7 @@ class Command:
         return int(pitch), int(yaw), int(roll)
 
 
+@lru_cache(maxsize=1024)  # most are navigation points
 def _to_vector(text: str) -> Vec:
     if plain := _plain_vector(text):
         x, y, z = plain.groups()

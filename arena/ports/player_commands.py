@@ -5,7 +5,7 @@ from collections.abc import Callable
 from arena.play import spawning
 from arena.ports import batches, cheats, export, rays, teams
 from arena.ports.command import Command, to_flag, to_number
-from arena.world import perception
+from arena.rules import CONE_DEGREES
 from arena.world.contestant import STOCK_ROTATION_RATE, Contestant
 from arena.world.match import Match
 from gamebots_client import encode
@@ -53,16 +53,18 @@ def say(match: Match, speaker: Contestant | None, command: Command) -> None:
     """MESSAGE from a bot, or from the control port. With no Id and without Global it goes to TeamIndex, or to red."""
     text = command.text("text").translate(_NO_BRACES)
     origin = (speaker.id, speaker.name, False) if speaker else ("", "ControlServer", True)
-    for player in match.players if text else ():
-        if command.text("id"):
-            if player.id == command.text("id"):
-                player.out.append(encode(m.TeamChat(*origin, f"Private:{text}")))
-        elif player is speaker:
-            continue
-        elif command.flag("global"):
-            player.out.append(encode(m.Chat(*origin, text)))
-        elif match.team_scores and player.team == int(command.number("teamindex")):
-            player.out.append(encode(m.TeamChat(*origin, text)))
+    if not text:
+        return
+    others = [player for player in match.players if player is not speaker]
+    if addressee := command.text("id"):
+        line, hearers = encode(m.TeamChat(*origin, f"Private:{text}")), [p for p in match.players if p.id == addressee]
+    elif command.flag("global"):
+        line, hearers = encode(m.Chat(*origin, text)), others
+    else:
+        team = int(command.number("teamindex"))
+        line, hearers = encode(m.TeamChat(*origin, text)), [p for p in others if match.team_scores and p.team == team]
+    for player in hearers:
+        player.out.append(line)
 
 
 def clean_name(text: str) -> str:
@@ -85,7 +87,7 @@ def confirm_settings(match: Match, player: Contestant) -> None:
         synchronous_off=not player.synchronous,
         auto_pickup_off=not player.auto_pickup,
         sync_navpoints=player.sees_nav_points,
-        vision_fov=perception.CONE_DEGREES,
+        vision_fov=CONE_DEGREES,
         **player.drawing,
     )
     for out in [player.out] if player.built_in else [player.out, *match.watchers]:

@@ -1,6 +1,7 @@
 """The commands and lines that only the team games have."""
 
 from arena.ports.command import Command
+from arena.ports.recurring import encode_recurring
 from arena.world import perception
 from arena.world.contestant import NO_TEAM, Contestant, Pawn
 from arena.world.flag import Flag
@@ -26,7 +27,7 @@ def change_team(match: Match, player: Contestant, command: Command) -> m.TeamCha
 
 
 def score_lines(match: Match) -> list[str]:
-    return [encode(m.TeamScore(str(team), team, score)) for team, score in enumerate(match.team_scores)]
+    return [encode_recurring(m.TeamScore(str(team), team, score)) for team, score in enumerate(match.team_scores)]
 
 
 def flag_lines(match: Match, pawn: Pawn) -> list[str]:
@@ -49,7 +50,7 @@ def _flag_line(match: Match, pawn: Pawn, flag: Flag) -> str:
         and (perception.has_line(match, pawn, holder) if holder else match.physics.clear(pawn.eye, location))
     )
     details = (location, holder.player.id if holder else "") if seen else ()
-    return encode(m.Flag(flag.id, flag.team, flag.state, seen, *details))
+    return encode_recurring(m.Flag(flag.id, flag.team, flag.state, seen, *details))
 
 
 def _pick(match: Match, wanted: int) -> int:

@@ -120,6 +120,7 @@ class Pawn:
     beam: tuple[float, float] | None = None  # its yaw from the facing, and the yaw that it sweeps towards
 
     # Senses
+    motion: tuple[str, str, str] = ("", "", "")  # its location, rotation and velocity, as this step's lines give them
     in_sight: list[Pawn] = field(default_factory=list)
     looked_at: float = -inf
     sounds: dict[tuple[str, str], Sound] = field(default_factory=dict)  # waiting for the next batch

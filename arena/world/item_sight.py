@@ -1,33 +1,35 @@
 """From where each item of a map can be seen, so that a batch seldom has to trace a line to one.
 
 Beams are followed outwards from the item through the portals between cells. Each is bounded at its sides by two
-bearings, and below and above by planes through the item and the sills and lintels that it has passed.
+bearings, and below and above by planes through the item and the sills and lintels that it has passed. A batch
+tries only the items that may lie in its cone, which are listed by square of the ground and sector of the yaw.
 """
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from math import asin, atan2, cos, hypot, inf, pi, remainder, sin, tau
-from typing import NamedTuple
+from math import asin, atan2, cos, floor, hypot, inf, pi, radians, remainder, sin, tau
 
+from arena.rules import ALL_ROUND, CONE_DEGREES
 from gamebots_client import Vec
+from mapdata.angles import RADIANS_PER_ROT
 from mapdata.space import Cell, Space
 
 _SLACK = 1e-3
 _GRAZING = 200.0  # a line's height over a sill times its length; with less room than this, it is traced
 _MOST_CROSSINGS = 5000  # for one item; past it, every line to the item is traced
 _SQUARE = 256.0
+_SQUARE_RADIUS = 0.71 * _SQUARE
+_SECTORS = 16  # of the yaw
+_SECTOR = 65536 / _SECTORS
+_STEEP = 4500.0  # a cone with less pitch than this lies within `_SECTOR_REACH` of its sector's middle
+_SECTOR_REACH = asin(sin(radians(CONE_DEGREES / 2)) / cos(_STEEP * RADIANS_PER_ROT)) + pi / _SECTORS
 
 
-class Beam(NamedTuple):
-    """Bearings from the item are in radians. A plane is given by a normal that points into the beam."""
+Beam = tuple[float, float, tuple[Vec, ...], bool]
+"""Its first and last bearing from the item, in radians; its planes, each a normal that points into it; and whether it
+is sure, which it is not if a lift or a door may be in the way. A plain tuple unpacks faster than a named one."""
 
-    first: float = -pi
-    last: float = pi
-    planes: tuple[Vec, ...] = ()
-    sure: bool = True  # false if a lift or a door may be in the way
-
-
-_UNSURE = Beam(sure=False)
+_UNSURE: Beam = (-pi, pi, (), False)
 Candidate = tuple[int, Vec, list[Beam]]  # the index of a place, the place, and its beams
 
 
@@ -36,23 +38,31 @@ class ItemSight:
 
     def __init__(self, space: Space, places: tuple[Vec, ...]) -> None:
         self._in_cell: dict[Cell, list[Candidate]] = {cell: [] for cell in space.cells}
-        self._in_square: dict[tuple[Cell, float, float], list[Candidate]] = {}
+        self._in_square: dict[tuple[Cell, int, int], list[list[Candidate]]] = {}
         for index, place in enumerate(places):
             for cell, beams in _follow_beams(space, place).items():
                 self._in_cell[cell].append((index, place, beams))
 
-    def candidates(self, cell: Cell, eye: Vec) -> list[Candidate]:
-        """Every place that might be seen from `eye`, which lies in `cell`."""
-        _, column, row = square = cell, eye[0] // _SQUARE, eye[1] // _SQUARE
-        found = self._in_square.get(square)
-        if found is None:
-            x, y = (column + 0.5) * _SQUARE, (row + 0.5) * _SQUARE
-            found = self._in_square[square] = [
-                (index, place, near)
-                for index, place, beams in self._in_cell[cell]
-                if (near := _over_square(beams, x - place[0], y - place[1]))
-            ]
-        return found
+    def candidates(self, cell: Cell, eye: Vec, pitch: float, yaw: float) -> list[Candidate]:
+        """Every place that might be in the cone and in the sight of `eye`, which lies in `cell`."""
+        square = cell, floor(eye[0] / _SQUARE), floor(eye[1] / _SQUARE)
+        sectors = self._in_square.get(square) or self._sort_by_sector(square)
+        return sectors[floor(yaw / _SECTOR) % _SECTORS if -_STEEP < pitch < _STEEP else -1]
+
+    def _sort_by_sector(self, square: tuple[Cell, int, int]) -> list[list[Candidate]]:
+        """The candidates for each sector from a square of the ground, and last all of them."""
+        cell, column, row = square
+        sectors = self._in_square[square] = [[] for _ in range(_SECTORS + 1)]
+        for index, place, beams in self._in_cell[cell]:
+            x, y = (column + 0.5) * _SQUARE - place[0], (row + 0.5) * _SQUARE - place[1]
+            bearing, distance = atan2(y, x), hypot(x, y)
+            spread = asin(_SQUARE_RADIUS / distance) if distance > _SQUARE_RADIUS else pi
+            if crossing := [beam for beam in beams if _crosses(beam, bearing, spread)]:
+                candidate = index, place, crossing
+                reach = spread + _SECTOR_REACH if distance > ALL_ROUND + _SQUARE_RADIUS else pi
+                for sector in *_sectors_within(bearing + pi, reach), -1:
+                    sectors[sector].append(candidate)
+        return sectors
 
 
 item_sight = lru_cache(maxsize=8)(ItemSight)  # matches on one map share it
@@ -77,27 +87,27 @@ def verdict(beams: list[Beam], x: float, y: float, z: float) -> bool | None:
     return answer
 
 
-def _over_square(beams: list[Beam], x: float, y: float) -> list[Beam]:
-    """The beams that may cross the square whose middle is this far from the item."""
-    radius, distance = 0.71 * _SQUARE, hypot(x, y)
-    if distance <= radius:
-        return beams
-    bearing, spread = atan2(y, x), asin(radius / distance)
-    return [
-        b for b in beams if abs(remainder((b.first + b.last) / 2 - bearing, tau)) <= (b.last - b.first) / 2 + spread
-    ]
+def _crosses(beam: Beam, bearing: float, spread: float) -> bool:
+    first, last, _, _ = beam
+    return abs(remainder((first + last) / 2 - bearing, tau)) <= (last - first) / 2 + spread
+
+
+def _sectors_within(bearing: float, reach: float) -> list[int]:
+    """Those whose middles are within `reach` of a bearing."""
+    first, last = (floor(edge * _SECTORS / tau + 0.5) for edge in (bearing - reach, bearing + reach))
+    return [sector % _SECTORS for sector in range(first, last)[:_SECTORS]]
 
 
 def _follow_beams(space: Space, place: Vec) -> dict[Cell, list[Beam]]:
     reached: dict[Cell, list[Beam]] = {}
     start = space.cell_at(place)
-    pending = [(start, Beam())] if start else []
+    pending: list[tuple[Cell, Beam]] = [(start, (-pi, pi, (), True))] if start else []
     for _ in range(_MOST_CROSSINGS if start else 0):
         if not pending:
             return reached
-        cell, beam = pending.pop()
-        if cell.mover >= 0:
-            beam = beam._replace(sure=False)
+        cell, (first, last, passed, sure) = pending.pop()
+        sure = sure and cell.mover < 0
+        beam = first, last, passed, sure
         reached.setdefault(cell, []).append(beam)
         for nx, ny, offset, portals in cell.sides:
             gap, abreast = offset - nx * place[0] - ny * place[1], nx * place[1] - ny * place[0]
@@ -107,9 +117,9 @@ def _follow_beams(space: Space, place: Vec) -> dict[Cell, list[Beam]]:
                     opens = atan2(ny * gap + nx * left, nx * gap - ny * left)
                     shuts = atan2(ny * gap + nx * right, nx * gap - ny * right)
                     for first, last in _overlaps(beam, opens, shuts):
-                        planes = [*beam.planes, *_portal_planes(place, (nx, ny, gap), cell, beyond)]
+                        planes = [*passed, *_portal_planes(place, (nx, ny, gap), cell, beyond)]
                         if tightest := _tightest(planes, first, last):
-                            pending.append((beyond, Beam(first, last, tightest, beam.sure)))
+                            pending.append((beyond, (first, last, tightest, sure)))
                 elif left <= 0 <= right and _UNSURE not in reached.get(beyond, ()):  # the item lies in the portal
                     pending.append((beyond, _UNSURE))
     return {cell: [_UNSURE] for cell in space.cells}
@@ -117,9 +127,10 @@ def _follow_beams(space: Space, place: Vec) -> dict[Cell, list[Beam]]:
 
 def _overlaps(beam: Beam, opens: float, shuts: float) -> Iterator[tuple[float, float]]:
     """The part of a beam between two bearings; two parts if they lie across the half turn."""
+    least, most, _, _ = beam
     for first, last in [(opens, shuts)] if opens <= shuts else [(opens, pi), (-pi, shuts)]:
-        if first < beam.last and beam.first < last and first < last:
-            yield max(first, beam.first), min(last, beam.last)
+        if first < most and least < last and first < last:
+            yield max(first, least), min(last, most)
 
 
 def _portal_planes(place: Vec, side: Vec, cell: Cell, beyond: Cell) -> Iterator[Vec]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import hypot, inf
+from math import floor, hypot, inf
 from random import Random
 
 from arena.equipment.weapons import WEAPONS
@@ -76,10 +76,11 @@ class Items:
     def __init__(self, level: Level, rng: Random) -> None:
         self.placed = [Item(item.id, PICKUPS[item.key], item.location, item.point or None) for item in level.items]
         self.loose: list[Item] = []  # dropped, thrown, or made by SPAWNACTOR
+        self._next_fade = inf
         self._rng = rng
         self._wildcards = [item for item, given in zip(self.placed, level.items, strict=True) if given.wildcard]
         self._changing: list[Item] = []  # the wildcards that are gone
-        self._near: dict[tuple[float, float], list[Item]] = {}
+        self._near: dict[tuple[int, int], list[Item]] = {}
         reach = SPOT_SENSE  # farther than any item can be touched from
         for item in self.placed:
             x, y, _ = item.location
@@ -90,7 +91,7 @@ class Items:
         self.reset(0.0)
 
     def near(self, centre: Vec) -> Sequence[Item]:
-        return self._near.get((centre[0] // _CELL, centre[1] // _CELL), ())
+        return self._near.get((floor(centre[0] / _CELL), floor(centre[1] / _CELL)), ())
 
     def reset(self, now: float) -> None:
         self.loose.clear()
@@ -102,19 +103,21 @@ class Items:
 
     def advance(self, now: float) -> None:
         """Let dropped weapons fade, and draw what each returning wildcard is."""
-        if self.loose:
+        if self._next_fade <= now:
             self.loose = [item for item in self.loose if item.fades_at > now]
+            self._next_fade = min((item.fades_at for item in self.loose), default=inf)
         if self._changing:
             for item in [item for item in self._changing if item.appears_at <= now]:
                 item.become(PICKUPS[self._rng.choice(WILDCARD_KEYS)])
                 self._changing.remove(item)
 
     def drop(
-        self, name: str, key: str, floor: Vec, rounds: tuple[int, int], now: float, *, thrown: bool = False
+        self, name: str, key: str, place: Vec, rounds: tuple[int, int], now: float, *, thrown: bool = False
     ) -> None:
         """Leave a weapon on the floor for a while."""
-        x, y, z = floor
+        x, y, z = place
         self.loose.append(Item(name, PICKUPS[key], (x, y, z + 30), None, rounds, 0.0, now + _DROPPED_SECONDS, thrown))
+        self._next_fade = min(self._next_fade, now + _DROPPED_SECONDS)
 
     def remove(self, item: Item, now: float) -> None:
         """Take an item away: for good if it was dropped, else until it returns."""

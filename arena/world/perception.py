@@ -2,15 +2,14 @@
 
 from math import cos, dist, inf, radians
 
+from arena.rules import ALL_ROUND, CONE_DEGREES
 from arena.world.contestant import Pawn, Sound
 from arena.world.item_sight import verdict
 from arena.world.items import Item
 from arena.world.match import Match
 from gamebots_client import Vec
 
-CONE_DEGREES = 85.0  # for everything but players
 _CONE_COSINE = cos(radians(CONE_DEGREES / 2))
-_ALL_ROUND = 300.0  # anything nearer counts as inside the cone
 _ITEM_SIGHT = 5000.0
 _PLAYER_COSINE, _PLAYER_SIGHT = -0.3, 12_000.0
 _HEARING = 2000.0
@@ -25,7 +24,7 @@ def in_view(match: Match, eye: Vec, view: Vec, point: Vec) -> bool:
 
 
 def _cone_distance(
-    eye: Vec, view: Vec, point: Vec, cosine: float = _CONE_COSINE, all_round: float = _ALL_ROUND
+    eye: Vec, view: Vec, point: Vec, cosine: float = _CONE_COSINE, all_round: float = ALL_ROUND
 ) -> float:
     """How far away a point in the cone is; infinite for any other."""
     (ex, ey, ez), (vx, vy, vz), (x, y, z) = eye, view, point
@@ -50,14 +49,14 @@ def can_see(match: Match, pawn: Pawn, view: Vec, other: Pawn) -> bool:
     return has_line(match, pawn, other)
 
 
-def items_in_view(match: Match, eye: Vec, view: Vec) -> list[Item]:
+def items_in_view(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[Item]:
     """Of the map's own items, whether or not they are there now. This is `in_view`, with few traces."""
     (ex, ey, ez), (vx, vy, vz), items = eye, view, match.items
     cell, seen, eye_ahead = match.physics.cell_at(eye), [], ex * vx + ey * vy + ez * vz
-    for index, place, beams in items.sight.candidates(cell, eye) if cell else ():
+    for index, place, beams in items.sight.candidates(cell, eye, pawn.pitch, pawn.yaw) if cell else ():
         x, y, z = place
         distance = dist(eye, place)
-        if x * vx + y * vy + z * vz - eye_ahead > _CONE_COSINE * distance or distance < _ALL_ROUND:
+        if x * vx + y * vy + z * vz - eye_ahead > _CONE_COSINE * distance or distance < ALL_ROUND:
             visible = distance <= _ITEM_SIGHT and verdict(beams, ex - x, ey - y, ez - z)
             if visible or (visible is None and match.physics.clear(eye, place)):
                 seen.append(items.placed[index])

@@ -4,14 +4,14 @@ A body meets the level as an upright box, 50 wide and 88 high, and meets other b
 `body_space` has its walls grown by that box, so here a body is only the point between its feet.
 """
 
-from collections.abc import Sequence
-from math import dist, exp, hypot
+from collections.abc import Iterable, Sequence
+from math import dist, exp, hypot, inf
 from typing import NamedTuple
 
 from arena.world.movers import MoverState
 from mapdata.body import GRAVITY, HALF_HEIGHT, JUMP_SPEED, RADIUS, RUN_SPEED, STEP_HEIGHT
 from mapdata.graph import Vector
-from mapdata.level import TRIGGER_RADIUS, KillZone, Level
+from mapdata.level import TRIGGER_RADIUS, KillZone, Level, Mover
 from mapdata.space import Cell, step_across
 
 WALK_FACTOR = 0.4
@@ -84,7 +84,10 @@ class Physics:
         self.movers = [MoverState(mover) for mover in level.movers]
         self._tops = [state.top for state in self.movers]
         self._zones_in: dict[tuple[float, float], list[KillZone]] = {}  # by the corner of a square of the ground
-        self._boxes = {cell: _inner_box(cell) for cell in level.body_space.cells}
+        self._above_zones = max((zone.z[1] for zone in level.kill_zones), default=-inf) + HALF_HEIGHT
+        cells = level.body_space.cells
+        self._boxes = {cell: _inner_box(cell) for cell in cells}
+        self._mover_cells = [(n, state, _cells_by_mover(cells, n, state.mover)) for n, state in enumerate(self.movers)]
         self._trace = level.space.trace_from
         self._last_point: Vector | None = None
         self._last_cell: Cell | None = None
@@ -107,6 +110,8 @@ class Physics:
 
     def deadly(self, centre: Vector) -> bool:
         """Whether a body there is in a kill zone."""
+        if centre[2] >= self._above_zones:
+            return False
         x, y = square = centre[0] // _ZONE_GRID * _ZONE_GRID, centre[1] // _ZONE_GRID * _ZONE_GRID
         if (zones := self._zones_in.get(square)) is None:
             zones = self._zones_in[square] = [
@@ -157,9 +162,15 @@ class Physics:
             cell = beyond
         return False
 
-    def advance(self, seconds: float, bodies: Sequence[Body]) -> None:
-        """Move the lifts and doors, which the living `bodies` set off."""
-        for number, state in enumerate(self.movers):
+    def advance(self, seconds: float, everyone: Sequence[Body]) -> None:
+        """Move the lifts and doors, which the bodies of the living set off."""
+        for number, state, cells in self._mover_cells:
+            bodies = []
+            for body in everyone:
+                if body.cell in cells:
+                    bodies.append(body)
+            if not bodies and state.idle:
+                continue
             mover = state.mover
             if mover.is_lift:
                 callers: list[object] = []
@@ -244,19 +255,20 @@ class Physics:
     def separate(self, bodies: Sequence[Body]) -> list[tuple[int, int]]:
         """Push overlapping bodies apart, and return the indices of each pair that touched."""
         touched = []
-        for j in range(1, len(bodies)):
-            body = bodies[j]
-            for i in range(j):
-                if dist(bodies[i].location, body.location) > _FARTHEST_TOUCH:
+        for body in bodies:
+            for other in bodies:
+                if other is body:
+                    break
+                if dist(other.location, body.location) > _FARTHEST_TOUCH:
                     continue
-                (x0, y0, z0), (x1, y1, z1) = bodies[i].location, body.location
+                (x0, y0, z0), (x1, y1, z1) = other.location, body.location
                 gap = hypot(x1 - x0, y1 - y0)
                 if gap < 2 * RADIUS and abs(z1 - z0) < 2 * HALF_HEIGHT:
                     dx, dy = ((x1 - x0) / gap, (y1 - y0) / gap) if gap else (1.0, 0.0)
                     shove = RADIUS - gap / 2
-                    self._shove(bodies[i], -dx * shove, -dy * shove)
+                    self._shove(other, -dx * shove, -dy * shove)
                     self._shove(body, dx * shove, dy * shove)
-                    touched.append((i, j))
+                    touched.append((bodies.index(other), bodies.index(body)))
         return touched
 
     def _teleport(self, body: Body) -> bool:
@@ -315,6 +327,23 @@ class Physics:
             wall = -nx, -ny, 0.0
         body.cell = cell
         return x, y, wall, ledge
+
+
+def _cells_by_mover(cells: Sequence[Cell], number: int, mover: Mover) -> set[Cell]:
+    """Those from which a body may set a mover off."""
+    if mover.is_lift:
+        return {cell for cell in cells if cell.mover == number} | _cells_near(cells, mover.called_from, TRIGGER_RADIUS)
+    return _cells_near(cells, [mover.location], max(mover.half_size) + _DOOR_REACH)
+
+
+def _cells_near(cells: Sequence[Cell], places: Iterable[Vector], reach: float) -> set[Cell]:
+    """At least those that come within `reach` of a place, in x and in y."""
+    return {
+        cell
+        for x, y, _ in places
+        for cell in cells
+        if all(nx * x + ny * y - (abs(nx) + abs(ny)) * reach < offset + 1 for nx, ny, offset, _ in cell.sides)
+    }
 
 
 def _leaves(cell: Cell, x: float, y: float) -> bool:

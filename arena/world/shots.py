@@ -1,7 +1,7 @@
 """Projectiles in flight, and hits that have yet to land."""
 
 from dataclasses import dataclass
-from math import sqrt
+from math import hypot, sqrt
 from typing import NamedTuple
 
 from arena.equipment.weapons import Flight, Mode
@@ -46,6 +46,11 @@ class Projectile:
     stuck: bool = False
     leg_left: float = 0.0  # seconds
     wall: Vec | None = None  # the normal of the surface at which this leg ends
+    speed: float = 0.0  # along this leg
+    course: str = ""  # this leg's part of a PRJ line, once it has been seen
+
+    def set_velocity(self, velocity: Vec) -> None:
+        self.velocity, self.speed, self.course = velocity, hypot(*velocity), ""
 
     @property
     def splash_radius(self) -> float:

@@ -2,14 +2,16 @@
 
 import random
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 
 from arena.equipment.armour import Armour
 from arena.ports.bot_port import BuiltIn
-from arena.world import item_sight
+from arena.world import item_sight, perception
 from arena.world.physics import Physics
 from mapdata import BUNDLED, load_map
+from mapdata.angles import heading
 from tests.arena.harness import Puppet, face_off, fields, make_arena, run, words
 
 
@@ -228,6 +230,26 @@ def test_a_tie_at_the_time_limit_goes_on_until_somebody_leads():
     assert "FIN" in words(me.lines)
 
 
+STRAIGHT_UP = 16384  # at which no item is left out for its bearing
+
+
+@pytest.mark.parametrize("name", BUNDLED)
+def test_no_item_in_the_cone_is_left_out_for_its_bearing(name):
+    level, rng = load_map(name), random.Random(0)
+    sight = item_sight.ItemSight(level.space, tuple(item.location for item in level.items))
+    left_out = 0
+    for point in 10 * list(level.graph.points.values()):
+        eye = tuple(value + rng.uniform(-20, 60) for value in point.location)
+        pitch, yaw = rng.uniform(-6000, 6000), rng.uniform(0, 65536)
+        pawn = SimpleNamespace(eye=eye, view=heading(pitch, yaw))
+        if cell := level.space.cell_at(eye):
+            listed = [place for _, place, _ in sight.candidates(cell, eye, pitch, yaw)]
+            others = [place for _, place, _ in sight.candidates(cell, eye, STRAIGHT_UP, 0) if place not in listed]
+            assert not any(perception.in_cone(pawn, place) for place in others)
+            left_out += len(others)
+    assert left_out > 100
+
+
 @pytest.mark.parametrize("name", BUNDLED)
 def test_the_beams_of_an_item_agree_with_a_trace_wherever_they_give_a_verdict(name):
     level, rng = load_map(name), random.Random(0)
@@ -237,7 +259,7 @@ def test_the_beams_of_an_item_agree_with_a_trace_wherever_they_give_a_verdict(na
     for point in level.graph.points.values():
         eye = tuple(value + rng.uniform(-20, 60) for value in point.location)
         if cell := level.space.cell_at(eye):
-            beams = {index: beams for index, _, beams in sight.candidates(cell, eye)}
+            beams = {index: beams for index, _, beams in sight.candidates(cell, eye, STRAIGHT_UP, 0)}
             for index, place in enumerate(places):
                 verdict = item_sight.verdict(beams.get(index, []), *(e - p for e, p in zip(eye, place, strict=True)))
                 assert verdict in (None, physics.clear(eye, place), physics.clear(place, eye))  # they differ at a graze
