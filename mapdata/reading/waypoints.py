@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
-from itertools import count, pairwise, product
+from itertools import count, pairwise
 
 from mapdata.body import GRAVITY, RADIUS, RUN_SPEED, STEP_HEIGHT
 from mapdata.graph import JUMP, WALK, Vector
@@ -74,7 +74,7 @@ class Waypoints:
         self._cells = sorted((cell for cell in space.cells if cell.mover < 0), key=lambda cell: -cell.area)
         self._spacing = max(_SPACING, math.sqrt(sum(cell.area for cell in self._cells) / _MOST_SPACED_POINTS))
         self._reach = 3 * self._spacing  # the longest link
-        self._buckets: dict[tuple[int, int], list[Spot]] = {}
+        self._buckets: dict[tuple[float, float], list[Spot]] = {}
         self._triggers = [spot.feet for spot in given if spot.trigger]
         crowded_out = self._add_given(given)
         self._spread()
@@ -105,21 +105,20 @@ class Waypoints:
         self.spots.append(spot)
         self._buckets.setdefault(self._bucket(spot.feet), []).append(spot)
 
-    def _bucket(self, feet: Vector) -> tuple[int, int]:
-        return int(feet[0] // self._reach), int(feet[1] // self._reach)
+    def _bucket(self, feet: Vector) -> tuple[float, float]:
+        return feet[0] // self._reach, feet[1] // self._reach
 
     def _around(self, feet: Vector, radius: float) -> list[Spot]:
         """The spots within a radius, nearest first."""
-        x, y, z = feet
-        left, bottom = self._bucket((x - radius, y - radius, z))
-        right, top = self._bucket((x + radius, y + radius, z))
-        found = {
-            spot: distance
-            for bucket in product(range(left, right + 1), range(bottom, top + 1))
-            for spot in self._buckets.get(bucket, ())
-            if (distance := math.dist(feet, spot.feet)) < radius
-        }
-        return sorted(found, key=found.__getitem__)
+        column, row = self._bucket(feet)
+        found = [
+            spot
+            for i in (-1, 0, 1)
+            for j in (-1, 0, 1)
+            for spot in self._buckets.get((column + i, row + j), ())
+            if math.dist(feet, spot.feet) < radius
+        ]
+        return sorted(found, key=lambda spot: math.dist(feet, spot.feet))
 
     def _spread(self) -> None:
         for cell in self._cells:
