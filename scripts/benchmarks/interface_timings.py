@@ -6,6 +6,7 @@ Only public calls and commands are used, and what a release lacks is skipped.
 import gzip
 import inspect
 import json
+import math
 import shutil
 import socket
 import subprocess
@@ -77,8 +78,11 @@ def run(*arguments: object) -> tuple[float, str]:
     return seconds, f"{peak:.0f} MiB"
 
 
-def write_halls(count: int) -> Path:
-    """A map of halls, five to a row, each with a pillar, a start, three items and doorways to its neighbours."""
+def write_halls(count: int, name: str) -> Path:
+    """A map of halls, five to a row, each with a pillar, a start, three items and doorways to its neighbours.
+
+    Maps are cached by their content, so each timing gives its own `name`.
+    """
     rooms, pillars, corners = [], [], [(1000 * (n % 5), 1000 * (n // 5)) for n in range(count)]
     for x, y in corners:
         rooms.append({"x": [x, x + 900], "y": [y, y + 900], "z": [0, 400]})
@@ -92,8 +96,8 @@ def write_halls(count: int) -> Path:
         return [[x + dx, y + dy] for x, y in corners]
 
     items = {"flak_cannon": in_each(750, 150), "health_pack": in_each(150, 750), "shield": in_each(750, 750)}
-    parts = {"version": 1, "name": "DM-Halls", "rooms": rooms, "blocks": pillars, "starts": in_each(150, 150)}
-    path = Path(f"halls-{count}.yaml")
+    parts = {"version": 1, "name": name, "rooms": rooms, "blocks": pillars, "starts": in_each(150, 150)}
+    path = Path(f"{name}-{count}.yaml")
     path.write_text("".join(f"{key}: {value}\n" for key, value in (parts | {"items": items}).items()))
     return path
 
@@ -171,14 +175,14 @@ def team_game(scale: int) -> Iterator[Timing]:
 
 
 def load(scale: int) -> Iterator[Timing]:
-    path = write_halls(5 * scale)
+    path = write_halls(5 * scale, "DM-Loaded")
     boxes = path.read_text().count("'z'")  # halls in several rows have more doorways each than those in one
     yield Timing("Loading a map into an arena", boxes, "boxes", seconds_of(lambda: Arena(load_map(str(path)))))
 
 
 def survey(scale: int) -> Iterator[Timing]:
     if hasattr(membot, "survey"):
-        with membot.host_arena(map=str(write_halls(2 * scale)), port=0, control_port=0) as server:
+        with membot.host_arena(map=str(write_halls(2 * scale, "DM-Surveyed")), port=0, control_port=0) as server:
             cost = run("survey", "--port", server.port, "--out", f"{scale}.survey")
         yield Timing("`survey`", 2 * scale, "halls", *cost)
 
@@ -195,9 +199,11 @@ def open_page(html: Path, chromium: str) -> tuple[float, str]:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=chromium).new_page(viewport={"width": 1280, "height": 720})
-        page.goto(html.resolve().as_uri())
-        opened = page.evaluate("new Promise(requestAnimationFrame)") / 1000
+        browser, opened = playwright.chromium.launch(executable_path=chromium), math.inf
+        page = browser.new_page(viewport={"width": 1280, "height": 720})
+        for _ in range(3):  # the first waits for the browser itself
+            page.goto(html.resolve().as_uri())
+            opened = min(opened, page.evaluate("new Promise(requestAnimationFrame)") / 1000)
         page.keyboard.press("Space")
         page.select_option("#speed", "64")
         return opened, f"{page.evaluate(_FRAMES_IN_TWO_SECONDS) / 2:.0f} frames/s at 64x"
@@ -229,7 +235,7 @@ def report(scale: int) -> Iterator[Timing]:
 
 
 def launch(scale: int) -> Iterator[Timing]:
-    arena = Arena(load_map(str(write_halls(5 * scale))))
+    arena = Arena(load_map(str(write_halls(5 * scale, "DM-Joined"))))
     connection, buffer, moved = arena.connect(), LineBuffer(), False
     with socket.create_server(("127.0.0.1", 0)) as listener, start("play", "--port", listener.getsockname()[1]) as bot:
         try:
