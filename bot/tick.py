@@ -2,7 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from bot.decision import AnyBehaviour
 from bot.gun import SHIELD_GUN, Gun
@@ -22,8 +23,7 @@ FULL_HEALTH = 100
 NEW_WEAPON_REWARD = 0.3
 
 
-@dataclass(slots=True)
-class Tick:
+class Tick(Struct):
     """What working memory holds after one batch. Times are in game seconds, distances in Unreal units.
 
     A tick stays as it was, but for `navigator`, `sight` and `items`, which are always up to date.
@@ -81,8 +81,7 @@ class Tick:
         return self.guns != (SHIELD_GUN,)
 
 
-@dataclass(slots=True)
-class Event:
+class Event(Struct):
     """What happened from one tick to the next: location and state (`before`), behaviour, weapon and reward."""
 
     before: Tick

@@ -1,6 +1,7 @@
 """One bot's side of the protocol, with no I/O: lines in; the export, whole batches and events out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 from msgspec import Struct
 
@@ -21,13 +22,22 @@ class Batch(Struct):
     players: list[m.Player] = []
     items: list[m.Item] = []
     movers: list[m.Mover] = []
-    projectiles: list[m.Projectile] = []
     nav_points: list[m.NavPoint] = []
     noises: list[m.Noise] = []
     pickup_noises: list[m.PickupNoise] = []
     scores: list[m.Score] = []
     team_scores: list[m.TeamScore] = []
     flags: list[m.Flag] = []
+    _projectiles: list[m.Projectile] = []
+    _unread: list[str] = []  # PRJ lines, which many bots never look at
+    _decode: Callable[[str], Any] | None = None
+
+    @property
+    def projectiles(self) -> list[m.Projectile]:
+        if self._decode:
+            self._projectiles += filter(None, map(self._decode, self._unread))
+            self._unread, self._decode = [], None
+        return self._projectiles
 
 
 _BATCH_FIELDS: dict[type[Message], str] = {
@@ -42,7 +52,9 @@ _BATCH_FIELDS: dict[type[Message], str] = {
     m.TeamScore: "team_scores",
     m.Flag: "flags",
 }
-_BATCH_WORDS = {f"{kind.__struct_config__.tag} ": name for kind, name in _BATCH_FIELDS.items()}
+_BATCH_WORDS = {
+    f"{kind.__struct_config__.tag} ": name for kind, name in _BATCH_FIELDS.items() if kind is not m.Projectile
+}
 
 
 class Session:
@@ -71,7 +83,8 @@ class Session:
     def skim(self, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
         """A short cut: receives the lines that only begin a batch or add to it, and yields each other with its index.
 
-        Give each of those to `receive` before asking for the next.
+        Give each of those to `receive` before asking for the next. A PRJ line is decoded, and counted if it is
+        broken, only when the batch's projectiles are first read.
         """
         remembered, decode = self.decoder.remembered, self.decoder.decode
         for index, line in enumerate(lines):
@@ -80,6 +93,10 @@ class Session:
                 part = getattr(batch, _BATCH_WORDS[head])
                 if (message := remembered.get(line) or decode(line)) and len(part) < MAX_BATCH_LINES:
                     part.append(message)
+            elif batch and head == "PRJ ":
+                if len(batch._unread) < MAX_BATCH_LINES:
+                    batch._unread.append(line)
+                    batch._decode = decode
             elif head == ("SLF " if batch else "BEG ") and self.handshake.done:
                 self.receive(line)
             else:

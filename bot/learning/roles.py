@@ -3,8 +3,9 @@
 import math
 import random
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from functools import cached_property
+
+from msgspec.structs import replace
 
 from bot.decision import AnyBehaviour, Behaviour, Decision, FlagBehaviour, OwnBehaviour, Why
 from bot.knowledge import Entries, Policy, Rule

@@ -214,7 +214,7 @@ class Items:
         for item, length in self.trips():
             if item is kept:
                 length *= nearer
-            if length < least and wanted(item.pickup) and self.may_be_there(item, now) and self.may_take(item):
+            if length < least and self.may_be_there(item, now) and wanted(item.pickup) and self.may_take(item):
                 nearest, least = item, length
         return nearest
 

@@ -1,10 +1,10 @@
 import json
 import random
-from dataclasses import fields, replace
 from functools import cache
 
 import numpy as np
 import pytest
+from msgspec.structs import fields, replace
 
 from bot import BUILT_IN, Behaviour, Event, Gun
 from bot.builtin.darwinbot import DarwinBot
