@@ -75,7 +75,9 @@ class WorkingMemory:
         if len(self._messages) < _MOST_MESSAGES:
             self._messages.append(message)
         self.navigator.notice(message)
-        match message:
+        match message:  # the commonest first
+            case m.TeamChat():
+                self.side.hear(message)
             case m.Hit() if self.enemies.is_enemy(message.id):
                 tally.hits.append(message)
                 self.enemies.wound(message.id, message.damage)
@@ -116,8 +118,6 @@ class WorkingMemory:
             case m.Left():
                 self.enemies.leave(message.id)
                 self.side.bury(message.id)
-            case m.TeamChat():
-                self.side.hear(message)
             case m.GameInfo():
                 self.items.weapon_stay = message.weapon_stay
             case m.GameRestart():
@@ -137,7 +137,7 @@ class WorkingMemory:
         enemies.enlist(kill.id)
         if kill.killer:
             enemies.enlist(kill.killer)
-        ours, alone = kill.killer == enemies.me, enemies.count == 1 and not self.side.playing
+        ours, alone = kill.killer == enemies.me, not self.side.playing and enemies.count == 1
         won = enemies.is_enemy(kill.id) and not self._restarting and (ours or alone)
         if won and ours and all(hit.id != kill.id for hit in tally.hits):
             # The killing blow on a human or a built-in bot sends no HIT.
@@ -177,7 +177,7 @@ class WorkingMemory:
             inventory.guns or (SHIELD_GUN,),
             inventory.armed,
             enemy,
-            enemy or self.enemies.latest,
+            self.enemies.latest,
             enemy and math.dist(enemy.location, me.location),
             now - self.enemies.seen_at,  # unseen_for
             self._useful_item(me, inventory),

@@ -19,7 +19,17 @@ _SHAPES_PER_WORD = 4
 _MOST_KEYS_IN_SHAPE = 32  # longer lines come only in the handshake, and are not worth a pattern
 _MOST_LINES_REMEMBERED = 4096
 _LONGEST_LINE_REMEMBERED = 500
-_RECURRING = {"NAV ", "INV ", "MOV ", "PLS ", "FLG ", "TES ", "DAM ", "HIT ", "AIN "}  # to the letter
+_RECURRING = {
+    "NAV ",
+    "INV ",
+    "MOV ",
+    "PLS ",
+    "FLG ",
+    "TES ",
+    "DAM ",
+    "HIT ",
+    "AIN ",
+}  # these often repeat to the letter
 
 
 def encode(item: Message | Command) -> str:

@@ -112,7 +112,7 @@ class Navigator:
     def distances(self, start: Vec | None = None) -> Mapping[str, float]:
         """The length of the path to each point that can be reached from `start`, or from here."""
         point = self.start_point(start)
-        return {} if point is None else self.graph.distances(point)
+        return {} if point is None else dict(self.graph.distances(point))  # a copy, since bots share the graph
 
     def start_point(self, start: Vec | None = None) -> str | None:
         """The navigation point at which paths from `start`, or from here, begin; None if there is none."""

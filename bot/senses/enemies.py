@@ -43,11 +43,13 @@ class Enemies:
 
     @property
     def latest(self) -> Enemy | None:
+        if self.target:
+            return self.target
         latest = None
         for enemy in self._last.values():
             if latest is None or enemy.time > latest.time:
                 latest = enemy
-        return self.target or latest
+        return latest
 
     @property
     def count(self) -> int:
@@ -155,9 +157,10 @@ class Enemies:
             self._fighters.add(player_id)
 
     def bury(self, player_id: str) -> None:
-        for facts in self._last, self._seen_at, self._wounds:
-            facts.pop(player_id, None)
-        self.seen_at = max(self._seen_at.values(), default=-math.inf)
+        self._last.pop(player_id, None)
+        self._wounds.pop(player_id, None)
+        if self._seen_at.pop(player_id, None) is not None:
+            self.seen_at = max(self._seen_at.values(), default=-math.inf)
 
     def leave(self, player_id: str) -> None:
         self.bury(player_id)

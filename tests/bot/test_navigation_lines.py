@@ -1,8 +1,13 @@
 """The navigator on lines written from the protocol's description, and not by our arena."""
 
+import random
+
 import pytest
 
+from bot.navigation.lanes import Lanes
+from bot.navigation.legs import leg_of
 from gamebots_client import messages as m
+from mapdata.graph import Link, NavGraph, Point
 from tests.support.navigation_lines import Wire, heading, nav
 
 EXIT = "{LiftExit True} {Mover DM-X.Mover0} {LiftJumpExit False} {NoDoubleJump False}"
@@ -95,3 +100,17 @@ def test_it_finds_a_way_across_five_thousand_points():
     wire = Wire([line for i in range(71) for j in range(71) for line in node(i, j)])
     assert heading(wire.tick("0,0,44", (21000.0, 0.0, 44.0))) == 600
     assert wire.navigator.distances()["DM-X.N70_70"] == 42000
+
+
+def test_the_closest_lane_agrees_with_brute_force():
+    rng = random.Random(0)
+
+    def anywhere():
+        return rng.uniform(-900, 900), rng.uniform(-900, 900), 0.0
+
+    points = [Point(str(number), anywhere()) for number in range(10)]
+    links = [Link(a.id, b.id) for a in points for b in rng.sample([b for b in points if b is not a], 3)]
+    graph = NavGraph(points, links)
+    lanes = Lanes(graph)
+    for spot in (anywhere() for _ in range(500)):
+        assert lanes.place(spot).gap == pytest.approx(min(leg_of(graph, link).gap(spot) for link in links))

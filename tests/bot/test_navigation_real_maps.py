@@ -112,6 +112,15 @@ def test_what_lies_only_beyond_a_deadly_link_is_out_of_reach():
     assert "DM-X.PathNode1" not in wire.navigator.distances()
 
 
+def test_what_one_bot_gives_up_or_alters_leaves_the_others_on_its_map_alone():
+    (wire, goal), (other, _) = crossing(400, -60), crossing(400, -60)
+    fall(wire, goal)
+    wire.navigator.distances().clear()
+    wire.event(die())
+    assert not takes_the_link(wire, goal)
+    assert takes_the_link(other, goal) and takes_the_link(*crossing(400, -60))
+
+
 def test_the_only_way_off_a_perch_is_tried_again_even_after_a_death():
     floor = [line for n in range(1, 20) for line in nav(f"P{n}", f"{400 * n},0,-16", "", (f"P{n + 1}", 1))]
     wire, goal = Wire([*nav("PlayerStart0", "0,0,44", "", ("P1", 9)), *floor]), (400.0, 0.0, -16.0)

@@ -122,6 +122,21 @@ def test_with_weapon_stay_a_weapon_is_still_there_in_the_next_life():
     assert match.tick.item is item
 
 
+def test_trips_follow_the_items_as_they_are_found_and_fade():
+    match, _ = with_item(FLAK)
+
+    def trips():
+        return {item.id.removeprefix("DM-X."): length for item, length in match.tick.items.trips()}
+
+    assert trips() == {"Base0": 1200}
+    match.batch(inv("Base1", (800, 0, 0), FLAK), inv("Dropped1", (400, 0, 0), FLAK, "{Dropped True}"))
+    assert trips() == {"Base0": 1200, "Base1": 800, "Dropped1": 400}
+    match.batch(inv("Base1", (800, 0, 0), FLAK, "{Dropped True}"))
+    match.time += 10
+    match.batch()
+    assert trips() == {"Base0": 1200}
+
+
 def test_a_wildcard_base_changes_its_item():
     match, item = with_item("XPickups.HealthPack")
     assert match.tick.item is None

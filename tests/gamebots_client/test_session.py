@@ -51,6 +51,14 @@ def test_skimming_gives_what_receiving_every_line_does(session, lost):
     assert session.decoder.skipped_lines == twin.decoder.skipped_lines == 1
 
 
+def test_skimmed_projectiles_are_all_there_when_they_are_read(session):
+    lines = wire.batch(1, wire.prj((1, 0, 0), (9, 0, 0)), "PRJ {Id broken}", wire.prj((2, 0, 0), (9, 0, 0)))
+    (batch,) = receive(session, (line for _, line in session.skim(lines)))
+    for _ in range(2):
+        assert [each.location for each in batch.projectiles] == [(1, 0, 0), (2, 0, 0)]
+        assert session.decoder.broken_lines == 1
+
+
 def test_a_new_greeting_drops_the_half_batch_and_the_old_id(session):
     assert session.bot_id == wire.ME
     received = receive(session, [*wire.batch(1)[:-1], "HELLO_BOT", *wire.export(level="DM-Y")])
