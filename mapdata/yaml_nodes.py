@@ -12,6 +12,7 @@ import yaml
 from mapdata.level import MAX_COORDINATE, MapError
 
 MAX_ENTRIES = 2000  # in one list
+_NO_BREAK_SPACE = re.compile(rb"^[ -]*(\w+:)?\xc2\xa0", re.MULTILINE)  # in an indent, or after a key
 
 
 def unknown_key_cure(key: str, known: Collection[str]) -> str:
@@ -35,6 +36,9 @@ class _Composer(yaml.composer.Composer, yaml.resolver.Resolver):
 
 def compose(data: bytes) -> yaml.Node | None:
     """The nodes of a map or a configuration file, which know their lines. Raises ValueError with cause and cure."""
+    if found := _NO_BREAK_SPACE.search(data):
+        line = data.count(b"\n", 0, found.start()) + 1
+        raise ValueError(f"line {line}: a no-break space, as text from a web page may have. Type a plain space for it")
     if yaml.__with_libyaml__:
         with suppress(yaml.YAMLError, RecursionError):  # the parser in Python is slower, but says more of a fault
             return _Composer(data).get_single_node()

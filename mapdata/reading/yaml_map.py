@@ -42,9 +42,9 @@ _SLOPES = {"+x": (0, 1), "-x": (0, -1), "+y": (1, 1), "-y": (1, -1)}  # axis and
 def read_yaml_map(data: bytes, default_name: str) -> Level:
     document = Value.parse(data)
     version = document.fields((), None).get("version")
-    if version and version.number() not in range(
-        1, FORMAT_VERSION + 1
-    ):  # checked first: a newer format may have other keys
+    if version and not re.fullmatch(r"[0-9]{1,5}(\.[0-9]*)?", version.text()):
+        raise version.error(f"must be the number of the format; write `version: {FORMAT_VERSION}`")
+    if version and version.number() not in range(1, FORMAT_VERSION + 1):  # first: a newer format may have other keys
         raise version.error(f"this release reads versions 1 to {FORMAT_VERSION}; upgrade MemBot to read a newer map")
     fields = document.fields(_REQUIRED, _OPTIONAL)
     required = _REQUIRED if "teams" in fields else (*_REQUIRED, "starts")

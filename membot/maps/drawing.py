@@ -20,7 +20,7 @@ _LINK_STYLES = {  # the first that has a link's flag
     JUMP: ("jump or drop", "#e8890c", 0.6),
     -1: ("walk", "#556070", 0.5),
 }
-_HEIGHTS = LinearSegmentedColormap.from_list("heights", ["#f2f7fc", "#6aa9d8"])
+_HEIGHTS = LinearSegmentedColormap.from_list("heights", ["#94c2e4", "#f7fbff"])
 _FAULT = "#ff1f6b"
 _TEAM_COLOURS = ("#e0452b", "#1f5fd6")
 
@@ -43,7 +43,8 @@ def draw(contents: MapContents) -> Figure:
     _draw_things(axes, contents)
     axes.set(aspect="equal", facecolor="#444444")
     axes.invert_yaxis()  # the game's axes are left-handed
-    axes.set_title(f"{level.name} (a darker floor is higher)", parse_math=False)
+    flat = len({round(height) for height in heights}) < 2
+    axes.set_title(level.name if flat else f"{level.name} (a lighter floor is higher)", parse_math=False)
     figure.legend(loc="outside lower center", ncols=5, fontsize=8, frameon=False)
     return figure
 

@@ -102,6 +102,8 @@ def test_a_file_as_people_save_it(tmp_path, data):
         ),
         ("name: a}b", "line 4: name: use up to 64 letters"),
         ("points:\n\t- [0, 0]", "line 5: not valid YAML"),
+        ("points:\n\xa0\xa0- [0, 0]", "line 5: a no-break space"),
+        ("points:\xa0[[0, 0]]", "line 4: a no-break space"),
         ("points:\n" + "- " * 1000, "nested too deeply"),
     ],
     ids=lambda value: value[:24],
@@ -116,6 +118,7 @@ def test_a_mistake_is_named_with_its_key_and_line(text, message):
     [
         (b"", "empty"),
         (b"version: 3\nportals: []", "upgrade MemBot"),
+        (b"version:\nportals: []", "write `version: 2`"),
         (b"# \xe9\n" + PLAIN.encode(), "save it as UTF-8"),
         (b"#" * 500_001, "larger than 500,000 bytes"),
     ],
