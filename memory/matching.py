@@ -14,6 +14,7 @@ from memory.fields import Between, Field, Near, Value
 from memory.tape import Tape
 
 _FEW = 16  # once only one event in so many is left, it pays to pick those out before the next test
+_FIRST = 4  # equality in so many fields leaves few events, whose other fields are then compared at once
 
 Test = tuple[int, float, float, float | None]
 """A field's position, the least and the greatest value that pass, and the best if they differ in worth."""
@@ -52,7 +53,9 @@ class Matcher:
 
     def equal(self, given: Mapping[int, float]) -> NDArray[np.intp]:
         """The positions of the tape that have exactly these values, in order."""
-        return self._passing((k, value, value, None) for k, value in given.items())
+        fields, values = list(given), list(given.values())
+        likely = self._passing((k, given[k], given[k], None) for k in fields[:_FIRST])
+        return likely[(self.tape.columns[:, likely].T[:, fields] == values).all(axis=1)]
 
     def resonant(self, cue: Mapping[str, Any], vigilance: float) -> tuple[NDArray[np.intp], Floats]:
         """The positions of the tape that pass vigilance in every named field, in order, and their mean matches."""

@@ -138,6 +138,7 @@ class EvolvedGunnery(Learner):
         self._guns = GunNumbering(_WEAPON_SLOTS)
         self._bursts: defaultdict[int, _Burst] = defaultdict(_Burst)
         self._selected = CachedSelection(self._predict, _step)
+        self._tries: list[float] | None = None  # by gun, its samples in short-term memory
 
     @property
     def memories(self) -> Mapping[str, Memory]:
@@ -157,10 +158,11 @@ class EvolvedGunnery(Learner):
 
     def refresh(self) -> None:
         self._selected.forget()
+        self._tries = None
 
     def _predict(self, tick: Tick, step: int) -> Selection:
         numbers = [self._guns.gun_number(gun) for gun in tick.guns]
-        tries = self.model.short_term.inputs.sum(axis=0)[1:].tolist()
+        tries = self._tries = self._tries or self.model.short_term.inputs.sum(axis=0)[1:].tolist()
         rates = self.model.predict([_inputs(number, step * _DISTANCE_STEP) for number in numbers])[:, 0].tolist()
         values = {
             gun: FULL_HEALTH * ((max(rate, 0) if tries[number] else 0) + GUN_CURIOSITY * novelty(tries[number]))

@@ -51,10 +51,11 @@ class Brain:
 
     def forecast(self, perception: ArrayLike, actions: ArrayLike) -> Forecast:
         """Predict the outcome of each action, given as rows. Never learns."""
-        options = np.atleast_2d(checked("actions", actions, self._action, rows=True))
-        now = np.tile(checked("perception", perception, self._senses), (len(options), 1))
-        inputs = np.hstack([now, options])
-        expected = now + np.hstack([self.world.predict(inputs), self.internal.predict(inputs)])
+        options = checked("actions", actions, self._action, rows=True).reshape(-1, self._action)
+        now = checked("perception", perception, self._senses)
+        inputs = np.empty((len(options), self._senses + self._action), np.float32)
+        inputs[:, : self._senses], inputs[:, self._senses :] = now, options
+        expected = now + np.concatenate([self.world.predict(inputs), self.internal.predict(inputs)], axis=1)
         return Forecast(expected, self.satisfaction.predict(expected)[:, 0])
 
     def choose(self, perception: ArrayLike, actions: ArrayLike) -> int:
@@ -66,8 +67,9 @@ class Brain:
         start = checked("before", before, self._senses)
         inputs = np.concatenate([start, checked("action", action, self._action)])
         outcome, felt = checked("after", after, self._senses), checked("satisfaction", satisfaction, 1)
-        self.world.learn(inputs, (outcome - start)[: self.world.outputs])
-        self.internal.learn(inputs, (outcome - start)[self.world.outputs :])
+        change = outcome - start
+        self.world.learn(inputs, change[: self.world.outputs])
+        self.internal.learn(inputs, change[self.world.outputs :])
         self.satisfaction.learn(outcome, felt)
 
     def state(self) -> State:

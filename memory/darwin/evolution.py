@@ -19,30 +19,32 @@ def evolve(
 
     The seeds, models from long-term memory, compete with the population for its places (section 3.2).
     """
-    genomes = np.concatenate([genomes, seeds])
+    if len(seeds):
+        genomes = np.concatenate([genomes, seeds])
     error = errors(genomes, inputs, targets)
     for _ in range(settings.generations):
         ranking = error.argsort(kind="stable")[: settings.population]
-        children = breed(genomes[ranking], settings.population - ELITES, settings.promoters, rng)
+        children = breed(genomes.take(ranking, axis=0), settings.population - ELITES, settings.promoters, rng)
         elites = ranking[:ELITES]
-        genomes = np.concatenate([genomes[elites], children])
+        genomes = np.concatenate([genomes.take(elites, axis=0), children])
         error = np.concatenate([error[elites], errors(children, inputs, targets)])
-    return genomes[error.argsort(kind="stable")], float(error.min())
+    ranking = error.argsort(kind="stable")
+    return genomes.take(ranking, axis=0), error.item(ranking[0])
 
 
 def breed(ranked: Floats, count: int, promoters: bool, rng: np.random.Generator) -> Floats:
     """Children of a population sorted best first. Crossover passes on whole neurons, expressed or not."""
-    size, neurons, _ = ranked.shape
+    size, neurons, block = ranked.shape
     # The best of a tournament is the lowest of its uniform ranks, which can be drawn in one step.
     parents = (size * (1 - rng.random((2, count, 1)) ** (1 / TOURNAMENT))).astype(np.intp) % size
     donors = np.where(rng.random((count, neurons)) < 0.5, parents[0], parents[1])
-    children: Floats = ranked[donors, np.arange(neurons)]
+    children: Floats = ranked.reshape(-1, block).take(donors * neurons + np.arange(neurons), axis=0)
 
     switches = children[:, :, PROMOTER].copy()
     smallest, largest = MUTATION_SIZES
     sizes = smallest * (largest / smallest) ** rng.random(count)
     genes = (rng.random(round(MUTATED_SHARE * children.size)) * children.size).astype(np.intp)
-    children.reshape(-1)[genes] += rng.standard_normal(len(genes)) * sizes[genes // children[0].size]
+    children.reshape(-1)[genes] += rng.standard_normal(len(genes)) * sizes[genes // (neurons * block)]
     if promoters:
         switches[:, 1:] = switches[:, 1:] != (rng.random((count, neurons - 1)) < PROMOTER_FLIPS)
     children[:, :, PROMOTER] = switches

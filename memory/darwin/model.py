@@ -54,7 +54,7 @@ class Model:
     def predict(self, inputs: ArrayLike) -> Floats:
         """The current model's outputs: a vector for a vector, a row for each row. Never learns."""
         rows = checked("inputs", inputs, self.inputs, rows=True)
-        outputs: Floats = networks.predict(self.population[:1], np.atleast_2d(rows))[0].T
+        outputs: Floats = networks.predict(self.population[:1], rows.reshape(-1, self.inputs))[0].T
         return outputs if rows.ndim == 2 else outputs.reshape(-1)
 
     def learn(self, inputs: ArrayLike, target: ArrayLike) -> None:
@@ -167,6 +167,6 @@ def checked(name: str, values: ArrayLike, width: int, rows: bool = False) -> Flo
     array = np.array(values, np.float32, ndmin=1)
     if array.shape[-1] != width or array.ndim > 1 + rows:
         raise ValueError(f"{name} must have {width} values{' a row' if rows else ''}, not shape {array.shape}")
-    if not np.isfinite(array).all():
+    if np.count_nonzero(np.isfinite(array)) < array.size:
         raise ValueError(f"{name} must be finite numbers, not NaN or infinity")
     return array

@@ -26,8 +26,8 @@ def predict(genomes: Floats, inputs: Floats) -> Floats:
     count, neurons, _ = genomes.shape
     samples, width = inputs.shape
     blocks = genomes.reshape(count * neurons, -1)
-    signals = np.ones((1 + width, samples), np.float32)
-    signals[1:] = inputs.T
+    signals = np.empty((1 + width, samples), np.float32)
+    signals[0], signals[1:] = 1, inputs.T
     hidden = blocks[:, BIAS : WEIGHTS + width] @ signals
     hidden = np.tanh(hidden, out=hidden).reshape(count, neurons, samples)
     hidden[:, 0] = 1

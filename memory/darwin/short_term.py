@@ -30,8 +30,8 @@ class ShortTermMemory:
         """Store a sample on which `model`, the current genome, erred by `surprise`."""
         self.inputs = np.concatenate([self.inputs, inputs[None]])
         self.targets = np.concatenate([self.targets, target[None]])
-        self.ages = np.append(self.ages + 1, np.float32(0))
-        self.surprises = np.append(self.surprises, np.float32(surprise))
+        self.ages = np.concatenate([self.ages + 1, [0]], dtype=np.float32)
+        self.surprises = np.concatenate([self.surprises, [surprise]], dtype=np.float32)
         if len(self) > self.capacity:
             self._keep(np.arange(len(self)) != self.labels(model, label)[:-1].argmin())
 
@@ -49,7 +49,9 @@ class ShortTermMemory:
 
     def labels(self, model: Floats, label: Label) -> Floats:
         """L = Kt*T + Kd*D + Kc*C + Kr*R for each sample, with each term scaled to [0, 1] across the memory."""
-        labels = label.time * _scaled(-self.ages) + label.relevance * _scaled(self.surprises)
+        labels = label.time * _scaled(-self.ages)
+        if label.relevance:
+            labels += label.relevance * _scaled(self.surprises)
         if label.distance:
             # Between inputs only: counting the targets would hoard noisy outliers and samples that a change outdated.
             labels += label.distance * _scaled(distances_to_nearest(self.inputs))
@@ -58,7 +60,7 @@ class ShortTermMemory:
         return labels
 
     def _keep(self, kept: NDArray[np.bool_]) -> None:
-        self.inputs, self.targets = self.inputs[kept], self.targets[kept]
+        self.inputs, self.targets = self.inputs.compress(kept, axis=0), self.targets.compress(kept, axis=0)
         self.ages, self.surprises = self.ages[kept], self.surprises[kept]
 
     def state(self) -> State:
