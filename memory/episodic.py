@@ -159,13 +159,12 @@ class EpisodicMemory:
     def recall_events(self, most: int, /, *cue: Mapping[str, Any], **event: Any) -> RecalledEvents:
         """Up to `most` events that best meet a cue, from any episodes, for arithmetic. With several events in the cue,
         those that meet its last."""
-        found, tape = self._find(cue, event), self._tape
+        found = self._find(cue, event)
         if len(found.positions) > 1:
             found = found.best_of_each(found.positions[-1])
         which = found.ranked()[: count("the number of events", most)]
-        positions = found.positions[-1].take(which)
-        episodes, places = tape.marks[:, positions]
-        values = dict(zip(self.events.fields, tape.columns[:, positions], strict=True))
+        (episodes, places), columns = self._tape.at(found.positions[-1].take(which))
+        values = dict(zip(self.events.fields, columns, strict=True))
         return RecalledEvents(episodes, places, found.matches.take(which), values)
 
     def _find(self, cue: Sequence[Mapping[str, Any]], event: Mapping[str, Any]) -> Matches:

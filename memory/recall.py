@@ -103,4 +103,4 @@ def find(matcher: Matcher, cue: NamedCue, vigilance: float) -> Matches:
         kept = np.append(episodes.take(hits), -1).take(following) == episodes.take(positions[-1])
         following = following[kept]
         positions, matches = np.vstack([positions[:, kept], hits[following]]), matches[kept] + degrees[following]
-    return Matches(positions, matches / len(cue))
+    return Matches(positions, matches / len(cue) if len(cue) > 1 else matches)

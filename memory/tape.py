@@ -46,6 +46,10 @@ class Tape:
         """False in the gaps."""
         return self._held[: self._size]
 
+    def at(self, positions: NDArray[np.intp]) -> tuple[Ints, Floats]:
+        """The `marks` and the `columns` of some positions."""
+        return self._marks.take(positions, axis=1), self._columns.take(positions, axis=1)
+
     def extend(self, episodes: Mapping[int, Floats]) -> None:
         """Add episodes, each with one row an event. One that has the number of an earlier one replaces it."""
         for episode in episodes:

@@ -146,9 +146,9 @@ class ItemKnowledge(Learner):
 
     def _gain(self, kind: int) -> tuple[float, float]:
         """The points that a kind adds, and the number taken."""
-        memory = self.gains
+        memory, value, evidence = self.gains, self.gains.settings.value, self.gains.evidence
         rules = memory.art.weights("option")[:, kind].nonzero()[0].tolist()
-        gains = sorted((memory.settings.value(memory, rule), memory.evidence[rule]) for rule in rules)
+        gains = sorted([(value(memory, rule), evidence[rule]) for rule in rules])
         taken = below = sum(times for _, times in gains)
         for gain, times in reversed(gains):
             below -= times

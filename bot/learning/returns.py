@@ -31,43 +31,57 @@ class Waits(Facts):
     def __init__(self) -> None:
         wait, there = Channel(1, rho=1.0, name="wait"), Channel(1, rho=1.0, name="there")
         super().__init__([alternatives("kind", ITEM_SLOTS), wait, there], DEFAULT_FORGETTING)
-        self._categories: dict[tuple[int, int, bool], int] = {}  # of the looks so far; vigilance 1 keeps them apart
+        self._index()
+
+    def _index(self) -> None:
+        """Vigilance 1 gives each look a category of its own, so one that has been made before needs no search."""
+        weights = self.art.weights
+        steps = np.rint(weights("wait")[:, 0] * (len(_WAITS) - 1))
+        cells = np.array([weights("kind").argmax(axis=1), weights("there")[:, 0], steps], np.intp)
+        self._cells: list[tuple[int, ...]] = list(map(tuple, cells.T.tolist()))  # by category
+        self._categories = {cell: category for category, cell in enumerate(self._cells)}
+        self._by_kind: Floats = np.zeros((ITEM_SLOTS, 2, len(_WAITS)))
+        np.add.at(self._by_kind, tuple(cells), self.evidence)
+        self._of_all: Floats = self._by_kind.sum(axis=0)
 
     def note(self, kind: int, wait: float, there: bool) -> None:
         step = math.ceil(wait / _STEP) if there else math.floor(wait / _STEP)
-        if (category := self._categories.get((kind, step, there))) is not None:
+        cell = kind, int(there), step
+        if (category := self._categories.get(cell)) is not None:
             self.art.reinforce(category)
             self.evidence[category] += 1
-            return
-        size = len(self)
-        category = self.learn(Sample([one_hot(kind, ITEM_SLOTS), [step * _STEP / LONGEST_WAIT], [float(there)]]))
-        if len(self) == size and self.art.visits(category) == 1:  # it has replaced another
-            self._categories = {look: each for look, each in self._categories.items() if each != category}
-        self._categories[kind, step, there] = category
+        else:
+            category = self.learn(Sample([one_hot(kind, ITEM_SLOTS), [step * _STEP / LONGEST_WAIT], [float(there)]]))
+            for forgotten in self._cells[category : category + 1]:
+                self._count(forgotten, -self._by_kind.item(forgotten))
+                self._categories.pop(forgotten, None)
+            self._cells[category : category + 1], self._categories[cell] = [cell], category
+        self._count(cell, 1)
+
+    def _count(self, cell: tuple[int, ...], looks: float) -> None:
+        self._by_kind[cell] += looks
+        self._of_all[cell[1:]] += looks
 
     def restore(self, state: State) -> None:
         super().restore(state)
-        self._categories = {}
+        self._index()
 
     def looks(self, kind: int | None) -> Floats:
         """The evidence by [gone or there, step of the wait], of one kind or of all."""
-        weights, table = self.art.weights, np.zeros((2, len(_WAITS)))
-        steps = np.rint(weights("wait")[:, 0] * (len(_WAITS) - 1)).astype(np.intp)
-        evidence = np.multiply(self.evidence, 1 if kind is None else weights("kind")[:, kind])
-        np.add.at(table, (weights("there")[:, 0].astype(np.intp), steps), evidence)
-        return table
+        return self._of_all if kind is None else self._by_kind[kind]
 
 
 def _best_wait(looks: Floats, usual: float | None) -> float | None:
     """The middle of the waits that the fewest looks contradict. None until an item has been seen back."""
     gone, there = looks
-    if usual is None and not there.any():
+    seen_back = np.count_nonzero(there)
+    if usual is None and not seen_back:
         return None
     against = (there.cumsum() - there) + _LATE_MISS * gone[::-1].cumsum()[::-1]
     if usual is not None:
         against += _LIKE_THE_OTHERS * (abs(_WAITS - usual) > _STEP / 2)
-    fitting = _WAITS[against <= against.min() + 1e-9]
-    if not there.any():  # all that is known is that it takes longer
+    fitting = _WAITS[against <= against[against.argmin()] + 1e-9]
+    if not seen_back:  # all that is known is that it takes longer
         return float(min(fitting.mean(), 1.3 * fitting[0]))
     return float(fitting[len(fitting) // 2])
 
