@@ -163,8 +163,12 @@ class FusionART:
         return passing if candidates is None else candidates[passing], choices[passing]
 
     def _screen(self, column: Floats, rho: Sequence[float], needed: list[float]) -> NDArray[np.intp] | None:
-        """The categories that pass eq. 3 in the strictest channel alone, unless most of them do."""
-        strictness = [each if least > 0 else 0 for each, least in zip(rho, needed, strict=True)]
+        """The categories that pass eq. 3 in the strictest channel alone, unless most of them do.
+
+        Of equally strict channels it takes the narrowest, which is the quickest to test.
+        """
+        tests = zip(rho, needed, self.channels, strict=True)
+        strictness = [(each if least > 0 else 0, -channel.size) for each, least, channel in tests]
         k = strictness.index(max(strictness))
         rows, size = self._fields.rows[k], len(self._visits)
         overlaps = np.add.reduce(np.minimum(self._weights[rows, :size], column[rows]))

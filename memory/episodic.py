@@ -185,11 +185,10 @@ class EpisodicMemory:
         return int(episode)
 
     def state(self) -> State:
-        table = self.events.table(b"".join([*self._episodes.values(), self.events.join(self._open)]))
-        nodes = nodes_of(table)
+        nodes, events = nodes_of(map(self.events.table, [*self._episodes.values(), self.events.join(self._open)]))
         return {
             "fields": list(self.events.fields),
-            "events": table[np.unique(nodes, return_index=True)[1]],
+            "events": events.reshape(-1, len(self.fields)),
             "sequence": nodes,
             "episodes": np.array(self.episodes(), dtype=np.int64),
             "lengths": self._tape.lengths,

@@ -58,8 +58,12 @@ class EventLayer:
         return np.frombuffer(packed).reshape(-1, len(self.fields))
 
 
-def nodes_of(table: Floats) -> NDArray[np.int64]:
-    """The node of each row of events. Equal events share one, and nodes are numbered as they appear."""
-    rows = np.ascontiguousarray(table).view(f"V{table.shape[1] * table.itemsize}").ravel().tolist()
+def nodes_of(tables: Iterable[Floats]) -> tuple[NDArray[np.int64], Floats]:
+    """The node of each row of these tables of events, and the nodes' own events end to end.
+
+    Equal events share a node, and nodes are numbered as they appear.
+    """
     nodes: dict[bytes, int] = {}
-    return np.array([nodes.setdefault(row, len(nodes)) for row in rows], np.int64)
+    rows = (np.ascontiguousarray(table).view(f"V{table.shape[1] * table.itemsize}").ravel() for table in tables)
+    sequence = [nodes.setdefault(event, len(nodes)) for each in rows for event in each.tolist()]
+    return np.array(sequence, np.int64), np.frombuffer(bytearray().join(nodes))

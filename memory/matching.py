@@ -55,7 +55,7 @@ class Matcher:
         """The positions of the tape that have exactly these values, in order."""
         fields, values = list(given), list(given.values())
         likely = self._passing((k, given[k], given[k], None) for k in fields[:_FIRST])
-        return likely[(self.tape.columns[:, likely].T[:, fields] == values).all(axis=1)]
+        return likely.compress((self.tape.at(likely)[1].T[:, fields] == values).all(axis=1))
 
     def resonant(self, cue: Mapping[str, Any], vigilance: float) -> tuple[NDArray[np.intp], Floats]:
         """The positions of the tape that pass vigilance in every named field, in order, and their mean matches."""

@@ -99,7 +99,7 @@ class Tape:
     def nodes(self) -> Ints:
         """The node of each event that is held, in order."""
         if self._nodes is None:
-            self._nodes = nodes_of(self.columns.T[self.held])
+            self._nodes, _ = nodes_of([self.columns.T[self.held]])
         return self._nodes
 
     def range(self, field: int) -> tuple[float, float]:
