@@ -3,6 +3,7 @@
 Only public calls and commands are used, and what a release lacks is skipped.
 """
 
+import gc
 import gzip
 import inspect
 import json
@@ -268,4 +269,6 @@ if __name__ == "__main__":  # answers each line "NAME SCALE" with a line of JSON
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for request in sys.stdin:
             name, scale = request.split()
+            gc.collect()
+            gc.freeze()  # so that no timing pays for searching what earlier ones left
             print(json.dumps(list(INTERFACES[name](int(scale)))), flush=True)

@@ -122,7 +122,7 @@ def test_a_mistake_is_named_with_its_key_and_line(text, message):
         (b"# \xe9\n" + PLAIN.encode(), "save it as UTF-8"),
         (b"#" * 500_001, "larger than 500,000 bytes"),
     ],
-    ids=["empty", "newer", "latin-1", "large"],
+    ids=["empty", "newer", "no version", "latin-1", "large"],
 )
 def test_a_bad_file_is_named(tmp_path, data, message):
     (path := tmp_path / "bad.yaml").write_bytes(data)
