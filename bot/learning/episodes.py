@@ -1,6 +1,7 @@
 """Events as episodic memory keeps them: the paper's Figure 3, with what consolidation needs added."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from bot.learning.episodes_enemy_fire import EnemyFire
 from bot.learning.numbering import GunLabels, ItemLabels, Vocabulary
 from bot.learning.parts import Learner
 from bot.tick import Event, Tick
+from gamebots_client import Vec
 from memory import EpisodicMemory, EpisodicSettings, Field, Memory, Near, Recalled
 from memory.consolidation import Listener
 
@@ -117,17 +119,18 @@ class Episodes(Learner):
         if event.ends_trial:
             self.memory.close(event.outcome)
 
-    def _trace(self, event: Event) -> Trace:
+    def _trace(self, event: Event) -> tuple[float, ...]:
+        """The values of a `Trace`."""
         tick, enemy = event.before, event.before.last_enemy
-        x, y, z = tick.location
-        enemy_x, enemy_y, enemy_z = [_round(at, _GRID) for at in enemy.location] if enemy else (NONE, NONE, NONE)
+        x, y, z = _on_grid(tick.location)
+        enemy_x, enemy_y, enemy_z = _on_grid(enemy.location) if enemy else (NONE, NONE, NONE)
         gun = event.gun if event.firing or event.gun_damage else None
         enemy_gun, enemy_firing, enemy_gun_distance = self._enemy_fire.follow(event)
-        return Trace(
+        return (
             self.names.maps.number(tick.map),
-            _round(x, _GRID),
-            _round(y, _GRID),
-            _round(z, _GRID),
+            x,
+            y,
+            z,
             _round(tick.health, 10),
             _round(tick.armour, 25),
             tick.amplified,
@@ -137,7 +140,7 @@ class Episodes(Learner):
             NONE if event.behaviour is None else self.names.behaviours.number(event.behaviour.label),
             self._gun_number(gun),
             _round(event.gun_distance, _DISTANCE_STEP) if gun else NONE,
-            round(event.seconds, 2),
+            round(100 * event.seconds) / 100,
             event.firing,
             event.gun_damage,
             event.taken + event.absorbed,
@@ -152,7 +155,7 @@ class Episodes(Learner):
             _ago(tick.time - enemy.time) if enemy else NONE,
             _ago(tick.since_contact),
             tick.enemy_died,
-            _round(enemy.location[2] - z, _DISTANCE_STEP) if enemy else NONE,
+            _round(enemy.location[2] - tick.location[2], _DISTANCE_STEP) if enemy else NONE,
         )
 
     def _gun_number(self, gun: Gun | None) -> int:
@@ -163,20 +166,23 @@ class Episodes(Learner):
         return {"episodes": [self._summary(episode) for episode in self.memory.episodes()]}
 
     def _summary(self, episode: int) -> EpisodeSummary:
-        traces = [Trace._make(event) for event in self.memory.playback(episode)]
-        behaviours = [self.names.behaviours.name(trace.behaviour) for trace in traces if trace.behaviour != NONE]
-        guns = dict.fromkeys(self.names.guns.gun(trace.gun).label for trace in traces if trace.gun != NONE)
+        table, names = self.memory.table(episode), self.names
+        fields = dict(zip(Trace._fields, table.T, strict=True))
+        total = dict(zip(Trace._fields, table.sum(axis=0).tolist(), strict=True))
+        behaviours = Counter(fields["behaviour"].tolist())
+        del behaviours[NONE]
+        guns = [names.guns.gun(gun).label for gun in dict.fromkeys(fields["gun"].tolist()) if gun != NONE]
         parts = [
-            f"on {self.names.maps.name(traces[0].map) or 'an unnamed map'}",
-            behaviours and f"mostly {max(behaviours, key=behaviours.count)}",
+            f"on {names.maps.name(fields['map'][0]) or 'an unnamed map'}",
+            behaviours and f"mostly {names.behaviours.name(max(behaviours, key=behaviours.__getitem__))}",
             guns and f"fired {', '.join(guns)}",
-            f"dealt {sum(trace.gun_damage for trace in traces):.0f}, took {sum(trace.taken for trace in traces):.0f}",
+            f"dealt {total['gun_damage']:.0f}, took {total['taken']:.0f}",
         ]
         return EpisodeSummary(
             episode=episode,
-            events=len(traces),
-            seconds=round(sum(trace.seconds for trace in traces), 1),
-            outcome=int(traces[-1].outcome),
+            events=len(table),
+            seconds=round(total["seconds"], 1),
+            outcome=int(fields["outcome"][-1]),
             summary="; ".join(str(part) for part in parts if part),
         )
 
@@ -185,5 +191,12 @@ def _round(value: float, step: int) -> int:
     return round(value / step) * step
 
 
+def _on_grid(place: Vec) -> tuple[int, int, int]:
+    x, y, z = place
+    return round(x / _GRID) * _GRID, round(y / _GRID) * _GRID, round(z / _GRID) * _GRID
+
+
 def _ago(seconds: float) -> float:
-    return NONE if seconds == math.inf else round(4 * min(max(seconds, 0), LONG_AGO)) / 4
+    if seconds < LONG_AGO:
+        return round(4 * seconds) / 4 if seconds > 0 else 0.0
+    return NONE if seconds == math.inf else LONG_AGO

@@ -2,7 +2,7 @@
 
 import random
 from collections.abc import Mapping
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -28,6 +28,15 @@ _KEEP_BETWEEN_FIGHTS = 1.1  # the weapon in hand counts as this much better, so 
 _NEW_SHARE = 0.05  # of the episodes, at which their fire is recalled anew
 _STOREYS = ("below", "on its level", "above")
 _DISTANCES = np.linspace(0, FARTHEST, STEPS)
+
+
+class _Scores(NamedTuple):
+    """What some rates say of some guns. `by_step` is empty if they say nothing."""
+
+    rates: Rates
+    guns: tuple[Gun, ...]
+    numbers: list[int]
+    by_step: list[list[float]]
 
 
 class SharedChoice(Learner):
@@ -62,6 +71,7 @@ class SharedChoice(Learner):
         self._closed = 0  # the episodes since those were made
         self._situation: object = None
         self._selection: Selection | None = None
+        self._scores: _Scores | None = None
 
     @property
     def memories(self) -> Mapping[str, Memory]:
@@ -106,24 +116,35 @@ class SharedChoice(Learner):
 
     def _recall(self, tick: Tick, rates: Rates, step: int, level: int, fighting: bool) -> Selection | None:
         """None if nothing is known of the guns that the bot has."""
-        numbers = [self._guns.gun_number(gun) for gun in tick.guns]
-        if not rates.seconds[numbers].any():
+        _, _, numbers, by_step = self._scores_of(rates, tick.guns)
+        if not by_step:
             return None
-        scores, reason = FULL_HEALTH * (rates.scores if self._explore else rates.values)[numbers, step], "memory"
+        scores, reason = by_step[step], "memory"
         if self.episodes:
             if self._corrections is None or (tick.enemy and self._closed > len(self.episodes.memory) * _NEW_SHARE):
                 self._corrections, self._closed = recall_fire(self.episodes, rates.values), 0
             factors, episodes = self._corrections.factors[level], self._corrections.episodes[level]
-            usual, scores = int(scores.argmax()), scores * factors[numbers]
-            if (best := int(scores.argmax())) != usual:
+            usual = scores.index(max(scores))
+            scores = [score * factors.item(number) for score, number in zip(scores, numbers, strict=True)]
+            if (best := scores.index(max(scores))) != usual:
                 episode = episodes[numbers[best]] if episodes[numbers[best]] >= 0 else episodes[numbers[usual]]
                 reason = f"by episode {episode} and others with the enemy {_STOREYS[level]}"
-        values = dict(zip(tick.guns, scores.tolist(), strict=True))
+        values = dict(zip(tick.guns, scores, strict=True))
         selection = select_best(values, tick, reason)
+        if fighting or selection.gun.weapon == tick.weapon:
+            return selection
         held = max((gun for gun in values if gun.weapon == tick.weapon), key=values.__getitem__, default=selection.gun)
-        if not fighting and values[held] < values[selection.gun] < _KEEP_BETWEEN_FIGHTS * values[held]:
+        if values[held] < values[selection.gun] < _KEEP_BETWEEN_FIGHTS * values[held]:
             return selection._replace(gun=held, reason="kept in hand")
         return selection
+
+    def _scores_of(self, rates: Rates, guns: tuple[Gun, ...]) -> _Scores:
+        if self._scores is None or self._scores.rates is not rates or self._scores.guns != guns:
+            numbers = [self._guns.gun_number(gun) for gun in guns]
+            table = FULL_HEALTH * (rates.scores if self._explore else rates.values).take(numbers, axis=0)
+            known = np.count_nonzero(rates.seconds.take(numbers, axis=0))
+            self._scores = _Scores(rates, guns, numbers, table.T.tolist() if known else [])
+        return self._scores
 
     def tried(self, weapon: str) -> bool:
         first = self._guns.gun_number(Gun(weapon))
