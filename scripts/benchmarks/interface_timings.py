@@ -176,6 +176,7 @@ def team_game(scale: int) -> Iterator[Timing]:
 
 
 def load(scale: int) -> Iterator[Timing]:
+    Arena(load_map(MAP))  # the readers are imported on first use
     path = write_halls(5 * scale, "DM-Loaded")
     boxes = path.read_text().count("'z'")  # halls in several rows have more doorways each than those in one
     yield Timing("Loading a map into an arena", boxes, "boxes", seconds_of(lambda: Arena(load_map(str(path)))))

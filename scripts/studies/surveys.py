@@ -30,7 +30,7 @@ from memory import restore_all, states_of
 from scripts.studies.common import finished, parser_for, positive, table
 from tests.support.tours import Tally, tour
 
-PAIRS, TRAINING_TRIALS, TRIALS, TOURS = 24, 50, 25, 3
+PAIRS, TRAINING_TRIALS, TRIALS, TOURS = 18, 50, 25, 3
 _TRAINING_SEEDS = 1_000_000  # added to the seed, so that no training match is played again
 
 

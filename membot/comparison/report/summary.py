@@ -77,6 +77,13 @@ def listed_differences(comparison: Comparison) -> list[Finding]:
     return [finding if finding.bot == leader else finding.mirrored() for finding in its]
 
 
+def shared_runs_sentence(comparison: Comparison) -> str:
+    """Why a difference may not be that of the two means shown."""
+    if comparison.differences and len({len(match.runs) for match in comparison.matches}) > 1:
+        return "A difference uses only the runs that both bots have."
+    return ""
+
+
 def cross_table(comparison: Comparison) -> dict[tuple[str, str], Finding]:
     """Each match by its bot and opponent, and in a round robin from the other side too."""
     mirrored = [finding.mirrored() for finding in comparison.findings if comparison.round_robin]

@@ -25,6 +25,7 @@ def as_text(comparison: Comparison) -> str:
     closing = [
         *summary.verdict_sentences(comparison),
         summary.caution(comparison),
+        summary.shared_runs_sentence(comparison),
         summary.unfinished_sentence(comparison),
         *fairness.unfair_sentences(comparison),
         *comparison.notes,

@@ -1,4 +1,5 @@
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -70,3 +71,12 @@ def test_a_decided_comparison_ends_early_but_not_before_every_map_is_played(monk
     assert len(compare(until_decided=True, save=False)["membot"].runs) == 12
     maps = ["DM-Courtyard"] * 7 + ["DM-Foundry"]
     assert compare(until_decided=True, save=False, map=maps)["membot"].runs[-1].map == "DM-Foundry"
+
+
+def test_the_text_says_when_a_difference_uses_only_some_runs(monkeypatch):
+    pretend_to_play(monkeypatch, {"advancebot": 0.5}, 1, [])
+    result = compare("rlbot", "membot", runs=8, save=False)
+    assert "both bots have" not in str(result)
+    longer, other = result.matches
+    uneven = replace(result, matches=[longer, replace(other, runs=other.runs[:4])])
+    assert "only the runs that both bots have" in str(uneven)
