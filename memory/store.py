@@ -34,20 +34,25 @@ class Saved(NamedTuple):
 
 def to_bytes(kind: str, states: Mapping[str, State]) -> bytes:
     """The contents of a memory file. As in JSON, tuples come back as lists and keys as strings."""
-    arrays = bytearray()
+    arrays: list[memoryview] = []  # copied only once, since a large copy that is freed may stay resident
+    size = 0
 
     def describe(value: object) -> object:
+        nonlocal size
         if isinstance(value, np.generic) and value.dtype.kind in ARRAY_KINDS:
             return value.item()
         if not isinstance(value, np.ndarray) or value.dtype.kind not in ARRAY_KINDS:
             raise TypeError(f"a state holds JSON values and arrays of numbers, not {value!r}")
-        dtype, offset = value.dtype.newbyteorder("<"), len(arrays)
-        arrays.extend(value.astype(dtype, copy=False).tobytes())
+        dtype, offset, size = value.dtype.newbyteorder("<"), size, size + value.nbytes
+        arrays.append(value.astype(dtype, copy=False).ravel().data)
         return {ARRAY_KEY: {"dtype": dtype.str, "shape": value.shape, "offset": offset}}
 
     header = json.dumps({"kind": kind, "states": dict(states)}, default=describe, separators=(",", ":"))
-    body = b"%s%d\n%s\n%s" % (MAGIC, VERSION, header.encode(), arrays)
-    return body + hashlib.sha256(body).digest()
+    head = b"%s%d\n%s\n" % (MAGIC, VERSION, header.encode())
+    digest = hashlib.sha256(head)
+    for array in arrays:
+        digest.update(array)
+    return b"".join([head, *arrays, digest.digest()])
 
 
 def from_bytes(data: bytes, kind: str | None = None, *, source: str = "the data") -> Saved:
