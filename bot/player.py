@@ -62,6 +62,12 @@ class Player(Observer):
         super().begin_connection()
         self.held, self._backlog = None, []
 
+    @property
+    def idle(self) -> bool:
+        """Whether it will do nothing until a line comes that is not UPD."""
+        busy = self.working_memory.navigator.steering or self.recorder or self.held or self._backlog
+        return self._updates_come and not busy
+
     def receive(self, lines: Sequence[str]) -> list[str]:
         """The commands that answer all the lines that have arrived. Only the newest batch is acted on."""
         if self.held:

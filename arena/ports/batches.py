@@ -41,13 +41,6 @@ def report(match: Match) -> None:
     now = match.time
     due = now + INSTANT
     for pawn in match.pawns:
-        (x, y, z), (pitch, yaw, _), (vx, vy, vz) = pawn.body.location, rotation(pawn), pawn.body.velocity
-        pawn.motion = (
-            "%.2f,%.2f,%s" % (x, y, _steady(z)),
-            f"{pitch},{yaw},0",
-            "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy),
-        )
-    for pawn in match.pawns:
         player = pawn.player
         if player.next_update > due or not player.synchronous:
             continue
@@ -58,8 +51,23 @@ def report(match: Match) -> None:
             _batch(match, pawn)
         next_update = player.next_update + player.vision_time / UPDATES_PER_BATCH
         player.next_update = next_update if next_update < player.next_batch else player.next_batch
-        place, facing, speed = pawn.motion
-        player.out.append(f"UPD {{Loc {place}}} {{Rot {facing}}} {{Vel {speed}}}")
+        if player.out or not player.idle:
+            player.out.append("UPD {Loc %s} {Rot %s} {Vel %s}" % _motion(match, pawn))
+
+
+def _motion(match: Match, pawn: Pawn) -> tuple[str, str, str]:
+    """Its location, rotation and velocity, written at most once a step."""
+    if pawn.motion_step != match.steps:
+        (x, y, z), (pitch, yaw, _), (vx, vy, vz) = pawn.body.location, rotation(pawn), pawn.body.velocity
+        pawn.motion_step, pawn.motion = (
+            match.steps,
+            (
+                "%.2f,%.2f,%s" % (x, y, _steady(z)),
+                f"{pitch},{yaw},0",
+                "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy),
+            ),
+        )
+    return pawn.motion
 
 
 def scores(match: Match) -> list[str]:
@@ -89,14 +97,14 @@ def _batch(match: Match, pawn: Pawn) -> None:
     for other in match.pawns:
         if other is not pawn and perception.can_see(match, pawn, view, other):
             in_sight.append(other)
-            out.append(_player(other))
+            out.append(_player(match, other))
     pawn.looked_at = match.time
     nav_points = _items(match, pawn, eye, view)
     if match.physics.movers:
         nav_points += _movers(match, pawn, eye, view)
     for projectile in match.projectiles:
         if perception.in_view(match, eye, view, projectile.location):
-            out.append(_projectile(pawn, projectile))
+            out.append(_projectile(match, pawn, projectile))
     if player.sees_nav_points:
         out += nav_points
     if match.flags:
@@ -110,7 +118,7 @@ def _batch(match: Match, pawn: Pawn) -> None:
 
 def _self(match: Match, pawn: Pawn) -> str:
     player, gun, body = pawn.player, pawn.gun, pawn.body
-    (place, facing, speed), (primary, secondary) = pawn.motion, gun.rounds()
+    (place, facing, speed), (primary, secondary) = _motion(match, pawn), gun.rounds()
     feet = body.location[2] - HALF_HEIGHT
     ground = feet if body.on_ground else match.physics.floor_under(body.location)
     x_slope, y_slope, _ = body.cell.floor
@@ -132,9 +140,9 @@ def _floor_normal(x_slope: float, y_slope: float) -> str:
     return "%.2f,%.2f,%.2f" % unit((0.0 - x_slope, 0.0 - y_slope, 1.0))
 
 
-def _player(pawn: Pawn) -> str:
+def _player(match: Match, pawn: Pawn) -> str:
     player, gun = pawn.player, pawn.gun
-    place, facing, speed = pawn.motion
+    place, facing, speed = _motion(match, pawn)
     return (
         f"PLR {{Id {player.id}}} {{Spectator False}} {{Rotation {facing}}} {{Location {place}}} {{Velocity {speed}}} "
         f"{{Name {player.name}}} {{Team {player.team}}} {{Crouched {pawn.body.crouch > 0!s}}} "
@@ -183,7 +191,7 @@ def _movers(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
     return centres
 
 
-def _projectile(pawn: Pawn, projectile: Projectile) -> str:
+def _projectile(match: Match, pawn: Pawn, projectile: Projectile) -> str:
     flight, shooter, location = projectile.flight, projectile.shooter, projectile.location
     if not projectile.course:
         projectile.course = "{Direction %.2f,%.2f,%.2f} {Speed %d.00} {Velocity %.2f,%.2f,%.2f}" % (
@@ -192,7 +200,7 @@ def _projectile(pawn: Pawn, projectile: Projectile) -> str:
             *projectile.velocity,
         )
     impact_time = "%.2f" % (dist(pawn.body.location, location) / flight.speed)
-    place, origin = "%.2f,%.2f,%.2f" % location, shooter.motion[0] if shooter.alive else "0.00,0.00,0.00"
+    place, origin = "%.2f,%.2f,%.2f" % location, _motion(match, shooter)[0] if shooter.alive else "0.00,0.00,0.00"
     radius = _steady(projectile.splash_radius or (0.0 if flight.acceleration else _CHUNK_RADIUS))
     return (
         f"PRJ {{Id {projectile.id}}} {{ImpactTime {impact_time}}} {projectile.course} {{Location {place}}} "

@@ -68,6 +68,7 @@ class Contestant:
     next_batch: float = 0.0
     next_update: float = 0.0
     batches_since_scores: int = 0
+    idle: bool = False  # its client is in this process and would drop a lone UPD unread, so none is written
 
     pawn: Pawn | None = None
     next_spawn: float = 0.0
@@ -120,7 +121,8 @@ class Pawn:
     beam: tuple[float, float] | None = None  # its yaw from the facing, and the yaw that it sweeps towards
 
     # Senses
-    motion: tuple[str, str, str] = ("", "", "")  # its location, rotation and velocity, as this step's lines give them
+    motion: tuple[str, str, str] = ("", "", "")  # its location, rotation and velocity, as the lines give them
+    motion_step: int = -1  # the step of those
     in_sight: list[Pawn] = field(default_factory=list)
     looked_at: float = -inf
     sounds: dict[tuple[str, str], Sound] = field(default_factory=dict)  # waiting for the next batch

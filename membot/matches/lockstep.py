@@ -16,6 +16,10 @@ class Client(Protocol):
     def receive(self, lines: Sequence[str]) -> list[str]:
         """The commands that answer the server's lines."""
 
+    @property
+    def idle(self) -> bool:
+        """Whether it will do nothing until a line comes that is not UPD."""
+
 
 class Lockstep:
     """`clients` are given by seat. The same plan and commands give the same match."""
@@ -40,9 +44,14 @@ class Lockstep:
         mark, commands = self.blame.mark, self._commands
         try:  # as `blame.on` does, which is too slow for every step
             for seat, client, connection in self.joined:
+                player = connection.player
+                if player and player.idle and not connection.out:
+                    continue
                 mark[0] = seat + 1
                 if answer := client.receive(connection.take()):
                     commands[connection] = commands[connection] + answer if connection in commands else answer
+                if player:
+                    player.idle = client.idle
         except BaseException as error:
             self.blame.note(error)
             raise

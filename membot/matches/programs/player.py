@@ -19,6 +19,8 @@ class ProgramPlayer(Observer):
     Once it has joined, it forfeits by sending no command for `hang_seconds`, or for SILENT_GAME_SECONDS.
     """
 
+    idle = False  # a program may speak at any time
+
     def __init__(self, program: Program, hang_seconds: float) -> None:
         super().__init__()
         self.link = ProgramLink(program)
