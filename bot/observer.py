@@ -1,5 +1,6 @@
 """Watching a match: wire lines in; ticks, events and outcomes out."""
 
+import sys
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -107,7 +108,7 @@ class Observer:
 
     def _end_trial(self, outcome: int, cause: str) -> None:
         self.outcomes.append(outcome)
-        self.causes.append(cause)
+        self.causes.append(sys.intern(cause))
         self.bot.trials_ended += 1
 
     def _learn(self, event: Event | None) -> None:
