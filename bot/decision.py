@@ -72,7 +72,7 @@ class Why(NamedTuple):
     value: float | None = None
     exploring: bool = False
     ranking: tuple[tuple[str, float], ...] = ()  # guns by label, best first
-    gun_reason: str = ""  # what chose the gun: "table", "chance", "memory" or "kept in hand"
+    gun_reason: str = ""  # what chose the gun: "table", "chance", "memory", "recall" or "kept in hand"
     episode: int | None = None  # the recalled one behind `expects`
     expects: Vec | None = None  # where the bot expects a hidden enemy to appear
     timers: tuple[tuple[str, Vec, float], ...] = ()  # items that are gone: label, place, and game time when due back

@@ -58,21 +58,21 @@ class PlusTactics:
 
     def __init__(
         self,
-        whereabouts: Whereabouts,
+        expect: Callable[[Tick], Expectation | None],
         choose_errand: Callable[[Tick, Vec | None], Errand],
         choose_stance: Callable[[Tick, Errand], Stance],
         evasions: dodging.Dodging | None,
         guns: SharedChoice,
     ) -> None:
-        self._whereabouts, self._evasions, self._guns = whereabouts, evasions, guns
+        self._expect, self._evasions, self._guns = expect, evasions, guns
         self._choose_errand, self._choose_stance = choose_errand, choose_stance
         self._grounds: object = None
         self._decision = Decision(Behaviour.RUN_AROUND)
 
     def choose(self, tick: Tick) -> Decision:
-        expected = self._whereabouts.expect(tick)
-        self._guns.expected = expected.appears if expected else None
-        errand = self._choose_errand(tick, tick.enemy.location if tick.enemy else expected and expected.place)
+        expected = self._guns.expected = self._expect(tick)
+        episode, place = (expected.episode, expected.place) if expected else (None, None)
+        errand = self._choose_errand(tick, tick.enemy.location if tick.enemy else place)
         stance: Stance
         if self._evasions and (why := self._evasions.choose(tick)):
             stance = EVADE, why
@@ -80,22 +80,21 @@ class PlusTactics:
             stance = self._choose_stance(tick, errand)
         else:
             stance = Behaviour.COLLECT_ITEMS if errand.item else Behaviour.RUN_AROUND, _NOT_IN_A_FIGHT
-        if (grounds := (stance, errand, expected)) != self._grounds:
-            self._grounds, self._decision = grounds, _decision(stance, errand, expected)
+        if (grounds := (stance, errand, episode, place)) != self._grounds:
+            self._grounds, self._decision = grounds, _decision(*grounds)
         return self._decision
 
 
-def _decision(stance: Stance, errand: Errand, expected: Expectation | None) -> Decision:
+def _decision(stance: Stance, errand: Errand, episode: int | None, place: Vec | None) -> Decision:
+    """`place` is where `episode` and others have the enemy appear."""
     behaviour, why = stance
-    clauses, episode, face = [why.rule], expected.episode if expected else None, expected and expected.look_at
+    clauses = [why.rule]
     if behaviour is Behaviour.COLLECT_ITEMS:
         clauses.append(errand.reason)
-    if expected:
-        source = "the last sign of the enemy" if episode is None else f"where the enemy appeared in episode {episode}"
-        clauses.append(f"faces {source}")
-    spot = face and (float(round(face[0])), float(round(face[1])), float(round(face[2])))
-    why = Why("; ".join(clauses), why.value, why.exploring, episode=episode, expects=spot, timers=errand.timers)
-    return Decision(behaviour, why=why, item=errand.item, face=face)
+    if place:
+        clauses.append(f"expects the enemy as in episode {episode}")
+    why = Why("; ".join(clauses), why.value, why.exploring, episode=episode, expects=place, timers=errand.timers)
+    return Decision(behaviour, why=why, item=errand.item, face=place)
 
 
 class MemBotPlusPlus(ComposedBot):
@@ -127,11 +126,10 @@ class MemBotPlusPlus(ComposedBot):
         }
         fed = [listener for part, listener in semantic.items() if part not in without]
         self.episodes = Episodes(names, tuned("episodic", DEFAULT.episodic), fed)
-        self.guns.episodes = recalled = None if "recall" in without else self.episodes
         fighting = Fighting(procedural, rng, explore)
         self.roles = roles.LearnedRoles(tuned("roles", roles.SETTINGS), rng, explore)
         tactics = PlusTactics(
-            Whereabouts(recalled),
+            (lambda tick: None) if "recall" in without else Whereabouts(self.episodes).expect,
             nearest_item if "items" in without else Errands(self.items, self.returns, explore).choose,
             always_collect if "procedural" in without else fighting.choose,
             None if "procedural" in without else self.dodging,

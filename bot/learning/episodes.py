@@ -55,16 +55,19 @@ class Trace(NamedTuple):
     enemy_age: float = NONE  # the seconds since then
     since_contact: float = NONE  # the seconds since an enemy was last in sight or died
     enemy_died: float = NONE  # 1 if that was its death
-    enemy_height: float = NONE  # over the bot, where it was last seen or heard
+    sign_x: float = NONE  # as the enemy comes into sight: where it was last seen or heard until then
+    sign_y: float = NONE
+    sign_age: float = NONE  # the seconds since then, or LONG_AGO if there was no sign
 
 
 _SCALES = {  # the difference at which two values no longer match at all; 1 for any other field
-    **dict.fromkeys(["x", "y", "enemy_x", "enemy_y"], 4000),
-    **dict.fromkeys(["z", "enemy_z", "enemy_height"], 2000),
+    **dict.fromkeys(["x", "y", "enemy_x", "enemy_y", "sign_x", "sign_y"], 4000),
+    **dict.fromkeys(["z", "enemy_z"], 2000),
     **dict.fromkeys(["distance", "gun_distance", "enemy_gun_distance"], 3000),
     **dict.fromkeys(["health", "armour"], 200),
     **dict.fromkeys(["gun_damage", "enemy_gun_damage", "taken", "gain"], 100),
     **dict.fromkeys(["enemy_age", "since_contact"], 20),
+    "sign_age": 8,
 }
 _ALWAYS_THERE = ("x", "y", "z", "health", "armour", "amplified", "seconds", "firing", "outcome")
 _AMOUNTS = ("gun_damage", "enemy_gun_damage", "taken", "gain")
@@ -100,6 +103,7 @@ class Episodes(Learner):
         self.recall_latest, self.recall_events = self.memory.recall_latest, self.memory.recall_events
         self._own_names = {} if names else self.names.memories
         self._enemy_fire = EnemyFire()
+        self._hidden: Tick | None = None  # the tick before, if no enemy was in sight at it
 
     @property
     def memories(self) -> dict[str, Memory]:
@@ -155,8 +159,18 @@ class Episodes(Learner):
             _ago(tick.time - enemy.time) if enemy else NONE,
             _ago(tick.since_contact),
             tick.enemy_died,
-            _round(enemy.location[2] - tick.location[2], _DISTANCE_STEP) if enemy else NONE,
+            *self._sign(event),
         )
+
+    def _sign(self, event: Event) -> tuple[float, float, float]:
+        """Takes each event in turn."""
+        tick, hidden = event.before, self._hidden
+        self._hidden = tick if event.after and not tick.enemy else None
+        if not (tick.enemy and hidden):
+            return NONE, NONE, NONE
+        if (sign := hidden.last_enemy) is None:
+            return NONE, NONE, LONG_AGO
+        return *_on_grid(sign.location)[:2], _ago(tick.time - sign.time)
 
     def _gun_number(self, gun: Gun | None) -> int:
         return self.names.guns.gun_number(gun) if gun else NONE

@@ -1,6 +1,7 @@
 """Choosing the item to make for: its worth for the time that it costs, if it will be there on arrival."""
 
 import math
+from heapq import nlargest
 from typing import NamedTuple
 
 from bot.learning.items import ItemKnowledge
@@ -9,12 +10,16 @@ from bot.senses.items import KnownItem
 from bot.tick import Tick
 from gamebots_client import Vec
 from mapdata.body import RUN_SPEED
+from mapdata.graph import NavGraph
 
 _PICKUP_SECONDS = 0.5  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
-_KEEP_ITEM = 1.25  # the item already made for counts as this much better, so that the bot does not dither
-_REVIEW_SECONDS = 0.9
+_KEEP_ITEM = 1.15  # the item already made for counts as this much better, so that the bot does not dither
+_REVIEW_SECONDS = 0.45
 _LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 2.0, 0.4  # for an item to come back; one who stands still is easy to hit
 _ENEMY_FIRST = 0.65  # the chance of getting an item to which the enemy is nearer
+_PAIRED = 6  # the best items, among which it looks for two to take in a row
+_SECOND, _SECOND_ALIKE = 0.85, 0.25  # the share of its worth that the second has; less if the first meets the same need
+_SECOND_WAIT = 4.0  # the second may be due this much later
 _WAITING = 60.0  # this near its item, the bot may be standing still
 _TIMERS = 4  # the most that a reason lists
 
@@ -26,6 +31,13 @@ class Errand(NamedTuple):
     prospect: float = 0.0
     reason: str = ""
     timers: tuple[tuple[str, Vec, float], ...] = ()
+
+
+class _Trip(NamedTuple):
+    item: KnownItem
+    worth: float
+    travel: float  # seconds
+    due: float  # the seconds until it is back; below 0 if it is there
 
 
 def nearest_item(tick: Tick, enemy: Vec | None) -> Errand:
@@ -56,34 +68,62 @@ class Errands:
         return self._errand
 
     def _choose_anew(self, tick: Tick, enemy: Vec | None, kept: KnownItem | None) -> Errand:
+        trips = self._trips(tick, enemy)
+        awaited = sorted((trip for trip in trips if trip.due > 0), key=lambda trip: -trip.worth)[:_TIMERS]
+        timers = tuple(sorted((item.pickup.label, item.location, round(tick.time + due)) for item, *_, due in awaited))
+        item, best = _best_first(
+            trips, tick.navigator.graph, _LONGEST_WAIT_IN_SIGHT if tick.enemy else _LONGEST_WAIT, kept
+        )
+        if item is None:
+            return nearest_item(tick, enemy)._replace(timers=timers)
+        reason = f"best for the trip: {item.pickup.label}, which {self._worths.fact(item.pickup)}"
+        if self._returns.back_at(item) > tick.time:
+            reason += f" and comes back after {self._returns.wait(item.pickup.key):.0f} s"
+        return Errand(item, self._worths.settings.prospect_seconds * best, reason, timers)
+
+    def _trips(self, tick: Tick, enemy: Vec | None) -> list[_Trip]:
+        """To each item that is worth something, and is there or due at a known time."""
         known, now, curious = self._worths, tick.time, self._explore or not tick.threatened
         power = max(known.power(gun.weapon, curious) for gun in tick.guns)
         theirs = tick.navigator.distances(enemy) if enemy else {}
-        longest_wait = _LONGEST_WAIT_IN_SIGHT if tick.enemy else _LONGEST_WAIT
         worths: dict[str, float] = {}
-        awaited: list[tuple[float, float, KnownItem]] = []
-
-        def rate(item: KnownItem, length: float) -> float:
+        trips = []
+        for item, length in tick.items.open_trips(now):
             worth = worths.get(item.pickup.key)
             if worth is None:
                 worth = worths[item.pickup.key] = known.worth(item.pickup, tick, power, curious)
-            if not worth:
-                return 0.0
-            travel, back = length / RUN_SPEED, self._returns.back_at(item)
-            if now < back < math.inf:
-                awaited.append((worth, back, item))
-            if back - now > travel + longest_wait:
-                return 0.0
-            if back - now < travel and theirs.get(item.point or "", math.inf) < length:
-                worth *= _ENEMY_FIRST
-            return worth / (max(travel, back - now) + _PICKUP_SECONDS)
+            if worth and (due := self._returns.back_at(item) - now) < math.inf:
+                travel = length / RUN_SPEED
+                if due < travel and theirs.get(item.point or "", math.inf) < length:
+                    worth *= _ENEMY_FIRST
+                trips.append(_Trip(item, worth, travel, due))
+        return trips
 
-        item, best = tick.items.best(rate, now, kept, _KEEP_ITEM, missing_too=True)
-        awaited.sort(key=lambda each: -each[0])
-        timers = tuple(sorted((each.pickup.label, each.location, round(at)) for _, at, each in awaited[:_TIMERS]))
-        if item is None:
-            return nearest_item(tick, enemy)._replace(timers=timers)
-        reason = f"best for the trip: {item.pickup.label}, which {known.fact(item.pickup)}"
-        if self._returns.back_at(item) > now:
-            reason += f" and comes back after {self._returns.wait(item.pickup.key):.0f} s"
-        return Errand(item, known.settings.prospect_seconds * best, reason, timers)
+
+def _best_first(
+    trips: list[_Trip], graph: NavGraph, longest_wait: float, kept: KnownItem | None
+) -> tuple[KnownItem | None, float]:
+    """The item that gives the most worth a second, alone or with one more taken after it; and that rate."""
+    soon = [trip for trip in trips if trip.due - trip.travel <= longest_wait]
+    later = [trip for trip in trips if longest_wait < trip.due - trip.travel <= longest_wait + _SECOND_WAIT]
+    firsts = nlargest(_PAIRED, soon, key=_rate)
+    seconds = [*firsts, *nlargest(_PAIRED // 2, later, key=_rate)]
+    best, most = None, 0.0
+    for first in firsts:
+        item, worth, travel, due = first
+        rate, taken_after = _rate(first), max(travel, due)
+        lengths = graph.distances(item.point) if item.point else {}
+        for other, more, _, other_due in seconds:
+            if other is not item and (length := lengths.get(other.point or "")) is not None:
+                alike = other.pickup.kind is item.pickup.kind and other.pickup.key != "health_vial"
+                both = max(taken_after + length / RUN_SPEED, other_due) + 1.5 * _PICKUP_SECONDS
+                rate = max(rate, (worth + more * (_SECOND_ALIKE if alike else _SECOND)) / both)
+        if item is kept:
+            rate *= _KEEP_ITEM
+        if rate > most:
+            best, most = item, rate
+    return best, most
+
+
+def _rate(trip: _Trip) -> float:
+    return trip.worth / (max(trip.travel, trip.due) + _PICKUP_SECONDS)

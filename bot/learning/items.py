@@ -20,7 +20,7 @@ from memory.checks import number
 _ITEM, _GAIN, _GUN = map(Trace._fields.index, ("item", "gain", "gun"))
 _FIRE = trace_reader("amplified", "seconds", "firing", "gun_damage")
 _STALE_EVENTS = 4  # after a consolidation, figures are kept for so many, which keeps the tick of a kill short
-_SPARE = 0.04  # the worth of a weapon that is no better than the best in hand
+_SPARE = 0.012  # the worth of a weapon that is no better than the best in hand
 _AMMUNITION = 0.08  # of more for the best weapon, when it runs short
 _SECONDS_A_SAMPLE = 10  # of fire, that count as one observation
 _UPPER_SHARE = 0.25  # many pickups find the body nearly full, so a kind's gain is read from the best of them

@@ -11,11 +11,10 @@ from bot.gun import Gun
 from bot.knowledge import Entries
 from bot.learning.distance import FARTHEST, scaled
 from bot.learning.enemy_guns import EnemyGuns
-from bot.learning.episodes import Episodes
 from bot.learning.numbering import GunNumbering
 from bot.learning.parts import Learner
-from bot.learning.recalled_fire import Corrections, recall_fire, storey
 from bot.learning.weapons import has_fire, weapon_rules
+from bot.learning.whereabouts import Expectation
 from bot.tick import FULL_HEALTH, Tick
 from memory import Effectiveness, Event, Memory
 from memory.checks import Floats
@@ -25,25 +24,22 @@ _REVIEW_EVENTS = (5, 24)  # of fire, after which the rates are worked out again:
 _SECONDS_AN_EVENT = 30  # of evidence, for each event more
 _IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
 _KEEP_BETWEEN_FIGHTS = 1.1  # the weapon in hand counts as this much better, so that the bot is seldom caught changing
-_NEW_SHARE = 0.05  # of the episodes, at which their fire is recalled anew
-_STOREYS = ("below", "on its level", "above")
 _DISTANCES = np.linspace(0, FARTHEST, STEPS)
+_STEP_EDGES = (_DISTANCES[1:] + _DISTANCES[:-1]) / 2
 
 
 class _Scores(NamedTuple):
-    """What some rates say of some guns. `by_step` is empty if they say nothing."""
+    """What some rates say of some guns. `by_step` is None if they say nothing."""
 
     rates: Rates
     guns: tuple[Gun, ...]
-    numbers: list[int]
-    by_step: list[list[float]]
+    by_step: Floats | None
 
 
 class SharedChoice(Learner):
     """Takes the gun that should do the most damage a second at this distance, or one that is little tried.
 
-    While the enemy is hidden, the distance is the `expected` one, or else the mean at which guns have been fired.
-    If it is given `episodes`, it corrects each gun's figure by those in which the enemy stood as high as now.
+    While the enemy is hidden, it goes by the `expected` distances, or else by the mean at which guns have been fired.
     """
 
     def __init__(
@@ -57,8 +53,7 @@ class SharedChoice(Learner):
     ) -> None:
         assert isinstance(memory.settings, SharingSettings)
         self.memory = memory
-        self.episodes: Episodes | None = None
-        self.expected: tuple[float, float] | None = None  # the hidden enemy's distance, and its height over the bot
+        self.expected: Expectation | None = None
         self._guns, self._explore, self._hearsay = guns, explore, hearsay
         self._rates_of = SharedRates(memory.settings)
         self._by_chance = RandomChoice(rng)
@@ -66,9 +61,7 @@ class SharedChoice(Learner):
         self._settled: Floats | None = None
         self._rates: Rates | None = None
         self._usual = USUAL_DISTANCE
-        self._last_seen = USUAL_DISTANCE, 0.0
-        self._corrections: Corrections | None = None
-        self._closed = 0  # the episodes since those were made
+        self._last_seen = USUAL_DISTANCE
         self._situation: object = None
         self._selection: Selection | None = None
         self._scores: _Scores | None = None
@@ -86,10 +79,9 @@ class SharedChoice(Learner):
     def end_episode(self) -> None:
         self.memory.end_episode()
         self._settled = None  # the rates have counted nearly all of this episode already, and stay until their review
-        self._closed += 1
 
     def refresh(self) -> None:
-        self._settled = self._rates = self._situation = self._corrections = None
+        self._settled = self._rates = self._situation = None
 
     @property
     def rates(self) -> Rates:
@@ -105,33 +97,26 @@ class SharedChoice(Learner):
         return self._rates
 
     def select(self, tick: Tick) -> Selection:
-        rates, fighting = self.rates, tick.unseen_for < _IN_A_FIGHT
-        if tick.enemy and tick.distance is not None:
-            self._last_seen = tick.distance, tick.enemy.location[2] - tick.location[2]
-        distance, height = self._last_seen if fighting else self.expected or (self._usual, 0.0)
-        step, level = step_of(scaled(distance)), storey(height)
-        if (situation := (step, level, tick.guns, tick.weapon, fighting)) != self._situation:
-            self._situation, self._selection = situation, self._recall(tick, rates, step, level, fighting)
+        rates, fighting, expected = self.rates, tick.unseen_for < _IN_A_FIGHT, self.expected
+        if tick.distance is not None:
+            self._last_seen = tick.distance
+        step = step_of(scaled(self._last_seen if fighting else self._usual))
+        if (situation := (step, expected and expected.place, tick.guns, tick.weapon, fighting)) != self._situation:
+            self._situation, self._selection = situation, self._recall(tick, rates, step, fighting)
         return self._selection or self._by_chance.select(tick)
 
-    def _recall(self, tick: Tick, rates: Rates, step: int, level: int, fighting: bool) -> Selection | None:
+    def _recall(self, tick: Tick, rates: Rates, step: int, fighting: bool) -> Selection | None:
         """None if nothing is known of the guns that the bot has."""
-        _, _, numbers, by_step = self._scores_of(rates, tick.guns)
-        if not by_step:
+        if (by_step := self._scores_of(rates, tick.guns).by_step) is None:
             return None
-        scores, reason = by_step[step], "memory"
-        if self.episodes:
-            if self._corrections is None or (tick.enemy and self._closed > len(self.episodes.memory) * _NEW_SHARE):
-                self._corrections, self._closed = recall_fire(self.episodes, rates.values), 0
-            factors, episodes = self._corrections.factors[level], self._corrections.episodes[level]
-            usual = scores.index(max(scores))
-            scores = [score * factors.item(number) for score, number in zip(scores, numbers, strict=True)]
-            if (best := scores.index(max(scores))) != usual:
-                episode = episodes[numbers[best]] if episodes[numbers[best]] >= 0 else episodes[numbers[usual]]
-                reason = f"by episode {episode} and others with the enemy {_STOREYS[level]}"
-        values = dict(zip(tick.guns, scores, strict=True))
+        if expected := self.expected:
+            steps = _STEP_EDGES.searchsorted(expected.distances)
+            scores, reason = expected.weights @ by_step[steps], "recall"
+        else:
+            scores, reason = by_step[step], "memory"
+        values = dict(zip(tick.guns, scores.tolist(), strict=True))
         selection = select_best(values, tick, reason)
-        if fighting or selection.gun.weapon == tick.weapon:
+        if fighting or expected or selection.gun.weapon == tick.weapon:
             return selection
         held = max((gun for gun in values if gun.weapon == tick.weapon), key=values.__getitem__, default=selection.gun)
         if values[held] < values[selection.gun] < _KEEP_BETWEEN_FIGHTS * values[held]:
@@ -143,7 +128,7 @@ class SharedChoice(Learner):
             numbers = [self._guns.gun_number(gun) for gun in guns]
             table = FULL_HEALTH * (rates.scores if self._explore else rates.values).take(numbers, axis=0)
             known = np.count_nonzero(rates.seconds.take(numbers, axis=0))
-            self._scores = _Scores(rates, guns, numbers, table.T.tolist() if known else [])
+            self._scores = _Scores(rates, guns, table.T if known else None)
         return self._scores
 
     def tried(self, weapon: str) -> bool:

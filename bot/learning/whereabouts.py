@@ -1,7 +1,7 @@
-"""Where a hidden enemy is likely to appear, by the episodes in which it was in sight from about here."""
+"""Where a hidden enemy is likely to appear, by the episodes in which it appeared after a like sign."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -10,74 +10,95 @@ from bot.learning.episodes import Episodes
 from bot.tick import Tick
 from gamebots_client import Vec
 from gamebots_client.wire import ORIGIN
-from memory import Between, Near
+from memory import Between, Near, RecalledEvents
+from memory.checks import Floats
 
-_CLUE_SECONDS = 4.0  # for which a clue by itself says where the enemy is
-_FRESH_SECONDS = 0.8  # a clue this fresh needs no help
+_CASES = 24  # the most that are recalled
 _REVIEW_SECONDS = 0.45
-_SIGHTINGS = 64  # the most that are recalled
-_AHEAD_SECONDS = 0.35  # the cue is the place that the bot will have reached by then
-_NEAR, _SAME_FLOOR = 250.0, 200.0
-_SPREAD = 300.0  # how far from a clue the enemy is likely to be at once, and how much farther with each second
-_LEAST_WEIGHT = 0.05
+_SAME_SIGN = 300.0  # one this near the last can wait for the review
+_AHEAD_SECONDS = 0.4  # the cue is the moment that lies so far ahead
+_OLD_SIGN, _LIKE_AGE = 6.0, 2.0  # seconds; an old sign is no part of the cue
+_FRESH_SIGN = 1.5  # when hurt with none so fresh, the body turns to look behind
+_NEAR, _SAME_FLOOR, _ANYWHERE = 800.0, 200.0, 1e6
+_FULL_MATCH = 0.02  # a case that falls this far short of one has a quarter of the weight
+_SHORT = 300.0  # added to both distances in a ratio, since places are stored coarsely
+_FADING_SECONDS = 3.0  # at this age, a sign's distance has half its say
 
 
 class Expectation(NamedTuple):
-    """Where the enemy is likely to be, and where to look. With no episode, both are the latest clue."""
+    """Where the enemy is likely to appear."""
 
     place: Vec
-    look_at: Vec
-    appears: tuple[float, float] | None = None  # at this distance, and this height over the bot
-    episode: int | None = None  # the one that counted most
+    distances: Floats  # one for each recalled case
+    weights: Floats  # likewise; they sum to 1
+    episode: int  # that of the best case
 
 
 class Whereabouts:
-    """Goes by the latest clue alone, if it is given no episodes."""
+    """A case is an event in which the enemy came into sight. With no case to recall, it expects nothing."""
 
-    def __init__(self, episodes: Episodes | None) -> None:
+    def __init__(self, episodes: Episodes) -> None:
         self._episodes = episodes
         self._clues = Clues()
         self._expectation: Expectation | None = None
-        self._clue: Clue | None = None
+        self._sign = ORIGIN
         self._made_at = -math.inf
 
     def expect(self, tick: Tick) -> Expectation | None:
-        """None if the enemy is in sight, or nothing says where it is. Ask on every tick."""
+        """None if the enemy is in sight, or no episode says where it will be. Ask on every tick."""
         clue, now = self._clues.latest(tick), tick.time
-        if tick.enemy:
+        age = now - clue.time if clue else math.inf
+        if tick.enemy or (tick.enemy_died and not tick.since_contact) or (tick.hurt and age > _FRESH_SIGN):
             self._made_at = -math.inf
             return None
-        if clue != self._clue or not 0 <= now - self._made_at < _REVIEW_SECONDS:
-            age = now - clue.time if clue else math.inf
-            by_clue = Expectation(clue.location, clue.location) if clue and age < _CLUE_SECONDS else None
-            recalled = self._recall(self._episodes, tick, clue) if self._episodes and age > _FRESH_SECONDS else None
-            self._expectation, self._clue, self._made_at = recalled or by_clue, clue, now
-        return None if tick.hurt and not (clue and now - clue.time < 1.5) else self._expectation
+        sign = clue.location if clue else ORIGIN
+        if not 0 <= now - self._made_at < _REVIEW_SECONDS or math.dist(sign, self._sign) > _SAME_SIGN:
+            (x, y, z), (vx, vy, _) = tick.location, tick.batch.me.velocity if tick.batch.me else ORIGIN
+            here = x + vx * _AHEAD_SECONDS, y + vy * _AHEAD_SECONDS, z
+            self._expectation = self._after(clue, tick, here) if clue and age < _OLD_SIGN else self._from(tick, here)
+            self._sign, self._made_at = sign, now
+        return self._expectation
 
-    @staticmethod
-    def _recall(episodes: Episodes, tick: Tick, clue: Clue | None) -> Expectation | None:
-        """A sighting counts by how near here it was made, and how easily the enemy gets from the clue to its place."""
-        (x, y, z), (vx, vy, _) = tick.location, tick.batch.me.velocity if tick.batch.me else ORIGIN
-        x, y = x + vx * _AHEAD_SECONDS, y + vy * _AHEAD_SECONDS
-        here = {"map": tick.map, "x": Near(x, 2 * _NEAR), "y": Near(y, 2 * _NEAR), "z": Near(z, _SAME_FLOOR)}
-        found = episodes.recall_events(_SIGHTINGS, here | {"distance": Between(), "enemy_age": Between()})
+    def _from(self, tick: Tick, here: Vec) -> Expectation | None:
+        """By the cases in which the enemy appeared unannounced, while the bot was about here."""
+        x, y, z = here
+        cue = {"map": tick.map, "x": Near(x, _NEAR), "y": Near(y, _NEAR), "z": Near(z, _SAME_FLOOR)}
+        found = self._episodes.recall_events(_CASES, cue | {"sign_age": Between(_OLD_SIGN - _LIKE_AGE)})
         if not len(found.episodes):
             return None
-        values = found.values
-        places = values["enemy_x"] + 1j * values["enemy_y"]  # level places, as complex numbers
-        start, pull = complex(x, y), 0j
-        weights = np.exp(-0.5 * (abs(values["x"] + 1j * values["y"] - start) / _NEAR) ** 2)
-        if clue:
-            age, last = tick.time - clue.time, complex(*clue.location[:2])
-            weights /= 1 + (abs(places - last) / (_SPREAD * (1 + age))) ** 4
-            pull = (last - start) / (abs(last - start) + 1) / (1 + age / 2) * (age < _CLUE_SECONDS)
-        if (total := weights.sum()) < _LEAST_WEIGHT:
+        return _pooled(found, here, _level(found, "enemy_") - complex(x, y), found.values["enemy_z"].item(0))
+
+    def _after(self, clue: Clue, tick: Tick, here: Vec) -> Expectation | None:
+        """By the cases with the most like place and sign, each turned and stretched so that its sign falls on this one.
+
+        So a case from elsewhere, or from another map, still says how far the enemy strays from its sign.
+        """
+        age, (x, y, _), (sign_x, sign_y, sign_z) = tick.time + _AHEAD_SECONDS - clue.time, here, clue.location
+        wanted = {"x": x, "y": y, "sign_x": sign_x, "sign_y": sign_y}
+        cue: dict[str, Any] = {name: Near(value, _ANYWHERE) for name, value in wanted.items()}
+        cue["sign_age"] = Near(age, _LIKE_AGE)
+        found = self._episodes.recall_events(_CASES, {"map": tick.map, **cue})
+        if not len(found.episodes):
+            found = self._episodes.recall_events(_CASES, cue)
+        if not len(found.episodes):
             return None
-        offsets = places - start
-        distances = abs(offsets) + 1
-        direction = weights @ (offsets / distances) / (total + 2 * _LEAST_WEIGHT) + pull
-        distance, best = math.exp(weights @ np.log(distances) / total), int(weights.argmax())
-        spot, height = start + distance * direction / (abs(direction) or 1), values["enemy_z"].item(best)
-        place = clue.location if clue and pull else (places.item(best).real, places.item(best).imag, height)
-        look_at = float(spot.real), float(spot.imag), z
-        return Expectation(place, look_at, (distance, values["enemy_height"].item(best)), found.episodes.item(best))
+        starts, to_sign = _level(found, ""), complex(sign_x - x, sign_y - y)
+        to_signs = _level(found, "sign_") - starts
+        turns = np.exp(1j * np.angle(to_sign * to_signs.conj()))
+        stretches = ((abs(to_sign) + _SHORT) / (abs(to_signs) + _SHORT)) ** (1 / (1 + age / _FADING_SECONDS))
+        return _pooled(found, here, (_level(found, "enemy_") - starts) * turns * stretches, sign_z)
+
+
+def _level(found: RecalledEvents, whose: str) -> Any:
+    """Level places, as complex numbers."""
+    return found.values[f"{whose}x"] + 1j * found.values[f"{whose}y"]
+
+
+def _pooled(found: RecalledEvents, here: Vec, offsets: Any, height: float) -> Expectation:
+    """`offsets` lead from here to where each case has the enemy appear."""
+    weights, distances = (1 + _FULL_MATCH - found.matches) ** -2, abs(offsets) + 1
+    weights /= weights.sum()
+    direction = complex((weights / distances) @ offsets) or 1
+    offset = direction / abs(direction) * float(weights @ distances)
+    place = float(round(here[0] + offset.real)), float(round(here[1] + offset.imag)), float(round(height))
+    return Expectation(place, distances, weights, found.episodes.item(0))

@@ -203,6 +203,13 @@ class Items:
         dropped = _trips(self._dropped.values(), graph.distances(start)) if self._dropped else []
         return self._fixed_trips(graph, start) + dropped
 
+    def open_trips(self, now: float) -> list[tuple[KnownItem, float]]:
+        """Those to the items that the bot may take and has not given up on, whether or not they are there."""
+        trips, shunned = self.trips(), self._shunned
+        if shunned or self.weapon_stay:
+            return [trip for trip in trips if shunned.get(trip[0].id, now) <= now and self.may_take(trip[0])]
+        return trips
+
     def _trips_to_fixed(self, graph: NavGraph, start: str) -> list[tuple[KnownItem, float]]:
         return _trips([item for item in self.known.values() if not item.dropped], graph.distances(start))
 
@@ -232,12 +239,9 @@ class Items:
         The score of `kept`, the item already made for, is multiplied by `keep`, so that the bot does not dither.
         `missing_too` is for a score that knows when an item will be back.
         """
-        best, most, shunned = None, 0.0, self._shunned
-        for item, length in self.trips():
-            eligible = (
-                (item.id not in shunned or shunned[item.id] <= now) if missing_too else self.may_be_there(item, now)
-            )
-            if eligible and (not self.weapon_stay or self.may_take(item)):
+        best, most = None, 0.0
+        for item, length in self.open_trips(now):
+            if missing_too or self.may_be_there(item, now):
                 worth = score(item, length) * keep if item is kept else score(item, length)
                 if worth > most:
                     best, most = item, worth

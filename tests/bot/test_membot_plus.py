@@ -97,10 +97,14 @@ def test_it_has_no_timer_for_an_item_until_it_has_seen_one_return():
     assert decision(match, health=75).why.timers == ()
 
 
-def sightings(place):
+def sightings(place, sign=None):
+    """Two lives of an enemy that appears at `place`, after a glimpse at `sign` if that is given."""
     match = Match(Told(), navs=grid(2))
     for _ in range(2):
         match.batch()
+        if sign:
+            match.batch(plr(place=sign))
+            match.batch()
         match.batch(plr(place=place))
         match.batch(plr(place=place))
         match.hear(kil())
@@ -118,36 +122,53 @@ def test_it_faces_where_the_enemy_appeared_before_and_says_so(place):
     assert math.dist(chosen.why.expects, place) < 10
 
 
-def test_without_recall_it_still_faces_the_last_sign_of_the_enemy():
-    match = Match(taught(sightings((0, 800, 0)), Settings(learning=False, without=("recall",))), navs=grid(2))
+@pytest.mark.parametrize(("came", "expected"), [((800, 0, 0), (0, 800, 0)), ((0, 400, 0), (-400, 0, 0))])
+def test_it_expects_the_enemy_to_stray_from_its_last_sign_as_it_did_before(came, expected):
+    match = Match(taught(sightings(came, sign=(800, 0, 0))), navs=grid(2))
+    match.batch(plr(place=(0, 800, 0)))
+    assert math.dist(decision(match).face, expected) < 10
+
+
+def test_what_it_has_seen_of_signs_holds_on_another_map():
+    match = Match(taught(sightings((800, 0, 0), sign=(800, 0, 0))), navs=grid(2))
+    match.player.working_memory.map = "DM-Other"
     assert decision(match).face is None
+    match.batch(plr(place=(0, 800, 0)))
+    assert math.dist(decision(match).face, (0, 800, 0)) < 10
+
+
+@pytest.mark.parametrize(("events", "without"), [(False, ()), (True, ("recall",))])
+def test_with_no_episodes_or_no_recall_it_expects_nothing(events, without):
+    seen = sightings((800, 0, 0), sign=(800, 0, 0)) if events else []
+    match = Match(taught(seen, Settings(learning=False, without=without)), navs=grid(2))
     match.batch(plr(place=(600, 0, 0)))
     hidden = decision(match)
-    assert (hidden.face, hidden.why.episode) == ((600, 0, 0), None)
+    assert (hidden.face, hidden.why.episode) == (None, None)
 
 
-@pytest.mark.parametrize(("without", "best_from_below"), [((), "shock_rifle"), (("recall",), "minigun")])
-def test_episodes_say_which_gun_works_against_an_enemy_above(without, best_from_below):
+@pytest.mark.parametrize(("distance", "best"), [(400, "minigun"), (2400, "shock_rifle")])
+def test_it_draws_the_gun_for_the_distance_at_which_the_enemy_appeared_here(distance, best):
     def armed(bot):
         match = Match(bot)
         match.hear(*weapon("ShockRifle", 20), *weapon("Minigun", 150))
         return match
 
-    match = armed(Told())
-    for held, height, damage in ("Minigun", 0, 16), ("Minigun", 300, 1), ("ShockRifle", 0, 5), ("ShockRifle", 300, 5):
+    match, elsewhere = armed(Told()), (0, 5000, 0)
+    for held, away, damage in (
+        ("Minigun", 400, 16),
+        ("Minigun", 2400, 1),
+        ("ShockRifle", 400, 6),
+        ("ShockRifle", 2400, 6),
+    ):
         for _ in range(40):
-            match.batch(plr(place=(600, 0, height)), held=held, shooting=True, ammo=20)
+            match.batch(plr(place=(away, 5000, 0)), place=elsewhere, held=held, shooting=True, ammo=20)
             match.hear(hit(damage=damage, kind=DAMAGE_TYPES[held]))
         match.hear(kil())
-    for _ in range(40):
-        match.batch(plr(), shooting=True)
-        match.batch(plr(), shooting=True, alt=True)
     match.hear(die(), *SPAWN)
-    match = armed(taught(match.events, Settings(learning=False, without=without)))
-    assert decision(match, plr()).gun == Gun("minigun")
-    chosen = decision(match, plr(place=(600, 0, 300)))
-    assert chosen.gun.weapon == best_from_below
-    assert chosen.why.gun_reason.startswith("by episode") == (not without)
+    match = armed(taught([*match.events, *sightings((distance, 0, 0))]))
+    chosen = decision(match)
+    assert chosen.gun.weapon == best
+    assert chosen.why.gun_reason == "recall"
 
 
 def test_without_semantic_memory_it_has_advancebots_table_and_items():
