@@ -91,7 +91,7 @@ def _decision(stance: Stance, errand: Errand, episode: int | None, place: Vec | 
     clauses = [why.rule]
     if behaviour is Behaviour.COLLECT_ITEMS:
         clauses.append(errand.reason)
-    if place:
+    if episode is not None:
         clauses.append(f"expects the enemy as in episode {episode}")
     why = Why("; ".join(clauses), why.value, why.exploring, episode=episode, expects=place, timers=errand.timers)
     return Decision(behaviour, why=why, item=errand.item, face=place)
@@ -126,10 +126,11 @@ class MemBotPlusPlus(ComposedBot):
         }
         fed = [listener for part, listener in semantic.items() if part not in without]
         self.episodes = Episodes(names, tuned("episodic", DEFAULT.episodic), fed)
+        self._whereabouts = None if "recall" in without else Whereabouts(self.episodes)
         fighting = Fighting(procedural, rng, explore)
         self.roles = roles.LearnedRoles(tuned("roles", roles.SETTINGS), rng, explore)
         tactics = PlusTactics(
-            (lambda tick: None) if "recall" in without else Whereabouts(self.episodes).expect,
+            self.expect,
             nearest_item if "items" in without else Errands(self.items, self.returns, explore).choose,
             always_collect if "procedural" in without else fighting.choose,
             None if "procedural" in without else self.dodging,
@@ -149,6 +150,10 @@ class MemBotPlusPlus(ComposedBot):
             ("items", self.returns),
         ]
         self.learners = [*(LeftOut(each) if part in without else each for part, each in parts), detections, names]
+
+    def expect(self, tick: Tick) -> Expectation | None:
+        """Where a hidden enemy will appear. It is asked on every tick."""
+        return self._whereabouts.expect(tick) if self._whereabouts else None
 
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:

@@ -31,7 +31,7 @@ class Expectation(NamedTuple):
     place: Vec
     distances: Floats  # one for each recalled case
     weights: Floats  # likewise; they sum to 1
-    episode: int  # that of the best case
+    episode: int | None = None  # that of the best case
 
 
 class Whereabouts:

@@ -83,15 +83,16 @@ def floors(lab: Lab) -> Iterator[str]:
 
 
 def ablation(lab: Lab) -> Iterator[str]:
-    parts = {part: f"membot++,without={part}" for part in ("procedural", "recall", "semantic")}
+    parts = {f"`{part}`": f"membot++,without={part}" for part in ("procedural", "recall", "semantic")}
+    parts["`recall`, but with a rule in its place"] = f"{Path(__file__).with_name('last_sign.py')}:LastSign"
     whole = _league(lab)
-    comparison = lab.compare("ablation", list(parts.values()), 18, 50, against=LEAGUE)
-    windows, rows = [FIRST, SECOND, (1, 50)], []
+    comparison = lab.compare("ablation", list(parts.values()), 24, 100, against=LEAGUE)
+    windows, rows = [FIRST, LAST, (1, 100)], []
     for part, bot in parts.items():
         pairs = [(comparison[bot, opponent], whole["membot++", opponent]) for opponent in LEAGUE]
         costs = [Sample.mean([lab.sample(a, each) - lab.sample(b, each) for a, b in pairs]) for each in windows]
         size = f"{len(pairs)} x {len(costs[0].scores)}"
-        rows.append([f"`{part}`", *(cost.estimate() for cost in costs), size, unfinished(a for a, _ in pairs)])
+        rows.append([part, *(cost.estimate() for cost in costs), size, unfinished(a for a, _ in pairs)])
     yield table(["Change in score without", *map(heading, windows), "Runs", "Unfinished"], rows)
 
 
@@ -119,11 +120,17 @@ def teams(lab: Lab) -> Iterator[str]:
     frags = {"game": "team-deathmatch", "team_size": 3}
     flags = {"game": "capture-the-flag", "team_size": 3, "map": ["CTF-Crossing"]}
     yield "Team deathmatch:"
-    yield lab.scores(lab.compare("teams-frags", ["veteran"], 12, 25, against=against, **frags).matches, FIRST)
+    matches = lab.compare("teams-frags", ["veteran"], 24, 25, against=against, **frags).matches
+    for script in LEAGUE[:2]:
+        matches += lab.compare(f"teams-{script}", [script], 24, 25, against=script, **frags).matches
+    yield lab.scores(matches, FIRST)
     yield "Capture the flag:"
-    yield lab.scores(lab.compare("teams-flags", ["veteran"], 8, 5, against=against, **flags).matches, (1, 5))
-    learner = lab.compare("teams-learning", ["membot++", "randombot"], 8, 16, against="veteran", **flags)
-    yield lab.scores(learner.matches, (1, 4), (5, 8), (9, 12), (13, 16))
+    yield lab.scores(lab.compare("teams-flags", ["veteran"], 24, 5, against=against, **flags).matches, (1, 5))
+    learning = lab.compare("teams-learning", ["membot++", "randombot"], 24, 16, against="veteran", **flags)
+    yield lab.scores(learning.matches, (1, 4), (5, 8), (9, 12), (13, 16))
+    first, last = (lab.sample(learning["membot++"], quarter) for quarter in ((1, 4), (13, 16)))
+    lead = last - lab.sample(learning["randombot"], (13, 16))
+    yield f"membot++'s last quarter less its first: {(last - first).estimate()}; less randombot's: {lead.estimate()}."
 
 
 def collector(lab: Lab) -> Iterator[str]:
