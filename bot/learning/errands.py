@@ -13,7 +13,7 @@ from mapdata.body import RUN_SPEED
 from mapdata.graph import NavGraph
 
 _PICKUP_SECONDS = 0.5  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
-_KEEP_ITEM = 1.15  # the item already made for counts as this much better, so that the bot does not dither
+_KEEP_ITEM = 1.1  # the item already made for counts as this much better, so that the bot does not dither
 _REVIEW_SECONDS = 0.45
 _LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 2.0, 0.4  # for an item to come back; one who stands still is easy to hit
 _ENEMY_FIRST = 0.65  # the chance of getting an item to which the enemy is nearer

@@ -20,8 +20,8 @@ from memory.checks import number
 _ITEM, _GAIN, _GUN = map(Trace._fields.index, ("item", "gain", "gun"))
 _FIRE = trace_reader("amplified", "seconds", "firing", "gun_damage")
 _STALE_EVENTS = 4  # after a consolidation, figures are kept for so many, which keeps the tick of a kill short
-_SPARE = 0.012  # the worth of a weapon that is no better than the best in hand
-_AMMUNITION = 0.08  # of more for the best weapon, when it runs short
+_SPARE = 0.003  # the worth of a weapon that is no better than the best in hand
+_AMMUNITION = 0.13  # of more for the best weapon, when it runs short
 _SECONDS_A_SAMPLE = 10  # of fire, that count as one observation
 _UPPER_SHARE = 0.25  # many pickups find the body nearly full, so a kind's gain is read from the best of them
 
@@ -32,7 +32,7 @@ class ItemSettings:
 
     curiosity: Annotated[float, "The share of full health that an untried kind of item is taken to add."] = 0.25
     amplifier_bonus: Annotated[float, "The bonus for little-tried fire, with the amplifier or without."] = 0.1
-    denial: Annotated[float, "How much it counts that the enemy goes without armour or the amplifier."] = 0.7
+    denial: Annotated[float, "How much it counts that the enemy goes without armour or the amplifier."] = 1.0
     prospect_seconds: Annotated[float, "So many seconds of an item's worth are set against a fight's value."] = 6.0
 
     def __post_init__(self) -> None:
