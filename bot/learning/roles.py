@@ -28,10 +28,11 @@ def _no_moves(tick: Tick, face: object) -> None:
 FIGHT = OwnBehaviour("fight and collect", _no_moves)
 """The role that leaves the behaviour to the bot's tactics for a duel."""
 
-SETTINGS = ReplaySettings(discount=0.9, exploration=1.0, borrow=4.0, steps=1024, replay_every=1)
+SETTINGS = ReplaySettings(discount=0.96, exploration=0.25, borrow=4.0, steps=1024, replay_every=1)
 _TAKING = 0.5  # a capture is 1
 _CARRYING = 1.0  # all the way from base to base
 _RECOVERING = 0.5
+_ARMING = 0.3  # a life's first weapon
 _TOUCHING = 250.0  # a dropped flag that goes home from this near was sent by the bot
 
 Role = tuple[AnyBehaviour, Why]
@@ -110,7 +111,9 @@ def deeds(event: Event) -> float:
     stopped = event.kills > 0 and before.ours.state == "held" and after.ours.state == "dropped"
     lay = before.ours.location if before.ours.state == "dropped" and after.ours.state == "home" else None
     returned = lay is not None and math.dist(lay, event.before.location) < _TOUCHING
-    return captured + _TAKING * took + _CARRYING * _carried(before, after) + _RECOVERING * (stopped + returned)
+    armed = event.after is not None and event.after.armed and not event.before.armed
+    for_flags = _TAKING * took + _CARRYING * _carried(before, after) + _RECOVERING * (stopped + returned)
+    return captured + for_flags + _ARMING * armed
 
 
 def _carried(before: Flags, after: Flags) -> float:
