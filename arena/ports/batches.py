@@ -59,14 +59,9 @@ def _motion(match: Match, pawn: Pawn) -> tuple[str, str, str]:
     """Its location, rotation and velocity, written at most once a step."""
     if pawn.motion_step != match.steps:
         (x, y, z), (pitch, yaw, _), (vx, vy, vz) = pawn.body.location, rotation(pawn), pawn.body.velocity
-        pawn.motion_step, pawn.motion = (
-            match.steps,
-            (
-                "%.2f,%.2f,%s" % (x, y, _steady(z)),
-                f"{pitch},{yaw},0",
-                "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy),
-            ),
-        )
+        speed = "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy)
+        pawn.motion = "%.2f,%.2f,%s" % (x, y, _steady(z)), f"{pitch},{yaw},0", speed
+        pawn.motion_step = match.steps
     return pawn.motion
 
 

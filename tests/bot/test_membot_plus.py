@@ -171,6 +171,17 @@ def test_it_draws_the_gun_for_the_distance_at_which_the_enemy_appeared_here(dist
     assert chosen.why.gun_reason == "recall"
 
 
+def test_it_sets_out_for_two_items_side_by_side_rather_than_a_nearer_one():
+    def pack(number, place):
+        return inv(f"HealthCharger{number}", place, "XPickups.HealthPack")
+
+    shield = inv("ShieldCharger0", (1200, 0, 0), "XPickups.ShieldPack")
+    for items, goal in ([], -800), ([shield], 1200):
+        items = [pack(0, (-800, 0, 0)), pack(1, (1200, 0, 0)), *items]
+        match = Match(MemBotPlusPlus(1, Settings(tuning={"items.denial": 0})), navs=grid(3), items=items)
+        assert decision(match, health=50).item.location[0] == goal
+
+
 def test_without_semantic_memory_it_has_advancebots_table_and_items():
     match = Match(MemBotPlusPlus(1, Settings(without=("semantic",))), items=[PACK])
     chosen = decision(match, health=50)
