@@ -14,7 +14,7 @@ from memory import Between, Near, RecalledEvents
 from memory.checks import Floats
 
 _CASES = 24  # the most that are recalled
-_REVIEW_SECONDS = 0.45
+_REVIEW_SECONDS = 0.7
 _SAME_SIGN = 300.0  # one this near the last can wait for the review
 _AHEAD_SECONDS = 0.4  # the cue is the moment that lies so far ahead
 _OLD_SIGN, _LIKE_AGE = 6.0, 2.0  # seconds; an old sign is no part of the cue
