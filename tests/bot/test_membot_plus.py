@@ -5,7 +5,7 @@ import math
 
 import pytest
 
-from bot import Behaviour, Decision, Gun, MemBotPlusPlus, Settings
+from bot import Behaviour, Decision, MemBotPlusPlus, Settings
 from bot.body.evading import EVADE
 from bot.decision import Reasons
 from tests.support.document_lines import SPAWN, Match, Told, dam, die, grid, hit, inv, kil, plr, prj, weapon
