@@ -13,7 +13,7 @@ from bot.learning.parts import Learner, Tactics
 from bot.learning.procedural import Procedural, Reward, died
 from bot.learning.state import ARMED, Feature, State, StateCoding, flag
 from bot.senses.flags import Flags
-from bot.tick import Event, Tick
+from bot.tick import FULL_HEALTH, Event, Tick
 from memory import Memory
 from memory import State as SavedState
 from memory.procedural import ReplaySettings
@@ -28,7 +28,7 @@ def _no_moves(tick: Tick, face: object) -> None:
 FIGHT = OwnBehaviour("fight and collect", _no_moves)
 """The role that leaves the behaviour to the bot's tactics for a duel."""
 
-SETTINGS = ReplaySettings(discount=0.96, exploration=0.25, borrow=4.0, steps=1024, replay_every=1)
+SETTINGS = ReplaySettings(discount=0.96, exploration=0.25, borrow=20.0, steps=1024, replay_every=1)
 _TAKING = 0.5  # a capture is 1
 _CARRYING = 1.0  # all the way from base to base
 _RECOVERING = 0.5
@@ -111,9 +111,11 @@ def deeds(event: Event) -> float:
     stopped = event.kills > 0 and before.ours.state == "held" and after.ours.state == "dropped"
     lay = before.ours.location if before.ours.state == "dropped" and after.ours.state == "home" else None
     returned = lay is not None and math.dist(lay, event.before.location) < _TOUCHING
+    enemy = event.before.enemy
+    at_carrier = enemy is not None and before.ours.state == "held" and enemy.id == before.ours.holder
     armed = event.after is not None and event.after.armed and not event.before.armed
     for_flags = _TAKING * took + _CARRYING * _carried(before, after) + _RECOVERING * (stopped + returned)
-    return captured + for_flags + _ARMING * armed
+    return captured + for_flags + _ARMING * armed + at_carrier * event.dealt / FULL_HEALTH
 
 
 def _carried(before: Flags, after: Flags) -> float:

@@ -126,10 +126,11 @@ def teams(lab: Lab) -> Iterator[str]:
     yield lab.scores(matches, FIRST)
     yield "Capture the flag:"
     yield lab.scores(lab.compare("teams-flags", ["veteran"], 24, 5, against=against, **flags).matches, (1, 5))
-    learning = lab.compare("teams-learning", ["membot++", "randombot"], 24, 16, against="veteran", **flags)
-    yield lab.scores(learning.matches, (1, 4), (5, 8), (9, 12), (13, 16))
-    first, last = (lab.sample(learning["membot++"], quarter) for quarter in ((1, 4), (13, 16)))
-    lead = last - lab.sample(learning["randombot"], (13, 16))
+    learning = lab.compare("teams-learning", ["membot++", "randombot"], 24, 32, against="veteran", **flags)
+    quarters = [(1, 8), (9, 16), (17, 24), (25, 32)]
+    yield lab.scores(learning.matches, *quarters)
+    first, *_, last = (lab.sample(learning["membot++"], quarter) for quarter in quarters)
+    lead = last - lab.sample(learning["randombot"], quarters[-1])
     yield f"membot++'s last quarter less its first: {(last - first).estimate()}; less randombot's: {lead.estimate()}."
 
 
