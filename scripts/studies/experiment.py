@@ -8,6 +8,7 @@ the code that decides outcomes stays the same. --trial-run plays tiny sizes and 
 
 import argparse
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from membot.comparison.analysis.findings import Sample
@@ -129,9 +130,15 @@ def teams(lab: Lab) -> Iterator[str]:
     learning = lab.compare("teams-learning", ["membot++", "randombot"], 24, 32, against="veteran", **flags)
     quarters = [(1, 8), (9, 16), (17, 24), (25, 32)]
     yield lab.scores(learning.matches, *quarters)
-    first, *_, last = (lab.sample(learning["membot++"], quarter) for quarter in quarters)
-    lead = last - lab.sample(learning["randombot"], quarters[-1])
-    yield f"membot++'s last quarter less its first: {(last - first).estimate()}; less randombot's: {lead.estimate()}."
+    runs = learning["membot++"].runs
+    whole = {run.seed for run in runs} - {run.seed for run in runs if run.status != "finished"}
+    learner, chance = (replace(each, runs=[r for r in each.runs if r.seed in whole]) for each in learning.matches)
+    first, last = lab.sample(learner, quarters[0]), lab.sample(learner, quarters[-1])
+    yield (
+        f"Unplayed trials score 0, which flatters the loser. In the {len(whole)} pairs that finished, membot++'s last "
+        f"quarter less its first is {(last - first).estimate()}, and less randombot's last "
+        f"{(last - lab.sample(chance, quarters[-1])).estimate()}."
+    )
 
 
 def collector(lab: Lab) -> Iterator[str]:

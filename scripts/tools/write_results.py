@@ -34,7 +34,11 @@ class Result(msgspec.Struct):
 
 
 def with_results(page: str, saved: Path = SAVED) -> str:
+    """The machine is named only where it differs from that of the result before."""
+    machine = ""
+
     def filled(marks: re.Match[str]) -> str:
+        nonlocal machine
         file = saved / f"{marks['name']}.json"
         if not file.exists():
             return marks["start"]
@@ -42,7 +46,8 @@ def with_results(page: str, saved: Path = SAVED) -> str:
         if marks["kind"] == "table":
             shown = [next(each for each in result.paragraphs() if each.startswith("|"))]
         else:
-            shown = [*result.paragraphs(), f"From `{result.command}` on {result.machine}."]
+            where, machine = "" if result.machine == machine else f" on {result.machine}", result.machine
+            shown = [*result.paragraphs(), f"From `{result.command}`{where}."]
         return "\n".join([marks["start"], *(f"{each}\n" for each in shown), ""])
 
     return MARKS.sub(filled, page)
