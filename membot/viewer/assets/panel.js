@@ -5,7 +5,7 @@ const GUN_REASONS = {
   table: "from the table by distance",
   chance: "by chance",
   memory: "from what it has learned",
-  recall: "for the distances at which it expects the enemy",
+  recall: "for the recalled distance",
   "kept in hand": "kept in hand",
 };
 const SERVERS = { arena: "arena (synthetic)", game: "game server" };
