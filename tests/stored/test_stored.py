@@ -14,14 +14,15 @@ from membot.matches.plan import RunPlan
 from memory import MemoryFileError, states_of, to_bytes
 
 VERSION_1 = Path(__file__).with_name("version-1")
+VERSION_2 = VERSION_1.with_name("version-2")
 FILES = ["rlbot", "rlbot++", "membot", "membot-paper", "membot++", "membot++-stripped", "darwinbot"]
 
 
-@pytest.mark.parametrize("name", FILES)
-def test_a_memory_file_says_what_it_said_when_written_and_plays_on(name, tmp_path):
-    old = membot.open_memory(VERSION_1 / f"{name}.memory")
+@pytest.mark.parametrize("file", [*(VERSION_1 / name for name in FILES), VERSION_2 / "membot", VERSION_2 / "membot++"])
+def test_a_memory_file_says_what_it_said_when_written_and_plays_on(file, tmp_path):
+    old = membot.open_memory(file.with_suffix(".memory"))
     (tmp_path / "new").write_bytes(to_bytes(old.kind, states_of(old.bot.memories)))
-    said = json.loads((VERSION_1 / f"{name}.knowledge.json").read_bytes())
+    said = json.loads(file.with_suffix(".knowledge.json").read_bytes())
     for memories in old, membot.open_memory(tmp_path / "new"):
         assert {key: memories.knowledge[key] for key in said} == said
     assert membot.play_duel(old.bot, "advancebot", RunPlan("DM-Courtyard", trials=1)).status == "finished"
@@ -61,7 +62,12 @@ def test_a_check_of_the_recording_names_the_other_release_as_the_likely_cause():
 
 def test_a_recording_of_this_release_replays_exactly():
     """This pins the senses, the body and veteran."""
-    membot.assert_replays(VERSION_1.with_name("version-2") / "match.rec.gz")
+    membot.assert_replays(VERSION_2 / "match.rec.gz")
+
+
+def test_a_survey_file_plays():
+    run = membot.play_duel("veteran", "advancebot", RunPlan(str(VERSION_2 / "courtyard.survey"), trials=2))
+    assert (run.status, len(run.outcomes)) == ("finished", 2)
 
 
 def test_the_shipped_memory_opens_and_knows_weapons_and_items():
