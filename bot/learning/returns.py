@@ -11,7 +11,7 @@ from bot.learning.parts import Learner
 from bot.senses.items import KnownItem
 from bot.tick import Event
 from memory import Channel, Memory, one_hot
-from memory.checks import Floats, State
+from memory.checks import Floats
 from memory.semantic import DEFAULT_FORGETTING, Facts, Sample, alternatives
 
 LONGEST_WAIT = 200.0  # seconds
@@ -31,44 +31,18 @@ class Waits(Facts):
     def __init__(self) -> None:
         wait, there = Channel(1, rho=1.0, name="wait"), Channel(1, rho=1.0, name="there")
         super().__init__([alternatives("kind", ITEM_SLOTS), wait, there], DEFAULT_FORGETTING)
-        self._index()
-
-    def _index(self) -> None:
-        """Vigilance 1 gives each look a category of its own, so one that has been made before needs no search."""
-        weights = self.art.weights
-        steps = np.rint(weights("wait")[:, 0] * (len(_WAITS) - 1))
-        cells = np.array([weights("kind").argmax(axis=1), weights("there")[:, 0], steps], np.intp)
-        self._cells: list[tuple[int, ...]] = list(map(tuple, cells.T.tolist()))  # by category
-        self._categories = {cell: category for category, cell in enumerate(self._cells)}
-        self._by_kind: Floats = np.zeros((ITEM_SLOTS, 2, len(_WAITS)))
-        np.add.at(self._by_kind, tuple(cells), self.evidence)
-        self._of_all: Floats = self._by_kind.sum(axis=0)
 
     def note(self, kind: int, wait: float, there: bool) -> None:
         step = math.ceil(wait / _STEP) if there else math.floor(wait / _STEP)
-        cell = kind, int(there), step
-        if (category := self._categories.get(cell)) is not None:
-            self.art.reinforce(category)
-            self.evidence[category] += 1
-        else:
-            category = self.learn(Sample([one_hot(kind, ITEM_SLOTS), [step * _STEP / LONGEST_WAIT], [float(there)]]))
-            for forgotten in self._cells[category : category + 1]:
-                self._count(forgotten, -self._by_kind.item(forgotten))
-                self._categories.pop(forgotten, None)
-            self._cells[category : category + 1], self._categories[cell] = [cell], category
-        self._count(cell, 1)
-
-    def _count(self, cell: tuple[int, ...], looks: float) -> None:
-        self._by_kind[cell] += looks
-        self._of_all[cell[1:]] += looks
-
-    def restore(self, state: State) -> None:
-        super().restore(state)
-        self._index()
+        self.learn(Sample([one_hot(kind, ITEM_SLOTS), [step * _STEP / LONGEST_WAIT], [float(there)]]))
 
     def looks(self, kind: int | None) -> Floats:
         """The evidence by [gone or there, step of the wait], of one kind or of all."""
-        return self._of_all if kind is None else self._by_kind[kind]
+        weights, table = self.art.weights, np.zeros((2, len(_WAITS)))
+        steps = np.rint(weights("wait")[:, 0] * (len(_WAITS) - 1)).astype(np.intp)
+        evidence = np.multiply(self.evidence, 1 if kind is None else weights("kind")[:, kind])
+        np.add.at(table, (weights("there")[:, 0].astype(np.intp), steps), evidence)
+        return table
 
 
 def _best_wait(looks: Floats, usual: float | None) -> float | None:
