@@ -4,7 +4,7 @@ import difflib
 import math
 import re
 from collections.abc import Collection, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import yaml
@@ -24,24 +24,11 @@ def is_blank(node: yaml.Node) -> bool:
     return node.tag == "tag:yaml.org,2002:null"
 
 
-class _Composer(yaml.composer.Composer, yaml.resolver.Resolver):
-    """Builds nodes from libyaml's events. Its own composer would overflow the stack on a file nested deeply enough."""
-
-    def __init__(self, data: bytes) -> None:
-        yaml.composer.Composer.__init__(self)
-        yaml.resolver.Resolver.__init__(self)
-        parser = yaml.CSafeLoader(data)
-        self.check_event, self.peek_event, self.get_event = parser.check_event, parser.peek_event, parser.get_event
-
-
 def compose(data: bytes) -> yaml.Node | None:
     """The nodes of a map or a configuration file, which know their lines. Raises ValueError with cause and cure."""
     if found := _NO_BREAK_SPACE.search(data):
         line = data.count(b"\n", 0, found.start()) + 1
         raise ValueError(f"line {line}: a no-break space, as text from a web page may have. Type a plain space for it")
-    if yaml.__with_libyaml__:
-        with suppress(yaml.YAMLError, RecursionError):  # the parser in Python is slower, but says more of a fault
-            return _Composer(data).get_single_node()
     try:
         node: yaml.Node | None = yaml.compose(data, Loader=yaml.SafeLoader)
     except yaml.MarkedYAMLError as error:
