@@ -122,12 +122,12 @@ class Player(Observer):
         decision = self._checker.check(self.bot.decide(tick) if answer is None else answer)
         if isinstance(decision, Decision):
             decision = self._body.deadlock.review(tick, decision)
-            self.working_memory.behaviour = decision.behaviour
+            self.set_behaviour(decision.behaviour)
             orders = self._body.act(tick, decision)
             if self.recorder:
                 self._note(self._body.reasons(decision))
         else:
-            self.working_memory.behaviour = None
+            self.set_behaviour(None)
             self._note(None)
             orders = decision
         orders += self._body.stand_up(tick, orders)

@@ -19,17 +19,8 @@ _SHAPES_PER_WORD = 4
 _MOST_KEYS_IN_SHAPE = 32  # longer lines come only in the handshake, and are not worth a pattern
 _MOST_LINES_REMEMBERED = 4096
 _LONGEST_LINE_REMEMBERED = 500
-_RECURRING = {
-    "NAV ",
-    "INV ",
-    "MOV ",
-    "PLS ",
-    "FLG ",
-    "TES ",
-    "DAM ",
-    "HIT ",
-    "AIN ",
-}  # these often repeat to the letter
+# Lines that begin so often repeat to the letter.
+_RECURRING = {"NAV ", "INV ", "MOV ", "PLS ", "FLG ", "TES ", "DAM ", "HIT ", "AIN "}
 
 
 def encode(item: Message | Command) -> str:
@@ -71,7 +62,7 @@ class _Decoder(Generic[Line]):
         self.broken_lines = 0
         self._kinds: dict[str, type[Line]] = {str(kind.__struct_config__.tag): kind for kind in kinds}
         self._shapes: dict[str, list[_Shape]] = {}  # by a line's first four characters
-        self.remembered: dict[str, Line] = {}  # lines that are likely to come again
+        self._remembered: dict[str, Line] = {}  # lines that are likely to come again
 
     def __getstate__(self) -> dict[str, Any]:
         """The short cuts cannot be pickled, and are found again."""
@@ -83,7 +74,7 @@ class _Decoder(Generic[Line]):
 
     def decode(self, line: str) -> Line | None:
         """The typed line, or None if it is blank, broken or of an unknown kind."""
-        if known := self.remembered.get(line):
+        if known := self._remembered.get(line):
             return known
         head = line[:4]
         for match, template, read in self._shapes.get(head, ()):
@@ -93,9 +84,9 @@ class _Decoder(Generic[Line]):
                 except msgspec.DecodeError:
                     break
                 if head in _RECURRING and len(line) <= _LONGEST_LINE_REMEMBERED:
-                    if len(self.remembered) >= _MOST_LINES_REMEMBERED:
-                        self.remembered.clear()
-                    self.remembered[line] = decoded
+                    if len(self._remembered) >= _MOST_LINES_REMEMBERED:
+                        self._remembered.clear()
+                    self._remembered[line] = decoded
                 return decoded
         return self._decode_by_key(line)
 

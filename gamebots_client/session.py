@@ -86,12 +86,12 @@ class Session:
         Give each of those to `receive` before asking for the next. A PRJ line is decoded, and counted if it is
         broken, only when the batch's projectiles are first read.
         """
-        remembered, decode = self.decoder.remembered, self.decoder.decode
+        decode = self.decoder.decode
         for index, line in enumerate(lines):
             head, batch = line[:4], self._batch
             if batch and head in _BATCH_WORDS:
                 part = getattr(batch, _BATCH_WORDS[head])
-                if (message := remembered.get(line) or decode(line)) and len(part) < MAX_BATCH_LINES:
+                if (message := decode(line)) and len(part) < MAX_BATCH_LINES:
                     part.append(message)
             elif batch and head == "PRJ ":
                 if len(batch._unread) < MAX_BATCH_LINES:

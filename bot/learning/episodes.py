@@ -207,7 +207,7 @@ def _round(value: float, step: int) -> int:
 
 def _on_grid(place: Vec) -> tuple[int, int, int]:
     x, y, z = place
-    return round(x / _GRID) * _GRID, round(y / _GRID) * _GRID, round(z / _GRID) * _GRID
+    return _round(x, _GRID), _round(y, _GRID), _round(z, _GRID)
 
 
 def _ago(seconds: float) -> float:

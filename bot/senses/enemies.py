@@ -2,6 +2,7 @@
 
 import math
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from bot.gun import Gun, gun_of
@@ -15,6 +16,7 @@ NO_TEAM = 255
 _SWITCH_TARGET_AT = 0.6  # another enemy takes over as the target when this much nearer
 _FRESH_SIGN = 3.0  # for this long, a mate's report does not displace a nearer enemy
 _MOST_PLAYERS = 256
+_TIME = attrgetter("time")
 
 
 class Enemy(NamedTuple):
@@ -31,7 +33,6 @@ class Enemies:
     def __init__(self, export: Export, arsenal: Arsenal) -> None:
         self.target: Enemy | None = None  # in sight now
         self.in_sight: list[Enemy] = []
-        self.seen_at = -math.inf  # when a living one was last in sight
         self.me = ""
         self._weapon = lru_cache(maxsize=64)(arsenal.weapon)
         self._my_team = NO_TEAM
@@ -43,13 +44,11 @@ class Enemies:
 
     @property
     def latest(self) -> Enemy | None:
-        if self.target:
-            return self.target
-        latest = None
-        for enemy in self._last.values():
-            if latest is None or enemy.time > latest.time:
-                latest = enemy
-        return latest
+        return self.target or (max(self._last.values(), key=_TIME) if self._last else None)
+
+    @property
+    def seen_at(self) -> float:
+        return max(self._seen_at.values()) if self._seen_at else -math.inf
 
     @property
     def count(self) -> int:
@@ -114,7 +113,6 @@ class Enemies:
             player.id, player.location, velocity, now, gun, bool(player.firing), wounds
         )
         self._seen_at[player.id] = now
-        self.seen_at = now if now >= self.seen_at else max(self._seen_at.values())  # a restart sets the clock back
         return enemy
 
     def _place(self, player_id: str, location: Vec, now: float) -> None:
@@ -157,10 +155,8 @@ class Enemies:
             self._fighters.add(player_id)
 
     def bury(self, player_id: str) -> None:
-        self._last.pop(player_id, None)
-        self._wounds.pop(player_id, None)
-        if self._seen_at.pop(player_id, None) is not None:
-            self.seen_at = max(self._seen_at.values(), default=-math.inf)
+        for facts in self._last, self._seen_at, self._wounds:
+            facts.pop(player_id, None)
 
     def leave(self, player_id: str) -> None:
         self.bury(player_id)
@@ -169,7 +165,7 @@ class Enemies:
 
     def lose_sight(self) -> None:
         """After our own death: where they were still holds, but no chase is under way."""
-        self.target, self.seen_at = None, -math.inf
+        self.target = None
         self._seen_at.clear()
 
 
