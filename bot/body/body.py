@@ -16,7 +16,7 @@ from bot.tick import Tick
 from gamebots_client import Command, Vec, commands
 from mapdata.angles import heading
 
-_FRESH_TRAIL = 1.5  # a sighting or sound this recent says where an attacker is
+FRESH_TRAIL = 1.5  # a sighting or sound this recent says where an attacker is
 
 
 class Body:
@@ -103,7 +103,7 @@ def _attacker(tick: Tick) -> Vec | None:
     """When hurt by an enemy out of sight: where it was last seen or heard, or else the other way."""
     if not tick.hurt or tick.batch.me is None:
         return None
-    if tick.last_enemy and tick.time - tick.last_enemy.time < _FRESH_TRAIL:
+    if tick.last_enemy and tick.time - tick.last_enemy.time < FRESH_TRAIL:
         return tick.last_enemy.location
     (x, y, z), (dx, dy, _) = tick.location, heading(0, tick.batch.me.rotation[1])
     return x - 1000 * dx, y - 1000 * dy, z

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bot.body.body import FRESH_TRAIL
 from bot.body.clues import Clue, Clues
 from bot.learning.episodes import Episodes
 from bot.tick import Tick
@@ -18,7 +19,6 @@ _REVIEW_SECONDS = 0.7
 _SAME_SIGN = 300.0  # one this near the last can wait for the review
 _AHEAD_SECONDS = 0.4  # the cue is the moment that lies so far ahead
 _OLD_SIGN, _LIKE_AGE = 6.0, 2.0  # seconds; an old sign is no part of the cue
-_FRESH_SIGN = 1.5  # when hurt with none so fresh, the body turns to look behind
 _NEAR, _SAME_FLOOR, _ANYWHERE = 800.0, 200.0, 1e6
 _FULL_MATCH = 0.02  # a case that falls this far short of one has a quarter of the weight
 _SHORT = 300.0  # added to both distances in a ratio, since places are stored coarsely
@@ -48,7 +48,7 @@ class Whereabouts:
         """None if the enemy is in sight, or no episode says where it will be. Ask on every tick."""
         clue, now = self._clues.latest(tick), tick.time
         age = now - clue.time if clue else math.inf
-        if tick.enemy or (tick.enemy_died and not tick.since_contact) or (tick.hurt and age > _FRESH_SIGN):
+        if tick.enemy or (tick.hurt and age > FRESH_TRAIL):  # then the body turns to look behind
             self._made_at = -math.inf
             return None
         sign = clue.location if clue else ORIGIN

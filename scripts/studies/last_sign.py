@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from bot import MemBotPlusPlus, Settings, Tick
+from bot.body.body import FRESH_TRAIL
 from bot.body.clues import Clues
 from bot.learning.whereabouts import Expectation
 
@@ -20,6 +21,6 @@ class LastSign(MemBotPlusPlus):
 
     def expect(self, tick: Tick) -> Expectation | None:
         clue = self._clues.latest(tick)
-        if tick.enemy or clue is None or tick.time - clue.time >= (1.5 if tick.hurt else _SIGN_SECONDS):
+        if tick.enemy or clue is None or tick.time - clue.time >= (FRESH_TRAIL if tick.hurt else _SIGN_SECONDS):
             return None
         return Expectation(clue.location, np.array([math.dist(clue.location, tick.location)]), np.ones(1))
