@@ -15,9 +15,8 @@ def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
 
 def test_the_map_of_the_paper_names_code_and_tests_that_exist():
     page = (ROOT / "docs" / "paper.md").read_text(encoding="utf-8")
-    named = re.findall(r"`(?:\w+\.)?(\w+)`", page.partition("\n## ")[0])
-    folders = ("memory", "bot", "tests/memory", "tests/bot")
-    files = [file for folder in folders for file in (ROOT / folder).rglob("*.py")]
-    code = "".join(file.read_text(encoding="utf-8") for file in files)
-    assert len(named) > 20
-    assert [name for name in named if not re.search(rf"(def|class) {name}\b", code)] == []
+    named = re.findall(r"`((?:procedural/)?\w+\.py)`: `(?:\w+\.)?(\w+)`", page)
+    assert len(named) > 30
+    for file, name in named:
+        folder = ROOT / "tests" / "memory" if file.startswith("test_") else ROOT / "memory"
+        assert re.search(rf"(def|class) {name}\b", (folder / file).read_text(encoding="utf-8")), (file, name)
