@@ -7,7 +7,7 @@ tries only the items that may lie in its cone, which are listed by square of the
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from math import asin, atan2, cos, floor, hypot, inf, pi, radians, remainder, sin, tau
+from math import asin, atan2, cos, floor, hypot, pi, radians, remainder, sin, tau
 
 from arena.rules import ALL_ROUND, CONE_DEGREES
 from gamebots_client import Vec
@@ -41,7 +41,7 @@ class ItemSight:
         self._in_square: dict[tuple[Cell, int, int], list[list[Candidate]]] = {}
         for index, place in enumerate(places):
             for cell, beams in _follow_beams(space, place).items():
-                self._in_cell[cell].append((index, place, beams))
+                self._in_cell[cell].append((index, place, _merged(beams)))
 
     def candidates(self, cell: Cell, eye: Vec, pitch: float, yaw: float) -> list[Candidate]:
         """Every place that might be in the cone and in the sight of `eye`, which lies in `cell`."""
@@ -87,6 +87,17 @@ def verdict(beams: list[Beam], x: float, y: float, z: float) -> bool | None:
     return answer
 
 
+def _merged(beams: list[Beam]) -> list[Beam]:
+    """Beams that touch, and differ only in their bearings, become one."""
+    merged: list[Beam] = []
+    for first, last, planes, sure in sorted(beams, key=lambda beam: (beam[2:], beam[0])):
+        if merged and merged[-1][2:] == (planes, sure) and first <= merged[-1][1]:
+            before = merged.pop()
+            first, last = before[0], max(last, before[1])
+        merged.append((first, last, planes, sure))
+    return merged
+
+
 def _crosses(beam: Beam, bearing: float, spread: float) -> bool:
     first, last, _, _ = beam
     return abs(remainder((first + last) / 2 - bearing, tau)) <= (last - first) / 2 + spread
@@ -118,7 +129,7 @@ def _follow_beams(space: Space, place: Vec) -> dict[Cell, list[Beam]]:
                     shuts = atan2(ny * gap + nx * right, nx * gap - ny * right)
                     for first, last in _overlaps(beam, opens, shuts):
                         planes = [*passed, *_portal_planes(place, (nx, ny, gap), cell, beyond)]
-                        if tightest := _tightest(planes, first, last):
+                        if (tightest := _tightest(planes, first, last)) is not None:
                             pending.append((beyond, (first, last, tightest, sure)))
                 elif left <= 0 <= right and _UNSURE not in reached.get(beyond, ()):  # the item lies in the portal
                     pending.append((beyond, _UNSURE))
@@ -134,17 +145,22 @@ def _overlaps(beam: Beam, opens: float, shuts: float) -> Iterator[tuple[float, f
 
 
 def _portal_planes(place: Vec, side: Vec, cell: Cell, beyond: Cell) -> Iterator[Vec]:
-    """Those of a portal's two floors and its lintel. `side` is its normal and its distance from the item."""
+    """Those of a portal's two floors and its lintel. `side` is its normal and its distance from the item.
+
+    A floor or ceiling that runs straight on gives none: a line that clears it at both its ends clears it here.
+    """
     (x, y, z), (nx, ny, gap) = place, side
-    for a, b, c in {cell.floor, beyond.floor}:
-        height = z - (a * x + b * y + c)
-        yield height * nx - gap * a, height * ny - gap * b, gap
-    if (headroom := min(cell.ceiling, beyond.ceiling) - z) < inf:
+    if cell.floor != beyond.floor:
+        for a, b, c in cell.floor, beyond.floor:
+            height = z - (a * x + b * y + c)
+            yield height * nx - gap * a, height * ny - gap * b, gap
+    if cell.ceiling != beyond.ceiling:
+        headroom = min(cell.ceiling, beyond.ceiling) - z
         yield headroom * nx, headroom * ny, -gap
 
 
-def _tightest(planes: Iterable[Vec], first: float, last: float) -> tuple[Vec, ...]:
-    """The planes that no other makes needless between two bearings; none at all if they leave no room."""
+def _tightest(planes: Iterable[Vec], first: float, last: float) -> tuple[Vec, ...] | None:
+    """The planes that no other makes needless between two bearings; None if they leave no room."""
     x0, y0, x1, y1 = cos(first), sin(first), cos(last), sin(last)
     sills: list[tuple[float, float, Vec]] = []  # with the slope of the room that each leaves at the two bearings
     lintels: list[tuple[float, float, Vec]] = []
@@ -155,5 +171,5 @@ def _tightest(planes: Iterable[Vec], first: float, last: float) -> tuple[Vec, ..
     for sill in sills:
         for lintel in lintels:
             if sill[0] + lintel[0] < -_SLACK and sill[1] + lintel[1] < -_SLACK:
-                return ()
+                return None
     return tuple([room[2] for room in sills + lintels])
