@@ -106,7 +106,7 @@ class Fields:
         channel = self.channels[k]
         values = vector.tolist() if isinstance(vector, np.ndarray) else vector
         try:
-            good = [float(value) for value in values if 0 <= value <= 1]  # type: ignore[union-attr]
+            good = [float(value) for value in values if 0.0 <= value <= 1.0]  # type: ignore[union-attr]
             given = len(values)  # type: ignore[arg-type]
         except (TypeError, ValueError):
             raise ValueError(

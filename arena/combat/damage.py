@@ -71,14 +71,15 @@ def settle(match: Match) -> None:
 
 
 def _take(match: Match, hit: Hit) -> None:
-    victim, (attacker, _, damage_type), amount, momentum, origin, attacker_pawn = hit
+    victim, amount, attacker_pawn = hit.victim, hit.amount, hit.attacker_pawn
+    attacker, damage_type = hit.source.attacker, hit.source.damage_type
     player, body = victim.player, victim.body
     push = (_OWN_MOMENTUM if attacker is player else 1.0) / MASS
     if attacker and attacker.is_mate_of(player):  # friendly fire is off
         if damage_type.endswith("LinkShaft"):
             return
         amount, push = 0, _MATE_MOMENTUM / MASS
-    if victim.gun.shielding and dot(unit(between(body.location, origin)), victim.view) >= _SHIELD_COSINE:
+    if victim.gun.shielding and dot(unit(between(body.location, hit.origin)), victim.view) >= _SHIELD_COSINE:
         amount = victim.gun.absorb(amount, 20 if damage_type == FELL else 100)
     if attacker_pawn and attacker_pawn.amplified_until > match.time:
         amount *= 2
@@ -96,7 +97,7 @@ def _take(match: Match, hit: Hit) -> None:
     if fatal:
         kill(match, victim, attacker or victim.last_hit_by, damage_type)
         return
-    body.push(scaled(momentum, push))
+    body.push(scaled(hit.momentum, push))
     if amount:
         victim.hurt_at = match.time
         perception.sound(match, "pain", player.id, PAWN_CLASS, body.location)

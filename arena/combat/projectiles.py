@@ -192,7 +192,7 @@ def _scatter_chunks(match: Match, shell: Projectile) -> None:
     cannon, uniform = WEAPONS[shell.source.weapon], match.rng.uniform
     mode, facts = cannon.modes[0], cannon.facts.modes[0]
     assert mode.flight
-    source = shell.source._replace(damage_type=facts.damage_type or "")
+    source = Source(shell.source.attacker, shell.source.weapon, facts.damage_type or "")
     yaw = angles(shell.velocity)[1]
     for _ in range(shell.flight.chunks):
         direction = heading(

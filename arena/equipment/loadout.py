@@ -2,7 +2,8 @@
 
 from math import inf
 from random import Random
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from arena.equipment.weapons import WEAPONS, Delivery, Weapon
 from arena.rules import INSTANT
@@ -10,13 +11,13 @@ from gamebots_client import encode
 from gamebots_client import messages as m
 from mapdata.catalogue import STARTING_WEAPONS, Trigger
 
-GRENADES = "grenades"  # the key of the assault rifle's second pool
 _DUAL_INTERVAL_FACTOR = 0.55
 _SHIELD_CHARGE = "shield_gun"
 _SHIELD_SECONDS_PER_POINT = 0.2  # drained while raised, regained while lowered
+_ZOOM, _HOLD = Delivery.ZOOM, Trigger.HOLD  # slow to look up
 
 
-class Shot(NamedTuple):
+class Shot(Struct, gc=False):
     alt: bool
     rounds: int = 1
     held: float = 0.0  # seconds of charging
@@ -53,8 +54,8 @@ class Loadout:
 
     def rounds(self) -> tuple[int, int]:
         """The ammunition of the two modes in hand."""
-        zoom = self.weapon.modes[1].delivery is Delivery.ZOOM
-        return self.ammo[self._pool(False)], 0 if zoom else self.ammo[self._pool(True)]
+        first, second = self.weapon.pools
+        return self.ammo[first], 0 if self.weapon.modes[1].delivery is _ZOOM else self.ammo[second]
 
     def announce(self) -> None:
         self._out.append(
@@ -108,7 +109,7 @@ class Loadout:
         self.release(now)
         self.carried.remove(self.weapon.facts.key)
         self.dual &= self.weapon.facts.secondary_ammo is None
-        for pool in {self._pool(False), self._pool(True)}:
+        for pool in set(self.weapon.pools):
             del self.ammo[pool]
         self._draw(self._best(rng), now)
 
@@ -141,8 +142,8 @@ class Loadout:
     def _work_trigger(self, alt: bool, now: float) -> Shot | None:
         facts, mode = self.weapon.facts.modes[alt], self.weapon.modes[alt]
         was_engaged, self.engaged = self.engaged, True
-        if facts.trigger is Trigger.HOLD:
-            self.ammo[self._pool(alt)] -= facts.ammo_per_shot
+        if facts.trigger is _HOLD:
+            self.ammo[self.weapon.pools[alt]] -= facts.ammo_per_shot
             dual = self.dual and self.weapon.facts.key == "assault_rifle"
             interval = mode.interval * self.interval_factor * (_DUAL_INTERVAL_FACTOR if dual else 1.0)
             self._ready_at[alt] = max(self._ready_at[alt] + interval, now)  # it carries the remainder
@@ -152,7 +153,7 @@ class Loadout:
         if mode.load and mode.load.fires_itself_after < inf:
             held = now - self._ready_at[alt] + INSTANT
             wanted = min(mode.load.most, 1 + int(held / mode.load.seconds_each))
-            if held >= mode.load.fires_itself_after or wanted > self.ammo[self._pool(alt)]:
+            if held >= mode.load.fires_itself_after or wanted > self.ammo[self.weapon.pools[alt]]:
                 shot, self.engaged = self._discharge(alt, now), False
                 self.trigger = alt if self._loaded(alt) else None
                 return shot
@@ -163,7 +164,7 @@ class Loadout:
         return None
 
     def _discharge(self, alt: bool, now: float) -> Shot:
-        mode, pool = self.weapon.modes[alt], self._pool(alt)
+        mode, pool = self.weapon.modes[alt], self.weapon.pools[alt]
         held = now - self._ready_at[alt] + INSTANT
         rounds = min(mode.load.most, self.ammo[pool], 1 + int(held / mode.load.seconds_each)) if mode.load else 1
         self.ammo[pool] -= rounds * self.weapon.facts.modes[alt].ammo_per_shot
@@ -205,9 +206,5 @@ class Loadout:
             self._lowered_at = max(now, *waits) + self.weapon.put_down
         self._next_weapon, self.busy = weapon, True
 
-    def _pool(self, alt: bool) -> str:
-        facts = self.weapon.facts
-        return GRENADES if alt and facts.secondary_ammo else facts.key
-
     def _loaded(self, alt: bool) -> bool:
-        return self.ammo[self._pool(alt)] >= self.weapon.facts.modes[alt].ammo_per_shot
+        return self.ammo[self.weapon.pools[alt]] >= self.weapon.facts.modes[alt].ammo_per_shot

@@ -5,6 +5,8 @@ from enum import Enum, auto
 
 from mapdata import catalogue
 
+GRENADES = "grenades"  # the key of the assault rifle's second pool
+
 
 class Delivery(Enum):
     BULLET = auto()
@@ -71,6 +73,7 @@ class Weapon:
     facts: catalogue.Weapon
     id_suffix: str  # follows the map's name in the id of a carried one
     modes: tuple[Mode, Mode]
+    pools: tuple[str, str]  # the key of each mode's ammunition
     ai_rating: float
     put_down: float = 0.33
     bring_up: float = 0.33  # a remote bot can fire meanwhile
@@ -90,7 +93,8 @@ _ZOOM = Mode(Delivery.ZOOM, 0.1)
 
 def _weapon(key: str, primary: Mode, alternate: Mode, ai_rating: float, **switching: float) -> Weapon:
     facts = catalogue.WEAPONS[key]
-    return Weapon(facts, "." + facts.weapon_class.partition(".")[2], (primary, alternate), ai_rating, **switching)
+    suffix, pools = "." + facts.weapon_class.partition(".")[2], (key, GRENADES if facts.secondary_ammo else key)
+    return Weapon(facts, suffix, (primary, alternate), pools, ai_rating, **switching)
 
 
 WEAPONS: dict[str, Weapon] = {

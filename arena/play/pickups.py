@@ -2,8 +2,7 @@
 
 from math import dist, inf
 
-from arena.equipment.loadout import GRENADES
-from arena.equipment.weapons import WEAPONS
+from arena.equipment.weapons import GRENADES, WEAPONS
 from arena.world import perception
 from arena.world.contestant import Pawn
 from arena.world.geometry import along, dot

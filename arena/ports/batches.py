@@ -206,11 +206,11 @@ def _projectile(match: Match, pawn: Pawn, projectile: Projectile) -> str:
 def _sounds(pawn: Pawn, now: float) -> None:
     if len(pawn.deaf_until) > _MOST_SOUNDS_REMEMBERED:
         pawn.deaf_until = {key: until for key, until in pawn.deaf_until.items() if until > now}
-    for key, (word, source, source_class, location) in pawn.sounds.items():
-        line = between(pawn.body.location, location)
+    for key, sound in pawn.sounds.items():
+        line = between(pawn.body.location, sound.location)
         pawn.player.out.append(
             "%s {Source %s} {Type %s} {Rotation %d,%d,%d} {Distance %.2f}"
-            % (word, source, source_class, *rotator(line), hypot(*line))
+            % (sound.word, sound.source, sound.source_class, *rotator(line), hypot(*line))
         )
         pawn.deaf_until[key] = now + _SOUND_REPEAT
     pawn.sounds.clear()

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from math import inf
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from arena.equipment.armour import Armour
 from arena.equipment.loadout import Loadout
 from arena.world.geometry import along
@@ -19,7 +21,7 @@ NO_TEAM = 255
 STOCK_ROTATION_RATE = (3072, 60_000, 2048)  # pitch, yaw and roll, in rot a second
 
 
-class Sound(NamedTuple):
+class Sound(Struct, gc=False):
     word: str  # HRN, or HRP for a pickup
     source: str
     source_class: str

@@ -2,20 +2,21 @@
 
 from dataclasses import dataclass
 from math import hypot, sqrt
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from arena.equipment.weapons import Flight, Mode
 from arena.world.contestant import Contestant, Pawn
 from gamebots_client import Vec
 
 
-class Source(NamedTuple):
+class Source(Struct, frozen=True):
     attacker: Contestant | None
     weapon: str
     damage_type: str
 
 
-class Hit(NamedTuple):
+class Hit(Struct):
     victim: Pawn
     source: Source
     amount: int

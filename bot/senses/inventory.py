@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from bot.gun import Gun
+from bot.gun import Gun, gun_of
 from bot.senses.arsenal import Arsenal
 from gamebots_client import messages as m
 from mapdata.catalogue import STARTING_WEAPONS, Pickup, PickupKind, Trigger, Weapon
@@ -66,7 +66,7 @@ class InventoryTracker:
             self._keys[added.id] = weapon.key
             self._modes[weapon.key] = [
                 (
-                    Gun(weapon.key, alt),
+                    gun_of(weapon.key, alt),
                     self._second_ammo if alt and weapon.secondary_ammo else self._ammo,
                     mode.ammo_per_shot,
                 )

@@ -14,10 +14,10 @@ from membot.matches.lockstep import Lockstep
 class AgentsArena(Lockstep):
     """Takes the answers to held ticks before each step, so that it goes exactly as in `membot.play_duel`."""
 
-    def advance(self) -> None:
+    def advance(self, until: float) -> None:
         if self.time:  # no tick is held before the first step, and the greeting must not come early
             self.exchange()
-        super().advance()
+        super().advance(until)
 
     def restart(self) -> None:
         """Respawns all players and puts the items back. Nobody wins or loses by it."""
@@ -38,7 +38,7 @@ class AgentsServer:
     def time(self) -> float:
         return time.monotonic()
 
-    def advance(self) -> None:
+    def advance(self, until: float) -> None:
         """Raises ProtocolError if the match is over."""
         ticks = self._connection.ticks
         self._connection.exchange(0)  # an answer must not wait for the server's next line

@@ -34,28 +34,32 @@ class Lockstep:
     def time(self) -> float:
         return self.arena.match.time
 
-    def advance(self) -> None:
+    def advance(self, until: float) -> None:
         self.deliver()
-        self.arena.advance()
-        self.exchange()
+        arena = self.arena
+        arena.advance()
+        while not self.exchange() and arena.match.time < until:
+            arena.advance()
 
-    def exchange(self) -> None:
-        """Gives each client its new lines, if any, and keeps its commands for the next step."""
-        mark, commands = self.blame.mark, self._commands
+    def exchange(self) -> bool:
+        """Gives each client its new lines, and keeps its commands for the next step. False if all stayed idle."""
+        called = False
         try:  # as `blame.on` does, which is too slow for every step
             for seat, client, connection in self.joined:
                 player = connection.player
                 if player and player.idle and not connection.out:
                     continue
-                mark[0] = seat + 1
+                called, self.blame.mark[0] = True, seat + 1
                 if answer := client.receive(connection.take()):
+                    commands = self._commands
                     commands[connection] = commands[connection] + answer if connection in commands else answer
                 if player:
                     player.idle = client.idle
         except BaseException as error:
             self.blame.note(error)
             raise
-        mark[0] = NOBODY
+        self.blame.mark[0] = NOBODY
+        return called
 
     def deliver(self) -> None:
         """Has the arena obey the commands that are kept."""

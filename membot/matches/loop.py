@@ -14,8 +14,8 @@ class World(Protocol):
     def time(self) -> float:
         """Seconds of play so far."""
 
-    def advance(self) -> None:
-        """Sends the players' commands, and gives them the next lines."""
+    def advance(self, until: float) -> None:
+        """Sends the players' commands, and gives them the next lines. It may wait for those up to the time `until`."""
 
     def scale_damage(self, factors: Mapping[str, float]) -> None: ...
 
@@ -38,9 +38,10 @@ class RunLoop:
             self.advance()
 
     def advance(self) -> None:
-        """Plays one step of the world."""
-        self._world.advance()
-        run, plan, outcomes = self._run, self._plan, self._scorecard.outcomes
+        """Plays the world up to its next lines."""
+        run, plan = self._run, self._plan
+        self._world.advance(self._trial_began + plan.stall_seconds - 1)  # so that a stall is noticed at its very step
+        outcomes = self._scorecard.outcomes
         run.game_seconds = now = self._world.time
         if len(outcomes) > len(run.outcomes):
             for outcome in outcomes[len(run.outcomes) : plan.trials]:

@@ -111,7 +111,7 @@ class ControlledServer:
         self._interruptions = 0
         self._clock_offset = 0.0
 
-    def advance(self) -> None:
+    def advance(self, until: float) -> None:
         remote = self._remote or self._join_patiently()
         try:
             self._exchange(remote)

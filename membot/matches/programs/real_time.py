@@ -40,11 +40,11 @@ class RealTime(Lockstep):
             connection.team = plan.team_of(seat)  # a program does not know which side it is on
             self._admit(seat, client, connection, idle)
 
-    def advance(self) -> None:
+    def advance(self, until: float) -> None:
         time.sleep(max(self._due - time.monotonic(), 0))
         self.exchange()
         self._due = time.monotonic() + self._interval
-        super().advance()
+        super().advance(until=0)
 
     def conditions(self) -> dict[int, Conditions]:
         """By seat, as the arena holds them. It waits for a bot in this process, which therefore has no delay."""
