@@ -3,7 +3,8 @@
     python -m scripts.benchmarks.soak [--bot membot++,trained=true] [--hours 24] [--map MAP]
 
 Resident memory is the whole process's, arena and opponent included. A tick's time is the processor time that the
-bot takes over a batch and the events with it: decoding, learning, deciding and encoding.
+bot takes over a batch and the events with it: decoding, learning, deciding and encoding. The saved result is
+measured with the other core busy.
 """
 
 import argparse

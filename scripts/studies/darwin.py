@@ -1,6 +1,11 @@
 """What each mechanism of the Darwinist brain adds, on a function that changes A, B, A, B.
 
-python -m scripts.studies.darwin [--seeds 30] [--seed FIRST]
+    python -m scripts.studies.darwin [--seeds 30] [--seed FIRST]
+
+The function has two inputs and noise 0.01, and each phase lasts 150 iterations. A return has recovered when the error
+on a held-out grid falls below 0.07, and counts as 150 if it never does. The error covers the last 20 iterations of
+each return. The inputs follow a random walk. Twenty samples of one cover little ground, so the last two rows draw
+independent inputs.
 """
 
 from dataclasses import replace

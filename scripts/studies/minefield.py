@@ -1,4 +1,9 @@
-"""Measure procedural memory on the minefield: python -m scripts.studies.minefield [VARIANT...] [--seeds 12]"""
+"""Measure procedural memory on the minefield: python -m scripts.studies.minefield [VARIANT...] [--seeds 12]
+
+A vehicle must reach a target past 10 mines on a 16 x 16 field within 30 steps, and is rewarded only at the end. The
+figures are the percentages of successes for `ReplayFalcon` (`replay`), `TDFalcon` (`default`) and the paper's rule.
+`paper-literal` takes a TD step at the end of a trial too.
+"""
 
 import statistics
 from collections.abc import Callable

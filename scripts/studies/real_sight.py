@@ -5,6 +5,8 @@
 FILE is a CSV file with no header and a row for each pair of navigation points: their two ids, as the server exports
 them, and 1 if the game sees between them or else 0. The copy sees a pair if the line between the points is clear, or
 the line 50 higher.
+
+For the saved result, two real maps were served from their triangles. Neither that server nor its data is shipped.
 """
 
 import argparse

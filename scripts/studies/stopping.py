@@ -1,6 +1,8 @@
 """False verdicts and runs needed, with and without --until-decided, simulated.
 
-python -m scripts.studies.stopping
+    python -m scripts.studies.stopping
+
+Luck is the spread of a pair's and a run's log odds a trial; at 2 most runs are lopsided.
 """
 
 from itertools import combinations
