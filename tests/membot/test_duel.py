@@ -59,6 +59,11 @@ def test_a_run_with_no_deaths_stalls():
     assert (run.status, run.outcomes, round(run.game_seconds)) == ("stalled", [], 10)
 
 
+@pytest.mark.parametrize("seconds", [0.5, 2.05, 2.15])
+def test_a_stall_is_noticed_at_its_very_step_between_batches(seconds):
+    assert play_duel(Idle, Idle, replace(PLAN, stall_seconds=seconds)).game_seconds == pytest.approx(seconds)
+
+
 def test_a_crash_keeps_the_trials_so_far():
     class Fragile(AdvanceBot):
         def learn(self, event):
