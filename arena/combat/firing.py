@@ -20,8 +20,6 @@ _BLOW_SECONDS = (0.4, 2.5)  # of charging, for the weakest and the strongest blo
 _BLOW_MOMENTUM_MAX = 100_000
 _BLOW_CHECK_STEPS = 3
 _BUNDLE_CHANCE = 0.65  # that a volley of rockets flies as one, and not as a fan
-_BULLET, _BEAM = Delivery.BULLET, Delivery.BEAM  # slow to look up
-_PROJECTILE, _IMPACT = Delivery.PROJECTILE, Delivery.IMPACT
 
 
 def work(match: Match, pawn: Pawn) -> None:
@@ -30,11 +28,11 @@ def work(match: Match, pawn: Pawn) -> None:
     weapon, held = gun.weapon, gun.trigger
     shot = gun.update(match.time)
     delivery = weapon.modes[held].delivery if held is not None and (gun.engaged or shot) else None
-    if delivery is _BEAM:
+    if delivery is Delivery.BEAM:
         _sweep_beam(match, pawn, weapon.modes[1])
     else:
         pawn.beam = None
-        checks = delivery is _IMPACT and match.steps % _BLOW_CHECK_STEPS == 0
+        checks = delivery is Delivery.IMPACT and match.steps % _BLOW_CHECK_STEPS == 0
         if checks and first_body(match, pawn, pawn.body.location, scaled(pawn.view, weapon.modes[0].range)):
             gun.release(match.time)
             shot = gun.update(match.time)
@@ -70,11 +68,11 @@ def _fire(match: Match, pawn: Pawn, shot: Shot) -> None:
     perception.sound(
         match, "alt" if shot.alt else "fire", gun.id_of(gun.weapon), facts.weapon_class, pawn.body.location
     )
-    if mode.delivery is _BULLET:
+    if mode.delivery is Delivery.BULLET:
         _fire_bullet(match, pawn, mode, source)
-    elif mode.delivery is _PROJECTILE:
+    elif mode.delivery is Delivery.PROJECTILE:
         _launch(match, pawn, mode, source, shot)
-    elif mode.delivery is _IMPACT:
+    elif mode.delivery is Delivery.IMPACT:
         _strike(match, pawn, mode, source, shot.held)
     elif pawn.beam:
         pawn.pitch = angles(between(pawn.eye, target_point(pawn)))[0]

@@ -14,7 +14,6 @@ from mapdata.catalogue import STARTING_WEAPONS, Trigger
 _DUAL_INTERVAL_FACTOR = 0.55
 _SHIELD_CHARGE = "shield_gun"
 _SHIELD_SECONDS_PER_POINT = 0.2  # drained while raised, regained while lowered
-_ZOOM, _HOLD = Delivery.ZOOM, Trigger.HOLD  # slow to look up
 
 
 class Shot(Struct, gc=False):
@@ -55,7 +54,7 @@ class Loadout:
     def rounds(self) -> tuple[int, int]:
         """The ammunition of the two modes in hand."""
         first, second = self.weapon.pools
-        return self.ammo[first], 0 if self.weapon.modes[1].delivery is _ZOOM else self.ammo[second]
+        return self.ammo[first], 0 if self.weapon.modes[1].delivery is Delivery.ZOOM else self.ammo[second]
 
     def announce(self) -> None:
         self._out.append(
@@ -142,7 +141,7 @@ class Loadout:
     def _work_trigger(self, alt: bool, now: float) -> Shot | None:
         facts, mode = self.weapon.facts.modes[alt], self.weapon.modes[alt]
         was_engaged, self.engaged = self.engaged, True
-        if facts.trigger is _HOLD:
+        if facts.trigger is Trigger.HOLD:
             self.ammo[self.weapon.pools[alt]] -= facts.ammo_per_shot
             dual = self.dual and self.weapon.facts.key == "assault_rifle"
             interval = mode.interval * self.interval_factor * (_DUAL_INTERVAL_FACTOR if dual else 1.0)

@@ -43,22 +43,21 @@ class Lockstep:
 
     def exchange(self) -> bool:
         """Gives each client its new lines, and keeps its commands for the next step. False if all stayed idle."""
-        called = False
+        mark, commands, called = self.blame.mark, self._commands, False
         try:  # as `blame.on` does, which is too slow for every step
             for seat, client, connection in self.joined:
                 player = connection.player
                 if player and player.idle and not connection.out:
                     continue
-                called, self.blame.mark[0] = True, seat + 1
+                mark[0], called = seat + 1, True
                 if answer := client.receive(connection.take()):
-                    commands = self._commands
                     commands[connection] = commands[connection] + answer if connection in commands else answer
                 if player:
                     player.idle = client.idle
         except BaseException as error:
             self.blame.note(error)
             raise
-        self.blame.mark[0] = NOBODY
+        mark[0] = NOBODY
         return called
 
     def deliver(self) -> None:
