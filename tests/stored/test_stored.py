@@ -70,6 +70,19 @@ def test_a_survey_file_plays():
     assert (run.status, len(run.outcomes)) == ("finished", 2)
 
 
+def test_a_map_file_keeps_its_features():
+    level = membot.open_map(str(VERSION_2 / "terrace.yaml"))
+    features = level.bases, level.movers, level.pads, level.teleporters, level.kill_zones, level.starts, level.items
+    assert [len(each) for each in features] == [2, 2, 1, 1, 1, 4, 3]
+
+
+def test_a_results_folder_says_what_it_said_when_written():
+    said = json.loads((VERSION_2 / "results" / "results.json").read_bytes())
+    opened = membot.open_results(VERSION_2 / "results")
+    assert [run.outcomes for run in opened["rlbot"].runs] == [[1, -1, -1], [-1, 1, 1]]
+    assert opened.to_json()["bots"] == said["bots"]
+
+
 def test_the_shipped_memory_opens_and_knows_weapons_and_items():
     knowledge = membot.open_memory(TRAINED / "membot++.memory").knowledge
     assert len({rule["weapon"] for rule in knowledge["weapons"]}) > 10
