@@ -102,13 +102,13 @@ def test_a_class_in_a_script_is_resumed(tmp_path):
     assert first == second != b""
 
 
-TEXTS = 'x = "it\'s # {}"\nf(\n    """{}"""\n)\n'
+TEXTS = 'x = "it\'s # {}"\nf(\n    """{}"""\n    if x\n    else ""\n)\n'
 
 
 @pytest.mark.parametrize(
     ("name", "text", "matters"),
     [
-        ("arena/rules.py", '"""Other words."""\n\n\ndef f():\n    """Why."""\n    return 1  # a remark\n', False),
+        ("arena/rules.py", '"""Other words."""\n\n\ndef f():\n    """Why."""\n    return (1)  # a remark\n', False),
         ("arena/rules.py", "def f():\n    return 2\n", True),
         ("mapdata/maps/a.yaml", "# a remark\nsize: 1  # and another\n", False),
         ("bot/texts.py", TEXTS.format("c", "b"), True),
