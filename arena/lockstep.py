@@ -90,7 +90,7 @@ class Arena:
         """
         answers, self._answers = self._answers, []
         if commands:
-            every = dict(answers) | dict(commands) if answers else commands
+            every = dict(answers) | dict(commands)
             answers = [(connection, lines) for connection in self._connections if (lines := every.get(connection))]
         if len(answers) > 1:
             self.match.rng.shuffle(answers)  # nobody gains from the order of joining

@@ -58,11 +58,11 @@ def spawn(match: Match, player: Contestant, location: Vec | None = None, rotatio
     if body is None or match.over:
         player.next_spawn = now + _RETRY_SECONDS
         return
-    pawn = Pawn(player, body, Loadout(match.level.name, player.out), yaw % 65536, player.run_speed)
+    pawn = player.pawn = Pawn(player, body, Loadout(match.level.name, player.out), yaw % 65536, player.run_speed)
     pawn.look_along(0, yaw)
     if player.built_in:
         pawn.protected_until = now + _PROTECTION_SECONDS
-    match.add_pawn(pawn)
+    match.pawns.append(pawn)
     player.next_batch = player.next_update = 0.0
     player.out.append(encode(m.Spawned()))
     for key in STARTING_WEAPONS:

@@ -14,11 +14,12 @@ def step(match: Match) -> None:
     pawns, physics = match.pawns, match.physics
     if len(pawns) < len(match.players):
         spawning.spawn_the_waiting(match)
+    bodies = [pawn.body for pawn in pawns]
     if physics.movers:
-        physics.advance(STEP, match.bodies)
+        physics.advance(STEP, bodies)
     for pawn in pawns:
         steering.move(match, pawn)
-    for i, j in physics.separate(match.bodies):
+    for i, j in physics.separate(bodies):
         steering.bump(pawns[i], pawns[j], match.time)
         steering.bump(pawns[j], pawns[i], match.time)
     if match.level.kill_zones:

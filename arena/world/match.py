@@ -13,7 +13,7 @@ from arena.rules import Rules
 from arena.world.contestant import Contestant, Pawn
 from arena.world.flag import Flag
 from arena.world.items import Items
-from arena.world.physics import Body, Physics
+from arena.world.physics import Physics
 from arena.world.shots import Hit, Projectile
 from gamebots_client import Message, Vec, encode
 from gamebots_client import messages as m
@@ -67,7 +67,6 @@ class Match:
         self.time = 0.0
         self.players: list[Contestant] = []
         self.pawns: list[Pawn] = []  # the living
-        self.bodies: list[Body] = []  # theirs
         self.watchers: list[list[str]] = []  # the output of each control connection
         self.projectiles: list[Projectile] = []
         self.hits: list[Hit] = []
@@ -127,16 +126,10 @@ class Match:
         self.players.remove(player)
         self.tell_all(m.Left(player.id, player.name))
 
-    def add_pawn(self, pawn: Pawn) -> None:
-        pawn.player.pawn = pawn
-        self.pawns.append(pawn)
-        self.bodies.append(pawn.body)
-
     def remove_pawn(self, pawn: Pawn) -> None:
         self.game.remove(pawn)
         pawn.alive, pawn.player.pawn, pawn.player.next_spawn = False, None, self.time
         self.pawns.remove(pawn)
-        self.bodies.remove(pawn.body)
         pawn.focus = pawn.target = pawn.enemy = None  # so that dead pawns do not keep one another in memory
         pawn.in_sight = []
         for other in self.pawns:

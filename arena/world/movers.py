@@ -10,14 +10,17 @@ class MoverState:
     def __init__(self, mover: Mover) -> None:
         self.mover = mover
         self.progress = 0.0  # 0 at rest, 1 at the far end
-        self.location = mover.location  # the middle of its top
         self._heading = 0  # +1 going out, -1 coming back
         self._wait = 0.0  # at the end that it has reached
         self._callers: list[object] = []
 
     @property
     def top(self) -> float:
-        return self.location[2]
+        return self.mover.location[2] + self.progress * self.mover.travel
+
+    @property
+    def location(self) -> Vector:
+        return self.mover.location[0], self.mover.location[1], self.top
 
     @property
     def velocity(self) -> Vector:
@@ -49,8 +52,6 @@ class MoverState:
     def advance(self, seconds: float) -> None:
         if self._heading:
             self.progress = min(1.0, max(0.0, self.progress + self._heading * seconds / self.mover.move_time))
-            x, y, rest = self.mover.location
-            self.location = x, y, rest + self.progress * self.mover.travel
             if self.progress in (0.0, 1.0):
                 self._heading = 0
                 self._wait = self.mover.open_time if self.progress or self.mover.is_lift else 0.0

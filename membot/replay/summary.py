@@ -1,7 +1,7 @@
 """What happened in a recorded match."""
 
 import os
-from collections import defaultdict, deque
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from bot import Bot, Event, Tick
@@ -105,5 +105,6 @@ class Summariser(Playback):
 def summarise_recording(path: str | os.PathLike[str], learner: Bot | None = None) -> Summary:
     """Reads a recording or a raw capture to its end. A `learner` learns from each event, and decides nothing."""
     summariser = Summariser(path, learner)
-    deque(map(summariser.take, summariser.recording), maxlen=0)
+    for entry in summariser.recording:
+        summariser.take(entry)
     return summariser.finish()

@@ -25,8 +25,7 @@ def player(arena, team, x=0, y=0, yaw=0, init=""):
 
 
 def put(puppet, x, y):
-    match, pawn = puppet.arena.match, puppet.pawn
-    match.bodies[match.pawns.index(pawn)] = pawn.body = match.physics.spawn((x, y, 44))
+    puppet.pawn.body = puppet.arena.match.physics.spawn((x, y, 44))
     puppet.arena.step()
 
 
