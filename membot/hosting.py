@@ -14,7 +14,8 @@ from arena.world.contestant import Contestant
 from bot import Player
 from mapdata.games import maps_for
 from mapdata.level import TEAMS
-from membot.bots.sources import Program, refuse_on_import
+from membot.bots.program import Program
+from membot.bots.sources import refuse_on_import
 from membot.bots.spec import BotSpec, SettingsLike, bot_spec
 from membot.config.schema import Config, load_config, password_of
 from membot.logs import ensure_logging

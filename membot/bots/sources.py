@@ -3,7 +3,6 @@
 import inspect
 import pickle
 import re
-import shlex
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -13,6 +12,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from bot import BUILT_IN, Bot
+from membot.bots.program import Program
 from membot.bots.user_code import Modules, SourceFile
 from membot.errors import UsageError
 from membot.imports import USER_MODULE_PREFIX
@@ -160,40 +160,6 @@ class MadeBot:
 
     def factory(self) -> BotFactory:
         return lambda seed, settings: self.bot
-
-
-@dataclass(frozen=True)
-class Program:
-    """A command that starts a bot in any language, which joins at `{host}` and `{port}`."""
-
-    command: str
-
-    def words(self, host: str, port: int) -> list[str]:
-        """The program and its arguments. Quotes group words; a backslash is plain, as in Windows' paths."""
-        lexer = shlex.shlex(self.command, posix=True)
-        lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
-        try:
-            words = [word.replace("{host}", host).replace("{port}", str(port)) for word in lexer]
-        except ValueError:
-            raise UsageError(f"A quotation mark is not closed in exec:{self.command}") from None
-        if not words:
-            raise UsageError("Give the command after `exec:`, as in 'exec:java -jar bot.jar {host} {port}'.")
-        return words
-
-    @property
-    def title(self) -> str:
-        return "program"
-
-    @cached_property
-    def digest(self) -> str:
-        """Covers the command, and the files that it names."""
-        from membot.bots.digest import digest_of
-
-        files = [Path(word) for word in self.words("", 0) if len(word) < 255 and Path(word).is_file()]
-        return f"program {digest_of(b''.join([self.command.encode(), *map(Path.read_bytes, files)]))}"
-
-    def factory(self) -> BotFactory:
-        raise UsageError("A program joins a server by itself. It can play in `compare`, or as `arena --opponent`.")
 
 
 def source_named(name: str) -> Source:

@@ -12,7 +12,8 @@ import membot
 from bot import BUILT_IN, Bot, MatchSettings, Settings
 from bot.keys import Key, SettingError, keys_of, show
 from membot.bots import keys as k
-from membot.bots.sources import BotFactory, BuiltIn, MadeBot, Program, Source, source_named, source_of
+from membot.bots.program import Program
+from membot.bots.sources import BotFactory, BuiltIn, MadeBot, Source, source_named, source_of
 from membot.errors import UsageError
 from memory import from_bytes, restore_all
 

@@ -10,7 +10,7 @@ from bot import Player, Tick
 from bot.learning.procedural import all_gains
 from gamebots_client import ProtocolError
 from mapdata import BUNDLED
-from membot.bots.sources import Program
+from membot.bots.program import Program
 from membot.bots.spec import BotLike, SettingsLike, as_settings, bot_spec
 from membot.config.fields import split_address
 from membot.envs.agent import Agent, Reward

@@ -12,7 +12,7 @@ from bot import Bot, Observer, Player
 from bot.knowledge import read_knowledge
 from gamebots_client import Recorder, RecordingWriteError
 from mapdata import Level
-from membot.bots.sources import Program
+from membot.bots.program import Program
 from membot.bots.spec import BotSpec
 from membot.errors import FailureError, UsageError, describe, is_mistake
 from membot.logs import ensure_logging

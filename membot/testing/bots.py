@@ -8,7 +8,8 @@ from tempfile import TemporaryDirectory
 from bot import Bot, Player
 from bot.knowledge import plain, read_knowledge
 from gamebots_client.recordings.reader import RECEIVED, SENT, Recording
-from membot.bots.sources import MadeBot, Program
+from membot.bots.program import Program
+from membot.bots.sources import MadeBot
 from membot.bots.spec import BotLike, BotSpec, SettingsLike, bot_spec
 from membot.errors import UsageError, describe
 from membot.matches.duel import DEFAULT_PLAN, play_duel

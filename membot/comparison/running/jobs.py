@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Literal
 from gamebots_client import ServerKind
 from mapdata import Level, load_map
 from membot.bots.digest import digest_of
-from membot.bots.sources import Program
+from membot.bots.program import Program
 from membot.bots.spec import BotSpec
 from membot.maps.opening import map_file, open_map
 from membot.matches.plan import Role, Run, RunPlan

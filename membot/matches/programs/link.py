@@ -8,7 +8,7 @@ from typing import Literal
 
 from arena.server import MAX_LINE_BYTES, MAX_UNSENT_BYTES
 from gamebots_client.framing import to_bytes
-from membot.bots.sources import Program
+from membot.bots.program import Program
 from membot.errors import FailureError
 from membot.matches.programs.process import Process
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 
 from bot import Observer
 from gamebots_client import Recorder
-from membot.bots.sources import Program
+from membot.bots.program import Program
 from membot.matches.programs.link import ProgramLink
 
 SILENT_GAME_SECONDS = 30.0

@@ -1,0 +1,43 @@
+"""A bot in any language, named as `exec:COMMAND`."""
+
+import shlex
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NoReturn
+
+from membot.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Program:
+    """A command that starts a bot in any language, which joins at `{host}` and `{port}`."""
+
+    command: str
+
+    def words(self, host: str, port: int) -> list[str]:
+        """The program and its arguments. Quotes group words; a backslash is plain, as in Windows' paths."""
+        lexer = shlex.shlex(self.command, posix=True)
+        lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
+        try:
+            words = [word.replace("{host}", host).replace("{port}", str(port)) for word in lexer]
+        except ValueError:
+            raise UsageError(f"A quotation mark is not closed in exec:{self.command}") from None
+        if not words:
+            raise UsageError("Give the command after `exec:`, as in 'exec:java -jar bot.jar {host} {port}'.")
+        return words
+
+    @property
+    def title(self) -> str:
+        return "program"
+
+    @cached_property
+    def digest(self) -> str:
+        """Covers the command, and the files that it names."""
+        from membot.bots.digest import digest_of
+
+        files = [Path(word) for word in self.words("", 0) if len(word) < 255 and Path(word).is_file()]
+        return f"program {digest_of(b''.join([self.command.encode(), *map(Path.read_bytes, files)]))}"
+
+    def factory(self) -> NoReturn:
+        raise UsageError("A program joins a server by itself. It can play in `compare`, or as `arena --opponent`.")
