@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from mapdata.games import Game
 
-RULES_VERSION = 2  # goes up with every change that can move a result
+RULES_VERSION = 3  # goes up with every change that can move a result
 
 STEP = 0.05  # game seconds
 INSTANT = 1e-6  # two times that are closer than this are the same

@@ -7,7 +7,7 @@ import re
 from arena import RULES_VERSION, Arena
 from mapdata import load_map
 
-DIGESTS = {1: "b323110ff9197071", 2: "bae4b0a8536cf8e8"}
+DIGESTS = {1: "b323110ff9197071", 2: "bae4b0a8536cf8e8", 3: "bae4b0a8536cf8e8"}
 
 
 class Roamer:
