@@ -23,6 +23,13 @@ def is_mistake(error: BaseException) -> bool:
     return declared or isinstance(error, wrong_path)
 
 
+def is_failed_write(error: BaseException) -> bool:
+    """Whether the error is that of a file which could not be written, and so has a message with a cure."""
+    from memory.files import WriteError  # its package imports NumPy, which `membot --help` can do without
+
+    return isinstance(error, WriteError)
+
+
 def is_from_users_bot(error: BaseException) -> bool:
     """Whether the error was raised in, or passed through, a file loaded as `file.py:Class`."""
     return any(USER_CODE_MARK in frame.f_globals for frame, _ in traceback.walk_tb(error.__traceback__))

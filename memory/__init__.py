@@ -23,6 +23,7 @@ from memory.store import (
     MemorySaveError,
     Saved,
     from_bytes,
+    read_memory_bytes,
     read_memory_file,
     to_bytes,
 )
@@ -82,6 +83,7 @@ __all__ = [
     "consolidate",
     "from_bytes",
     "one_hot",
+    "read_memory_bytes",
     "read_memory_file",
     "restore_all",
     "states_of",

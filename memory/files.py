@@ -1,5 +1,6 @@
 """Replacing a file so that, whenever the program or the machine stops, the old one or the new one is there whole."""
 
+import errno
 import os
 import shutil
 import time
@@ -9,25 +10,61 @@ from pathlib import Path
 from typing import BinaryIO
 
 _TRIES, _PAUSE_SECONDS = 10, 0.05
+_NO_SPACE = "free some space, or write to another disk"
+_CURES = {
+    errno.ENOSPC: _NO_SPACE,
+    errno.EDQUOT: _NO_SPACE,
+    errno.EFBIG: "raise the limit on a file's size (`ulimit -f`), or write to another disk",
+    errno.EACCES: "name a file in a writable folder, and close any program that holds the file",
+    errno.EIO: "check the disk, or write to another",
+}
+
+
+class WriteError(OSError):
+    """A file could not be written. The text names the file, the cause and the cure; `errno` is that of the cause."""
+
+    def __str__(self) -> str:
+        return f"cannot write {self.filename}: {explain(self)}"
+
+
+def explain(error: OSError) -> str:
+    """Say why a write failed, and what the user can do about it."""
+    return f"{error.strerror}; {_CURES.get(error.errno or 0, 'name a file in a writable folder')}"
+
+
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turn an OSError of the block, which writes `path`, into a WriteError that names that file."""
+    try:
+        yield
+    except WriteError:
+        raise
+    except OSError as error:
+        raise WriteError(error.errno, error.strerror or str(error), str(path)) from error
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A draft beside `path`, which takes its place if the block ends without an error."""
-    draft = path.with_name(f".{path.name}.saving")
+    """Open a draft beside `path`, which takes its place if the block ends without an error.
+
+    If a write fails, WriteError is raised, the draft is removed, and any earlier file is as it was.
+    """
+    target = Path(os.path.realpath(path))  # a link survives, and the block may change the working folder
+    draft = target.with_name(f".{target.name}.saving")
     try:
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(OSError):  # there is no earlier file, or the file system has no modes
-            shutil.copymode(path, draft)
-        _replace(draft, path)
+        with writing(path):
+            with draft.open("wb") as file:
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(OSError):  # there is no earlier file, or the file system has no modes
+                shutil.copymode(target, draft)
+            _replace(draft, target)
     finally:
         with suppress(OSError):
             draft.unlink()
     with suppress(OSError):  # Windows cannot open a folder to flush it
-        folder = os.open(path.parent, os.O_RDONLY)
+        folder = os.open(target.parent, os.O_RDONLY)
         try:
             os.fsync(folder)
         finally:
@@ -35,6 +72,7 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
+    """Write a whole file through `replacing`."""
     with replacing(path) as file:
         file.write(content)
 

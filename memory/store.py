@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from memory.checks import State
-from memory.files import write_atomically
+from memory.files import explain, write_atomically
 from memory.states import Memory, MemoryFileError, restore_all
 
 MAGIC = b"membot-memory "
@@ -19,6 +19,7 @@ VERSION = 2
 ARRAY_KEY = "$array"
 ARRAY_KINDS = "biuf"  # booleans, integers and floats
 DIGEST_SIZE = hashlib.sha256().digest_size
+MAX_BYTES = 1_000_000_000  # of a memory file
 
 
 class MemorySaveError(OSError):
@@ -58,8 +59,7 @@ def to_bytes(kind: str, states: Mapping[str, State]) -> bytes:
 def from_bytes(data: bytes, kind: str | None = None, *, source: str = "the data") -> Saved:
     """Read the contents of a memory file, which must be of `kind` if one is given. `source` names it in errors."""
     if not data.startswith(MAGIC):
-        cause = "is empty, so it is" if not data else "is"
-        raise MemoryFileError(f"{source} {cause} not a memory file; name another file, or a new one to start afresh")
+        raise _not_one(source, empty=not data)
     version, _, rest = data[len(MAGIC) : -DIGEST_SIZE].partition(b"\n")
     if version.isdigit() and len(version) < 9 and int(version) > VERSION:
         raise MemoryFileError(
@@ -80,16 +80,27 @@ def from_bytes(data: bytes, kind: str | None = None, *, source: str = "the data"
     return found
 
 
-def read_memory_file(path: str | os.PathLike[str], kind: str | None = None) -> Saved:
-    """Read a memory file without taking its lock. It is always whole, even while its owner saves."""
+def read_memory_bytes(path: str | os.PathLike[str]) -> bytes:
+    """Read the contents of a memory file, for `from_bytes`.
+
+    A file that is larger than MAX_BYTES, or does not begin as a memory file does, is refused without being read.
+    """
     try:
         with Path(path).open("rb") as file:
-            data = file.read(len(MAGIC))
-            if data == MAGIC:
-                data += file.read()
+            if os.fstat(file.fileno()).st_size > MAX_BYTES:
+                raise MemoryFileError(
+                    f"{path} is larger than {MAX_BYTES:,} bytes, the limit for a memory file; name another file"
+                )
+            if (start := file.read(len(MAGIC))) != MAGIC:
+                raise _not_one(str(path), empty=not start)
+            return start + file.read()
     except OSError as error:
         raise MemoryFileError(f"cannot read {path}: {error.strerror}") from error
-    return from_bytes(data, kind, source=str(path))
+
+
+def read_memory_file(path: str | os.PathLike[str], kind: str | None = None) -> Saved:
+    """Read a memory file without taking its lock. It is always whole, even while its owner saves."""
+    return from_bytes(read_memory_bytes(path), kind, source=str(path))
 
 
 class MemoryFile:
@@ -126,10 +137,16 @@ class MemoryFile:
         """Replace the file. Whenever the program or the machine stops, the old file or the new one is there whole."""
         if not self._lock.is_locked:
             raise MemoryFileError(f"{self.path} has been closed; open it again before saving")
+        data = to_bytes(self.kind, states)
+        if len(data) > MAX_BYTES:  # it could not be opened again
+            raise MemorySaveError(
+                f"cannot save {self.path}: it would be larger than {MAX_BYTES:,} bytes, the limit for a memory file; "
+                "lower the memories' capacities; the last good file is kept"
+            )
         try:
-            write_atomically(self._target, to_bytes(self.kind, states))
+            write_atomically(self._target, data)
         except OSError as error:
-            raise MemorySaveError(f"cannot save {self.path}: {error.strerror}; the last good file is kept") from error
+            raise MemorySaveError(f"cannot save {self.path}: {explain(error)}; the last good file is kept") from error
 
     def close(self) -> None:
         self._lock.release()
@@ -161,6 +178,11 @@ def _parse(header: bytes, arrays: bytes) -> Saved:
     if not isinstance(fields["kind"], str) or not isinstance(fields["states"], dict):
         raise ValueError("the kind or the states are of the wrong type")
     return Saved(fields["kind"], fields["states"])
+
+
+def _not_one(source: str, empty: bool) -> MemoryFileError:
+    cause = "is empty, so it is" if empty else "is"
+    return MemoryFileError(f"{source} {cause} not a memory file; name another file, or a new one to start afresh")
 
 
 def _damaged(source: str, cause: str) -> MemoryFileError:

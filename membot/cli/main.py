@@ -14,7 +14,7 @@ import typer
 import membot
 from membot.cli import commands
 from membot.cli.flags import with_flags
-from membot.errors import FailureError, describe, is_from_users_bot, is_mistake
+from membot.errors import FailureError, describe, is_failed_write, is_from_users_bot, is_mistake
 
 
 def _print_version(asked: bool) -> None:
@@ -55,6 +55,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except Exception as error:
         if is_from_users_bot(error):
             _fail(f"your bot raised an exception.\n{describe(error)}", 1)
+        if is_failed_write(error):
+            _fail(str(error), 2 if error.__cause__ and is_mistake(error.__cause__) else 1)
         if isinstance(error, OSError) and error.filename:
             _fail(f"{error.filename}: {error.strerror}. Check the path.", 2 if is_mistake(error) else 1)
         if is_mistake(error):

@@ -143,3 +143,19 @@ def test_memories_are_restored_all_or_none():
 def test_only_plain_data_is_saved():
     with pytest.raises(TypeError, match="JSON values"):
         to_bytes("ant", {"a": {"b": np.array([object()])}})
+
+
+@pytest.mark.parametrize("start", [b"", GOOD])
+def test_a_file_past_the_limit_is_refused_unread(tmp_path, monkeypatch, start):
+    monkeypatch.setattr("memory.store.MAX_BYTES", 1000)
+    (tmp_path / "huge.memory").write_bytes(start.ljust(1001, b"\0"))
+    with pytest.raises(MemoryFileError, match="larger than 1,000 bytes, the limit"):
+        read_memory_file(tmp_path / "huge.memory")
+
+
+def test_memories_that_could_not_be_opened_again_do_not_replace_the_file(tmp_path, monkeypatch):
+    monkeypatch.setattr("memory.store.MAX_BYTES", 1000)
+    (path := tmp_path / "ant.memory").write_bytes(GOOD)
+    with MemoryFile(path, "ant") as file, pytest.raises(MemorySaveError, match="lower the memories' capacities"):
+        file.save({"nest": {"trail": np.arange(200.0)}})
+    assert path.read_bytes() == GOOD
