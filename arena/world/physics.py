@@ -23,6 +23,8 @@ TERMINAL_VELOCITY = 2500.0
 DODGE_SPEED = 660.0
 DODGE_SPEED_Z = 210.0
 
+_BRAKING = 2 * FRICTION  # the rate, per second, at which the speed of a coasting body decays
+_CRAWL = 10.0  # a coasting body that is slower stops
 _RISING_FAST = 380.0  # a body that rises faster takes only half of an upward push
 _DOOR_REACH = 200.0  # a body this near to a door opens it
 _WALL_GAP = 0.05  # kept from walls, so that a location rounded for the wire is still in the open
@@ -201,6 +203,7 @@ class Physics:
         """Step a body that wishes to run along the level unit vector (dx, dy), or to stop if that is (0, 0)."""
         vx, vy, vz = body.velocity
         on_ground = body.on_ground
+        span = seconds  # the new velocity times this is the way that the body goes
         if not on_ground:
             limit = max(speed, hypot(vx, vy))
             gain = ACCELERATION * AIR_CONTROL * seconds
@@ -212,22 +215,24 @@ class Physics:
             vx, vy = vx - vx * grip + dx * gain, vy - vy * grip + dy * gain
         elif vx or vy or body.cell.mover >= 0:
             limit = speed
-            kept = exp(-2 * FRICTION * seconds) if vx * vx + vy * vy > 400 else 0.0
-            vx, vy = vx * kept, vy * kept
+            # The speed more than halves within a step, so the way is its integral and not its last value.
+            kept = exp(-_BRAKING * seconds)
+            span = (1 / kept - 1) / _BRAKING
+            vx, vy = (vx * kept, vy * kept) if hypot(vx, vy) > _CRAWL else (0.0, 0.0)
         else:
             return None
         if (pace := hypot(vx, vy)) > limit:
             vx, vy = vx * limit / pace, vy * limit / pace
 
         x, y, z = body.location
-        x, y = x + vx * seconds, y + vy * seconds
+        x, y = x + vx * span, y + vy * span
         cell, wall, ledge, landed = body.cell, None, False, None
         west, east, south, north = self._boxes[cell]
         if not (west < x < east and south < y < north) and _leaves(cell, x, y):
-            x, y, wall, ledge = self._slide(body, vx * seconds, vy * seconds)
+            x, y, wall, ledge = self._slide(body, vx * span, vy * span)
             cell = body.cell
             if wall or (ledge and body.walking):
-                vx, vy = (x - body.location[0]) / seconds, (y - body.location[1]) / seconds
+                vx, vy = (x - body.location[0]) / span, (y - body.location[1]) / span
         floor = cell.height(x, y, self._tops)
         if on_ground and (body.walking or not ledge):
             feet = floor

@@ -51,6 +51,16 @@ def test_a_body_gains_speed_keeps_it_and_stops():
     assert body.velocity[0] == pytest.approx(176)
 
 
+@pytest.mark.parametrize("step", [0.05, 0.01])
+def test_a_running_body_coasts_as_far_as_people_do_in_the_game_whatever_the_step(step):
+    physics, body = place()
+    run(physics, body, EAST, 0.5)
+    released_at = body.location[0]
+    while any(body.velocity):
+        physics.move(body, *STILL, step)
+    assert body.location[0] - released_at == pytest.approx(26.6, abs=0.5)
+
+
 def test_jumps_and_dodges_match_the_games_arithmetic():
     physics, body = place()
     body.jump()
