@@ -47,6 +47,7 @@ class Bot:
         episodes: [{"events": int, "seconds": float, "outcome": int, "summary": text}]
         changes: [{"trial": trials ended before it, "what": text}]
         findings: [{"about": "items", "enemy" or another topic, "text": text, "evidence": int}]
+        recalled: like findings, but worked out from the stored episodes
         facts: [text]
         """
         return {}

@@ -73,11 +73,12 @@ class Knowledge(msgspec.Struct):
     facts: list[str] = []
     policy: list[Policy] = []
     findings: list[Finding] = []
+    recalled: list[Finding] = []
     unread: dict[str, list[object]] = {}
 
 
 _SECTIONS = {"rules": Rule, "weapons": WeaponRule, "episodes": EpisodeSummary, "changes": Change, "facts": str}
-_SECTIONS |= {"policy": Policy, "findings": Finding}
+_SECTIONS |= {"policy": Policy, "findings": Finding, "recalled": Finding}
 
 
 def as_data(entries: Entries) -> dict[str, Any]:

@@ -101,6 +101,7 @@ class Event(Struct):
     kills: int
     died: bool
     captures: int = 0  # the team's less the other team's, as the scores have told since the last event
+    trials: int = 0  # how many have ended since the last event, which may have been before the bot's death
 
     @property
     def outcome(self) -> int:
@@ -109,6 +110,12 @@ class Event(Struct):
 
     @property
     def ends_trial(self) -> bool:
+        """Whether a trial has ended: by anyone's death, or in capture the flag by either team's capture."""
+        return self.trials > 0
+
+    @property
+    def ends_episode(self) -> bool:
+        """Whether the bot has killed or died. In a duel, that ends a trial too."""
         return self.died or self.kills > 0
 
     @property

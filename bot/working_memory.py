@@ -60,7 +60,7 @@ class WorkingMemory:
         self._messages: list[Message] = []
         self._contact_at, self._enemy_died = -math.inf, False
         self._restarting = False
-        self._captures = 0  # that no event has had yet
+        self._captures = self._trials = 0  # that no event has had yet
         self._hurt_at = self._fired_at = self._item_review = -math.inf
         self._gun: Gun | None = None
         self._gun_distance = 0.0
@@ -88,9 +88,11 @@ class WorkingMemory:
                 tally.wounds.append((message.damage_type, message.damage))
                 self._hurt_at = math.inf  # the time of the next batch
             case m.Killed():
+                self._trials += not (self._restarting or self.side.for_flags or message.id == self.enemies.me)
                 return self._notice_kill(message)
             case m.Died() if not self._restarting:
                 tally.died = True
+                self._trials += not self.side.for_flags
                 return -1
             case m.Spawned():
                 self.inventory = InventoryTracker(self.arsenal)
@@ -203,6 +205,7 @@ class WorkingMemory:
     def _observe_team(self, batch: Batch, me: m.Self) -> None:
         self.side.observe(batch, me)
         self._captures += sum(self.side.captures)
+        self._trials += len(self.side.captures)
         if self.tick and me.armor < self.tick.armour:  # armour may take all of a shot, and its DAM then says 0
             self._hurt_at = batch.time
 
@@ -236,7 +239,8 @@ class WorkingMemory:
         if after:
             seconds = after.time - before.time
             absorbed, healed = before.armour - after.armour, after.health - before.health + tally.taken
-        captures, self._captures = self._captures, 0
+        captures, trials = self._captures, self._trials
+        self._captures = self._trials = 0
         return Event(  # in the fields' order, as for a tick
             before,
             after,
@@ -255,6 +259,7 @@ class WorkingMemory:
             tally.kills,
             tally.died,
             captures,
+            trials,
         )
 
     def _useful_item(self, me: m.Self, inventory: Inventory) -> KnownItem | None:

@@ -53,7 +53,7 @@ class RangeFinder(Bot):
         if event.before.distance is not None:
             lead = event.dealt - event.taken - event.absorbed
             self.fights.store((round(event.before.distance, -2), round(event.seconds, 2), lead))
-        if event.ends_trial:
+        if event.ends_episode:
             self.fights.close(event.outcome)
             self.plan = None
 

@@ -1,4 +1,4 @@
-"""Fusion ART, and the procedural, episodic and semantic memories built on it. Nothing here knows any game."""
+"""Fusion ART, and procedural, episodic and semantic memories. Nothing here knows any game."""
 
 from memory.art import FusionART, Recall, Span
 from memory.channels import Channel, one_hot

@@ -33,6 +33,7 @@ class ComposedBot(Bot):
         if tick.items.known is not self._items:  # a new connection, in which it plays as a newly loaded bot would
             self._items = tick.items.known
             for learner in self.learners:
+                learner.exploring = self.settings.learning
                 learner.refresh()
         chosen, selection = self.tactics.choose(tick), self.gun_choice.select(tick)
         last = self._last

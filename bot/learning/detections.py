@@ -21,7 +21,7 @@ class Detections(Learner):
         self._dated = memory.changes
 
     def learn(self, event: Event) -> None:
-        if not event.ends_trial and self._memory.catch_up():
+        if not event.ends_episode and self._memory.catch_up():
             dated = self._trials | {self._memory.episodes: self._bot.trials_ended}
             self._trials = {each.episode: dated.get(each.episode, each.episode) for each in self._memory.changes}
             self._changed()

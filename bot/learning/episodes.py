@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from bot.gun import Gun
 from bot.knowledge import Entries, EpisodeSummary
 from bot.learning.episodes_enemy_fire import EnemyFire
+from bot.learning.findings import findings_in
 from bot.learning.numbering import GunLabels, ItemLabels, Vocabulary
 from bot.learning.parts import Learner
 from bot.tick import Event, Tick
@@ -120,7 +121,7 @@ class Episodes(Learner):
 
     def learn(self, event: Event) -> None:
         self.memory.store(self._trace(event))
-        if event.ends_trial:
+        if event.ends_episode:
             self.memory.close(event.outcome)
 
     def _trace(self, event: Event) -> tuple[float, ...]:
@@ -176,8 +177,9 @@ class Episodes(Learner):
         return self.names.guns.gun_number(gun) if gun else NONE
 
     def knowledge(self) -> Entries:
-        """The stored episodes, oldest first."""
-        return {"episodes": [self._summary(episode) for episode in self.memory.episodes()]}
+        """The stored episodes, oldest first, and what they say of items and the enemy."""
+        summaries = [self._summary(episode) for episode in self.memory.episodes()]
+        return {"episodes": summaries, "recalled": findings_in(self.memory)}
 
     def _summary(self, episode: int) -> EpisodeSummary:
         table, names = self.memory.table(episode), self.names

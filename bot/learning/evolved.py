@@ -87,7 +87,8 @@ class EvolvedTactics(StepwiseTactics, Learner):
         perception = perceive(tick)
         forecast = self.brain.forecast(perception, [self._action(each) for each in allowed])
         tries = self._tries(perception[0])
-        best = int((forecast.satisfaction + [BEHAVIOUR_CURIOSITY * novelty(tries[each]) for each in allowed]).argmax())
+        bonuses = [self.exploring * BEHAVIOUR_CURIOSITY * novelty(tries[each]) for each in allowed]
+        best = int((forecast.satisfaction + bonuses).argmax())
         _, dealt, health, _ = FULL_HEALTH * (forecast.perception[best] - perception)
         rule = f"expects {allowed[best].label} to deal {max(dealt, 0):.0f} and change its health by {health:+.0f}"
         exploring = best != int(forecast.satisfaction.argmax())
@@ -164,8 +165,9 @@ class EvolvedGunnery(Learner):
         numbers = [self._guns.gun_number(gun) for gun in tick.guns]
         tries = self._tries = self._tries or self.model.short_term.inputs.sum(axis=0)[1:].tolist()
         rates = self.model.predict([_inputs(number, step * _DISTANCE_STEP) for number in numbers])[:, 0].tolist()
+        curiosity = GUN_CURIOSITY * self.exploring
         values = {
-            gun: FULL_HEALTH * ((max(rate, 0) if tries[number] else 0) + GUN_CURIOSITY * novelty(tries[number]))
+            gun: FULL_HEALTH * ((max(rate, 0) if tries[number] else 0) + curiosity * novelty(tries[number]))
             for gun, number, rate in zip(tick.guns, numbers, rates, strict=True)
         }
         return select_best(values, tick, "memory")

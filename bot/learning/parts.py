@@ -23,6 +23,9 @@ class GunChoice(Protocol):
 class Learner:
     """A part of a bot that has memories."""
 
+    exploring = True
+    """Whether it may try an option that it does not think the best. A `ComposedBot` sets it from `learning`."""
+
     @property
     def memories(self) -> Mapping[str, Memory]:
         """What a memory file keeps of it, by name."""

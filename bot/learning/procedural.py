@@ -16,8 +16,8 @@ from memory.procedural import ReplayFalcon, ReplaySettings
 _OUTCOME_IN_EXCHANGE = 0.3
 
 
-def _ends_trial(event: Event) -> bool:
-    return event.ends_trial
+def _ends_episode(event: Event) -> bool:
+    return event.ends_episode
 
 
 def died(event: Event) -> bool:
@@ -29,7 +29,7 @@ class Reward(NamedTuple):
 
     of: Callable[[Event], float]
     by_the_second: bool = True
-    final: Callable[[Event], bool] = _ends_trial
+    final: Callable[[Event], bool] = _ends_episode
 
 
 def all_gains(event: Event) -> float:
@@ -102,12 +102,12 @@ class Procedural(Learner):
         """The rule behind a choice, and the steps that it and its coarse rule were learned from."""
         fine, coarse = self.memory.grounds(cue, choice)
         if (rule := fine or coarse) is None:
-            return Why("chance: no rule covers this yet", exploring=True)
+            return Why("chance: no rule covers this yet", exploring=self.exploring)
         describe, evidence = self._describe, f"{rule.visits} step{'s' * (rule.visits > 1)}"
         if fine and coarse and coarse.visits > fine.visits:
             evidence += f"; {coarse.visits} for IF {describe(coarse.low, coarse.high)}"
         text = f"IF {describe(rule.low, rule.high)} THEN {self.coding.behaviours[choice.action].label} ({evidence})"
-        return Why(text, round(choice.value, 3), choice.explored)
+        return Why(text, round(choice.value, 3), choice.explored and self.exploring)
 
     def _describe(self, low: State, high: State) -> str:
         if (text := self._described.get((low, high))) is None:  # features have few levels, so there are few ranges
@@ -116,7 +116,7 @@ class Procedural(Learner):
 
     def learn(self, event: Event) -> None:
         self._steps.add(event)
-        if event.ends_trial:
+        if event.ends_episode:
             self.memory.end_trial()
 
     def _learn_step(self, step: Step, following: Tick | None) -> None:

@@ -140,6 +140,7 @@ class LearnedRoles(Learner):
 
     def choose(self, tick: Tick) -> Role:
         procedural, cue = self._memory.procedural, CODING.cue(tick)
+        procedural.exploring = self._explore
         choice = procedural.memory.choose(cue, self._rng, procedural.actions(tick), explore=self._explore)
         return CODING.behaviours[choice.action], procedural.why(cue, choice)
 

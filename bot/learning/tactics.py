@@ -56,6 +56,6 @@ class LearnedTactics(StepwiseTactics):
     def _choose_anew(self, tick: Tick, allowed: tuple[AnyBehaviour, ...]) -> Decision:
         if len(allowed) == 1:
             return Decision(allowed[0], why=NO_CHOICE)
-        cue = self.coding.cue(tick)
-        choice = self.memory.choose(cue, self._rng, self._procedural.actions(tick))
-        return Decision(self.coding.behaviours[choice.action], why=self._procedural.why(cue, choice))
+        cue, procedural = self.coding.cue(tick), self._procedural
+        choice = self.memory.choose(cue, self._rng, procedural.actions(tick), explore=procedural.exploring)
+        return Decision(self.coding.behaviours[choice.action], why=procedural.why(cue, choice))

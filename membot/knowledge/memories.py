@@ -8,7 +8,9 @@ from typing import Any
 
 from bot import BUILT_IN, Bot
 from bot.builtin.paper import PRESETS
+from bot.knowledge import as_data
 from bot.learning.episodes import NONE, trace_fields
+from bot.learning.findings import findings_in
 from bot.learning.numbering import Vocabulary
 from bot.learning.options import NAME, Options, up_to_date
 from membot.bots.spec import BotLike, bot_spec
@@ -67,7 +69,10 @@ def open_memory(path: str | os.PathLike[str], bot: BotLike | None = None) -> Mem
         raise MemoryFileError(f"{path} cannot be used: {error}") from None
     if not bot and kind not in BUILT_IN:
         knowledge = read_unnamed({name: state for name, state in states.items() if name != NAME})
-        return Memories(kind, knowledge, None, options, current)
+        memories = Memories(kind, knowledge, None, options, current)
+        if {"episodic", *Vocabulary().memories} <= set(current):
+            knowledge |= as_data({"recalled": findings_in(memories.episodic)})
+        return memories
     owner = bot_spec(bot or kind, options.settings()).make(empty=True)
     restore_all(owner.memories, states, source=str(path))
     given: object = owner.knowledge()

@@ -4,9 +4,8 @@ import textwrap
 from collections.abc import Sequence
 
 from bot.knowledge import Finding, Knowledge, Policy, read_knowledge
+from bot.learning.findings import ENOUGH
 from membot.comparison.analysis.knowledge import BAND_EDGES, ENOUGH_SECONDS, weapon_map
-from membot.errors import UsageError
-from membot.knowledge.findings import ENOUGH, findings_in
 from membot.knowledge.memories import Memories
 from membot.knowledge.policy import ENOUGH_STEPS, policy_of
 from membot.knowledge.text import NOTHING, heading
@@ -26,7 +25,7 @@ def summarise_memories(memories: Memories) -> str:
         sections.append(_behaviours(policy_of(memories.bot, knowledge)))
     if "weapons" in given:
         sections.append(_guns(knowledge))
-    sections += _subjects(knowledge.findings, _recalled(memories))
+    sections += _subjects(knowledge.findings, knowledge.recalled)
     if knowledge.changes:
         last = knowledge.changes[-1]
         sections.append([printable(f"The world last changed after trial {last.trial}: {last.what}")])
@@ -64,13 +63,6 @@ def _guns(knowledge: Knowledge) -> list[str]:
         return [title, f"  Not known yet: no gun has done damage in {ENOUGH_SECONDS} s of fire at one distance."]
     runner_up = "Next best" if any(row[4] for row in rows) else ""
     return [title, *columns([["Distance", "Best", "", "", runner_up, "", ""], *rows], "<<>><>>")]
-
-
-def _recalled(memories: Memories) -> list[Finding]:
-    try:
-        return findings_in(memories.episodic)
-    except UsageError:  # it keeps no episodes
-        return []
 
 
 def _subjects(own: Sequence[Finding], recalled: Sequence[Finding]) -> list[list[str]]:

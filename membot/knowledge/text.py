@@ -91,6 +91,7 @@ _SECTIONS: tuple[tuple[str, str, str, Callable[[Any], list[str]]], ...] = (
     ("weapons", "Semantic memory: {}. Effectiveness is damage a second.", "weapon rule", _weapons),
     ("changes", "Detected: {} in the world.", "change", _changes),
     ("findings", "Found out: {}.", "thing", _findings),
+    ("recalled", "Its episodes show: {}.", "thing", _findings),
     ("facts", "Other knowledge: {}.", "fact", _facts),
     ("episodes", "Episodic memory: {}, oldest first.", "episode", _episodes),
 )

@@ -136,7 +136,7 @@ class TDFalcon(RuleMemory):
         if not at_random and self.settings.selection == "direct":
             if choice := self._access_directly(state, actions):
                 return choice
-            at_random = True
+            at_random = explore  # with no rule to read out, the paper explores
         rules, values = self._look_up(state, self.settings.lookup_vigilance)
         if not at_random:
             scores = self._with_bonus(state, values) if explore and self.settings.visit_bonus else values

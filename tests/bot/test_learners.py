@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 import membot
-from bot import BUILT_IN, Behaviour, Decision, Gun, MemBot, MemBotPlusPlus, RLBot, Settings
+from bot import BUILT_IN, Behaviour, Decision, Gun, MemBot, MemBotPlusPlus, RLBot, Settings, Veteran
 from bot.settings import PARTS
 from membot.matches.plan import RunPlan
 from memory import from_bytes, restore_all, states_of, to_bytes
@@ -179,3 +179,36 @@ def test_a_part_left_out_learns_nothing(part, lost):
 def test_an_unknown_part_is_refused_with_the_choices():
     with pytest.raises(ValueError, match=", ".join(PARTS)):
         MemBotPlusPlus(0, Settings(without=("luck",)))
+
+
+@pytest.mark.parametrize(
+    "name", ["rlbot,preset=paper", "membot,preset=paper", "rlbot", "rlbot++", "membot", "membot++", "darwinbot"]
+)
+def test_with_learning_off_no_learner_explores(name):
+    teacher, frozen, reasons = membot.make_bot(name), membot.make_bot(f"{name},learning=false"), []
+    membot.play_duel(teacher, plan=RunPlan("DM-Courtyard", trials=2))
+    restore_all(frozen.memories, states_of(teacher.memories))
+    decide = frozen.decide
+    frozen.decide = lambda tick: reasons.append(decision := decide(tick)) or decision
+    membot.play_duel(frozen, plan=RunPlan("DM-Courtyard", trials=2))
+    assert reasons
+    assert not any(decision.why.exploring for decision in reasons)
+
+
+@pytest.mark.parametrize(("game", "size"), [("deathmatch", 1), ("team-deathmatch", 2), ("capture-the-flag", 2)])
+def test_an_event_tells_of_each_trials_end_in_every_game(game, size):
+    events = []
+
+    class Listener(Veteran):
+        def learn(self, event):
+            if self.seed == 1:
+                events.append(event)
+
+    level = "CTF-Crossing" if game == "capture-the-flag" else "DM-Courtyard"
+    run = membot.play_duel(Listener, "collector", RunPlan(level, trials=4, game=game, team_size=size))
+    assert len(run.outcomes) == 4
+    assert sum(event.trials for event in events) in (3, 4)  # it may be dead at the last
+    assert all(event.ends_episode == (event.died or event.kills > 0) for event in events)
+    if game == "capture-the-flag":
+        assert all(event.ends_trial == bool(event.captures) for event in events)
+        assert any(event.ends_episode and not event.ends_trial for event in events)

@@ -47,7 +47,8 @@ def test_direct_access_reads_out_the_allowed_action_with_most_reward():
         falcon.learn(HERE, action, reward, None)
     assert falcon.choose(HERE, rng, explore=False) == (1, 1, 1.0, False)
     assert falcon.choose(HERE, rng, [0, 2], explore=False) == (2, 2, 0.7, False)
-    assert falcon.choose(HERE, rng, [0], explore=False).explored  # no rule promises enough
+    assert falcon.choose(HERE, rng, [0]).explored  # no rule promises enough
+    assert falcon.choose(HERE, rng, [0], explore=False) == (0, 0, 0.0, False)
     assert falcon.choose(THERE, rng, explore=False).explored  # no rule matches the state
 
 

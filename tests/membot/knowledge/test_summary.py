@@ -1,10 +1,12 @@
 """The screen that `membot memory` opens with."""
 
+import json
 import re
 
 import pytest
 
 from bot import BUILT_IN, Behaviour, MemBot, RLBot
+from membot import open_memory
 from membot.bots.keys import TRAINED
 from memory import Use, states_of, to_bytes
 from tests.support.recorded_matches import run
@@ -79,3 +81,12 @@ def test_a_bots_own_policy_and_findings_are_shown_if_they_have_evidence(screen, 
     assert "hide 30 dark" in out
     assert "Doors\n creak\\x1b; from 9 observations" in out
     assert ("dance" in out, "fly" in out) == (False, False)
+
+
+def test_the_json_has_every_finding_that_the_text_has(capsys):
+    path = TRAINED / "membot++.memory"
+    text, data = run(capsys, "memory", path)[1], json.loads(run(capsys, "memory", path, "--json")[1])
+    said = re.findall(r"^  (.*); from [\d,]+ observations$", text, re.MULTILINE)
+    assert any("appears most near" in each for each in said)
+    assert set(said) <= {each["text"] for each in data["findings"] + data["recalled"]}
+    assert data == {"kind": "membot++", **open_memory(path).knowledge}

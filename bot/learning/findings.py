@@ -2,12 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 from statistics import fmean, median
 from typing import Any
 
+import numpy as np
+
 from bot.knowledge import Finding
-from bot.learning.episodes import Trace
 from memory import EpisodicMemory
 
 ENOUGH = 5  # observations
@@ -17,18 +17,21 @@ Events = Sequence[dict[str, Any]]
 
 
 def findings_in(memory: EpisodicMemory) -> list[Finding]:
-    """Empty unless the events are those of `bot.Episodes`."""
-    if memory.events.fields != Trace._fields:
-        return []
-    episodes = [list(map(memory.named, memory.playback(number))) for number in memory.episodes()]
+    """What the stored episodes say, whose events must be those of `bot.Episodes`."""
+    episodes = [_telling_events(memory, number) for number in memory.episodes()]
     events = [event for episode in episodes for event in episode]
-    meetings = [
-        now
-        for episode in episodes
-        for before, now in pairwise(episode)
-        if before["distance"] is None and now["distance"] is not None
-    ]
+    meetings = [event for event in events if event["meeting"]]
     return [*_items(events), *_meetings(meetings), *_enemy_guns(events)]
+
+
+def _telling_events(memory: EpisodicMemory, episode: int) -> list[dict[str, Any]]:
+    """The events with a pickup, an enemy that comes into sight (a `meeting`), or enemy fire."""
+    table = memory.table(episode)
+    item, distance, gun = (table[:, memory.events.fields.index(name)] for name in ("item", "distance", "enemy_gun"))
+    meeting = (distance >= 0) & np.r_[False, distance[:-1] < 0]
+    new_burst = gun != np.r_[-1, gun[:-1]]
+    rows = np.flatnonzero((item >= 0) | (gun >= 0) | meeting)
+    return [memory.named(table[k].tolist()) | {"meeting": meeting[k], "new_burst": new_burst[k]} for k in rows]
 
 
 def _items(events: Events) -> Iterator[Finding]:
@@ -65,10 +68,10 @@ def _meetings(meetings: Events) -> Iterator[Finding]:
 def _enemy_guns(events: Events) -> Iterator[Finding]:
     seconds: defaultdict[str, float] = defaultdict(float)
     bursts: Counter[str] = Counter()
-    for before, now in pairwise(events):
+    for now in events:
         if (gun := now["enemy_gun"]) and now["enemy_firing"] != 0:
             seconds[gun] += now["seconds"]
-            bursts[gun] += before["enemy_gun"] != gun
+            bursts[gun] += bool(now["new_burst"])
     known = [gun for gun in seconds if bursts[gun] >= ENOUGH and seconds[gun]]
     if guns := sorted(known, key=lambda gun: -seconds[gun])[:_LISTED]:
         text = ", ".join(f"{gun} {seconds[gun] / sum(seconds.values()):.0%}" for gun in guns)
