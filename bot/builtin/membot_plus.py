@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from bot.body.evading import EVADE
 from bot.body.gun_choice import TableChoice
+from bot.body.item_planner import PlannerSettings
 from bot.builtin.composed import ComposedBot, memory_keys, own_key
 from bot.builtin.paper import DEFAULT
 from bot.decision import Behaviour, Decision, Why
@@ -40,7 +41,7 @@ _POINTLESS_WITHOUT: dict[Part, tuple[str, ...]] = {
     "procedural": ("procedural.", "dodging.", "roles.", "items.prospect_seconds"),
     "episodic": ("episodic.", *_FOR_CONSOLIDATING),
     "weapons": ("weapons.",),
-    "items": ("items.",),
+    "items": ("items.", "planner."),
     "contexts": ("contexts.",),
 }
 _NOT_IN_A_FIGHT = Why("not in a fight")
@@ -131,7 +132,9 @@ class MemBotPlusPlus(ComposedBot):
         self.roles = roles.LearnedRoles(tuned("roles", roles.SETTINGS), rng, explore)
         tactics = PlusTactics(
             self.expect,
-            nearest_item if "items" in without else Errands(self.items, self.returns, explore).choose,
+            nearest_item
+            if "items" in without
+            else Errands(self.items, self.returns, explore, tuned("planner", PlannerSettings())).choose,
             always_collect if "procedural" in without else fighting.choose,
             None if "procedural" in without else self.dodging,
             self.guns,
@@ -165,6 +168,7 @@ class MemBotPlusPlus(ComposedBot):
             *memory_keys("weapons", SharingSettings()),
             *memory_keys("contexts", ContextSettings()),
             *memory_keys("items", ItemSettings()),
+            *memory_keys("planner", PlannerSettings()),
         ]
         pointless = tuple(start for part in _left_out(settings) for start in _POINTLESS_WITHOUT.get(part, ()))
         return [own_key("without"), *(key for key in keys if not key.name.startswith(pointless))]

@@ -2,12 +2,14 @@
 
 import math
 from bisect import bisect
+from collections.abc import Callable
 from statistics import fmean
 
 from bot.base import Bot
 from bot.body.clues import Clues
 from bot.body.evading import EVADE, most_urgent
 from bot.body.gun_choice import Selection, fighting_distance, select_best
+from bot.body.item_planner import ItemPlanner, PlannerSettings
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
 from bot.builtin.veteran_roles import scripted_role
 from bot.decision import AnyBehaviour, Behaviour, Decision, Why
@@ -15,17 +17,23 @@ from bot.senses.items import KnownItem
 from bot.settings import Settings
 from bot.tick import Tick
 from gamebots_client import Vec
-from mapdata.body import RUN_SPEED
 from mapdata.catalogue import Pickup, PickupKind
 
 _EVADE_SECONDS = 1.0  # a projectile that takes longer may miss anyway
 _EVADE_MISS = 240.0
 _CLUE_SECONDS = 3.0  # for which a sign of the enemy says where it is
 _USUAL_FIRST_SIGHT = 1200.0  # an enemy that is farther will have come this near when it appears
-_LONGEST_WAIT, _LONGEST_WAIT_IN_SIGHT = 1.0, 0.3  # for an item to come back; one who stands still is easy to hit
-_PICKUP_SECONDS = 0.6  # added to every trip, so that a trifle underfoot does not outbid a prize nearby
-_ENEMY_FIRST = 0.4  # the chance of getting an item to which the enemy is nearer
-_KEEP_ITEM = 1.4  # the item already made for counts as this much better, so that the bot does not dither
+PLANNER = PlannerSettings(
+    pickup_seconds=0.6,
+    keep=1.4,
+    review_seconds=0.0,
+    wait=1.0,
+    wait_in_sight=0.3,
+    enemy_first=0.4,
+    candidates=10_000,
+    second=0.0,
+    nearest_otherwise=False,
+)
 # An item's worth is the log of the factor by which it raises strength: damage a second, times health and armour.
 _AMPLIFIER_WORTH = 0.6
 _AMMUNITION_WORTH = 0.15  # for the best weapon, when it runs short
@@ -47,7 +55,7 @@ class Veteran(Bot):
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
-        self._item: KnownItem | None = None
+        self._planner = ItemPlanner(VeteranItems(), PLANNER)
         self._clues = Clues()
         self._evading_until = -math.inf
 
@@ -55,7 +63,9 @@ class Veteran(Bot):
         clue = self._clues.latest(tick)
         enemy = clue.location if clue and tick.time - clue.time < _CLUE_SECONDS else None
         role = tick.team and tick.flags and scripted_role(tick, tick.team, tick.flags)
-        item = self._item = None if role else self._choose_item(tick, enemy)
+        if role:
+            self._planner.drop_goal()
+        item = None if role else self._planner.choose(tick, enemy).item
         behaviour: AnyBehaviour
         if self._evades(tick):
             behaviour, rule = EVADE, "a projectile will pass near"
@@ -76,30 +86,16 @@ class Veteran(Bot):
             return True
         return threat is not None and tick.behaviour == EVADE and tick.time < self._evading_until
 
-    def _choose_item(self, tick: Tick, enemy: Vec | None) -> KnownItem | None:
-        """The item that adds the most a second, among those that are there or will be on arrival."""
-        items, now = tick.items, tick.time
+
+class VeteranItems:
+    """Tells the item planner what items are worth and when they return, by the game's own figures."""
+
+    def worths(self, tick: Tick) -> Callable[[Pickup], float]:
         power = max(_POWER.get(gun.weapon, _MOD_POWER) for gun in tick.guns)
-        theirs = tick.navigator.distances(enemy) if enemy else {}
-        longest_wait = _LONGEST_WAIT_IN_SIGHT if tick.enemy else _LONGEST_WAIT
-        worths: dict[str, float] = {}
+        return lambda pickup: _worth(pickup, tick, power)
 
-        def rate(item: KnownItem, length: float) -> float:
-            worth = worths.get(item.pickup.key)
-            if worth is None:
-                worth = worths[item.pickup.key] = _worth(item.pickup, tick, power)
-            if not worth:
-                return 0.0
-            travel, back = length / RUN_SPEED, items.expected_return(item) - now
-            if back > travel + longest_wait:
-                return 0.0
-            if back < travel and theirs.get(item.point or "", math.inf) < length:
-                worth *= _ENEMY_FIRST
-            return worth / (max(travel, back) + _PICKUP_SECONDS)
-
-        if self._item:
-            items.visit(self._item, tick.location, now)
-        return items.best(rate, now, self._item, _KEEP_ITEM, missing_too=True)[0]
+    def back_at(self, item: KnownItem, tick: Tick) -> float:
+        return tick.items.expected_return(item)
 
 
 def _worth(pickup: Pickup, tick: Tick, power: float) -> float:
