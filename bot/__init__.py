@@ -7,7 +7,7 @@ from bot.builtin.darwinbot import DarwinBot
 from bot.builtin.membot_plus import MemBotPlusPlus
 from bot.builtin.paper import MemBot, RandomBot, RLBot, RLBotPlusPlus
 from bot.builtin.veteran import Veteran
-from bot.decision import Behaviour, Decision, FlagBehaviour, OwnBehaviour, Reasons, Why
+from bot.decision import Aim, Behaviour, Decision, FlagBehaviour, OwnBehaviour, Reasons, Why
 from bot.gun import Gun
 from bot.learning.episodes import Episodes
 from bot.observer import Observer
@@ -32,6 +32,7 @@ BUILT_IN: dict[str, type[Bot]] = {
 __all__ = [
     "BUILT_IN",
     "AdvanceBot",
+    "Aim",
     "Behaviour",
     "Bot",
     "Collector",

@@ -2,10 +2,10 @@
 
 import math
 from collections.abc import Callable, Sequence, Sized
-from typing import Any
+from typing import Any, get_args
 
 from bot.base import BotError
-from bot.decision import AnyBehaviour, Behaviour, Decision, Why
+from bot.decision import Aim, AimName, AnyBehaviour, Behaviour, Decision, Why
 from bot.gun import Gun, gun_of
 from bot.senses.items import KnownItem
 from gamebots_client import Command, Vec
@@ -56,6 +56,16 @@ def _same(answer: Decision, last: Decision) -> bool:
         return answer[0] is last[0] and answer == last
     except ValueError:  # it holds an array
         return False
+
+
+def _aim(aim: Any) -> Aim:
+    if aim is None:
+        return "lock"
+    if not isinstance(aim, str):
+        x, y, z = map(_finite, aim)
+        return x, y, z
+    names: tuple[AimName, ...] = get_args(AimName)
+    return names[names.index(aim)]
 
 
 def _behaviour(behaviour: Any) -> AnyBehaviour:
@@ -126,4 +136,5 @@ _FIELDS: dict[str, tuple[Callable[[Any], object], str]] = {
     "also": (_commands, "a list of gamebots_client.commands"),
     "dodge": (_dodge, "true, false or a direction (x, y, z)"),
     "face": (_location, "a location (x, y, z)"),
+    "aim": (_aim, '"lock", "lead", "hold" or a location (x, y, z)'),
 }

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property, lru_cache
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import msgspec
 
@@ -20,7 +20,7 @@ class _Labelled(IntEnum):
 
 
 class Behaviour(_Labelled):
-    """Where the legs go. In every behaviour the gun fires at an enemy in sight."""
+    """Where the legs go. In every behaviour the gun fires as the decision's `aim` says."""
 
     RUN_AROUND = 0
     COLLECT_ITEMS = 1
@@ -81,6 +81,18 @@ class Why(NamedTuple):
 _OPTIONAL = ("episode", "expects", "timers")  # a recording leaves these out when they are empty
 
 
+AimName = Literal["lock", "lead", "hold"]
+Aim = AimName | Vec
+"""How to fire. With "lock" the server aims at the enemy in sight, and with "lead" the body aims at where that enemy
+will be. A location is fired at with or without an enemy in sight. With "hold" the bot does not fire.
+"""
+
+
+def name_of(aim: Aim) -> str:
+    """Returns the word by which events and recordings know an aim: "lock", "lead", "hold" or "location"."""
+    return aim if isinstance(aim, str) else "location"
+
+
 class Decision(NamedTuple):
     """A behaviour and its particulars. Whatever is left as None, the body chooses as it does for AdvanceBot."""
 
@@ -93,6 +105,7 @@ class Decision(NamedTuple):
     also: Sequence[Command] = ()  # sent as well as the body's own
     dodge: Vec | bool = False  # a direction in the world; or True, for out of the line of fire
     face: Vec | None = None  # to look at while no enemy is in sight
+    aim: Aim = "lock"  # or "lead", "hold", or a location to fire at
 
 
 class Reasons(NamedTuple):
@@ -101,6 +114,7 @@ class Reasons(NamedTuple):
     behaviour: str = ""  # its label
     gun: str | None = None  # the label of the one that the body used
     why: Why = Why()
+    aim: str = "lock"  # its name
 
     def to_note(self) -> dict[str, Any]:
         given = {
@@ -108,7 +122,8 @@ class Reasons(NamedTuple):
             for name, value in self.why._asdict().items()
             if name not in _OPTIONAL or value not in (None, ())
         }
-        return {"behaviour": self.behaviour, "gun": self.gun, **given}
+        aim = {} if self.aim == "lock" else {"aim": self.aim}
+        return {"behaviour": self.behaviour, "gun": self.gun, **given, **aim}
 
     @classmethod
     def from_note(cls, note: object) -> "Reasons":
@@ -120,4 +135,6 @@ class Reasons(NamedTuple):
         except msgspec.ValidationError:
             why = Why()
         gun = note.get("gun")
-        return cls(str(note.get("behaviour", "")), gun if isinstance(gun, str) else None, why)
+        return cls(
+            str(note.get("behaviour", "")), gun if isinstance(gun, str) else None, why, str(note.get("aim", "lock"))
+        )

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.answers import Answer, AnswerChecker
 from bot.base import Bot
 from bot.body.body import Body
-from bot.decision import Decision, Reasons
+from bot.decision import Decision, Reasons, name_of
 from bot.observer import Observer
 from bot.senses.reports import addressed
 from bot.tick import Tick
@@ -66,7 +66,7 @@ class Player(Observer):
     def idle(self) -> bool:
         """Whether it will do nothing until a line comes that is not UPD."""
         busy = self.working_memory.navigator.steering or self.recorder or self.held or self._backlog
-        return self._updates_come and not busy
+        return self._updates_come and not (busy or self._body.trigger.following)
 
     def receive(self, lines: Sequence[str]) -> list[str]:
         """The commands that answer all the lines that have arrived. Only the newest batch is acted on."""
@@ -92,28 +92,36 @@ class Player(Observer):
             if late:
                 recorder.note(notes.LATE)
             recorder.received(line)
-        if self._updates_come and not self.working_memory.navigator.steering and line[:4] == "UPD ":
-            return []  # not worth decoding
+        if line[:4] == "UPD ":
+            return self._receive_update(line, late)
         seen = self.observe(line, late)
         if type(seen) is Tick and not (late or self.finished):
             if self._hold and self._hold(seen):
                 self.held = seen
                 return []
             return self.act(seen)
-        if type(seen) is m.Update and not (late or self.finished):
-            self._updates_come = True
-            return self._send(self.working_memory.navigator.steer(seen))
         if type(seen) is m.Initialised:
             vision_time = self.bot.settings.vision_time
             configure = commands.Configure(vision_time=vision_time, synchronous_off=False, sync_nav_points_off=False)
             return self._send([configure])
         if type(seen) is m.Spawned:
-            self._body.crouch_wanted = False
+            self._body.crouch_wanted, self._body.trigger.following = False, None
         elif type(seen) is Export:
             self._body, self._updates_come = Body(self._body_rng), False
             if seen.game.gametype != "BotDeathMatch":  # which ignores Team, should its NFO be switched off
                 return self._send([_with_a_team(reply) for reply in self.session.replies])
         return self._send(self.session.replies) if self.session.replies else []
+
+    def _receive_update(self, line: str, late: bool) -> list[str]:
+        """Returns the corrections to the course and the aim between two batches."""
+        trigger, navigator = self._body.trigger, self.working_memory.navigator
+        orders = trigger.follow() if trigger.following else []
+        if navigator.steering or not self._updates_come:  # otherwise it is not worth decoding
+            seen = self.observe(line, late)
+            if type(seen) is m.Update and not (late or self.finished):
+                self._updates_come = True
+                orders = navigator.steer(seen) + orders
+        return self._send(orders) if orders and not (late or self.finished) else []
 
     def act(self, tick: Tick, answer: Answer | None = None) -> list[str]:
         """The commands that carry out the bot's decision on the latest tick, or `answer` in its place."""
@@ -123,11 +131,13 @@ class Player(Observer):
         if isinstance(decision, Decision):
             decision = self._body.deadlock.review(tick, decision)
             self.set_behaviour(decision.behaviour)
+            self.working_memory.aim = name_of(decision.aim)
             orders = self._body.act(tick, decision)
             if self.recorder:
                 self._note(self._body.reasons(decision))
         else:
             self.set_behaviour(None)
+            self.working_memory.aim, self._body.trigger.following = "lock", None
             self._note(None)
             orders = decision
         orders += self._body.stand_up(tick, orders)

@@ -102,6 +102,7 @@ class Event(Struct):
     died: bool
     captures: int = 0  # the team's less the other team's, as the scores have told since the last event
     trials: int = 0  # how many have ended since the last event, which may have been before the bot's death
+    aim: str = "lock"  # with which `gun` was last fired: "lock", "lead" or "location"
 
     @property
     def outcome(self) -> int:

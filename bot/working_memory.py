@@ -20,6 +20,7 @@ from mapdata.catalogue import mode_by_damage_type
 
 HURT_SECONDS = 1.0
 _BETWEEN_SHOTS = 1.0  # SLF says Shooting False while a released weapon reloads; it is still in use
+_BETWEEN_LED_SHOTS = 1.5  # the body releases a slow gun after each led shot, and the slowest takes this much longer
 _LONGEST_EVENT = 2.0  # a longer gap is a pause, or time spent dead
 _LAST_EVENT = 0.125  # DIE has no time; on average it comes half way to the next batch
 _FLAK_SHELL = Gun("flak_cannon", alt=True)  # it bursts into the primary mode's chunks
@@ -53,6 +54,7 @@ class WorkingMemory:
         self.enemies = Enemies(export, self.arsenal)
         self.side = TeamTracker(export.game, self.enemies)
         self.behaviour: AnyBehaviour | None = None  # set by whoever acts on a tick
+        self.aim = "lock"  # the name of the one in force, which is set in the same way
         self.tick: Tick | None = None  # None while dead
         self._time = 0.0
         self._tally = _Tally()
@@ -63,6 +65,7 @@ class WorkingMemory:
         self._captures = self._trials = 0  # that no event has had yet
         self._hurt_at = self._fired_at = self._item_review = -math.inf
         self._gun: Gun | None = None
+        self._gun_aim = "lock"
         self._gun_distance = 0.0
         self._item: KnownItem | None = None
 
@@ -200,6 +203,8 @@ class WorkingMemory:
             self._messages = []
         if me.shooting and inventory.held:
             self._gun, self._fired_at = gun_of(inventory.held, bool(me.alt_firing)), now
+            if self.aim != "hold":  # which has not reached the server yet
+                self._gun_aim = self.aim
         return tick, self.close_event(tick)
 
     def _observe_team(self, batch: Batch, me: m.Self) -> None:
@@ -226,7 +231,8 @@ class WorkingMemory:
         else:
             return None
         gun = self._gun
-        in_use = gun is not None and gun.weapon == before.weapon and before.time - self._fired_at < _BETWEEN_SHOTS
+        pause = _BETWEEN_LED_SHOTS if self.aim == self._gun_aim == "lead" else _BETWEEN_SHOTS
+        in_use = gun is not None and gun.weapon == before.weapon and before.time - self._fired_at < pause
         if in_use and before.distance is not None:
             self._gun_distance = before.distance
         gun_damage = dealt = tally.unreported_damage
@@ -260,6 +266,7 @@ class WorkingMemory:
             tally.died,
             captures,
             trials,
+            self._gun_aim,
         )
 
     def _useful_item(self, me: m.Self, inventory: Inventory) -> KnownItem | None:

@@ -9,7 +9,7 @@ from bot.body.flag_running import FLAG_MOVEMENTS
 from bot.body.gun_choice import Selection, TableChoice
 from bot.body.teamwork import Reporter
 from bot.body.trigger import TriggerControl
-from bot.decision import Behaviour, Decision, OwnBehaviour, Reasons
+from bot.decision import Behaviour, Decision, OwnBehaviour, Reasons, name_of
 from bot.gun import SHIELD_GUN
 from bot.navigation import Face
 from bot.tick import Tick
@@ -29,7 +29,7 @@ class Body:
             behaviour: movement(rng) for behaviour, movement in (*MOVEMENTS.items(), *FLAG_MOVEMENTS.items())
         }
         self._reporter = Reporter()
-        self._trigger = TriggerControl()
+        self.trigger = TriggerControl()
         self._table = TableChoice()
         self._gun = SHIELD_GUN
         self._by_table: Selection | None = None  # if the decision left the gun to the body
@@ -40,9 +40,9 @@ class Body:
         else:
             self._by_table = self._table.select(tick)
             self._gun = self._by_table.gun
-        face = tick.enemy.id if tick.enemy else decision.face or _attacker(tick)
+        face = _face(tick, decision)
         moves = (decision.dodge and _dodge(tick, decision.dodge, face)) or self._move(tick, decision, face)
-        firing = self._trigger.work(tick, self._gun, tick.inventory)
+        firing = self.trigger.work(tick, self._gun, tick.inventory, decision.aim)
         if tick.team:
             firing += self._reporter.report(tick, tick.team)
         if not decision.also:
@@ -54,7 +54,7 @@ class Body:
     def reasons(self, decision: Decision) -> Reasons:
         """For the decision last carried out."""
         why = self._by_table.explain(decision.why) if self._by_table else decision.why
-        return Reasons(decision.behaviour.label, self._gun.label, why)
+        return Reasons(decision.behaviour.label, self._gun.label, why, name_of(decision.aim))
 
     def stand_up(self, tick: Tick, orders: list[Command]) -> list[Command]:
         """Undoes a crouch that the bot did not ask for. The game's own AI may order one when an enemy dies."""
@@ -74,6 +74,15 @@ class Body:
         if moves is None:
             moves = self._movements[Behaviour.RUN_AROUND].move(tick, Decision(Behaviour.RUN_AROUND), self._gun, face)
         return moves or []
+
+
+def _face(tick: Tick, decision: Decision) -> Face:
+    """Returns what to look at. A MOVE that faces a player also locks the aim on it, so other aims face a place."""
+    if isinstance(decision.aim, tuple):
+        return decision.aim
+    if tick.enemy:
+        return tick.enemy.location if decision.aim == "lead" else tick.enemy.id
+    return decision.face or _attacker(tick)
 
 
 def _own_moves(behaviour: OwnBehaviour, tick: Tick, face: Face) -> list[Command] | None:
