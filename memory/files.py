@@ -53,6 +53,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     draft = target.with_name(f".{target.name}.saving")
     try:
         with writing(path):
+            if target.exists() and not target.is_file():  # a device must not be replaced
+                raise OSError(errno.EINVAL, "it is not a plain file")
             with draft.open("wb") as file:
                 yield file
                 file.flush()

@@ -21,6 +21,7 @@ from gamebots_client.recordings.writer import FORMAT_VERSION, MAGIC, SEALED
 
 RECEIVED, SENT = "<", ">"
 MAX_NOTE_LENGTH = 64 << 20  # a note can hold a whole memory file, which is 20 MiB at the default capacities
+_MOST_PADDING = 1 << 20  # zero bytes after a gzipped file's data, which gzip passes over one at a time
 _MOST_TITLE_LINES = 20  # before the first line that we know: telnet's banner, or a user's remarks
 _GZIP_MAGIC = b"\x1f\x8b"
 _STAMPED = re.compile(r"[0-9]+(?:\.[0-9]*)?\s+([<>])\s*").match
@@ -60,17 +61,19 @@ class Recording:
     """A recording, or a capture of a server's bare lines; plain or gzipped. Iterate over it for its entries.
 
     Making one raises RecordingError if the file is neither, or is damaged. During and after an iteration,
-    `line_number` is that of the latest entry, `garbled_lines` counts the lines left out, and `cut_short` says
-    whether the end is missing.
+    `line_number` and `line` are those of the latest entry, `garbled_lines` counts the lines left out, and `cut_short`
+    says whether the end is missing.
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
+        self._location = self.path.absolute()  # a bot that is being rerun may change the working folder
         self.header: dict[str, Any] = {}
         self.version: int | None = None  # of the format, if there is a header
         self.raw = False  # a capture, with no stamps and no commands
         self.cut_short = False
         self.line_number = self.garbled_lines = 0
+        self.line = ""
         if self.path.exists() and not (self.path.is_file() or self.path.is_dir()):
             raise RecordingError(f"{self.path} is a pipe or a device; save the lines to a file and name that")
         checksum_is_missing = self._verify_checksum()
@@ -97,13 +100,14 @@ class Recording:
                 if entry.kind == RECEIVED:
                     ended = False
                     in_batch = not entry.value.startswith("END ") if in_batch else entry.value.startswith("BEG ")
+                self.line = line
                 yield entry
         self.cut_short |= not ended and (sealed or in_batch)
 
     @contextmanager
     def _open(self) -> Iterator[BufferedReader | gzip.GzipFile]:
         try:
-            with self.path.open("rb") as file:
+            with self._location.open("rb") as file:
                 yield gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
         except (zlib.error, gzip.BadGzipFile):
             raise self._damaged() from None
@@ -114,11 +118,19 @@ class Recording:
         """Unpacks a gzipped file before any of it is believed. Returns whether it ends before its checksum."""
         try:
             with self._open() as data:
-                while isinstance(data, gzip.GzipFile) and data.read(1 << 20):
-                    pass
+                if isinstance(data, gzip.GzipFile):
+                    self._refuse_padding()
+                    while data.read(1 << 20):
+                        pass
         except EOFError:
             return True
         return False
+
+    def _refuse_padding(self) -> None:
+        with self._location.open("rb") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - _MOST_PADDING, 0))
+            if file.read(_MOST_PADDING) == bytes(_MOST_PADDING):
+                raise self._not_one(f"it ends in {_MOST_PADDING:,} or more zero bytes, the limit for padding")
 
     def _lines(self, first: int = 1) -> Generator[tuple[str, bool], None, None]:
         """Each line from the `first` on that is not blank, and whether it has its line end."""
@@ -128,7 +140,9 @@ class Recording:
                 while line := text.readline(MAX_NOTE_LENGTH):
                     self.line_number += 1
                     if len(line) == MAX_NOTE_LENGTH:
-                        raise self._not_one(f"line {self.line_number} has over {MAX_NOTE_LENGTH:,} characters")
+                        raise self._not_one(
+                            f"line {self.line_number} has over {MAX_NOTE_LENGTH:,} characters, the limit"
+                        )
                     if (stripped := line.strip()) and self.line_number >= first:
                         yield stripped, line[-1] == "\n"
         except EOFError:

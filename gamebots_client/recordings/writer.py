@@ -1,10 +1,14 @@
 """Writing recordings: both directions of a connection as text."""
 
+import errno
 import gzip
 import json
+import os
+import shutil
 import tempfile
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any, Literal, Self, TextIO
 
@@ -25,14 +29,23 @@ class RecordingFile:
     """A new file of lines, gzipped if its name ends in `.gz`.
 
     The first write that fails raises RecordingWriteError and ends the file, since one with a gap could not be replayed.
+    A file that is overwritten is kept under another name until the new one is whole, and is put back if that fails.
     """
 
     def __init__(self, path: Path, *, overwrite: bool = False) -> None:
-        self._path = path
+        self._path, self._target = path, Path(os.path.realpath(path))
+        self._earlier: Path | None = None
         try:
+            if overwrite and self._target.is_file():
+                self._earlier = self._target.replace(self._target.with_name(f".{self._target.name}.replaced"))
             self._text = _open(path, "wt" if overwrite else "xt")
         except OSError as error:
+            if self._earlier:
+                self._earlier.replace(self._target)
             raise _cannot_create(path, error) from None
+        if self._earlier:
+            with suppress(OSError):  # the file system may have no modes
+                shutil.copymode(self._earlier, self._target)
 
     def write(self, line: str) -> None:
         self._attempt(self._text.write, line + "\n")
@@ -42,6 +55,8 @@ class RecordingFile:
 
     def close(self) -> None:
         self._attempt(self._text.close)
+        if self._earlier:
+            self._earlier.unlink(missing_ok=True)
 
     def _attempt(self, operation: Callable[..., object], *arguments: str) -> None:
         if self._text.closed:
@@ -51,9 +66,25 @@ class RecordingFile:
         except OSError as error:
             with suppress(OSError):
                 self._text.close()
+            cure = "raise the limit on a file's size (`ulimit -f`)" if error.errno == errno.EFBIG else "free some space"
             raise RecordingWriteError(
-                f"cannot write the recording {self._path}: {error.strerror}; free some space, or record to another disk"
+                f"cannot write the recording {self._path}: {error.strerror}; {cure}, or record to another disk"
+                + self._put_earlier_back()
             ) from error
+
+    def _put_earlier_back(self) -> str:
+        """Returns words that say where the earlier file and the unfinished one now are."""
+        earlier, self._earlier = self._earlier, None
+        if earlier is None:
+            return ""
+        names = (self._target.with_name(f"{self._target.name}.partial{number}") for number in count(1))
+        partial = next(name for name in names if not name.exists())
+        try:
+            self._target.replace(partial)
+            earlier.replace(self._target)
+        except OSError:
+            return f"; the earlier file is kept as {earlier}"
+        return f"; the earlier file is kept, and what was recorded is in {partial}"
 
 
 def check_recordable(path: Path, *, overwrite: bool = False) -> None:
@@ -61,8 +92,10 @@ def check_recordable(path: Path, *, overwrite: bool = False) -> None:
     try:
         if path.exists() and not overwrite:
             raise FileExistsError
-        with path.open("ab") if path.exists() else tempfile.TemporaryFile(dir=path.parent):
-            pass
+        if path.exists():
+            path.open("ab").close()
+        if path.is_file() or not path.exists():
+            tempfile.TemporaryFile(dir=path.resolve().parent).close()
     except OSError as error:
         raise _cannot_create(path, error) from None
 

@@ -2,7 +2,9 @@
 
 import inspect
 import os
+import sys
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Annotated, Any, NamedTuple, get_origin
 
 import typer
@@ -49,8 +51,15 @@ _CONFIG = Option(("config",), flag("FILE", "A YAML file of settings; flags win o
 _PRESET = Option(("settings", "preset"), flag("default|paper", "`paper` takes the paper's equations and parameters."))
 
 
-def with_flags(command: Callable[[Config], None], shared: tuple[str, ...]) -> Callable[..., None]:
-    """`command` as typer takes it. `shared` names the flags that it has from outside its own section."""
+def with_flags(
+    command: Callable[[Config], None],
+    shared: tuple[str, ...],
+    needs_fixed_hash_seed: Callable[[Config], bool] | None = None,
+) -> Callable[..., None]:
+    """`command` as typer takes it. `shared` names the flags that it has from outside its own section.
+
+    If `needs_fixed_hash_seed` is true of the configuration, the process starts again with such a seed.
+    """
     section: Any = Config.model_fields[command.__name__].annotation
     outside = {option.name: option for option in (_PRESET, *options_of(Config), _CONFIG)}
     own = [option for option in options_of(section, command.__name__) if isinstance(option.help, Flag)]
@@ -61,13 +70,22 @@ def with_flags(command: Callable[[Config], None], shared: tuple[str, ...]) -> Ca
         for option in options:
             *section, name = option.key
             (flags.setdefault(section[0], {}) if section else flags)[name] = _value(option, given[option.name])
-        config = load_config(flags.pop("config"), **flags)
+        config = load_config(file := flags.pop("config"), **flags)
+        if needs_fixed_hash_seed and needs_fixed_hash_seed(config) and _can_restart(command.__name__, file):
+            from membot.replay.hashing import restart_with_fixed_seed
+
+            restart_with_fixed_seed()
         configure_logging(config.log_format, config.log_level)
         command(config)
 
     run.__doc__ = command.__doc__
     run.__signature__ = inspect.Signature(list(map(_parameter, options)))  # type: ignore[attr-defined]
     return run
+
+
+def _can_restart(name: str, config_file: str | None) -> bool:
+    """Whether the command is this process's own, and its configuration is no pipe, which can be read only once."""
+    return sys.argv[1:2] == [name] and (config_file is None or Path(config_file).is_file())
 
 
 def _parameter(option: Option) -> inspect.Parameter:

@@ -41,7 +41,8 @@ def build_app() -> typer.Typer:
     app.callback()(_top_level)
     for module in pkgutil.iter_modules(commands.__path__):
         command = import_module(f"{commands.__name__}.{module.name}")
-        app.command(module.name)(with_flags(getattr(command, module.name), getattr(command, "SHARED_FLAGS", ())))
+        shared, needs_seed = getattr(command, "SHARED_FLAGS", ()), getattr(command, "needs_fixed_hash_seed", None)
+        app.command(module.name)(with_flags(getattr(command, module.name), shared, needs_seed))
     return app
 
 

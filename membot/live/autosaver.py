@@ -50,8 +50,7 @@ class Autosaver:
             writing.result()
         except MemorySaveError as error:
             if not self._failing:
-                cure = "free some space, or close any program that holds the file; play goes on, and so do the tries"
-                log.error("save_failed", cause=str(error), cure=cure)
+                log.error("save_failed", cause=str(error), meanwhile="play goes on, and so do the tries")
             self.unsaved = self._failing = True
         else:
             (log.info if self._failing else log.debug)("saved", file=str(self._file.path))

@@ -10,8 +10,7 @@ from typing import Any
 
 import structlog
 
-from bot import Player
-from mapdata.level import TEAMS
+from mapdata.level import TEAMS, Level
 from membot.bots.sources import refuse_on_import
 from membot.bots.spec import BotLike, SettingsLike, bot_spec
 from membot.config.play import PlayConfig
@@ -25,6 +24,7 @@ from membot.live.signals import StopSignals
 from membot.logs import ensure_logging
 from membot.replay.memory_file import load_memories, memory_path, refuse_shipped
 from membot.replay.starting_state import record_starting_state
+from membot.replay.users_player import make_player
 
 log = structlog.get_logger()
 
@@ -65,11 +65,12 @@ def run_play(
     config: Config, source: BotLike | None = None, stop: Event | None = None, backoff: Backoff | None = None
 ) -> PlaySummary:
     """`play`, from a configuration that is loaded already."""
-    options = config.play
+    options, level = _with_absolute_paths(config.play), _watched_map(config.play)
     spec = bot_spec(options.bot if source is None else source, config.settings)
-    bot, name = spec.make(options.seed, empty=True), options.name or spec.name
-    player = Player(bot, name, password_of(options), team=TEAMS.index(options.team) if options.team else None)
     memory, watch = memory_path(spec, options.memory), options.watch or options.watch_port or options.watch_map
+    name, team = options.name or spec.name, TEAMS.index(options.team) if options.team else None
+    player = make_player(spec, options.seed, name, password_of(options), team=team, empty=True)
+    bot = player.bot
     refuse_shipped(options.record)
     if memory and options.record and memory.resolve() == options.record.resolve():
         raise UsageError(f"--memory and --record both name {memory}. Give each a file of its own.")
@@ -83,7 +84,7 @@ def run_play(
         recorder = None
         if options.record or watch:
             header = spec.header(bot, name)
-            listener = _start_viewer(stack, options) if watch else None
+            listener = _start_viewer(stack, options, level) if watch else None
             recorder = LiveRecorder(options.record, header, overwrite=config.overwrite, listener=listener)
             player.recorder = stack.enter_context(recorder)
             record_starting_state(recorder, bot, spec.name)
@@ -110,11 +111,23 @@ def run_play(
     return played
 
 
-def _start_viewer(stack: ExitStack, options: PlayConfig) -> Callable[[str], None]:
+def _with_absolute_paths(options: PlayConfig) -> PlayConfig:
+    """The options, with files that stay where they are if the user's bot changes the working folder."""
+    paths = {name: value.absolute() for name, value in options if isinstance(value, Path)}
+    return options.model_copy(update=paths)
+
+
+def _watched_map(options: PlayConfig) -> Level | None:
+    if not options.watch_map:
+        return None
     from membot.maps.opening import open_map
+
+    return open_map(options.watch_map)
+
+
+def _start_viewer(stack: ExitStack, options: PlayConfig, level: Level | None) -> Callable[[str], None]:
     from membot.viewer.live import LiveViewer
 
-    level = open_map(options.watch_map) if options.watch_map else None
     viewer = stack.enter_context(LiveViewer(options.watch_port or 0, level=level))
     log.info("watching", url=viewer.url)
     return viewer.feed

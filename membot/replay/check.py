@@ -2,7 +2,9 @@
 
 import os
 from collections import deque
-from dataclasses import dataclass
+from contextlib import chdir
+from dataclasses import dataclass, replace
+from pathlib import Path
 
 import msgspec
 
@@ -13,10 +15,14 @@ from gamebots_client import RecordingError
 from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import RECEIVED, SENT, Recording
 from gamebots_client.recordings.writer import FORMAT_VERSION, hide_password
+from membot.bots.sources import BuiltIn
 from membot.bots.spec import BotLike, spec_of_header
 from membot.errors import UsageError
+from membot.replay.generators import GeneratorReader, keeping_generators
+from membot.replay.hashing import VARIABLE, call_with_seed, hash_seed
 from membot.replay.playback import ANY_PASSWORD, Playback
 from membot.replay.starting_state import restore_generator, restore_memories
+from membot.replay.users_player import make_player
 from membot.text import printable
 
 _FROM_THE_LINK = ("PING", "QUIT")  # sent by the clock and by signals, not by a decision
@@ -75,7 +81,22 @@ def check_recording(path: str | os.PathLike[str], bot: BotLike | None = None) ->
 
     PING and QUIT go by the wall's clock, and are left out. Of a bot that had played before, a recording holds only its
     memories and `rng`. `--json` gives the `Difference`, or null, under "difference".
+
+    If a user's bot differs and was recorded under another hash seed, it is rerun in a new process that has that seed.
     """
+    folder = Path.cwd()
+    with chdir(folder):  # which comes back from wherever the bot has gone
+        check, recorded_seed = _check_here(path, bot)
+    if check.difference is None or recorded_seed is None or recorded_seed == hash_seed():
+        return check
+    if again := call_with_seed(recorded_seed, folder, _check_here, path, bot):
+        return again[0]
+    cause = f"it was recorded with {VARIABLE}={recorded_seed}, and this bot cannot be sent to a process that has that."
+    return replace(check, likely_cause=f"{cause} Set the variable before Python starts.")
+
+
+def _check_here(path: str | os.PathLike[str], bot: BotLike | None) -> tuple[Check, int | None]:
+    """Reruns the bot in this process. Also returns the recording's hash seed, if it has one."""
     recording = Recording(path)
     header = _read_header(recording)
     if bot is None and header.bot == "doctor":
@@ -87,14 +108,17 @@ def check_recording(path: str | os.PathLike[str], bot: BotLike | None = None) ->
             f"{path} was played by {header.bot!r}, which is not built in, and a recording is never trusted to name "
             "code to run. Name the bot yourself, with --bot file.py:Class."
         )
-    made = spec_of_header(recording.header, bot).make(header.seed)
-    player = Player(made, header.name, ANY_PASSWORD, team=_team_asked_for(recording))
-    rerun = _Rerun(recording, player)
-    difference = rerun.first_difference()
+    spec, team = spec_of_header(recording.header, bot), _team_asked_for(recording)
+    generators = None if isinstance(spec.source, BuiltIn) else GeneratorReader(recording)
+    with keeping_generators():
+        player = make_player(spec, header.seed, header.name, ANY_PASSWORD, team=team, rerun=generators)
+        rerun = _Rerun(recording, player)
+        difference = rerun.first_difference()
     if difference is None and not player.ticks:
         raise RecordingError(f"{path} ends before the bot's first tick, so there is nothing to check")
     cause = _likely_cause(recording, header, rerun) if difference else ""
-    return Check(str(path), player.ticks, rerun.commands, recording.cut_short, header.version, difference, cause)
+    check = Check(str(path), player.ticks, rerun.commands, recording.cut_short, header.version, difference, cause)
+    return check, rerun.hash_seed
 
 
 def _team_asked_for(recording: Recording) -> int | None:
@@ -110,6 +134,11 @@ def _likely_cause(recording: Recording, header: _Header, rerun: "_Rerun") -> str
         )
     if rerun.played_before:
         return "the bot had played before, and a recording holds only its memories and its generator's state."
+    if rerun.hashed_by_chance:
+        return (
+            "unless the bot has changed, it depends on the order of a set, which differs from one Python process to "
+            f"the next. Sort the set, or record again from a Python that was started with {VARIABLE}=0."
+        )
     return ""
 
 
@@ -140,8 +169,10 @@ class _Rerun(Playback):
         super().__init__()
         self.observer = self._player = player
         self.commands = 0
-        self.played_before = False
+        self.played_before = self.hashed_by_chance = False
+        self.hash_seed: int | None = None
         self._recording = recording
+        self._memory_parts: list[str] = []
         self._unmatched: deque[str] = deque()  # the rerun's answers to the latest line
 
     def first_difference(self) -> Difference | None:
@@ -162,11 +193,17 @@ class _Rerun(Playback):
         self._unmatched.extend(hide_password(reply) for reply in replies if reply not in _FROM_THE_LINK)
 
     def note(self, kind: str, value: object) -> None:
-        if kind == notes.MEMORY:
-            restore_memories(self._player.bot, value, self._recording.path)
+        if kind in (notes.MEMORY_PART, notes.MEMORY):
+            self._memory_parts.append(str(value))
+            if kind == notes.MEMORY:
+                parts, self._memory_parts = self._memory_parts, []
+                restore_memories(self._player.bot, "".join(parts), self._recording.path)
         elif kind == notes.PLAYED:
             restore_generator(self._player.bot, value, self._recording.path)
             self.played_before = True
+        elif kind == notes.HASH_SEED:
+            self.hash_seed = value if type(value) is int and 0 <= value < 2**32 else None
+            self.hashed_by_chance = self.hash_seed is None
 
     def _difference(self, recorded: str | None) -> Difference:
         tick = self._player.tick

@@ -10,12 +10,12 @@ from membot.errors import UsageError
 File = str | os.PathLike[str]
 
 
-def recordings_at(paths: File | Iterable[File]) -> list[Recording]:
+def recordings_at(paths: File | Iterable[File | Recording]) -> list[Recording]:
     """Raises one RecordingError that names every file that is no recording."""
     recordings, faults = [], []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         try:
-            recordings.append(Recording(path))
+            recordings.append(path if isinstance(path, Recording) else Recording(path))
         except RecordingError as error:
             faults.append(str(error))
     if len(faults) > 1:

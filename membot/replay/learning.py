@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from contextlib import ExitStack
 from pathlib import Path
 
-from gamebots_client import RecordingError
+from gamebots_client import Recording, RecordingError
 from membot.bots.spec import BotLike, SettingsLike, bot_spec
 from membot.errors import UsageError
 from membot.replay.files import File, recordings_at
@@ -14,7 +14,7 @@ from memory import states_of
 
 
 def learn_from_recordings(
-    recordings: File | Iterable[File],
+    recordings: File | Iterable[File | Recording],
     bot: BotLike = "membot",
     memory: File | None = None,
     *,
@@ -28,8 +28,9 @@ def learn_from_recordings(
 
     `tick.item` may differ from what the recorded bot saw, since its doubts about reaching an item are not recorded.
     """
-    sources, spec = recordings_at(recordings), bot_spec(bot, settings)
-    learner, path = spec.make(seed, empty=True), memory_path(spec, Path(memory) if memory else None)
+    sources, given = recordings_at(recordings), Path(memory).absolute() if memory else None
+    spec = bot_spec(bot, settings)  # from here on, the user's code may have changed the working folder
+    path, learner = memory_path(spec, given), spec.make(seed, empty=True)
     if not learner.memories:
         raise UsageError(f"{spec.label} has no memories to train. Name a learner with --bot, such as membot.")
     if not learner.settings.learning:
@@ -38,7 +39,7 @@ def learn_from_recordings(
         raise UsageError("Name the file that is to keep what is learned, with --memory FILE.")
     with ExitStack() as stack:
         file, _ = load_memories(stack, learner, spec.name, path, spec.trained)
-        summaries = [summarise_recording(source.path, learner) for source in sources]
+        summaries = [summarise_recording(source, learner) for source in sources]
         if file:
             if not any(summary.ticks for summary in summaries):
                 raise RecordingError("there is no play to learn from: every file ends before the bot's first tick")

@@ -11,10 +11,11 @@ from memory import MemoryFile, read_memory_file, restore_all
 
 
 def memory_path(spec: BotSpec, given: Path | None) -> Path | None:
-    """The file that --memory or the bot's `memory` key names."""
+    """The file that --memory or the bot's `memory` key names, as an absolute path."""
     if given and spec.memory and given.resolve() != spec.memory.resolve():
         raise UsageError(f"--memory names {given}, and the bot's `memory` key {spec.memory}. Keep one.")
-    return given or spec.memory
+    path = given or spec.memory
+    return path.absolute() if path else None
 
 
 def refuse_shipped(path: Path | None) -> None:

@@ -8,7 +8,10 @@ import msgspec
 from bot import Bot
 from gamebots_client import Recorder, RecordingError
 from gamebots_client.recordings import notes
+from gamebots_client.recordings.reader import MAX_NOTE_LENGTH
 from memory import from_bytes, restore_all, states_of, to_bytes
+
+_PART_LENGTH = MAX_NOTE_LENGTH // 2
 
 
 class _Played(msgspec.Struct):
@@ -19,7 +22,10 @@ class _Played(msgspec.Struct):
 def record_starting_state(recorder: Recorder, bot: Bot, kind: str) -> None:
     """Call it before the bot's first line. `kind` is that of the bot's memory files."""
     if bot.memories:
-        recorder.note(notes.MEMORY, base64.b64encode(to_bytes(kind, states_of(bot.memories))).decode())
+        text = base64.b64encode(to_bytes(kind, states_of(bot.memories))).decode()
+        for start in range(0, len(text), _PART_LENGTH):
+            end = start + _PART_LENGTH
+            recorder.note(notes.MEMORY_PART if end < len(text) else notes.MEMORY, text[start:end])
     if bot.trials_ended or bot.rng.getstate() != random.Random(bot.seed).getstate():
         recorder.note(notes.PLAYED, msgspec.to_builtins(_Played(bot.rng.getstate(), bot.trials_ended)))
 

@@ -1,6 +1,5 @@
 """What happened in a recorded match."""
 
-import os
 from collections import defaultdict
 from dataclasses import dataclass, field
 
@@ -8,6 +7,7 @@ from bot import Bot, Event, Tick
 from gamebots_client import Export, ServerKind
 from gamebots_client.recordings.reader import Recording
 from mapdata.level import TEAMS
+from membot.replay.files import File
 from membot.replay.playback import Playback
 
 
@@ -47,11 +47,13 @@ class Summary:
 class Summariser(Playback):
     """A playback that keeps count. Once it has taken all of the recording's entries, `finish` gives the summary."""
 
-    def __init__(self, path: str | os.PathLike[str], learner: Bot | None = None) -> None:
+    def __init__(self, path: File | Recording, learner: Bot | None = None) -> None:
         super().__init__(learner)
-        self.recording = Recording(path)
+        self.recording = path if isinstance(path, Recording) else Recording(path)
         named = self.recording.header.get("bot")
-        self._summary = Summary(str(path), named if isinstance(named, str) else None)
+        self._summary = Summary(
+            str(path.path if isinstance(path, Recording) else path), named if isinstance(named, str) else None
+        )
         self._behaviours: dict[str, float] = defaultdict(float)
         self._guns: dict[str, GunUse] = defaultdict(GunUse)
         self._maps: dict[str, None] = {}
@@ -102,7 +104,7 @@ class Summariser(Playback):
             use.damage += event.gun_damage
 
 
-def summarise_recording(path: str | os.PathLike[str], learner: Bot | None = None) -> Summary:
+def summarise_recording(path: File | Recording, learner: Bot | None = None) -> Summary:
     """Reads a recording or a raw capture to its end. A `learner` learns from each event, and decides nothing."""
     summariser = Summariser(path, learner)
     for entry in summariser.recording:

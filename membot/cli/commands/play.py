@@ -8,3 +8,8 @@ def play(config: Config) -> None:
     from membot.live.playing import run_play
 
     print(run_play(config))
+
+
+def needs_fixed_hash_seed(config: Config) -> bool:
+    """Whether a user's bot is to be recorded. Its rerun must find each set in the same order."""
+    return config.play.record is not None and ".py:" in config.play.bot.lower()

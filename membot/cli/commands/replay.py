@@ -62,8 +62,9 @@ def _run(config: Config) -> bool:
         rows = write_csv(asked.files, asked.csv, overwrite=config.overwrite)
         typer.echo(f"Wrote {asked.csv}: {counted(rows, 'row')}", err=True)
     if asked.learn:
+        memory = asked.memory.absolute() if asked.memory else None  # before the bot's code can change the folder
         spec = bot_spec(asked.bot or "membot", config.settings)
-        summaries = learn_from_recordings(asked.files, spec, asked.memory)
+        summaries = learn_from_recordings(recordings, spec, memory)
         lines = [json.dumps(asdict(summary)) for summary in summaries]
         print(
             "\n".join(lines) if asked.as_json else describe_learning(summaries, spec.label, asked.memory or spec.memory)

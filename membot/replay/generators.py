@@ -1,0 +1,117 @@
+"""Records the states of the global generators, `random` and NumPy's, for a user's bot that draws on them.
+
+A seed would not do, since the opponent or the caller's own code may draw on the same generators in between. So the
+calls into the bot are numbered, from 0 for its making. If a call draws on a generator, a note gives what is new in
+that generator's state since the bot last used it. A bot that draws only on its own `rng` gets no notes.
+"""
+
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import copy
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from gamebots_client import Recorder, Recording, RecordingError
+from gamebots_client.recordings import notes
+
+_WORDS = 624
+_State = dict[str, Any]
+"""One generator's state, in parts, of which the largest seldom changes."""
+
+
+class _Note(msgspec.Struct):
+    call: int
+    changes: dict[str, _State]  # by the generator's name
+
+
+class GeneratorWriter:
+    """Writes the notes. Each follows its call, since only then is it known whether the bot drew."""
+
+    def __init__(self) -> None:
+        self._calls = 0
+        self._left: dict[str, _State] = {}  # as the bot last left each generator that it uses
+        self._unwritten: list[_Note] = []
+
+    @contextmanager
+    def call(self, recorder: Recorder | None) -> Iterator[None]:
+        """Surrounds one call into the bot. With no recorder yet, its note waits for the next call."""
+        before = _get_states()
+        yield
+        changes = {}
+        for name, after in _get_states().items():
+            if after != before.get(name, after):
+                left, self._left[name] = self._left.get(name, {}), after
+                if new := {key: part for key, part in before[name].items() if key not in left or left[key] != part}:
+                    changes[name] = new
+        if changes:
+            self._unwritten.append(_Note(self._calls, changes))
+        self._calls += 1
+        while recorder and self._unwritten:
+            recorder.note(notes.GENERATORS, msgspec.to_builtins(self._unwritten.pop(0)))
+
+
+class GeneratorReader:
+    """Gives each call into a rerun bot the states that the recorded bot found. It reads ahead of the rerun."""
+
+    def __init__(self, recording: Recording) -> None:
+        self._path = recording.path
+        self._notes = (entry.value for entry in copy(recording) if entry.kind == notes.GENERATORS)
+        self._calls = 0
+        self._next = self._read()
+
+    @contextmanager
+    def call(self, recorder: Recorder | None) -> Iterator[None]:
+        """Surrounds one call into the bot."""
+        if self._next and self._next.call == self._calls:
+            changes = self._next.changes
+            try:
+                _set_states({name: state | changes.get(name, {}) for name, state in _get_states().items()})
+            except (ValueError, TypeError, OverflowError, IndexError):
+                raise self._damaged() from None
+            self._next = self._read()
+        self._calls += 1
+        yield
+
+    def _read(self) -> _Note | None:
+        try:
+            return msgspec.convert(next(self._notes, None), _Note | None)
+        except msgspec.ValidationError:
+            raise self._damaged() from None
+
+    def _damaged(self) -> RecordingError:
+        return RecordingError(f"a {notes.GENERATORS} note of {self._path} is damaged, so the match cannot be rerun")
+
+
+@contextmanager
+def keeping_generators() -> Iterator[None]:
+    """Puts the global generators back as they were, so that a rerun does not disturb its caller's draws."""
+    states = _get_states()
+    try:
+        yield
+    finally:
+        _set_states(states)
+
+
+def _get_states() -> dict[str, _State]:
+    """Each is a Mersenne Twister: 624 words, a position among them, and perhaps a normal variate in hand."""
+    _, words, normal = random.getstate()
+    states: dict[str, _State] = {"random": {"words": words[:-1], "position": words[-1], "normal": normal}}
+    numpy: Any = np.random.get_state(legacy=False)
+    if numpy["bit_generator"] == "MT19937":  # unless the user has put another in its place
+        twister, normal = numpy["state"], numpy["gauss"] if numpy["has_gauss"] else None
+        states["numpy"] = {"words": twister["key"].tolist(), "position": twister["pos"], "normal": normal}
+    return states
+
+
+def _set_states(states: dict[str, _State]) -> None:
+    for name, state in states.items():
+        words, position, normal = state["words"], state["position"], state["normal"]
+        if not 0 <= position <= len(words) == _WORDS:  # NumPy does not check this
+            raise ValueError("not a state")
+        if name == "random":
+            random.setstate((random.Random.VERSION, (*words, position), normal))
+        else:
+            np.random.set_state(("MT19937", words, position, normal is not None, normal or 0.0))
