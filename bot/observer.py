@@ -35,6 +35,8 @@ class Observer:
         self.dealt = self.taken = 0  # damage to enemies, as HIT reports it, and health lost
         self.kills = self.deaths = self.ticks = 0
         self.last_death: m.Died | None = None  # the latest of `deaths`
+        self.deaths_told = 0  # of all players, the bot included
+        self.last_death_number = 0  # `deaths_told` as of `last_death`, which puts the players' deaths in order
         self.finished = False  # the server has sent FIN on this connection
         self._sight_lines = lru_cache(_MAPS_REMEMBERED)(_no_lines)
 
@@ -93,10 +95,11 @@ class Observer:
         fight = memory.notice(message)
         if outcome := memory.team_outcome(message) if memory.side.playing else fight:
             self._end_trial(outcome, message.damage_type or "" if isinstance(message, m.Killed | m.Died) else "")
+        self.deaths_told += type(message) is m.Killed or type(message) is m.Died
         if fight:
             self.kills += fight > 0
             if isinstance(message, m.Died):
-                self.deaths, self.last_death = self.deaths + 1, message
+                self.deaths, self.last_death, self.last_death_number = self.deaths + 1, message, self.deaths_told
             if fight < 0 or self.working_memory.tick is None:
                 self.flush()
         elif type(message) is m.Hit and self.working_memory.enemies.is_enemy(message.id):
