@@ -2,6 +2,6 @@
 
 from arena.lockstep import Arena, ArenaError, Peer
 from arena.ports.bot_port import BotConnection
-from arena.rules import RULES_VERSION, STEP, Rules
+from arena.rules import RULES_VERSION, STEP, FairPlay, Rules
 
-__all__ = ["RULES_VERSION", "STEP", "Arena", "ArenaError", "BotConnection", "Peer", "Rules"]
+__all__ = ["RULES_VERSION", "STEP", "Arena", "ArenaError", "BotConnection", "FairPlay", "Peer", "Rules"]

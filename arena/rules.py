@@ -16,6 +16,20 @@ ALL_ROUND = 300.0  # anything nearer counts as inside that cone
 
 
 @dataclass(frozen=True, slots=True)
+class FairPlay:
+    """The aim and vision rate that a fair match gives every player, whatever INIT or CONF asks for.
+
+    Such a match also closes the game's other ways to an advantage. A player cannot choose where or when it spawns,
+    change its team, or ask where unseen players are or which items have been taken.
+    """
+
+    skill: float
+    accuracy: float
+    lead: bool
+    vision_time: float
+
+
+@dataclass(frozen=True, slots=True)
 class Rules:
     """The defaults suit an unattended series: the match never ends, and nobody can cheat."""
 
@@ -26,6 +40,7 @@ class Rules:
     time_limit: int = 0  # minutes; 0: no limit
     allow_cheats: bool = False  # the commands that would give one bot an advantage, such as ADDINV
     game: Game = "deathmatch"
+    fair_play: FairPlay | None = None  # None: each player gets what it asks for, as in the game
 
     def __post_init__(self) -> None:
         if self.weapon_stay is None:

@@ -86,7 +86,7 @@ class _HostedProgram:
     """A program as a peer of the arena. It is started afresh for each map, and prints to our standard error."""
 
     def __init__(self, program: Program) -> None:
-        program.words("", 0)  # a mistake in the command shows before the server listens
+        program.check()  # a mistake in the command shows before the server listens
         self._program = program
         self._link: ProgramLink | None = None
 

@@ -8,7 +8,7 @@ from arena.ports import export, rays, teams
 from arena.ports.body_commands import BODY_COMMANDS
 from arena.ports.command import Command
 from arena.ports.connection import Connection
-from arena.ports.player_commands import PLAYER_COMMANDS, clean_name, confirm_settings
+from arena.ports.player_commands import PLAYER_COMMANDS, clean_name, confirm_settings, set_manual_spawn
 from arena.world import physics
 from arena.world.contestant import Contestant
 from arena.world.match import Match
@@ -43,7 +43,10 @@ class BotConnection(Connection):
 
     def _export(self) -> None:
         if self.player is None:
-            self.send_all(export.handshake(self.match, for_control=False))
+            messages = list(export.handshake(self.match, for_control=False))
+            self.send_all(messages)
+            if self.match.rules.fair_play:
+                self.description = messages
 
     def _obey(self, command: Command) -> None:
         match, player, word = self.match, self.player, command.word
@@ -81,10 +84,14 @@ class BotConnection(Connection):
             skill=skill if 0 < skill <= 7 else 7.0,
             accuracy=accuracy if 0 < accuracy <= 1 else 1.0,
             leads=command.flag("shouldleadtarget"),
-            auto_spawn=not command.flag("manualspawn"),
             auto_pickup=not command.flag("autopickupoff"),
             auto_trace=command.flag("autotrace"),
         )
+        set_manual_spawn(match, player, command.flag("manualspawn"))
+        if fair := match.rules.fair_play:
+            player.skill, player.accuracy, player.leads = fair.skill, fair.accuracy, fair.lead
+            player.vision_time, location, rotation = fair.vision_time, None, (0, 0, 0)
+            self.description = self.description or list(export.handshake(match, for_control=False))
         if player.auto_trace:
             player.rays = dict(rays.DEFAULT_RAYS)
         match.join(player)

@@ -16,6 +16,7 @@ class Connection(ABC):
         self.out: list[str] = []
         self.closed = False  # what is left in `out` is still to be sent
         self.authorised = match.rules.password is None
+        self.description: list[Message] = []  # an earlier export, which answers GETNAVS and GETINVS in a fair match
 
     def receive(self, line: str) -> None:
         """Act on one command. One that is unknown, or comes at the wrong time, gets no answer."""
@@ -54,14 +55,19 @@ class Connection(ABC):
             case "READY":
                 self._export()
             case "GETNAVS":
-                self.send_all(export.nav_points(self.match))
+                self.send_all(self._described(m.NavPointsStart(), m.NavPointsEnd()) or export.nav_points(self.match))
             case "GETINVS":
-                self.send_all(export.items(self.match))
+                self.send_all(self._described(m.ItemsStart(), m.ItemsEnd()) or export.items(self.match))
             case "QUIT" | "DISCONNECT":
                 self.send(m.Finished())
                 self.close()
             case word if word not in ("", "PASSWORD"):
                 self.match.ignore(word, "the arena has no such command on this port")
+
+    def _described(self, first: Message, last: Message) -> list[Message]:
+        """One block of `description`. Unlike a new one, it does not tell what others have taken or dropped since."""
+        earlier = self.description
+        return earlier and earlier[earlier.index(first) : earlier.index(last) + 1]
 
     @abstractmethod
     def _export(self) -> None: ...

@@ -26,7 +26,7 @@ def configure(match: Match, player: Contestant, command: Command) -> None:
             case "AutoTrace":
                 player.auto_trace = to_flag(value)
             case "ManualSpawn":
-                player.auto_spawn = not to_flag(value)
+                set_manual_spawn(match, player, to_flag(value))
             case "AutoPickupOff":
                 player.auto_pickup = not to_flag(value)
             case "SynchronousOff":
@@ -36,7 +36,7 @@ def configure(match: Match, player: Contestant, command: Command) -> None:
             case "Invulnerable":
                 player.invulnerable = to_flag(value) and cheats.allowed(match, "CONF Invulnerable")
             case "VisionTime":
-                if 0.05 <= to_number(value) <= 2:
+                if 0.05 <= to_number(value) <= 2 and not match.rules.fair_play:
                     player.vision_time = to_number(value)
             case "SpeedMultiplier":
                 _set_speed(match, player, to_number(value))
@@ -76,7 +76,7 @@ def confirm_settings(match: Match, player: Contestant) -> None:
     settings = m.Configured(
         f"{player.id}_CONFCH",
         player.id,
-        manual_spawn=not player.auto_spawn,
+        manual_spawn=player.asks_to_spawn,
         auto_trace=player.auto_trace,
         invulnerable=player.invulnerable,
         name=player.name,
@@ -94,8 +94,23 @@ def confirm_settings(match: Match, player: Contestant) -> None:
         out.append(encode(settings))
 
 
+def set_manual_spawn(match: Match, player: Contestant, wanted: bool) -> None:
+    """ManualSpawn. In a fair match nobody may stay dead, where it could not lose another trial."""
+    player.asks_to_spawn = wanted
+    player.auto_spawn = not wanted or match.rules.fair_play is not None
+    if wanted and player.pawn:
+        player.pawn.asked_for = True
+
+
 def respawn(match: Match, player: Contestant, command: Command) -> None:
-    spawning.respawn(match, player, command.given_vector("startlocation"), command.rotator("startrotation"))
+    """RESPAWN. In a fair match the game chooses the place, and a body that came unasked counts as the one asked for."""
+    if not match.rules.fair_play:
+        spawning.respawn(match, player, command.given_vector("startlocation"), command.rotator("startrotation"))
+        return
+    if not (player.asks_to_spawn and player.pawn and not player.pawn.asked_for):
+        spawning.respawn(match, player, None, (0, 0, 0))
+    if player.pawn:
+        player.pawn.asked_for = True
 
 
 def _set_speed(match: Match, player: Contestant, multiplier: float) -> None:

@@ -17,11 +17,18 @@ def cast(match: Match, caster: Pawn | None, start: Vec, end: Vec, hits_bodies: b
     ray, hit = between(start, end), match.physics.trace(start, end)
     fraction, normal = hit or (2.0, ZERO)
     name = (hit and match.physics.mover_at(along(along(start, ray, fraction), normal, -0.5))) or match.level_id
-    for pawn in match.pawns if hits_bodies else ():
+    for pawn in _bodies(match, caster) if hits_bodies else ():
         met = meets_body(start, ray, pawn.body.location, pawn.body.crouch)
         if pawn is not caster and met is not None and met < fraction:
             fraction, name, normal = met, pawn.player.id, scaled(unit(ray), -1)
     return (name, along(start, ray, fraction), normal) if fraction <= 1 else ("", ZERO, ZERO)
+
+
+def _bodies(match: Match, caster: Pawn | None) -> list[Pawn]:
+    """The bodies that a ray can meet. In a fair match it finds nobody whom its caster does not see."""
+    if not match.rules.fair_play:
+        return match.pawns
+    return [pawn for pawn in caster.in_sight if pawn.alive] if caster else []
 
 
 def answer(match: Match, caster: Pawn | None, command: Command) -> list[str]:

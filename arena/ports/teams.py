@@ -16,11 +16,15 @@ def team_for_joiner(match: Match, wanted: int) -> int:
 
 
 def change_team(match: Match, player: Contestant, command: Command) -> m.TeamChanged | None:
-    """CHANGETEAM, which a deathmatch ignores. The body neither dies nor moves, and only its player is told."""
+    """CHANGETEAM, which a deathmatch ignores and a fair match refuses.
+
+    The body neither dies nor moves, and only its player is told.
+    """
     if not (match.team_scores and command.text("team")):
         return None
     wanted, before = int(command.number("team")), player.team
-    player.team = _pick(match, wanted)
+    if not match.rules.fair_play:
+        player.team = _pick(match, wanted)
     answer = m.TeamChanged(None, player.team != before, wanted)
     player.out.append(encode(answer))
     return answer

@@ -56,6 +56,7 @@ class Contestant:
     accuracy: float = 1.0
     leads: bool = False
     auto_spawn: bool = True
+    asks_to_spawn: bool = False  # it has asked for ManualSpawn, which a fair match does not grant
     auto_pickup: bool = True
     invulnerable: bool = False
     run_speed: float = RUN_SPEED
@@ -99,6 +100,7 @@ class Pawn:
     protected_until: float = 0.0
     hurt_at: float = -inf
     last_hit_by: Contestant | None = None
+    asked_for: bool = False  # its player has sent the RESPAWN that it would have waited for under ManualSpawn
 
     # Moving
     route: list[Vec] = field(default_factory=list)  # the legs still to run

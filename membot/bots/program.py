@@ -1,12 +1,17 @@
 """A bot in any language, named as `exec:COMMAND`."""
 
 import shlex
+import shutil
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import NoReturn
 
 from membot.errors import UsageError
+
+
+class CannotStartError(UsageError):
+    """The system cannot run a program's command. That is the user's mistake, and no forfeit."""
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,23 @@ class Program:
         if not words:
             raise UsageError("Give the command after `exec:`, as in 'exec:java -jar bot.jar {host} {port}'.")
         return words
+
+    def check(self) -> None:
+        """Raises UsageError if the command is malformed, is not told the port, or names nothing that can be run."""
+        name = self.words("", 0)[0]
+        if shutil.which(name) is None:
+            if not Path(name).is_file():
+                cause = "was not found. Check its spelling, and that it is installed and on the PATH"
+            elif shutil.which(str(Path(name).absolute())):
+                cause = f"is not on the PATH. Write ./{name}"
+            else:
+                cause = "is not executable. Put its interpreter before it, such as `python` or `java -jar`"
+            raise CannotStartError(f"Cannot start exec:{self.command}: `{name}` {cause}.")
+        if "{port}" not in self.command:
+            raise UsageError(
+                f"exec:{self.command} cannot know where to join, since each run has a port of its own. "
+                "Give it {host} and {port} as arguments."
+            )
 
     @property
     def title(self) -> str:

@@ -4,8 +4,20 @@ import mmap
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Literal
+
+from membot.errors import FailureError
 
 NOBODY = 0
+LEFT = "The bot left the match."
+
+
+class ForfeitError(FailureError):
+    """A player has stopped playing, though its code raised nothing here. The text says how."""
+
+    def __init__(self, message: str, status: Literal["crashed", "hung"] = "crashed") -> None:
+        super().__init__(message)
+        self.status = status
 
 
 class Blame:

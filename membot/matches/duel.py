@@ -12,6 +12,7 @@ from membot.errors import UsageError
 from membot.maps.opening import open_map
 from membot.matches.blame import Blame
 from membot.matches.contest import Contest, Pace
+from membot.matches.fairness import shared_settings
 from membot.matches.plan import ROLES, Progress, Role, Run, RunPlan, role_of, team_size_for
 from membot.matches.scorecard import scorecard_for
 
@@ -39,17 +40,22 @@ def play_duel(
     """Play `plan` in the arena, or on `server`. A `level` stands in for loading the plan's map.
 
     Names and classes are made with the plan's seeds and `settings`. A Bot object plays as it is, and holds what it
-    learned afterwards. `learned` is given each side's memories at the end, as the contents of a memory file.
+    learned afterwards; one that is already playing is refused. `learned` is given each side's memories at the end, as
+    the contents of a memory file.
+
+    The arena imposes one skill, accuracy, leading and vision time on both sides: those of `settings`, or else the
+    defaults, or for two Bot objects their own. On a server, a bot that asks for others is refused.
 
     In a team game each side has `plan.team_size` copies of its bot, which learn apart. The recording, the knowledge
     and the memories are those of the first.
 
     The arena goes in lockstep, unless a side is a program (`exec:COMMAND`). It then goes at `speed` times the game's
-    own, and a program that is silent for `hang_seconds` has hung.
+    own, and a program that neither reads nor writes for `hang_seconds` has hung.
 
-    A side's failure comes back in the run, so look at `status` and `forfeited_by`. A wrong plan, a lost server and a
-    recording that cannot be written raise. Nothing can rescue this process from a bot that never returns; `compare`
-    calls this in processes that it can end, and learns from `blame_file` which side it was.
+    A side that fails or leaves forfeits, so look at the run's `status` and `forfeited_by`. A wrong plan, a program
+    that cannot start, a lost server and a recording that cannot be written raise. Nothing can rescue this process
+    from a bot that never returns; `compare` calls this in processes that it can end, and learns from `blame_file`
+    which side it was.
     """
     specs = [bot_spec(bot, settings), bot_spec(opponent, settings)]
     size = team_size_for(plan.game, plan.team_size)
@@ -62,7 +68,7 @@ def play_duel(
         names = [f"{name}_{number + 1}" for number in range(size) for name in names]
     where = server or level or open_map(plan.map, plan.seed)
     with closing(Blame(blame_file)) as blame:
-        contest = Contest(specs * size, names, plan, where, progress, blame)
+        contest = Contest(specs * size, names, plan, shared_settings(specs, settings), where, progress, blame)
         records = {0: Path(record)} if record else {}
         contest.play(lambda players: scorecard_for(plan, players), records, Pace(speed, hang_seconds))
         run = contest.run

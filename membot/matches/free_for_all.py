@@ -3,7 +3,6 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from copy import deepcopy
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -11,6 +10,7 @@ from mapdata import Level
 from membot.bots.spec import BotSpec
 from membot.matches.blame import Blame
 from membot.matches.contest import Contest, Pace
+from membot.matches.fairness import shared_settings
 from membot.matches.plan import Progress, Run, RunPlan
 from membot.matches.scorecard import FreeForAllScorecard
 
@@ -36,9 +36,10 @@ def play_free_for_all(
     titles = [spec.name for spec in specs]
     names = [f"{title}_{seat + 1}" if titles.count(title) > 1 else title for seat, title in enumerate(titles)]
     with closing(Blame(blame_file)) as blame:
-        contest = Contest(specs, names, plan, where, progress, blame)
+        contest = Contest(specs, names, plan, shared_settings(specs), where, progress, blame)
+        contest.run.free_for_all = True
         card = contest.play(FreeForAllScorecard, records, pace)
-        runs = [replace(deepcopy(contest.run), free_for_all=True) for _ in specs]
+        runs = [deepcopy(contest.run) for _ in specs]
         for seat, run in enumerate(runs):
             if card and (played := len(run.outcomes)):
                 run.outcomes, run.trial_details = card.frags[seat][:played], card.details[seat][:played]

@@ -3,11 +3,15 @@
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from arena import Arena, Rules
+from arena import Arena, FairPlay, Rules
 from arena.ports.bot_port import BotConnection
+from arena.world.contestant import Contestant
+from bot import MatchSettings
+from bot.observer import CAPTURE
 from mapdata import Level
-from membot.matches.blame import NOBODY, Blame
+from membot.matches.blame import LEFT, NOBODY, Blame, ForfeitError
 from membot.matches.plan import RunPlan
+from membot.matches.scorecard import Ending
 
 
 class Client(Protocol):
@@ -22,12 +26,31 @@ class Client(Protocol):
 
 
 class Lockstep:
-    """`clients` are given by seat. The same plan and commands give the same match."""
+    """An arena whose `clients` are given by seat. The same plan and commands give the same match.
 
-    def __init__(self, level: Level, plan: RunPlan, clients: Sequence[Client], blame: Blame | None = None) -> None:
-        self.arena = Arena(level, plan.seed, Rules(game=plan.game))
+    It imposes the `shared` settings and the plan's teams on them all. A client that leaves raises ForfeitError.
+    """
+
+    def __init__(
+        self,
+        level: Level,
+        plan: RunPlan,
+        clients: Sequence[Client],
+        blame: Blame | None = None,
+        *,
+        shared: MatchSettings | None = None,
+    ) -> None:
+        fair_play = FairPlay(shared.skill, shared.accuracy, shared.lead, shared.vision_time) if shared else None
+        self.arena = Arena(level, plan.seed, Rules(game=plan.game, fair_play=fair_play))
         self.blame = blame or Blame()
         self.joined = [(seat, client, self.arena.connect()) for seat, client in plan.in_join_order(enumerate(clients))]
+        for seat, _, connection in self.joined:
+            connection.team = plan.team_of(seat)
+        self.endings: list[Ending] = []
+        if plan.game == "capture-the-flag":
+            self.arena.match.on_capture = self._note_capture
+        else:
+            self.arena.match.on_kill = self._note_kill
         self._commands: dict[BotConnection, list[str]] = {}
 
     @property
@@ -65,9 +88,22 @@ class Lockstep:
         if commands := self._commands:
             self._commands = {}
             self.arena.deliver(commands)
+            for seat, _, connection in self.joined:
+                if connection.closed:
+                    with self.blame.on(seat):
+                        raise ForfeitError(LEFT)
 
     def scale_damage(self, factors: Mapping[str, float]) -> None:
         self.arena.scale_damage(factors)
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _note_capture(self, player: Contestant) -> None:
+        self.endings.append(Ending(None, self._seat_of(player), CAPTURE))
+
+    def _note_kill(self, victim: Contestant, killer: Contestant | None, damage_type: str) -> None:
+        self.endings.append(Ending(self._seat_of(victim), self._seat_of(killer), damage_type))
+
+    def _seat_of(self, player: Contestant | None) -> int | None:
+        return next((seat for seat, _, connection in self.joined if player and connection.player is player), None)

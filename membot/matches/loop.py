@@ -1,10 +1,10 @@
 """The loop that plays a plan, wherever its players are."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from membot.matches.plan import Progress, Run, RunPlan
-from membot.matches.scorecard import Scoring
+from membot.matches.plan import Progress, Run, RunPlan, TrialDetail
+from membot.matches.scorecard import Ending, Scoring
 
 
 class World(Protocol):
@@ -45,12 +45,30 @@ class RunLoop:
         run.game_seconds = now = self._world.time
         if len(outcomes) > len(run.outcomes):
             for outcome in outcomes[len(run.outcomes) : plan.trials]:
-                run.trial_details.append(self._scorecard.close_trial(len(run.outcomes)))
-                run.outcomes.append(outcome)
-                run.trial_ends.append(round(now, 2))
+                self._add_trial(outcome, self._scorecard.close_trial(len(run.outcomes)))
                 self.begin_trial()
         elif now - self._trial_began >= plan.stall_seconds:
             run.status, run.detail = "stalled", f"Nobody {plan.deed} for {plan.stall_seconds:g} game seconds."
+
+    def settle(self, endings: Sequence[Ending] | None) -> None:
+        """Counts the trials that had ended when a player's failure broke off `advance`.
+
+        `endings` is the arena's own list of all the run's trials. Without it, the players must have heard of them.
+        """
+        run, card, trials = self._run, self._scorecard, self._plan.trials
+        run.game_seconds = self._world.time
+        if endings is None:
+            for outcome in card.outcomes[len(run.outcomes) : trials]:
+                self._add_trial(outcome, card.close_trial(len(run.outcomes)))
+        else:
+            for ending in endings[len(run.outcomes) : trials]:
+                self._add_trial(*card.close_unheard(ending))
+
+    def _add_trial(self, outcome: int, detail: TrialDetail) -> None:
+        run = self._run
+        run.trial_details.append(detail)
+        run.outcomes.append(outcome)
+        run.trial_ends.append(round(run.game_seconds, 2))
 
     def begin_trial(self) -> None:
         """Starts the next trial's clock and damage factors, or starts the present trial over."""

@@ -3,15 +3,16 @@
 import select
 import time
 from collections.abc import Container, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import structlog
 
-from bot import Player
+from bot import MatchSettings, Player
 from gamebots_client import ControlClient, PasswordError, ProtocolError, RefusedError, ServerKind, control, read_export
 from gamebots_client import messages as m
+from gamebots_client.errors import ServerFullError
 from gamebots_client.link import POLL_SECONDS, Idle
 from mapdata.games import Game
 from membot.errors import FailureError, UsageError
@@ -19,10 +20,13 @@ from membot.live.connection import Connection
 from membot.live.retrying import keep_trying
 from membot.matches.blame import Blame
 from membot.matches.plan import Run, RunPlan
+from membot.matches.referee import Referee
 
 PATIENCE_SECONDS = 180.0  # the game takes 34 s to leave a finished match, and then has to load a map
 MOST_INTERRUPTIONS = 20  # in one run
 _LEAVING_SECONDS = 2.0  # for the last run's bots to be gone
+_NEWS_SECONDS = 0.2  # game seconds, in which every player hears of a death
+_BATCHES_PER_SCORES = 5  # a capture shows only in the scores
 _TEAM_GAMES: dict[str, Game] = {"BotTeamGame": "team-deathmatch", "BotCTFGame": "capture-the-flag"}  # by NFO's names
 
 log = structlog.get_logger()
@@ -68,9 +72,21 @@ def check_server(server: ServerAddress, maps: Sequence[str] = ()) -> ServerFacts
             f"The server plays {game.gametype!a}. Start it with game=GameBots2004.BotDeathMatch, "
             "BotTeamGame or BotCTFGame."
         )
+    if not maps:
+        _check_bases(game)
     if game.frag_limit or game.goal_team_score or game.time_limit:
         log.warning("server_has_limits", cure="start it with ?GoalScore=0?TimeLimit=0, or it will interrupt long runs")
     return ServerFacts(export.server, _TEAM_GAMES.get(game.gametype, "deathmatch"))
+
+
+def _check_bases(game: m.GameInfo) -> None:
+    """The flags come from the map, and the game plays capture the flag on a map without them."""
+    has_bases = game.red_base_location and game.blue_base_location
+    if _TEAM_GAMES.get(game.gametype) == "capture-the-flag" and not has_bases:
+        raise UsageError(
+            f"The server plays capture the flag on {game.level!a}, which has no flag bases. "
+            "Start it with a CTF map, such as CTF-1on1-Joust, or give one as --map."
+        )
 
 
 def _others(remote: ControlClient, ours: Container[str] = ()) -> list[m.Player]:
@@ -96,13 +112,21 @@ class ControlledServer:
     """
 
     def __init__(
-        self, server: ServerAddress, plan: RunPlan, players: Sequence[Player], run: Run, idle: Idle, blame: Blame
+        self,
+        server: ServerAddress,
+        plan: RunPlan,
+        players: Sequence[Player],
+        shared: MatchSettings,
+        run: Run,
+        idle: Idle,
+        blame: Blame,
     ) -> None:
         if any(plan.damage.values()):
             raise UsageError("A live server's damage cannot be changed. Give a plan without `damage`, or no `server`.")
         self.time = 0.0
         self._server, self._run, self._idle, self._blame = server, run, idle, blame
-        self._game = plan.game
+        self._game, self._vision_time = plan.game, shared.vision_time
+        self._referees = [Referee(player, shared) for player in players]
         self._joiners = plan.in_join_order(enumerate(players))
         self._remote: ControlClient | None = None
         self._links: list[tuple[int, Connection]] = []
@@ -124,6 +148,22 @@ class ControlledServer:
             if self._interruptions > MOST_INTERRUPTIONS:
                 raise self._lost(error) from None
         self.time = max(remote.time - self._clock_offset, self.time)
+        for seat, referee in enumerate(self._referees):
+            if referee.failure:
+                self._await_news(remote)
+                with self._blame.on(seat):
+                    raise referee.failure
+
+    def _await_news(self, remote: ControlClient) -> None:
+        """Reads on until the players have heard of any trial that ended before one of them failed."""
+        seconds = _NEWS_SECONDS
+        if self._game == "capture-the-flag":
+            seconds += (_BATCHES_PER_SCORES + 1) * self._vision_time
+        end = remote.time + seconds
+        with suppress(ProtocolError):
+            while self._links and remote.time < end:
+                self._exchange(remote)
+                self._idle()
 
     def scale_damage(self, factors: Mapping[str, float]) -> None:
         """Never called with any, since such a plan is refused."""
@@ -141,9 +181,19 @@ class ControlledServer:
             link.close()
 
     def _join_patiently(self) -> ControlClient:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        began = time.monotonic()
+
+        def try_again(error: ProtocolError) -> bool:
+            waited = time.monotonic() - began
+            # Once the run has begun they have all had a seat, so only connections that were lost can be in the way.
+            if isinstance(error, ServerFullError) and not self.time and waited > _LEAVING_SECONDS:
+                raise UsageError(
+                    f"The server's MaxPlayers cannot seat {len(self._joiners)} bots. Start it with ?MaxPlayers=32."
+                )
+            return waited < PATIENCE_SECONDS
+
         try:
-            return keep_trying(self._join, lambda _: time.monotonic() < deadline, self._idle)
+            return keep_trying(self._join, try_again, self._idle)
         except (ProtocolError, RefusedError) as error:
             raise self._lost(error) from None
 
@@ -181,6 +231,7 @@ class ControlledServer:
             self._map_asked_for = True
             remote.change_map(run.map)
             raise ProtocolError(f"the server has not loaded {run.map}")
+        _check_bases(remote.export.game)
         run.map = loaded or run.map
         for player in remote.players.values():
             if self._ours.get(player.id) == player.name:  # the server has not noticed that its connection is gone

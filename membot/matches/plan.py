@@ -85,14 +85,14 @@ class TrialDetail(TypedDict):
 
 
 class Conditions(TypedDict):
-    """What one side asked the server for, and how promptly it played."""
+    """The settings that the arena gave one side, and how promptly it played."""
 
     skill: float
     accuracy: float
     lead: bool
     vision_time: float
     delay: float | None
-    """The median game seconds from a batch to the next command, or None if it never answered."""
+    """The median game seconds from a batch to its answer, or None if it never answered."""
 
 
 @dataclass
@@ -121,7 +121,7 @@ class Run:
     viewer: str | None = None
     """Likewise, a page that plays the recording."""
     forfeited_by: Role | None = None
-    """The side that crashed or hung. None if neither did, or if the failure was not a side's own."""
+    """The side that crashed, hung or left. None if neither did, or if the failure was not a side's own."""
     trial_details: list[TrialDetail] = field(default_factory=list)
     """One for each trial. Runs stored in version 1 have none."""
     conditions: dict[Role, Conditions] = field(default_factory=dict)

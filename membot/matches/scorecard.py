@@ -1,12 +1,28 @@
 """The trials of a run, as its players' lines tell them."""
 
 from collections.abc import Sequence, Sized
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from bot import Bot, Observer
 from bot.observer import CAPTURE
 from mapdata.catalogue import mode_by_damage_type
 from membot.matches.plan import RunPlan, TrialDetail
+
+
+class Ending(NamedTuple):
+    """The end of a trial as the arena knows it, which may be before any player does."""
+
+    victim: int | None
+    """The seat of the player who died, or None for a capture."""
+    scorer: int | None
+    """The seat of the killer, if there is one, or of the player who captured the flag."""
+    cause: str
+
+    @property
+    def outcome(self) -> int:
+        """Where there are two sides: +1 if that of seat 0 won, and otherwise -1."""
+        won = self.scorer is not None and self.scorer % 2 == 0 if self.victim is None else self.victim % 2 == 1
+        return 1 if won else -1
 
 
 class Scoring(Protocol):
@@ -17,6 +33,9 @@ class Scoring(Protocol):
     def close_trial(self, index: int) -> TrialDetail:
         """The details of a trial that has just ended. Of two that end in one step, the first has the step's damage."""
 
+    def close_unheard(self, ending: Ending) -> tuple[int, TrialDetail]:
+        """The outcome and details of the next trial, when a failure has kept the news of its end from the players."""
+
 
 def scorecard_for(plan: RunPlan, players: Sequence[Observer]) -> Scoring:
     """For two sides, whose `players` are given by seat."""
@@ -25,7 +44,14 @@ def scorecard_for(plan: RunPlan, players: Sequence[Observer]) -> Scoring:
     return (FlagScorecard if plan.game == "capture-the-flag" else TeamScorecard)(players)
 
 
-class Scorecard:
+class _TwoSides:
+    _details: "_Details"
+
+    def close_unheard(self, ending: Ending) -> tuple[int, TrialDetail]:
+        return ending.outcome, self._details.take(ending.cause)
+
+
+class Scorecard(_TwoSides):
     """A duel's. A trial ends at each death that counts for `observer`."""
 
     def __init__(self, observer: Observer, opponent: Observer | None = None) -> None:
@@ -38,7 +64,7 @@ class Scorecard:
         return self._details.take(self._observer.causes[index] or "".join(self._opponent.causes[index : index + 1]))
 
 
-class FlagScorecard:
+class FlagScorecard(_TwoSides):
     """A trial ends at each capture, when the first player hears of it."""
 
     def __init__(self, players: Sequence[Observer]) -> None:
@@ -49,7 +75,7 @@ class FlagScorecard:
         return self._details.take(CAPTURE)
 
 
-class TeamScorecard:
+class TeamScorecard(_TwoSides):
     """A trial ends at each death, and the victim's side loses it."""
 
     def __init__(self, players: Sequence[Observer]) -> None:
@@ -79,15 +105,25 @@ class FreeForAllScorecard:
     @property
     def outcomes(self) -> Sequence[int]:
         for victim, killer in self._deaths.new():
-            scorer = victim if killer is None else killer
-            for seat, frags in enumerate(self.frags):
-                frags.append(0 if seat != scorer else -1 if seat == victim else 1)
+            self._add_frag(victim, killer)
         return self.frags[0]
 
     def close_trial(self, index: int) -> TrialDetail:
+        return self._add_details(self._deaths.causes[index])
+
+    def close_unheard(self, ending: Ending) -> tuple[int, TrialDetail]:
+        self._add_frag(ending.victim, ending.scorer)
+        return self.frags[0][-1], self._add_details(ending.cause)
+
+    def _add_frag(self, victim: int | None, killer: int | None) -> None:
+        scorer = victim if killer is None else killer
+        for seat, frags in enumerate(self.frags):
+            frags.append(0 if seat != scorer else -1 if seat == victim else 1)
+
+    def _add_details(self, cause: str) -> TrialDetail:
         for taken, details in zip(self.details, self._details, strict=True):
-            taken.append(details.take(self._deaths.causes[index]))
-        return self.details[0][index]
+            taken.append(details.take(cause))
+        return self.details[0][-1]
 
 
 class _Deaths:
@@ -100,7 +136,9 @@ class _Deaths:
     def new(self) -> list[tuple[int, int | None]]:
         """The seats of the victim and the killer, for each death since the last call."""
         found = []
-        for seat, player in enumerate(self._players):
+        victims = [seat for seat, player in enumerate(self._players) if self._counted[seat] < player.deaths]
+        for seat in sorted(victims, key=lambda seat: self._players[seat].last_death_number):
+            player = self._players[seat]
             while self._counted[seat] < player.deaths and (death := player.last_death):
                 self._counted[seat] += 1
                 killers = (n for n, other in enumerate(self._players) if other.session.bot_id == death.killer)

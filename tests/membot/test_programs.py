@@ -57,10 +57,10 @@ def test_the_example_plays_with_our_aim_and_is_recorded(tmp_path):
     assert re.search(r"< EHS\n\S+ > INIT \{Name Sockets\}", (tmp_path / "run.rec").read_text())
 
 
-def test_a_program_is_not_known_by_its_name_and_its_better_aim_is_reported():
+def test_a_program_is_not_known_by_its_name_and_gets_the_shared_aim():
     run = play_duel(faulty("pings"), "advancebot", PLAN, speed=50)  # it calls itself advancebot too
     assert (run.status, run.outcomes) == ("finished", [-1, -1]), run.detail
-    assert "skill 7 against 5; leading off against on" in run.unfair
+    assert run.conditions["bot"] | {"delay": 0.0} == run.conditions["opponent"]
     assert not survivors(run.output["bot"])
 
 
@@ -98,16 +98,13 @@ def test_at_speed_silence_is_counted_in_game_time_and_the_right_program_is_blame
     assert not survivors(run.output["bot"]) + survivors(run.output["opponent"])
 
 
-def test_a_command_that_does_not_exist_forfeits():
-    run = play_duel("exec:no-such-program {port}", plan=PLAN)
-    assert (run.status, run.forfeited_by) == ("crashed", "bot")
-    assert "Cannot start no-such-program" in run.detail
-
-
 @pytest.mark.parametrize(
     ("bot", "options", "words"),
     [
         ("exec:", {}, "Give the command"),
+        ("exec:jaav -jar bot.jar {port}", {}, "`jaav` was not found"),
+        (f'exec:"{ROOT / "README.md"}" {{port}}', {}, "is not executable"),
+        (EXAMPLE.replace("{port}", "3000"), {}, "cannot know where to join"),
         (EXAMPLE, {"speed": 0}, "speed must be"),
         (EXAMPLE, {"server": ServerAddress("127.0.0.1", 0, 0)}, "arena of its own"),
     ],

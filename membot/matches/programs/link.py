@@ -9,7 +9,7 @@ from typing import Literal
 from arena.server import MAX_LINE_BYTES, MAX_UNSENT_BYTES
 from gamebots_client.framing import to_bytes
 from membot.bots.program import Program
-from membot.errors import FailureError
+from membot.matches.blame import ForfeitError
 from membot.matches.programs.process import Process
 
 JOIN_SECONDS = 60.0  # a Java program on a busy machine needs many seconds to start
@@ -18,18 +18,10 @@ _READ_BYTES = 16_384  # in one step
 _EXIT_SECONDS = 3.0  # from closing its socket to having an exit status
 
 
-class ProgramError(FailureError):
-    """A program has stopped playing; the text says how."""
-
-    def __init__(self, message: str, status: Literal["crashed", "hung"] = "crashed") -> None:
-        super().__init__(message)
-        self.status = status
-
-
 class ProgramLink:
     """Starts a program, with a loopback port to itself: whoever joins there is that program, whatever its name.
 
-    `receive` never waits for it, and raises ProgramError once it has gone.
+    `receive` never waits for it, and raises ForfeitError once it has gone.
     """
 
     def __init__(self, program: Program, keep_output: bool = True) -> None:
@@ -62,11 +54,11 @@ class ProgramLink:
             raise self.error(f"sent over {MAX_LINE_BYTES:,} bytes with no CR")
         return [command.removeprefix(b"\n").decode("latin-1") for command in commands]
 
-    def error(self, what: str, status: Literal["crashed", "hung"] = "crashed") -> ProgramError:
+    def error(self, what: str, status: Literal["crashed", "hung"] = "crashed") -> ForfeitError:
         """An error that says what the program did, and what it last printed."""
         last_lines = "".join(f"\n  {line[:300]}" for line in self.process.output.strip().splitlines()[-10:])
         printed = last_lines and f" It last printed:{last_lines}"
-        return ProgramError(f"The program `{self._command}` {what}.{printed}", status)
+        return ForfeitError(f"The program `{self._command}` {what}.{printed}", status)
 
     def close(self) -> None:
         self.process.end()  # first, so that it prints no complaint about the connection

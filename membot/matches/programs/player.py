@@ -21,7 +21,7 @@ class ProgramPlayer(Observer):
 
     idle = False  # a program may speak at any time
 
-    def __init__(self, program: Program, hang_seconds: float) -> None:
+    def __init__(self, program: Program, team: int | None, hang_seconds: float) -> None:
         super().__init__()
         self.link = ProgramLink(program)
         self.recorder: Recorder | None = None

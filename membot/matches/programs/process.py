@@ -24,7 +24,7 @@ class Process:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE if keep_output else 2,
             stderr=subprocess.STDOUT,
-            env=os.environ | {"PYTHONUNBUFFERED": "1"},  # or a Python program's last lines would end with it
+            env=_environment(),
             start_new_session=True,  # it must outlast whatever ends our process group
         )
         self._printed = bytearray()
@@ -56,3 +56,9 @@ class Process:
                 while data := os.read(pipe.fileno(), 2**16):
                     self._printed += data
                     del self._printed[:-KEPT_BYTES]
+
+
+def _environment() -> dict[str, str]:
+    """Ours, without the server's password. Python is unbuffered, or a program's last lines would end with it."""
+    inherited = {name: value for name, value in os.environ.items() if name != "MEMBOT_PASSWORD"}
+    return inherited | {"PYTHONUNBUFFERED": "1"}

@@ -8,6 +8,7 @@ import structlog
 from arena.ports.bot_port import BotConnection
 from arena.ports.control_port import FASTEST, SLOWEST
 from arena.rules import GAME_SECONDS_PER_SECOND, STEP
+from bot import MatchSettings
 from gamebots_client.link import Idle
 from mapdata import Level
 from membot.errors import UsageError
@@ -28,16 +29,22 @@ class RealTime(Lockstep):
     """
 
     def __init__(
-        self, level: Level, plan: RunPlan, clients: Sequence[Client], blame: Blame, speed: float, idle: Idle
+        self,
+        level: Level,
+        plan: RunPlan,
+        clients: Sequence[Client],
+        blame: Blame,
+        shared: MatchSettings,
+        speed: float,
+        idle: Idle,
     ) -> None:
         if not SLOWEST <= speed <= FASTEST:
             raise UsageError(f"The speed must be from {SLOWEST} to {FASTEST:g}, not {speed}.")
-        super().__init__(level, plan, clients, blame)
+        super().__init__(level, plan, clients, blame, shared=shared)
         self.arena.match.on_ignored = _log_ignored
         self._interval = STEP / (GAME_SECONDS_PER_SECOND * speed)
         self._due = 0.0
         for seat, client, connection in self.joined:
-            connection.team = plan.team_of(seat)  # a program does not know which side it is on
             self._admit(seat, client, connection, idle)
 
     def advance(self, until: float) -> None:

@@ -2,16 +2,19 @@
 
 from dataclasses import replace
 
+import msgspec
 import pytest
 
 import membot
+from arena.ports import export
 from bot import AdvanceBot, Bot
-from gamebots_client import ControlClient
+from gamebots_client import ControlClient, commands
 from mapdata import BUNDLED
 from membot.errors import FailureError, UsageError
 from membot.matches import on_server as series
 from membot.matches.on_server import ServerAddress, check_server
 from membot.matches.plan import RunPlan
+from tests.support.odd_bots import Sharp, SoreLoser, sending
 from tests.support.scripted_server import HOST, closed_port
 from tests.support.stress import running_arena
 
@@ -75,6 +78,49 @@ def test_the_side_that_crashes_on_a_server_forfeits(server):
 
     run = membot.play_duel("advancebot", Crash, RunPlan("", side=1), server=server)
     assert (run.status, run.forfeited_by) == ("crashed", "opponent")
+
+
+def test_a_bot_that_asks_a_server_for_better_aim_is_refused(server):
+    with pytest.raises(UsageError, match="Sharp asks for skill 7 in place of 5"):
+        membot.play_duel("advancebot", Sharp, RunPlan(""), server=server)
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (commands.Quit(), "left the match"),
+        (commands.Configure(vision_time=0.1), "VisionTime 0.10}` is not allowed"),
+        (commands.Respawn(start_location=(0, 0, 100)), "is not allowed"),
+    ],
+)
+def test_a_bot_that_leaves_a_server_or_takes_an_advantage_forfeits(server, command, words):
+    run = membot.play_duel("advancebot", sending(command), RunPlan(""), server=server)
+    assert (run.status, run.forfeited_by, run.outcomes) == ("crashed", "opponent", [])
+    assert words in run.detail
+
+
+@pytest.mark.parametrize("side", [0, 1])
+def test_a_trial_on_a_server_counts_though_its_loser_raises(server, side):
+    run = membot.play_duel("advancebot", SoreLoser, RunPlan("", side=side), server=server)
+    assert (run.forfeited_by, run.outcomes) == ("opponent", [1])
+
+
+def test_a_server_with_too_few_seats_is_refused_at_once(arena, server, monkeypatch):
+    monkeypatch.setattr(series, "_LEAVING_SECONDS", 0.1)
+    arena.arena.match.rules = replace(arena.arena.match.rules, max_players=1)
+    with pytest.raises(UsageError, match="MaxPlayers cannot seat 2 bots"):
+        membot.play_duel("advancebot", plan=RunPlan(""), server=server)
+
+
+def test_a_flag_server_on_a_map_without_bases_is_refused(server, monkeypatch):
+    game_info = export.game_info
+    flags = {"gametype": "BotCTFGame", "max_teams": 2}
+    monkeypatch.setattr(export, "game_info", lambda match: msgspec.structs.replace(game_info(match), **flags))
+    with pytest.raises(UsageError, match="no flag bases"):
+        check_server(server)
+    assert check_server(server, [BUNDLED[1]]).game == "capture-the-flag"  # that map has yet to be seen
+    with pytest.raises(UsageError, match=f"{BUNDLED[1]}', which has no flag bases"):
+        membot.play_duel("veteran", plan=RunPlan(BUNDLED[1], game="capture-the-flag"), server=server)
 
 
 def test_a_server_that_is_lost_raises(arena, server, monkeypatch):
