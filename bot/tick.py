@@ -66,7 +66,7 @@ class Tick(Struct):
     def threats(self) -> list[Threat]:
         """The projectiles that will pass near, the soonest first."""
         batch = self.batch
-        return threats_to(batch.me, batch.projectiles) if batch.projectiles and batch.me else []
+        return threats_to(batch.me, batch.projectiles, self.navigator.gravity) if batch.projectiles and batch.me else []
 
     @property
     def sounds(self) -> list[Sound]:

@@ -4,8 +4,9 @@
 # a way to and from the first start. A list may have 2,000 entries, and the boxes may cut the ground into 50,000 pieces.
 # Only `version`, `rooms`, and `starts` or `teams` are required.
 
-version: 2  # version 1 loads unchanged
+version: 3  # versions 1 and 2 load unchanged
 name: DM-Terrace  # letters, digits, - and _; by default the file's name
+gravity: 950  # the game's, and the default; from 100 to 3000. The game's low gravity is 300.
 
 rooms:  # boxes of air
   - {x: [0, 2000], y: [0, 1600], z: [0, 700]}  # a hall

@@ -6,4 +6,5 @@ EYE_HEIGHT = 38.0  # above the location
 STEP_HEIGHT = 35.0  # the highest step that it runs up
 RUN_SPEED = 440.0
 JUMP_SPEED = 340.0  # upward
-GRAVITY = 950.0  # downward
+GRAVITY = 950.0  # downward, unless a map or a mutator sets another
+LEAST_GRAVITY, MOST_GRAVITY = 100.0, 3000.0  # that a map may have

@@ -8,7 +8,8 @@ from enum import Enum
 from heapq import heappop, heappush
 from itertools import product, repeat
 
-from mapdata.body import HALF_HEIGHT, RADIUS
+from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS
+from mapdata.read_only import ReadOnlyDict
 
 Vector = tuple[float, float, float]
 
@@ -70,20 +71,25 @@ class Link:
     only_translocator: bool = False
     radius: float = 72.0  # of the largest body that fits
     half_height: float = 100.0
+    gravity: float = GRAVITY  # downward, in which it is jumped
 
 
-_Search = tuple[dict[str, float], dict[str, Link]]  # the cost of each point, and the link that leads to it
+_Search = tuple[Mapping[str, float], dict[str, Link]]  # the cost of each point, and the link that leads to it
 
 
 class NavGraph:
-    """Points and the links between them that a bot can use. All other links are dropped. It never changes."""
+    """Points and the links between them that a bot can use. All other links are dropped.
+
+    Bots and matches share a graph, so it is read-only, and so is everything that it hands out.
+    """
 
     def __init__(self, points: Iterable[Point] = (), links: Iterable[Link] = ()) -> None:
-        self.points: dict[str, Point] = {point.id: point for point in points}
-        self._links: dict[str, list[Link]] = {name: [] for name in self.points}
+        self.points: Mapping[str, Point] = ReadOnlyDict({point.id: point for point in points})
+        usable: dict[str, list[Link]] = {name: [] for name in self.points}
         for link in links:
             if self._usable(link):
-                self._links[link.source].append(link)
+                usable[link.source].append(link)
+        self._links = {name: tuple(links) for name, links in usable.items()}
         self._edges = {
             name: [(link.target, self.cost(link), link) for link in links] for name, links in self._links.items()
         }
@@ -92,6 +98,11 @@ class NavGraph:
         for name, (x, y, _) in self._weighted.items():
             self._buckets.setdefault((int(x // _BUCKET), int(y // _BUCKET)), []).append(name)
         self._searches: OrderedDict[str, _Search] = OrderedDict()
+
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(self, "_searches"):  # which is set last
+            raise AttributeError(f"cannot set {name}: the navigation graph is read-only, because bots share it")
+        super().__setattr__(name, value)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -188,7 +199,8 @@ class NavGraph:
         )
 
     def _keep_search(self, start: str) -> _Search:
-        search = self._searches[start] = self._search(start)
+        costs, arrivals = self._search(start)
+        search = self._searches[start] = ReadOnlyDict(costs), arrivals
         if len(self._searches) > max(_FEWEST_SEARCHES, _CACHED_POINTS // (len(self.points) + 1)):
             self._searches.popitem(last=False)
         return search

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from mapdata.body import HALF_HEIGHT
+from mapdata.body import GRAVITY, HALF_HEIGHT
 from mapdata.graph import NavGraph, Point, Vector
 from mapdata.space import Space
 
@@ -84,6 +84,7 @@ class Level:
     name: str
     graph: NavGraph
     notes: tuple[str, ...] = field(default=(), kw_only=True)  # how it differs from the real map, for its user
+    gravity: float = field(default=GRAVITY, kw_only=True)  # downward, and the same everywhere
     starts: tuple[Point, ...]
     items: tuple[Item, ...]
     space: Space  # the air, for sight and shots

@@ -37,7 +37,7 @@ def aim(match: Match, pawn: Pawn, mode: Mode, start: Vec) -> tuple[float, float]
         spot = feet or _centre_or_head(match, target, spot, start)
     pitch, yaw = angles(between(start, spot))
     if flight and flight.falls:
-        pitch = _lob(start, spot, flight)
+        pitch = _lob(start, spot, flight, match.level.gravity)
     if target:
         return _mind_the_wall(match, pawn, start, min(dist(start, spot), _NEAR_WALL), pitch, yaw, error)
     return pitch, _within_turn_limit(pawn, yaw + error)
@@ -72,8 +72,8 @@ def _yaw_error(match: Match, pawn: Pawn, mode: Mode, spot: Vec, target: Pawn | N
 def _lead(match: Match, target: Pawn, start: Vec, seconds: float) -> Vec:
     random, body = match.rng.random, target.body
     vx, vy, vz = body.velocity
-    if not body.on_ground:
-        vz += max(-400.0, -GRAVITY * min(1.0, seconds))
+    if not body.on_ground and match.level.gravity >= GRAVITY:  # in low gravity the server foresees no fall
+        vz += max(-400.0, -match.level.gravity * min(1.0, seconds))
     spot = along(body.location, (vx, vy, min(vz, 0.0)), seconds * min(1.0, 0.7 + 0.6 * random()))
     doubted = (
         body.on_ground
@@ -106,12 +106,12 @@ def _centre_or_head(match: Match, target: Pawn, spot: Vec, start: Vec) -> Vec:
     return centre if match.physics.clear(start, centre) else (spot[0], spot[1], centre[2] + 0.9 * HALF_HEIGHT)
 
 
-def _lob(start: Vec, spot: Vec, flight: Flight) -> float:
+def _lob(start: Vec, spot: Vec, flight: Flight, gravity: float) -> float:
     """The pitch of the lower arc through `spot`, or of the longest throw if it is out of reach."""
     x, y, rise = between(start, spot)
     reach, square = hypot(x, y), (flight.aim_speed or flight.speed) ** 2
-    discriminant = square * square - GRAVITY * (GRAVITY * reach * reach + 2 * rise * square)
-    return ROT_PER_RADIAN * (pi / 4 if discriminant < 0 else atan2(square - sqrt(discriminant), GRAVITY * reach))
+    discriminant = square * square - gravity * (gravity * reach * reach + 2 * rise * square)
+    return ROT_PER_RADIAN * (pi / 4 if discriminant < 0 else atan2(square - sqrt(discriminant), gravity * reach))
 
 
 def _mind_the_wall(

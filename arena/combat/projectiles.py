@@ -15,7 +15,7 @@ from arena.world.match import Match
 from arena.world.shots import Projectile, Source
 from gamebots_client import Vec
 from mapdata.angles import angles, heading
-from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS
+from mapdata.body import HALF_HEIGHT, RADIUS
 
 _CHORD_SECONDS = 0.15  # a chord strays under 3 units from a fall
 _WALL_GAP = 1.0
@@ -92,7 +92,7 @@ def _plan_leg(match: Match, projectile: Projectile) -> None:
     flight, start = projectile.flight, projectile.end_velocity
     seconds, end = _CHORD_SECONDS, start
     if projectile.falls:
-        end = along(start, UP, -GRAVITY * seconds)
+        end = along(start, UP, -match.level.gravity * seconds)
     elif flight.acceleration and (speed := hypot(*start)) < flight.max_speed - 1:
         end = scaled(start, min(flight.max_speed, speed + flight.acceleration * seconds) / speed)
     else:

@@ -8,11 +8,14 @@ from arena.world.contestant import Contestant, Pawn
 from arena.world.geometry import between
 from arena.world.items import Item
 from arena.world.match import Match
+from arena.world.physics import FRICTION, TERMINAL_VELOCITY
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
 from mapdata.angles import angles
+from mapdata.body import GRAVITY
 from mapdata.catalogue import PICKUPS, STARTING_WEAPONS, WEAPONS
 from mapdata.graph import Point
+from mapdata.level import Level
 
 _RETRY_SECONDS = 1.0
 _PROTECTION_SECONDS = 2.0  # for the game's own bots; GameBots turns it off for remote ones
@@ -65,12 +68,24 @@ def spawn(match: Match, player: Contestant, location: Vec | None = None, rotatio
     match.pawns.append(pawn)
     player.next_batch = player.next_update = 0.0
     player.out.append(encode(m.Spawned()))
+    if match.level.gravity != GRAVITY:
+        player.out.append(encode(_volume(match.level)))
     for key in STARTING_WEAPONS:
         weapon = WEAPONS[key]
         rounds = weapon.ammo.initial, (weapon.secondary_ammo or weapon.ammo).initial
         name = match.new_id(weapon.pickup_class.partition(".")[2])
         pickups.give(match, pawn, Item(name, PICKUPS[key], body.location, rounds=rounds))
     pawn.gun.announce()
+
+
+def _volume(level: Level) -> m.VolumeChanged:
+    """A map with a gravity of its own is one volume, which every new body enters."""
+    return m.VolumeChanged(
+        f"{level.name}.PhysicsVolume0",
+        zone_gravity=(0.0, 0.0, -level.gravity),
+        ground_friction=FRICTION,
+        terminal_velocity=TERMINAL_VELOCITY,
+    )
 
 
 def _facing(match: Match, start: Point) -> float:

@@ -13,7 +13,6 @@ from arena.world.items import Item, nominal_amount
 from arena.world.match import Match
 from gamebots_client import Message
 from gamebots_client import messages as m
-from mapdata.body import GRAVITY
 from mapdata.catalogue import PICKUPS, STARTING_WEAPONS, Pickup, PickupKind, Trigger, pickup_by_class
 from mapdata.graph import Kind, Link, Point
 from mapdata.level import TEAMS, WILDCARD_KEYS, Level
@@ -198,7 +197,7 @@ def _nav_point(level: Level, point: Point, item: Item | None, now: float) -> m.N
 def _link(link: Link, target: Point) -> m.NavLink:
     keys: dict[str, Any] = {}
     if link.needed_jump:
-        keys |= {"calculated_gravity_z": -GRAVITY, "needed_jump": link.needed_jump}
+        keys |= {"calculated_gravity_z": -link.gravity, "needed_jump": link.needed_jump}
     if link.needed_jump or target.kind is Kind.JUMP_SPOT:
         keys["force_double_jump"] = link.force_double_jump
     if target.kind is Kind.JUMP_SPOT:

@@ -9,7 +9,7 @@ from math import dist, exp, hypot, inf
 from typing import NamedTuple
 
 from arena.world.movers import MoverState
-from mapdata.body import GRAVITY, HALF_HEIGHT, JUMP_SPEED, RADIUS, RUN_SPEED, STEP_HEIGHT
+from mapdata.body import HALF_HEIGHT, JUMP_SPEED, RADIUS, RUN_SPEED, STEP_HEIGHT
 from mapdata.graph import Vector
 from mapdata.level import TRIGGER_RADIUS, KillZone, Level, Mover
 from mapdata.space import Cell, step_across
@@ -83,6 +83,7 @@ class Physics:
 
     def __init__(self, level: Level) -> None:
         self.level = level
+        self.gravity = level.gravity
         self.movers = [MoverState(mover) for mover in level.movers]
         self._tops = [state.top for state in self.movers]
         self._zones_in: dict[tuple[float, float], list[KillZone]] = {}  # by the corner of a square of the ground
@@ -237,7 +238,7 @@ class Physics:
         if on_ground and (body.walking or not ledge):
             feet = floor
         else:
-            falling = max(vz - GRAVITY * seconds, -TERMINAL_VELOCITY)
+            falling = max(vz - self.gravity * seconds, -TERMINAL_VELOCITY)
             feet, vz = z - HALF_HEIGHT + (vz + falling) / 2 * seconds, falling
             if feet > cell.ceiling:
                 feet, vz = cell.ceiling, min(vz, 0.0)

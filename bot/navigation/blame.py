@@ -6,10 +6,11 @@ from bot.navigation.jumps import RUN_SPEED
 from bot.navigation.legs import Leg
 from gamebots_client import Vec
 from gamebots_client import messages as m
+from mapdata.body import GRAVITY
 from mapdata.graph import Link
 
 _OUTRUN = 1.05 * RUN_SPEED  # a level speed that neither running nor jumping gives
-_LONGEST_RISE = 1.5  # seconds
+_LONGEST_RISE = 1.5  # seconds, in normal gravity
 _FELL, _CRUSHED = "engine.fell", "engine.crushed"  # a lift crushes, yet that does not count as caused by the world
 
 
@@ -34,10 +35,11 @@ class Blame:
         """Notes a jump of our own."""
         self._jumped_at = time
 
-    def fly(self, time: float, legs: list[Leg], here: Vec, velocity: Vec) -> None:
+    def fly(self, time: float, legs: list[Leg], here: Vec, velocity: Vec, gravity: float) -> None:
         """Takes in a look at a body that is in the air."""
         vx, vy, vz = velocity
-        unordered = math.hypot(vx, vy) > _OUTRUN or (vz > 0 and not 0 <= time - self._jumped_at < _LONGEST_RISE)
+        jumping = 0 <= time - self._jumped_at < _LONGEST_RISE * (GRAVITY / gravity)
+        unordered = math.hypot(vx, vy) > _OUTRUN or (vz > 0 and not jumping)
         if unordered and all(leg.way not in ("fly", "ride") for leg in legs[:2]):
             self.displace()
         else:

@@ -3,20 +3,25 @@
 from collections.abc import Iterator
 from functools import lru_cache
 
+from bot.navigation.gravity import downward, exported_gravity
 from bot.navigation.legs import can_travel
 from bot.navigation.lifts import centre_location
 from bot.navigation.paths import MAPS_KEPT
 from gamebots_client import Export, Vec
 from gamebots_client import messages as m
-from mapdata.body import HALF_HEIGHT, RADIUS
+from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS
 from mapdata.graph import Kind, Link, NavGraph, Point
 
 _SET_OFF_BY_RIDERS = "StandOpenTimed"
 
 
-def exported_graph(export: Export) -> NavGraph:
-    """The graph of the links that a body can travel. Exports of one map give the same object."""
-    return _graph(tuple(exported_points(export).values()), tuple(exported_links(export)))
+def exported_graph(export: Export, gravity: float | None = None) -> NavGraph:
+    """The graph of the links that a body can travel. Exports of one map give the same object.
+
+    `gravity` is the strongest on the map. By default it is taken from the export.
+    """
+    links = exported_links(export, gravity or exported_gravity(export) or GRAVITY)
+    return _graph(tuple(exported_points(export).values()), tuple(links))
 
 
 @lru_cache(MAPS_KEPT)
@@ -36,8 +41,8 @@ def exported_points(export: Export) -> dict[str, Point]:
     }
 
 
-def exported_links(export: Export) -> Iterator[Link]:
-    """Every link, usable or not."""
+def exported_links(export: Export, gravity: float) -> Iterator[Link]:
+    """Every link, usable or not. Each has the map's `gravity`, unless it was built for a lower one."""
     for source, link in export.links:
         yield Link(
             source,
@@ -48,6 +53,7 @@ def exported_links(export: Export) -> Iterator[Link]:
             bool(link.only_translocator),
             link.collision_r or RADIUS,  # a link that gives no size is taken to fit
             link.collision_h or HALF_HEIGHT,
+            min(gravity, downward(link.calculated_gravity_z) or gravity),
         )
 
 

@@ -6,19 +6,21 @@ from enum import Enum, auto
 
 from bot.navigation.blame import Blame
 from bot.navigation.dodging import DODGE_SECONDS
-from bot.navigation.jumps import HIGHEST_JUMP, RUN_SPEED
+from bot.navigation.jumps import RUN_SPEED, highest_jump
 from bot.navigation.lanes import ON_LANE
 from bot.navigation.legs import Leg, level_distance
 from bot.navigation.lifts import Lifts
 from bot.navigation.take_off import take_off
 from gamebots_client import Vec, commands
 from gamebots_client.wire import ORIGIN
+from mapdata.body import GRAVITY
 from mapdata.graph import DOOR, Link
 
 _REACHED = 35.0
 _SAME_FLOOR = 70.0
 _ASTRAY = 130.0
-_THROWN = 450.0  # an upward speed that no jump gives
+_THROWN = 450.0  # an upward speed that no jump gives; a pad in lower gravity throws more gently
+_SPARE_SECONDS = 4.0  # allowed for a leg in normal gravity, beyond twice the time of a run
 _ON_LIFT = 120.0  # from its centre
 _STEP_OFF = 30.0  # the height from which a rider steps to the exit
 _CALL_SECONDS = 2.0  # spent making for the shaft of a lift that must be called
@@ -38,6 +40,7 @@ class LegRunner:
         self.legs: list[Leg] = []
         self.location = self.velocity = ORIGIN
         self.time, self.grounded = 0.0, True
+        self.gravity = GRAVITY
         self._lifts, self._blame = lifts, blame
         self._updates = False  # whether the server sends UPD
         self._failures = failures
@@ -69,7 +72,7 @@ class LegRunner:
         self.grounded = -1 < velocity[2] < 1
         self._advance()
         if not self.grounded:
-            self._blame.fly(time, self.legs, location, velocity)
+            self._blame.fly(time, self.legs, location, velocity, self.gravity)
 
     def stop(self) -> None:
         """Forgets the legs, and how the body came to be where it is."""
@@ -128,7 +131,7 @@ class LegRunner:
         elapsed = self.time - self._leg_began
         if leg.way in ("board", "ride"):
             return self._lift_trouble(leg, elapsed)
-        if elapsed > 4 + 2 * math.dist(leg.start, leg.end) / RUN_SPEED:
+        if elapsed > _SPARE_SECONDS * max(1.0, GRAVITY / self.gravity) + 2 * math.dist(leg.start, leg.end) / RUN_SPEED:
             return Trouble.STUCK
         if not self.grounded:
             return None
@@ -185,11 +188,12 @@ class LegRunner:
             self._hopped_at = here
             self._blame.jump(self.time)
             self.rest()
-            return HIGHEST_JUMP
+            return highest_jump(self.gravity)
         if leg.way not in ("jump", "drop") or leg.link is None or self._just_jumped():
             return None
         failures, jumped = self._failures.get(leg.link, 0), self._jumped_at is not None
-        if jump := take_off(leg, here, self.velocity, failures=failures, jumped=jumped, updates=self._updates):
+        jump = take_off(leg, here, self.velocity, self.gravity, failures=failures, jumped=jumped, updates=self._updates)
+        if jump:
             self._jumped_at = self.time
             self._blame.jump(self.time)
         return jump
@@ -225,7 +229,8 @@ class LegRunner:
         if leg.way == "dodge":
             return self.grounded and not 0 <= self.time - self._leg_began < DODGE_SECONDS / 2
         if following and following.way == "fly" and leg.way != "fly":  # to land near a pad is not enough
-            return self.velocity[2] > _THROWN or (_at(here, leg.end) and self.grounded)
+            thrown = self.velocity[2] > _THROWN * math.sqrt(self.gravity / GRAVITY)
+            return thrown or (_at(here, leg.end) and self.grounded)
         if leg.way in ("jump", "drop", "fly"):  # a landing is never exact
             return self.grounded and _at(here, leg.end, _REACHED if leg.way == "jump" and not self._jumped_at else 100)
         if _at(here, leg.end):

@@ -50,7 +50,7 @@ def leg_of(graph: NavGraph, link: Link) -> Leg:
 def can_travel(link: Link, points: Mapping[str, Point]) -> bool:
     """False for a jump to a place that is higher than any jump goes."""
     source, target = points[link.source], points[link.target]
-    return can_rise(target.location[2] - source.location[2]) or _way(link, source, target) != "jump"
+    return can_rise(target.location[2] - source.location[2], link.gravity) or _way(link, source, target) != "jump"
 
 
 def _way(link: Link, source: Point, target: Point) -> Way:
@@ -63,12 +63,14 @@ def _way(link: Link, source: Point, target: Point) -> Way:
     rise = target.location[2] - source.location[2]
     if link.needed_jump and link.needed_jump[2] > 0:
         return "jump"
-    if link.force_double_jump and (link.flags != WALK or can_rise(rise)):  # every link to such a spot says so
+    if link.force_double_jump and (
+        link.flags != WALK or can_rise(rise, link.gravity)
+    ):  # every link to such a spot says so
         return "jump"
     if not link.flags & JUMP:
         return "run"
     distance = level_distance(source.location, target.location)
-    return "drop" if rise < -STEP and can_run_off(distance, rise) else "jump"
+    return "drop" if rise < -STEP and can_run_off(distance, rise, link.gravity) else "jump"
 
 
 def level_distance(a: Vec, b: Vec) -> float:

@@ -1,11 +1,12 @@
 """The navigator: the commands for going to a place, circling an enemy or dodging, and the lengths of paths."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from bot.navigation.blame import Blame, by_the_map, is_fall
-from bot.navigation.dodging import DODGE_INTERVAL, DODGE_LENGTH, dodge_to, landings
+from bot.navigation.dodging import DODGE_INTERVAL, dodge_length, dodge_to, is_turning_fast, landings
 from bot.navigation.exported_graph import exported_graph
+from bot.navigation.gravity import GravitySense
 from bot.navigation.jumps import RUN_SPEED
 from bot.navigation.lanes import ON_LANE, Place
 from bot.navigation.leg_runner import LegRunner, Trouble
@@ -36,7 +37,9 @@ class Navigator:
     """Moves one body. It knows only the export and what the server says in play, and uses no chance."""
 
     def __init__(self, export: Export) -> None:
-        self.graph = exported_graph(export)
+        self._export, self._gravity_sense = export, GravitySense(export)
+        self.gravity = self._graph_gravity = self._gravity_sense.present  # downward, where the body is
+        self.graph = exported_graph(export, self._graph_gravity)
         self.location = ORIGIN
         self.failed = False  # the last goal given to `go_to` cannot be reached, or not for now
         self.steering = False  # `steer` may have something to say before the next batch
@@ -44,7 +47,11 @@ class Navigator:
         self._lifts = Lifts(self.graph, export)
         self._blame = Blame()
         self._runner = LegRunner(self._planner.failures.counts, self._lifts, self._blame)
-        self._yaw, self._me = 0.0, ""
+        self._runner.gravity = self.gravity
+        self._yaw = self._yaw_before = 0.0
+        self._new_body = True  # no batch has shown it yet
+        self._me = ""
+        self._players: Sequence[m.Player] = ()  # of the latest batch
         self._fall_damage: int | None = None  # if a fall is what last hurt the body in this tick
         self._dodged_at = -math.inf
         self._goal: Vec | None = None  # that the runner's legs lead to
@@ -71,6 +78,10 @@ class Navigator:
         """Takes in every event."""
         if type(message) is m.Damaged:
             self._notice_damage(message)
+            self._gravity_sense.disturb()
+        elif type(message) is m.VolumeChanged:
+            self._gravity_sense.notice(message)
+            self._follow_gravity()
         elif type(message) is m.Bumped:
             self._blame.displace()
         elif type(message) is m.Died:
@@ -79,7 +90,17 @@ class Navigator:
             self._runner.stop()
             self._goal = self._move = None
             self._driving = self.steering = False
-            self._sidestep_until = -math.inf
+            self._sidestep_until, self._new_body = -math.inf, True
+
+    def _follow_gravity(self) -> None:
+        """Links are judged in the strongest gravity met, so passing between volumes does not change the graph."""
+        sense = self._gravity_sense
+        self.gravity = self._runner.gravity = sense.present
+        if sense.strongest != self._graph_gravity:
+            self._graph_gravity = sense.strongest
+            self.graph = self._lifts.graph = exported_graph(self._export, sense.strongest)
+            self._planner.use(self.graph)
+            self._goal = self._place = None
 
     def _notice_damage(self, damage: m.Damaged) -> None:
         self._fall_damage = damage.damage if is_fall(damage) else None
@@ -100,7 +121,12 @@ class Navigator:
     def observe(self, batch: Batch, me: m.Self) -> None:
         """Takes in every batch, whether or not the bot acts on it."""
         self._batch_seconds = batch.time - self._runner.time
-        self.location, self._yaw, self._me = me.location, me.rotation[1], me.bot_id
+        self.location, self._me, self._players = me.location, me.bot_id, batch.players
+        self._yaw_before = me.rotation[1] if self._new_body else self._yaw
+        self._yaw, self._new_body = me.rotation[1], False
+        self._gravity_sense.observe(batch.time, me.velocity[2])
+        if self._gravity_sense.present != self.gravity:
+            self._follow_gravity()
         self._place = self._fall_damage = None
         self._planner.review(batch.time, me.health)
         self._lifts.observe(batch)
@@ -112,7 +138,7 @@ class Navigator:
     def distances(self, start: Vec | None = None) -> Mapping[str, float]:
         """The length of the path to each point that can be reached from `start`, or from here."""
         point = self.start_point(start)
-        return {} if point is None else dict(self.graph.distances(point))  # a copy, since bots share the graph
+        return {} if point is None else dict(self.graph.distances(point))  # a copy, which the caller may change
 
     def start_point(self, start: Vec | None = None) -> str | None:
         """The navigation point at which paths from `start`, or from here, begin; None if there is none."""
@@ -138,11 +164,26 @@ class Navigator:
         return self.path_length(goal, start) / RUN_SPEED
 
     def dodge_landing(self, direction: Vec) -> Vec | None:
-        """The safe ground on which `dodge` would land; None if there is none, or if the body cannot dodge now."""
-        if not self.interruptible or 0 <= self._runner.time - self._dodged_at < DODGE_INTERVAL:
+        """The safe ground on which `dodge` would land; None if there is none, or if the body cannot dodge now.
+
+        It does not dodge in low gravity, nor while it turns fast, since it could not tell where it would land.
+        """
+        length = dodge_length(self.gravity)
+        if length is None or not self.interruptible or 0 <= self._runner.time - self._dodged_at < DODGE_INTERVAL:
             return None
-        spots = landings(self._planner.paths.lanes, self.location, direction)
-        return next((spot for spot in spots if self.path_length(spot) < _DODGE_DETOUR * DODGE_LENGTH), None)
+        if is_turning_fast(self._yaw_before, self._yaw, self.location, self._focus()):
+            return None
+        spots = landings(self._planner.paths.lanes, self.location, direction, length)
+        return next((spot for spot in spots if self.path_length(spot) < _DODGE_DETOUR * length), None)
+
+    def _focus(self) -> Vec | None:
+        """Where the last MOVE told the body to look; None if that is not known."""
+        face, legs = self._face, self._runner.legs
+        if not legs:
+            return None
+        if isinstance(face, str):
+            return next((player.location for player in self._players if player.id == face), None)
+        return face or legs[0].end
 
     def dodge(self, direction: Vec, face: Face = None) -> list[Command]:
         """This tick's commands for a dodge within 30 degrees of a direction in the world; none if it is not safe.

@@ -42,6 +42,10 @@ class Planner:
         deadly = {link, back.link} if back and back.link else {link}  # a walk is as deadly one way as the other
         self.paths = Paths(graph.without(deadly))
 
+    def use(self, graph: NavGraph) -> None:
+        """Plans on another graph of the same map from now on."""
+        self.paths = shared_paths(graph)
+
     def shun(self, place: Place, now: float) -> None:
         self._shunned[place.ends] = now + AVOID_SECONDS
 

@@ -2,16 +2,19 @@
 
 import math
 
-from bot.navigation.jumps import HIGHEST_JUMP, LONGEST_JUMP, RUN_SPEED, at_full_stretch, can_run_off, jump_for
+from bot.navigation.jumps import RUN_SPEED, at_full_stretch, can_run_off, highest_jump, jump_for, longest_jump
 from bot.navigation.legs import STEP, Leg, level_distance
 from gamebots_client import Vec, commands
+from mapdata.body import GRAVITY
 
 _RUN_UP = 30.0
 _STANDING_START = 140.0  # the range lost by a jump with no run-up
-_HIGH = 70.0  # above this rise, height matters more than length
+_HIGH = 70.0  # above this rise in normal gravity, height matters more than length
 
 
-def take_off(leg: Leg, here: Vec, velocity: Vec, *, failures: int, jumped: bool, updates: bool) -> commands.Jump | None:
+def take_off(
+    leg: Leg, here: Vec, velocity: Vec, gravity: float, *, failures: int, jumped: bool, updates: bool
+) -> commands.Jump | None:
     """The jump to make now, if any. `jumped` is for this try at the link; `updates`, that the server sends UPD."""
     link = leg.link
     assert link
@@ -19,7 +22,7 @@ def take_off(leg: Leg, here: Vec, velocity: Vec, *, failures: int, jumped: bool,
     distance, rise = level_distance(here, leg.end), leg.end[2] - here[2]
     if downward and rise > -STEP / 2:
         return None  # it is already down
-    if jumped and (not downward or can_run_off(distance, rise)):
+    if jumped and (not downward or can_run_off(distance, rise, gravity)):
         return None  # a second jump is only for a body that came down before the edge
     # A link does not say where its gap is. So after a failure, jump from its very start; and after another, run off
     # one that leads down, which may be through a hole.
@@ -32,8 +35,8 @@ def take_off(leg: Leg, here: Vec, velocity: Vec, *, failures: int, jumped: bool,
         return None  # still turning towards it
     if pace <= 0.7 * RUN_SPEED and length - distance <= _RUN_UP:
         # With no UPD, the next chance may come beyond the edge.
-        return None if updates else jump_for(distance + _STANDING_START, rise, link.force_double_jump)
-    jump = jump_for(distance, rise, link.force_double_jump)
-    if jump is None and (early or link.needed_jump or at_full_stretch(length, rise)):  # these are for its start
-        return HIGHEST_JUMP if rise > _HIGH else LONGEST_JUMP
+        return None if updates else jump_for(distance + _STANDING_START, rise, gravity, link.force_double_jump)
+    jump = jump_for(distance, rise, gravity, link.force_double_jump)
+    if jump is None and (early or link.needed_jump or at_full_stretch(length, rise, gravity)):  # at its start
+        return highest_jump(gravity) if rise * gravity > _HIGH * GRAVITY else longest_jump(gravity)
     return jump

@@ -4,19 +4,22 @@ import math
 from collections.abc import Iterator
 from heapq import nsmallest
 
+from msgspec import field
+
 from bot.navigation import Navigator
-from gamebots_client import Command, Vec, commands
+from gamebots_client import Command, Rot, Vec, encode
 from gamebots_client import messages as m
 from mapdata.body import EYE_HEIGHT
 from mapdata.graph import Kind
 
-RAY_ID = "MemBotSight"
-RAYS_A_TICK = 24
-SPARE_RAYS_A_TICK = 8  # of those, for questions that nobody has asked yet
+RAY_ID = "MBS"
+# The server obeys commands in order, and is believed to read 1,000 bytes a tick. More rays would delay MOVE and SHOOT.
+MOST_UNANSWERED_BYTES = 800
+SPARE_RAYS_A_TICK = 8  # for questions that nobody has asked yet
 MOST_LINES = 200_000  # remembered for one map; then the table starts again
 _CELL = 50  # places this near count as one
 _ANSWER_SECONDS = 2.0  # a ray that is cast as the body dies gets no answer
-_MOST_WAITING = 10 * RAYS_A_TICK
+_MOST_WAITING = 240
 _COVER_POINTS = 48  # the nearest, that are tried
 _SURVEYED_POINTS = 64
 _NOT_FOR_STANDING = (Kind.LIFT_CENTRE, Kind.JUMP_PAD, Kind.TELEPORTER)
@@ -25,15 +28,23 @@ _Cell = tuple[int, int, int]
 Line = tuple[_Cell, _Cell]
 
 
+class _Ray(Command, tag="FTRACE", frozen=True):
+    """FTRACE with whole numbers, which take fewer bytes."""
+
+    end: Rot = field(name="To")
+    id: str
+    start: Rot = field(name="From")
+
+
 class Sight:
     """Answers at once from the rays so far, and has the body cast those that it lacks. Unasked, it casts none."""
 
     def __init__(self, navigator: Navigator, clear: dict[Line, bool]) -> None:
         self._navigator = navigator
         self._clear = clear  # it outlasts the connection
-        self.waiting: dict[Line, tuple[Vec, Vec]] = {}  # asked about, and not yet cast
+        self.waiting: dict[Line, tuple[Rot, Rot]] = {}  # asked about, and not yet cast
         self.in_use = False  # the bot itself has asked something, so spare rays are worth casting
-        self._cast_at: dict[Line, float] = {}
+        self._unanswered: dict[Line, tuple[float, int]] = {}  # when each ray was cast, and its bytes
         self._surveyed: set[str] = set()
         self._survey: Iterator[tuple[Vec, Vec]] = iter(())
 
@@ -80,20 +91,27 @@ class Sight:
     def notice(self, answer: m.FastTraceResult) -> None:
         if len(self._clear) >= MOST_LINES:
             self._clear.clear()
-        self._clear[_line(answer.start, answer.end)] = not answer.result
+        line = _line(answer.start, answer.end)
+        self._clear[line] = not answer.result
+        self._unanswered.pop(line, None)
 
     def rays(self, now: float) -> list[Command]:
         """This tick's rays: the questions in the order asked, and then a few about the ground around the bot."""
-        self._cast_at = {line: time for line, time in self._cast_at.items() if 0 <= now - time < _ANSWER_SECONDS}
+        self._unanswered = {line: ray for line, ray in self._unanswered.items() if 0 <= now - ray[0] < _ANSWER_SECONDS}
+        room = MOST_UNANSWERED_BYTES - sum(size for _, size in self._unanswered.values())
         if self.in_use:
             self._ask_ahead()
         rays: list[Command] = []
-        while self.waiting and len(rays) < RAYS_A_TICK:
-            line = next(iter(self.waiting))
-            start, end = self.waiting.pop(line)
-            if line not in self._cast_at and line not in self._clear:
-                self._cast_at[line] = now
-                rays.append(commands.FastTrace(end, RAY_ID, start))
+        while self.waiting:
+            line, (start, end) = next(iter(self.waiting.items()))
+            if line not in self._unanswered and line not in self._clear:
+                ray = _Ray(end, RAY_ID, start)
+                size = len(encode(ray)) + len("\r\n")
+                if (room := room - size) < 0:
+                    break
+                self._unanswered[line] = now, size
+                rays.append(ray)
+            del self.waiting[line]
         return rays
 
     def _ask_ahead(self) -> None:
@@ -111,10 +129,10 @@ class Sight:
             self._survey = iter([(points[here].location, points[name].location) for name in around])
 
 
-def _eye(location: Vec) -> Vec:
+def _eye(location: Vec) -> Rot:
     """In whole units, so that the answer repeats it exactly."""
     x, y, z = location
-    return float(round(x)), float(round(y)), float(round(z + EYE_HEIGHT))
+    return round(x), round(y), round(z + EYE_HEIGHT)
 
 
 def _line(a: Vec, b: Vec) -> Line:

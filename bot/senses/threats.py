@@ -24,13 +24,13 @@ class Threat(NamedTuple):
     projectile: m.Projectile
 
 
-def threats_to(me: m.Self, projectiles: Iterable[m.Projectile]) -> list[Threat]:
+def threats_to(me: m.Self, projectiles: Iterable[m.Projectile], gravity: float = GRAVITY) -> list[Threat]:
     """Those of other players that will pass near, the soonest first."""
-    found = [threat for each in projectiles if (threat := _approach(me, each))]
+    found = [threat for each in projectiles if (threat := _approach(me, each, gravity))]
     return sorted(found, key=attrgetter("seconds"))
 
 
-def _approach(me: m.Self, projectile: m.Projectile) -> Threat | None:
+def _approach(me: m.Self, projectile: m.Projectile, gravity: float) -> Threat | None:
     here, there = me.location, projectile.location
     if math.dist(projectile.origin, here) <= _OWN:
         return None
@@ -42,7 +42,7 @@ def _approach(me: m.Self, projectile: m.Projectile) -> Threat | None:
     seconds = -(x * vx + y * vy + z * climb) / (vx * vx + vy * vy + climb * climb or math.inf)
     if not 0 < seconds <= LONGEST_WARNING or not any(projectile.velocity):
         return None
-    x, y, z = x + vx * seconds, y + vy * seconds, z + (vz - lobbed * GRAVITY * seconds / 2) * seconds
+    x, y, z = x + vx * seconds, y + vy * seconds, z + (vz - lobbed * gravity * seconds / 2) * seconds
     if (miss := math.hypot(x, y, z)) > WIDEST_MISS:
         return None
     across = math.atan2(py, px) + (-math.pi / 2 if px * y - py * x > 0 else math.pi / 2)

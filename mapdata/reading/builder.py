@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS, RUN_SPEED, STEP_HEIGHT
 from mapdata.catalogue import PICKUPS, PickupKind
@@ -48,7 +49,7 @@ _ITEM_HEIGHT = 32.0
 _APPROACH = 110.0  # from the edge of a lift or door to the point in front of it
 _LIFT_SPEED = 320.0
 _PAD_CLEARANCE = 120.0  # of a throw's peak over its higher end
-_HIGHEST_LEDGE = 140.0  # that a double jump gets on to
+_HIGHEST_LEDGE = 140.0  # that a double jump gets on to, in normal gravity
 _OUT_OF_REACH = 180.0  # even for a body that catches the edge
 
 
@@ -62,10 +63,12 @@ class Builder:
         body_space: Space,
         kill_zones: Sequence[KillZone] = (),
         safe_space: Space | None = None,
+        gravity: float = GRAVITY,
     ) -> None:
         """Spots lie in `safe_space`: the body space, with the floors of the kill zones marked as movers' are."""
         self._name, self._space, self._body_space = name, space, body_space
         self._kill_zones, self._safe_space = tuple(kill_zones), safe_space or body_space
+        self._gravity = gravity
         self._counts: Counter[str] = Counter()
         self._spots: dict[Spot, Point] = {}  # linked to their surroundings by walks
         self._apart: list[Point] = []  # linked only on purpose: on movers, and teleporters' exits
@@ -131,11 +134,12 @@ class Builder:
     def jump_pad(self, start: Spot, end: Spot) -> None:
         (x0, y0, z0), (x1, y1, z1) = start.feet, end.feet
         peak = max(z0, z1) + _PAD_CLEARANCE
-        rise = math.sqrt(2 * GRAVITY * (peak - z0))
-        seconds = rise / GRAVITY + math.sqrt(2 * (peak - z1) / GRAVITY)
+        gravity = self._gravity
+        rise = math.sqrt(2 * gravity * (peak - z0))
+        seconds = rise / gravity + math.sqrt(2 * (peak - z1) / gravity)
         vx, vy = (x1 - x0) / seconds, (y1 - y0) / seconds
         for t in (seconds * i / 40 for i in range(1, 40)):
-            at = x0 + vx * t, y0 + vy * t, z0 + rise * t - GRAVITY * t * t / 2
+            at = x0 + vx * t, y0 + vy * t, z0 + rise * t - gravity * t * t / 2
             if self._body_space.cell_at(at) is None:
                 raise MapError(f"the throw meets a wall or ceiling near [{at[0]:.0f}, {at[1]:.0f}, {at[2]:.0f}]")
         start.trigger = True
@@ -155,17 +159,23 @@ class Builder:
 
     def jump(self, start: Spot, end: Spot, *, marked: bool = True) -> None:
         """A link to a jump spot, or if not `marked` to a path point, with no word of the launch that it needs."""
-        needed = _launch(start, end)
-        if needed[2] > MAX_LAUNCH_SPEED or end.feet[2] - start.feet[2] > _HIGHEST_LEDGE:
-            raise MapError(f"too far for a double jump, which gains up to {_HIGHEST_LEDGE:g} or covers about 600")
+        needed, scale = _launch(start, end, self._gravity), GRAVITY / self._gravity
+        if needed[2] > MAX_LAUNCH_SPEED or end.feet[2] - start.feet[2] > _HIGHEST_LEDGE * scale:
+            raise MapError(
+                f"too far for a double jump, which gains up to {_HIGHEST_LEDGE * scale:.0f} "
+                f"or covers about {600 * scale:.0f}"
+            )
         source, target = self.point(start), self.point(end, Kind.JUMP_SPOT if marked else Kind.PATH)
         self._links.append(Link(source.id, target.id, WALK | JUMP, needed if marked else None))
 
     def impossible_jump(self, start: Spot, end: Spot) -> None:
         """A link that is exported like any jump, up to a ledge that no jump reaches."""
-        needed = _launch(start, end)
-        if needed[2] > MAX_LAUNCH_SPEED or end.feet[2] - start.feet[2] < _OUT_OF_REACH:
-            raise MapError(f"an impossible jump must rise from {_OUT_OF_REACH:g} to about 240, and cover under 300")
+        needed, scale = _launch(start, end, self._gravity), GRAVITY / self._gravity
+        if needed[2] > MAX_LAUNCH_SPEED or end.feet[2] - start.feet[2] < _OUT_OF_REACH * scale:
+            raise MapError(
+                f"an impossible jump must rise from {_OUT_OF_REACH * scale:.0f} to about {240 * scale:.0f}, "
+                f"and cover under {300 * scale:.0f}"
+            )
         self._impossible.append(Link(self.point(start).id, self.point(end, Kind.JUMP_SPOT).id, WALK | JUMP, needed))
 
     def finish(self, complain: Callable[[Spot, str], None]) -> Level:
@@ -175,7 +185,7 @@ class Builder:
             for spot in given:
                 if spot is not trigger and math.dist(spot.feet, trigger.feet) <= TRIGGER_RADIUS + 2 * RADIUS:
                     complain(spot, f"lies within {TRIGGER_RADIUS + 2 * RADIUS:g} of a jump pad or a teleporter's entry")
-        spots = Waypoints(self._safe_space, given).spots
+        spots = Waypoints(self._safe_space, given, self._gravity).spots
         for spot in spots[len(given) :]:
             self.point(spot)
         links = self._links + [
@@ -193,7 +203,8 @@ class Builder:
             elif self._spots[spot].id not in back:
                 complain(spot, "has no way back to the first start")
         graph = NavGraph(
-            (point for point in points if point.id in there and point.id in back), links + self._impossible
+            (point for point in points if point.id in there and point.id in back),
+            (replace(link, gravity=self._gravity) for link in links + self._impossible),
         )
         return Level(
             self._name,
@@ -207,6 +218,7 @@ class Builder:
             tuple(self._teleporters),
             self._kill_zones,
             tuple(self._bases),
+            gravity=self._gravity,
         )
 
     def _item(self, spot: Spot, name: str, key: str, *, wildcard: bool = False) -> Point:
@@ -237,11 +249,11 @@ class Builder:
         return spots
 
 
-def _launch(start: Spot, end: Spot) -> Vector:
+def _launch(start: Spot, end: Spot, gravity: float) -> Vector:
     """The gentlest launch that would carry a running body from one spot to another."""
     dx, dy, dz = (b - a for a, b in zip(start.feet, end.feet, strict=True))
-    seconds = max(math.hypot(dx, dy) / RUN_SPEED, math.sqrt(2 * max(dz, 1.0) / GRAVITY))
-    return dx / seconds, dy / seconds, max(dz / seconds + GRAVITY * seconds / 2, 0.0)
+    seconds = max(math.hypot(dx, dy) / RUN_SPEED, math.sqrt(2 * max(dz, 1.0) / gravity))
+    return dx / seconds, dy / seconds, max(dz / seconds + gravity * seconds / 2, 0.0)
 
 
 def _standing(feet: Vector) -> Vector:

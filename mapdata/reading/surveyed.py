@@ -7,13 +7,14 @@ from typing import Annotated, Any, NamedTuple
 
 import msgspec
 
+from mapdata.body import GRAVITY, LEAST_GRAVITY, MOST_GRAVITY
 from mapdata.catalogue import PICKUPS
 from mapdata.graph import Kind, Link, NavGraph, Point
 from mapdata.level import MAX_COORDINATE, TEAMS, Base, Item, KillZone, Level, MapError, Mover, Pad, Teleporter
 from mapdata.space import Cell, Space
 
 FORMAT = "membot-survey"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # it adds gravity to version 1
 MAX_BYTES = 32_000_000
 
 _WIRE_NAME = re.compile(r"[ -z|~\xa0-\xff]{0,200}")  # no braces or line ends
@@ -72,6 +73,7 @@ class SurveyedMap(msgspec.Struct, kw_only=True):
     version: int = FORMAT_VERSION
     name: str
     notes: tuple[str, ...] = ()
+    gravity: Annotated[float, msgspec.Meta(ge=LEAST_GRAVITY, le=MOST_GRAVITY)] = GRAVITY
     points: list[Point]
     links: list[Link]
     items: tuple[Item, ...]
@@ -97,6 +99,7 @@ class SurveyedMap(msgspec.Struct, kw_only=True):
             kill_zones=self.kill_zones,
             bases=self.bases,
             notes=self.notes,
+            gravity=self.gravity,
         )
 
     def encode(self) -> bytes:
@@ -115,8 +118,8 @@ def is_surveyed(data: bytes) -> bool:
 def read_surveyed(data: bytes) -> Level:
     text = _text(data)
     try:
-        if (version := msgspec.json.decode(text, type=_Header).version) != FORMAT_VERSION:
-            raise MapError(f"it has version {version} and this release reads {FORMAT_VERSION}; upgrade MemBot")
+        if (version := msgspec.json.decode(text, type=_Header).version) not in range(1, FORMAT_VERSION + 1):
+            raise MapError(f"it has version {version} and this release reads up to {FORMAT_VERSION}; upgrade MemBot")
         surveyed = msgspec.json.decode(text, type=SurveyedMap)
         fault = next(faults(surveyed), None)
     except (msgspec.DecodeError, RecursionError) as error:

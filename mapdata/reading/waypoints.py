@@ -16,7 +16,7 @@ _SPACING = 300.0  # between path points
 _MOST_SPACED_POINTS = 4000  # on a vast map they spread out
 _ELBOW_ROOM = 30.0  # kept from walls and ledges where that is possible
 _DETOUR = 1.1  # no link is made where two others do nearly as well
-_HIGHEST_DROP = 700.0  # well short of a fall that hurts
+_HIGHEST_DROP = 700.0  # well short of a fall that hurts, in normal gravity
 _CROWD = 40  # given spots in one bucket, or round one guard, past which the work must not grow with their square
 
 
@@ -33,10 +33,10 @@ class Spot:
 _Steps = dict[Spot, list[tuple[Spot, float]]]
 
 
-def walk(cell: Cell, start: Vector, x: float, y: float, may_drop: bool = False) -> tuple[Cell, bool] | None:
+def walk(cell: Cell, start: Vector, x: float, y: float, gravity: float | None = None) -> tuple[Cell, bool] | None:
     """The cell in which a straight run to (x, y) ends, and whether it dropped on the way. None if it is blocked.
 
-    Lifts and doors block it, for links through those are made on purpose.
+    Lifts and doors block it, for links through those are made on purpose. So do ledges, unless `gravity` is given.
     """
     x0, y0, _ = start
     dx, dy, dropped = x - x0, y - y0, False
@@ -52,9 +52,10 @@ def walk(cell: Cell, start: Vector, x: float, y: float, may_drop: bool = False) 
         if beyond is None or beyond.mover >= 0:
             return None
         if (fall := feet - beyond.height(px, py)) > STEP_HEIGHT:
-            flight = RUN_SPEED * math.sqrt(2 * fall / GRAVITY)
-            if not may_drop or dropped or fall > _HIGHEST_DROP or math.hypot(x - px, y - py) < 0.8 * flight:
+            if gravity is None or dropped or fall * gravity > _HIGHEST_DROP * GRAVITY:
                 return None
+            if math.hypot(x - px, y - py) < 0.8 * RUN_SPEED * math.sqrt(2 * fall / gravity):
+                return None  # the body would fly past
             dropped = True
         cell = beyond
     return None
@@ -69,8 +70,9 @@ def has_elbow_room(cell: Cell, feet: Vector) -> bool:
 class Waypoints:
     """Spreads path points among the given spots until the whole floor is covered, and links them all."""
 
-    def __init__(self, space: Space, given: list[Spot]) -> None:
+    def __init__(self, space: Space, given: list[Spot], gravity: float) -> None:
         self.spots: list[Spot] = []
+        self._gravity = gravity
         self._cells = sorted((cell for cell in space.cells if cell.mover < 0), key=lambda cell: -cell.area)
         self._spacing = max(_SPACING, math.sqrt(sum(cell.area for cell in self._cells) / _MOST_SPACED_POINTS))
         self._reach = 3 * self._spacing  # the longest link
@@ -170,9 +172,11 @@ class Waypoints:
                 end in via.links and leg + via.links[end][0] < _DETOUR * length for via, (leg, _) in start.links.items()
             ):
                 continue
-            found = walk(start.cell, start.feet, *end.feet[:2], may_drop=True)
-            if found and _holds(found[0], end) and self._safe(start, end) and _is_wide(start, end, found[1]):
-                start.links[end] = length, (WALK | JUMP if found[1] else WALK)
+            found = walk(start.cell, start.feet, *end.feet[:2], self._gravity)
+            if found and _holds(found[0], end) and self._safe(start, end):
+                dropped = found[1]
+                if _is_wide(start, end, self._gravity if dropped else None):
+                    start.links[end] = length, (WALK | JUMP if dropped else WALK)
 
     def _chains(self, given: list[Spot], guards: dict[Cell, Spot]) -> Iterator[list[Spot]]:
         """Walks that are known to be possible, from point to point, through each portal and to each given spot."""
@@ -236,13 +240,13 @@ def _holds(cell: Cell, spot: Spot) -> bool:
     return abs(cell.height(*spot.feet[:2]) - spot.feet[2]) <= STEP_HEIGHT
 
 
-def _is_wide(start: Spot, end: Spot, may_drop: bool) -> bool:
-    """Whether a body that strays to either side halfway still arrives."""
+def _is_wide(start: Spot, end: Spot, gravity: float | None) -> bool:
+    """Whether a body that strays to either side halfway still arrives. `gravity` is given for a run that drops."""
     (x0, y0, _), (x1, y1, _) = start.feet, end.feet
     scale = min(0.2, _ELBOW_ROOM / (math.hypot(x1 - x0, y1 - y0) or 1.0))
     for side in (scale, -scale):
-        if may_drop:  # the landing needs the whole run, so stray at its end
-            if not walk(start.cell, start.feet, x1 - (y1 - y0) * side, y1 + (x1 - x0) * side, may_drop):
+        if gravity:  # the landing needs the whole run, so stray at its end
+            if not walk(start.cell, start.feet, x1 - (y1 - y0) * side, y1 + (x1 - x0) * side, gravity):
                 return False
             continue
         x, y = (x0 + x1) / 2 - (y1 - y0) * side, (y0 + y1) / 2 + (x1 - x0) * side

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Collection
 
-from mapdata.body import RADIUS, STEP_HEIGHT
+from mapdata.body import GRAVITY, LEAST_GRAVITY, MOST_GRAVITY, RADIUS, STEP_HEIGHT
 from mapdata.catalogue import PICKUPS
 from mapdata.graph import Kind
 from mapdata.level import TEAMS, KillZone, Level, MapError
@@ -14,11 +14,12 @@ from mapdata.reading.waypoints import Spot
 from mapdata.space import Space
 from mapdata.yaml_nodes import Value
 
-FORMAT_VERSION = 2  # it only adds keys to version 1
+FORMAT_VERSION = 3  # each version only adds keys to the one before
 
 _REQUIRED = ("version", "rooms")
 _OPTIONAL = (
     "name",
+    "gravity",
     "starts",
     "teams",
     "blocks",
@@ -68,7 +69,7 @@ def read_yaml_map(data: bytes, default_name: str) -> Level:
     space, body_space = carve(rooms, solids, movers)
     safe_space = carve(rooms, solids, movers + deadly)[1] if deadly else body_space  # no walk crosses a mover
     kill_zones = [KillZone(box.x, box.y, (box.bottom, box.top[2])) for box in deadly]
-    builder = Builder(name, space, body_space, kill_zones, safe_space)
+    builder = Builder(name, space, body_space, kill_zones, safe_space, _gravity(fields))
     for entry in entries("lifts"):
         _lift(builder, entry)
     for entry in entries("doors"):
@@ -113,6 +114,16 @@ def read_yaml_map(data: bytes, default_name: str) -> Level:
             raise written_at[spot].error(f"this place {problem}")
 
     return builder.finish(complain)
+
+
+def _gravity(fields: dict[str, Value]) -> float:
+    """The game's editor writes gravity as a negative figure, so either sign means downward."""
+    gravity = abs(fields["gravity"].number()) if "gravity" in fields else GRAVITY
+    if not LEAST_GRAVITY <= gravity <= MOST_GRAVITY:
+        raise fields["gravity"].error(
+            f"must be from {LEAST_GRAVITY:g} to {MOST_GRAVITY:g} units a second squared; the game's is {GRAVITY:g}"
+        )
+    return gravity
 
 
 def _choice(fields: dict[str, Value], key: str, words: Collection[str]) -> str | None:

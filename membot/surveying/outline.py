@@ -6,8 +6,10 @@ from collections import Counter
 import msgspec
 
 from bot.navigation.exported_graph import exported_links, exported_points
+from bot.navigation.gravity import exported_gravity
 from gamebots_client import Export, Vec
 from mapdata import MapError
+from mapdata.body import GRAVITY
 from mapdata.catalogue import pickup_by_class
 from mapdata.graph import Kind, Link, Point
 from mapdata.level import MAX_COORDINATE, WILDCARD_KEYS, Base, Item
@@ -37,6 +39,7 @@ class Outline(msgspec.Struct, frozen=True):
     movers: dict[str, Timing]
     unknown_items: dict[str, int]  # how many there are of each class that the arena lacks
     bases: tuple[Base, ...] = ()
+    gravity: float | None = None  # None if nothing tells of it
 
     def bounds(self) -> tuple[Vec, Vec]:
         """The corners of the box that is copied."""
@@ -53,6 +56,7 @@ class Outline(msgspec.Struct, frozen=True):
 
 def outline_of(export: Export) -> Outline:
     """Raises MapError if the export is not enough for a map, or the map is too large."""
+    gravity = exported_gravity(export)
     if len(export.nav_points) > MAX_POINTS:
         raise MapError(f"the map has {len(export.nav_points):,} points, and the limit for a copy is {MAX_POINTS:,}")
     points = exported_points(export)
@@ -73,11 +77,16 @@ def outline_of(export: Export) -> Outline:
     outline = Outline(
         export.game.level or next(iter(points)).partition(".")[0],
         points,
-        [link for link in exported_links(export) if link.source in points and link.target in points],
+        [
+            link
+            for link in exported_links(export, gravity or GRAVITY)
+            if link.source in points and link.target in points
+        ],
         items,
         {mover.id: Timing(max(0.0, mover.move_time), mover.open_time) for mover in export.movers},
         dict(unknown),
         _bases(export, points),
+        gravity,
     )
     low, high = outline.bounds()
     width, depth = high[0] - low[0], high[1] - low[1]

@@ -1,5 +1,6 @@
 """The navigator on lines written from the protocol's description, and not by our arena."""
 
+import pickle
 import random
 
 import pytest
@@ -114,3 +115,28 @@ def test_the_closest_lane_agrees_with_brute_force():
     lanes = Lanes(graph)
     for spot in (anywhere() for _ in range(500)):
         assert lanes.place(spot).gap == pytest.approx(min(leg_of(graph, link).gap(spot) for link in links))
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda graph: graph.points.popitem(),
+        lambda graph: graph.points.clear(),
+        lambda graph: graph.points.update({"DM-X.A": None}),
+        lambda graph: setattr(graph, "points", {}),
+        lambda graph: setattr(graph.points["DM-X.A"], "location", (9, 9, 9)),
+        lambda graph: graph.links_from("DM-X.A").clear(),
+        lambda graph: graph.distances("DM-X.A").pop("DM-X.B"),
+    ],
+)
+def test_a_bot_cannot_change_the_graph_that_others_share(change):
+    points = [*nav("A", "0,0,44", "", ("B", 1)), *nav("B", "900,0,44", "", ("A", 1))]
+    graph = Wire(points).navigator.graph
+    with pytest.raises((TypeError, AttributeError)):
+        change(graph)
+    graph.path("DM-X.A", "DM-X.B").clear()
+    Wire(points).navigator.distances((0, 0, 44)).clear()
+    later = Wire(points).navigator
+    assert later.distances((0, 0, 44)) == {"DM-X.A": 0, "DM-X.B": 900}
+    assert len(later.graph.path("DM-X.A", "DM-X.B")) == 1
+    assert pickle.loads(pickle.dumps(later.graph)).points == dict(graph.points) == graph.points.copy()

@@ -179,6 +179,24 @@ def test_a_dodge_is_relative_to_the_facing_and_only_on_to_known_ground(yaw, rela
     assert navigator.dodge_landing((1, 0, 0)) is None  # the server takes one a second
 
 
+@pytest.mark.parametrize(
+    ("yaws", "face", "dodges"),
+    [
+        ((0, 16384), (-900, 0, 44), False),  # half way round
+        ((0, 16384), (100, 900, 44), True),  # the turn is over
+        ((0, 1000), (100, 900, 44), True),  # a slow turn
+        ((65000, 65536 + 500), (100, 900, 44), True),  # and one past the yaw of zero
+    ],
+)
+def test_it_does_not_dodge_while_it_turns_fast(yaws, face, dodges):
+    wire = Wire([*nav("A", "0,0,44", "", ("B", 1)), *nav("B", "900,0,44", "", ("A", 1))])
+    for yaw in yaws:
+        wire.look("100,0,44", yaw=yaw)
+        landing = wire.navigator.dodge_landing((1, 0, 0))
+        wire.navigator.go_to((900, 0, 44), face)
+    assert (landing is not None) == dodges
+
+
 def test_a_dodge_that_the_bot_sent_itself_also_uses_up_the_servers_one_a_second():
     wire, allowed = Wire([*nav("A", "0,0,44", "", ("B", 1)), *nav("B", "900,0,44", "", ("A", 1))]), []
     wire.tick("0,0,44", (900, 0, 44))

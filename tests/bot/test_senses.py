@@ -5,7 +5,7 @@ import math
 import pytest
 
 from bot import Behaviour, Decision, Observer
-from bot.senses.sight import RAYS_A_TICK
+from bot.senses.sight import MOST_UNANSWERED_BYTES
 from gamebots_client import messages as m
 from tests.support import document_lines as wire
 from tests.support.document_lines import FOE, HUMAN, ME, Match, Told, grid, inv, keys, only, place, plr, prj
@@ -179,13 +179,25 @@ def test_sight_is_asked_within_the_budget_and_remembered_for_the_map():
     match = Match(Asker(), navs=grid())
     counts = [answer_rays(match, match.batch())]
     assert set(match.bot.answers) == {None}
-    counts += [answer_rays(match, match.batch()) for _ in range(3)]
+    counts += [answer_rays(match, match.batch()) for _ in range(4)]
     truth = [60 * n - 1500 < 200 for n in range(50)]
-    assert (max(counts), match.bot.answers, match.tick.messages) == (RAYS_A_TICK, truth, [])
+    assert (max(counts), match.bot.answers, match.tick.messages) == (17, truth, [])
     for level, expected in ("DM-X", truth), ("DM-Y", [None] * 50):
         match.hear("HELLO_BOT", *wire.export(grid(), level=level), *wire.ADMISSION, *wire.SPAWN)
         match.batch()
         assert match.bot.answers == expected
+
+
+def test_rays_wait_while_the_server_owes_800_bytes_of_answers():
+    match = Match(Told([]), navs=[])
+    match.batch()
+    for n in range(100):
+        match.tick.sight.sees((0, 0, 0), (100 * n, -9000, 0))
+    owed = [ray for _ in range(4) for ray in only("FTRACE", match.batch())]
+    assert MOST_UNANSWERED_BYTES - 60 < sum(len(ray) + 2 for ray in owed) <= MOST_UNANSWERED_BYTES == 800
+    assert owed[0] == "FTRACE {To 0,-9000,38} {Id MBS} {From 0,0,38}"
+    answer_rays(match, owed[5:10])
+    assert len(only("FTRACE", match.batch())) == 5
 
 
 def test_a_ray_that_got_no_answer_is_cast_again():
@@ -210,9 +222,13 @@ def test_cover_is_the_nearest_hidden_point():
 @pytest.mark.parametrize("side", [-1, 1])
 def test_escape_goes_to_the_side_that_rays_show_to_be_hidden(side):
     packs = [inv(f"Health{x > 0:d}", (x, 0, 0), "XPickups.HealthPack") for x in (-800, 800)]
-    match = Match(Told(Decision(Behaviour.ESCAPE)), navs=grid(), items=packs)
-    answer_rays(match, match.batch(plr(place=(0, 1600, 0)), health=20), wall_x=600 * side)
-    (move,) = only("MOVE", match.batch(plr(place=(0, 1600, 0)), health=20))
+    match = Match(Told(Decision(Behaviour.ESCAPE)), navs=grid(2), items=packs)
+    moves = []
+    for _ in range(3):  # the rays may take two ticks
+        orders = match.batch(plr(place=(0, 1600, 0)), health=20)
+        moves += only("MOVE", orders)
+        answer_rays(match, orders, wall_x=600 * side)
+    move = moves[-1]
     assert place(keys(move)["FirstLocation"])[:2] == (400 * side, 0)
 
 

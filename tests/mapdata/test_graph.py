@@ -34,7 +34,7 @@ def test_links_are_one_way():
     ],
 )
 def test_unusable_links_are_dropped(link):
-    assert NavGraph([A, B], [link]).links_from("a") == []
+    assert NavGraph([A, B], [link]).links_from("a") == ()
 
 
 def test_a_forced_link_with_a_possible_jump_is_kept_but_a_lift_jump_exit_is_not():

@@ -117,8 +117,8 @@ def test_a_mistake_is_named_with_its_key_and_line(text, message):
     ("data", "message"),
     [
         (b"", "empty"),
-        (b"version: 3\nportals: []", "upgrade MemBot"),
-        (b"version:\nportals: []", "write `version: 2`"),
+        (b"version: 4\nportals: []", "upgrade MemBot"),
+        (b"version:\nportals: []", "write `version: 3`"),
         (b"# \xe9\n" + PLAIN.encode(), "save it as UTF-8"),
         (b"#" * 500_001, "larger than 500,000 bytes"),
     ],

@@ -55,6 +55,31 @@ items:
     )
 
 
+@cache
+def moon(gravity=300):
+    """In low gravity, one item is on a ledge 250 high, one beyond a pit 700 wide, and one where a jump pad throws."""
+    return sketch(
+        f"""
+gravity: {gravity}
+blocks:
+  - {{x: [0, 1000], y: [0, 800], z: [-600, 0]}}
+  - {{x: [1700, 2500], y: [0, 800], z: [-600, 0]}}
+  - {{x: [0, 240], y: [0, 320], z: [0, 250]}}
+  - {{x: [0, 240], y: [520, 800], z: [0, 520]}}
+kill_zones: [{{x: [1000, 1700], y: [0, 800], z: [-600, -500]}}]
+jump_pads: [{{from: [600, 700], to: [120, 660]}}]
+jumps:
+  - {{from: [600, 160], to: [160, 160]}}
+  - {{from: [180, 580], to: [160, 260]}}
+  - {{from: [920, 400], to: [1800, 400]}}
+  - {{from: [1780, 200], to: [900, 200]}}
+items: {{flak_cannon: [[60, 60]], minigun: [[2300, 400]], link_gun: [[60, 740]]}}
+""",
+        "rooms: [{x: [0, 2500], y: [0, 800], z: [-600, 1000]}]\n",
+        "[[600, 400]]",
+    )
+
+
 def export_of(level):
     connection, handshake, decoder = Arena(level).connect(), Handshake(), Decoder()
     connection.receive("READY")
