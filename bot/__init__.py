@@ -9,7 +9,7 @@ from bot.builtin.paper import MemBot, RandomBot, RLBot, RLBotPlusPlus
 from bot.builtin.veteran import Veteran
 from bot.decision import Aim, Behaviour, Decision, FlagBehaviour, OwnBehaviour, Reasons, Why
 from bot.gun import Gun
-from bot.learning.episodes import Episodes
+from bot.learning.episodic.episodes import Episodes
 from bot.observer import Observer
 from bot.player import Player
 from bot.senses.enemies import Enemy

@@ -9,8 +9,8 @@ from bot.body.gun_choice import Selection
 from bot.decision import Decision
 from bot.keys import Key, keys_of
 from bot.knowledge import as_data
-from bot.learning import options
 from bot.learning.parts import GunChoice, Learner, Tactics
+from bot.learning.saving import options
 from bot.settings import Settings
 from bot.tick import Event, Tick
 from memory import Memory

@@ -12,16 +12,16 @@ from bot.keys import Key
 from bot.learning import dodging, roles
 from bot.learning.detections import Detections
 from bot.learning.enemy_guns import EnemyGuns
-from bot.learning.episodes import Episodes
+from bot.learning.episodic.episodes import Episodes
+from bot.learning.episodic.numbering import GUN_SLOTS, Vocabulary
+from bot.learning.episodic.whereabouts import Expectation, Whereabouts
 from bot.learning.errands import Errand, Errands, nearest_item
 from bot.learning.fighting import Fighting, FightMemory, Stance, always_collect
 from bot.learning.items import ItemKnowledge, ItemSettings
-from bot.learning.numbering import GUN_SLOTS, Vocabulary
 from bot.learning.parts import Learner, LeftOut
 from bot.learning.returns import ReturnTimes
 from bot.learning.shared_guns import SharedChoice
 from bot.learning.weapons import own_fire
-from bot.learning.whereabouts import Expectation, Whereabouts
 from bot.settings import Part, Settings
 from bot.tick import Tick
 from gamebots_client import Vec

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from bot.body.gun_choice import RandomChoice, TableChoice
 from bot.builtin.composed import ComposedBot, memory_keys, own_key
 from bot.keys import Key
-from bot.learning.episodes import Episodes
-from bot.learning.numbering import GUN_SLOTS, Vocabulary
+from bot.learning.episodic.episodes import Episodes
+from bot.learning.episodic.numbering import GUN_SLOTS, Vocabulary
 from bot.learning.procedural import Procedural, Reward, died, gains_but_outcome, kills
 from bot.learning.roles import RoleTactics, by_chance
+from bot.learning.saving.world import WorldKnowledge
 from bot.learning.shared_guns import SharedChoice
 from bot.learning.state import PaperCoding, StateCoding
 from bot.learning.tactics import LearnedTactics, RandomTactics
 from bot.learning.weapons import PaperChoice, all_fire, own_fire
-from bot.learning.world import WorldKnowledge
 from bot.settings import Settings
 from memory import Effectiveness, EffectivenessSettings, EpisodicSettings, FalconSettings, Use
 from memory.estimators import Estimator

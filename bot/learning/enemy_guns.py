@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bot.learning.numbering import GUN_SLOTS
+from bot.learning.episodic.numbering import GUN_SLOTS
 from bot.learning.parts import Learner
 from bot.learning.weapons import enemy_fire
 from memory import Event, Memory, Use

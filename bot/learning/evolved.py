@@ -12,7 +12,7 @@ from bot.body.gun_choice import CachedSelection, Selection, select_best
 from bot.decision import AnyBehaviour, Decision, Why
 from bot.knowledge import Entries, Rule, WeaponRule
 from bot.learning.distance import FARTHEST, scaled
-from bot.learning.numbering import GunNumbering
+from bot.learning.episodic.numbering import GunNumbering
 from bot.learning.parts import Learner
 from bot.learning.state import ARMED, CONTACT, HEALTH, StateCoding
 from bot.learning.steps import Step, Steps

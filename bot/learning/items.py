@@ -7,8 +7,8 @@ from typing import Annotated
 
 from bot.gun import Gun
 from bot.knowledge import Entries, Finding
-from bot.learning.episodes import NONE, Trace
-from bot.learning.numbering import ITEM_SLOTS, Numbering
+from bot.learning.episodic.episodes import NONE, Trace
+from bot.learning.episodic.numbering import ITEM_SLOTS, Numbering
 from bot.learning.parts import Learner
 from bot.learning.shared_guns import SharedChoice
 from bot.learning.weapons import trace_reader

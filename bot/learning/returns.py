@@ -6,7 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from bot.knowledge import Entries, Finding
-from bot.learning.numbering import ITEM_SLOTS, Numbering
+from bot.learning.episodic.numbering import ITEM_SLOTS, Numbering
 from bot.learning.parts import Learner
 from bot.senses.items import KnownItem
 from bot.tick import Event

@@ -11,10 +11,10 @@ from bot.gun import Gun
 from bot.knowledge import Entries
 from bot.learning.distance import FARTHEST, scaled
 from bot.learning.enemy_guns import EnemyGuns
-from bot.learning.numbering import GunNumbering
+from bot.learning.episodic.numbering import GunNumbering
+from bot.learning.episodic.whereabouts import Expectation
 from bot.learning.parts import Learner
 from bot.learning.weapons import has_fire, weapon_rules
-from bot.learning.whereabouts import Expectation
 from bot.tick import FULL_HEALTH, Tick
 from memory import Effectiveness, Event, Memory
 from memory.checks import Floats

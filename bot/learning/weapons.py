@@ -7,8 +7,8 @@ from operator import itemgetter
 from bot.body.gun_choice import CachedSelection, RandomChoice, Selection
 from bot.knowledge import Entries, WeaponRule
 from bot.learning.distance import FARTHEST, scaled
-from bot.learning.episodes import NONE, Trace
-from bot.learning.numbering import GunNumbering
+from bot.learning.episodic.episodes import NONE, Trace
+from bot.learning.episodic.numbering import GunNumbering
 from bot.learning.parts import Learner
 from bot.tick import FULL_HEALTH, Tick
 from memory import Effectiveness, Estimate, Event, Memory, Use

@@ -9,10 +9,10 @@ from typing import Any
 from bot import BUILT_IN, Bot
 from bot.builtin.paper import PRESETS
 from bot.knowledge import as_data
-from bot.learning.episodes import NONE, trace_fields
-from bot.learning.findings import findings_in
-from bot.learning.numbering import Vocabulary
-from bot.learning.options import NAME, Options, up_to_date
+from bot.learning.episodic.episodes import NONE, trace_fields
+from bot.learning.episodic.findings import findings_in
+from bot.learning.episodic.numbering import Vocabulary
+from bot.learning.saving.options import NAME, Options, up_to_date
 from membot.bots.spec import BotLike, bot_spec
 from membot.errors import UsageError
 from membot.knowledge.raw_states import attempt, read_unnamed

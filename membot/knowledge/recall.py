@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numbers import Real
 from typing import NamedTuple
 
-from bot.learning.numbering import Numbering
+from bot.learning.episodic.numbering import Numbering
 from membot.errors import UsageError
 from memory import EpisodicMemory, Field, SequenceCode
 from memory.fields import Value

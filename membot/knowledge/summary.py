@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Sequence
 
 from bot.knowledge import Finding, Knowledge, Policy, read_knowledge
-from bot.learning.findings import ENOUGH
+from bot.learning.episodic.findings import ENOUGH
 from membot.comparison.analysis.knowledge import BAND_EDGES, ENOUGH_SECONDS, weapon_map
 from membot.knowledge.memories import Memories
 from membot.knowledge.policy import ENOUGH_STEPS, policy_of

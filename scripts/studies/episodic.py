@@ -10,7 +10,7 @@ from collections.abc import Callable
 from itertools import count, cycle
 
 from bot.builtin.paper import MemBot
-from bot.learning.episodes import NONE
+from bot.learning.episodic.episodes import NONE
 from mapdata import STANDARD_MAPS
 from membot.matches.duel import play_duel
 from membot.matches.plan import RunPlan

@@ -7,7 +7,7 @@ import numpy as np
 from bot import MemBotPlusPlus, Settings, Tick
 from bot.body.body import FRESH_TRAIL
 from bot.body.clues import Clues
-from bot.learning.whereabouts import Expectation
+from bot.learning.episodic.whereabouts import Expectation
 
 _SIGN_SECONDS = 4.0
 

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import cycle, islice
 from timeit import repeat
 
-from bot.learning.episodes import NONE, Trace
+from bot.learning.episodic.episodes import NONE, Trace
 from memory import Between, EpisodicMemory, EpisodicSettings, Near
 from scripts.studies.common import parser_for, table
 from scripts.studies.episodic import arena_episodes

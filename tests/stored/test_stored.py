@@ -7,7 +7,7 @@ import pytest
 
 import membot
 from bot import OwnBehaviour
-from bot.learning import numbering
+from bot.learning.episodic import numbering
 from bot.learning.state import FightCoding, PaperCoding, StateCoding, flag
 from membot.bots.keys import TRAINED
 from membot.matches.plan import RunPlan

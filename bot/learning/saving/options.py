@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import msgspec
 
 from bot.keys import Key, show
-from bot.learning.migrations import from_version_1
+from bot.learning.saving.migrations import from_version_1
 from bot.settings import Part, Preset, Settings
 from memory import State
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bot.knowledge import Entries
-from bot.learning.numbering import ITEM_SLOTS, MAP_SLOTS, Vocabulary
+from bot.learning.episodic.numbering import ITEM_SLOTS, MAP_SLOTS, Vocabulary
 from bot.learning.parts import Learner
 from memory import Memory, Places, State, Succession, restore_all
 from memory.checks import saved, saved_only

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from bot.gun import Gun
 from bot.knowledge import Entries, EpisodeSummary
-from bot.learning.episodes_enemy_fire import EnemyFire
-from bot.learning.findings import findings_in
-from bot.learning.numbering import GunLabels, ItemLabels, Vocabulary
+from bot.learning.episodic.enemy_fire import EnemyFire
+from bot.learning.episodic.findings import findings_in
+from bot.learning.episodic.numbering import GunLabels, ItemLabels, Vocabulary
 from bot.learning.parts import Learner
 from bot.tick import Event, Tick
 from gamebots_client import Vec

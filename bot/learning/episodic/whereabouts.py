@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.body.body import FRESH_TRAIL
 from bot.body.clues import Clue, Clues
-from bot.learning.episodes import Episodes
+from bot.learning.episodic.episodes import Episodes
 from bot.tick import Tick
 from gamebots_client import Vec
 from gamebots_client.wire import ORIGIN

@@ -1,0 +1,1 @@
+"""What a built-in bot's memory file holds beside its memories, and the reading of older files."""
