@@ -53,9 +53,11 @@ def main(arguments: Sequence[str] | None = None) -> None:
     _collect_garbage_less()
     try:
         build_app()(arguments, prog_name="membot")
-    except Exception as error:
-        if is_from_users_bot(error):
+    except (Exception, SystemExit) as error:
+        if is_from_users_bot(error):  # a bot's own exit must not pass for ours
             _fail(f"your bot raised an exception.\n{describe(error)}", 1)
+        if isinstance(error, SystemExit):
+            raise
         if is_failed_write(error):
             _fail(str(error), 2 if error.__cause__ and is_mistake(error.__cause__) else 1)
         if isinstance(error, OSError) and error.filename:

@@ -58,7 +58,11 @@ class Playback:
         """Takes a note or a command of the recorded bot's."""
         if kind == notes.WHY:
             self.reasons = Reasons.from_note(value)
-            self.observer.set_behaviour(self.reasons.behaviour or None)
+            self._apply_reasons()
+
+    def _apply_reasons(self) -> None:
+        self.observer.set_behaviour(self.reasons.behaviour or None)
+        self.observer.working_memory.aim = self.reasons.aim
 
     def _take_tick(self, tick: Tick) -> None:
         if self._tick_time is not None:
@@ -66,7 +70,7 @@ class Playback:
             self.seconds += gap if 0 < gap <= _LONGEST_GAP else _USUAL_GAP
         self._tick_time = tick.time
         if not self.late and not self.observer.finished:  # there is a new note only if the reasons have changed
-            self.observer.set_behaviour(self.reasons.behaviour or None)
+            self._apply_reasons()
 
     def _take_export(self, export: Export) -> None:
         if export != Export():

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from bot import Bot, Event, Tick
 from gamebots_client import Export, ServerKind
 from gamebots_client.recordings.reader import Recording
+from mapdata.games import Game
 from mapdata.level import TEAMS
 from membot.replay.files import File
 from membot.replay.playback import Playback
@@ -18,8 +19,24 @@ class GunUse:
 
 
 @dataclass
+class MatchSummary:
+    """The part of a recording from one connection to the next."""
+
+    map: str = ""
+    game: Game = "deathmatch"
+    team: str | None = None  # in a team game
+    kills: int = 0
+    deaths: int = 0
+    won: int = 0  # trials, by the bot's side
+    lost: int = 0
+
+
+@dataclass
 class Summary:
-    """`kills` and `deaths` are the bot's own. In a duel an opponent's suicide is a kill, as in a comparison."""
+    """A whole recording, which may hold several `matches`.
+
+    `kills` and `deaths` are the bot's own. In a duel an opponent's suicide is a kill, as in a comparison.
+    """
 
     file: str
     bot: str | None = None  # as the header names it
@@ -39,9 +56,10 @@ class Summary:
     guns: dict[str, GunUse] = field(default_factory=dict)
     skipped_lines: int = 0
     cut_short: bool = False
-    team: str | None = None  # in a team game
+    team: str | None = None  # if the bot played for this team in every match
     won: int = 0  # trials, by the bot's side
     lost: int = 0
+    matches: list[MatchSummary] = field(default_factory=list)  # those in which the bot played
 
 
 class Summariser(Playback):
@@ -57,11 +75,16 @@ class Summariser(Playback):
         self._behaviours: dict[str, float] = defaultdict(float)
         self._guns: dict[str, GunUse] = defaultdict(GunUse)
         self._maps: dict[str, None] = {}
+        self._match: MatchSummary | None = None  # the one under way, from its first tick
+        self._earlier = (0, 0, 0)  # the kills, deaths and trials before it
         self.observer.listeners.append(self._count)
 
     def finish(self) -> Summary:
         summary, observer = self._summary, self.observer
         observer.flush()
+        self._end_match()
+        teams = {match.team for match in summary.matches}
+        summary.team = teams.pop() if len(teams) == 1 else None
         summary.server = self.server
         summary.maps = [name for name in self._maps if name]
         summary.game_seconds = round(self.seconds, 2)
@@ -83,11 +106,24 @@ class Summariser(Playback):
         if tick.batch.me:
             summary = self._summary
             summary.name = tick.batch.me.name
-            summary.team = TEAMS[tick.team.number] if tick.team else summary.team
             summary.late_ticks += self.late
+        match = self._match = self._match or MatchSummary(tick.map)
+        if tick.team:
+            match.team = TEAMS[tick.team.number]
+            match.game = "capture-the-flag" if self.observer.working_memory.side.for_flags else "team-deathmatch"
+
+    def _end_match(self) -> None:
+        observer, (kills, deaths, trials) = self.observer, self._earlier
+        self._earlier = observer.kills, observer.deaths, len(observer.outcomes)
+        match, self._match = self._match, None
+        if match:
+            match.kills, match.deaths = observer.kills - kills, observer.deaths - deaths
+            match.won, match.lost = observer.outcomes[trials:].count(1), observer.outcomes[trials:].count(-1)
+            self._summary.matches.append(match)
 
     def _take_export(self, export: Export) -> None:
         super()._take_export(export)
+        self._end_match()
         self._summary.connections += 1
         self._maps[export.game.level] = None
 

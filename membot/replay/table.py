@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bot import Event, Reasons, Tick
+from bot.tick import FULL_HEALTH
 from gamebots_client import RecordingError, Vec
 from gamebots_client.recordings.reader import Recording
 from gamebots_client.wire import FULL_TURN
 from membot.replay.files import File, check_output, recordings_at
-from membot.replay.playback import Playback
+from membot.replay.trials import Tally, TrialPlayback
 from membot.text import spreadsheet_cell
 from memory.files import replacing
 
@@ -24,7 +25,11 @@ def recording_rows(recordings: File | Iterable[File]) -> Iterator[Row]:
 
     `tick`, `time` and `trial` count from the start of each `file`. The columns from `map` to `previous_behaviour` are
     the state, with angles in degrees and lists joined by `;`. Those from `behaviour` to `late` are the decision; if
-    `late` is 1, the last one went on. Those from `seconds` to `reward` are what followed. Unknown values are None.
+    `late` is 1, the last one went on. Those from `seconds` to `outcome` are what followed, up to the next tick.
+    Unknown values are None.
+
+    No row spans two trials. If what followed a tick reaches into another trial, as a kill after the bot's own death
+    does, the tick's row is repeated for that trial with `extra` and `late` set to 1.
     """
     return (row for recording in recordings_at(recordings) for row in _rows(recording))
 
@@ -47,25 +52,32 @@ def write_csv(recordings: File | Iterable[File], path: File, *, overwrite: bool 
 
 
 def _rows(recording: Recording) -> Iterator[Row]:
-    playback, file = Playback(), os.fspath(recording.path)
+    playback, file = TrialPlayback(recording), os.fspath(recording.path)
     observer = playback.observer
-    ready: list[Row] = []
-    when: Row = {}
+    start: Row = {}  # the latest tick's row, without its result
+    trial = 1  # as of that tick
+    events: list[Event] = []  # since that tick: its own, and any kills after the bot's death
 
     # A tick's event ends before the next tick is handed over, so the playback is still at the event's own tick.
     def add(event: Event) -> None:
-        ready.append(when | _state(event.before) | _decision(playback.reasons, playback.late) | _result(event))
+        if not events:
+            start.update(_state(event.before) | _decision(playback.reasons, playback.late))
+        events.append(event)
+
+    def finish() -> Iterator[Row]:
+        if events:
+            tallies, playback.tallies = playback.tallies, {}
+            yield from (start | result for result in _results(events, tallies, trial))
+            events.clear()
 
     observer.listeners.append(add)
     for entry in recording:
         if type(playback.take(entry)) is Tick:
-            trial = len(observer.outcomes) + 1
-            when = {"file": file, "tick": observer.ticks, "time": round(playback.seconds, 2), "trial": trial}
-        if ready:
-            yield from ready
-            ready.clear()
+            yield from finish()
+            trial = playback.trial
+            start = {"file": file, "tick": observer.ticks, "time": round(playback.seconds, 2), "trial": trial}
     observer.flush()
-    yield from ready
+    yield from finish()
 
 
 def _state(tick: Tick) -> Row:
@@ -100,6 +112,7 @@ def _decision(reasons: Reasons, late: bool) -> Row:
         "late": int(late),
         "behaviour": reasons.behaviour or None,
         "gun": reasons.gun,
+        "aim": reasons.aim if reasons.behaviour else None,
         "gun_reason": why.gun_reason or None,
         "exploring": int(why.exploring) if reasons.behaviour else None,
         "value": why.value,
@@ -107,19 +120,41 @@ def _decision(reasons: Reasons, late: bool) -> Row:
     }
 
 
-def _result(event: Event) -> Row:
-    return {
+def _results(events: list[Event], tallies: dict[int, Tally], trial: int) -> Iterator[Row]:
+    """What followed a tick: a row for the tick's own `trial`, and an extra one for each other trial in `tallies`."""
+    event = events[0]
+    own: Row = {
         "seconds": _rounded(event.seconds),
         "firing": int(event.firing),
-        "dealt": event.dealt,
-        "taken": event.taken,
+        "dealt": 0,
+        "taken": 0,
         "absorbed": event.absorbed,
         "healed": event.healed,
         "picked_up": ";".join(item.pickup.label for item in event.picked_up) or None,
-        "kills": event.kills,
-        "died": int(event.died),
-        "reward": round(event.reward, 4),
     }
+    unreported = max(sum(each.dealt for each in events) - sum(tally.dealt for tally in tallies.values()), 0)
+    other_gains = sum(each.reward - _fight_reward(each) for each in events) + unreported / FULL_HEALTH
+    yield own | _counts(tallies.pop(trial, Tally()), other_gains) | {"extra": 0}
+    nothing: Row = {**dict.fromkeys(own, 0), "picked_up": None, "late": 1}
+    for other, tally in sorted(tallies.items()):
+        yield nothing | _counts(tally, 0.0) | {"extra": 1, "trial": other}
+
+
+def _counts(tally: Tally, other_gains: float) -> Row:
+    return {
+        "dealt": tally.dealt,
+        "taken": tally.taken,
+        "kills": tally.kills,
+        "died": tally.died,
+        "reward": round(_fight_reward(tally) + other_gains, 4) + 0.0,  # never -0.0
+        "captures": tally.captures,
+        "outcome": tally.outcome,
+    }
+
+
+def _fight_reward(counts: Event | Tally) -> float:
+    """The part of `Event.reward` that goes to the trial in which it was earned."""
+    return counts.kills - counts.died + counts.captures + (counts.dealt - counts.taken) / FULL_HEALTH
 
 
 def _axes(prefix: str, vector: Vec | None) -> Row:

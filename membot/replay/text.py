@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from membot.replay.summary import Summary
+from membot.replay.summary import MatchSummary, Summary
 from membot.text import clock, columns, counted, printable
 
 _SERVERS = {"arena": " in the arena (synthetic)", "game": " on a game server"}
 _MOST_MAPS = 5
+_MOST_MATCHES = 20
 
 
 def describe_summary(summary: Summary) -> str:
@@ -21,8 +22,10 @@ def describe_summary(summary: Summary) -> str:
         ("Damage", f"{summary.damage_dealt:,} dealt, {summary.damage_taken:,} taken"),
         ("Items", f"{summary.items_picked_up:,} picked up"),
     ]
-    if summary.team:
-        rows.insert(2, ("Team", f"{summary.team}, which won {counted(summary.won, 'trial')} and lost {summary.lost:,}"))
+    if len({(match.game, match.team) for match in summary.matches}) > 1:
+        rows[2:2] = _match_rows(summary.matches)
+    elif summary.team:
+        rows.insert(2, ("Team", _team_result(summary)))
     if total := sum(summary.behaviour_seconds.values()):
         shares = (f"{label} {seconds / total:.0%}" for label, seconds in summary.behaviour_seconds.items())
         rows.append(("Behaviour", ", ".join(shares)))
@@ -40,6 +43,21 @@ def describe_summary(summary: Summary) -> str:
     if summary.cut_short:
         lines.append("The file is cut short; this covers everything up to the cut.")
     return "\n".join(lines)
+
+
+def _match_rows(matches: Sequence[MatchSummary]) -> list[tuple[str, str]]:
+    rows = []
+    for number, match in enumerate(matches[:_MOST_MATCHES], 1):
+        text = f"{match.game.replace('-', ' ')} on {match.map or 'an unnamed map'}: "
+        text += f"{counted(match.kills, 'kill')}, {counted(match.deaths, 'death')}"
+        rows.append((f"Match {number}", text + (f"; team {_team_result(match)}" if match.team else "")))
+    if more := len(matches[_MOST_MATCHES:]):
+        rows.append(("", f"and {more:,} more, which --json lists"))
+    return rows
+
+
+def _team_result(played: Summary | MatchSummary) -> str:
+    return f"{played.team}, which won {counted(played.won, 'trial')} and lost {played.lost:,}"
 
 
 def describe_learning(summaries: Sequence[Summary], bot: str, memory: object) -> str:
