@@ -4,6 +4,7 @@ from bot.base import Bot
 from bot.builtin.advancebot import AdvanceBot
 from bot.builtin.collector import Collector
 from bot.builtin.darwinbot import DarwinBot
+from bot.builtin.marksman import Marksman
 from bot.builtin.membot_plus import MemBotPlusPlus
 from bot.builtin.paper import MemBot, RandomBot, RLBot, RLBotPlusPlus
 from bot.builtin.veteran import Veteran
@@ -21,6 +22,7 @@ BUILT_IN: dict[str, type[Bot]] = {
     "advancebot": AdvanceBot,
     "collector": Collector,
     "veteran": Veteran,
+    "marksman": Marksman,
     "randombot": RandomBot,
     "rlbot": RLBot,
     "rlbot++": RLBotPlusPlus,
@@ -43,6 +45,7 @@ __all__ = [
     "FlagBehaviour",
     "Gun",
     "KnownItem",
+    "Marksman",
     "MatchSettings",
     "MemBot",
     "MemBotPlusPlus",

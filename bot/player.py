@@ -115,13 +115,16 @@ class Player(Observer):
     def _receive_update(self, line: str, late: bool) -> list[str]:
         """Returns the corrections to the course and the aim between two batches."""
         trigger, navigator = self._body.trigger, self.working_memory.navigator
-        orders = trigger.follow() if trigger.following else []
-        if navigator.steering or not self._updates_come:  # otherwise it is not worth decoding
-            seen = self.observe(line, late)
-            if type(seen) is m.Update and not (late or self.finished):
-                self._updates_come = True
-                orders = navigator.steer(seen) + orders
-        return self._send(orders) if orders and not (late or self.finished) else []
+        if self._updates_come and not (navigator.steering or trigger.following):
+            return []  # not worth decoding
+        update = self.observe(line, late)
+        if type(update) is not m.Update:
+            return []
+        aiming = trigger.follow(update)  # a late one too, since they are counted
+        if late or self.finished:
+            return []
+        self._updates_come = True
+        return self._send(navigator.steer(update) + aiming)
 
     def act(self, tick: Tick, answer: Answer | None = None) -> list[str]:
         """The commands that carry out the bot's decision on the latest tick, or `answer` in its place."""

@@ -75,7 +75,7 @@ class CollectItems(Movement):
 
 
 class Escape(Movement):
-    """Makes for a refuge, which it chooses anew every few seconds, and once more when its rays are back."""
+    """Makes for a refuge, which it chooses anew every few seconds, and again as its rays come back."""
 
     _refuge: Vec | None = None
     _until = -math.inf
@@ -90,7 +90,8 @@ class Escape(Movement):
             refuge = best or _somewhere(tick, self._rng)
             self._until, self._unchecked = tick.time + _REFUGE_SECONDS, () if certain else places
         elif self._unchecked:
-            refuge, self._unchecked = best_refuge(tick, self._unchecked)[0] or refuge, ()
+            best, certain = best_refuge(tick, self._unchecked)
+            refuge, self._unchecked = best or refuge, () if certain else self._unchecked
         self._refuge = refuge
         return tick.navigator.go_to(refuge, face)
 

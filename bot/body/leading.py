@@ -16,11 +16,15 @@ from bot.tick import Tick
 from gamebots_client import Command, Vec, commands
 from gamebots_client import messages as m
 from gamebots_client.wire import ORIGIN
-from mapdata.body import EYE_HEIGHT, GRAVITY, HALF_HEIGHT
+from mapdata.body import EYE_HEIGHT, HALF_HEIGHT
 
 _RAY = "MemBotAim"
 _AHEAD_RAY, _FLOOR_RAY = f"{_RAY}Ahead", f"{_RAY}Floor"
 _FLOOR_RAY_LENGTH = 1000.0
+# The server's error grows up to five times as the bearing to the Location changes, and the shooter's own running
+# changes it (Bot.AdjustAimError). At this distance that adds under a tenth.
+_FAR = 4000.0
+_OFTEN = 0.11  # a far Location suits a held trigger only if it is renewed this often, since the shooter runs on
 _LONGEST_FLIGHT = 2.0  # a lob that would take longer is out of reach
 _REFINEMENTS = 3  # of the flight time and the enemy's place, each from the other
 _LOWEST_VIEW_OF_FEET = 19.0  # from farther below the enemy, a shot would not meet the floor on which it stands
@@ -46,16 +50,18 @@ class _Shot(NamedTuple):
 
     ballistics: Ballistics
     course: Course
-    location: Vec  # the shooter's, at the tick
+    location: Vec  # the shooter's
     velocity: Vec
     spot: _Spot = _CENTRE
+    age: float = 0.0  # the seconds since the enemy was seen
 
     def eye(self, wait: float) -> Vec:
-        (x, y, z), (vx, vy, _) = self.location, self.velocity
-        return x + vx * wait, y + vy * wait, z + EYE_HEIGHT
+        (x, y, z), (vx, vy, vz) = self.location, self.velocity
+        climb = (vz - self.course.gravity * wait / 2) * wait if abs(vz) >= 1 else 0.0
+        return x + vx * wait, y + vy * wait, z + climb + EYE_HEIGHT
 
     def solve(self, wait: float, spot: _Spot) -> tuple[Vec, Vec, float]:
-        """Returns the point to hit, the point to launch at and the flight time, for a shot `wait` after the tick."""
+        """Returns the point to hit, the point to launch at and the flight time, for a shot `wait` from now."""
         ballistics, course, eye = self.ballistics, self.course, self.eye(wait)
         if ballistics.inherits_speed:
             line = [to - start for start, to in zip(eye[:2], course.enemy.location[:2], strict=True)]
@@ -63,15 +69,28 @@ class _Shot(NamedTuple):
             ballistics = ballistics._replace(speed=ballistics.speed + forward)
         flight = 0.0
         for _ in range(1 if ballistics.speed == math.inf else 1 + _REFINEMENTS):
-            x, y, z = course.at(wait + spot.lead * flight)
+            x, y, z = course.at(self.age + wait + spot.lead * flight)
             target = x, y, z + spot.height
             launch = ballistics.sight_point(target, flight, course.gravity)
             flight = min(ballistics.flight_seconds(math.dist(eye, launch)), _LONGEST_FLIGHT)
         return target, launch, flight
 
-    def location_to_send(self, wait: float) -> Vec:
-        launch = self.solve(wait, self.spot)[1]
-        return self.ballistics.location_to_send(self.eye(wait), launch, self.course.gravity)
+    def location_to_send(self, wait: float, far: bool) -> Vec:
+        """Returns the Location for SHOOT. A `far` one lies well beyond the enemy, on the same line."""
+        eye, launch = self.eye(wait), self.solve(wait, self.spot)[1]
+        if self.ballistics.arc_speed or not far:
+            return self.ballistics.location_to_send(eye, launch, self.course.gravity)
+        scale = max(_FAR / (math.dist(eye, launch) or _FAR), 1.0)
+        x, y, z = (start + (to - start) * scale for start, to in zip(eye, launch, strict=True))
+        return x, y, z
+
+
+class Lead(NamedTuple):
+    """One tick's aim."""
+
+    target: Vec  # where the shot should meet the enemy
+    location: Vec  # what SHOOT must say to send it there
+    rays: list[Command]  # to cast for the next tick
 
 
 class Leader:
@@ -88,35 +107,38 @@ class Leader:
         self._clock.observe(tick, followed)
         return self.delay.observe(tick)
 
-    def aim(self, tick: Tick, enemy: Enemy, ballistics: Ballistics, held: bool) -> tuple[Vec, list[Command]]:
-        """Returns the Location to fire at, and the rays to cast for the next tick.
+    def aim(self, tick: Tick, enemy: Enemy, ballistics: Ballistics, held: bool) -> Lead:
+        """Returns the aim at `enemy`.
 
         A `held` trigger fires at any moment until the aim is next renewed. Otherwise the shot leaves at once.
         """
         same_enemy = self._shot is not None and self._shot.course.enemy.id == enemy.id
         answers = _answers(tick) if same_enemy else {}
         velocity = tick.batch.me.velocity if tick.batch.me else ORIGIN
-        shot = _Shot(ballistics, self._course(enemy, answers), tick.location, velocity)
+        shot = _Shot(ballistics, self._course(enemy, answers, tick.navigator.gravity), tick.location, velocity)
         wait = self._wait(held)
         *tried, last_resort = _spots(shot, wait)
-        self._shot = shot._replace(spot=next((spot for spot in tried if spot.ray not in answers), last_resort))
-        return self._shot.location_to_send(wait), _rays(shot, tried, wait + self._clock.batch_seconds)
+        spot = next((spot for spot in tried if spot.ray not in answers), last_resort)
+        self._shot = shot._replace(spot=spot)
+        location = self._shot.location_to_send(wait, far=not held or self._clock.step < _OFTEN)
+        return Lead(shot.solve(wait, spot)[0], location, _rays(shot, tried, wait + self._clock.batch_seconds))
 
-    def follow(self) -> Vec | None:
+    def follow(self, update: m.Update) -> Vec | None:
         """Counts one UPD, and returns the Location for a held trigger at that moment; None if it is as at the tick."""
         elapsed = self._clock.count()
-        if not elapsed or self._shot is None or not any(self._shot.course.enemy.velocity):
+        if not elapsed or self._shot is None:
             return None
-        return self._shot.location_to_send(elapsed + self._wait(held=True))
+        shot = self._shot._replace(location=update.loc, velocity=update.vel, age=elapsed)
+        return shot.location_to_send(self._wait(held=True), far=self._clock.step < _OFTEN)
 
     def _wait(self, held: bool) -> float:
         """Returns the seconds from a line of the server's to the shot, or the middle shot, that its answer aims."""
         renewed_after = min(self._clock.step, self._clock.batch_seconds) if held else 0.0
         return self.delay.seconds + SERVER_STEP + max(renewed_after - SERVER_STEP, 0) / 2
 
-    def _course(self, enemy: Enemy, answers: dict[str, m.TraceResult | m.FastTraceResult]) -> Course:
+    def _course(self, enemy: Enemy, answers: dict[str, m.TraceResult | m.FastTraceResult], gravity: float) -> Course:
         feet, wall, below = enemy.location[2] - HALF_HEIGHT, answers.get(_AHEAD_RAY), answers.get(_FLOOR_RAY)
-        course = Course(enemy, GRAVITY, feet, wall if isinstance(wall, m.TraceResult) else None)
+        course = Course(enemy, gravity, feet, wall if isinstance(wall, m.TraceResult) else None)
         if not course.airborne:
             self._standing = enemy.id, feet
             return course

@@ -11,6 +11,7 @@ from bot.gun import Gun
 from bot.senses.inventory import Inventory
 from bot.tick import Tick
 from gamebots_client import Command, Vec, commands
+from gamebots_client import messages as m
 from mapdata.angles import angles, turn
 from mapdata.catalogue import Trigger
 
@@ -41,9 +42,9 @@ class TriggerControl:
         self.following = None
         return self._work(tick, gun, inventory, aim) + ping
 
-    def follow(self) -> list[Command]:
+    def follow(self, update: m.Update) -> list[Command]:
         """Returns the command that keeps a held trigger on its moving enemy. Call it for each UPD while `following`."""
-        if self._leader and self.following and (location := self._leader.follow()):
+        if self._leader and self.following and (location := self._leader.follow(update)):
             return [commands.Shoot(location=location, alt=self.following.alt or None)]
         return []
 
@@ -58,10 +59,12 @@ class TriggerControl:
         if aim == "lead" and enemy and self._leader and gun in BALLISTICS:
             return self._lead(tick, gun, self._leader, shooting)
         if isinstance(aim, tuple):
-            return self._fire(tick, gun, commands.Shoot(None, aim, gun.alt or None), shooting)
+            return self._fire(tick, gun, commands.Shoot(None, aim, gun.alt or None), aim, shooting)
         if aim == "hold" or enemy is None:
             return self._release(shooting)
-        return self._fire(tick, gun, commands.Shoot(enemy.id, enemy.location, gun.alt or None), shooting)
+        return self._fire(
+            tick, gun, commands.Shoot(enemy.id, enemy.location, gun.alt or None), enemy.location, shooting
+        )
 
     def _change(self, weapon_id: str, now: float) -> list[Command]:
         if weapon_id == self._asked_for and now < self._asked_at + _CHANGE_TIMEOUT:
@@ -73,11 +76,11 @@ class TriggerControl:
         assert tick.enemy
         ballistics, loads = BALLISTICS[gun], _fires_on_release(gun, tick.inventory)
         held = not loads and ballistics.interval <= _SLOW_INTERVAL
-        location, rays = leader.aim(tick, tick.enemy, ballistics, held)
+        target, location, rays = leader.aim(tick, tick.enemy, ballistics, held)
         if not (held or loads or _faces(tick, location)):
             return self._release(shooting) + rays
         shoot = commands.Shoot(None, location, gun.alt or None)
-        orders = self._fire(tick, gun, shoot, shooting)
+        orders = self._fire(tick, gun, shoot, target, shooting)
         if orders == [shoot]:
             if held:
                 self.following = gun
@@ -88,8 +91,8 @@ class TriggerControl:
             orders.insert(0, shoot)
         return orders + rays
 
-    def _fire(self, tick: Tick, gun: Gun, shoot: commands.Shoot, shooting: bool) -> list[Command]:
-        blocked = tick.team and shoot.location and mate_in_the_way(tick, tick.team, shoot.location)
+    def _fire(self, tick: Tick, gun: Gun, shoot: commands.Shoot, target: Vec, shooting: bool) -> list[Command]:
+        blocked = tick.team and mate_in_the_way(tick, tick.team, target)
         if blocked and self._pulled and _fires_on_release(gun, tick.inventory):
             return []
         if blocked or self._loaded(gun, tick.inventory, tick.time):

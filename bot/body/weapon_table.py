@@ -1,6 +1,7 @@
 """Net damage a second of each weapon and fire mode, by distance, against a strafing target.
 
-Written by `python -m scripts.tools.measure_weapons --seconds 240 --seed 0` under version 2 of the arena's rules.
+AdvanceBot, collector and veteran choose guns by this table, so it never changes. It was measured under version 2 of the
+arena's rules, with the aim left to the server: two bots circled each other in a bare hall, for 240 seconds a band.
 """
 
 BANDS = (200, 400, 650, 1000, 1500, 2500)  # upper edges; the last band has none

@@ -1,127 +1,109 @@
-"""Measures AdvanceBot's weapon table in the arena, and writes it to bot/body/weapon_table.py.
+"""Measures the damage a second of each gun with each aim in the arena, and writes marksman's table.
 
-    python -m scripts.tools.measure_weapons [--seconds 240] [--seed 0] [--out FILE]
+    python -m scripts.tools.measure_weapons [--seconds 600] [--seed 0] [--out FILE]
 
-Two bots with the shared body and the fair-match aim duel over the wire in a bare hall. Both strafe, and both try to
-keep a distance that is drawn anew every few seconds. One fires the gun under test; the other fires back with the
-assault rifle. Neither can die or run out of ammunition. A band's figure is the damage dealt in the next three
-seconds, less the damage that the shooter did to itself, averaged over all the moments at which the two stood that far
-apart. Three seconds span the slowest cycle of loading and firing, so knockback cannot shift a volley's damage to
-another band than its loading time. A slow weapon gets only 70 to 200 shots in a band, so its figures at long range can
-be off by a third. Run this after changing the body or the arena's rules.
+Two bots with the shared body and the fair-match aim run from point to point on each standard map, which is emptied of
+its items. One fires the gun under test. The other fires back with the assault rifle, and dodges projectiles as veteran
+does. Neither can die or run out of ammunition. A band's figure is the damage dealt, less the damage that the shooter
+did to itself, for each second in which the target was in sight at that distance. A hit counts for the band in which
+the target was last seen. So the figures include what walls and short sightings cost, and what a slow gun gains by
+reloading out of sight. A slow gun gets only about a hundred shots in a band, so its figures can be off by a fifth.
+
+From Python, `measure` takes new figures, and `damage_per_second` looks up the saved ones.
 """
 
 import argparse
-import math
-import random
+import dataclasses
 from bisect import bisect
-from itertools import pairwise
 from pathlib import Path
-from statistics import fmean
 
 from arena import RULES_VERSION, STEP, Arena, Rules
-from bot import Behaviour, Bot, Decision, Gun, Player, Tick
-from gamebots_client import Decoder
+from bot import Behaviour, Bot, Decision, Event, Gun, Player, Tick
+from bot.body.evading import EVADE
+from bot.builtin.marksman_dodging import DodgeRule
+from bot.builtin.marksman_guns import AIMS, damage_per_second
+from bot.decision import AimName
 from gamebots_client import messages as m
-from mapdata import catalogue
+from mapdata import catalogue, load_map
 from mapdata.catalogue import WEAPONS
-from mapdata.level import Level
-from mapdata.reading.yaml_map import read_yaml_map
 
-BANDS = (200, 400, 650, 1000, 1500, 2500)
-NEAREST, FARTHEST = 80, 3300
-BOUT_SECONDS = 4.0  # at one distance
-WINDOW_SECONDS = 3.0
-WARM_UP_SECONDS = 2.0  # to join and to raise the weapon
+__all__ = ["AIMS", "GUNS", "damage_per_second", "measure"]
+
+BANDS = (250, 500, 800, 1200, 1800)
+MAPS = ("DM-Courtyard", "DM-Foundry", "DM-Causeway")
+GUNS = [Gun(*gun) for gun in catalogue.GUNS if not WEAPONS[gun[0]].melee]
+RESUPPLY_SECONDS = 2.0
 ENDLESS_HEALTH = 10**8
-HALL = b"""
-version: 1
-rooms: [{x: [-2500, 2500], y: [-2500, 2500], z: [0, 1200]}]
-starts: [[-400, 0], [400, 0]]
-"""
-GUNS = [Gun(*gun) for gun in catalogue.GUNS]
 
 
-class Duellist(Bot):
-    """Always engages with one gun, and keeps the tally of its own HIT lines."""
+class Runner(Bot):
+    """Runs around with one gun and aim, and keeps the tally of its net damage and its seconds of sight in each band."""
 
-    def __init__(self, gun: Gun, arena: Arena, seed: int) -> None:
+    def __init__(self, gun: Gun, aim: AimName, seed: int, dodges: bool) -> None:
         super().__init__(seed)
-        self.gun = gun
-        self.distance = 0.0
-        self.net_damage = 0
-        self._id = ""
-        self._decoder = Decoder()
-        self._player = Player(self, gun.weapon)
-        self.connection = arena.attach(self._receive)
+        self.gun, self.aim = gun, aim
+        self.damage = [0] * (len(BANDS) + 1)
+        self.seconds = [0.0] * (len(BANDS) + 1)
+        self._dodges = DodgeRule() if dodges else None
+        self._band = 0
 
     def decide(self, tick: Tick) -> Decision:
-        return Decision(Behaviour.ENGAGE, self.gun, distance=self.distance)
+        behaviour = EVADE if self._dodges and self._dodges(tick) else Behaviour.RUN_AROUND
+        return Decision(behaviour, self.gun, aim=self.aim)
 
-    def resupply(self) -> None:
-        if ammunition := WEAPONS[self.gun.weapon].ammo_pickup_class:
-            self.connection.receive(f"ADDINV {{Type {ammunition}}}")
-
-    def _receive(self, lines: list[str]) -> list[str]:
-        cheats = []
-        for line in lines:
-            match self._decoder.decode(line) if line.startswith(("HIT", "SPW", "INITED")) else None:
-                case m.Initialised(bot_id=bot_id):
-                    self._id = bot_id
-                case m.Hit(id=victim, damage=damage):
-                    self.net_damage += -damage if victim == self._id else damage
-                case m.Spawned() if self.gun.weapon != "assault_rifle":  # a second one would double its rate of fire
-                    cheats.append(f"ADDINV {{Type {WEAPONS[self.gun.weapon].pickup_class}}}")
-        return cheats + self._player.receive(lines)
+    def learn(self, event: Event) -> None:
+        if event.before.distance is not None and event.before.weapon == self.gun.weapon:
+            self._band = bisect(BANDS, event.before.distance)
+            self.seconds[self._band] += event.seconds
+        if event.after and event.after.batch.me:
+            for message in event.after.messages:
+                if isinstance(message, m.Hit):
+                    self.damage[self._band] += message.damage * (-1 if message.id == event.after.batch.me.bot_id else 1)
 
 
-def measure(hall: Level, gun: Gun, seconds: float, seed: int) -> list[float]:
-    """Net damage a second in each band, after `seconds` of trying to stay in each."""
-    arena, rng = Arena(hall, seed, Rules(allow_cheats=True)), random.Random(seed)
-    shooter, target = Duellist(gun, arena, seed), Duellist(Gun("assault_rifle"), arena, seed + 1)
-    while arena.time < WARM_UP_SECONDS:
-        arena.step()
-        for pawn in arena.match.pawns:
-            pawn.health = ENDLESS_HEALTH
-            if WEAPONS[gun.weapon].melee and pawn.player is shooter.connection.player:
-                pawn.gun.ammo.update(assault_rifle=0, grenades=0)  # the body draws it only as a last resort
-    steps: list[tuple[int, int]] = []  # the band, and the net damage so far
-    for nearest, farthest in pairwise((NEAREST, *BANDS, FARTHEST)):
-        for _ in range(math.ceil(seconds / BOUT_SECONDS)):
-            shooter.distance = target.distance = rng.uniform(nearest, farthest)
-            for _ in range(2):
-                shooter.resupply()
-                target.resupply()
-            for _ in range(round(BOUT_SECONDS / STEP)):
-                band = bisect(BANDS, math.dist(*(pawn.body.location for pawn in arena.match.pawns)))
-                steps.append((band, shooter.net_damage))
+def measure(gun: Gun, aim: AimName, seconds: float = 600, seed: int = 0) -> list[float]:
+    """Returns the net damage a second in each band of distance, after so many `seconds` with the target in sight."""
+    shooter = Runner(gun, aim, seed, dodges=False)
+    for played, name in enumerate(MAPS, start=1):
+        arena = Arena(dataclasses.replace(load_map(name), items=()), seed, Rules(allow_cheats=True))
+        arena.attach(Player(Runner(Gun("assault_rifle"), "lock", seed + 1, dodges=True), "target").receive)
+        connection = arena.attach(Player(shooter, "shooter").receive)
+        while len(arena.match.pawns) < 2:
+            arena.step()
+        while sum(shooter.seconds) < seconds * played / len(MAPS):
+            for pawn in arena.match.pawns:
+                pawn.health = ENDLESS_HEALTH
+                if pawn.player is connection.player and gun.weapon not in pawn.gun.carried:
+                    connection.receive(f"ADDINV {{Type {WEAPONS[gun.weapon].pickup_class}}}")
+                pawn.gun.ammo.update(dict.fromkeys(pawn.gun.ammo, 100))
+            for _ in range(round(RESUPPLY_SECONDS / STEP)):
                 arena.step()
-    rates: list[list[float]] = [[] for _ in range(len(BANDS) + 1)]
-    for (band, before), (_, after) in zip(steps, steps[round(WINDOW_SECONDS / STEP) :], strict=False):
-        rates[band].append((after - before) / WINDOW_SECONDS)
-    print(f"{gun.label:<22}" + "".join(f"{fmean(band):>7.1f} ({len(band) * STEP:3.0f} s)" for band in rates))
-    return [round(fmean(band), 1) for band in rates]
+    return [round(damage / (time or 1), 1) for damage, time in zip(shooter.damage, shooter.seconds, strict=True)]
 
 
-def source(table: dict[Gun, list[float]], seconds: float, seed: int) -> str:
-    rows = "".join(f'    ("{gun.weapon}", {gun.alt}): {tuple(values)},\n' for gun, values in table.items())
+def source(table: dict[tuple[Gun, AimName], list[float]], seconds: float, seed: int) -> str:
+    """Returns the text of the module that holds `table`."""
+    rows = "".join(f'    ("{gun.weapon}", {gun.alt}, "{aim}"): {tuple(row)},\n' for (gun, aim), row in table.items())
     return (
-        '"""Net damage a second of each weapon and fire mode, by distance, against a strafing target.\n\n'
+        '"""The net damage a second of each weapon, fire mode and aim, by distance, against a running target.\n\n'
         f"Written by `python -m scripts.tools.measure_weapons --seconds {seconds:g} --seed {seed}` "
         f'under version {RULES_VERSION} of the arena\'s rules.\n"""\n\n'
         f"BANDS = {BANDS}  # upper edges; the last band has none\n\n"
-        f"DAMAGE_PER_SECOND: dict[tuple[str, bool], tuple[float, ...]] = {{\n{rows}}}\n"
+        f"DAMAGE_PER_SECOND: dict[tuple[str, bool, str], tuple[float, ...]] = {{\n{rows}}}\n"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seconds", type=float, default=240, help="of game time, for each gun in each band")
+    parser.add_argument("--seconds", type=float, default=600, help="with the target in sight, for each gun and aim")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--out", type=Path, default=Path(__file__).parents[2] / "bot" / "body" / "weapon_table.py")
+    parser.add_argument("--out", type=Path, default=Path(__file__).parents[2] / "bot" / "builtin" / "marksman_table.py")
     args = parser.parse_args()
-    hall = read_yaml_map(HALL, "DM-Hall")
-    table = {gun: measure(hall, gun, args.seconds, args.seed) for gun in GUNS}
+    table = {}
+    for gun in GUNS:
+        for aim in AIMS:
+            row = table[gun, aim] = measure(gun, aim, args.seconds, args.seed)
+            print(f"{gun.label:<22}{aim:<5}" + "".join(f"{value:>7.1f}" for value in row), flush=True)
     args.out.write_text(source(table, args.seconds, args.seed), encoding="utf-8")
 
 

@@ -53,7 +53,9 @@ def test_a_tick_has_the_team_its_mates_and_the_scores():
 def test_no_bot_fires_on_a_mate_or_through_one(name):
     match, foe = TeamMatch(BUILT_IN[name]()), plr(team=RED)
     assert not only("SHOOT", match.batch(plr(MATE, (300, 0, 0), team=BLUE)))
-    assert keys(only("SHOOT", match.batch(plr(MATE, (300, 200, 0), team=BLUE), foe))[0])["Target"] == FOE
+    shot = keys(only("SHOOT", match.batch(plr(MATE, (300, 200, 0), team=BLUE), foe))[0])
+    x, y, _ = wire.place(shot["Location"])
+    assert (shot.get("Target", FOE), x >= 600, y) == (FOE, True, 0)
     assert only("SHOOT", match.batch(plr(MATE, (700, 0, 0), team=BLUE), foe))
     assert not only("SHOOT", match.batch(plr(MATE, (300, 30, 0), team=BLUE), foe))
 

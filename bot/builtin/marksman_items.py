@@ -1,0 +1,57 @@
+"""What items are worth to marksman, by its table of guns and the game's stock figures."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bot.body.item_planner import PlannerSettings
+from bot.builtin.marksman_guns import firepower, guns_of
+from bot.senses.items import KnownItem
+from bot.tick import Tick
+from mapdata.catalogue import Pickup, PickupKind
+
+PLANNER = PlannerSettings()
+_GOOD_FIREPOWER = 45.0
+_NEARLY_THE_BEST = 0.85  # a weapon with this share of the bot's firepower is one that it will use
+
+
+@dataclass(frozen=True)
+class MarksmanItems:
+    """Tells the item planner what items are worth and when they return.
+
+    An item's worth is the log of the factor by which it raises strength, which is firepower times health and armour.
+    """
+
+    weapon_weight: float = 2.0  # a better weapon lasts for the whole life, unlike health
+    amplifier: float = 0.6
+    ammunition: float = 0.15  # for a weapon in use, when it runs short
+    weapon_denial: float = 0.02  # of keeping a good weapon from the enemy
+    armour_denial: float = 0.04
+
+    def worths(self, tick: Tick) -> Callable[[Pickup], float]:
+        return lambda pickup: self._worth(pickup, tick)
+
+    def back_at(self, item: KnownItem, tick: Tick) -> float:
+        return tick.items.expected_return(item)
+
+    def _worth(self, pickup: Pickup, tick: Tick) -> float:
+        life, me = max(tick.health + tick.armour, 1), tick.batch.me
+        if pickup.weapon:
+            return self._weapon_worth(pickup.weapon, pickup.kind is PickupKind.WEAPON, tick)
+        if pickup.kind is PickupKind.HEALTH:
+            return math.log1p(max(min(pickup.amount, pickup.cap - tick.health), 0) / life)
+        if pickup.kind is PickupKind.ARMOUR and me:
+            unused = pickup.amount - me.small_armor * (pickup.key == "shield")  # it only refills its own part
+            return math.log1p(max(min(unused, pickup.cap - tick.armour), 0) / life) + self.armour_denial
+        return self.amplifier if pickup.kind is PickupKind.AMPLIFIER else 0.0
+
+    def _weapon_worth(self, weapon: str, whole: bool, tick: Tick) -> float:
+        """Returns the worth of a `whole` weapon, or else of its ammunition."""
+        if not whole and weapon not in tick.inventory.weapons:
+            return 0.0
+        ours, its_guns = firepower(tick.guns), guns_of(weapon)
+        denial = self.weapon_denial * (firepower(its_guns) / _GOOD_FIREPOWER) ** 2
+        if all(gun.weapon != weapon for gun in tick.guns):
+            return self.weapon_weight * math.log(firepower(tick.guns + its_guns) / ours) + 1.5 * denial
+        in_use = firepower(its_guns) >= _NEARLY_THE_BEST * ours
+        return whole * denial + self.ammunition * (in_use and tick.inventory.short_of(weapon))
