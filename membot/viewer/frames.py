@@ -1,5 +1,6 @@
 """Turns a recording's entries into one frame a tick, holding only what the wire told the bot."""
 
+import math
 from dataclasses import dataclass, field
 
 from bot import Gun, Tick
@@ -44,6 +45,7 @@ class Frame:
     weapon: str = ""  # with the fire mode in use
     ammo: int = 0  # of that mode
     goal: Place | None = None  # of its latest MOVE
+    aimed_at: Place | None = None  # where the bot itself aimed on this tick; None if the server did
     behaviour: str = ""
     gun: str | None = None
     gun_reason: str = ""
@@ -79,12 +81,15 @@ class FrameMaker:
         self._tick: Tick | None = None  # that of the open frame, or else of the last
         self._rejoined = False
         self._move = ""
+        self._shoot = ""  # the first SHOOT of the open frame
         self._standing = Standing()
 
     def take(self, entry: Entry) -> Shot | None:
         if entry.kind == SENT:
             if entry.value.startswith(("MOVE ", "STOP ")) or entry.value == "STOP":
                 self._move = entry.value
+            elif entry.value.startswith("SHOOT ") and not self._shoot:
+                self._shoot = entry.value
             return None
         received = self._playback.take(entry)
         if received is None:
@@ -117,6 +122,9 @@ class FrameMaker:
             frame.kills, frame.deaths = player.kills, player.deaths
             if isinstance(move := self._commands.decode(self._move), commands.Move):
                 frame.goal = place(move.first_location)
+            if isinstance(shoot := self._commands.decode(self._shoot), commands.Shoot):
+                frame.aimed_at = _aimed_at(shoot, self._tick, reasons.aim)
+        self._shoot = ""
         return shot
 
     def _change_scene(self, export: Export) -> None:
@@ -204,6 +212,17 @@ class FrameMaker:
 def _player(player: m.Player, location: Vec, is_target: bool) -> tuple[Place, int, str, str, bool, bool, str]:
     looks = place(location), _yaw(player.rotation), player.name, _weapon(player.weapon)
     return *looks, bool(player.firing), is_target, team_name(player.team)
+
+
+def _aimed_at(shoot: commands.Shoot, tick: Tick, aim: str) -> Place | None:
+    """Returns the place that a SHOOT names. A led one may lie far beyond the enemy, and is shown level with it."""
+    if shoot.target or shoot.location is None:
+        return None
+    share = 1.0
+    if aim == "lead" and tick.distance is not None:
+        share = min(tick.distance / (math.dist(tick.location, shoot.location) or 1), 1.0)
+    x, y, z = (start + (end - start) * share for start, end in zip(tick.location, shoot.location, strict=True))
+    return place((x, y, z))
 
 
 def _held(tick: Tick, chosen: str | None) -> tuple[str, int]:

@@ -90,9 +90,10 @@ class MapView {
     for (const player of players.filter((each) => each.firing)) {
       drawRay(pen, lens, player.at, ahead(player.at, player.yaw, 320), player.style, 1.6, [7, 5]);
     }
-    if (frame.firing) {
+    if (frame.firing || frame.aimed_at) {
       const [width, dashes] = frame.dealt ? [2.6, []] : [1.3, [7, 5]];
-      drawRay(pen, lens, here, target?.at ?? ahead(here, yaw, 320), colour("weapon"), width, dashes);
+      const end = frame.aimed_at ?? target?.at ?? ahead(here, yaw, 320);
+      drawRay(pen, lens, here, end, colour("weapon"), width, dashes);
     }
     drawProjectiles(pen, lens, frame.projectiles, Math.min(time - frame.time, 0.25));
     for (const { at, yaw: heading, name, style } of players) {
@@ -101,6 +102,7 @@ class MapView {
     const own = colour(frame.team || "self");
     drawBody(pen, lens, here, yaw, own, frame.name, target?.at[1] < here[1] ? 1 : -1, frame.health);
     if (frame.team) drawDisc(pen, ...lens.point(here), 3.5, colour("text"));
+    if (frame.aimed_at) drawSights(pen, ...lens.point(frame.aimed_at));
     drawFlags(pen, lens, frame, [{ name: frame.name, at: here }, ...players]);
     if (frame.taken) drawFigure(pen, lens, here, frame.taken, colour("enemy"));
     if (frame.dealt && target) drawFigure(pen, lens, target.at, frame.dealt, colour("weapon"));
@@ -225,6 +227,15 @@ function drawTrace(pen, lens, place, style) {
   pen.arc(...lens.point(place), 9, 0, 2 * Math.PI);
   pen.stroke();
   pen.setLineDash([]);
+}
+
+/** Crosshairs where the bot aimed a shot itself. */
+function drawSights(pen, x, y) {
+  const shape = new Path2D(`M${x - 10} ${y}h7m6 0h7M${x} ${y - 10}v7m0 6v7M${x + 6} ${y}a6 6 0 1 0 0 .01`);
+  for (const [strokeStyle, lineWidth] of [[colour("void"), 3.5], [colour("text"), 1.4]]) {
+    Object.assign(pen, { strokeStyle, lineWidth });
+    pen.stroke(shape);
+  }
 }
 
 /** Where the bot expects a hidden enemy to appear, with the episode that says so. */

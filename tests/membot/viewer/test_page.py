@@ -1,5 +1,7 @@
 import json
+import math
 import re
+import statistics
 
 import pytest
 
@@ -97,3 +99,19 @@ def test_a_frame_has_what_the_bot_expects_on_the_pages_own_clock(tmp_path):
     chunks = chunks_of(write_viewer(tmp_path / "a.rec"))
     time, episode, expects, timers = (column(chunks, name)[4] for name in ("time", "episode", "expects", "timers"))
     assert (episode, expects, timers) == (7, [1, 2, 3], [[[4, 5, 6], pytest.approx(time + 9, abs=0.1)]])
+
+
+def test_a_frame_has_the_place_that_the_bot_aimed_at_unless_the_server_aimed(tmp_path):
+    def aims(name, aim):
+        class Aiming(Bot):
+            def decide(self, tick):
+                return Decision(Behaviour.ENGAGE, aim=aim)
+
+        play_duel(Aiming, plan=RunPlan("DM-Courtyard", trials=1), record=tmp_path / name)
+        chunks = chunks_of(write_viewer(tmp_path / name))
+        return list(zip(column(chunks, "aimed_at"), column(chunks, "players"), strict=True))
+
+    assert not any(aimed for aimed, _ in aims("locked", "lock"))
+    assert aims("fixed", (10, 20, 30))[0][0] == [10, 20, 30]
+    misses = [math.dist(aimed, players[0][0]) for aimed, players in aims("led", "lead") if aimed]
+    assert 0 < statistics.median(misses) < 120
