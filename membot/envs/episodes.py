@@ -1,8 +1,9 @@
 """One match, cut into episodes at the end of each trial and into steps at each decision."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -12,9 +13,14 @@ from mapdata.games import Game
 from membot.envs.agent import Agent
 from membot.envs.worlds import AgentsArena, AgentsServer
 from membot.errors import UsageError
+from membot.matches.blame import ForfeitError
 from membot.matches.loop import RunLoop
 from membot.matches.plan import Run, RunPlan, plan_runs
 from membot.matches.scorecard import Scorecard, scorecard_for
+from membot.text import join_words
+
+_LEFT = "the opponent left the match"
+_PETTINGZOO_PROBE = {"options": 1}  # what its `parallel_api_test` gives to `reset`, which must take it
 
 
 class Episodes:
@@ -70,7 +76,10 @@ class Episodes:
         for agent in self.agents:
             agent.repeat_action()
             agent.end_step()
-        world.restart()
+        try:
+            world.restart()
+        except ForfeitError:
+            self.broken_off = _LEFT
         self._loop.begin_trial()
         self._await_ticks()
         self._new_outcomes()
@@ -89,13 +98,32 @@ class Episodes:
             self._loop.advance()
         except ProtocolError as error:
             self.broken_off = str(error)
+        except ForfeitError:
+            self.broken_off = _LEFT
         if self._run.status == "stalled":
             self.broken_off = f"nobody {self._plan.deed} for {self._plan.stall_seconds:g} s"
 
 
-def check_plan(plan: RunPlan, game: Game, team_size: int) -> None:
-    if (plan.game, plan.team_size) != (game, team_size):
-        raise UsageError(f"This environment plays {game} with {team_size} a side. Give it a plan that does too.")
+def read_options(
+    given: Mapping[str, Any] | None, known: Sequence[str], game: Game = "deathmatch", team_size: int = 1
+) -> dict[str, Any]:
+    """The options of a `reset` that have a value. Raises UsageError for any that the environment cannot obey."""
+    if given is not None and not isinstance(given, Mapping):
+        raise UsageError(f"The options of reset() are a dictionary, not {given!r}.")
+    if given is None or given == _PETTINGZOO_PROBE:
+        return {}
+    if unknown := [name for name in given if name not in known]:
+        takes = join_words([repr(name) for name in known])
+        raise UsageError(f"reset() has no option {unknown[0]!r}. It takes {takes}; the rest is set when it is made.")
+    options = {name: value for name, value in given.items() if value is not None}
+    if (plan := options.get("plan")) is not None:
+        if not isinstance(plan, RunPlan):
+            raise UsageError(f"The option 'plan' is a membot.RunPlan, not {plan!r}.")
+        if "map" in options:
+            raise UsageError("A plan names its own map. Give the option 'plan' or 'map', not both.")
+        if (plan.game, plan.team_size) != (game, team_size):
+            raise UsageError(f"This environment plays {game} with {team_size} a side. Give it a plan that does too.")
+    return options
 
 
 def draw_plan(map_name: str, rng: np.random.Generator, game: Game = "deathmatch", team_size: int = 1) -> RunPlan:

@@ -6,16 +6,16 @@ from typing import Any
 import gymnasium
 from gymnasium.error import ResetNeeded
 
-from bot import Player, Tick
+from bot import Tick
 from bot.learning.procedural import all_gains
 from gamebots_client import ProtocolError
 from mapdata import BUNDLED
-from membot.bots.program import Program
-from membot.bots.spec import BotLike, SettingsLike, as_settings, bot_spec
+from membot.bots.spec import BotLike, SettingsLike, as_settings
 from membot.config.fields import split_address
 from membot.envs.agent import Agent, Reward
 from membot.envs.drawing import METADATA, Camera, Frame
-from membot.envs.episodes import Episodes, check_plan, draw_plan
+from membot.envs.episodes import Episodes, draw_plan, read_options
+from membot.envs.opponent import Opponent
 from membot.envs.spaces import Observation, ObservationKind, Spaces
 from membot.envs.worlds import AgentsArena, AgentsServer
 from membot.errors import UsageError
@@ -31,7 +31,8 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
 
     `reset()` in mid-trial respawns both players, and nobody wins. A truncated episode ends the match. On a live server
     a lost connection truncates it, and `reset()` tries to rejoin for 60 s. An `opponent` object keeps its memories
-    between matches. If a chosen gun is not loaded, chance picks another. A pickled copy has the options, not the match.
+    between matches, and can play nowhere else until `close()`. If a chosen gun is not loaded, chance picks another.
+    A pickled copy has the options, not the match.
     """
 
     metadata = METADATA
@@ -55,9 +56,6 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
             self._address = None if server is None else split_address(server)
         except ValueError as error:
             raise UsageError(f"server={server!r} is not an address; {error}.") from None
-        self._opponent = bot_spec(opponent or "advancebot", settings)
-        if isinstance(self._opponent.source, Program):
-            raise UsageError("A program cannot wait for an agent. Start `membot arena --opponent`, and give `server`.")
         self._map = str(map or BUNDLED[0])
         self._settings, self._password, self._reward = as_settings(settings), password, reward
         self._spaces = Spaces(observation, choose_weapon)
@@ -65,6 +63,7 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         self.render_mode, self._camera = render_mode, Camera(render_mode)
         self._match: Episodes | None = None
         self._in_episode = False
+        self._opponent = Opponent(opponent or "advancebot", self._settings)
 
     @property
     def tick(self) -> Tick:
@@ -74,16 +73,19 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        """`options={"plan": RunPlan(...)}` starts that very match, as `membot.plan_runs` gives them to `compare`."""
+        """Begins an episode. Any of the `options` starts a new match.
+
+        `"opponent"` and `"map"` hold from now on. `"plan"` is one RunPlan, as `membot.plan_runs` gives them.
+        """
+        options, match = read_options(options, ("opponent", "map", "plan")), self._match
+        if options and self._address:
+            raise UsageError(f"A live server has its own map and players, so reset() takes no {next(iter(options))}.")
+        self._take_options(options)
         super().reset(seed=seed)
-        plan, match = (options or {}).get("plan"), self._match
-        if plan and self._address:
-            raise UsageError("A plan sets the arena's map and seed, so it cannot be played on a live server.")
         self._in_episode = False
-        if not match or seed is not None or plan or not match.next_episode():
-            plan = plan or draw_plan(self._map, self.np_random)
-            check_plan(plan, "deathmatch", 1)
-            self.close()
+        if not match or seed is not None or options or not match.next_episode():
+            plan = options.get("plan") or draw_plan(self._map, self.np_random)
+            self._end_match()
             match = self._match = self._new_match(plan, rejoin=match is not None)
             if match.broken_off:
                 raise ProtocolError(f"the agent was given no body: {match.broken_off}")
@@ -105,13 +107,26 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         return self._camera.frame(self._begun())
 
     def close(self) -> None:
-        if self._match:
-            self._match.world.close()
-        self._match = None
+        self._end_match()
+        self._opponent.release()
 
     def __getstate__(self) -> dict[str, Any]:
         """As with Gymnasium's own simulators, a copy has the options but not the match, and begins with `reset`."""
         return vars(self) | {"_match": None, "_camera": Camera(self.render_mode)}
+
+    def _take_options(self, options: dict[str, Any]) -> None:
+        """Changes nothing if one of them is wrong."""
+        if "map" in options:
+            open_map(options["map"])
+        if "opponent" in options and not self._opponent.is_object(options["opponent"]):
+            earlier, self._opponent = self._opponent, Opponent(options["opponent"], self._settings)
+            earlier.release()
+        self._map = str(options.get("map", self._map))
+
+    def _end_match(self) -> None:
+        if self._match:
+            self._match.world.close()
+        self._match = None
 
     def _begun(self) -> Episodes:
         if self._match is None:
@@ -122,5 +137,6 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         agent = Agent(NAME, plan.bot_seed, self._settings, self._password, reward=self._reward)
         if self._address:
             return Episodes(plan, AgentsServer(*self._address, agent, patience=_REJOIN_SECONDS * rejoin), [agent])
-        players = [agent, Player(self._opponent.make(plan.opponent_seed), self._opponent.name)]
-        return Episodes(plan, AgentsArena(open_map(plan.map, plan.seed), plan, players), players)
+        players = [agent, self._opponent.new_player(plan.opponent_seed)]
+        arena = AgentsArena(open_map(plan.map, plan.seed), plan, players, shared=self._settings)
+        return Episodes(plan, arena, players)

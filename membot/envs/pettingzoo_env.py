@@ -15,7 +15,7 @@ from mapdata.games import Game, maps_for
 from membot.bots.spec import SettingsLike, as_settings
 from membot.envs.agent import Agent, Reward
 from membot.envs.drawing import METADATA, Camera, Frame
-from membot.envs.episodes import Episodes, check_plan, draw_plan
+from membot.envs.episodes import Episodes, draw_plan, read_options
 from membot.envs.spaces import Observation, ObservationKind, Spaces
 from membot.envs.worlds import AgentsArena
 from membot.errors import UsageError
@@ -72,17 +72,23 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Observation], Infos]:
-        plan = (options or {}).get("plan")
+        """Begins an episode. The options `"map"` and `"plan"` start a new match, as in `DuelEnv.reset`."""
+        options = read_options(options, ("map", "plan"), self._game, self._team_size)
+        if "map" in options:
+            level = open_map(options["map"])  # a wrong one changes nothing
+            if self._game == "capture-the-flag":
+                level.flag_bases()
+            self._map = str(options["map"])
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        if self._match is None or seed is not None or plan or not self._match.next_episode():
-            plan = plan or draw_plan(self._map, self._rng, self._game, self._team_size)
-            check_plan(plan, self._game, self._team_size)
+        if self._match is None or seed is not None or options or not self._match.next_episode():
+            plan = options.get("plan") or draw_plan(self._map, self._rng, self._game, self._team_size)
             players = [
                 Agent(name, plan.seed_of(seat), self._settings, None, plan.team_of(seat), plan.game, self._reward)
                 for seat, name in enumerate(self.possible_agents)
             ]
-            self._match = Episodes(plan, AgentsArena(open_map(plan.map, plan.seed), plan, players), players)
+            arena = AgentsArena(open_map(plan.map, plan.seed), plan, players, shared=self._settings)
+            self._match = Episodes(plan, arena, players)
         self.agents = list(self.possible_agents)
         ticks = self.ticks.items()
         return (

@@ -22,6 +22,7 @@ from membot.live.retrying import Backoff
 from membot.live.service import PlaySummary, Service
 from membot.live.signals import StopSignals
 from membot.logs import ensure_logging
+from membot.matches.claims import claim
 from membot.replay.memory_file import load_memories, memory_path, refuse_shipped
 from membot.replay.starting_state import record_starting_state
 from membot.replay.users_player import make_player
@@ -75,6 +76,7 @@ def run_play(
     if memory and options.record and memory.resolve() == options.record.resolve():
         raise UsageError(f"--memory and --record both name {memory}. Give each a file of its own.")
     with StopSignals() as signals, structlog.contextvars.bound_contextvars(bot=name), ExitStack() as stack:
+        stack.enter_context(claim(bot))
         file, loaded = load_memories(stack, bot, spec.name, memory, options.trained or spec.trained)
         if loaded:
             log.info("loaded", file=str(loaded))

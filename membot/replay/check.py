@@ -18,6 +18,7 @@ from gamebots_client.recordings.writer import FORMAT_VERSION, hide_password
 from membot.bots.sources import BuiltIn
 from membot.bots.spec import BotLike, spec_of_header
 from membot.errors import UsageError
+from membot.matches.claims import claim
 from membot.replay.generators import GeneratorReader, keeping_generators
 from membot.replay.hashing import VARIABLE, call_with_seed, hash_seed
 from membot.replay.playback import ANY_PASSWORD, Playback
@@ -113,7 +114,8 @@ def _check_here(path: str | os.PathLike[str], bot: BotLike | None) -> tuple[Chec
     with keeping_generators():
         player = make_player(spec, header.seed, header.name, ANY_PASSWORD, team=team, rerun=generators)
         rerun = _Rerun(recording, player)
-        difference = rerun.first_difference()
+        with claim(player.bot):
+            difference = rerun.first_difference()
     if difference is None and not player.ticks:
         raise RecordingError(f"{path} ends before the bot's first tick, so there is nothing to check")
     cause = _likely_cause(recording, header, rerun) if difference else ""

@@ -7,9 +7,10 @@ from pathlib import Path
 from gamebots_client import Recording, RecordingError
 from membot.bots.spec import BotLike, SettingsLike, bot_spec
 from membot.errors import UsageError
+from membot.matches.claims import claim
 from membot.replay.files import File, recordings_at
 from membot.replay.memory_file import load_memories, memory_path
-from membot.replay.summary import Summary, summarise_recording
+from membot.replay.summary import Summariser, Summary
 from memory import states_of
 
 
@@ -37,9 +38,9 @@ def learn_from_recordings(
         raise UsageError("Learning is switched off. Remove `learning: false` from the settings, or the bot's key.")
     if path is None and learner is not bot:
         raise UsageError("Name the file that is to keep what is learned, with --memory FILE.")
-    with ExitStack() as stack:
+    with claim(learner), ExitStack() as stack:
         file, _ = load_memories(stack, learner, spec.name, path, spec.trained)
-        summaries = [summarise_recording(source, learner) for source in sources]
+        summaries = [Summariser(source, learner).read_all() for source in sources]
         if file:
             if not any(summary.ticks for summary in summaries):
                 raise RecordingError("there is no play to learn from: every file ends before the bot's first tick")

@@ -1,6 +1,7 @@
 """What happened in a recorded match."""
 
 from collections import defaultdict
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from bot import Bot, Event, Tick
@@ -8,6 +9,7 @@ from gamebots_client import Export, ServerKind
 from gamebots_client.recordings.reader import Recording
 from mapdata.games import Game
 from mapdata.level import TEAMS
+from membot.matches.claims import claim
 from membot.replay.files import File
 from membot.replay.playback import Playback
 
@@ -79,6 +81,12 @@ class Summariser(Playback):
         self._earlier = (0, 0, 0)  # the kills, deaths and trials before it
         self.observer.listeners.append(self._count)
 
+    def read_all(self) -> Summary:
+        """Takes all of the recording's entries, and finishes."""
+        for entry in self.recording:
+            self.take(entry)
+        return self.finish()
+
     def finish(self) -> Summary:
         summary, observer = self._summary, self.observer
         observer.flush()
@@ -142,7 +150,5 @@ class Summariser(Playback):
 
 def summarise_recording(path: File | Recording, learner: Bot | None = None) -> Summary:
     """Reads a recording or a raw capture to its end. A `learner` learns from each event, and decides nothing."""
-    summariser = Summariser(path, learner)
-    for entry in summariser.recording:
-        summariser.take(entry)
-    return summariser.finish()
+    with claim(learner) if learner else nullcontext():
+        return Summariser(path, learner).read_all()

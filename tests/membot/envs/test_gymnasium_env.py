@@ -15,7 +15,7 @@ import membot
 from bot import Behaviour, Bot, Decision, Gun, RLBotPlusPlus
 from bot.builtin import paper
 from bot.learning.procedural import Reward, all_gains
-from gamebots_client import Link, RefusedError, UnreachableError
+from gamebots_client import Link, RefusedError, UnreachableError, commands
 from membot.envs import GUNS, DuelEnv
 from membot.envs.drawing import PLAYER_COLOURS
 from memory import Choice
@@ -57,7 +57,7 @@ def test_it_passes_gymnasiums_checker(options):
 def test_an_agent_gets_the_match_and_the_lessons_that_procedural_memory_gets(monkeypatch):
     monkeypatch.setitem(paper.PRESETS, "default", paper.DEFAULT._replace(reward=Reward(all_gains)))  # the agent's
     bot, lessons = RLBotPlusPlus(PLAN.bot_seed), []
-    bot.tactics.memory.choose = lambda state, rng, allowed: Choice(prefer(allowed), None, 0.0, False)
+    bot.tactics.memory.choose = lambda state, rng, allowed, **_: Choice(prefer(allowed), None, 0.0, False)
     bot.tactics.memory.learn = lambda *lesson, **_: lessons.append(lesson[:3])
     run = membot.play_duel(bot, "advancebot", PLAN)
     assert run.status == "finished", run.detail
@@ -248,3 +248,59 @@ def test_the_reward_may_be_any_function_of_an_event():
     steps = trial(DuelEnv(reward=lambda event: event.seconds), options={"plan": PLAN})
     assert [reward for _, _, reward, _ in steps] == [info["seconds"] for *_, info in steps]
     assert steps[0][2] > 0
+
+
+def test_one_bot_object_plays_in_one_environment_at_a_time():
+    bot = membot.make_bot("membot")
+    with pytest.raises(membot.UsageError, match="already playing"):
+        gymnasium.make_vec("membot/Duel-v0", 2, "sync", opponent=membot.make_bot("membot"))
+    env, other = DuelEnv(bot), DuelEnv(lambda seed, settings: bot)
+    env.reset(options={"opponent": bot})
+    for second_use in other.reset, lambda: DuelEnv(bot), lambda: membot.play_duel(bot), lambda: membot.play(bot):
+        with pytest.raises(membot.UsageError, match="already playing"):
+            second_use()
+    env.close()
+    other.reset()
+    with pytest.raises(membot.UsageError, match="already playing"):
+        env.reset()
+    other.reset(options={"opponent": "collector"})
+    env.reset()
+
+
+def test_the_options_of_reset_are_obeyed_from_then_on():
+    env = DuelEnv()
+    env.reset(seed=0)
+    env.reset(options={"opponent": "veteran", "map": "DM-Foundry"})
+    assert env.tick.map == "DM-Foundry"
+    assert repr(trial(env, seed=1)) == repr(trial(DuelEnv("veteran", "DM-Foundry"), seed=1))
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"oponent": "veteran"}, "no option 'oponent'"),
+        ({"plan": {"map": "DM-Foundry"}}, "is a membot.RunPlan"),
+        ({"plan": PLAN, "map": "DM-Foundry"}, "not both"),
+        ({"opponent": "nobody", "map": "DM-Foundry"}, "no bot named"),
+        ({"map": "nowhere"}, "unknown map"),
+    ],
+)
+def test_an_option_of_reset_that_cannot_be_obeyed_is_refused_and_changes_nothing(options, words):
+    env = DuelEnv()
+    with pytest.raises(ValueError, match=words):
+        env.reset(options=options)
+    env.reset()
+    assert env.tick.map == "DM-Courtyard"
+
+
+def test_an_opponent_gains_nothing_by_asking_for_better_aim():
+    sharp, plain = (membot.make_bot("advancebot", settings=settings) for settings in ({"skill": 7}, None))
+    assert repr(trial(DuelEnv(sharp), seed=1)) == repr(trial(DuelEnv(plain), seed=1))
+
+
+def test_an_opponent_that_leaves_truncates_the_episode():
+    class Quitter(Bot):
+        def decide(self, tick):
+            return [commands.Quit()] if tick.time > 3 else []
+
+    assert trial(DuelEnv(Quitter), seed=0)[-1][3]["truncated_because"] == "the opponent left the match"

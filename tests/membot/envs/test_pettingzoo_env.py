@@ -88,3 +88,11 @@ def test_a_capture_ends_the_episode_for_both_teams():
     assert env.render().shape == (512, 512, 3)
     with pytest.raises(membot.UsageError, match="plays capture-the-flag with 2 a side"):
         env.reset(options={"plan": membot.RunPlan("DM-Courtyard")})
+
+
+def test_the_options_of_reset_are_obeyed_or_refused():
+    env = parallel_env()
+    env.reset(options={"map": "DM-Foundry"})
+    assert env.ticks["player_0"].map == "DM-Foundry"
+    with pytest.raises(membot.UsageError, match="no option 'opponent'"):
+        env.reset(options={"opponent": "veteran"})
