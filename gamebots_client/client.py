@@ -17,10 +17,13 @@ from gamebots_client.wire import Command, Message
 def read_export(host: str = "127.0.0.1", port: int = 3000, password: str | None = None) -> Export:
     """The server's description of the match and the map, without joining."""
     handshake, decoder = Handshake(password), Decoder()
-    with WatchedLink(host, port) as link:
+    link = WatchedLink(host, port)
+    try:
         while not handshake.done:
             for line in link.receive(POLL_SECONDS, joined=False, stage=handshake.stage):
                 link.send(map(encode, handshake.receive(decoder.decode(line), len(line))))
+    finally:
+        link.leave()
     return handshake.export
 
 
@@ -64,7 +67,7 @@ class Client:
         return bool(self._unread)
 
     def close(self) -> None:
-        self._link.close()
+        self._link.leave()
 
     def __enter__(self) -> Self:
         return self

@@ -119,10 +119,13 @@ class ControlClient:
         self.send(control.ConfigureGame(restart=True))
         self._await(m.GameRestart, "the restart", lambda notice: bool(notice.finished))
 
-    def add_bot(self, name: str | None = None, skill: float | None = None) -> m.Joined:
-        """Adds one of the game's own bots. The server may alter the name, so the next to join is taken for it."""
+    def add_bot(self, name: str | None = None, skill: float | None = None, team: int | None = None) -> m.Joined:
+        """Adds one of the game's own bots. The server may alter the name, so the next to join is taken for it.
+
+        In a team game, `team` is 0 for red, which is the server's default, or 1 for blue.
+        """
         self.poll()
-        self.send(control.AddBot(name=name, skill=skill))
+        self.send(control.AddBot(name=name, skill=skill, team=team))
         return self._await(m.Joined, "the new bot")
 
     def kick(self, player_id: str) -> None:
@@ -144,7 +147,7 @@ class ControlClient:
         return self._link.fileno()
 
     def close(self) -> None:
-        self._link.close()
+        self._link.leave()
 
     def __enter__(self) -> Self:
         return self

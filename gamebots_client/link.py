@@ -63,6 +63,14 @@ class Link:
         """For `select`, to wait on several links at once."""
         return self._socket.fileno()
 
+    def leave(self) -> None:
+        """Sends QUIT and closes. The game frees a connection at QUIT, even if it fails to notice the closing."""
+        self._unsent += to_bytes(["QUIT"])
+        self._flush()
+        with suppress(OSError):
+            self._socket.recv(_READ_BYTES)  # closing with lines unread resets the connection, which may lose the QUIT
+        self.close()
+
     def close(self) -> None:
         self._socket.close()
 

@@ -2,6 +2,9 @@
 
 from typing import Annotated
 
+from pydantic import Field
+
+from mapdata.body import LEAST_GRAVITY, MOST_GRAVITY
 from membot.config.fields import (
     BotPort,
     File,
@@ -17,3 +20,7 @@ class SurveyConfig(Section):
     port: BotPort = 3000
     password: Password = None
     out: Annotated[File | None, flag("FILE", "The map file to write.")] = None
+    gravity: Annotated[
+        Annotated[float, Field(ge=LEAST_GRAVITY, le=MOST_GRAVITY)] | None,
+        flag("G", "The copy's downward gravity; the game's is 950.", "as the server's export shows it"),
+    ] = None

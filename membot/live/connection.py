@@ -2,7 +2,7 @@
 
 import math
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack
 from typing import Self
 
 from bot import Player
@@ -67,10 +67,9 @@ class Connection:
 
     def close(self) -> None:
         """Leaves the match, and learns from the event that was under way."""
-        with self._link, suppress(ProtocolError):
-            if self.joined:
-                self._record(_QUIT)
-                self._link.send([_QUIT])
+        self._link.leave()
+        if self.joined:
+            self._record(_QUIT)
         if self.player.recorder:
             self.player.recorder.note(notes.CLOSED)
         self.player.flush()

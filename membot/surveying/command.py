@@ -7,9 +7,12 @@ from typing import Any
 
 import structlog
 from filelock import FileLock, Timeout
+from msgspec.structs import replace
 
 from gamebots_client import ProtocolError
 from mapdata import MapError
+from mapdata.body import GRAVITY
+from mapdata.graph import Link
 from mapdata.reading.surveyed import MAX_BYTES
 from membot.config.schema import Config, load_config, password_of
 from membot.errors import FailureError, UsageError
@@ -21,9 +24,12 @@ from membot.surveying.journal import Journal
 from membot.surveying.progress import show_progress
 from membot.surveying.server import Server
 from membot.surveying.sight import Sight, check_sight
-from memory.files import write_atomically
+from membot.surveying.walkways import floorless_links
+from membot.text import columns, counted, printable
+from memory.files import write_atomically, writing
 
 _RAYS_A_REPORT = 200
+_MOST_LISTED = 12
 
 
 @dataclass(frozen=True)
@@ -35,10 +41,31 @@ class Survey:
     resumed_rays: int  # of those, the ones that an earlier, unfinished survey had asked
     sight: Sight
     contents: MapContents
+    floorless_links: tuple[Link, ...]  # walking links under which no ray found a floor
+    gravity_known: bool  # the export or the user gave it
 
     def __str__(self) -> str:
         earlier = f", {self.resumed_rays:,} of them from the unfinished survey" if self.resumed_rays else ""
-        return f"{self.contents}\n\n{self.sight}\nWrote {self.path} from {self.rays:,} rays{earlier}."
+        gravity = f"Gravity is {self.contents.level.gravity:g}."
+        if not self.gravity_known:
+            gravity = f"Gravity is taken to be {GRAVITY:g}, as the export does not tell it. --gravity gives another."
+        wrote = f"Wrote {self.path} from {self.rays:,} rays{earlier}."
+        return "\n".join([str(self.contents), *self._floorless_lines(), "", gravity, str(self.sight), wrote])
+
+    def _floorless_lines(self) -> list[str]:
+        if not self.floorless_links:
+            return []
+        prefix, more = f"{self.contents.level.name}.", len(self.floorless_links) - _MOST_LISTED
+        rows = [
+            (printable(link.source.removeprefix(prefix)), f"to {printable(link.target.removeprefix(prefix))}")
+            for link in self.floorless_links[:_MOST_LISTED]
+        ]
+        return [
+            f"\nWalking links under which no floor was found: {len(self.floorless_links):,}",
+            *columns(rows, "<<"),
+            *[f"  and {more:,} more"] * (more > 0),
+            "Rays pass through invisible floors and grates. The copy has a narrow bridge along such a link.",
+        ]
 
 
 def survey(
@@ -55,7 +82,8 @@ def survey(
 
     In the copy, voids and pits that no double jump leaves are kill zones. Lifts and doors slide up and down; a sideways
     platform is a fixed bridge, and a door that no ray met is open. Jump pads throw along a clear arc, since the export
-    does not give the real one. All links are kept, and items that the arena lacks are left out.
+    does not give the real one. The copy has one gravity: `gravity`, or else that of most jump links, or of the
+    low-gravity mutator. All links are kept, and items that the arena lacks are left out.
     """
     loaded = load_config(config, overwrite=overwrite, survey=options | {"out": out})
     ensure_logging(loaded.log_format, loaded.log_level)
@@ -72,10 +100,11 @@ def run_survey(config: Config) -> Survey:
     if out.exists() and not config.overwrite:
         raise UsageError(f"{out} exists already. Choose another name, or give --overwrite.")
     lock = FileLock(out.with_name(f".{out.name}.lock"), timeout=0)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise UsageError(f"another survey is writing {out}. Wait for it, or choose another name.") from None
+    with writing(out):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise UsageError(f"another survey is writing {out}. Wait for it, or choose another name.") from None
     try:
         return _survey(config, out)
     finally:
@@ -104,9 +133,13 @@ def _survey(config: Config, out: Path) -> Survey:
             return hits
 
         structlog.get_logger().info("surveying", map=journal.outline.name, points=len(journal.outline.points))
-        flood = Flood(journal.outline, cast)
+        outline = replace(journal.outline, gravity=options.gravity or server.outline.gravity)
+        flood = Flood(outline, cast)
         try:
-            copy = copy_of(journal.outline, flood.run())
+            air = flood.run()
+            floorless = floorless_links(air, outline.points, outline.links)
+            note = f"rays found no floor under {counted(len(floorless), 'walking link')} of {printable(outline.name)}"
+            copy = copy_of(outline, air, *[note] * bool(floorless))
         except MapError:
             journal.discard()
             raise
@@ -119,4 +152,4 @@ def _survey(config: Config, out: Path) -> Survey:
         contents = contents_of(level)
         write_atomically(out, content)
         journal.discard()
-    return Survey(out, journal.rays, journal.resumed_rays, sight, contents)
+    return Survey(out, journal.rays, journal.resumed_rays, sight, contents, tuple(floorless), bool(outline.gravity))

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from gamebots_client import Vec
 from mapdata import MapError
@@ -26,11 +27,12 @@ _PAD_CLEARANCES = (120, 60, 200, 30, 300, 450, 600)  # of a throw's peak over it
 def copy_of(outline: Outline, air: Columns, *notes: str) -> SurveyedMap:
     """Changes `air`."""
     fitted = Fitter(outline, air)
-    points, links = fitted.points, fitted.links
+    gravity = outline.gravity or GRAVITY
+    points, links = fitted.points, [replace(link, gravity=gravity) for link in fitted.links]
     bridges = open_walkways(air, points, links)
     sight = Merger(air, _AIR_ROUGHNESS, BODY_HEIGHT + _JUMP_ROOM)
     feet = _room_for_feet(air, sight, bridges)
-    _mark_traps(feet, [point.location for point in points.values()])
+    _mark_traps(feet, [point.location for point in points.values()], HIGHEST_LEDGE * (GRAVITY / gravity))
     bodies = Merger(feet, _BODY_ROUGHNESS, _JUMP_ROOM)
     deadly = sorted({cell for span, cell in bodies.cell_of.items() if span.deadly})
     body_cells = bodies.rectangles()
@@ -38,14 +40,17 @@ def copy_of(outline: Outline, air: Columns, *notes: str) -> SurveyedMap:
     if unknown := outline.unknown_items:
         kinds = join_words(sorted(unknown))
         notes += (f"{printable(outline.name)} lacks {counted(sum(unknown.values()), 'item')} of {kinds}",)
+    if others := sum(link.gravity != gravity for link in outline.links if link.needed_jump):
+        notes += (f"the copy has a gravity of {gravity:g} everywhere, but {counted(others, 'jump link')} had another",)
     copy = SurveyedMap(
         name=outline.name,
         notes=notes,
+        gravity=gravity,
         points=list(points.values()),
         links=links,
         items=tuple(outline.items),
         movers=tuple(fitted.movers),
-        pads=tuple(_pads(points, links, body_space)),
+        pads=tuple(_pads(points, links, body_space, gravity)),
         teleporters=tuple(_teleporters(points, links, body_space)),
         kill_zones=tuple(_kill_zone(bodies.cells[cell]) for cell in deadly),
         bases=outline.bases,
@@ -74,7 +79,7 @@ def _room_for_feet(air: Columns, sight: Merger, bridges: list[Floor]) -> Columns
     return feet
 
 
-def _mark_traps(feet: Columns, places: list[Vec]) -> None:
+def _mark_traps(feet: Columns, places: list[Vec], highest_ledge: float) -> None:
     """Drop the spans that no body can get to, and mark as deadly those from which none gets back to a point."""
     spans = (
         feet.under((x, y, z - HALF_HEIGHT + dz)) for x, y, z in places for dz in (1, STEP_HEIGHT, HALF_HEIGHT, -20)
@@ -82,7 +87,7 @@ def _mark_traps(feet: Columns, places: list[Vec]) -> None:
     homes = [span for span in spans if span and not span.deadly] + [span for span in feet if span.mover >= 0]
     if not homes:
         raise MapError("no point of the map has room for a body")
-    joined, safe = _spread(feet, homes, math.inf), _spread(feet, homes, HIGHEST_LEDGE)
+    joined, safe = _spread(feet, homes, math.inf), _spread(feet, homes, highest_ledge)
     for span in list(feet):
         if span not in joined:
             feet.spans[span.column].remove(span)
@@ -107,12 +112,12 @@ def _kill_zone(cell: Rectangle) -> KillZone:
     return KillZone((cell.x0, cell.x1), (cell.y0, cell.y1), (low, high + 1))
 
 
-def _pads(points: dict[str, Point], links: list[Link], space: Space) -> Iterator[Pad]:
+def _pads(points: dict[str, Point], links: list[Link], space: Space, gravity: float) -> Iterator[Pad]:
     """The export says where a pad throws but not how high, so take the first arc that is clear."""
     throws = {link.source: link for link in sorted(links, key=_is_special) if points[link.source].kind is Kind.JUMP_PAD}
     for link in throws.values():
         start, end = _standing(points[link.source], space), _standing(points[link.target], space)
-        arcs = [_arc(start, end, clearance) for clearance in _PAD_CLEARANCES]
+        arcs = [_arc(start, end, clearance, gravity) for clearance in _PAD_CLEARANCES]
         velocity, _ = min(arcs, key=lambda arc: sum(space.cell_at(feet, STEP_HEIGHT / 2) is None for feet in arc[1]))
         yield Pad(start, velocity)
 
@@ -128,15 +133,15 @@ def _is_special(link: Link) -> bool:
     return bool(link.flags & SPECIAL)
 
 
-def _arc(start: Vec, end: Vec, clearance: float) -> tuple[Vec, list[Vec]]:
+def _arc(start: Vec, end: Vec, clearance: float, gravity: float) -> tuple[Vec, list[Vec]]:
     """The velocity of a throw, and where the feet pass."""
     (x0, y0, z0), (x1, y1, z1) = start, end
     peak = max(z0, z1) + clearance
-    vz = math.sqrt(2 * GRAVITY * (peak - z0))
-    seconds = vz / GRAVITY + math.sqrt(2 * (peak - z1) / GRAVITY)
+    vz = math.sqrt(2 * gravity * (peak - z0))
+    seconds = vz / gravity + math.sqrt(2 * (peak - z1) / gravity)
     vx, vy = (x1 - x0) / seconds, (y1 - y0) / seconds
     times = (seconds * n / 40 for n in range(1, 40))
-    way = [(x0 + vx * t, y0 + vy * t, z0 - HALF_HEIGHT + vz * t - GRAVITY * t * t / 2) for t in times]
+    way = [(x0 + vx * t, y0 + vy * t, z0 - HALF_HEIGHT + vz * t - gravity * t * t / 2) for t in times]
     return (round(vx, 2), round(vy, 2), round(vz, 2)), way
 
 

@@ -10,11 +10,12 @@ from typing import Self
 
 import msgspec
 
+from mapdata.reading.surveyed import MAX_BYTES
 from membot.errors import UsageError
 from membot.surveying.flood import Hit, Ray
 from membot.surveying.outline import Outline
 from membot.text import printable
-from memory.files import write_atomically
+from memory.files import write_atomically, writing
 
 FORMAT_VERSION = 1
 _ENTRY = msgspec.json.Decoder(tuple[Ray, Hit | None])
@@ -54,10 +55,12 @@ class Journal:
             known, self.rays, self.resumed_rays = known + 1, self.rays + 1, self.resumed_rays + 1
             yield entry[1]
         for ray, answer in zip(rays[known:], ask(rays[known:]), strict=True):
-            self._file.write(msgspec.json.encode((ray, answer)) + b"\n")
+            with writing(self.path):
+                self._file.write(msgspec.json.encode((ray, answer)) + b"\n")
             self.rays += 1
             yield answer
-        self._file.flush()
+        with writing(self.path):
+            self._file.flush()
 
     def _read(self, ray: Ray) -> tuple[Ray, Hit | None] | None:
         """A line that is cut short, or about another ray, ends the file."""
@@ -74,14 +77,16 @@ class Journal:
         return None
 
     def discard(self) -> None:
-        self._file.close()
+        with writing(self.path):
+            self._file.close()
         self.path.unlink(missing_ok=True)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._file.close()
+        with writing(self.path):
+            self._file.close()
         if not self.rays and not self._reading:  # it holds no answer
             self.discard()
 
@@ -89,7 +94,7 @@ class Journal:
 def _outline_in(path: Path) -> Outline | None:
     try:
         with path.open("rb") as file:
-            header = msgspec.json.decode(file.readline(), type=_Header)
+            header = msgspec.json.decode(file.readline(MAX_BYTES), type=_Header)
     except (FileNotFoundError, msgspec.DecodeError, UnicodeDecodeError):
         return None
     return header.outline if header.membot_unfinished_survey == FORMAT_VERSION else None

@@ -96,11 +96,11 @@ class Server:
                 )
             return link, outline
         except BaseException:
-            link.close()
+            link.leave()
             raise
 
     def _reconnect(self, cause: ProtocolError, waits: Iterator[float]) -> None:
-        self._link.close()
+        self._link.leave()
         for seconds in waits:
             structlog.get_logger().warning("connecting again", cause=str(cause), wait=seconds)
             time.sleep(seconds)
@@ -125,4 +125,4 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._link.close()
+        self._link.leave()

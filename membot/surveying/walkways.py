@@ -5,17 +5,47 @@ but stop no ray.
 """
 
 from itertools import pairwise
+from typing import NamedTuple
 
 from gamebots_client import Vec
 from mapdata.body import HALF_HEIGHT, STEP_HEIGHT
 from mapdata.graph import JUMP, SPECIAL, UNUSABLE, Kind, Link, Point
-from membot.surveying.columns import BODY_HEIGHT, RISE, Column, Columns, Span, column_of, crossed, edge, slopes
+from membot.surveying.columns import BODY_HEIGHT, RISE, Column, Columns, Span, column_of, crossed, edge, slopes, step
 
 _HEADROOM = BODY_HEIGHT + 12
 _STEP = STEP_HEIGHT - 10  # merging may yet move a floor
 _MOST_CARVED = 3  # columns of one link; more would be a tunnel through a real wall
 
 Floor = tuple[Column, float]
+
+
+class _Course(NamedTuple):
+    """The floors that a body needs along a link, one in each column."""
+
+    floors: list[Floor]
+    solid: list[Floor]  # those of them at which the air has no room for a body
+    hollow: list[Floor]  # those that hang in the air
+    goal: float  # the height of the floor at the link's end
+
+
+def floorless_links(air: Columns, points: dict[str, Point], links: list[Link]) -> list[Link]:
+    """The walking links that pass over a place where rays found no floor, in its column or in any beside it."""
+
+    def is_unsupported(column: Column, floor: float) -> bool:
+        beside = (span for side in range(4) for span in air.spans.get(step(column, side), ()))
+        return all(abs(span.floor - floor) > RISE for span in beside)
+
+    def is_floorless(link: Link) -> bool:
+        course = _follow(air, points[link.source].location, points[link.target].location)
+        return any(is_unsupported(*place) for place in course.hollow)
+
+    return [link for link in links if _is_walked(link, points) and is_floorless(link)]
+
+
+def _is_walked(link: Link, points: dict[str, Point]) -> bool:
+    source, target = points[link.source].kind, points[link.target].kind
+    by_machine = source is Kind.JUMP_PAD or Kind.LIFT_CENTRE in (source, target)
+    return not (link.flags & (UNUSABLE | JUMP | SPECIAL) or link.needed_jump or by_machine)
 
 
 def open_walkways(air: Columns, points: dict[str, Point], links: list[Link]) -> list[Floor]:
@@ -36,14 +66,14 @@ def open_walkways(air: Columns, points: dict[str, Point], links: list[Link]) -> 
                 bridges += _open(air, landing.location, (*centre.location[:2], landing.location[2]), to_lift=True)
         elif link.flags & JUMP or link.needed_jump:
             _clear_railings(air, source.location, target.location)
-            _open(air, source.location, target.location, may_bridge=False)
-        elif not link.flags & SPECIAL and source.kind is not Kind.JUMP_PAD:
+            _open(air, source.location, target.location, jumped=True)
+        elif _is_walked(link, points):
             bridges += _open(air, source.location, target.location)
     return bridges
 
 
-def _open(air: Columns, start: Vec, end: Vec, *, to_lift: bool = False, may_bridge: bool = True) -> list[Floor]:
-    """Follow the floor, and make one where there is none. A link that this does not carry through is left alone."""
+def _follow(air: Columns, start: Vec, end: Vec, to_lift: bool = False) -> _Course:
+    """Follows the floor from `start`, and makes evenly for the height of `end` where there is none."""
     feet = air.floor_of(start)
     goal = feet if to_lift else air.floor_of(end)
     columns = crossed(start, end)
@@ -59,17 +89,32 @@ def _open(air: Columns, start: Vec, end: Vec, *, to_lift: bool = False, may_brid
             feet += max(-_STEP, min(_STEP, (goal - feet) / left))
             (hollow if span else solid).append((column, feet))
         way.append((column, feet))
-    if abs(feet - goal) > RISE or len(solid) > _MOST_CARVED or (hollow and not may_bridge):
+    return _Course(way, solid, hollow, goal)
+
+
+def _open(air: Columns, start: Vec, end: Vec, *, to_lift: bool = False, jumped: bool = False) -> list[Floor]:
+    """Follow the floor, and make one where there is none. A link that this does not carry through is left alone."""
+    way, solid, hollow, goal = _follow(air, start, end, to_lift)
+    if abs(way[-1][1] - goal) > RISE or len(solid) > _MOST_CARVED:
         return []
+    top = max(way[0][1], goal)
+    if jumped and (hollow or any(_footing(air, column, top) for column, _ in solid)):
+        return []  # the gap or the ledge that the link jumps is real
     if not all(_can_carve(air, *place) for place in solid):
         return []
     for (one, low), (other, high) in pairwise(way):
         air.unbar(one, other, max(low, high) + HALF_HEIGHT)
     bridges = [bridge for place in solid + hollow for bridge in _carve(air, *place)]
+    if not jumped:
+        _lower_lips(air, way)
+    return bridges
+
+
+def _lower_lips(air: Columns, way: list[Floor]) -> None:
+    """Makes the steps along a walk low enough for a body."""
     for before, after in pairwise(air.at(column, floor + HALF_HEIGHT) for column, floor in way):
         if before and after and after.mover < 0 and _STEP < (lip := _lip(air, before, after)) < 2 * RISE:
             after.floor -= lip - _STEP
-    return bridges
 
 
 def _lip(air: Columns, before: Span, after: Span) -> float:

@@ -77,7 +77,7 @@ def test_the_export_can_be_read_without_joining():
 
     with scripted(script) as port:
         assert len(read_export(HOST, port).nav_points) == 5
-    assert heard == ["READY"]
+    assert heard == ["READY", "QUIT"]
 
 
 def test_a_port_where_nothing_listens_is_named():
@@ -130,7 +130,7 @@ def test_the_control_client_follows_players_and_runs_the_server():
     report = ["BEG {Time 5.00}", f"PLS {{Id {wire.NATIVE}}} {{Score 2}}", wire.plr(wire.NATIVE), "END {Time 5.00}"]
     with (
         control_server(
-            ("ADDBOT {Name Rival} {Skill 4.00}", [*report, f"JOIN {{Id {wire.NATIVE}}} {{Name Rival}}"]),
+            ("ADDBOT {Name Rival} {Skill 4.00} {Team 1}", [*report, f"JOIN {{Id {wire.NATIVE}}} {{Name Rival}}"]),
             ("CONFGAME {Restart True}", ["GAMERESTART {Started True}", "GAMERESTART {Finished True}"]),
             (f"KICK {{Id {wire.NATIVE}}}", [f"LEFT {{Id {wire.NATIVE}}}"]),
             MAPS,
@@ -139,7 +139,7 @@ def test_the_control_client_follows_players_and_runs_the_server():
         ControlClient(HOST, port, "secret") as remote,
     ):
         assert list(remote.players) == [wire.HUMAN]
-        assert remote.add_bot("Rival", 4).id == wire.NATIVE
+        assert remote.add_bot("Rival", 4, team=1).id == wire.NATIVE
         assert (remote.time, list(remote.players), remote.scores[wire.NATIVE].score) == (5, [wire.NATIVE], 2)
         remote.restart()
         remote.kick(wire.NATIVE)
@@ -154,6 +154,20 @@ def test_the_servers_silence_about_a_mistake_becomes_an_error():
         remote._timeout = 0.2
         with pytest.raises(ProtocolError, match="did not announce the restart"):
             remote.restart()
+
+
+@pytest.mark.parametrize(("connect", "greeting"), [(Client, "HELLO_BOT"), (ControlClient, "HELLO_CONTROL_SERVER")])
+def test_a_client_says_quit_as_it_closes_even_with_lines_unread(connect, greeting):
+    heard = []
+
+    def script(peer):
+        peer.heard = heard
+        peer.say(greeting, *wire.export())
+        peer.stay()
+
+    with scripted(script) as port:
+        connect(HOST, port).close()
+    assert heard[-1] == "QUIT"
 
 
 def test_the_bot_port_is_not_taken_for_the_control_port():

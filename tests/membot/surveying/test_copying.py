@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from arena.world.physics import Physics
 from gamebots_client import messages as m
-from mapdata import MapError
+from mapdata import MapError, load_map
 from mapdata.graph import SPECIAL, Kind, Link
 from mapdata.level import TRIGGER_RADIUS
 from membot.maps.contents import contents_of
@@ -19,7 +19,7 @@ from membot.surveying.guessing import guess_map
 from membot.surveying.outline import outline_of
 from membot.surveying.sight import check_sight
 from tests.support.sketches import sketch
-from tests.support.surveyed_maps import caster, copied, export_of, hut, works
+from tests.support.surveyed_maps import caster, copied, export_of, hut, moon, works
 from tests.support.tours import Tally, tour
 
 
@@ -102,6 +102,27 @@ def test_a_grate_carries_bodies_and_hides_nothing():
     level = copied(sketch("", hall + "]\n", starts), caster(as_rays_see_it)).level()
     assert contents_of(level).broken_links == ()
     assert level.space.clear((400, 100, 82), (400, 100, -300))
+
+
+@pytest.mark.parametrize("height", [50, 100, 130])
+def test_a_ledge_that_a_link_jumps_keeps_its_shape(height):
+    level = sketch(
+        f"blocks: [{{x: [320, 600], y: [240, 520], z: [0, {height}]}}]\njumps: [{{from: [460, 100], to: [460, 380]}}]",
+        "rooms: [{x: [0, 1000], y: [0, 800], z: [0, 400]}]\n",
+        "[[100, 100]]",
+    )
+    space = copied(level).level().space
+    tops = [space.floor_under((x, y, 300)) for x in range(340, 600, 40) for y in range(260, 520, 40)]
+    assert tops == pytest.approx([height] * 49, abs=15)
+
+
+def test_a_copy_has_the_maps_gravity_and_can_be_played_in_it(tmp_path):
+    (path := tmp_path / "moon.survey").write_bytes(copied(moon()).encode())
+    level = load_map(path)
+    assert (level.gravity, level.pads[0].velocity) == (300, pytest.approx(moon().pads[0].velocity, abs=0.1))
+    tour(level, 0, tally := Tally())
+    assert (tally.reached, tally.deaths) == (3, 0)
+    assert guess_map(outline_of(export_of(moon()))).gravity == 300
 
 
 def test_a_lift_that_rests_at_the_top_comes_when_called():

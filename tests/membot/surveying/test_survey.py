@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 import membot
@@ -58,11 +60,33 @@ def whole(tmp_path_factory):
 def test_a_survey_is_gentle_joins_no_match_and_leaves_one_file(whole):
     survey, heard = whole
     words = [line.split()[0] for line in "".join(heard).splitlines()]
-    assert words == ["READY"] + ["TRACE"] * survey.rays
+    assert words == ["READY"] + ["TRACE"] * survey.rays + ["QUIT"]
     assert max(map(len, heard)) <= 1000
     assert list(survey.path.parent.iterdir()) == [survey.path]
     assert membot.open_map(survey.path).items == hut().items
     assert survey.sight.agreement == 1
+
+
+def test_it_reports_the_walking_links_under_which_it_found_no_floor(whole, out):
+    hall = "rooms: [{x: [0, 800], y: [0, 200], z: [0, 300]}"
+    as_bodies_feel_it = sketch("", hall + "]\n", "[[100, 100], [700, 100]]")
+    as_rays_see_it = sketch("", hall + ", {x: [440, 600], y: [0, 200], z: [-400, 0]}]\n", "[[100, 100]]")
+    with scripted(serving(replace(as_bodies_feel_it, space=as_rays_see_it.space))) as port:
+        survey = membot.survey(out, port=port)
+    points = as_bodies_feel_it.graph.points
+    ends = [sorted(points[end].location[0] for end in (link.source, link.target)) for link in survey.floorless_links]
+    assert ends == [[400, 700]] * 2
+    assert "Walking links under which no floor was found: 2" in str(survey)
+    assert membot.open_map(out).notes == ("rays found no floor under 2 walking links of DM-Sketch",)
+    assert whole[0].floorless_links == ()
+
+
+def test_a_gravity_that_the_export_does_not_tell_can_be_given(whole, out, capsys):
+    assert "Gravity is taken to be 950" in str(whole[0])
+    with scripted(serving(hut())) as port, pytest.raises(SystemExit):
+        main(["survey", "--port", str(port), "--out", str(out), "--gravity", "300"])
+    assert "Gravity is 300." in capsys.readouterr().out
+    assert membot.open_map(out).gravity == 300
 
 
 def test_it_goes_on_after_a_drop(whole, out):
