@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 
 from bot import Player
+from bot.navigation.gravity import exported_gravity
 from gamebots_client import (
     ControlClient,
     PasswordError,
@@ -17,13 +18,15 @@ from gamebots_client import (
 )
 from gamebots_client.link import POLL_SECONDS
 from gamebots_client.watchdog import SILENCE_SECONDS
+from mapdata.body import GRAVITY
 from mapdata.level import TEAMS
 from membot.config.doctor import DoctorConfig
 from membot.config.schema import password_of
-from membot.diagnosis.export_checks import INI, review
+from membot.diagnosis.export_checks import gravity_finding, ini_cure, review
 from membot.diagnosis.findings import Finding
 from membot.diagnosis.probe_bot import ProbeBot, Task
 from membot.live.connection import Connection, MatchEndedError
+from membot.text import printable
 
 NAME = "MemBotDoctor"
 _BATCHES = 5
@@ -120,10 +123,10 @@ class ServerChecks:
         elif not player.session.bot_id:
             yield self._failed("batches", "no answer to INIT", "Look for `Cant spawn RemoteBot` in the server's log.")
         elif not self._words["SPW"]:
-            cure = "Set bAutoSpawn=True under [GameBots2004.RemoteBot] and MaxLives=0 in GameBots2004.ini."
+            cure = f"{ini_cure('bAutoSpawn=True', 'RemoteBot')} MaxLives in that file must be 0."
             yield self._failed("batches", "the bot got no body", cure)
         else:
-            cure = f"Set bSynchronousMessagesOff=False and bIterative=False {INI}"
+            cure = ini_cure("bSynchronousMessagesOff=False and bIterative=False")
             yield self._failed("batches", f"only {player.ticks} usable batches", cure)
 
     def _team(self, number: int) -> Finding:
@@ -142,6 +145,9 @@ class ServerChecks:
         else:
             cure = f"Older builds do not read MOVE's FirstLocation: install a current GameBots2004. {_REPORT}"
             yield self._failed("moving", f"ran only {probe.distance:.0f} units", cure)
+        gravity = self._player.working_memory.navigator.gravity
+        if gravity not in (GRAVITY, exported_gravity(self._player.session.handshake.export)):
+            yield gravity_finding("moving", gravity)
 
     def _pickup(self) -> Iterator[Finding]:
         probe = self._probe
@@ -150,7 +156,7 @@ class ServerChecks:
         elif self._until(lambda: probe.picked_up, probe.collect):
             yield Finding("pickup", "ok", f"took {_label(probe.picked_up[0].pickup.key)}")
         else:
-            cure = f"Set bDisableAutoPickup=False under [GameBots2004.RemoteBot] in GameBots2004.ini. {_REPORT}"
+            cure = f"{ini_cure('bDisableAutoPickup=False', 'RemoteBot')} {_REPORT}"
             yield self._failed("pickup", "took nothing", cure)
 
     def _weapon_change(self) -> Iterator[Finding]:
@@ -187,8 +193,9 @@ class ServerChecks:
                 maps = remote.maps()
                 remote.refresh()
         except (ProtocolError, RefusedError) as error:
+            game = self._player.session.handshake.export.game.gametype  # each has its own section
             cure = (
-                "Set bAllowControlServer=True under [GameBots2004.BotDeathMatch] in GameBots2004.ini, or give the "
+                f"{ini_cure('bAllowControlServer=True', printable(game) or 'BotDeathMatch')} Or give the "
                 "log's ControlServerPort as --control-port. Only `compare --server` needs this port."
             )
             return Finding(name, "FAILED", str(error), cure)
@@ -216,7 +223,7 @@ def _cure(error: Exception, check: str) -> str:
         case UnreachableError():
             return _START_IT
         case ServerFullError():
-            return f"Start the server with a larger ?MaxPlayers=, or set bIgnoreMaxPlayers=True {INI}"
+            return "Start the server with a larger ?MaxPlayers=, such as 32."
         case MatchEndedError():
             return "Start the server with ?GoalScore=0?TimeLimit=0, and try again."
         case PasswordError():

@@ -2,11 +2,18 @@
 
 from collections.abc import Iterator
 
+from bot.navigation.dodging import dodge_length
+from bot.navigation.gravity import exported_gravity
 from gamebots_client import Export
+from mapdata.body import GRAVITY
 from membot.diagnosis.findings import Finding, Verdict
 
-INI = "in GameBots2004.ini, under [GameBots2004.BotConnection], and restart the server."
 _GAMES = {"BotDeathMatch": "deathmatch", "BotTeamGame": "team deathmatch", "BotCTFGame": "capture the flag"}
+
+
+def ini_cure(setting: str, section: str = "BotConnection") -> str:
+    """The steps that change a setting. A running server saves its ini file, which may undo an edit."""
+    return f"Stop the server, set {setting} under [GameBots2004.{section}] in GameBots2004.ini, and start it again."
 
 
 def review(export: Export) -> Iterator[Finding]:
@@ -36,6 +43,8 @@ def review(export: Export) -> Iterator[Finding]:
         yield Finding("handshake", "warning", detail, "Load a map whose name begins with CTF-.")
     elif game.gametype in ("BotTeamGame", "BotCTFGame"):
         yield Finding("handshake", "ok", f"the game is {_GAMES[game.gametype]}")
+    if (gravity := exported_gravity(export)) and gravity != GRAVITY:
+        yield gravity_finding("handshake", gravity)
     if game.goal_team_score is None:
         limits = {"frags": game.frag_limit, "minutes": game.time_limit}
     else:  # in a team game, TimeLimit is the seconds that remain
@@ -46,5 +55,13 @@ def review(export: Export) -> Iterator[Finding]:
         yield Finding("handshake", "warning", f"the match ends after {ends}", cure)
 
 
+def gravity_finding(check: str, gravity: float) -> Finding:
+    """The warning for a gravity other than the game's usual one."""
+    detail = f"gravity is {gravity:g} and not {GRAVITY:g}"
+    detail += ", so bots do not dodge" if dodge_length(gravity) is None else ""
+    cure = f"None is needed. To train bots for this gravity, copy the map with `membot survey --gravity {gravity:g}`."
+    return Finding(check, "warning", detail, cure)
+
+
 def _switched_off(verdict: Verdict, detail: str, switch: str) -> Finding:
-    return Finding("handshake", verdict, detail, f"Set {switch}=true {INI}")
+    return Finding("handshake", verdict, detail, ini_cure(f"{switch}=true"))

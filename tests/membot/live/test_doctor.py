@@ -4,10 +4,12 @@ import pytest
 
 import membot
 from membot.cli.main import main
+from membot.diagnosis.export_checks import review
 from tests.support import document_lines as wire
 from tests.support.live_servers import admit
 from tests.support.scripted_server import HOST, closed_port, scripted
 from tests.support.stress import running_arena
+from tests.support.surveyed_maps import export_of, moon
 
 
 @pytest.fixture(autouse=True)
@@ -76,6 +78,30 @@ def test_missing_batches_and_export_blocks_name_their_settings(lines, cure):
     for setting in cure, "bExportNavPoints", "bExportITC", "bExportInventory", "GoalScore=0", "bAllowControlServer":
         assert setting in str(diagnosis)
     assert "\x1b" not in str(diagnosis)
+
+
+def test_a_cure_names_the_section_of_the_game_and_says_to_stop_the_server_first():
+    def script(peer):
+        peer.say("HELLO_BOT")
+        peer.expect("READY")
+        peer.say(*(line.replace("BotDeathMatch", "BotTeamGame") for line in wire.export()))
+        peer.stay()
+
+    cure = next(finding.cure for finding in examine(script).findings if finding.check == "control port")
+    assert cure.startswith("Stop the server, set bAllowControlServer=True under [GameBots2004.BotTeamGame]")
+
+
+def test_low_gravity_is_told_of_whether_the_export_or_only_the_body_shows_it():
+    assert "gravity is 300 and not 950, so bots do not dodge" in str(list(review(export_of(moon()))))
+
+    def script(peer):
+        admit(peer)
+        peer.say("VCH {Id DM-X.PhysicsVolume0} {ZoneGravity 0.00,0.00,-300.00}")
+        for tick in range(1, 1000):
+            peer.say(*wire.batch(tick / 4))
+            time.sleep(0.01)
+
+    assert "membot survey --gravity 300" in str(examine(script))
 
 
 def test_a_server_that_ignores_commands_fails_every_check_of_the_body():
