@@ -3,7 +3,7 @@
 # The real game, and a bot there:          UT2004_DIR=/path/to/UT2004 docker compose up game-bot
 # What the bot has learned:                docker compose exec bot membot memory arena.memory
 #
-# UT2004_DIR is mounted read-only, and UT2004_MAP names its map. Neither image runs as root.
+# UT2004_DIR is mounted read-only, and UT2004_GAME and UT2004_MAP choose the match. Neither image runs as root.
 # Ports are published on loopback only: the game's control port runs console commands.
 name: membot
 
@@ -39,6 +39,7 @@ services:
     init: true
     environment:
       - *password
+      - UT2004_GAME
       - UT2004_MAP
     volumes:
       - type: bind
