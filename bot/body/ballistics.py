@@ -51,7 +51,7 @@ BALLISTICS: dict[Gun, Ballistics] = {
     Gun("assault_rifle"): Ballistics(0.16),
     Gun("assault_rifle", True): Ballistics(0.8125, 1600, arc_speed=1000, inherits_speed=True),  # it bounces off floors
     Gun("bio_rifle"): Ballistics(0.33, 2000, splash=True, arc_speed=2000),
-    Gun("bio_rifle", True): Ballistics(0.33, 1600, splash=True, arc_speed=2000),  # with the three or four globs loaded
+    Gun("bio_rifle", True): Ballistics(0.33, 1550, splash=True, arc_speed=2000),  # with four or five globs loaded
     Gun("shock_rifle"): Ballistics(0.7),
     Gun("shock_rifle", True): Ballistics(0.6, 1150, splash=True),
     Gun("link_gun"): Ballistics(0.2, 1000, acceleration=3000, top_speed=4000),
