@@ -24,13 +24,12 @@ from bot.builtin.marksman_dodging import DodgeRule
 from bot.builtin.marksman_guns import AIMS, damage_per_second
 from bot.decision import AimName
 from gamebots_client import messages as m
-from mapdata import catalogue, load_map
+from mapdata import STANDARD_MAPS, catalogue, load_map
 from mapdata.catalogue import WEAPONS
 
 __all__ = ["AIMS", "GUNS", "damage_per_second", "measure"]
 
 BANDS = (250, 500, 800, 1200, 1800)
-MAPS = ("DM-Courtyard", "DM-Foundry", "DM-Causeway")
 GUNS = [Gun(*gun) for gun in catalogue.GUNS if not WEAPONS[gun[0]].melee]
 RESUPPLY_SECONDS = 2.0
 ENDLESS_HEALTH = 10**8
@@ -64,13 +63,13 @@ class Runner(Bot):
 def measure(gun: Gun, aim: AimName, seconds: float = 600, seed: int = 0) -> list[float]:
     """Returns the net damage a second in each band of distance, after so many `seconds` with the target in sight."""
     shooter = Runner(gun, aim, seed, dodges=False)
-    for played, name in enumerate(MAPS, start=1):
+    for played, name in enumerate(STANDARD_MAPS, start=1):
         arena = Arena(dataclasses.replace(load_map(name), items=()), seed, Rules(allow_cheats=True))
         arena.attach(Player(Runner(Gun("assault_rifle"), "lock", seed + 1, dodges=True), "target").receive)
         connection = arena.attach(Player(shooter, "shooter").receive)
         while len(arena.match.pawns) < 2:
             arena.step()
-        while sum(shooter.seconds) < seconds * played / len(MAPS):
+        while sum(shooter.seconds) < seconds * played / len(STANDARD_MAPS):
             for pawn in arena.match.pawns:
                 pawn.health = ENDLESS_HEALTH
                 if pawn.player is connection.player and gun.weapon not in pawn.gun.carried:
