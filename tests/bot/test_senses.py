@@ -222,7 +222,7 @@ def test_cover_is_the_nearest_hidden_point():
 @pytest.mark.parametrize("side", [-1, 1])
 def test_escape_goes_to_the_side_that_rays_show_to_be_hidden(side):
     packs = [inv(f"Health{x > 0:d}", (x, 0, 0), "XPickups.HealthPack") for x in (-800, 800)]
-    match = Match(Told(Decision(Behaviour.ESCAPE)), navs=grid(2), items=packs)
+    match = Match(Told(Decision(Behaviour.ESCAPE)), navs=grid(), items=packs)
     moves = []
     for _ in range(3):  # the rays may take two ticks
         orders = match.batch(plr(place=(0, 1600, 0)), health=20)
