@@ -7,10 +7,7 @@ Value = TypeVar("Value")
 
 
 class ReadOnlyDict(dict[Key, Value]):
-    """A dictionary that refuses every change. Unlike `types.MappingProxyType`, it can be pickled and copied.
-
-    A copy is a plain dictionary, which its owner may change.
-    """
+    """A dictionary that refuses every change. Unlike `types.MappingProxyType`, it can be pickled and copied."""
 
     __slots__ = ()
 
@@ -20,4 +17,4 @@ class ReadOnlyDict(dict[Key, Value]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return dict, (dict(self),)
+        return type(self), (dict(self),)

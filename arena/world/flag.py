@@ -23,8 +23,7 @@ class Flag:
 
     @property
     def state(self) -> str:
-        """The game prints these names in whichever case it first met them. Some of Pogamut's bots need lower case."""
-        return "held" if self.holder else "dropped" if self.dropped_at else "home"
+        return "Held" if self.holder else "Dropped" if self.dropped_at else "Home"
 
     @property
     def location(self) -> Vec:

@@ -155,8 +155,6 @@ class Bomb(Message, tag="BOM", frozen=True):
 
 
 class Flag(Message, tag="FLG", frozen=True):
-    """A team's flag. Its `state` is `home`, `held` or `dropped`, in any letter case."""
-
     id: Ref = ""
     team: int = 255
     state: str = ""

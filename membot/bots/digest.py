@@ -10,7 +10,7 @@ from typing import Any
 
 import cloudpickle
 
-from membot.bots.user_code import SourceFile
+from membot.bots.user_files import SourceFile
 
 _BOOKKEEPING = {"_abc_impl", "__slotnames__", "__firstlineno__", "__doc__", "__dict__", "__weakref__"}
 

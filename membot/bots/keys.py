@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+import re
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from difflib import get_close_matches
@@ -17,6 +18,7 @@ from membot.errors import UsageError
 
 TRAINED = Path(bot_package.__file__).parent / "builtin" / "trained"
 REQUIRED = inspect.Parameter.empty
+_SIMPLE_KINDS = {"str": str, "bool": bool, "int": int, "float": float}
 
 LABEL = Key("label", str, "", "Its name in results. By default, the text as given.")
 MEMORY = Key("memory", str, "", "A memory file to start from. `compare` and `arena` only read it.")
@@ -25,11 +27,16 @@ LEARNING = next(key for key in keys_of(Settings()) if key.name == "learning")
 COMMON = (LABEL, MEMORY, TRAINED_KEY, LEARNING)
 
 
-def setting_keys(factory: BotFactory, settings: Settings) -> list[Key]:
-    """Those of a built-in bot, or of a class that extends one."""
+def class_of(factory: BotFactory) -> type[Bot] | None:
+    """Returns the class that a factory makes, unless it is a function."""
     maker = inspect.unwrap(factory)
     maker = maker.func if isinstance(maker, partial) else maker
-    return maker.setting_keys(settings) if isinstance(maker, type) and issubclass(maker, Bot) else []
+    return maker if isinstance(maker, type) and issubclass(maker, Bot) else None
+
+
+def setting_keys(factory: BotFactory, settings: Settings) -> list[Key]:
+    """Returns the keys of a built-in bot, or of a class that extends one."""
+    return maker.setting_keys(settings) if (maker := class_of(factory)) else []
 
 
 def keyword_keys(factory: BotFactory) -> list[Key]:
@@ -50,15 +57,34 @@ def read_keyword(key: Key, value: Any) -> Any:
     """Text becomes what the keyword's annotation or default suggests, and else the Python value that it spells."""
     if not isinstance(value, str):
         return value
-    kind = {"str": str, "bool": bool, "int": int, "float": float}.get(getattr(key.kind, "__name__", key.kind))
-    kind = kind or (type(key.default) if isinstance(key.default, str | bool) else None)
-    if kind:
+    kinds = _kinds_in(key.kind) or {type(key.default).__name__} & {"str", "bool"}
+    if value.lower() == "none" and "None" in kinds:
+        return None
+    if len(kinds := kinds - {"None"}) == 1 and (kind := _SIMPLE_KINDS.get(next(iter(kinds)))):
         return key._replace(kind=kind).read(value)
+    if "bool" in kinds and value.lower() in ("yes", "no", "on", "off"):
+        return key._replace(kind=bool).read(value)
     with suppress(ValueError, SyntaxError):
         return ast.literal_eval(value.capitalize() if value.lower() in ("true", "false", "none") else value)
-    if isinstance(key.default, int | float):
+    if isinstance(key.default, int | float) and "str" not in kinds:
         raise SettingError(f"{key.name}: expected a number")
+    if value.lower() in ("yes", "no", "on", "off") and "str" not in kinds:
+        raise SettingError(
+            f"{key.name}: `{value}` could be a truth value or text. Write true or false, or annotate the keyword"
+        )
     return value
+
+
+def _kinds_in(annotation: Any) -> set[str]:
+    """Returns the names of the types that an annotation allows, whether it is text or has been evaluated."""
+    if annotation in (REQUIRED, None):
+        return set()
+    text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
+    text = re.sub(r"\btyping\.|\s", "", text).replace("NoneType", "None")
+    text = re.sub(r"^Annotated\[([^,]*),.*\]$", r"\1", text)
+    if union := re.fullmatch(r"(Optional|Union)\[(.*)\]", text):
+        text = union[2].replace(",", "|") + ("|None" if union[1] == "Optional" else "")
+    return {"str"} if re.match(r"Literal\[['\"]", text) else set(text.split("|")) - {"Any", "object"}
 
 
 def find_key(name: str, keys: Iterable[Key]) -> Key | None:

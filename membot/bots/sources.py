@@ -1,19 +1,21 @@
 """Where a bot comes from: a built-in name, a file, a Python callable, a bot that is already made, or a program."""
 
 import inspect
-import pickle
+import pickletools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cached_property, partial, wraps
-from importlib import import_module
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, Self
 
 from bot import BUILT_IN, Bot
+from membot.bots.named_files import texts_in
 from membot.bots.program import Program
-from membot.bots.user_code import Modules, SourceFile
+from membot.bots.user_code import Modules
+from membot.bots.user_files import SourceFile, UserFiles
 from membot.errors import UsageError
 from membot.imports import USER_MODULE_PREFIX
 
@@ -49,15 +51,15 @@ class BuiltIn:
 
 
 @dataclass(frozen=True)
-class BotFile:
-    """A class in a user's file. Each bot runs the file, and the user's modules that it imports, afresh."""
+class ClassFile:
+    """A class in a user's file. Each use runs the file, and the user's modules that it imports, afresh."""
 
     path: Path
     class_name: str
     files: dict[str, SourceFile] = field(repr=False, compare=False)
 
     @classmethod
-    def read(cls, path: Path, class_name: str) -> "BotFile":
+    def read(cls, path: Path, class_name: str) -> Self:
         try:
             return cls(path, class_name, {_module_name(path): SourceFile(path, path.read_bytes())})
         except OSError as error:
@@ -71,28 +73,21 @@ class BotFile:
     def digest(self) -> str:
         from membot.bots.digest import files_digest
 
-        modules = Modules(self.files, self.path.parent)
-        self._load(modules)
-        modules.read_imports()
+        files = UserFiles(self.files, self.path.parent)
+        self.run(files)  # which may add folders to its path
+        files.read_imports()
         return f"file {files_digest(self.files)}, class {self.class_name}"
 
-    def factory(self) -> BotFactory:
-        modules = Modules(self.files, self.path.parent)
-        return _confined(self._load(modules), modules)
+    def texts(self) -> Iterator[str]:
+        """Yields the strings in its code."""
+        return (text for file in self.files.values() for text in texts_in(file))
 
-    def _load(self, modules: Modules) -> type[Bot]:
-        classes = self.run(modules)
-        if self.class_name not in classes:
-            own = [name for name, each in classes.items() if each.__module__ == _module_name(self.path)]
-            cure = f"It has: {', '.join(own)}." if own else f"Define one as `class {self.class_name}(membot.Bot):`."
-            raise UsageError(f"{self.path} has no subclass of Bot named {self.class_name}. {cure}")
-        return classes[self.class_name]
-
-    def run(self, modules: Modules) -> dict[str, type[Bot]]:
-        """Runs the file, and gives the Bot classes that it holds."""
+    def run(self, files: UserFiles | None = None) -> dict[str, type]:
+        """Runs the file, and returns the classes that it holds, by name."""
         token = _loading.set(self.path)
         try:
-            module = _within(modules, import_module)(_module_name(self.path))
+            with exit_as_error():
+                module = Modules(files or UserFiles(self.files, self.path.parent)).load(_module_name(self.path))
         except SyntaxError as error:
             place = f"line {error.lineno}: {error.msg}" if error.lineno else error.msg
             raise UsageError(f"{error.filename or self.path} is not valid Python: {place}.") from None
@@ -100,7 +95,23 @@ class BotFile:
             raise UsageError(str(error)) from None
         finally:
             _loading.reset(token)
-        return {name: each for name, each in vars(module).items() if isinstance(each, type) and issubclass(each, Bot)}
+        return {name: each for name, each in vars(module).items() if isinstance(each, type)}
+
+
+class BotFile(ClassFile):
+    """A subclass of Bot in a user's file."""
+
+    def factory(self) -> BotFactory:
+        classes = self.bots()
+        if self.class_name not in classes:
+            own = [name for name, each in classes.items() if each.__module__ == _module_name(self.path)]
+            cure = f"It has: {', '.join(own)}." if own else f"Define one as `class {self.class_name}(membot.Bot):`."
+            raise UsageError(f"{self.path} has no subclass of Bot named {self.class_name}. {cure}")
+        return classes[self.class_name]
+
+    def bots(self) -> dict[str, type[Bot]]:
+        """Runs the file, and returns the subclasses of Bot that it holds, by name."""
+        return {name: each for name, each in self.run().items() if issubclass(each, Bot)}
 
 
 @dataclass(frozen=True)
@@ -120,16 +131,22 @@ class PythonObject:
         from membot.bots.digest import files_digest, object_digest
 
         digest, named = object_digest(self.maker)
-        Modules(self.files).read_imports(named)
+        UserFiles(self.files).read_imports(named)
         return f"object {digest}, files {files_digest(self.files)}"
 
     def factory(self) -> BotFactory:
         return self.maker
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def texts(self) -> Iterator[str]:
+        return self._pickled().texts()
+
+    def _pickled(self) -> "_Pickled":
         import cloudpickle
 
-        return _Pickled, (self.title, self.digest, cloudpickle.dumps(self.maker), self.files)
+        return _Pickled(self.title, self.digest, cloudpickle.dumps(self.maker), self.files)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Pickled, tuple(vars(self._pickled()).values())
 
 
 @dataclass(frozen=True)
@@ -139,9 +156,15 @@ class _Pickled:
     content: bytes = field(repr=False)
     files: dict[str, SourceFile] = field(repr=False)
 
+    def texts(self) -> Iterator[str]:
+        """Yields the strings in its code and its arguments."""
+        yield from (value for _, value, _ in pickletools.genops(self.content) if isinstance(value, str))
+        yield from (text for file in self.files.values() for text in texts_in(file))
+
     def factory(self) -> BotFactory:
-        modules = Modules(self.files)
-        return _confined(_within(modules, pickle.loads)(self.content), modules)
+        with exit_as_error():
+            maker: BotFactory = Modules(UserFiles(self.files)).unpickle(self.content)
+        return maker
 
 
 @dataclass(frozen=True)
@@ -160,6 +183,10 @@ class MadeBot:
 
     def factory(self) -> BotFactory:
         return lambda seed, settings: self.bot
+
+
+UserCode = ClassFile | PythonObject | _Pickled
+"""The sources whose code is a user's, and travels to a worker."""
 
 
 def source_named(name: str) -> Source:
@@ -190,8 +217,7 @@ def source_of(bot: BotFactory | Bot) -> Source:
 
 def bot_classes(path: Path) -> list[str]:
     """Runs a file, and names the bots that it defines: not those that it imports, nor those that it only extends."""
-    file = BotFile.read(path.absolute(), "")
-    found = file.run(Modules(file.files, file.path.parent))
+    found = BotFile.read(path.absolute(), "").bots()
     own = {each: name for name, each in reversed(found.items()) if each.__module__ == _module_name(path)}
     bases = {base for each in own for base in each.__mro__[1:]}
     return [name for each, name in reversed(own.items()) if each not in bases and not inspect.isabstract(each)]
@@ -213,27 +239,10 @@ def _module_name(path: Path) -> str:
     return USER_MODULE_PREFIX + re.sub(r"\W", "_", path.stem)
 
 
-def _confined(maker: BotFactory, modules: Modules) -> BotFactory:
-    """Makes bots that see `modules` whenever they are called."""
-
-    @wraps(maker, updated=())
-    def make(**arguments: Any) -> Bot:
-        bot: Bot = _within(modules, maker)(**arguments)
-        if isinstance(bot, Bot):
-            kind = type(bot)
-            methods = {name: _within(modules, getattr(kind, name)) for name in ("decide", "learn", "knowledge")}
-            bot.__class__ = type(kind.__name__, (kind,), methods | {"__module__": kind.__module__})
-        return bot
-
-    return make
-
-
-def _within(modules: Modules, function: Callable[..., Any]) -> Callable[..., Any]:
-    def call(*arguments: Any, **keywords: Any) -> Any:
-        try:
-            with modules:
-                return function(*arguments, **keywords)
-        except SystemExit as stop:  # it must not pass for our own
-            raise RuntimeError(f"the bot called exit({stop.code!r})").with_traceback(stop.__traceback__) from None
-
-    return call
+@contextmanager
+def exit_as_error() -> Iterator[None]:
+    """Turns a bot's call of `sys.exit` into an error at its own line, so that it does not pass for ours."""
+    try:
+        yield
+    except SystemExit as stop:
+        raise RuntimeError(f"the bot called exit({stop.code!r})").with_traceback(stop.__traceback__) from None

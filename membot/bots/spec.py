@@ -13,12 +13,12 @@ from bot import BUILT_IN, Bot, MatchSettings, Settings
 from bot.keys import Key, SettingError, keys_of, show
 from membot.bots import keys as k
 from membot.bots.program import Program
-from membot.bots.sources import BotFactory, BuiltIn, MadeBot, Source, source_named, source_of
+from membot.bots.sources import BotFactory, BuiltIn, MadeBot, Source, UserCode, exit_as_error, source_named, source_of
+from membot.bots.splitting import BEFORE_A_KEY, split_keys
 from membot.errors import UsageError
-from memory import from_bytes, restore_all
+from memory import from_bytes, read_memory_bytes, restore_all
 
 SettingsLike = MatchSettings | Mapping[str, Any] | None
-_BEFORE_A_KEY = re.compile(r",(?=\s*[\w.-]+\s*=)")
 _SHARED = asdict(MatchSettings())
 
 
@@ -36,11 +36,30 @@ class BotSpec:
     trained: bool = False
     start: bytes | None = field(default=None, repr=False)
     """The content of `memory` if it exists, or else of the shipped memory if `trained`."""
+    memory_found: bool = False
+    """Whether `memory` exists. Only a command that saves to it may go on without it."""
 
     @property
     def name(self) -> str:
         """The name on a scoreboard, and the kind of its memory files."""
         return re.sub(r"[^A-Za-z0-9+_-]", "_", self.source.title.rpartition(":")[2])
+
+    @property
+    def user_code(self) -> list[UserCode]:
+        """The user's code that it is made of."""
+        return [self.source] if isinstance(self.source, UserCode) else []
+
+    @property
+    def kinds(self) -> list[str]:
+        """The kinds of memory file that it can start from: its own, and those of the classes that it extends."""
+        maker = None if isinstance(self.source, Program) else k.class_of(self.source.factory())
+        bases = [bot_spec(base).name for base in maker.__mro__[1:] if issubclass(base, Bot)] if maker else []
+        return [self.name, *bases]
+
+    @property
+    def shipped(self) -> Path | None:
+        """The trained memory that MemBot ships for this bot, or for one that it extends."""
+        return next((path for kind in self.kinds if (path := k.TRAINED / f"{kind}.memory").is_file()), None)
 
     @property
     def digest(self) -> str:
@@ -65,7 +84,7 @@ class BotSpec:
         factory = self.source.factory()
         built_in = isinstance(self.source, BuiltIn)
         learns = not built_in or factory(seed=0, settings=Settings()).memories
-        common = [key for key in k.COMMON if key is k.LABEL or (learns and (key is not k.TRAINED_KEY or self._shipped))]
+        common = [key for key in k.COMMON if key is k.LABEL or (learns and (key is not k.TRAINED_KEY or self.shipped))]
         return [*common, *k.setting_keys(factory, self.settings), *([] if built_in else k.keyword_keys(factory))]
 
     def with_keys(self, given: Mapping[str, Any]) -> "BotSpec":
@@ -77,7 +96,8 @@ class BotSpec:
         """A new bot, which has its starting memory unless `empty`."""
         factory = self.source.factory()
         try:
-            bot = factory(seed=seed, settings=self.settings, **self._arguments(factory))
+            with exit_as_error():
+                bot = factory(seed=seed, settings=self.settings, **self._arguments(factory))
         except SettingError as error:
             raise UsageError(f"{self.label}: {error}.") from None
         if not isinstance(bot, Bot):
@@ -87,8 +107,7 @@ class BotSpec:
         if not empty:
             self._require_memory()
             if self.start is not None:
-                source = str(self.memory or "the shipped memory")
-                restore_all(bot.memories, from_bytes(self.start, self.name, source=source).states, source=source)
+                self._restore(bot, self.start)
         return bot
 
     def header(self, bot: Bot, name: str) -> dict[str, object]:
@@ -97,14 +116,22 @@ class BotSpec:
         header = {"version": membot.__version__, "bot": self.source.title, "seed": bot.seed, "name": name}
         return header | {"settings": asdict(bot.settings)} | ({"keywords": plain} if plain else {})
 
-    @property
-    def _shipped(self) -> Path | None:
-        path = k.TRAINED / f"{self.name}.memory"
-        return path if path.is_file() else None
+    def starting_from(self, memory: Path) -> "BotSpec":
+        """This bot with another memory file to start from, and the same label."""
+        return replace(self, memory=memory)._with_start()
 
     def _require_memory(self) -> None:
-        if self.memory and self.start is None:
+        if self.memory and self.memory.is_dir():
+            raise UsageError(f"{self.memory} is a folder, which only `compare` takes as `memory`. Name a file in it.")
+        if self.memory and not self.memory_found:
             raise UsageError(f"There is no memory file {self.memory} for {self.label} to start from. Check the path.")
+
+    def _restore(self, bot: Bot, content: bytes) -> None:
+        source = str(self.memory or "the shipped memory")
+        saved = from_bytes(content, source=source)
+        if saved.kind != self.name and saved.kind not in self.kinds:
+            from_bytes(content, self.name, source=source)  # which says what is wrong
+        restore_all(bot.memories, saved.states, source=source)
 
     def _arguments(self, factory: BotFactory) -> Mapping[str, Any]:
         missing = [key.name for key in k.keyword_keys(factory) if key.default is k.REQUIRED]
@@ -121,6 +148,8 @@ class BotSpec:
     def _taking(self, given: Mapping[str, Any]) -> "BotSpec":
         if given and isinstance(self.source, Program):
             raise UsageError(f"A program takes no keys, so {self.source.command!r} cannot have `{next(iter(given))}`.")
+        # Before the bot's file is run, which may change the working folder.
+        given = {name: _absolute(value) if name.lower() == "memory" else value for name, value in given.items()}
         # One key can bring others or make them pointless, so those that are unknown wait, and all are checked again.
         spec, waiting = self, sorted(given, key=lambda name: name.lower() not in ("preset", "without"))
         try:
@@ -133,7 +162,7 @@ class BotSpec:
         except SettingError as error:
             raise UsageError(f"{self.label}: {error}.") from None
         if isinstance(spec.source, BuiltIn) and given:
-            spec.make(empty=spec.start is None)  # a wrong value or memory file shows now
+            spec.make(empty=not spec.memory_found)  # a wrong value or memory file shows now
         return spec
 
     def _key(self, name: str) -> Key | None:
@@ -155,7 +184,7 @@ class BotSpec:
         if key is k.LABEL:
             return replace(self, label=str(value))
         if key is k.MEMORY:
-            return replace(self, memory=Path(value).expanduser())._with_start()
+            return self.starting_from(Path(value))
         if key is k.TRAINED_KEY:
             return replace(self, trained=key.read(value))._with_start()
         if "." in key.name:
@@ -166,8 +195,9 @@ class BotSpec:
         return replace(self, keywords={**self.keywords, key.name: k.read_keyword(key, value)})
 
     def _with_start(self) -> "BotSpec":
-        path = self.memory if self.memory and self.memory.exists() else self._shipped if self.trained else None
-        return replace(self, start=path.read_bytes() if path else None)
+        found = bool(self.memory and self.memory.is_file())
+        path = self.memory if found else self.shipped if self.trained else None
+        return replace(self, start=read_memory_bytes(path) if path else None, memory_found=found)
 
 
 BotLike = str | BotFactory | Bot | BotSpec
@@ -187,7 +217,7 @@ def bot_spec(bot: BotLike, settings: SettingsLike = None, label: str | None = No
         spec = BotSpec(source, source.title, text, bot.settings if isinstance(bot, Bot) else as_settings(settings))
     if label is None or label == spec.label:
         return spec
-    typable = spec.text and not isinstance(spec.source, Program) and not _BEFORE_A_KEY.search(label)
+    typable = spec.text and not isinstance(spec.source, Program) and not BEFORE_A_KEY.search(label)
     return replace(spec, label=label, text=f"{spec.text},label={label}" if typable else None)
 
 
@@ -220,7 +250,7 @@ def as_settings(settings: SettingsLike) -> Settings:
 
 
 def _from_text(text: str, settings: Settings) -> BotSpec:
-    name, *pairs = [text] if text.lower().startswith("exec:") else _BEFORE_A_KEY.split(text)
+    name, *pairs = [text] if text.lower().startswith("exec:") else split_keys(text)
     source = source_named(name.strip())
     given: dict[str, str] = {}
     for key, _, value in (pair.partition("=") for pair in pairs):
@@ -250,6 +280,10 @@ def _from_partial(bot: "partial[Bot]", settings: Settings) -> BotSpec:
     label += "".join(f",{name}={show(value)}" for name, value in (own | keywords).items())
     tuning = {name: own.pop(name) for name in list(own) if "." in name}
     return BotSpec(source, label, None, replace(settings, **own, tuning={**settings.tuning, **tuning}))
+
+
+def _absolute(path: str | Path) -> str | Path:
+    return str(path).strip() and Path(path).expanduser().absolute()
 
 
 def _unusual(settings: Settings) -> dict[str, Any]:

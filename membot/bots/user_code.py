@@ -1,153 +1,194 @@
-"""A user's own modules: read once, so that they can travel to a worker, and imported afresh for each bot."""
+"""Gives each bot its own copy of the user's modules, so that two bots can have helper modules of one name.
 
-import ast
+A bot's modules have an `__import__` of their own, which looks among that bot's modules first. Libraries such as
+pickle, dataclasses and importlib look a module up in `sys.modules` instead. There they find a proxy, which forwards
+to the module of whichever bot is on the call stack.
+"""
+
+import builtins
 import linecache
+import pickle
 import sys
-import sysconfig
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from importlib import import_module
 from importlib.abc import Loader
-from importlib.machinery import ModuleSpec
-from importlib.util import decode_source, resolve_name, spec_from_file_location
-from pathlib import Path
-from types import ModuleType
-from typing import NamedTuple
+from importlib.machinery import ModuleSpec, PathFinder
+from importlib.util import decode_source, module_from_spec, resolve_name
+from types import FrameType, ModuleType
+from typing import Any, ClassVar
 
-from membot.errors import USER_CODE_MARK, is_our_file
+from membot.bots.user_files import UserFiles
+from membot.errors import USER_CODE_MARK
 
-_IMPORTS_BY_COMPUTED_NAME = {"import_module", "__import__", "run_path", "spec_from_file_location", "exec"}
-
-
-class SourceFile(NamedTuple):
-    path: Path
-    source: bytes
+_LOADING = threading.RLock()  # held while `sys.path` is a bot's
 
 
-class Modules(Loader):
-    """One bot's private set of the user's modules. They stand in `sys.modules` only inside `with`.
+class Modules:
+    """One bot's private set of the user's modules."""
 
-    `files` holds the sources by module name, and gains each that is first read from the disk. `folder` is searched
-    after the libraries, so that a file in it shadows none of them.
-    """
+    unpickled: ClassVar["Modules | None"] = None
+    """Those of the bot that was last sent to this process. Its code from a notebook or script has no module."""
 
-    def __init__(self, files: dict[str, SourceFile], folder: Path | None = None) -> None:
-        self._files = files
-        libraries = [entry for entry in sys.path if _is_library(entry)]
-        own = [str(folder)] if folder else []
-        self._path = [*libraries, *own, *(entry for entry in sys.path if entry not in libraries)]
-        claimed = {name.partition(".")[0] for name in files} | {file.stem for file in _listing(folder)}
-        self._names = {
-            name
-            for name, module in list(sys.modules.items())
-            if name.partition(".")[0] in claimed - {"__main__"} and _is_users(getattr(module, "__spec__", None))
-        }
-        self._own: dict[str, ModuleType] = {}
-        self._outside: list[tuple[list[str], dict[str, ModuleType]]] = []
+    def __init__(self, files: UserFiles) -> None:
+        self.files = files
+        self.loaded: dict[str, ModuleType] = {}
+        self._owned: dict[str, bool] = {}
+        self._builtins = vars(builtins) | {"__import__": self._import}
+        if _Finder not in sys.meta_path:
+            sys.meta_path.insert(0, _Finder)
 
-    def __enter__(self) -> None:
-        hidden = self._take_out()
-        sys.modules.update(hidden if self._outside else self._own)  # a call from within sees what its caller sees
-        self._outside.append((sys.path, hidden))
-        sys.path = self._path
-        sys.meta_path.insert(0, self)
+    def owns(self, name: str) -> bool:
+        """Whether a module is the user's, and so private to this bot."""
+        if (owned := self._owned.get(name)) is None:
+            owned = self.files.find(name) is not None
+            if owned or name in sys.modules:  # else a folder may yet be added to the path
+                self._owned[name] = owned
+        return owned
 
-    def __exit__(self, *_: object) -> None:
-        sys.meta_path.remove(self)
-        self._path, self._own = sys.path, self._take_out()
-        sys.path, hidden = self._outside.pop()
-        sys.modules.update(self._own if self._outside else hidden)
+    def load(self, name: str) -> ModuleType:
+        """Returns one of the bot's modules, and runs its file if this is the first time."""
+        with _LOADING:
+            parent, _, last = name.rpartition(".")
+            package = self.load(parent) if parent else None
+            if name not in self.loaded:
+                module = self._run(name) if self.owns(name) else self._load_compiled(name)
+                if package:
+                    setattr(package, last, module)
+            return self.loaded[name]
 
-    def _take_out(self) -> dict[str, ModuleType]:
-        return {name: sys.modules.pop(name) for name in self._names if name in sys.modules}
+    def unpickle(self, content: bytes) -> Any:
+        """Loads a class or function that another process pickled, with these modules behind the names in it."""
+        with _LOADING:
+            Modules.unpickled = self
+            return pickle.loads(content)
 
-    def find_spec(
-        self, name: str, path: Sequence[str] | None = None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if name not in self._files:
-            found = _find(name, path)
-            if found is None or not _is_users(found):
-                return found
-            if found.origin is None:  # a folder without __init__.py
-                self._claim(name)
-                return found
-            self._files[name] = SourceFile(Path(found.origin), Path(found.origin).read_bytes())
-        self._claim(name)
-        file = self._files[name].path
-        folders = [str(file.parent)] if file.stem == "__init__" else None
-        return spec_from_file_location(name, file, loader=self, submodule_search_locations=folders)
+    def _run(self, name: str) -> ModuleType:
+        spec = self.files.find(name)
+        assert spec
+        module = self.loaded[name] = module_from_spec(spec)
+        vars(module).update({USER_CODE_MARK: self, "__builtins__": self._builtins})
+        _LATEST[name] = module
+        sys.modules.setdefault(name, _Proxy(name))
+        if name in self.files.files:
+            path, source = self.files.files[name]
+            try:
+                code = compile(source, str(path), "exec", dont_inherit=True)
+                # Tracebacks quote the source even on a machine that lacks the file.
+                lines = [line + "\n" for line in decode_source(source).split("\n")]
+                linecache.cache[str(path)] = (len(source), None, lines, str(path))
+                with self._own_path():
+                    exec(code, vars(module))
+            except BaseException:
+                del self.loaded[name]
+                raise
+        return module
 
-    def _claim(self, name: str) -> None:
-        if name not in sys.modules:  # else it is the caller's, and is only being read
-            self._names.add(name)
+    def _load_compiled(self, name: str) -> ModuleType:
+        """Loads an extension module that lies in one of the user's packages."""
+        spec = self.files.search(name)
+        if spec is None or spec.loader is None:
+            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+        module = self.loaded[name] = module_from_spec(spec)
+        spec.loader.exec_module(module)
+        return module
+
+    @contextmanager
+    def _own_path(self) -> Iterator[None]:
+        """Keeps the folders that a file adds to `sys.path`, as it is imported, for this bot alone."""
+        outside, sys.path = sys.path, self.files.path
+        try:
+            yield
+        finally:
+            self.files.path, sys.path = sys.path, outside
+
+    def _import(
+        self,
+        name: str,
+        globals: Mapping[str, Any] | None = None,
+        locals: Mapping[str, Any] | None = None,
+        fromlist: Sequence[str] | None = (),
+        level: int = 0,
+    ) -> ModuleType:
+        """Stands in for the built-in `__import__`."""
+        full = resolve_name("." * level + name, (globals or {}).get("__package__")) if level else name
+        top = full.partition(".")[0]
+        if not self.owns(top):
+            if type(sys.modules.get(top)) is _Proxy:  # only another bot has it
+                raise ModuleNotFoundError(f"No module named {top!r}", name=top)
+            return builtins.__import__(full, None, None, fromlist or ())
+        module = self.load(full)
+        if not fromlist:
+            return self.load(top)
+        for each in getattr(module, "__all__", ()) if "*" in fromlist else fromlist:
+            if hasattr(module, "__path__") and not hasattr(module, each) and self.files.search(f"{full}.{each}"):
+                setattr(module, each, self.load(f"{full}.{each}"))
+        return module
+
+
+_LATEST: dict[str, ModuleType] = {}  # by name, the module that was loaded last by any bot
+_CALLERS: dict[str, ModuleType] = {}  # by name, the module that code outside any bot has imported behind a proxy
+
+
+def _running_bot() -> Modules | None:
+    """Returns the modules of the innermost bot on this thread's call stack."""
+    frame: FrameType | None = sys._getframe(1)
+    while frame:
+        if isinstance(modules := frame.f_globals.get(USER_CODE_MARK), Modules):
+            return modules
+        frame = frame.f_back
+    return Modules.unpickled
+
+
+class _Proxy(ModuleType):
+    """What `sys.modules` holds under the name of a bot's module."""
+
+    def __getattribute__(self, attribute: str) -> Any:
+        module = _behind(self, attribute)
+        if not hasattr(module, attribute) and (inner := sys.modules.get(f"{module.__name__}.{attribute}")):
+            return inner
+        return getattr(module, attribute)
+
+    def __setattr__(self, attribute: str, value: Any) -> None:
+        setattr(_behind(self, attribute), attribute, value)
+
+
+def _behind(proxy: _Proxy, attribute: str) -> ModuleType:
+    """Returns the module that a proxy stands for. Code outside any bot gets the one that it would have imported."""
+    name, bot = object.__getattribute__(proxy, "__dict__")["__name__"], _running_bot()
+    if attribute.startswith("__") and attribute != "__all__":  # libraries read these of every module, so load nothing
+        return (bot.loaded if bot else _CALLERS).get(name) or _LATEST[name]
+    if bot and bot.owns(name):
+        return bot.load(name)
+    with _LOADING:
+        if name not in _CALLERS and PathFinder.find_spec(name.partition(".")[0]):
+            sys.modules.pop(name, None)
+            try:
+                _CALLERS[name] = import_module(name)
+            finally:
+                sys.modules[name] = proxy
+    return _CALLERS.get(name) or _LATEST[name]
+
+
+class _Finder(Loader):
+    """Serves an import that a library makes on behalf of a bot."""
+
+    @staticmethod
+    def find_spec(name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
+        if (bot := _running_bot()) is None:
+            return None
+        if bot.owns(name.partition(".")[0]):
+            return ModuleSpec(name, _Finder()) if bot.owns(name) else bot.files.search(name)
+        return None if path else _outside_sys_path(bot, name)
 
     def exec_module(self, module: ModuleType) -> None:
-        path, source = self._files[module.__name__]
-        code = compile(source, str(path), "exec", dont_inherit=True)
-        # Tracebacks quote the source even on a machine that lacks the file.
-        lines = [line + "\n" for line in decode_source(source).split("\n")]
-        linecache.cache[str(path)] = (len(source), None, lines, str(path))
-        vars(module)[USER_CODE_MARK] = True
-        exec(code, vars(module))
-
-    def read_imports(self, names: Iterable[str] = ()) -> None:
-        """Adds the named modules to `files`, and all that its files could go on to import. Nothing is run."""
-        waiting, seen = [*self._files, *names], set()
-        with self:
-            while waiting:
-                if (name := waiting.pop()) not in seen:
-                    seen.add(name)
-                    if self._locate(name) and name in self._files:
-                        waiting += [name.rpartition(".")[0], *_imports(name, self._files[name])]
-
-    def _locate(self, name: str) -> ModuleSpec | None:
-        parent, _, last = name.rpartition(".")
-        if name == "__main__" or not last.isidentifier():
-            return self.find_spec(name) if name in self._files else None
-        if not parent:
-            return self.find_spec(name)
-        package = self._locate(parent)
-        if package and package.submodule_search_locations and _is_users(package):
-            with suppress(KeyError):  # a folder within a folder that has not been imported
-                return self.find_spec(name, list(package.submodule_search_locations))
-        return None
+        bot, name = _running_bot(), module.__name__
+        assert bot
+        sys.modules[name] = _Proxy(name)
+        _LATEST[name] = bot.load(name)
 
 
-def _find(name: str, path: Sequence[str] | None) -> ModuleSpec | None:
-    finders = [finder for finder in sys.meta_path if not isinstance(finder, Modules)]
-    return next(filter(None, (finder.find_spec(name, path) for finder in finders)), None)
-
-
-def _is_users(spec: ModuleSpec | None) -> bool:
-    """Whether a module is Python source, or a folder of it, that was not installed as a library."""
-    if spec is None or (spec.origin and not spec.origin.endswith(".py")):
-        return False
-    place = spec.origin or next(iter(spec.submodule_search_locations or ()), None)
-    return place is not None and not _is_library(place) and not is_our_file(place)
-
-
-def _is_library(place: str) -> bool:
-    path = Path(place)
-    standard = any(path.is_relative_to(sysconfig.get_path(kind)) for kind in ("stdlib", "platstdlib"))
-    return standard or not {"site-packages", "dist-packages", "DLLs"}.isdisjoint(path.parts)
-
-
-def _listing(folder: Path | None) -> list[Path]:
-    return list(folder.iterdir()) if folder and folder.is_dir() else []
-
-
-def _imports(name: str, file: SourceFile) -> Iterator[str]:
-    """The modules that a file may import. If it computes their names, that is all of those beside it."""
-    package = name if file.path.stem == "__init__" else name.rpartition(".")[0]
-    with suppress(SyntaxError, ValueError, ImportError):  # such a file fails when it is run
-        for node in ast.walk(ast.parse(file.source)):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                module = resolve_name("." * node.level + (node.module or ""), package)
-                yield from (module, *(f"{module}.{alias.name}" for alias in node.names))
-            elif isinstance(node, ast.Call) and _called(node) in _IMPORTS_BY_COMPUTED_NAME:
-                yield from (f"{package}.{other.stem}".lstrip(".") for other in _listing(file.path.parent))
-
-
-def _called(call: ast.Call) -> str:
-    return ast.unparse(call.func).rpartition(".")[2]
+def _outside_sys_path(bot: Modules, name: str) -> ModuleSpec | None:
+    """Finds an extension module in the bot's folder, or a library in a folder that it has added to its path."""
+    return None if PathFinder.find_spec(name) else PathFinder.find_spec(name, bot.files.path)

@@ -3,8 +3,6 @@
 import json
 from pathlib import Path
 
-import structlog
-
 from membot.bots.digest import digest_of
 from membot.comparison.analysis.results import Comparison
 from membot.comparison.report.figures import figure_files
@@ -13,7 +11,6 @@ from membot.comparison.report.reproduction import SETTINGS_FILE, reproduction
 from membot.comparison.report.trials_csv import trials_csv
 from membot.comparison.running.folder import REPORT, RESULTS, TRIALS, Folder
 from membot.errors import FailureError
-from membot.files import numbered_paths
 
 
 def write_outputs(comparison: Comparison, folder: Folder) -> None:
@@ -51,9 +48,7 @@ def _renew(folder: Folder, name: str, content: bytes) -> None:
     if not cut_short and digest_of(present) != folder.outputs.get(name):
         if digest_of(content) == folder.outputs.get(name) and _is_whole(file, present):
             return
-        copy = next(path for path in numbered_paths(f"{file.with_suffix('')}-edited", file.suffix) if not path.exists())
-        folder.write(str(copy.relative_to(folder.path)), present)
-        structlog.get_logger().warning("kept a changed file under another name", file=str(copy))
+        folder.keep_edited(name)
     folder.write(name, content)
 
 

@@ -1,9 +1,11 @@
 """`compare`: plays what is not saved yet, and writes the results."""
 
 import re
+import signal
 import sys
+import threading
 from collections.abc import Generator, Iterator, Mapping
-from contextlib import closing, nullcontext, redirect_stdout
+from contextlib import ExitStack, closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -21,6 +23,7 @@ from membot.comparison.running.folder import Folder, fresh_folder
 from membot.comparison.running.jobs import Job, JobResult, run_name
 from membot.comparison.running.lineup import Bots, Fixture, Given
 from membot.comparison.running.pool import play_locally
+from membot.comparison.running.process import Worker
 from membot.comparison.running.progress import show_progress
 from membot.comparison.running.schedule import Schedule
 from membot.config.compare import CompareConfig
@@ -68,17 +71,18 @@ def run_comparison(
         require_dask()
     if config.compare.save_memories and not save:
         raise UsageError("save_memories needs a folder to write to. Leave out save=False.")
-    with redirect_stdout(sys.stderr):  # a bot's file may print as it is loaded
-        experiment = prepare(config, bots, against)
-    for note in experiment.notes:
-        log.warning(note)
-    folder = None
-    if save:
-        names = [fixture.name for fixture in experiment.fixtures]
-        folder = Folder(config.compare.out or fresh_folder(), experiment.setup, names)
-    with folder.opened(config.overwrite) if folder else nullcontext():
+    with ExitStack() as stack:
+        stack.enter_context(_termination_as_exit())
+        worker = stack.enter_context(closing(Worker()))
+        experiment, folder = prepare(config, bots, against, worker), None
+        for note in experiment.notes:
+            log.warning(note)
+        if save:
+            path, names = config.compare.out or fresh_folder(), [fixture.name for fixture in experiment.fixtures]
+            folder = Folder(path, experiment.setup, names, experiment.inputs, config.compare.until_decided)
+            stack.enter_context(folder.opened(config.overwrite, experiment.input_files))
         comparison = Comparison(
-            _collect(experiment, config, folder),
+            _collect(experiment, config, folder, worker),
             experiment.server_kind,
             experiment.settings,
             experiment.versions,
@@ -96,27 +100,53 @@ def run_comparison(
     return comparison
 
 
-def _collect(experiment: Experiment, config: Config, folder: Folder | None) -> list[Pairing]:
+@contextmanager
+def _termination_as_exit() -> Iterator[None]:
+    """Makes SIGTERM and SIGHUP unwind the stack as Ctrl-C does, so that no process or temporary folder stays."""
+    numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    numbers = [number for number in numbers if in_main_thread and signal.getsignal(number) == signal.SIG_DFL]
+    for number in numbers:
+        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    try:
+        yield
+    finally:
+        for number in numbers:
+            signal.signal(number, signal.SIG_DFL)
+
+
+def _collect(experiment: Experiment, config: Config, folder: Folder | None, worker: Worker) -> list[Pairing]:
     indices = range(len(experiment.plans))
     fixtures = {run_name(fixture.name, index): fixture for fixture in experiment.fixtures for index in indices}
     saved = folder.saved_runs(fixtures, experiment.options.trials) if folder else {}
-    schedule, new = Schedule(experiment, saved), set()
+    if saved and experiment.programs and not config.compare.same_programs:
+        raise UsageError(
+            f"{folder and folder.path} holds runs of {experiment.programs[0]}, and MemBot cannot tell whether a "
+            "program has changed since. If it has not, give --same-programs to keep them. "
+            "Otherwise give another --out, or --overwrite to discard them."
+        )
+    schedule = Schedule(experiment, saved, folder.until_decided if folder else experiment.options.until_decided)
+    inputs, new = folder.inputs if folder else experiment.inputs, set()
     if folder:
         size = {"most_runs" if experiment.options.until_decided else "runs": len(fixtures)}
         log.info("resuming" if saved else "comparing", out=str(folder.path), **size, saved=len(saved))
     if schedule.done:
         return schedule.matches()
-    results = _play(schedule.jobs(), experiment.options)
+    results = _play(schedule.jobs(), experiment.options, worker)
     try:
         with closing(results), show_progress(len(saved), len(fixtures), config) as advance:
             while not schedule.done:
                 result = next(results)
                 for played in (result, *result.rivals):
+                    fixture, carried = fixtures[played.name], inputs.add_run(played.inputs)
+                    played.run.unfair = played.run.unfair or carried
+                    known = experiment.libraries.get(fixture, ())
+                    experiment.libraries[fixture] = tuple(dict.fromkeys(known + played.libraries))
                     if folder:
                         folder.save(played)
                     new.add(played.name)
                     schedule.add(played.name, played.run)
-                    _log_if_unfinished(played, fixtures[played.name])
+                    _log_trouble(played, fixture)
                     advance()
     except BaseException:
         if folder:
@@ -129,14 +159,16 @@ def _collect(experiment: Experiment, config: Config, folder: Folder | None) -> l
     return schedule.matches()
 
 
-def _play(jobs: Iterator[Job], options: CompareConfig) -> Generator[JobResult]:
+def _play(jobs: Iterator[Job], options: CompareConfig, worker: Worker) -> Generator[JobResult]:
     if options.scheduler:
         return play_on_cluster(jobs, options.scheduler)
-    return play_locally(jobs, 1 if options.server else options.jobs)
+    return play_locally(jobs, 1 if options.server else options.jobs, worker)
 
 
-def _log_if_unfinished(played: JobResult, fixture: Fixture) -> None:
+def _log_trouble(played: JobResult, fixture: Fixture) -> None:
     run = played.run
+    if run.unfair:
+        log.warning("run unfair", run=played.name, cause=run.unfair)
     if run.status != "finished":
         whose = {"forfeited_by": getattr(fixture, run.forfeited_by).label} if run.forfeited_by else {}
         lines = run.detail.strip().split("\n")

@@ -37,6 +37,7 @@ def open_results(folder: str | Path) -> Comparison:
 def _comparison(path: Path, content: dict[str, Any]) -> Comparison:
     entries = list(content["bots"].values()) if "bots" in content else content["matches"]
     trials, until_decided = content["trials"], content["settings"]["compare"].get("until_decided", False)
+    until_decided = content.get("until_decided", until_decided)
     setup = read_setup(path)  # the first release named a match's files only there
     matches = []
     for number, entry in enumerate(entries):

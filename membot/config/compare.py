@@ -57,6 +57,7 @@ def _changes(value: object) -> object:
 def _sweep(value: object) -> object:
     """Accept the flag's form, KEY=V1,V2, as well as a mapping. Values become the text that a bot's key takes."""
     from bot.keys import show
+    from membot.bots.splitting import split_values
 
     if isinstance(value, Mapping):
         pairs = list(value.items())
@@ -64,14 +65,14 @@ def _sweep(value: object) -> object:
         pairs = [str(each).partition("=")[::2] for each in ([value] if isinstance(value, str) else value)]
     else:
         return value
-    sweep = {}
+    sweep: dict[str, list[str]] = {}
     for key, given in pairs:
         key = str(key).strip().replace("-", "_")
-        listed = given.split(",") if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
+        listed = split_values(given) if isinstance(given, str) else given if isinstance(given, Iterable) else [given]
         values = [show(each).strip() for each in listed]
         if not key or not values or not all(values):
             raise ValueError("write each as KEY=V1,V2,..., such as procedural.rate=0.1,0.5")
-        if key in sweep or len(set(values)) < len(values):
+        if key.lower() in map(str.lower, sweep) or len(set(values)) < len(values):
             raise ValueError(f"give `{key}` once, with each of its values once")
         sweep[key] = values
     return sweep
@@ -118,5 +119,8 @@ class CompareConfig(Section):
     jobs: Annotated[int | None, Field(ge=1, le=1024), flag("N", "Runs to play at once.", "what the cores allow")] = None
     scheduler: Annotated[Text | None, flag("ADDRESS", "Play on the Dask cluster with this scheduler.")] = None
     out: Annotated[File | None, flag("DIR", "The folder to save in or resume from.", "a new one")] = None
+    same_programs: Annotated[
+        bool, flag(None, "Keep the saved runs of exec: programs, which you know have not changed.")
+    ] = False
     record: Annotated[bool, flag(None, "Keep a recording of every run.")] = False
     save_memories: Annotated[bool, flag(None, "Keep what each run learned, in OUT/memories.")] = False

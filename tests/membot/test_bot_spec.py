@@ -81,7 +81,7 @@ def test_a_users_keywords_are_read_by_their_defaults():
         ("darwinbot,preset=paper", "does nothing for darwinbot"),
         ("advancebot,learning=false", "Its keys are: label."),
         ("membot++,without=luck", "choose from procedural"),
-        ("membot,memory=absent.memory", "no memory file absent.memory"),
+        ("membot,memory=absent.memory", "no memory file .*absent.memory"),
         ("membot,label=", "give it a value"),
         ("mine.py:Mine,distanse=1", "Did you mean `distance`"),
         ("mine.py:Mine,distance=far", "expected a number"),

@@ -3,6 +3,8 @@
 import pickle
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -41,11 +43,76 @@ def write_bot(folder, way, name):
 
 @pytest.mark.parametrize("way", IMPORTS)
 def test_two_bots_with_helpers_of_one_name_each_get_their_own(tmp_path, way):
-    before = list(sys.path), list(sys.meta_path)
+    before = list(sys.path)
     bots = [membot.make_bot(write_bot(tmp_path / name, way, name)) for name in "ab"]
     assert [bot.knowledge()["name"] for bot in bots * 2] == ["a", "b", "a", "b"]
-    assert (sys.path, sys.meta_path) == before
-    assert not {"tactics", "parts", "added"} & set(sys.modules)
+    assert sys.path == before
+
+
+@pytest.mark.parametrize("way", IMPORTS)
+def test_bots_in_threads_each_get_their_own_helpers(tmp_path, way):
+    def names(name):
+        bot = membot.make_bot(write_bot(tmp_path / name, way, name))
+        return {(time.sleep(0), bot.knowledge()["name"])[1] for _ in range(200)}
+
+    before = list(sys.path)
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(names, "abcd")) == [{name} for name in "abcd"]
+    assert sys.path == before
+
+
+PICKLER = """\
+from __future__ import annotations
+import dataclasses, pickle, typing, membot
+@dataclasses.dataclass
+class Note:
+    behaviour: membot.Behaviour
+def own(tick):
+    import tactics
+    return tactics.NAME
+class Mine(membot.Bot):
+    own = staticmethod(own)
+    @staticmethod
+    def decide(tick):
+        return membot.Behaviour.ENGAGE
+    def copy(self):
+        import tactics
+        assert typing.get_type_hints(Note)["behaviour"] is membot.Behaviour
+        return pickle.loads(pickle.dumps((Note(1), tactics.Net())))[1].name()
+"""
+
+
+def test_any_function_of_a_bot_can_import_and_pickle_its_own_classes(tmp_path):
+    bots = []
+    for name in "ab":
+        text = write_bot(tmp_path / name, "at the top", name)
+        (tmp_path / name / "mine.py").write_text(PICKLER)
+        (tmp_path / name / "tactics.py").write_text(f"NAME = {name!r}\nclass Net:\n def name(self): return NAME")
+        bots.append(membot.make_bot(text))
+    assert [(bot.own(None), bot.copy(), bot.decide(None)) for bot in bots] == [
+        (name, name, membot.Behaviour.ENGAGE) for name in "ab"
+    ]
+
+
+def test_the_caller_can_import_its_own_module_of_a_helpers_name_afterwards(tmp_path):
+    write_bot(tmp_path, "at the top", "the caller's")
+    text = write_bot(tmp_path / "other", "by a computed name", "the bot's")
+    script = f"""import membot
+bot = membot.make_bot({text!r})
+bot.knowledge()
+import tactics
+from tactics import *
+print(tactics.NAME, NAME, bot.knowledge()["name"], sep="|")"""
+    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, text=True)
+    assert printed.strip().split("|") == ["the caller's", "the caller's", "the bot's"]
+
+
+def test_a_helper_that_only_another_bot_has_is_not_found(tmp_path):
+    membot.make_bot(write_bot(tmp_path / "a", "at the top", "a"))
+    text = write_bot(tmp_path / "b", "at the top", "b")
+    (tmp_path / "b" / "tactics.py").unlink()
+    with pytest.raises(ModuleNotFoundError, match="tactics"):
+        membot.make_bot(text)
 
 
 @pytest.mark.parametrize("way", IMPORTS)
@@ -111,14 +178,13 @@ def test_a_scripts_class_has_one_digest_until_code_that_it_uses_changes(tmp_path
 
 
 def test_a_bots_exit_is_an_error_at_its_own_line():
-    for attempt in (
-        lambda: membot.make_bot(f"{FAULTS / 'exits_on_import.py'}:MyBot"),
-        lambda: membot.make_bot(f"{FAULTS / 'faulty_bots.py'}:Exit").decide(None),
-    ):
-        with pytest.raises(RuntimeError, match="called exit") as raised:
-            attempt()
-        assert is_from_users_bot(raised.value)
-        assert "sys.exit()" in describe(raised.value).splitlines()[2]
+    with pytest.raises(RuntimeError, match="called exit") as raised:
+        membot.make_bot(f"{FAULTS / 'exits_on_import.py'}:MyBot")
+    assert is_from_users_bot(raised.value)
+    assert "sys.exit()" in describe(raised.value).splitlines()[2]
+    run = membot.play_duel(f"{FAULTS / 'faulty_bots.py'}:Exit")
+    assert (run.status, run.forfeited_by) == ("crashed", "bot")
+    assert "sys.exit()" in run.detail.splitlines()[2]
 
 
 def test_a_syntax_error_in_a_helper_names_that_file(tmp_path):

@@ -15,14 +15,16 @@ Sides = tuple[str, str]
 
 @dataclass(frozen=True)
 class Sample:
-    """Each run's score, and the number of its trials that count for nobody. Scores lie within ±`limit`."""
+    """Each run's score, the number of its trials that nobody played or forfeited, and 1 if it was unfair."""
 
     scores: Floats
     unplayed: Floats
+    unfair: Floats
     limit: float
+    """Scores lie within ±`limit`."""
 
     def __neg__(self) -> "Sample":
-        return Sample(0 - self.scores, self.unplayed, self.limit)
+        return Sample(0 - self.scores, self.unplayed, self.unfair, self.limit)
 
     def __sub__(self, other: "Sample") -> "Sample":
         return _total([self, -other], 1)
@@ -35,7 +37,7 @@ class Sample:
     def estimate(self, any_time: bool = False) -> Estimate:
         """With `any_time`, it holds although the scores decided when to stop."""
         method = sequential.estimate if any_time else statistics.estimate
-        return method(self.scores, self.limit, self.unplayed)
+        return method(self.scores, self.limit, self.unplayed, self.unfair)
 
 
 def _total(samples: Sequence[Sample], divisor: int) -> Sample:
@@ -43,6 +45,7 @@ def _total(samples: Sequence[Sample], divisor: int) -> Sample:
     return Sample(
         np.sum([sample.scores[:runs] for sample in samples], axis=0) / divisor,
         np.sum([sample.unplayed[:runs] for sample in samples], axis=0) / divisor,
+        np.max([sample.unfair[:runs] for sample in samples], axis=0),
         sum(sample.limit for sample in samples) / divisor,
     )
 
@@ -70,9 +73,11 @@ def judge(
     if not round_robin:
         bots = dict.fromkeys(bot for bot, _ in matches)
         overall = {bot: Sample.mean([matches[sides] for sides in matches if sides[0] == bot]) for bot in bots}
-        for first, second in combinations(sorted(bots, key=lambda bot: -overall[bot].scores.mean()), 2):
+        for first, second in combinations(
+            sorted(bots, key=lambda bot: (overall[bot].unplayed - overall[bot].scores).mean()), 2
+        ):
             gap = (overall[first] - overall[second]).estimate(any_time)
-            claims.append((first, second, gap) if gap.mean >= 0 else (second, first, -gap))
+            claims.append((first, second, gap) if gap.mean + gap.unplayed >= 0 else (second, first, -gap))
     verdicts = statistics.verdicts([claim[2] for claim in claims])
     judged = [Finding(*claim, verdict) for claim, verdict in zip(claims, verdicts, strict=True)]
     if free_for_all:

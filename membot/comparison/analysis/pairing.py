@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from membot.comparison.analysis.findings import Sample
-from membot.comparison.analysis.statistics import Estimate, Floats, estimate
+from membot.comparison.analysis.statistics import Estimate, Floats
 from membot.errors import UsageError
 from membot.matches.plan import Role, Run
 
@@ -24,11 +24,6 @@ def counted_outcomes(run: Run, trials: int) -> list[int]:
 def unplayed_trials(run: Run, trials: int) -> int:
     """How many trials count for nobody."""
     return 0 if run.forfeited_by else trials - len(run.outcomes)
-
-
-def curve_of(outcomes: Floats) -> list[Estimate]:
-    """The score after each trial, from `outcomes[run, trial]`, as in the paper's Figure 10."""
-    return [estimate(scores, trial) for trial, scores in enumerate(outcomes.cumsum(axis=1).T, start=1)]
 
 
 @dataclass(frozen=True)
@@ -49,14 +44,19 @@ class Pairing:
         """By run and trial, forfeits included."""
         return np.array([counted_outcomes(run, self.trials) for run in self.runs], dtype=float).reshape(-1, self.trials)
 
+    @cached_property
+    def _totals(self) -> Floats:
+        """By run, the score after each number of trials, from 0."""
+        return np.pad(self.outcomes.cumsum(axis=1), ((0, 0), (1, 0)))
+
     def sample(self, window: Window | None = None) -> Sample:
         first, last = window or (1, self.trials)
         if not 1 <= first <= last <= self.trials:
             raise UsageError(f"The window {window} does not lie within trials 1 to {self.trials}.")
-        outcomes = self.outcomes[:, first - 1 : last]
         length = last - first + 1
+        scores = self._totals[:, last] - self._totals[:, first - 1]
         unplayed = np.clip([unplayed_trials(run, last) for run in self.runs], 0.0, length)
-        return Sample(outcomes.sum(axis=1), unplayed, length)
+        return Sample(scores, unplayed, np.array([bool(run.unfair) for run in self.runs], dtype=float), length)
 
     def scores(self, window: Window | None = None) -> Floats:
         """Each run's score, forfeits included."""
@@ -76,7 +76,7 @@ class Pairing:
 
     def curve(self) -> list[Estimate]:
         """The score after each trial."""
-        return curve_of(self.outcomes)
+        return [self.estimate((1, trial)) for trial in range(1, self.trials + 1)]
 
     def on_map(self, name: str) -> "Pairing":
         return replace(self, runs=[run for run in self.runs if run.map == name])

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
+from membot.comparison.analysis.sequential import FIRST_LOOK, critical_t
 from membot.comparison.analysis.statistics import Floats, t_quantile
 
 ELO = 400 / math.log(10)
@@ -14,23 +15,39 @@ PRIOR_WINS = 0.5  # given to each side of each match, so that a clean sweep has 
 
 @dataclass(frozen=True)
 class Rating:
-    """Ratings average zero. One pair of runs gives no interval."""
+    """A bot's rating. Ratings average zero unless runs stalled, and too few runs give no interval."""
 
     rating: float
     ci95: tuple[float, float] | None
 
 
-def rate(wins: Floats) -> list[Rating]:
+def rate(wins: Floats, unplayed: Floats | None = None, any_time: bool = False) -> list[Rating]:
     """A rating for each bot, from `wins[pair, i, j]`: the trials that bot i won against bot j in that pair of runs.
 
-    The interval comes from a jackknife over pairs, and is never narrower than independent trials would give.
+    `unplayed[pair, i, j]` counts the trials between them that stalled runs left. A bot's rating and the low end of its
+    interval take those of its own to be lost, and the high end takes them to be won. With `any_time`, the intervals
+    hold although the scores decided when to stop.
     """
+    ratings = _rate(wins, any_time)
+    if unplayed is None:
+        return ratings
+    for bot in np.flatnonzero(unplayed.sum(axis=(0, 2))):
+        own = np.zeros_like(wins)
+        own[:, bot] = unplayed[:, bot]
+        lost, won = _rate(wins + own.swapaxes(1, 2), any_time)[bot], _rate(wins + own, any_time)[bot]
+        ratings[bot] = Rating(lost.rating, lost.ci95 and won.ci95 and (lost.ci95[0], won.ci95[1]))
+    return ratings
+
+
+def _rate(wins: Floats, any_time: bool) -> list[Rating]:
+    """The interval comes from a jackknife over pairs, and is never narrower than independent trials would give."""
     pairs, total = len(wins), wins.sum(axis=0)
     strengths, variance = _fit(total)
-    if pairs < 2:
+    if pairs < (FIRST_LOOK if any_time else 2):
         return [Rating(ELO * float(strength), None) for strength in strengths]
     left_out = np.array([_fit(total - pair)[0] for pair in wins])
-    margins = t_quantile(pairs) * np.sqrt(np.maximum((pairs - 1) * left_out.var(axis=0), variance))
+    errors = critical_t(pairs) if any_time else t_quantile(pairs)
+    margins = errors * np.sqrt(np.maximum((pairs - 1) * left_out.var(axis=0), variance))
     return [
         Rating(ELO * strength, (ELO * (strength - margin), ELO * (strength + margin)))
         for strength, margin in zip(strengths.tolist(), margins.tolist(), strict=True)

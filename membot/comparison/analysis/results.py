@@ -11,7 +11,7 @@ import numpy as np
 from gamebots_client import ServerKind
 from mapdata.games import Game
 from membot.comparison.analysis.findings import Finding, Sample, judge
-from membot.comparison.analysis.pairing import Pairing, curve_of
+from membot.comparison.analysis.pairing import Pairing, Window, unplayed_trials
 from membot.comparison.analysis.ratings import Rating, rate
 from membot.comparison.analysis.statistics import Estimate
 from membot.matches.plan import Role, Run
@@ -42,7 +42,7 @@ class Comparison:
     from_python: list[str] = field(default_factory=list)
     """The labels of the bots that no text names, so that `settings` alone cannot play them again."""
     notes: list[str] = field(default_factory=list)
-    """How the maps differ from the real ones."""
+    """What limits the results, such as how the maps differ from the real ones."""
 
     def __getitem__(self, key: str | tuple[str, str]) -> Pairing:
         for match in self.matches:
@@ -103,9 +103,9 @@ class Comparison:
                 sides.setdefault(match.opponent, []).append((match, "opponent"))
         return sides
 
-    def overall(self, bot: str) -> Estimate:
-        """The bot's mean score over all its opponents."""
-        samples = [match.sample() if role == "bot" else -match.sample() for match, role in self.sides(bot)]
+    def overall(self, bot: str, window: Window | None = None) -> Estimate:
+        """The bot's mean score over all its opponents, in the whole run or in a window of trials."""
+        samples = [match.sample(window) if role == "bot" else -match.sample(window) for match, role in self.sides(bot)]
         return Sample.mean(samples).estimate(self.until_decided)
 
     @cached_property
@@ -115,9 +115,7 @@ class Comparison:
 
     def curve(self, bot: str) -> list[Estimate]:
         """The bot's mean score after each trial, over all its opponents."""
-        outcomes = [match.outcomes if role == "bot" else -match.outcomes for match, role in self.sides(bot)]
-        runs = min(map(len, outcomes))
-        return curve_of(np.mean([each[:runs] for each in outcomes], axis=0))
+        return [self.overall(bot, (1, trial)) for trial in range(1, self.trials + 1)]
 
     @property
     def unfinished(self) -> list[tuple[Pairing, int, Run]]:
@@ -157,20 +155,26 @@ class Comparison:
             return {}
         bots = self.bots
         wins = np.zeros((max(len(match.runs) + 1 for match in self.matches) // 2, len(bots), len(bots)))
+        unplayed = np.zeros_like(wins)
         for match in self.matches:
             bot, opponent = bots.index(match.bot), bots.index(match.opponent)
             for index, outcomes in enumerate(match.outcomes):
                 wins[index // 2, bot, opponent] += np.sum(outcomes > 0)
                 wins[index // 2, opponent, bot] += np.sum(outcomes < 0)
-        return dict(sorted(zip(bots, rate(wins), strict=True), key=lambda item: -item[1].rating))
+                unplayed[index // 2, [bot, opponent], [opponent, bot]] += unplayed_trials(
+                    match.runs[index], self.trials
+                )
+        ratings = rate(wins, unplayed, self.until_decided)
+        return dict(sorted(zip(bots, ratings, strict=True), key=lambda item: -item[1].rating))
 
     def to_json(self) -> dict[str, Any]:
         """The content of results.json. Keys may be added without changing its `version`.
 
         server, against, trials: "arena" or "game"; the opponents; a run's length.
+        until_decided: whether the scores decided the number of runs, which the intervals then allow for.
         bots, or matches: with one opponent, each bot's match by label; otherwise a list. A match has `bot`, `other`,
             `mean`, `ci95`, `verdict`, `p_value` before Holm's method, and `runs`. A run has its `score` with forfeits,
-            and the fields of `membot.matches.plan.Run`.
+            and the fields of `membot.matches.plan.Run`. `mean` also counts a stalled run's unplayed trials as lost.
         differences, or ratings: each `bot` less `other`; in a round robin, each bot's `rating` and `ci95`.
         ranking: in a free-for-all, the bots by frags.
         forfeits, sweep: by label, the runs forfeited and the swept values.
@@ -182,7 +186,7 @@ class Comparison:
         ]
         against = None if self.round_robin or self.free_for_all else self.opponent or self.opponents
         content: dict[str, Any] = {"version": FORMAT_VERSION, "server": self.server}
-        content |= {"against": against, "trials": self.trials}
+        content |= {"against": against, "trials": self.trials, "until_decided": self.until_decided}
         content |= {"bots": {entry["bot"]: entry for entry in entries}} if self.opponent else {"matches": entries}
         if self.free_for_all:
             content["ranking"] = self.ranking

@@ -3,8 +3,6 @@
 The evidence after n pairs is the Bayes factor of the t statistic, with the normal moment prior on the effect size
 (Pramanik and Johnson 2022). Between equal bots it is a martingale with mean 1, so by Ville's inequality the chance that
 it ever reaches 1/p is at most p. Like Student's t, that is exact if pair means are normal.
-
-The intervals of ratings, curves and single maps do not allow for the stopping.
 """
 
 import math
@@ -13,7 +11,14 @@ from functools import cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from membot.comparison.analysis.statistics import ERROR_RATE, LEAST_VARIANCE, Estimate, Floats, standard_error
+from membot.comparison.analysis.statistics import (
+    ERROR_RATE,
+    LEAST_VARIANCE,
+    Estimate,
+    Floats,
+    with_interval,
+    worst_for_leader,
+)
 
 # The prior peaks at a gap of 0.7 standard deviations of a pair's mean, which is about 4 in 25 trials. It puts no weight
 # near zero, and so decides such gaps sooner than a normal prior would.
@@ -22,16 +27,15 @@ FIRST_LOOK = 6  # in pairs; with fewer, no t is large enough to decide
 _LARGEST_T = 1e6
 
 
-def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0) -> Estimate:
+def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0, unfair: ArrayLike = 0) -> Estimate:
     """As `statistics.estimate`, with an interval and a p-value that hold whenever the runs were stopped."""
     values = np.asarray(scores, dtype=float)
-    pairs, mean = (len(values) + 1) // 2, float(values.mean())
+    pairs = (len(values) + 1) // 2
     if pairs < FIRST_LOOK:
-        return Estimate(mean, -limit, limit, 1.0, pairs)
-    margin = _critical_t(pairs) * standard_error(values)
-    worst = math.copysign(1, mean) * values - np.asarray(unplayed, dtype=float)
+        return with_interval(values, limit, unplayed, math.inf, 1.0)
+    worst = worst_for_leader(values, limit, unplayed, unfair)
     p_value = float(p_values(worst[: len(worst) // 2 * 2].reshape(-1, 2).mean(axis=1))[-1])
-    return Estimate(mean, max(-limit, mean - margin), min(limit, mean + margin), p_value, pairs)
+    return with_interval(values, limit, unplayed, critical_t(pairs), p_value)
 
 
 def p_values(pair_means: Floats) -> Floats:
@@ -56,7 +60,7 @@ def log_evidence(t: Floats | float, pairs: Floats | float) -> Floats:
 
 
 @cache
-def _critical_t(pairs: int) -> float:
+def critical_t(pairs: int) -> float:
     """The half-width of a 95% interval, in standard errors."""
 
     def excess(t: float) -> float:

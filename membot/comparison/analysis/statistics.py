@@ -21,36 +21,56 @@ Verdict = Literal["better", "worse", "undecided"]
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean with its 95% interval, and the two-sided p-value against a mean of zero."""
+    """A mean with its 95% interval, and the two-sided p-value against a mean of zero.
+
+    The trials that stalled runs left unplayed, `unplayed` of them a run, count as lost in `mean` and `low`, and as won
+    in `high`. So neither side's figures gain from a stall.
+    """
 
     mean: float
     low: float
     high: float
     p_value: float
     pairs: int
+    unplayed: float = 0.0
 
     def __str__(self) -> str:
         return f"{self.mean:+z.1f} [{self.low:+z.1f}, {self.high:+z.1f}]"
 
     def __neg__(self) -> "Estimate":
-        return Estimate(0 - self.mean, 0 - self.high, 0 - self.low, self.p_value, self.pairs)
+        mean = 0 - self.mean - 2 * self.unplayed
+        return Estimate(mean, 0 - self.high, 0 - self.low, self.p_value, self.pairs, self.unplayed)
 
 
-def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0) -> Estimate:
+def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0, unfair: ArrayLike = 0) -> Estimate:
     """Student's t over pairs, for the mean of run scores that lie within ±`limit`. A last odd run is a small pair.
 
-    `unplayed` counts each run's trials that were neither played nor forfeited. The mean and interval take the scores
-    as they stand. The p-value takes those trials to have gone against the leader, so that no bot can win by stalling.
+    `unplayed` counts each run's trials that were neither played nor forfeited, and `unfair` marks runs. The p-value
+    takes those trials, and the whole of those runs, to have gone against the leader.
     """
     values = np.asarray(scores, dtype=float)
     pairs = (len(values) + 1) // 2
-    mean = float(values.mean())
     if pairs < 2:
-        return Estimate(mean, -limit, limit, 1.0, pairs)
-    margin = t_quantile(pairs) * standard_error(values)
-    worst = math.copysign(1, mean) * values - np.asarray(unplayed, dtype=float)
+        return with_interval(values, limit, unplayed, math.inf, 1.0)
+    worst = worst_for_leader(values, limit, unplayed, unfair)
     p_value = min(1.0, 2 * float(stdtr(pairs - 1, -worst.mean() / standard_error(worst))))
-    return Estimate(mean, max(-limit, mean - margin), min(limit, mean + margin), p_value, pairs)
+    return with_interval(values, limit, unplayed, t_quantile(pairs), p_value)
+
+
+def worst_for_leader(scores: Floats, limit: float, unplayed: ArrayLike, unfair: ArrayLike) -> Floats:
+    """Returns the leading side's scores, had it lost every unplayed trial and the whole of every unfair run."""
+    return np.where(unfair, -limit, math.copysign(1, scores.mean()) * scores - np.asarray(unplayed, dtype=float))
+
+
+def with_interval(scores: Floats, limit: float, unplayed: ArrayLike, errors: float, p_value: float) -> Estimate:
+    """Returns the estimate whose interval reaches so many standard `errors` each way."""
+    doubt = np.broadcast_to(np.asarray(unplayed, dtype=float), scores.shape)
+    least, most = scores - doubt, scores + doubt
+    low, high = -limit, limit
+    if math.isfinite(errors):
+        low = max(low, float(least.mean()) - errors * standard_error(least))
+        high = min(high, float(most.mean()) + errors * standard_error(most))
+    return Estimate(float(least.mean()), low, high, p_value, (len(scores) + 1) // 2, float(doubt.mean()))
 
 
 def t_quantile(pairs: int) -> float:

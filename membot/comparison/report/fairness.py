@@ -40,7 +40,8 @@ def _delay(delays: list[float]) -> str:
 def unfair_sentences(comparison: Comparison) -> list[str]:
     """A sentence for each match that had unfair runs."""
     return [
-        f"{match.bot} against {match.opponent} was not fair in {len(causes)} of {len(match.runs)} runs. {causes[0]}"
+        f"{match.bot} against {match.opponent} was not fair in {len(causes)} of {len(match.runs)} runs, "
+        f"which verdicts count as wholly lost by the leader. {causes[0]}"
         for match in comparison.matches
         if (causes := [run.unfair for run in match.runs if run.unfair])
     ]

@@ -110,7 +110,7 @@ def score_by_trial(figure: Figure, comparison: Comparison) -> None:
 def _draw_curve(axes: Axes, comparison: Comparison, bot: str, colour: str) -> Any:
     curve, trials = comparison.curve(bot), range(comparison.trials + 1)
     means = [0.0, *(point.mean for point in curve)]
-    if curve[0].pairs > 1 and len(comparison.bots) <= MOST_BANDS:
+    if summary.has_interval(comparison, curve[0]) and len(comparison.bots) <= MOST_BANDS:
         lows, highs = [0.0, *(point.low for point in curve)], [0.0, *(point.high for point in curve)]
         axes.fill_between(trials, lows, highs, color=colour, alpha=0.13, linewidth=0)
     runs = [run for match, role in comparison.sides(bot) if role == "bot" for run in match.runs]

@@ -27,6 +27,11 @@ def interval(found: Estimate) -> str:
     return f"{found.low:+z.1f} to {found.high:+z.1f}"
 
 
+def has_interval(comparison: Comparison, found: Estimate) -> bool:
+    """Whether an estimate has enough runs for an interval that says anything."""
+    return found.pairs >= (FIRST_LOOK if comparison.until_decided else 2)
+
+
 def size(comparison: Comparison) -> str:
     """How much each match played."""
     lengths = [len(match.runs) for match in comparison.matches]
@@ -165,6 +170,8 @@ def caution(comparison: Comparison) -> str:
     least = FIRST_LOOK if comparison.until_decided else MIN_PAIRS
     if judged[0].estimate.pairs < least:
         return f"A verdict needs more runs than this: give --runs {2 * least} or more."
+    if comparison.until_decided and not comparison.settings["compare"].get("until_decided"):
+        return "This folder's runs were once played with --until-decided, and the intervals still allow for that."
     if comparison.until_decided and undecided:
         return f"--runs was reached with {len(undecided)} of {counted(len(judged), 'verdict')} open. Raise it to go on."
     if comparison.until_decided:
@@ -188,8 +195,8 @@ def unfinished_sentence(comparison: Comparison) -> str:
         sentences.append(f"{join_words(forfeits)}: the trials not played count against the side that failed.")
     if not all(run.forfeited_by for run in runs):
         sentences.append(
-            "A run that no one side forfeited scores the trials that it played, "
-            "and verdicts count the others against the leader."
+            "Trials that nobody played or forfeited count as lost in each bot's own figures, and as won only at "
+            "the top of its intervals. Verdicts count them against the leader."
         )
     return " ".join(sentences)
 
@@ -202,6 +209,6 @@ def _unfinished_free_for_all(comparison: Comparison) -> str:
         )
     if short := {number for _, number, run in comparison.unfinished if not run.forfeited_by}:
         sentences.append(
-            f"{counted(len(short), 'run')} ended early, and verdicts count the trials not played against the leader."
+            f"{counted(len(short), 'run')} ended early, and the trials not played count against every bot."
         )
     return " ".join(sentences)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 from typing import Any
 
+from bot.observer import CAPTURE
 from membot.comparison.analysis.pairing import counted_outcomes
 from membot.comparison.analysis.results import Comparison
 from membot.matches.plan import Run
@@ -15,7 +16,7 @@ from membot.text import spreadsheet_cell
 _NEGATIVE = re.compile(r"-\d*\.?\d+([eE][+-]?\d+)?")
 _COLUMNS = (
     *("bot", "opponent", "run", "pair", "side", "seed", "map", "status", "trial", "outcome", "score", "game_seconds"),
-    *("forfeited_by", "damage_dealt", "damage_taken", "killing_weapon"),
+    *("forfeited_by", "damage_dealt", "damage_taken", "killing_weapon", "trial_seconds", "unfair"),
 )
 
 
@@ -36,7 +37,7 @@ def _rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
             names |= _swept(comparison, match.opponent, "opponent_")
         for index, run in enumerate(match.runs):
             head = names | {"run": index + 1, "pair": index // 2 + 1, "side": run.side, "seed": run.seed}
-            head |= {"map": run.map, "status": run.status}
+            head |= {"map": run.map, "status": run.status, "unfair": int(bool(run.unfair))}
             yield from (head | trial for trial in _trials(run, match.trials))
 
 
@@ -52,7 +53,9 @@ def _trials(run: Run, trials: int) -> Iterator[dict[str, Any]]:
         score += outcome
         row = {"trial": index + 1, "outcome": outcome or "", "score": score, "game_seconds": run.game_seconds}
         if index < len(run.outcomes):
-            yield row | {"outcome": outcome, "game_seconds": run.trial_ends[index]} | _details(run, index)
+            began, ended = run.trial_ends[index - 1] if index else 0, run.trial_ends[index]
+            row |= {"outcome": outcome, "game_seconds": ended, "trial_seconds": round(ended - began, 2)}
+            yield row | _details(run, index)
         elif run.forfeited_by:
             yield row | {"forfeited_by": run.forfeited_by}
         else:
@@ -64,7 +67,8 @@ def _details(run: Run, index: int) -> dict[str, Any]:
     if index >= len(run.trial_details):
         return {}
     detail = run.trial_details[index]
-    fight = {"damage_dealt": detail["dealt"], "damage_taken": detail["taken"], "killing_weapon": detail["weapon"]}
+    weapon = "" if detail["weapon"] == CAPTURE else detail["weapon"]
+    fight = {"damage_dealt": detail["dealt"], "damage_taken": detail["taken"], "killing_weapon": weapon}
     return fight | _sizes(detail["memory_sizes"], "") | _sizes(detail["opponent_memory_sizes"], "opponent_")
 
 

@@ -1,47 +1,49 @@
-"""A folder of bots, such as a class hands in. Each file is tried in a worker, so that none can stop the others."""
+"""A folder of bots, such as a class hands in. Each file is tried in a process of its own, so none can stop another."""
 
-import ast
-import base64
-import pickle
-import sys
-from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
 from bot import Settings
 from membot.bots.digest import digest_of
-from membot.bots.sources import bot_classes
-from membot.comparison.running.contestants import Contestant, enter
+from membot.bots.sources import BotFile, bot_classes
+from membot.bots.spec import BotSpec
+from membot.bots.user_files import UserFiles
+from membot.comparison.analysis.results import SweepPoint
+from membot.comparison.running.contestants import Contestant, Sweep, entered_in_worker, grid, swept, swept_label
+from membot.comparison.running.inputs import relative
 from membot.comparison.running.jobs import Unloadable
 from membot.comparison.running.process import Worker, WorkerLostError
 from membot.comparison.running.worker import Parent
 from membot.errors import UsageError, describe
-from membot.imports import PACKAGES
 
 MOST_FILES = 500
 
 
-def enter_folder(folder: Path, prefix: str, settings: Settings, hang_seconds: float) -> list[Contestant]:
-    """Every Bot class in the folder and those under it, labelled `prefix` + `file.py:Class`.
+def enter_folder(
+    worker: Worker, folder: Path, prefix: str, settings: Settings, sweep: Sweep, hang_seconds: float
+) -> list[Contestant]:
+    """Returns every Bot class in the folder and those under it, labelled `prefix` + `file.py:Class`.
 
-    A file that gives no bot is entered to forfeit, unless it is a helper: another file imports it, or it shares a
-    subfolder with a bot.
+    A file that gives no bot is entered to forfeit, unless it is a helper, which means that an entry imports it.
     """
-    files = _python_files(folder)
-    found: dict[Path, list[Contestant]] = {}
-    with closing(Worker()) as worker:
-        for file in files:
-            label = prefix + file.relative_to(folder).as_posix()
-            found[file] = _try_file(worker, file, label, settings, hang_seconds)
-    loaded = [file for file in files if any(not isinstance(each.specs[0], Unloadable) for each in found[file])]
-    with_bots = {file.relative_to(folder).parts[0] for file in loaded}
-    imported = {(file.parent, name) for file in files for name in _imports(file)}
+    found = {
+        file: _try_file(worker, file, prefix + file.relative_to(folder).as_posix(), settings, sweep, hang_seconds)
+        for file in _python_files(folder)
+    }
+    imports = {file: _imported_by(file) for file in found}
+    loaded = [file for file, entries in found.items() if isinstance(entries[0].specs[0], BotSpec)]
+    unimported = [file for file in found if not any(relative(file) in each for each in imports.values())]
+    helpers = {path for file in (*loaded, *unimported) for path in imports[file]}
+    # A module whose name a bot computes could be any file beside it, so there only a file that runs is a helper.
+    possible = {path for file in loaded for entry in found[file] for path in entry.inputs.code}
 
     def is_helper(file: Path) -> bool:
-        first, *rest = file.relative_to(folder).parts
-        return bool(rest and first in with_bots) or (file.parent, file.stem) in imported or (folder, first) in imported
+        first = found[file][0].specs[0]
+        if isinstance(first, BotSpec):
+            return False
+        return relative(file) in helpers or (first.runs and relative(file) in possible)
 
-    return [contestant for file in files if file in loaded or not is_helper(file) for contestant in found[file]]
+    return [entry for file, entries in found.items() if not is_helper(file) for entry in entries]
 
 
 def _python_files(folder: Path) -> list[Path]:
@@ -59,38 +61,45 @@ def _python_files(folder: Path) -> list[Path]:
     return files
 
 
-def _imports(file: Path) -> set[str]:
-    """The top-level names that a file imports, other than Python's, ours and its own."""
-    names = []
-    with suppress(SyntaxError, ValueError, OSError, RecursionError):
-        for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Import):
-                names += [alias.name for alias in node.names]
-            elif isinstance(node, ast.ImportFrom) and node.module:
-                names.append(node.module)
-    return {name.partition(".")[0] for name in names} - {*PACKAGES, *sys.stdlib_module_names, file.stem}
+def _imported_by(file: Path) -> set[str]:
+    """Returns the other files that a file imports by name, itself or through those. Nothing is run."""
+    if not file.is_file():
+        return set()
+    files = UserFiles(BotFile.read(file.absolute(), "").files, file.absolute().parent)
+    files.read_imports(computed=False)
+    return {relative(each.path) for each in files.files.values()} - {relative(file)}
 
 
-def _try_file(worker: Worker, file: Path, label: str, settings: Settings, hang_seconds: float) -> list[Contestant]:
+def _try_file(
+    worker: Worker, file: Path, label: str, settings: Settings, sweep: Sweep, hang_seconds: float
+) -> list[Contestant]:
     try:
-        return list(pickle.loads(base64.b64decode(worker.call(_load, file, label, settings, hang_seconds))))
+        return entered_in_worker(worker, _load, file.absolute(), label, settings, sweep, hang_seconds)
     except WorkerLostError as lost:
         what = f"took over {hang_seconds:g} s" if lost.hung else f"ended its process with status {lost.status}"
-        return [_unloadable(file, label, f"Loading {label} {what}.{lost.place}")]
+        return _forfeiting(file, label, sweep, Unloadable(f"Loading {label} {what}.{lost.place}"))
 
 
-def _load(parent: Parent, file: Path, label: str, settings: Settings, hang_seconds: float) -> str:
+def _load(
+    parent: Parent, file: Path, label: str, settings: Settings, sweep: Sweep, hang_seconds: float
+) -> list[Contestant]:
+    home = Path.cwd()
     parent.expect_within(hang_seconds)
     try:
-        names = bot_classes(file.absolute())
-        if not names:
-            raise UsageError(f"{label} has no subclass of Bot. Define one as `class MyBot(membot.Bot):`.")
-        found = [replace(enter(f"{file}:{name}", settings), label=f"{label}:{name}") for name in names]
+        specs = [BotSpec(BotFile.read(file, name), f"{label}:{name}", None, settings) for name in bot_classes(file)]
+        entries = [entry for spec in specs for entry in swept(spec, {})]
     except Exception as error:
-        found = [_unloadable(file, label, str(error) if isinstance(error, UsageError) else describe(error))]
-    return base64.b64encode(pickle.dumps(found)).decode()
+        cause = str(error) if isinstance(error, UsageError) else describe(error)
+        return _forfeiting(file, label, sweep, Unloadable(cause))
+    if not entries:
+        cause = f"{label} has no subclass of Bot, and no entry imports it. Define one as `class MyBot(membot.Bot):`."
+        return _forfeiting(file, label, sweep, Unloadable(cause, runs=True))
+    parent.expect_within(hang_seconds * len(grid(sweep)))
+    return [entry for spec in specs for entry in swept(spec, sweep, home)] if sweep else entries
 
 
-def _unloadable(file: Path, label: str, cause: str) -> Contestant:
+def _forfeiting(file: Path, label: str, sweep: Sweep, unloadable: Unloadable) -> list[Contestant]:
     content = file.read_bytes() if file.is_file() else b""
-    return Contestant(label, None, f"file {digest_of(content)}, which does not load", [Unloadable(cause)])
+    entry = Contestant(label, None, f"file {digest_of(content)}, which does not load", [unloadable])
+    points = [SweepPoint(label, keys) for keys in grid(sweep) if keys]
+    return [replace(entry, label=swept_label(label, point.keys), point=point) for point in points] or [entry]

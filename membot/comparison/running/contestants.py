@@ -1,63 +1,149 @@
-"""Turns the bots that a comparison was given, and its sweep, into labelled contestants."""
+"""Turns a bot that a comparison was given, and its sweep, into labelled contestants.
 
+A user's file is run only in a worker, so that nothing that it does can reach the comparison's own process.
+"""
+
+import base64
 import itertools
 import math
+import os
+import pickle
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from bot import Settings
 from membot.bots.digest import digest_of
 from membot.bots.spec import BotLike, BotSpec, bot_spec
 from membot.comparison.analysis.results import SweepPoint
+from membot.comparison.running.footprint import Watcher
+from membot.comparison.running.inputs import Inputs, inputs_at_load
 from membot.comparison.running.jobs import Unloadable
-from membot.errors import UsageError
+from membot.comparison.running.process import Worker, WorkerLostError
+from membot.comparison.running.worker import Isolation, Parent
+from membot.errors import FailureError, UsageError
 
 MOST_SWEPT_BOTS = 200
-_MEMORY_KEY = re.compile(r",\s*memory\s*=\s*(.*?)\s*(?=,\s*[\w.-]+\s*=|$)", re.IGNORECASE)
+
+Sweep = Mapping[str, Sequence[str]]
 
 
 @dataclass(frozen=True)
 class Contestant:
+    """One side of a comparison's matches."""
+
     label: str
     text: str | None
-    """What names it on a command line, if anything does."""
+    """What names it on a command line, apart from the keys of a sweep, if anything does."""
     digest: str
     specs: Sequence[BotSpec | Unloadable]
     """One, or one for each of its starting memories, which the runs take in turn."""
     point: SweepPoint | None = None
+    inputs: Inputs = field(default_factory=Inputs)
+    """The files that it names, and those that it read as it was loaded."""
+    libraries: tuple[str, ...] = ()
+    """The modules that it imported as it was loaded."""
+    memory_folder: bool = False
+    """Whether its starting memories were given as a folder or a pattern."""
+
+    @property
+    def memory_files(self) -> list[Path]:
+        return [spec.memory for spec in self.specs if isinstance(spec, BotSpec) and spec.memory]
 
     def for_run(self, index: int) -> BotSpec | Unloadable:
         return self.specs[index % len(self.specs)]
 
 
-def enter(bot: BotLike, settings: Settings, label: str | None = None) -> Contestant:
-    """A mistake in the bot's file shows now, and not once in every run."""
-    key = _MEMORY_KEY.search(bot) if isinstance(bot, str) and not bot.lower().startswith("exec:") else None
-    if not key or not (files := _memory_files(key[1])):
-        spec = bot_spec(bot, settings, label)
-        return _entered(spec.label, spec.text, [spec])
-    before, after = key.string[: key.start(1)], key.string[key.end(1) :]
-    specs = [bot_spec(f"{before}{file}{after}", settings, label) for file in files]
-    text = specs[0].text and specs[0].text.replace(files[0], key[1], 1)
-    return _entered(specs[0].label.replace(files[0], key[1], 1), text, specs)
+def enter(worker: Worker, bot: BotLike, settings: Settings, label: str | None, sweep: Sweep) -> list[Contestant]:
+    """Returns the bot with each combination of the sweep's values. A mistake in its file shows now, and not in play."""
+    given: str | BotSpec
+    if isinstance(bot, str) and _names_a_file(bot):
+        given = bot
+    elif not (given := bot_spec(bot, settings, label)).user_code and not _names_a_file(repr(sweep)):
+        return swept(given, sweep)
+    try:
+        return entered_in_worker(worker, _enter, given, settings, label, sweep)
+    except WorkerLostError as lost:
+        name = given if isinstance(given, str) else given.label
+        raise FailureError(f"Loading {name} ended its process with status {lost.status}.{lost.place}") from None
 
 
-def _entered(label: str, text: str | None, specs: list[BotSpec], point: SweepPoint | None = None) -> Contestant:
-    digests = [spec.digest for spec in specs]
+def entered_in_worker(worker: Worker, function: Callable[..., list[Contestant]], *arguments: Any) -> list[Contestant]:
+    """Returns what `function(parent, *arguments)` gives in an isolated process, with all that it read and imported."""
+    packed = worker.call(_watch, function, pickle.dumps(arguments), isolation=Isolation())
+    return list(pickle.loads(base64.b64decode(packed)))
+
+
+def check_sweep(bots: int, sweep: Sweep) -> None:
+    if sweep and (total := bots * math.prod(map(len, sweep.values()))) > MOST_SWEPT_BOTS:
+        raise UsageError(f"This sweep makes {total:,} bots, and the most is {MOST_SWEPT_BOTS}. Sweep fewer values.")
+
+
+def swept(spec: BotSpec, sweep: Sweep, home: Path | None = None) -> list[Contestant]:
+    """Returns a contestant for each combination of the sweep's values. Paths are relative to `home`, if it is given."""
+    for key in sweep:
+        if re.search(rf",\s*{re.escape(key)}\s*=", spec.text or "", re.IGNORECASE):
+            raise UsageError(f"{spec.label} sets `{key}`, and so does --sweep. Keep one.")
+    if not sweep:
+        return [_contestant(spec)]
+    contestants = []
+    for keys in grid(sweep):
+        if home:
+            os.chdir(home)  # which the bot's file may have left
+        contestant, point = _contestant(spec.with_keys(keys)), SweepPoint(spec.label, keys)
+        contestants.append(replace(contestant, label=swept_label(spec.label, keys), text=spec.text, point=point))
+    return contestants
+
+
+def grid(sweep: Sweep) -> list[dict[str, str]]:
+    return [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
+
+
+def swept_label(label: str, keys: Mapping[str, str]) -> str:
+    return label + "".join(f",{key}={value}" for key, value in keys.items())
+
+
+def _names_a_file(text: str) -> bool:
+    return ".py:" in text.lower() and not text.strip().lower().startswith("exec:")
+
+
+def _watch(parent: Parent, function: Callable[..., list[Contestant]], arguments: bytes) -> str:
+    home, watcher = Path.cwd(), Watcher()
+    contestants = function(parent, *pickle.loads(arguments))
+    footprint = watcher.footprint()
+    os.chdir(home)
+    memories = [path for contestant in contestants for path in contestant.memory_files]
+    for number, contestant in enumerate(contestants):
+        if isinstance(spec := contestant.specs[0], BotSpec):
+            inputs, libraries = inputs_at_load(spec, memories, footprint), tuple(footprint.libraries)
+            contestants[number] = replace(contestant, inputs=inputs, libraries=libraries)
+    return base64.b64encode(pickle.dumps(contestants)).decode()
+
+
+def _enter(parent: Parent, bot: str | BotSpec, settings: Settings, label: str | None, sweep: Sweep) -> list[Contestant]:
+    home = Path.cwd()
+    return swept(bot_spec(bot, settings, label), sweep, home)
+
+
+def _contestant(spec: BotSpec) -> Contestant:
+    files = _memory_files(spec.memory) if spec.memory else []
+    specs = [spec.starting_from(file) for file in files] or [spec]
+    for each in specs if files and not spec.user_code else ():
+        each.make()  # a wrong memory file shows now
+    digests = [each.digest for each in specs]
     digest = digests[0] if len(specs) == 1 else f"{len(specs)} memories, {digest_of(repr(digests).encode())}"
-    return Contestant(label, text, digest, specs, point)
+    return Contestant(spec.label, spec.text, digest, specs, memory_folder=bool(files))
 
 
-def _memory_files(given: str) -> list[str]:
-    """The files of a folder or a pattern, in the order of their runs. For anything else, none."""
-    path = Path(given).expanduser()
-    if given and path.is_dir():
+def _memory_files(path: Path) -> list[Path]:
+    """Returns the files of a folder or a pattern, in the order of their runs. For anything else, none."""
+    if path.is_dir():
         files = [str(file) for file in path.glob("[!.]*.memory")]
         kinds = sorted({re.sub(r"-\d+(?=(\.opponent)?\.memory$)", "-*", file) for file in files})
         if len(kinds) > 1:
-            raise UsageError(f"{given} holds the memories of several bots. Choose, as in memory={kinds[0]}")
+            raise UsageError(f"{path} holds the memories of several bots. Choose, as in memory={kinds[0]}")
     elif "*" in path.name:
         files = [str(file) for file in path.parent.glob(path.name)]
         if ".opponent" not in path.name:
@@ -65,27 +151,5 @@ def _memory_files(given: str) -> list[str]:
     else:
         return []
     if not files:
-        raise UsageError(f"There are no memory files in {given}. `--save-memories` writes them to OUT/memories.")
-    return sorted(files, key=lambda file: (len(file), file))
-
-
-def swept(contestants: list[Contestant], sweep: Mapping[str, Sequence[str]]) -> list[Contestant]:
-    """Each contestant with every combination of the sweep's values."""
-    if not sweep:
-        return contestants
-    if (total := len(contestants) * math.prod(map(len, sweep.values()))) > MOST_SWEPT_BOTS:
-        raise UsageError(f"This sweep makes {total:,} bots, and the most is {MOST_SWEPT_BOTS}. Sweep fewer values.")
-    grid = [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
-    return [_with_keys(contestant, keys) for contestant in contestants for keys in grid]
-
-
-def _with_keys(contestant: Contestant, keys: dict[str, str]) -> Contestant:
-    for key in keys:
-        if re.search(rf",\s*{re.escape(key)}\s*=", contestant.text or "", re.IGNORECASE):
-            raise UsageError(f"{contestant.label} sets `{key}`, and so does --sweep. Keep one.")
-    label = contestant.label + "".join(f",{key}={value}" for key, value in keys.items())
-    point = SweepPoint(contestant.label, keys)
-    specs = [spec.with_keys(keys) for spec in contestant.specs if isinstance(spec, BotSpec)]
-    if not specs:
-        return Contestant(label, None, contestant.digest, contestant.specs, point)
-    return _entered(label, None, specs, point)
+        raise UsageError(f"There are no memory files in {path}. `--save-memories` writes them to OUT/memories.")
+    return [Path(file) for file in sorted(files, key=lambda file: (len(file), file))]

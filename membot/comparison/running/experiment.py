@@ -2,7 +2,11 @@
 
 import json
 import platform
-from dataclasses import dataclass, replace
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import or_
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,24 +17,28 @@ from bot import MatchSettings, Settings
 from bot.keys import keys_of
 from gamebots_client import ServerKind
 from mapdata import FLAG_MAPS, STANDARD_MAPS
+from membot.bots.program import Program
 from membot.bots.spec import BotSpec
 from membot.comparison.analysis.results import SweepPoint
 from membot.comparison.running.code_digest import code_digest
 from membot.comparison.running.contestants import Contestant
+from membot.comparison.running.inputs import Inputs
 from membot.comparison.running.jobs import FileKind, Job, MapSource, is_program, run_name
 from membot.comparison.running.lineup import Bots, Fixture, Lineup, line_up
+from membot.comparison.running.process import Worker
 from membot.config.compare import CompareConfig
 from membot.config.fields import split_address
 from membot.config.schema import Config, password_of
 from membot.errors import UsageError
 from membot.matches.plan import Role, RunPlan, plan_runs, team_size_for
+from membot.text import counted
 
 if TYPE_CHECKING:
     from membot.matches.on_server import ServerAddress, ServerFacts
 
 MOST_RUNS_UNTIL_DECIDED = 200  # unless --runs says otherwise
 # Keys that say where the runs are played and saved. They are no part of the results.
-_LOGISTICS = {"password", "jobs", "scheduler", "out"}
+_LOGISTICS = {"password", "jobs", "scheduler", "out", "same_programs"}
 # Keys that may change while a comparison's saved runs are kept. The contestants are checked in place of the last three.
 _RESUMABLE = {"runs", "until_decided", "hang_seconds", "control_port", "bots", "against", "sweep"}
 
@@ -45,6 +53,8 @@ class Experiment:
     server_kind: ServerKind
     settings: dict[str, Any]
     """A configuration that plays it again."""
+    libraries: dict[Fixture, tuple[str, ...]] = field(default_factory=dict)
+    """The modules that each match's runs have imported so far, which workers then load beforehand."""
 
     @property
     def fixtures(self) -> list[Fixture]:
@@ -52,7 +62,23 @@ class Experiment:
 
     @property
     def contestants(self) -> list[Contestant]:
-        return [contestant for fixture in self.fixtures for contestant in (fixture.bot, fixture.opponent)]
+        return list({id(side): side for each in self.fixtures for side in (each.bot, each.opponent)}.values())
+
+    @property
+    def inputs(self) -> Inputs:
+        """The files that users' bots name, and those that they read as they were loaded."""
+        return reduce(or_, (contestant.inputs for contestant in self.contestants), Inputs())
+
+    @property
+    def input_files(self) -> list[Path]:
+        """Every file that the comparison is known to need."""
+        memories = [path for contestant in self.contestants for path in contestant.memory_files]
+        return [*memories, *map(Path, self.inputs.read | self.inputs.named)]
+
+    @property
+    def programs(self) -> list[str]:
+        """The labels of the programs."""
+        return [each.label for each in self.contestants if each.specs and is_program(each.specs[0])]
 
     @property
     def sweep(self) -> dict[str, SweepPoint]:
@@ -60,7 +86,14 @@ class Experiment:
 
     @property
     def notes(self) -> list[str]:
-        return list(dict.fromkeys(note for source in self.maps for note in source.notes))
+        notes = [note for source in self.maps for note in source.notes]
+        notes += [
+            f"{each.label} has {counted(len(each.specs), 'starting memory file')} for {len(self.plans)} runs, so its "
+            "intervals leave out some of the luck of training. They include all of it with a file for each run."
+            for each in self.contestants
+            if each.memory_folder and len(each.specs) < len(self.plans)
+        ]
+        return list(dict.fromkeys(notes))
 
     @property
     def versions(self) -> dict[str, str]:
@@ -102,23 +135,29 @@ class Experiment:
             speed=options.speed,
             server=self.server,
             server_kind=self.server_kind,
+            libraries=(*fixture.bot.libraries, *fixture.opponent.libraries, *self.libraries.get(fixture, ())),
         )
 
 
-def prepare(config: Config, bots: Bots | None = None, against: Bots | None = None) -> Experiment:
-    """`bots` and `against` stand in for the configuration's, which can only be text."""
+def prepare(
+    config: Config, bots: Bots | None = None, against: Bots | None = None, worker: Worker | None = None
+) -> Experiment:
+    """`bots` and `against` stand in for the configuration's, which can only be text. `worker` loads users' files."""
+    if worker is None:
+        with closing(Worker()) as worker:
+            return prepare(config, bots, against, worker)
     options, shared = config.compare, config.settings
     if options.until_decided and "runs" not in options.model_fields_set:
         options = options.model_copy(update={"runs": MOST_RUNS_UNTIL_DECIDED})
     _check_combination(options)
     maps = _maps(options)
-    lineup = line_up(options, shared, bots, against)
+    lineup = line_up(worker, options, shared, bots, against)
     _check_shared(shared, lineup)
     _check_programs(options, lineup)
     server, facts = _reach_server(options)
     options = _with_game(options, facts, len(lineup.fixtures))
     if defaults := _flag_defaults(options, {"bots": bots, "against": against}):  # only now is a server's game known
-        lineup = line_up(options.model_copy(update=defaults), shared, bots, against)
+        lineup = line_up(worker, options.model_copy(update=defaults), shared, bots, against)
     _check_damage(options)
     damage = {1: options.scale_damage} if options.scale_damage else {}
     damage |= {change.trial: change.scale_damage for change in options.damage_schedule}
@@ -199,12 +238,14 @@ def _check_shared(shared: Settings, lineup: Lineup) -> None:
 
 
 def _check_programs(options: CompareConfig, lineup: Lineup) -> None:
-    sides = [side for fixture in lineup.fixtures for side in (fixture.bot, fixture.opponent)]
-    any_program = any(is_program(side.specs[0]) for side in sides if side.specs)
-    if any_program and options.server:
+    specs = [spec for fixture in lineup.fixtures for side in (fixture.bot, fixture.opponent) for spec in side.specs]
+    programs = {spec.source for spec in specs if isinstance(spec, BotSpec) and isinstance(spec.source, Program)}
+    if programs and options.server:
         raise UsageError("A program plays in an arena of its own. Leave out --server, or the program.")
-    if options.speed != 1 and not any_program:
+    if options.speed != 1 and not programs:
         raise UsageError("--speed paces runs with an exec: program; others go as fast as they can. Leave it out.")
+    for program in () if options.scheduler else programs:  # a cluster's workers check for themselves
+        program.check()
 
 
 def _reach_server(options: CompareConfig) -> tuple["ServerAddress | None", "ServerFacts | None"]:

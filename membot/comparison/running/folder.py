@@ -9,14 +9,17 @@ from typing import Any
 
 import filelock
 import msgspec
+import structlog
 
+from membot.bots.digest import digest_of
+from membot.comparison.running.inputs import Inputs, present_digest
 from membot.comparison.running.jobs import JobResult
 from membot.errors import FailureError, UsageError
 from membot.files import numbered_paths
 from membot.matches.plan import Run
-from memory.files import write_atomically
+from memory.files import explain, write_atomically, writing
 
-SETUP_VERSION = 2
+SETUP_VERSION = 3
 SETUP = "setup.json"
 RESULTS, TRIALS, REPORT = "results.json", "trials.csv", "report.html"
 _RUN_FILES = {
@@ -41,6 +44,17 @@ class Setup(msgspec.Struct):
     """How the names of each match's files begin."""
     outputs: dict[str, str] = {}
     """The digest of each output as it was last written."""
+    inputs: Inputs = msgspec.field(default_factory=Inputs)
+    """The files that users' bots have read."""
+    until_decided: bool = False
+    """Whether the scores have ever decided how many runs were played here."""
+
+
+class _Written(msgspec.Struct):
+    """What a run's file holds besides the run."""
+
+    digests: dict[str, str] | None = None
+    """Of the run's other files, as they were written. Earlier releases kept none."""
 
 
 def read_setup(folder: Path) -> Setup | None:
@@ -83,13 +97,29 @@ def check_run(run: Run, trials: int) -> None:
 class Folder:
     """`setup` says what decides the outcomes, and `matches` how the runs' files are named."""
 
-    def __init__(self, path: Path, setup: Mapping[str, Any], matches: list[str]) -> None:
+    def __init__(
+        self, path: Path, setup: Mapping[str, Any], matches: list[str], inputs: Inputs, until_decided: bool
+    ) -> None:
         self.path = path
-        self._saved = Setup(SETUP_VERSION, json.loads(json.dumps(setup)), matches)
+        self._saved = Setup(SETUP_VERSION, json.loads(json.dumps(setup)), matches, {}, inputs, until_decided)
+        self._setup_on_disk = b""
+
+    @property
+    def inputs(self) -> Inputs:
+        """The files that users' bots have read. What is added to it is saved with the next run."""
+        return self._saved.inputs
+
+    @property
+    def until_decided(self) -> bool:
+        """Whether the scores have decided how many runs were played, in this command or an earlier one."""
+        return self._saved.until_decided
 
     @contextmanager
-    def opened(self, overwrite: bool) -> Iterator[None]:
-        """Holds the folder, having made sure that whatever is in it belongs to this comparison."""
+    def opened(self, overwrite: bool, needed: Collection[Path] = ()) -> Iterator[None]:
+        """Holds the folder, having made sure that whatever is in it belongs to this comparison.
+
+        `needed` lists the comparison's own input files, which `overwrite` must not delete.
+        """
         if self.path.exists() and not self.path.is_dir():
             raise UsageError(f"{self.path} is a file. Give --out a folder.")
         self.path.mkdir(parents=True, exist_ok=True)
@@ -100,7 +130,7 @@ class Folder:
             raise UsageError(f"Another comparison is writing to {self.path}. Wait, or give another --out.") from None
         try:
             if overwrite:
-                self._discard()
+                self._discard(needed)
             self._check()
             yield
         finally:
@@ -120,19 +150,49 @@ class Folder:
     def save(self, played: JobResult) -> None:
         """The run's own file comes last, so that its presence means that all of the run is there."""
         run, paths = played.run, {kind: pattern.format(played.name) for kind, pattern in _RUN_FILES.items()}
-        for kind, content in played.files.items():
-            self.write(paths[kind], content)
-        for role, text in run.output.items():
-            self.write(paths[f"{role} output"], text.encode())
+        contents = {paths[kind]: content for kind, content in played.files.items()}
+        contents |= {paths[f"{role} output"]: text.encode() for role, text in run.output.items()}
+        self._write_setup()
+        self.forget(played.name)  # an earlier try
+        for name, content in contents.items():
+            self.write(name, content)
         run.output = {role: paths[f"{role} output"] for role in run.output}
         run.recording = paths["recording"] if "recording" in played.files else None
         run.viewer = paths["viewer"] if "viewer" in played.files else None
-        self.write(paths["run"], msgspec.json.encode(run))
+        digests = {name: digest_of(content) for name, content in contents.items()}
+        self.write(paths["run"], msgspec.json.encode(vars(run) | {"digests": digests}))
 
     def forget(self, name: str) -> None:
-        """Deletes a run."""
-        for pattern in _RUN_FILES.values():
-            (self.path / pattern.format(name)).unlink(missing_ok=True)
+        """Deletes a run. A file of it that has changed since it was written is kept under another name."""
+        own, *others = (pattern.format(name) for pattern in _RUN_FILES.values())
+        try:
+            digests = msgspec.json.decode((self.path / own).read_bytes(), type=_Written).digests
+        except (OSError, msgspec.DecodeError):
+            digests = {}
+        for other in others:
+            if digests is not None:
+                self._remove(other, digests.get(other))
+            elif (file := self.path / other).exists():  # the run's own file was written just after it
+                newer = file.stat().st_mtime > (self.path / own).stat().st_mtime + 2
+                self._remove(other, None if newer else present_digest(str(file)))
+        (self.path / own).unlink(missing_ok=True)
+
+    def keep_edited(self, name: str) -> None:
+        """Gives a file that the user has changed another name."""
+        file = self.path / name
+        stem, dot, suffix = file.name.partition(".")
+        copy = next(path for path in numbered_paths(f"{file.parent / stem}-edited", dot + suffix) if not path.exists())
+        with writing(copy):
+            file.rename(copy)
+        structlog.get_logger().warning("kept a changed file under another name", file=str(copy))
+
+    def _remove(self, name: str, digest: str | None) -> None:
+        """Deletes a file if it has that digest, and otherwise keeps it."""
+        if (file := self.path / name).is_file():
+            if present_digest(str(file)) == digest:
+                file.unlink()
+            else:
+                self.keep_edited(name)
 
     @property
     def outputs(self) -> Mapping[str, str]:
@@ -140,9 +200,8 @@ class Folder:
         return self._saved.outputs
 
     def note_outputs(self, digests: Mapping[str, str]) -> None:
-        if not digests.items() <= self._saved.outputs.items():
-            self._saved.outputs |= digests
-            self._write_setup()
+        self._saved.outputs |= digests
+        self._write_setup()
 
     def write(self, name: str, content: bytes) -> None:
         """Writes a file whole or not at all."""
@@ -151,14 +210,16 @@ class Folder:
             target.parent.mkdir(exist_ok=True)
             write_atomically(target, content)
         except OSError as error:
-            cure = "Close any program that has it open" if isinstance(error, PermissionError) else "Free some space"
             raise FailureError(
-                f"Cannot write {target}: {error.strerror}. {cure}, and give the same command with --out {self.path}. "
+                f"Cannot write {target}: {explain(error)}. Then give the same command with --out {self.path}. "
                 "The runs saved so far are kept."
             ) from None
 
     def _write_setup(self) -> None:
-        self.write(SETUP, msgspec.json.format(msgspec.json.encode(self._saved), indent=1))
+        content = msgspec.json.format(msgspec.json.encode(self._saved, order="deterministic"), indent=1)
+        if content != self._setup_on_disk:
+            self.write(SETUP, content)
+            self._setup_on_disk = content
 
     def _existing(self, earlier: Setup | None = None) -> list[Path]:
         """The files that this comparison would write and that an earlier one wrote, the setup first."""
@@ -166,10 +227,9 @@ class Folder:
         outputs = [name for name in earlier.outputs if re.fullmatch(r"(figures/)?[\w-]+\.\w+", name)]
         files = [self.path / name for name in dict.fromkeys([SETUP, RESULTS, TRIALS, REPORT, *outputs])]
         wanted = {*self._saved.matches, *earlier.matches}
-        for pattern in _RUN_FILES.values():
-            folder, _, suffix = pattern.partition("/{}")
-            for file in (self.path / folder).glob(f"*{suffix}"):
-                if (name := re.fullmatch(r"(.+)-\d{3,}", file.name.removesuffix(suffix))) and name[1] in wanted:
+        for folder in dict.fromkeys(pattern.partition("/")[0] for pattern in _RUN_FILES.values()):
+            for file in (self.path / folder).glob("*"):
+                if (run := _run_of(f"{folder}/{file.name}")) and run.rpartition("-")[0] in wanted:
                     files.append(file)
         return [file for file in files if file.exists()]
 
@@ -189,15 +249,32 @@ class Folder:
                 f"membot.open_results reads them. {_CURE}"
             )
         was, now = saved.setup, self._saved.setup
-        if changed := [key for key in was | now if was.get(key) != now.get(key)]:
-            changes = [f"{key} was {was.get(key)}, is now {now.get(key)}" for key in changed]
+        changed = [key for key in was | now if was.get(key) != now.get(key)]
+        changes = [f"{key} was {was.get(key)}, is now {now.get(key)}" for key in changed]
+        if changes := changes or saved.inputs.changes(self.inputs):
             raise UsageError("\n  ".join([f"{self.path} holds results from other settings:", *changes]) + f"\n{_CURE}")
-        self._saved.outputs = saved.outputs
+        self._saved.outputs, self._saved.inputs = saved.outputs, saved.inputs
+        self._saved.until_decided |= saved.until_decided
 
-    def _discard(self) -> None:
-        """Deletes what comparisons write, and nothing else. The setup goes last, in case this is interrupted."""
-        for file in reversed(self._existing(read_setup(self.path))):
-            file.unlink()
+    def _discard(self, needed: Collection[Path]) -> None:
+        """Deletes what a comparison wrote and nobody has changed. The setup goes last, in case this is interrupted."""
+        earlier = read_setup(self.path)
+        files = self._existing(earlier)
+        if own := sorted({file.resolve() for file in files} & {path.resolve() for path in needed}):
+            raise UsageError(f"--overwrite would delete {own[0]}, which this comparison reads. Give another --out.")
+        for file in reversed(files):
+            name = file.relative_to(self.path).as_posix()
+            if run := _run_of(name):
+                self.forget(run)
+            elif name != SETUP:
+                self._remove(name, earlier.outputs.get(name) if earlier else None)
+        (self.path / SETUP).unlink(missing_ok=True)
+
+
+def _run_of(name: str) -> str | None:
+    """Returns the name of the run that a file in a results folder belongs to."""
+    patterns = (re.escape(pattern).replace(r"\{\}", r"(.+-\d{3,})") for pattern in _RUN_FILES.values())
+    return next((found[1] for pattern in patterns if (found := re.fullmatch(pattern, name))), None)
 
 
 def fresh_folder() -> Path:

@@ -9,8 +9,10 @@ from mapdata import Level, load_map
 from membot.bots.digest import digest_of
 from membot.bots.program import Program
 from membot.bots.spec import BotSpec
+from membot.comparison.running.inputs import Inputs
 from membot.maps.opening import map_file, open_map
 from membot.matches.plan import Role, Run, RunPlan
+from memory.files import writing
 
 if TYPE_CHECKING:
     from membot.matches.on_server import ServerAddress
@@ -24,6 +26,8 @@ class Unloadable:
     """Stands for a file in a folder of bots that could not be loaded, and so forfeits every run."""
 
     cause: str
+    runs: bool = False
+    """Whether the file runs, and only lacks a bot."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,8 @@ class MapSource:
     def load(self, seed: int, scratch: Path) -> Level:
         if not self.filename:
             return load_map(self.name, seed)
-        (scratch / self.filename).write_bytes(self.content)
+        with writing(scratch / self.filename):
+            (scratch / self.filename).write_bytes(self.content)
         return load_map(scratch / self.filename, seed)
 
 
@@ -69,12 +74,18 @@ class Job:
     speed: float
     server: "ServerAddress | None" = field(repr=False)
     server_kind: ServerKind
+    libraries: tuple[str, ...] = ()
+    """The modules that its users' code is known to import."""
     rivals: tuple["Job", ...] = ()
     """In a free-for-all, the other bots' jobs for the same run. Each job there has the one side "bot"."""
 
     @property
     def has_program(self) -> bool:
         return any(is_program(side) for job in (self, *self.rivals) for side in job.sides.values())
+
+    @property
+    def has_user_code(self) -> bool:
+        return any(isinstance(side, BotSpec) and side.user_code for side in self.sides.values())
 
     def empty_run(self) -> Run:
         return Run(self.plan.seed, self.plan.map, self.plan.side, self.server_kind, free_for_all=len(self.sides) == 1)
@@ -88,6 +99,10 @@ class JobResult:
     run: Run
     files: dict[FileKind, bytes] = field(default_factory=dict, repr=False)
     rivals: tuple["JobResult", ...] = ()
+    inputs: Inputs = field(default_factory=Inputs)
+    """The files that users' code read and wrote."""
+    libraries: tuple[str, ...] = ()
+    """The modules that users' code imported, beyond those of the job."""
 
 
 def is_program(side: BotSpec | Unloadable) -> bool:

@@ -11,7 +11,8 @@ from pathlib import Path
 from bot import BUILT_IN, Settings
 from membot.bots.spec import BotLike
 from membot.comparison.running.bot_folder import enter_folder
-from membot.comparison.running.contestants import Contestant, enter, swept
+from membot.comparison.running.contestants import Contestant, Sweep, check_sweep, enter
+from membot.comparison.running.process import Worker
 from membot.config.compare import CompareConfig
 from membot.errors import UsageError
 from membot.matches.plan import MOST_PLAYERS
@@ -46,14 +47,19 @@ class Lineup:
     from_python: list[str] = field(default_factory=list)
 
 
-def line_up(options: CompareConfig, settings: Settings, bots: Bots | None, against: Bots | None) -> Lineup:
+def line_up(
+    worker: Worker, options: CompareConfig, settings: Settings, bots: Bots | None, against: Bots | None
+) -> Lineup:
     """`bots` and `against` stand in for the configuration's, which can only be text."""
     all_meet = options.round_robin or options.free_for_all
     if against is None:
         against = () if all_meet and "against" not in options.model_fields_set else options.against
     lineup = Lineup()
-    ours = swept(_enter_all(lineup, "bots", options.bots if bots is None else bots, options, settings), options.sweep)
-    theirs = _enter_all(lineup, "against", against, options, settings)
+    bots = options.bots if bots is None else bots
+    check_sweep(len(bots), options.sweep)
+    ours = _enter_all(worker, lineup, "bots", bots, settings, options.sweep, options.hang_seconds)
+    theirs = _enter_all(worker, lineup, "against", against, settings, {}, options.hang_seconds)
+    check_sweep(len({each.point.bot for each in ours if each.point}), options.sweep)
     if not ours or not (theirs or all_meet):
         raise UsageError(f"Name at least one {'opponent' if ours else 'bot'}.")
     if all_meet:
@@ -74,7 +80,9 @@ def line_up(options: CompareConfig, settings: Settings, bots: Bots | None, again
     return lineup
 
 
-def _enter_all(lineup: Lineup, key: str, given: Bots, options: CompareConfig, settings: Settings) -> list[Contestant]:
+def _enter_all(
+    worker: Worker, lineup: Lineup, key: str, given: Bots, settings: Settings, sweep: Sweep, hang_seconds: float
+) -> list[Contestant]:
     items = given.items() if isinstance(given, Mapping) else [(None, bot) for bot in given]
     labelled = [(label, fspath(bot) if isinstance(bot, PathLike) else bot) for label, bot in items]
     folders = [bot for _, bot in labelled if _is_folder(bot)]
@@ -84,14 +92,15 @@ def _enter_all(lineup: Lineup, key: str, given: Bots, options: CompareConfig, se
             if label not in (None, bot):
                 raise UsageError(f"The bots in {bot} are labelled by their files. Give the folder in a list.")
             prefix = f"{Path(bot).as_posix()}/" if len(folders) > 1 else ""
-            if not (found := enter_folder(Path(bot).expanduser(), prefix, settings, options.hang_seconds)):
+            if not (found := enter_folder(worker, Path(bot).expanduser(), prefix, settings, sweep, hang_seconds)):
                 raise UsageError(f"The folder {bot} holds no .py files. Give a folder of bots, or a bot.")
             entered += found
             texts.append(bot)
         else:
-            entered.append(contestant := enter(bot, settings, label))
-            texts.append(contestant.text or contestant.label)
-            lineup.from_python += [] if contestant.text else [contestant.label]
+            entered += enter(worker, bot, settings, label, sweep)
+            last = entered[-1]
+            texts.append(last.text or (last.point.bot if last.point else last.label))
+            lineup.from_python += [] if last.text else [texts[-1]]
     return entered
 
 

@@ -2,24 +2,30 @@
 
 import json
 import random
+import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import structlog
 
 from membot.bots.spec import BotSpec
-from membot.comparison.running.jobs import MEMORY_FILES, FileKind, Job, JobResult, Unloadable, is_program
+from membot.comparison.running.footprint import Footprint, Watcher
+from membot.comparison.running.inputs import Inputs
+from membot.comparison.running.jobs import MEMORY_FILES, FileKind, Job, JobResult, MapSource, Unloadable, is_program
 from membot.comparison.running.process import Worker, WorkerLostError
-from membot.comparison.running.worker import Parent
+from membot.comparison.running.tampering import Snapshot
+from membot.comparison.running.worker import Isolation, Parent
 from membot.matches.blame import who_was_running
-from membot.matches.plan import Progress, Role, Run, role_of
+from membot.matches.plan import Progress, Role, Run, RunPlan, role_of
+from memory.files import writing
 
 _BLAME_FILE = "blame"
 _SCRATCH_FILES: dict[FileKind, str] = {
@@ -30,6 +36,10 @@ _SCRATCH_FILES: dict[FileKind, str] = {
 }
 _ENDING_A_PROGRAM_SECONDS = 10  # in which a run reports no progress
 _BY_TRIAL = ("outcomes", "trial_ends", "trial_details")
+_WARM_UP_SECONDS = 30
+_warm_maps: set[MapSource] = set()
+
+Play = Callable[[Parent, list[Job], Path], list[Run]]
 
 
 def play_job(worker: Worker, job: Job) -> JobResult:
@@ -39,13 +49,13 @@ def play_job(worker: Worker, job: Job) -> JobResult:
     if run := _unloadable(job):
         return JobResult(job.name, run)
     with _scratch_folder() as scratch:
-        run = job.empty_run()
+        run, footprint = job.empty_run(), Footprint()
         try:
-            run = Run(**worker.call(_play, job, scratch, heard=partial(_note_progress, run)))
+            (run,), footprint = _call(worker, _play, [job], scratch, partial(_note_progress, run))
         except WorkerLostError as lost:  # the run keeps the trials reported so far, and whoever was running forfeits
             culprit = _note_loss(run, lost, job, scratch)
             run.forfeited_by = None if culprit is None else role_of(culprit)
-        return _with_files(worker, job, run, scratch, 0)
+        return _with_files(worker, job, run, scratch, 0, footprint)
 
 
 def _play_free_for_all(worker: Worker, jobs: list[Job]) -> list[JobResult]:
@@ -55,18 +65,32 @@ def _play_free_for_all(worker: Worker, jobs: list[Job]) -> list[JobResult]:
     while len(playing) > 1:
         with _scratch_folder() as scratch:
             try:
-                runs = [Run(**each) for each in worker.call(_play_all, playing, scratch, heard=lambda _: None)]
+                runs, footprint = _call(worker, _play_all, playing, scratch, lambda _: None)
             except WorkerLostError as lost:
-                runs = [job.empty_run() for job in playing]
+                runs, footprint = [job.empty_run() for job in playing], Footprint()
                 for seat, run in enumerate(runs):
                     run.forfeited_by = "bot" if _note_loss(run, lost, playing[0], scratch) == seat else None
             culprit = next((seat for seat, run in enumerate(runs) if run.forfeited_by), None)
             if culprit is None:
-                return results + [_with_files(worker, playing[n], run, scratch, n) for n, run in enumerate(runs)]
+                return results + [
+                    _with_files(worker, playing[n], run, scratch, n, footprint) for n, run in enumerate(runs)
+                ]
             lost_run = replace(runs[culprit], outcomes=[], trial_ends=[], trial_details=[])
-            results.append(_with_files(worker, playing.pop(culprit), lost_run, scratch, culprit))
+            results.append(_with_files(worker, playing.pop(culprit), lost_run, scratch, culprit, footprint))
     alone = "No other bot was left to play."
     return results + [JobResult(job.name, replace(job.empty_run(), status="stalled", detail=alone)) for job in playing]
+
+
+def _call(
+    worker: Worker, play: Play, jobs: list[Job], scratch: Path, heard: Callable[[Any], None]
+) -> tuple[list[Run], Footprint]:
+    """Plays in the worker, and in a process of the run's own if any of the code is a user's."""
+    isolation = None
+    if any(job.has_user_code for job in jobs):
+        libraries = tuple(dict.fromkeys(name for job in jobs for name in job.libraries))
+        isolation = Isolation(libraries, None if jobs[0].server else partial(_warm_up, jobs[0].map, jobs[0].plan.seed))
+    runs, footprint = worker.call(_watched, play, jobs, scratch, heard=heard, isolation=isolation)
+    return [Run(**run) for run in runs], msgspec.convert(footprint, Footprint)
 
 
 def _unloadable(job: Job) -> Run | None:
@@ -89,12 +113,13 @@ def _scratch_file(scratch: Path, kind: FileKind, seat: int = 0) -> Path:
     return scratch / f"{seat}-{_SCRATCH_FILES[kind]}"
 
 
-def _with_files(worker: Worker, job: Job, run: Run, scratch: Path, seat: int) -> JobResult:
+def _with_files(worker: Worker, job: Job, run: Run, scratch: Path, seat: int, footprint: Footprint) -> JobResult:
     paths = {kind: _scratch_file(scratch, kind, seat) for kind in job.files}
     if "viewer" in paths and paths["recording"].exists():
         with suppress(WorkerLostError):
             worker.call(_make_viewer, job, scratch, seat, run.status == "finished")
-    return JobResult(job.name, run, {kind: path.read_bytes() for kind, path in paths.items() if path.exists()})
+    files = {kind: path.read_bytes() for kind, path in paths.items() if path.exists()}
+    return JobResult(job.name, run, files, inputs=Inputs.of(footprint), libraries=tuple(footprint.libraries))
 
 
 def _note_progress(run: Run, news: dict[str, Any]) -> None:
@@ -127,18 +152,42 @@ class _Reporter:
         known = self._reported_trials
         if len(run.outcomes) == known and time.monotonic() < self._due:
             return
-        self._parent.expect_within(self._hang_seconds + self._interval)
         self._reported_trials, self._due = len(run.outcomes), time.monotonic() + self._interval
         news = {name: getattr(run, name)[known:] for name in _BY_TRIAL}
-        self._parent.send(**news, map=run.map, game_seconds=round(run.game_seconds, 2))
+        news |= {"map": run.map, "game_seconds": round(run.game_seconds, 2)}
+        self._parent.expect_within(self._hang_seconds + self._interval, **news)
 
 
-def _play(parent: Parent, job: Job, scratch: Path) -> dict[str, Any]:
+def _warm_up(source: MapSource, seed: int) -> None:
+    """Plays a few seconds on a map that is new to this worker, so that its forks find the map's caches filled."""
+    from membot.matches.duel import play_duel
+
+    if source not in _warm_maps:
+        _warm_maps.add(source)
+        with _scratch_folder() as scratch:
+            plan = RunPlan(source.name, seed, trials=1, stall_seconds=_WARM_UP_SECONDS)
+            play_duel("advancebot", plan=plan, level=source.load(seed, scratch))
+
+
+def _watched(parent: Parent, play: Play, jobs: list[Job], scratch: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """Returns the runs and the footprint of users' code, as JSON data."""
+    if not any(job.has_user_code for job in jobs):
+        return [_for_parent(run, jobs[0]) for run in play(parent, jobs, scratch)], {}
+    snapshot, watcher = Snapshot(), Watcher(scratch)
+    runs = play(parent, jobs, scratch)
+    if changed := snapshot.first_change():
+        for run in runs:
+            run.unfair = run.unfair or f"A bot changed {changed}, which the other side and the arena use too."
+    return [_for_parent(run, jobs[0]) for run in runs], vars(watcher.footprint())
+
+
+def _play(parent: Parent, jobs: list[Job], scratch: Path) -> list[Run]:
     from membot.matches.duel import play_duel
 
     def save_memory(role: Role, content: bytes) -> None:
-        _scratch_file(scratch, MEMORY_FILES[role]).write_bytes(content)
+        _save_scratch(_scratch_file(scratch, MEMORY_FILES[role]), content)
 
+    (job,) = jobs
     bot, opponent = job.sides["bot"], job.sides["opponent"]
     assert isinstance(bot, BotSpec) and isinstance(opponent, BotSpec)
     level = None if job.server else job.map.load(job.plan.seed, scratch)
@@ -155,18 +204,18 @@ def _play(parent: Parent, job: Job, scratch: Path) -> dict[str, Any]:
         hang_seconds=job.hang_seconds,
         blame_file=scratch / _BLAME_FILE,
     )
-    return _for_parent(run, job)
+    return [run]
 
 
-def _play_all(parent: Parent, jobs: list[Job], scratch: Path) -> list[dict[str, Any]]:
+def _play_all(parent: Parent, jobs: list[Job], scratch: Path) -> list[Run]:
     from membot.matches.contest import Pace
     from membot.matches.free_for_all import play_free_for_all
 
     def save_memory(seat: int, content: bytes) -> None:
-        _scratch_file(scratch, "bot memory", seat).write_bytes(content)
+        _save_scratch(_scratch_file(scratch, "bot memory", seat), content)
 
     job, specs = jobs[0], [spec for each in jobs if isinstance(spec := each.sides["bot"], BotSpec)]
-    runs = play_free_for_all(
+    return play_free_for_all(
         specs,
         job.plan,
         job.server or job.map.load(job.plan.seed, scratch),
@@ -176,7 +225,11 @@ def _play_all(parent: Parent, jobs: list[Job], scratch: Path) -> list[dict[str, 
         learned=save_memory if "bot memory" in job.files else None,
         blame_file=scratch / _BLAME_FILE,
     )
-    return [_for_parent(run, job) for run in runs]
+
+
+def _save_scratch(path: Path, content: bytes) -> None:
+    with writing(path):
+        path.write_bytes(content)
 
 
 def _begin(parent: Parent, jobs: list[Job]) -> Progress:
@@ -184,6 +237,8 @@ def _begin(parent: Parent, jobs: list[Job]) -> Progress:
     job = jobs[0]
     random.seed(job.plan.bot_seed)
     np.random.seed(job.plan.bot_seed)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(job.plan.bot_seed)
     programs = job.plan.team_size * sum(is_program(side) for each in jobs for side in each.sides.values())
     reporter = _Reporter(parent, job.hang_seconds + _ENDING_A_PROGRAM_SECONDS * programs)
     reporter.progress(job.empty_run())

@@ -12,10 +12,13 @@ from membot.comparison.running.process import Worker
 _LEAST_LOAD, _SPEED_OF_A_CORE = 1 / 6, 20
 
 
-def play_locally(jobs: Iterator[Job], at_once: int | None) -> Generator[JobResult]:
-    """Yields each job's result as it ends, and takes a job only when it can start. Closing ends the workers."""
+def play_locally(jobs: Iterator[Job], at_once: int | None, first: Worker) -> Generator[JobResult]:
+    """Yields each job's result as it ends, and takes a job only when it can start. Closing ends the workers.
+
+    `first` is a worker that may have been started already.
+    """
     room = at_once or usable_cores()
-    workers: list[Worker] = []
+    workers = [first]
     busy: dict[Future[JobResult], tuple[Worker, float]] = {}
     with ThreadPoolExecutor(round(room / _LEAST_LOAD) + 1) as threads:
         try:

@@ -1,9 +1,8 @@
-"""A worker process seen from outside, so that a bot that hangs or kills its process costs one task and no more.
+"""A worker seen from outside, so that a bot that hangs or kills its process costs one task and no more.
 
 Workers are fresh interpreters that never import the caller's main module: a script needs no `__main__` guard.
 """
 
-import contextlib
 import json
 import os
 import pickle
@@ -11,14 +10,21 @@ import re
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any
 
+from membot.comparison.running.worker import Isolation
 from membot.errors import FailureError, UsageError, is_our_file
+from membot.processes import end_descendants, end_group
 
 # The same hash order in every worker, and one thread each, since there is a worker for every core.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
+_MOST_PROCESSES = 4  # for one worker
+_POLL_SECONDS = 0.1
+_DUMP_SECONDS = 0.3  # for a task that has hung to say where it is
 
 
 class WorkerLostError(Exception):
@@ -29,66 +35,137 @@ class WorkerLostError(Exception):
 
 
 class Worker:
-    """One process of worker.py, replaced when it dies."""
+    """Performs one task at a time in a process of worker.py, which is replaced when it dies.
+
+    It keeps a process for each set of installed packages that isolated tasks need. So a package is imported once, and
+    never into a run that would not have imported it.
+    """
 
     def __init__(self) -> None:
-        self._process: subprocess.Popen[bytes] | None = None
-        self._lock = threading.Lock()
-        self._stopped = False
+        self._processes: dict[frozenset[str], _Process] = {}
+        self._stopped = threading.Event()
 
-    def call(self, task: Callable[..., Any], *arguments: Any, heard: Callable[[Any], None] = lambda news: None) -> Any:
-        """The result of `task(parent, *arguments)`, which must be JSON data. `heard` gets what it sends meanwhile."""
-        process = self._start()
-        assert process.stdin and process.stdout
-        with contextlib.suppress(OSError):  # a dead worker is found out below
-            process.stdin.write(pickle.dumps((task, arguments)))
-            process.stdin.flush()
-        dump = ""
-        for line in process.stdout:
-            if not (line.startswith(b"{") and line.endswith(b"\n")):
-                dump += line.decode(errors="replace")
-                continue
-            report = json.loads(line)
-            if "result" in report:
-                return report["result"]
-            if "error" in report:
-                raise (UsageError if report["mistake"] else FailureError)(report["error"])
-            heard(report)
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            process.wait(timeout=5)
-        raise WorkerLostError(dump.startswith("Timeout"), self.close(), _place(dump))
+    def call(
+        self,
+        task: Callable[..., Any],
+        *arguments: Any,
+        heard: Callable[[Any], None] = lambda news: None,
+        isolation: Isolation | None = None,
+    ) -> Any:
+        """Returns the result of `task(parent, *arguments)`, which must be JSON data.
+
+        `heard` gets the news that the task sends meanwhile. A task that runs a user's code needs an `isolation`.
+        """
+        packages = frozenset(name.partition(".")[0] for name in (isolation.libraries if isolation else ()))
+        packages -= sys.stdlib_module_names
+        content = pickle.dumps((task, pickle.dumps(arguments), isolation))
+        process = self._processes.pop(packages, None) or _Process()
+        self._processes[packages] = process
+        if len(self._processes) > _MOST_PROCESSES:
+            self._processes.pop(next(iter(self._processes))).close()
+        try:
+            report = process.perform(content, heard, self._stopped)
+        finally:
+            if not process.ready:
+                self._processes.pop(packages).close()
+        if "error" in report:
+            raise (UsageError if report["mistake"] else FailureError)(report["error"])
+        return report["result"]
 
     def stop(self) -> None:
-        """End the process for good. Any thread may call this."""
-        with self._lock:
-            self._stopped = True
-            if self._process:
-                self._process.kill()
+        """Makes the present call, and any later one, raise InterruptedError. Any thread may call this."""
+        self._stopped.set()
 
-    def close(self) -> int:
-        """End the process, release its pipes and return its exit status."""
-        with self._lock:
-            process, self._process = self._process, None
-        if process is None:
-            return 0
-        process.kill()
-        with contextlib.suppress(OSError):
-            process.communicate()
-        return process.wait()
+    def close(self) -> None:
+        """Ends its processes, and all that they started."""
+        while self._processes:
+            self._processes.popitem()[1].close()
 
-    def _start(self) -> "subprocess.Popen[bytes]":
-        with self._lock:
-            if self._stopped:
-                raise InterruptedError
-            if self._process is None:
-                path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
-                self._process = subprocess.Popen(
-                    [sys.executable, "-P", "-m", "membot.comparison.running.worker"],
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    env=os.environ | _ENVIRONMENT | {"PYTHONPATH": path},
-                )
-            return self._process
+
+class _Process:
+    """One process of worker.py. It is `ready` if it has ended its last task and can take another."""
+
+    def __init__(self) -> None:
+        path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "membot.comparison.running.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env={name: value for name, value in os.environ.items() if name != "MEMBOT_PASSWORD"}
+            | _ENVIRONMENT
+            | {"PYTHONPATH": path},
+        )
+        self.ready = True
+        self._isolated: int | None = None  # the id of the process that performs an isolated task
+        self._lines: SimpleQueue[bytes] = SimpleQueue()
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def perform(self, task: bytes, heard: Callable[[Any], None], stopped: threading.Event) -> dict[str, Any]:
+        """Returns the task's last report.
+
+        Silence is counted in polls and not by the clock, so that time spent suspended or asleep does not count.
+        """
+        assert self._process.stdin
+        self.ready = False
+        with suppress(OSError):  # a dead worker is found out below
+            self._process.stdin.write(task)
+            self._process.stdin.flush()
+        last: dict[str, Any] | None = None
+        dump, limit, silence, status = "", None, 0.0, None
+        for line in self._lines_or_silence(stopped):
+            if line is None:
+                silence += _POLL_SECONDS
+                if limit is not None and silence > limit + _DUMP_SECONDS:
+                    raise WorkerLostError(True, 0, _place(dump))
+            elif not (line.startswith(b"{") and line.endswith(b"\n")):
+                dump += line.decode(errors="replace")
+            elif "within" in (report := json.loads(line)):
+                limit, silence, dump = report["within"], 0.0, ""
+                heard(report)
+            elif "started" in report:
+                self._isolated = report["started"]
+            elif "ended" in report:
+                self.ready, self._isolated, status = True, None, report["ended"]
+                break
+            else:
+                last, limit = report, None
+                if self._isolated is None:
+                    self.ready = True
+                    break
+        if last is None:
+            raise WorkerLostError(False, self._process.wait() if status is None else status, _place(dump))
+        return last
+
+    def close(self) -> None:
+        assert self._process.stdin
+        if not self.ready:
+            end_descendants(self._process.pid)
+        if self._isolated:
+            end_group(self._isolated)
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            self._process.stdin.close()
+
+    def _read(self) -> None:
+        assert self._process.stdout
+        with self._process.stdout as pipe:
+            for line in pipe:
+                self._lines.put(line)
+        self._lines.put(b"")
+
+    def _lines_or_silence(self, stopped: threading.Event) -> Iterator[bytes | None]:
+        """Yields each line, and None for each poll that brings none, until the process has ended."""
+        while not stopped.is_set():
+            gone = self._process.poll() is not None  # a child that it leaves behind may hold the pipe open
+            try:
+                line: bytes | None = self._lines.get(timeout=_POLL_SECONDS)
+            except Empty:
+                line = b"" if gone else None
+            if line == b"":
+                return
+            yield line
+        raise InterruptedError
 
 
 def _place(dump: str) -> str:

@@ -17,8 +17,9 @@ class Schedule:
     waits on it. Runs that were started beyond that point do not count, so the order in which runs end changes nothing.
     """
 
-    def __init__(self, experiment: Experiment, saved: dict[str, Run]) -> None:
-        self._experiment = experiment
+    def __init__(self, experiment: Experiment, saved: dict[str, Run], chosen_by_scores: bool) -> None:
+        """`chosen_by_scores` says whether the scores decide the number of runs, or did when `saved` were played."""
+        self._experiment, self._chosen_by_scores = experiment, chosen_by_scores
         self._played = dict(saved)
         for index in range(len(experiment.plans)) if experiment.options.free_for_all else ():
             names = {run_name(fixture.name, index) for fixture in experiment.fixtures}
@@ -27,7 +28,7 @@ class Schedule:
                     self._played.pop(name, None)
         self._open = dict.fromkeys(experiment.fixtures)
         self._counted: dict[Fixture, list[Run]] = {fixture: [] for fixture in experiment.fixtures}
-        self._totals: dict[Fixture, list[tuple[int, int]]] = {fixture: [] for fixture in experiment.fixtures}
+        self._totals: dict[Fixture, list[tuple[int, int, bool]]] = {fixture: [] for fixture in experiment.fixtures}
         self._reached = 0
         self._count_in()
 
@@ -54,7 +55,7 @@ class Schedule:
     def matches(self) -> list[Pairing]:
         options = self._experiment.options
         return [
-            Pairing(*fixture.sides, options.trials, runs, fixture.name, options.until_decided)
+            Pairing(*fixture.sides, options.trials, runs, fixture.name, self._chosen_by_scores)
             for fixture, runs in self._counted.items()
         ]
 
@@ -68,7 +69,8 @@ class Schedule:
                 for index in pair:
                     self._counted[fixture].append(run := self._played[run_name(fixture.name, index)])
                     trials = experiment.options.trials
-                    self._totals[fixture].append((sum(counted_outcomes(run, trials)), unplayed_trials(run, trials)))
+                    score = sum(counted_outcomes(run, trials))
+                    self._totals[fixture].append((score, unplayed_trials(run, trials), bool(run.unfair)))
             self._reached = pair.stop
             if self._reached == len(experiment.plans):
                 self._open.clear()
@@ -79,7 +81,7 @@ class Schedule:
         options = self._experiment.options
         samples = {}
         for fixture, totals in self._totals.items():
-            scores, unplayed = np.array(totals, dtype=float).T
-            samples[fixture.sides] = Sample(scores, unplayed, options.trials)
+            scores, unplayed, unfair = np.array(totals, dtype=float).T
+            samples[fixture.sides] = Sample(scores, unplayed, unfair, options.trials)
         undecided = undecided_matches(samples, options.round_robin, options.free_for_all)
         self._open = {fixture: None for fixture in self._open if fixture.sides in undecided}

@@ -1,19 +1,42 @@
 """Inside a worker process: pickled tasks come on standard input, and reports leave on standard output as JSON lines.
 
-If a task stops making progress, faulthandler writes where it stands to the same pipe and ends the process. It does so
-from a thread of its own in C, which works even when the bot never lets go of the interpreter.
+A task that runs a user's code is isolated: it gets a process that has run none, and which ends with it. On Linux that
+is a fork of the worker, which saves importing everything again. Elsewhere the worker itself ends after the task.
 """
 
 import faulthandler
+import gc
+import io
 import json
 import os
 import pickle
 import signal
 import sys
-from typing import Any, BinaryIO
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from importlib import import_module
+from typing import Any, BinaryIO, NamedTuple
 
-from membot.errors import FailureError, is_mistake
+import psutil
+
+from membot.errors import FailureError, describe, is_from_users_bot, is_mistake
 from membot.logs import configure_logging
+from membot.processes import end_descendants, end_group
+
+_HOW_TO_DEBUG = (
+    "a debugger cannot stop inside `compare`, which plays in worker processes with no terminal. "
+    'Play one run in your own process instead, with membot.play_duel("file.py:Class")'
+)
+
+
+class Isolation(NamedTuple):
+    """What a worker loads before an isolated task, so that later ones need not load it again."""
+
+    libraries: tuple[str, ...] = ()
+    """The modules that the user's code is known to import."""
+    warm_up: Callable[[], object] | None = None
+    """Our own code, which fills our caches."""
 
 
 class Parent:
@@ -22,16 +45,21 @@ class Parent:
     def __init__(self, pipe: BinaryIO) -> None:
         self._pipe = pipe
 
-    def expect_within(self, seconds: float) -> None:
-        """Ends this process unless the task returns, or calls this again, in that time."""
-        faulthandler.dump_traceback_later(seconds, exit=True, file=self._pipe)
+    def expect_within(self, seconds: float, **news: Any) -> None:
+        """Has the parent end this process unless the task returns, or calls this again, in that time.
+
+        When the time is up, faulthandler writes where the task stands. It does so from a thread of its own in C, which
+        works even if the bot never lets go of the interpreter.
+        """
+        faulthandler.dump_traceback_later(seconds, file=self._pipe)
+        self.send(within=seconds, **news)
 
     def send(self, **report: Any) -> None:
         try:
             self._pipe.write(json.dumps(report, ensure_ascii=False).encode(errors="replace") + b"\n")
             self._pipe.flush()
-        except OSError:
-            os._exit(1)  # the parent is gone
+        except OSError:  # the parent is gone
+            _exit()
 
 
 def main() -> None:
@@ -45,15 +73,76 @@ def main() -> None:
     faulthandler.enable(reports)
     parent = Parent(reports)
     while tasks.peek(1):
-        task, arguments = pickle.load(tasks)
-        try:
-            report = {"result": task(parent, *arguments)}
-        except Exception as error:
-            if not (is_mistake(error) or isinstance(error, FailureError | OSError)):
-                raise
-            report = {"error": str(error), "mistake": is_mistake(error)}
+        task, arguments, isolation = pickle.load(tasks)
+        if isolation is None:
+            parent.send(**_perform(parent, task, arguments))
+            continue
+        _load(isolation)
+        can_fork = sys.platform == "linux" and psutil.Process().num_threads() == 1
+        if can_fork and (child := os.fork()):
+            status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+            end_group(child)
+            parent.send(ended=status)
+        else:
+            try:
+                _perform_and_clean_up(parent, task, arguments, tasks.fileno())
+            except BaseException as error:  # a fork must not go back to the worker's loop
+                print(describe(error))
+                _exit()
+            _exit(0)
+
+
+def _perform(parent: Parent, task: Callable[..., Any], arguments: bytes) -> dict[str, Any]:
+    try:
+        return {"result": task(parent, *pickle.loads(arguments))}
+    except Exception as error:
+        if is_from_users_bot(error):
+            return {"error": f"your bot raised an exception.\n{describe(error)}", "mistake": False}
+        if is_mistake(error) or isinstance(error, FailureError | OSError):
+            return {"error": str(error), "mistake": is_mistake(error)}
+        raise
+    finally:
         faulthandler.cancel_dump_traceback_later()
-        parent.send(**report)
+
+
+def _load(isolation: Isolation) -> None:
+    for name in isolation.libraries:
+        with suppress(Exception):  # the bot will meet the error itself
+            import_module(name)
+    if isolation.warm_up:
+        isolation.warm_up()
+    gc.freeze()  # or the garbage collector would make a fork copy all these pages
+
+
+def _perform_and_clean_up(parent: Parent, task: Callable[..., Any], arguments: bytes, tasks: int) -> None:
+    if sys.platform != "win32":
+        os.setpgid(0, 0)  # so that even its orphans can be ended with it
+        threading.Thread(target=_exit_with_parent, args=(tasks,), daemon=True).start()
+    parent.send(started=os.getpid())
+    sys.addaudithook(_refuse_debugger)
+    report = _perform(parent, task, arguments)
+    for file in gc.get_objects():  # a bot may leave a log open
+        if issubclass(type(file), io.TextIOWrapper | io.BufferedWriter):
+            with suppress(OSError, ValueError):
+                file.flush()
+    parent.send(**report)
+
+
+def _refuse_debugger(event: str, arguments: tuple[Any, ...]) -> None:
+    if event in ("builtins.breakpoint", "pdb.Pdb"):
+        raise RuntimeError(_HOW_TO_DEBUG)
+
+
+def _exit_with_parent(tasks: int) -> None:
+    """The parent sends nothing during a task, so the read returns only if it has gone."""
+    os.read(tasks, 1)
+    end_descendants(os.getpid())
+    end_group(os.getpid())
+
+
+def _exit(status: int = 1) -> None:
+    end_descendants(os.getpid())
+    os._exit(status)
 
 
 if __name__ == "__main__":

@@ -4,15 +4,17 @@ import subprocess
 import sys
 from functools import partial
 from importlib import import_module
+from pathlib import Path
 
 import pytest
 
-from membot import UsageError, compare
+from membot import UsageError, compare, make_bot
 from membot.bots.spec import bot_spec
 from membot.comparison.running.code_digest import code_digest
 from membot.comparison.running.experiment import prepare
 from membot.config.schema import load_config
 from membot.imports import ROOT
+from memory import states_of, to_bytes
 
 FAULTS = ROOT / "tests" / "support" / "faults"
 MAPS = ["DM-Courtyard", "DM-Foundry", "DM-Causeway"]
@@ -45,6 +47,9 @@ def prepared(*bots, **options):
         ({"sweep": {"learning": [True, "maybe"]}}, "learning=maybe"),
         ({"sweep": {"a": range(100), "b": range(100)}}, "10,000 bots"),
         ({"bots": "membot,learning=false", "sweep": "learning=true"}, "and so does --sweep"),
+        ({"sweep": ["procedural.rate=0.1,0.9", "Procedural.Rate=0.3"]}, "once"),
+        ({"bots": "membot++,trained=true,memory=typo.memory"}, "no memory file"),
+        ({"against": "exec:no-such-program {host} {port}"}, "Cannot start"),
         ({"damage_schedule": "minigun=2"}, "TRIAL:WEAPON=FACTOR"),
         ({"bots": "exec:bot {port}", "server": "127.0.0.1:1"}, "arena of its own"),
         ({"bots": f"{FAULTS / 'unguarded.py'}:MyBot"}, "__main__"),
@@ -96,7 +101,9 @@ def test_a_change_behind_a_partial_or_in_an_imported_module_changes_the_setup(tm
 
 
 def test_a_class_in_a_script_is_resumed(tmp_path):
-    call = "from membot.comparison.running import contestants\nprint(contestants.enter(Mine, membot.Settings()).digest)"
+    call = (
+        "from membot.comparison.running.experiment import prepare\nprint(prepare(membot.load_config(), [Mine]).setup)"
+    )
     (tmp_path / "script.py").write_text(MINE + call)
     first, second = (subprocess.check_output([sys.executable, tmp_path / "script.py"]) for _ in range(2))
     assert first == second != b""
@@ -130,3 +137,66 @@ def test_the_code_digest_follows_only_what_can_decide_outcomes(tmp_path, name, t
     files = {"arena/rules.py": "def f():\n    return 1\n", "mapdata/maps/a.yaml": "size: 1\n"}
     files["bot/texts.py"] = TEXTS.format("a", "b")
     assert (digest(tmp_path / "a", files) != digest(tmp_path / "b", files | {name: text})) == matters
+
+
+KEYS = """\
+from typing import Optional
+import membot
+
+class K(membot.Bot):
+    def __init__(self, seed, settings, a: bool | None = None, b: "Optional[bool]" = None, c=None, w=(1, 2)):
+        super().__init__(seed, settings)
+"""
+
+
+@pytest.mark.parametrize(
+    ("sweep", "values"),
+    [
+        ("a=yes,no,none", [True, False, None]),
+        ("b=On,off", [True, False]),
+        ("w=(1,2),(3,4)", [(1, 2), (3, 4)]),
+        ("w=[1,[2,3]],{'x':1,'y':2}", [[1, [2, 3]], {"x": 1, "y": 2}]),
+    ],
+)
+def test_a_sweeps_values_are_read_as_meant(tmp_path, sweep, values):
+    (tmp_path / "k.py").write_text(KEYS)
+    fixtures = prepared(f"{tmp_path / 'k.py'}:K", sweep=sweep).fixtures
+    assert [fixture.bot.for_run(0).keywords[sweep[0]] for fixture in fixtures] == values
+
+
+def test_a_word_that_may_be_a_truth_value_or_text_is_refused(tmp_path):
+    (tmp_path / "k.py").write_text(KEYS)
+    with pytest.raises(UsageError, match="Write true or false"):
+        prepared(f"{tmp_path / 'k.py'}:K", sweep="c=yes,no")
+
+
+def test_folders_may_have_commas_and_equals_signs_in_their_names(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    folders = [Path("lr=0.1,gamma=0.9"), Path("T2")]
+    for folder in folders:
+        folder.mkdir()
+        (folder / "mine.py").write_text(MINE)
+        (folder / "m-001.memory").write_bytes(to_bytes("membot", states_of(make_bot("membot").memories)))
+    bots = prepared(folders[0], f"{folders[0]}/mine.py:Mine,distance=2", f"membot,memory={folders[0]},learning=no")
+    folder, file, learner = (fixture.bot for fixture in bots.fixtures)
+    assert (folder.label, file.for_run(0).keywords) == ("mine.py:Mine", {"distance": 2})
+    swept = [each.bot for each in prepared("membot", sweep=f"memory={folders[0]},{folders[1]}").fixtures]
+    assert [each.memory_files[0].parent.name for each in (learner, *swept)] == [*map(str, [folders[0], *folders])]
+
+
+def test_a_huge_file_is_refused_as_a_memory_without_being_read(tmp_path):
+    with (tmp_path / "huge.memory").open("wb") as file:
+        file.truncate(3 * 10**9)
+    with pytest.raises(ValueError, match="the limit for a memory file"):
+        prepared(f"membot,memory={tmp_path / 'huge.memory'}")
+
+
+def test_a_subclass_starts_from_the_memory_of_the_bot_that_it_extends(tmp_path):
+    (tmp_path / "sub.py").write_text(
+        "import bot\nclass Sub(bot.BUILT_IN['membot++']): pass\nclass Other(bot.MemBot): pass"
+    )
+    shipped, expected = bot_spec("membot++").shipped, make_bot("membot++,trained=true").knowledge()
+    for key in ("trained=true", f"memory={shipped}"):
+        assert make_bot(f"{tmp_path / 'sub.py'}:Sub,{key}").knowledge() == expected
+    with pytest.raises(ValueError, match="another kind"):
+        make_bot(f"{tmp_path / 'sub.py'}:Other,memory={shipped}")

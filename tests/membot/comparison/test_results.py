@@ -10,6 +10,7 @@ from membot.comparison.analysis.results import SweepPoint
 from membot.comparison.report.page import render_report
 from membot.comparison.report.trials_csv import trials_csv
 from membot.errors import UsageError
+from membot.imports import ROOT
 from tests.support.comparisons import comparison, match
 
 HOSTILE = "=<script>alert(1)</script>$x^$"
@@ -105,9 +106,42 @@ def test_the_trials_not_played_count_against_the_side_that_failed(side, sign):
     assert f"{'a' if side == 'bot' else 'x'} forfeited 8: " in str(result)
 
 
-def test_a_stalled_run_counts_for_nobody_and_cannot_win():
-    found = comparison(match("a", "x", [1] * 3, status="stalled")).findings[0]
-    assert (found.estimate.mean, found.verdict) == (3, "undecided")
+@pytest.mark.parametrize(("played", "least", "most"), [([1] * 3, -4, 10), ([-1] * 3, -10, 4)])
+def test_no_figure_gains_from_a_stall(played, least, most):
+    result = comparison(match("a", "x", played, status="stalled"), match("b", "x", [1, -1] * 5))
+    found = result.findings[0]
+    assert (found.estimate.mean, result.curve("a")[-1].mean, found.verdict) == (least, least, "undecided")
+    assert found.estimate.low <= least and found.estimate.high >= most
+    assert (found.mirrored().estimate.mean, result.ranking) == (-most, ["b", "a"])
+
+
+def test_neither_side_of_a_stalled_match_gains_in_rating():
+    def ratings(outcomes, **fields):
+        others = [match("a", "c", [1, -1] * 5), match("b", "c", [1, -1] * 5)]
+        return comparison(match("a", "b", outcomes, **fields), *others, round_robin=True).ratings
+
+    stalled, a_loses, a_wins = ratings([1] * 2, status="stalled"), ratings([1] * 2 + [-1] * 8), ratings([1] * 10)
+    assert (stalled["a"].rating, stalled["b"].rating) == pytest.approx((a_loses["a"].rating, a_wins["b"].rating))
+    assert stalled["a"].ci95[1] == pytest.approx(a_wins["a"].ci95[1])
+
+
+def test_no_verdict_rests_on_unfair_runs():
+    fair, unfair = match("a", "x", [1] * 10, runs=40), match("a", "x", [1] * 10, runs=40, unfair="Delays differed.")
+    result = comparison(unfair, match("b", "x", [-1] * 10, runs=40))
+    assert [found.verdict for found in (*result.findings, *result.differences)] == ["undecided", "worse", "undecided"]
+    fair.runs[0].unfair = "Delays differed."
+    assert comparison(fair).findings[0].verdict == "better"
+
+
+def test_the_csv_has_each_trials_length_and_no_weapon_for_a_capture():
+    details = [
+        {"dealt": 0, "taken": 0, "weapon": weapon, "memory_sizes": {}, "opponent_memory_sizes": {}}
+        for weapon in ("minigun", "Capture")
+    ]
+    rows = rows_of(comparison(match("a", "x", [1, 1], trial_ends=[4.5, 12.0], trial_details=details, status="stalled")))
+    assert [(row["trial_seconds"], row["killing_weapon"]) for row in rows[:2]] == [("4.5", "minigun"), ("7.5", "")]
+    manual = (ROOT / "docs" / "compare.md").read_text(encoding="utf-8")
+    assert [name for name in rows[0] if f"`{name}`" not in manual] == []
 
 
 def test_a_bot_that_crashes_is_rated_below_one_that_loses():
@@ -172,4 +206,4 @@ def test_an_unfair_match_is_called_so_beside_each_sides_conditions(no_figures):
     result = comparison(match("a", "x", [1] * 10, conditions=conditions, unfair="Their skills differed."))
     assert ["a", "7", "1", "off", "0.25", "s", "0.40", "s"] in [line.split() for line in str(result).splitlines()]
     for text in (str(result), render_report(result)):
-        assert "a against x was not fair in 8 of 8 runs. Their skills differed." in text
+        assert "a against x was not fair in 8 of 8 runs" in text and "Their skills differed." in text

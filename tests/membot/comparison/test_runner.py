@@ -172,7 +172,7 @@ def test_an_output_that_is_held_open_costs_no_run_and_no_other_output(original, 
         return replace(draft, target)
 
     monkeypatch.setattr(Path, "replace", held_open)
-    with pytest.raises(FailureError, match=r"trials\.csv: Permission denied\. Close any program"):
+    with pytest.raises(FailureError, match=r"trials\.csv: Permission denied; .*close any program"):
         compare(original[1], out=copy, jobs=1, **original[2] | {"runs": 5})
     assert len(open_results(copy)["membot"].runs) == 5
 

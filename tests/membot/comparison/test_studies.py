@@ -25,7 +25,7 @@ class MyBot(Bot):
         self.bold = bold
 
     def decide(self, tick):
-        return Behaviour.ENGAGE if self.bold and tick.enemy else Behaviour.COLLECT_ITEMS
+        return Behaviour.COLLECT_ITEMS if self.bold else Behaviour.RUN_AROUND
 """
 
 
@@ -43,7 +43,7 @@ def test_the_reports_command_reproduces_it():
     Path("my bot.py").write_text(STUDENT)
     options = {"runs": 1, "trials": 2, "seed": 3, "map": "DM-Foundry", "scale_damage": {"minigun": 3}, "jobs": 1}
     options |= {"stall_seconds": 300, "damage_schedule": [{"trial": 2, "scale_damage": {"link_gun": 2, "minigun": 9}}]}
-    options |= {"sweep": {"bold": [True, False]}, "against": ["rlbot,learning=false", "randombot"]}
+    options |= {"sweep": {"bold": [True, False]}, "against": ["rlbot,learning=false", "collector"]}
     first = compare({"it's mine": "my bot.py:MyBot"}, settings={"skill": 6, "preset": "paper"}, **options)
     with pytest.raises(SystemExit, match="0"):
         main([*shlex.split(way_to_reproduce(first))[1:], "--out", "again", "--jobs", "1"])
@@ -106,7 +106,15 @@ def test_in_a_tournament_files_that_fail_forfeit_and_the_rest_play():
 
 
 def test_a_folder_enters_every_submission_and_no_helper():
-    hand_in({"ann.py": "import aim\n" + STUDENT, "aim.py": "", "bob/bot.py": STUDENT, "bob/notes.py": "", "eve.py": ""})
+    hand_in(
+        {
+            "ann.py": "import aim\n" + STUDENT,
+            "aim.py": "",
+            "bob/bot.py": "import notes\n" + STUDENT,
+            "bob/notes.py": "",
+            "eve.py": "",
+        }
+    )
     hand_in(
         {"._ann.py": "\0", "__MACOSX/ann.py": "\0", "loop.py": "while True: pass", "ask.py": "input()", "a.txt": ""}
     )
@@ -114,3 +122,14 @@ def test_a_folder_enters_every_submission_and_no_helper():
     assert [each.bot.label for each in fixtures] == ["ann.py:MyBot", "ask.py", "bob/bot.py:MyBot", "eve.py", "loop.py"]
     causes = [fixtures[index].bot.for_run(0).cause for index in (1, 3, 4)]
     assert all(part in cause for part, cause in zip(["EOFError", "no subclass", "over 2 s"], causes, strict=True))
+
+
+def test_a_broken_file_beside_a_bot_forfeits_unless_an_entry_imports_it():
+    computed = "import importlib\nimportlib.import_module('pl' + 'an')\n" + STUDENT
+    hand_in(
+        {"monday/alice.py": computed, "monday/plan.py": "", "monday/bob.py": "def (", "monday/carol.py": "import no"}
+    )
+    hand_in({"tuesday/dave.py": "import tools\n" + STUDENT, "tuesday/tools.py": "def ("})
+    hand_in({"tuesday/ping.py": "import pong", "tuesday/pong.py": "import ping"})
+    labels = [Path(each.bot.label).name for each in prepare(load_config(compare={"bots": "class"})).fixtures]
+    assert labels == ["alice.py:MyBot", "bob.py", "carol.py", "dave.py", "ping.py", "pong.py"]

@@ -7,6 +7,7 @@ from scipy import integrate, stats
 
 from membot import compare, open_results
 from membot.comparison.analysis import sequential
+from membot.comparison.analysis.ratings import rate
 from membot.comparison.running.jobs import JobResult
 
 
@@ -38,7 +39,7 @@ def pretend_to_play(monkeypatch, chances, at_once, played):
         played.append(job.name)
         return JobResult(job.name, run)
 
-    def play(jobs, _):
+    def play(jobs, *_):
         while batch := list(itertools.islice(jobs, at_once)):
             yield from map(result, reversed(batch))
 
@@ -80,3 +81,19 @@ def test_the_text_says_when_a_difference_uses_only_some_runs(monkeypatch):
     longer, other = result.matches
     uneven = replace(result, matches=[longer, replace(other, runs=other.runs[:4])])
     assert "only the runs that both bots have" in str(uneven)
+
+
+def test_a_folder_remembers_that_the_scores_chose_when_to_stop(tmp_path, monkeypatch, no_figures):
+    pretend_to_play(monkeypatch, {"advancebot": 0.8}, 1, [])
+    stopped = compare(until_decided=True, out=tmp_path)["membot"]
+    again = compare(runs=len(stopped.runs), out=tmp_path)
+    assert again["membot"].estimate() == stopped.estimate() == open_results(tmp_path)["membot"].estimate()
+    assert "once played with --until-decided" in str(again)
+    fixed = compare(runs=len(stopped.runs), out=tmp_path, overwrite=True)["membot"]
+    assert fixed.estimate().low > stopped.estimate().low and fixed.curve()[5].low > stopped.curve()[5].low
+
+
+def test_ratings_allow_for_the_stopping_too():
+    wins = np.random.default_rng(0).integers(5, 20, (8, 3, 3)) * (1.0 - np.eye(3))
+    for fixed, stopped in zip(rate(wins), rate(wins, any_time=True), strict=True):
+        assert stopped.ci95[0] < fixed.ci95[0] < fixed.rating == stopped.rating < fixed.ci95[1] < stopped.ci95[1]
