@@ -21,7 +21,7 @@ from membot.comparison.running.footprint import Footprint, Watcher
 from membot.comparison.running.inputs import Inputs
 from membot.comparison.running.jobs import MEMORY_FILES, FileKind, Job, JobResult, MapSource, Unloadable, is_program
 from membot.comparison.running.process import Worker, WorkerLostError
-from membot.comparison.running.tampering import Snapshot
+from membot.comparison.running.tampering import snapshot
 from membot.comparison.running.worker import Isolation, Parent
 from membot.matches.blame import who_was_running
 from membot.matches.plan import Progress, Role, Run, RunPlan, role_of
@@ -167,15 +167,16 @@ def _warm_up(source: MapSource, seed: int) -> None:
         with _scratch_folder() as scratch:
             plan = RunPlan(source.name, seed, trials=1, stall_seconds=_WARM_UP_SECONDS)
             play_duel("advancebot", plan=plan, level=source.load(seed, scratch))
+        snapshot()
 
 
 def _watched(parent: Parent, play: Play, jobs: list[Job], scratch: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     """Returns the runs and the footprint of users' code, as JSON data."""
     if not any(job.has_user_code for job in jobs):
         return [_for_parent(run, jobs[0]) for run in play(parent, jobs, scratch)], {}
-    snapshot, watcher = Snapshot(), Watcher(scratch)
+    before, watcher = snapshot(), Watcher(scratch)
     runs = play(parent, jobs, scratch)
-    if changed := snapshot.first_change():
+    if changed := before.first_change():
         for run in runs:
             run.unfair = run.unfair or f"A bot changed {changed}, which the other side and the arena use too."
     return [_for_parent(run, jobs[0]) for run in runs], vars(watcher.footprint())

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 _SHARED_PACKAGES = ("arena", "bot", "gamebots_client", "mapdata", "memory")
@@ -22,6 +23,12 @@ class Snapshot:
             elif changed := [key for key, value in kept.items() if live.get(key, self) is not value]:
                 return f"{title}.{changed[0]}" if isinstance(changed[0], str) else title
         return None
+
+
+@cache
+def snapshot() -> Snapshot:
+    """Returns the one snapshot of this process, which must first be asked for before any user's code runs."""
+    return Snapshot()
 
 
 def _copy(live: Any) -> Any:
