@@ -144,8 +144,14 @@ class Server:
             raise ArenaError(f"{len(self._opponents)} opponents are too many; the arena holds {most} bots in all")
         arena.match.speed = self._speed
         for peer in self._opponents:
-            arena.attach(peer).authorised = True
+            self._seat(arena, peer)
         return arena
+
+    def _seat(self, arena: Arena, opponent: Peer) -> BotConnection:
+        """Connects one of the opponents to a new map's arena."""
+        connection = arena.attach(opponent)
+        connection.authorised = True
+        return connection
 
     def _step(self) -> None:
         match = self.arena.match
@@ -220,6 +226,7 @@ class Server:
             with suppress(BlockingIOError):
                 while client.unsent:
                     del client.unsent[: client.socket.send(client.unsent[: 2**16])]
+                    acknowledge_at_once(client.socket)
         except OSError:
             self._drop(client)
             return
@@ -238,6 +245,15 @@ class Server:
         with suppress(OSError):
             client.socket.recv(2**16)  # closing with input unread would reset the link, and lose our last lines
         client.socket.close()
+
+
+def acknowledge_at_once(link: socket.socket) -> None:
+    """Turns off TCP's delayed acknowledgements, where the system allows it. Sending turns them on again.
+
+    A client without TCP_NODELAY, as in Java by default, holds each command back until the one before is acknowledged.
+    """
+    if option := getattr(socket, "TCP_QUICKACK", None):
+        link.setsockopt(socket.IPPROTO_TCP, option, 1)
 
 
 def _check_password(host: str, password: str | None) -> None:

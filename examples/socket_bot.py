@@ -26,7 +26,7 @@ def play(host: str, port: int) -> None:
             if kind == "HELLO_BOT":
                 send("READY")
             elif kind == "EHS":  # the map has been described
-                # The aim that MemBot's bots ask for by default. A server that is not asked gives its best.
+                # A comparison imposes its own aim. Any other server gives its best unless it is asked for less.
                 send("INIT {Name Sockets} {DesiredSkill 5} {DesiredAccuracy 1} {ShouldLeadTarget True}")
             elif kind == "NAV" and "Location" in fields and fields["Location"] not in places:
                 places.append(fields["Location"])

@@ -1,6 +1,5 @@
 """Hosts the arena in real time, with opponents that play in this process or are started by it."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -8,7 +7,7 @@ from typing import Any
 
 import structlog
 
-from arena import Arena, Peer, Rules
+from arena import Arena, BotConnection, Peer, Rules
 from arena.server import Server
 from arena.world.contestant import Contestant
 from bot import Player
@@ -57,18 +56,22 @@ def build_server(config: Config) -> Server:
         log.info("map loaded", map=name)
         return arena
 
-    def make_peer(spec: BotSpec, name: str) -> Peer:
+    def make_peer(spec: BotSpec, name: str, team: int | None = None) -> Peer:
         if isinstance(spec.source, Program):
-            return _HostedProgram(spec.source)
+            return _HostedProgram(spec.source, team)
         return Player(spec.make(next(seeds)), name).receive
 
     specs = [bot_spec(bot, settings) for bot in options.opponent]
     names = [spec.name for spec in specs]
     opponents = [
-        make_peer(spec, spec.name if names.count(spec.name) == 1 else f"{spec.name}_{number}")
-        for number, spec in enumerate(specs, start=1)
+        make_peer(
+            spec,
+            spec.name if names.count(spec.name) == 1 else f"{spec.name}_{index + 1}",
+            None if options.game == "deathmatch" else index % 2,
+        )
+        for index, spec in enumerate(specs)
     ]
-    server = _ServerWithPrograms(
+    return _ServerWithPrograms(
         make_arena,
         maps=list(dict.fromkeys([first.name, *bundled])),
         make_bot=lambda name, skill: make_peer(bot_spec("advancebot", replace(settings, skill=skill)), name),
@@ -78,36 +81,47 @@ def build_server(config: Config) -> Server:
         control_port=options.control_port,
         speed=options.speed,
     )
-    server.programs = [peer for peer in opponents if isinstance(peer, _HostedProgram)]
-    return server
 
 
 class _HostedProgram:
     """A program as a peer of the arena. It is started afresh for each map, and prints to our standard error."""
 
-    def __init__(self, program: Program) -> None:
+    def __init__(self, program: Program, team: int | None) -> None:
         program.check()  # a mistake in the command shows before the server listens
-        self._program = program
+        self._program, self._team = program, team
+        self._connection: BotConnection | None = None
         self._link: ProgramLink | None = None
 
+    def begin_map(self, connection: BotConnection) -> None:
+        """Ends the program. It starts again with the first lines of this connection."""
+        self.close()
+        self._connection = connection
+
     def __call__(self, lines: list[str]) -> list[str]:
-        if self._link is None or (lines and lines[0].startswith("HELLO_BOT")):
-            self.close()
-            self._link = ProgramLink(self._program, keep_output=False)
+        if self._link is None:
+            assert self._connection
+            self._link = ProgramLink(self._program, self._team, keep_output=False)
+            self._link.attach(self._connection)
         return self._link.receive(lines)
 
     def close(self) -> None:
         if self._link:
             self._link.close()
+            self._link = None
 
 
 class _ServerWithPrograms(Server):
-    programs: Sequence[_HostedProgram] = ()
-
     def close(self) -> None:
-        for program in self.programs:
-            program.close()
+        for opponent in self._opponents:
+            if isinstance(opponent, _HostedProgram):
+                opponent.close()
         super().close()
+
+    def _seat(self, arena: Arena, opponent: Peer) -> BotConnection:
+        connection = super()._seat(arena, opponent)
+        if isinstance(opponent, _HostedProgram):
+            opponent.begin_map(connection)
+        return connection
 
 
 def _log_ignored(command: str, reason: str) -> None:

@@ -163,6 +163,8 @@ def _get_path(match: Match, pawn: Pawn, command: Command) -> None:
 def _check_reach(match: Match, pawn: Pawn, command: Command) -> None:
     name = command.text("target")
     found = _find(match, name) if name else command.vector("location")
+    if isinstance(found, Pawn) and match.rules.fair_play and found not in pawn.in_sight:
+        return  # the answer would tell where that player is
     if found:
         goal = found.body.location if isinstance(found, Pawn) else found
         reachable = match.physics.reachable(pawn.body, goal)

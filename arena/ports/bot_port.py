@@ -33,6 +33,7 @@ class BotConnection(Connection):
         self.player: Contestant | None = None
         self.built_in = built_in
         self.team: int | None = None  # overrides INIT's
+        self.guests: list[list[str]] = []  # the output of each GuestConnection that it owns
         self.send(m.HelloBot(server_full=full or None))
         self.closed = full
 
@@ -79,6 +80,7 @@ class BotConnection(Connection):
             match.new_id("GBxBot" if built_in else "ObservedRemoteBot"),
             clean_name(name) or "Player",
             self.out,
+            self.guests,
             built_in=built_in is not None,
             team=teams.team_for_joiner(match, team),
             skill=skill if 0 < skill <= 7 else 7.0,

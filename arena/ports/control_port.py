@@ -6,7 +6,7 @@ from typing import Protocol
 
 from arena.combat import damage
 from arena.play import spawning
-from arena.ports import batches, cheats, export, player_commands, rays, teams
+from arena.ports import batches, cheats, control_messages, export, player_commands, rays, teams
 from arena.ports.bot_port import BotConnection, BuiltIn
 from arena.ports.command import Command
 from arena.ports.connection import Connection
@@ -107,6 +107,8 @@ class ControlConnection(Connection):
                 self.send_all(export.players(self.match, placed=True))
             case "MESSAGE":
                 player_commands.say(self.match, None, command)
+            case "SENDCTRLMSG":
+                control_messages.to_bots(self.match.players, command)
             case "TRACE" | "FTRACE":
                 self.out += rays.answer(self.match, None, command)
             case _:

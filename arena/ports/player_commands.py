@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from arena.play import spawning
-from arena.ports import batches, cheats, export, rays, teams
+from arena.ports import batches, cheats, control_messages, export, rays, teams
 from arena.ports.command import Command, to_flag, to_number
 from arena.rules import CONE_DEGREES
 from arena.world.contestant import STOCK_ROTATION_RATE, Contestant
@@ -151,6 +151,7 @@ PLAYER_COMMANDS: dict[str, Callable[[Match, Contestant, Command], object]] = {
     "SETSKIN": lambda match, player, _: spawning.respawn(match, player, None, (0, 0, 0)),  # a new skin needs a new body
     "CHANGETEAM": teams.change_team,
     "MESSAGE": say,
+    "SENDCTRLMSG": control_messages.from_bot,
     "ADDRAY": lambda _, player, command: rays.add(player, command),
     "REMOVERAY": lambda _, player, command: rays.remove(player, command),
     "GETITC": _describe_class,

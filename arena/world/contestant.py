@@ -50,6 +50,7 @@ class Contestant:
     id: str
     name: str
     out: list[str]  # lines waiting to be sent to it
+    guests: list[list[str]] = field(default_factory=list)  # likewise for each control connection of its own program
     built_in: bool = False
     team: int = NO_TEAM
     skill: float = 7.0

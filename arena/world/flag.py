@@ -23,7 +23,8 @@ class Flag:
 
     @property
     def state(self) -> str:
-        return "Held" if self.holder else "Dropped" if self.dropped_at else "Home"
+        """The game prints these names in whichever case it first met them. Some of Pogamut's bots need lower case."""
+        return "held" if self.holder else "dropped" if self.dropped_at else "home"
 
     @property
     def location(self) -> Vec:

@@ -155,6 +155,8 @@ class Bomb(Message, tag="BOM", frozen=True):
 
 
 class Flag(Message, tag="FLG", frozen=True):
+    """A team's flag. Its `state` is `home`, `held` or `dropped`, in any letter case."""
+
     id: Ref = ""
     team: int = 255
     state: str = ""

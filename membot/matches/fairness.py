@@ -66,7 +66,7 @@ def is_unfair(line: str, shared: MatchSettings) -> bool:
         case "TRACE" | "ADDRAY":
             return command.flag("traceactors")
         case "CHECKREACH":  # the answer gives the place of any player, seen or not
-            return bool(command.text("target"))
+            return "RemoteBot" in command.text("target")
     return command.word in _UNFAIR_COMMANDS
 
 

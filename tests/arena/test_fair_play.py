@@ -68,6 +68,15 @@ def test_finding_players_with_rays(fair):
     assert found == [ahead.id, "None" if fair else behind.id]
 
 
+def test_asking_where_a_player_is(fair):
+    arena = arena_for(fair)
+    puppet, ahead, behind = placed(arena, 0), placed(arena, 600), placed(arena, -600)
+    run(arena, 0.1)
+    for other in ahead, behind:
+        puppet.send(f"CHECKREACH {{Id {other.id}}} {{Target {other.id}}}")
+    assert [answer["Id"] for answer in puppet.all("RCH")] == [ahead.id, behind.id][: 1 if fair else 2]
+
+
 def test_asking_which_items_are_taken(fair):
     arena = arena_for(fair)
     puppet = placed(arena, 1000, 800)

@@ -129,12 +129,12 @@ def test_team_chat_goes_to_red_unless_it_names_a_team():
 def test_a_flag_has_a_place_only_while_it_is_seen():
     red = player(flag_arena(), 0)
     assert flags(red) == [
-        {"Id": "DM-Hall.xRedFlag", "Team": "0", "State": "Home", "Visible": "False"},
-        {"Id": "DM-Hall.xBlueFlag", "Team": "1", "State": "Home", "Visible": "True"}
+        {"Id": "DM-Hall.xRedFlag", "Team": "0", "State": "home", "Visible": "False"},
+        {"Id": "DM-Hall.xBlueFlag", "Team": "1", "State": "home", "Visible": "True"}
         | {"Location": "1300.00,0.00,44.00", "Holder": "None"},
     ]
     put(red, *BLUE_BASE)
-    assert (flags(red)[1]["State"], flags(red)[1]["Holder"]) == ("Held", red.id)
+    assert (flags(red)[1]["State"], flags(red)[1]["Holder"]) == ("held", red.id)
 
 
 def test_a_capture_needs_the_own_flag_at_home():
@@ -143,13 +143,13 @@ def test_a_capture_needs_the_own_flag_at_home():
     arena.step()
     put(blue, 600, 0)
     put(red, *RED_BASE)
-    assert states(red) == ["Held", "Held"]
+    assert states(red) == ["held", "held"]
     kill(blue, red)
     assert scores(red) == ([0, 0], [1 + 2])
     put(red, *arena.match.flags[0].location[:2])
-    assert states(red) == ["Home", "Held"]
+    assert states(red) == ["home", "held"]
     put(red, *RED_BASE)
-    assert states(red) == ["Home", "Home"]
+    assert states(red) == ["home", "home"]
     assert scores(red) == ([1, 0], [3 + 5 + 7 + 5 + 5 + 5])  # a return near the enemy's base, and a capture alone
     put(red, *BLUE_BASE)
     put(red, *RED_BASE)
@@ -165,13 +165,13 @@ def test_a_dropped_flag_lies_near_by_and_goes_home_after_25_seconds(leaves):
     red.connection.close() if leaves else kill(red)
     assert 0 < abs(complex(*vector(flags(blue)[1]["Location"])[:2])) <= 100
     run(arena, 24)
-    assert states(blue) == ["Home", "Dropped"]
+    assert states(blue) == ["home", "dropped"]
     run(arena, 1)
-    assert states(blue) == ["Home", "Home"]
+    assert states(blue) == ["home", "home"]
 
 
 def test_a_bot_without_automatic_pickup_takes_no_flag():
-    assert states(player(flag_arena(), 0, *BLUE_BASE, init="{AutoPickupOff True}")) == ["Home", "Home"]
+    assert states(player(flag_arena(), 0, *BLUE_BASE, init="{AutoPickupOff True}")) == ["home", "home"]
 
 
 def test_players_start_at_their_own_teams_starts():
@@ -198,7 +198,7 @@ def test_the_control_port_reports_teams_and_flags_changes_teams_and_restarts():
     control.receive(f"CHANGETEAM {{Id {red.id}}} {{Team 1}}")
     assert control.take() == [f"TEAMCHANGE {{Id {red.id}}} {{Success True}} {{DesiredTeam 1}}"]
     control.receive("CONFGAME {Restart True}")
-    assert (scores(red), states(red)) == (([0, 0], [0]), ["Home", "Home"])
+    assert (scores(red), states(red)) == (([0, 0], [0]), ["home", "home"])
 
 
 def test_an_unknown_game_and_a_map_without_bases_are_refused():

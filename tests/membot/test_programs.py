@@ -1,9 +1,11 @@
 """Programs as contestants."""
 
 import re
+import socket
 import subprocess
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
@@ -12,9 +14,13 @@ import pytest
 import membot
 from gamebots_client import ControlClient
 from membot import RunPlan, play_duel
+from membot.bots.spec import bot_spec
 from membot.errors import FailureError
 from membot.matches.on_server import ServerAddress
 from membot.matches.programs import link, player
+from membot.matches.programs.clock import AwakeClock
+from membot.matches.programs.delay import DelayMeter
+from membot.matches.programs.excerpt import excerpt
 from membot.matches.programs.real_time import unfairness
 
 ROOT = Path(__file__).parents[2]
@@ -29,6 +35,11 @@ class Idle(membot.Bot):
 
 def faulty(fault):
     return f'exec:"{sys.executable}" -S "{ROOT / "tests" / "support" / "faulty_program.py"}" {fault} {{host}} {{port}}'
+
+
+def like_pogamut(habit, more=""):
+    script = ROOT / "tests" / "support" / "pogamut_like.py"
+    return f'exec:"{sys.executable}" -S "{script}" {habit} {{host}} {{port}} {more}'
 
 
 def survivors(printed):
@@ -68,6 +79,80 @@ def test_a_slow_answer_is_unfair():
     prompt = {"skill": 5, "accuracy": 1, "lead": True, "vision_time": 0.25, "delay": 0.0}
     assert unfairness(prompt | {"delay": 0.05}, prompt) == ""
     assert "delay in answering 0.1 s against 0 s" in unfairness(prompt | {"delay": 0.1}, prompt)
+    assert unfairness(prompt | {"delay": None}, prompt) == ""  # or a program could hang to escape a verdict
+
+
+def test_a_navigators_moves_do_not_hide_a_late_shot():
+    walker, shooter = DelayMeter(), DelayMeter()
+    for step in range(20):
+        if step % 5 == 0:
+            walker.note_batch(step / 20)
+            shooter.note_batch(step / 20)
+        walker.note_commands(["MOVE"], step / 20)
+        shooter.note_commands(["MOVE", "SHOOT"] if step % 5 >= 3 else ["MOVE"], step / 20)
+    assert (walker.median, shooter.median) == (0, 0.15)
+
+
+@pytest.mark.skipif(not hasattr(socket, "TCP_QUICKACK"), reason="the system cannot acknowledge at once")
+def test_a_shot_does_not_wait_for_the_move_before_it_to_be_acknowledged():
+    run = play_duel(like_pogamut("shoot"), Idle, replace(PLAN, stall_seconds=6), speed=3)
+    assert run.conditions["bot"]["delay"] == 0
+
+
+def test_a_guard_that_only_reads_stalls_and_has_no_password(monkeypatch):
+    monkeypatch.setattr(player, "SILENT_GAME_SECONDS", 1)
+    monkeypatch.setenv("MEMBOT_PASSWORD", "secret")
+    run = play_duel(like_pogamut("guard", "{team}"), Idle, replace(PLAN, stall_seconds=20), speed=50, hang_seconds=0.1)
+    assert (run.status, run.forfeited_by, run.unfair) == ("stalled", None, "")
+    assert run.output["bot"].strip() == "password None arguments 255"
+
+
+def test_a_program_starts_in_the_folder_in_which_it_was_named(monkeypatch, tmp_path):
+    monkeypatch.chdir(ROOT / "examples")
+    program = bot_spec(f'exec:"{sys.executable}" -S socket_bot.py {{host}} {{port}}')
+    monkeypatch.chdir(tmp_path)
+    assert play_duel(program, Idle, replace(PLAN, stall_seconds=1), speed=50).status == "stalled"
+
+
+def test_a_second_player_is_named_as_the_cause():
+    run = play_duel(like_pogamut("pair"), plan=PLAN)
+    assert (run.forfeited_by, "tried to join with a second player" in run.detail) == ("bot", True)
+
+
+def test_each_program_has_its_team_and_a_control_port_that_reaches_only_its_side():
+    program = like_pogamut("team", "{control_port} {team}")
+    run = play_duel(
+        program, program, replace(PLAN, game="team-deathmatch", team_size=2, side=1, stall_seconds=15), speed=10
+    )
+    assert run.status == "stalled", run.detail  # and so not paused
+    for role, team in ("bot", 1), ("opponent", 0):
+        heard = re.findall(r"CTRLMSG \{Type (\w+)\} \{PI1 (\d+)\}", run.output[role])
+        assert [kind for kind, _ in set(heard)] == [f"team{team}"] * 2
+
+
+def test_the_exception_is_shown_behind_the_noise_of_shutting_down():
+    crash = ["java.lang.RuntimeException: logic failed", "\tat Bot.run(Bot.java:9)", "Caused by: a.OddError: why"]
+    noise = [f"[WARNING] stopping module {number}" for number in range(30)]
+    assert excerpt("\n".join([*noise, *crash, *noise, *crash, *noise])) == [*crash, "...", *noise[-10:]]
+    assert excerpt("\n".join(crash)) == crash
+
+
+def test_time_spent_suspended_does_not_count_against_a_program(monkeypatch):
+    readings = iter(range(10**9))
+
+    def wall():  # it leaps an hour between the first two readings, before the program can have joined
+        return time.monotonic() + 3600 * bool(next(readings))
+
+    monkeypatch.setattr(link, "AwakeClock", lambda: AwakeClock(wall))
+    assert play_duel(faulty("pings"), Idle, replace(PLAN, stall_seconds=1), speed=50).status == "stalled"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="a #! line means nothing there")
+def test_a_script_that_the_system_cannot_run_is_no_forfeit(tmp_path):
+    (script := tmp_path / "bot.sh").write_bytes(b"#!/bin/sh\r\necho\r\n")
+    script.chmod(0o755)
+    with pytest.raises(membot.UsageError, match="check its #! line"):
+        play_duel(f'exec:"{script}" {{port}}')
 
 
 @pytest.mark.parametrize(
@@ -76,7 +161,7 @@ def test_a_slow_answer_is_unfair():
         ("early", "crashed", "status 1 before it connected.*no class path"),
         ("crash", "crashed", "ended with status 1.*ValueError: out of ideas"),
         ("quit", "crashed", "left the match"),
-        ("stubborn", "hung", "sent no command"),
+        ("stubborn", "hung", "neither read a line nor sent a command"),
         ("absent", "hung", "did not (connect|join)"),
         ("no_cr", "hung", "ended by CR"),
     ],
@@ -84,7 +169,7 @@ def test_a_slow_answer_is_unfair():
 def test_a_program_that_fails_forfeits_and_leaves_no_process(fault, status, words, monkeypatch):
     if fault in ("absent", "no_cr"):
         monkeypatch.setattr(link, "JOIN_SECONDS", 3)
-    run = play_duel(Idle, faulty(fault), PLAN, speed=2, hang_seconds=1 if fault == "stubborn" else 30)
+    run = play_duel(Idle, faulty(fault), PLAN, speed=50, hang_seconds=0.2 if fault == "stubborn" else 30)
     assert (run.status, run.forfeited_by) == (status, "opponent")
     assert re.search(words, run.detail, re.DOTALL), run.detail
     assert not survivors(run.output["opponent"])
@@ -94,7 +179,6 @@ def test_at_speed_silence_is_counted_in_game_time_and_the_right_program_is_blame
     monkeypatch.setattr(player, "SILENT_GAME_SECONDS", 5)
     run = play_duel(faulty("hang"), faulty("pings"), PLAN, speed=50, hang_seconds=1000)
     assert (run.status, run.forfeited_by) == ("hung", "bot")
-    assert "no answer against" in run.unfair
     assert not survivors(run.output["bot"]) + survivors(run.output["opponent"])
 
 

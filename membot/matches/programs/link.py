@@ -1,94 +1,105 @@
 """Carries lines between a connection of the arena and a program's socket."""
 
-import socket
-import time
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Literal
 
-from arena.server import MAX_LINE_BYTES, MAX_UNSENT_BYTES
-from gamebots_client.framing import to_bytes
-from membot.bots.program import Program
+from arena import BotConnection
+from membot.bots.program import CannotStartError, Program
 from membot.matches.blame import ForfeitError
+from membot.matches.programs.channel import HOST, Channel, ChannelError, Listener
+from membot.matches.programs.clock import AwakeClock
+from membot.matches.programs.control import ControlPort
+from membot.matches.programs.excerpt import excerpt
 from membot.matches.programs.process import Process
+from membot.matches.programs.supervisor import CANNOT_START
 
 JOIN_SECONDS = 60.0  # a Java program on a busy machine needs many seconds to start
-_HOST = "127.0.0.1"
-_READ_BYTES = 16_384  # in one step
-_EXIT_SECONDS = 3.0  # from closing its socket to having an exit status
+_EXIT_SECONDS = 3.0  # from leaving the match to having an exit status
 
 
 class ProgramLink:
     """Starts a program, with a loopback port to itself: whoever joins there is that program, whatever its name.
 
-    `receive` never waits for it, and raises ForfeitError once it has gone.
+    `receive` never waits for it, and raises ForfeitError once it has gone. `team` is None in a deathmatch.
     """
 
-    def __init__(self, program: Program, keep_output: bool = True) -> None:
+    def __init__(self, program: Program, team: int | None, keep_output: bool = True) -> None:
+        self.clock = AwakeClock()  # from its start
         self._command = program.command
-        self._listener = socket.create_server((_HOST, 0))
-        self._listener.setblocking(False)
-        self._socket: socket.socket | None = None
-        self._unsent, self._unread = bytearray(), b""
+        self._listener = Listener()
+        self._control = ControlPort() if "{control_port}" in program.command else None
+        self._channel: Channel | None = None
+        self._greeting: list[str] = []  # the lines from before it connected
         try:
-            self.process = Process(program.words(_HOST, self._listener.getsockname()[1]), keep_output)
+            control_port = self._control.listener.port if self._control else 0
+            name, *arguments = program.words(HOST, self._listener.port, control_port, team)
+            self.process = Process([program.executable or name, *arguments], keep_output, program.working_folder)
         except BaseException:
-            self._listener.close()
+            self._close_ports()
             raise
-        self._started = time.monotonic()
+
+    @property
+    def reading(self) -> bool:
+        """Whether the program still takes our lines. The system's buffers hide it for a while when it stops."""
+        return self._channel is None or self._channel.reading
+
+    def attach(self, connection: BotConnection) -> None:
+        """Opens its control port on the match of this connection."""
+        if self._control:
+            self._control.attach(connection)
 
     def receive(self, lines: Sequence[str]) -> list[str]:
         """Returns the commands that had arrived, and then sends the lines."""
-        self._unsent += to_bytes(lines)
-        if len(self._unsent) > MAX_UNSENT_BYTES:
-            raise self.error("stopped reading the server's lines", "hung")
-        link = self._socket or self._accept()
-        if link is None:
-            return []
-        data = self._read(link)
-        with suppress(OSError):  # it is full, or else broken, which the next read will show
-            while self._unsent:
-                del self._unsent[: link.send(self._unsent[: 2**16])]
-        *commands, self._unread = (self._unread + data).split(b"\r")  # as in the game, only CR ends a command
-        if len(self._unread) > MAX_LINE_BYTES:
-            raise self.error(f"sent over {MAX_LINE_BYTES:,} bytes with no CR")
-        return [command.removeprefix(b"\n").decode("latin-1") for command in commands]
+        if self._control:
+            self._control.serve()
+        if self._channel is None:
+            self._greeting += lines
+            self._channel = self._accept()
+            if self._channel is None:
+                return []
+            lines = self._greeting
+        elif second := self._listener.accept():
+            second.close()
+            raise self.error("tried to join with a second player. Have it start one: a team runs it once for each")
+        try:
+            commands = self._channel.read()
+            self._channel.send(lines)
+        except ChannelError as error:
+            raise self.error(str(error), "crashed" if self.reading else "hung") from None
+        if not (commands or self._channel.open):
+            status = self.process.exit_status(_EXIT_SECONDS)
+            raise self.error("closed its connection" if status is None else f"ended with status {status}")
+        return commands
 
     def error(self, what: str, status: Literal["crashed", "hung"] = "crashed") -> ForfeitError:
         """An error that says what the program did, and what it last printed."""
-        last_lines = "".join(f"\n  {line[:300]}" for line in self.process.output.strip().splitlines()[-10:])
-        printed = last_lines and f" It last printed:{last_lines}"
+        lines = "".join(f"\n  {line}" for line in excerpt(self.process.output))
+        printed = lines and f" It last printed:{lines}"
         return ForfeitError(f"The program `{self._command}` {what}.{printed}", status)
+
+    def hang_up(self) -> None:
+        """Closes its connections, and gives it a little time to say why it is leaving."""
+        self._close_ports()
+        self.process.exit_status(_EXIT_SECONDS)
 
     def close(self) -> None:
         self.process.end()  # first, so that it prints no complaint about the connection
-        self._listener.close()
-        if self._socket:
-            self._socket.close()
+        self._close_ports()
 
-    def _read(self, link: socket.socket) -> bytes:
-        try:
-            data = link.recv(_READ_BYTES)
-        except BlockingIOError:
-            return b""
-        except OSError:
-            data = b""
-        if not data:
-            status = self.process.exit_status(_EXIT_SECONDS)
-            raise self.error("closed its connection" if status is None else f"ended with status {status}")
-        return data
+    def _close_ports(self) -> None:
+        for each in self._listener, self._control, self._channel:
+            if each:
+                each.close()
 
-    def _accept(self) -> socket.socket | None:
-        try:
-            self._socket, _ = self._listener.accept()
-        except OSError:
-            if (status := self.process.exit_status()) is not None:
-                self.process.end()
-                raise self.error(f"ended with status {status} before it connected") from None
-            if time.monotonic() - self._started > JOIN_SECONDS:
-                raise self.error(f"did not connect to {{host}}:{{port}} in {JOIN_SECONDS:g} s", "hung") from None
-            return None
-        self._listener.close()
-        self._socket.setblocking(False)
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return self._socket
+    def _accept(self) -> Channel | None:
+        if channel := self._listener.accept():
+            return channel
+        if (status := self.process.exit_status()) is not None:
+            self.process.end()
+            if status == CANNOT_START and self.process.output.startswith("Cannot start "):
+                cure = "If it is a script, check its #! line, or put its interpreter before it."
+                raise CannotStartError(f"{self.process.output.strip()} {cure}")
+            raise self.error(f"ended with status {status} before it connected")
+        if self.clock() > JOIN_SECONDS:
+            raise self.error(f"did not connect to {{host}}:{{port}} in {JOIN_SECONDS:g} s", "hung")
+        return None

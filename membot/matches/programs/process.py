@@ -1,7 +1,6 @@
 """A program's process, with what it prints."""
 
 import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -15,12 +14,12 @@ _ENDING_SECONDS = 10.0
 
 
 class Process:
-    """Starts the command, with no shell. Unless `keep_output`, it prints to our standard error."""
+    """Starts the command, with no shell, in `folder`. Unless `keep_output`, it prints to our standard error."""
 
-    def __init__(self, words: Sequence[str], keep_output: bool) -> None:
-        program = shutil.which(words[0]) or words[0]  # Windows by itself would not find mvn.cmd as `mvn`
+    def __init__(self, words: Sequence[str], keep_output: bool, folder: Path | None = None) -> None:
         self._supervisor = subprocess.Popen(
-            [sys.executable, "-P", _SUPERVISOR, program, *words[1:]],
+            [sys.executable, "-P", _SUPERVISOR, *words],
+            cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE if keep_output else 2,
             stderr=subprocess.STDOUT,

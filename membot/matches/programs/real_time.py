@@ -44,6 +44,10 @@ class RealTime(Lockstep):
         self.arena.match.on_ignored = _log_ignored
         self._interval = STEP / (GAME_SECONDS_PER_SECOND * speed)
         self._due = 0.0
+        for _, client, connection in self.joined:
+            if isinstance(client, ProgramPlayer):
+                client.clock = lambda: self.arena.time
+                client.link.attach(connection)
         for seat, client, connection in self.joined:
             self._admit(seat, client, connection, idle)
 
@@ -61,21 +65,18 @@ class RealTime(Lockstep):
                 accuracy=player.accuracy,
                 lead=player.leads,
                 vision_time=player.vision_time,
-                delay=client.delay if isinstance(client, ProgramPlayer) else 0.0,
+                delay=client.delays.median if isinstance(client, ProgramPlayer) else 0.0,
             )
             for seat, client, connection in sorted(self.joined, key=lambda each: each[0])
             if (player := connection.player)
         }
 
     def _admit(self, seat: int, client: Client, connection: BotConnection, idle: Idle) -> None:
-        deadline = time.monotonic() + link.JOIN_SECONDS
-        if isinstance(client, ProgramPlayer):
-            client.clock = lambda: self.arena.time
         while connection.player is None:
             idle()
             with self.blame.on(seat):
                 commands = client.receive(connection.take())
-                if isinstance(client, ProgramPlayer) and time.monotonic() > deadline:
+                if isinstance(client, ProgramPlayer) and client.link.clock() > link.JOIN_SECONDS:
                     cure = "send READY and then INIT, each ended by CR and LF"
                     raise client.link.error(f"did not join in {link.JOIN_SECONDS:g} s; it must {cure}", "hung")
             for command in commands:
@@ -90,16 +91,11 @@ def _log_ignored(command: str, reason: str) -> None:
 
 
 def unfairness(ours: Conditions, theirs: Conditions) -> str:
-    """A sentence on how the two sides differed, or nothing. Delays that are within one step count as equal."""
-    pairs = {
-        "skill": (f"{ours['skill']:g}", f"{theirs['skill']:g}"),
-        "accuracy": (f"{ours['accuracy']:g}", f"{theirs['accuracy']:g}"),
-        "leading": ("on" if ours["lead"] else "off", "on" if theirs["lead"] else "off"),
-        "vision time": (f"{ours['vision_time']:g} s", f"{theirs['vision_time']:g} s"),
-    }
-    delays = ours["delay"], theirs["delay"]
-    if delays[0] is None or delays[1] is None or round(abs(delays[0] - delays[1]), 3) > STEP:
-        first, second = ("no answer" if delay is None else f"{delay:g} s" for delay in delays)
-        pairs["delay in answering"] = first, second
-    differences = [f"{name} {first} against {second}" for name, (first, second) in pairs.items() if first != second]
-    return f"The sides differed: {'; '.join(differences)}." if differences else ""
+    """A sentence on how the two sides' delays differed, or nothing. All else is imposed on both.
+
+    Delays that are within one step count as equal, and a side that never answered has none.
+    """
+    first, second = ours["delay"], theirs["delay"]
+    if first is None or second is None or round(abs(first - second), 3) <= STEP:
+        return ""
+    return f"The sides differed: delay in answering {first:g} s against {second:g} s. Lower --speed or --jobs."

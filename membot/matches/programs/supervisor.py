@@ -15,7 +15,7 @@ import psutil
 
 _LOOK_SECONDS = 0.2
 _GRACE_SECONDS = 1.0  # between asking processes to end and killing them
-_CANNOT_START = 127
+CANNOT_START = 127
 
 
 def main(words: list[str]) -> int:
@@ -23,7 +23,7 @@ def main(words: list[str]) -> int:
         program = subprocess.Popen(words, stdin=subprocess.DEVNULL, start_new_session=True)
     except OSError as error:
         print(f"Cannot start {words[0]}: {error.strerror}.")
-        return _CANNOT_START
+        return CANNOT_START
     released = threading.Event()
 
     def await_release() -> None:
