@@ -15,4 +15,5 @@ from membot.config.fields import (
 class MapConfig(Section):
     map: Annotated[Text | None, argument("MAP", "A bundled name, a map file or a recording.")] = None
     png: Annotated[File | None, flag("FILE", "Draw the map in this file.")] = None
+    navmesh: Annotated[File | None, flag("FILE", "Write the floors as a .navmesh file, for Pogamut's bots.")] = None
     seed: Seed = 0

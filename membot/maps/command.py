@@ -7,8 +7,9 @@ from typing import Any
 from membot.config.schema import Config, load_config
 from membot.errors import UsageError
 from membot.maps.contents import MapContents, contents_of
+from membot.maps.navmesh import navmesh_of
 from membot.maps.opening import open_map
-from memory.files import replacing
+from memory.files import replacing, write_atomically
 
 
 def describe_map(
@@ -28,17 +29,27 @@ def describe_map(
 
 def run_map(config: Config) -> MapContents:
     """`describe_map`, from a configuration that is loaded already."""
-    name, png = config.map.map, config.map.png
+    name, png, navmesh = config.map.map, config.map.png, config.map.navmesh
     if name is None:
         raise UsageError("name a map, as in `membot map DM-Foundry`.")
-    if png and (png.is_dir() or not png.parent.is_dir() or png.suffix.lower() != ".png"):
-        raise UsageError(f"cannot write {png}: name a .png file in a folder that exists.")
-    if png and png.exists() and not config.overwrite:
-        raise UsageError(f"{png} exists already. Choose another name, or give --overwrite.")
+    for output, suffix in (png, ".png"), (navmesh, ".navmesh"):
+        if output:
+            _check_output(output, suffix, Path(name).expanduser(), config.overwrite)
     contents = contents_of(open_map(name, config.map.seed))
     if png:
         from membot.maps.drawing import draw  # matplotlib is slow to import
 
         with replacing(png) as file:
             draw(contents).savefig(file, format="png", dpi=100)
+    if navmesh:
+        write_atomically(navmesh, navmesh_of(contents.level, contents.reachable_cells))
     return contents
+
+
+def _check_output(path: Path, suffix: str, source: Path, overwrite: bool) -> None:
+    if path.is_dir() or not path.parent.is_dir() or path.suffix.lower() != suffix:
+        raise UsageError(f"cannot write {path}: name a {suffix} file in a folder that exists.")
+    if path.exists() and source.exists() and path.samefile(source):
+        raise UsageError(f"{path} is the map itself. Give the output another name.")
+    if path.exists() and not overwrite:
+        raise UsageError(f"{path} exists already. Choose another name, or give --overwrite.")

@@ -2,15 +2,18 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from arena.world.physics import Physics
 from mapdata import Level
+from mapdata.body import GRAVITY
 from mapdata.catalogue import PICKUPS, PickupKind
 from mapdata.graph import Link, NavGraph, Point, Vector
 from mapdata.level import Item
+from mapdata.space import Cell
 from membot.maps.floors import floors
 from membot.maps.links import LinkTrials
+from membot.maps.reach import Pit, Reach
 from membot.text import columns, counted, printable
 
 _MOST_LISTED = 12
@@ -26,6 +29,8 @@ class MapContents:
     unreachable_points: tuple[Point, ...]  # by working links, from any start
     unreachable_items: tuple[Item, ...]
     broken_starts: tuple[Point, ...]  # at which no body fits, or one dies
+    pits: tuple[Pit, ...]  # floors that a player can get into, and not out of
+    reachable_cells: tuple[Cell, ...] = field(repr=False)  # of the body space
 
     def __str__(self) -> str:
         level, name = self.level, self._short
@@ -37,6 +42,7 @@ class MapContents:
                 (name(item.id), PICKUPS[item.key].label, _place(item.location)) for item in self.unreachable_items
             ],
             "Starts that do not work": [(name(start.id), "", _place(start.location)) for start in self.broken_starts],
+            "Pits with no way out": [("", f"{pit.area:,.0f} square units", _place(pit.location)) for pit in self.pits],
             "Points that cannot be reached": [(name(p.id), "", _place(p.location)) for p in self.unreachable_points],
             "Links that do not work": [
                 (name(link.source), f"to {name(link.target)}", _place(points[link.source].location))
@@ -48,7 +54,7 @@ class MapContents:
                 lines += [f"\n{title}: {len(rows):,}", *columns(rows[:_MOST_LISTED], "<<<")]
                 lines += [f"  and {len(rows) - _MOST_LISTED:,} more"] * (len(rows) > _MOST_LISTED)
         if not any(faults.values()):
-            lines.append("\nEvery link works, and every item and point can be reached.")
+            lines.append("\nEvery link works, every item and point can be reached, and no floor is a trap.")
         return "\n".join(lines)
 
     def _short(self, name: str) -> str:
@@ -66,12 +72,15 @@ def contents_of(level: Level) -> MapContents:
     for start in starts:
         if starts[start] and start.id not in reached:
             reached.update(working.distances(start.id))
+    reach = Reach(level, (link for link in works if works[link]))
     return MapContents(
         level,
         tuple(link for link in works if not works[link]),
         tuple(point for point in graph.points.values() if point.id not in reached),
         tuple(item for item in level.items if not _can_take(item, physics, reached)),
         tuple(start for start in starts if not starts[start]),
+        tuple(reach.pits),
+        tuple(reach.cells),
     )
 
 
@@ -102,6 +111,8 @@ def _facts(level: Level) -> list[tuple[str, str]]:
     features = [counted(number, noun) for noun, number in machines.items() if number]
     if deadly := sum((zone.x[1] - zone.x[0]) * (zone.y[1] - zone.y[0]) for zone in level.kill_zones):
         features.append(f"kill zones over {deadly / 1e6:.2f} million square units")
+    if level.gravity != GRAVITY:
+        features.append(f"gravity {level.gravity:g}, where {GRAVITY:g} is normal")
     links = sum(len(graph.links_from(point)) for point in graph.points)
     facts = [
         ("Floors", f"{extent} units, {math.fsum(cell.area for cell in cells) / 1e6:.1f} million square units"),

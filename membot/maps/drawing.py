@@ -21,7 +21,7 @@ _LINK_STYLES = {  # the first that has a link's flag
     -1: ("walk", "#556070", 0.5),
 }
 _HEIGHTS = LinearSegmentedColormap.from_list("heights", ["#94c2e4", "#f7fbff"])
-_FAULT = "#ff1f6b"
+_FAULT, _PIT = "#ff1f6b", "#ffb3cb"
 _TEAM_COLOURS = ("#e0452b", "#1f5fd6")
 
 
@@ -39,6 +39,8 @@ def draw(contents: MapContents) -> Figure:
     axes.add_collection(shapes)
     if zones:
         axes.add_collection(PolyCollection(zones, color="#7a2a1a", antialiased=False, zorder=0, label="kill zone"))
+    if trapped := [cell.corners for pit in contents.pits for cell in pit.cells]:
+        axes.add_collection(PolyCollection(trapped, color=_PIT, antialiased=False, zorder=0.6, label="no way out"))
     _draw_links(axes, contents)
     _draw_things(axes, contents)
     axes.set(aspect="equal", facecolor="#444444")

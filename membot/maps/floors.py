@@ -1,22 +1,22 @@
 """The floors of a level that are worth drawing."""
 
 from mapdata import Level
-from mapdata.body import HALF_HEIGHT
+from mapdata.body import GRAVITY, HALF_HEIGHT
 from mapdata.space import Cell
 
-HIGHEST_LEDGE = 140.0  # that a double jump gets on to
+HIGHEST_LEDGE = 140.0  # that a double jump gets on to, in normal gravity
 
 
 def floors(level: Level) -> list[Cell]:
     """The cells of air that a body can stand in, lowest first: no roofs, window sills, voids or kill zones."""
-    space = level.space
+    space, highest = level.space, HIGHEST_LEDGE * GRAVITY / level.gravity
     order = list({cell: None for point in level.graph.points.values() if (cell := space.cell_at(point.location))})
     seen = set(order)
     for cell in order:
         for nx, ny, offset, portals in cell.sides:
             for low, high, other in portals:
                 x, y = nx * offset - ny * (low + high) / 2, ny * offset + nx * (low + high) / 2
-                if other not in seen and other.height(x, y) - cell.height(x, y) <= HIGHEST_LEDGE:
+                if other not in seen and other.height(x, y) - cell.height(x, y) <= highest:
                     seen.add(other)
                     order.append(other)
     return sorted((cell for cell in order if not _is_deadly(level, cell)), key=lambda cell: cell.centre[2])

@@ -7,16 +7,16 @@ from itertools import product
 from arena.world.physics import Physics
 from gamebots_client import Vec
 from mapdata import Level
-from mapdata.body import HALF_HEIGHT, RUN_SPEED
+from mapdata.body import GRAVITY, HALF_HEIGHT, RUN_SPEED
 from mapdata.graph import JUMP, Kind, Link, Point
 from mapdata.level import Mover
 
-_STEP = 0.05  # seconds
+STEP_SECONDS = 0.05
 _SPARE_SECONDS = 3.0
 _NEAR = 30.0
-_SECOND_JUMP_SPEED = 415.0
+SECOND_JUMP_SPEED = 415.0
 _TAKE_OFFS = (0.0, 100.0, 180.0, 280.0, math.inf)  # how far from its end a link is jumped, if no edge comes first
-_SECOND_JUMPS = (math.inf, 0.4, 0.55)  # seconds after the first
+_SECOND_JUMPS = (math.inf, 0.4, 0.55)  # seconds after the first, in normal gravity
 
 
 class LinkTrials:
@@ -69,20 +69,22 @@ def _arrives(physics: Physics, start: Vec, target: Point, jump: tuple[float, flo
     if body is None:
         return False
     take_off, second_jump = jump or (-math.inf, math.inf)
+    lightness = GRAVITY / physics.gravity  # times of flight grow by this
+    seconds = 2 * math.dist(start, target.location) / RUN_SPEED + _SPARE_SECONDS * max(lightness, 1.0)
     jumped_at, thrown, at_edge = math.inf, False, False
-    for step in range(round((2 * math.dist(start, target.location) / RUN_SPEED + _SPARE_SECONDS) / _STEP)):
+    for step in range(round(seconds / STEP_SECONDS)):
         dx, dy = x - body.location[0], y - body.location[1]
         gap = math.hypot(dx, dy)
         if gap < _NEAR and -HALF_HEIGHT < z - body.location[2] < 2 * HALF_HEIGHT:
             return True
         if jump and jumped_at == math.inf and (at_edge or (gap < take_off and body.on_ground)):
-            jumped_at = step * _STEP
+            jumped_at = step * STEP_SECONDS
             body.jump()
-        elif step * _STEP >= jumped_at + second_jump:
+        elif step * STEP_SECONDS >= jumped_at + second_jump * lightness:
             second_jump = math.inf
-            body.jump(_SECOND_JUMP_SPEED)
+            body.jump(SECOND_JUMP_SPEED)
         steer = 0.0 if thrown else 1 / (gap or 1.0)
-        contact = physics.move(body, dx * steer, dy * steer, _STEP)
+        contact = physics.move(body, dx * steer, dy * steer, STEP_SECONDS)
         if physics.deadly(body.location):
             return False
         if contact:

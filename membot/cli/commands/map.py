@@ -10,3 +10,5 @@ def map(config: Config) -> None:
     print(run_map(config))
     if config.map.png:
         print(f"\nPicture: {config.map.png}")
+    if config.map.navmesh:
+        print(f"\nNavmesh: {config.map.navmesh}")
