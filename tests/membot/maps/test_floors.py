@@ -17,7 +17,7 @@ from tests.support.sketches import sketch
 from tests.support.surveyed_maps import copied, works
 
 HALL = "rooms:\n  - {x: [-1000, 1000], y: [-1000, 1000], z: [0, 900]}\n"
-RAMP = "ramps: [{x: [0, 400], y: [0, 150], z: [-300, 0], rises: +x}]"
+RAMP = "ramps: [{x: [100, 400], y: [0, 150], z: [-300, 0], rises: +x}]"
 LAVA = "kill_zones: [{x: [0, 400], y: [0, 400], z: [-300, -200]}]"
 ISLAND = """
 blocks: [{x: [350, 650], y: [-1000, 1000], z: [-900, -300]}]
@@ -69,7 +69,7 @@ class Mesh:
         return self._parts.get(self._space.cell_at(location, 20))
 
 
-@pytest.mark.parametrize("make", [works, lambda: copied(works()), lambda: load_map("DM-Chasm")])
+@pytest.mark.parametrize("make", [works, lambda: copied(works()).level(), lambda: load_map("DM-Chasm")])
 def test_a_navmesh_has_pogamuts_form_and_lies_under_the_starts(make):
     level = make()
     mesh = Mesh(level)
