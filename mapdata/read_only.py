@@ -7,7 +7,10 @@ Value = TypeVar("Value")
 
 
 class ReadOnlyDict(dict[Key, Value]):
-    """A dictionary that refuses every change. Unlike `types.MappingProxyType`, it can be pickled and copied."""
+    """A dictionary that refuses every change. Unlike `types.MappingProxyType`, it can be pickled and copied.
+
+    A copy is a plain dictionary, which its owner may change.
+    """
 
     __slots__ = ()
 
@@ -17,4 +20,4 @@ class ReadOnlyDict(dict[Key, Value]):
     __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return type(self), (dict(self),)
+        return dict, (dict(self),)

@@ -1,5 +1,6 @@
 """The navigator on lines written from the protocol's description, and not by our arena."""
 
+import copy
 import pickle
 import random
 
@@ -135,6 +136,7 @@ def test_a_bot_cannot_change_the_graph_that_others_share(change):
     with pytest.raises((TypeError, AttributeError)):
         change(graph)
     graph.path("DM-X.A", "DM-X.B").clear()
+    copy.copy(graph.points).clear()
     Wire(points).navigator.distances((0, 0, 44)).clear()
     later = Wire(points).navigator
     assert later.distances((0, 0, 44)) == {"DM-X.A": 0, "DM-X.B": 900}
