@@ -30,10 +30,19 @@ def _find(match: Match, name: str) -> Pawn | Vec | None:
     return next((item.location for item in match.items.placed if item.id == name), None)
 
 
+def _is_hidden(match: Match, pawn: Pawn, other: Pawn) -> bool:
+    """Whether a fair match keeps `other` from being named. The game would reveal a player that is out of view."""
+    return match.rules.fair_play is not None and other not in pawn.in_sight
+
+
+def _can_target(match: Match, pawn: Pawn, other: Pawn) -> bool:
+    return other is not pawn and not _is_hidden(match, pawn, other) and perception.has_line(match, pawn, other)
+
+
 def _find_in_sight(match: Match, pawn: Pawn, name: str) -> Pawn | Vec | None:
     found = _find(match, name)
     if isinstance(found, Pawn):
-        return found if found is not pawn and perception.has_line(match, pawn, found) else None
+        return found if _can_target(match, pawn, found) else None
     return found if found and match.physics.clear(pawn.eye, found) else None
 
 
@@ -126,7 +135,7 @@ def _set_crouch(match: Match, pawn: Pawn, command: Command) -> None:
 
 def _shoot(match: Match, pawn: Pawn, command: Command) -> None:
     player = match.find(command.text("target"))
-    if player and player.pawn and player.pawn is not pawn and perception.has_line(match, pawn, player.pawn):
+    if player and player.pawn and _can_target(match, pawn, player.pawn):
         pawn.target = pawn.enemy = player.pawn
         pawn.look_at(player.pawn, keep=True)
     elif location := command.given_vector("location"):
@@ -163,8 +172,8 @@ def _get_path(match: Match, pawn: Pawn, command: Command) -> None:
 def _check_reach(match: Match, pawn: Pawn, command: Command) -> None:
     name = command.text("target")
     found = _find(match, name) if name else command.vector("location")
-    if isinstance(found, Pawn) and match.rules.fair_play and found not in pawn.in_sight:
-        return  # the answer would tell where that player is
+    if isinstance(found, Pawn) and _is_hidden(match, pawn, found):
+        return
     if found:
         goal = found.body.location if isinstance(found, Pawn) else found
         reachable = match.physics.reachable(pawn.body, goal)

@@ -77,6 +77,16 @@ def test_asking_where_a_player_is(fair):
     assert [answer["Id"] for answer in puppet.all("RCH")] == [ahead.id, behind.id][: 1 if fair else 2]
 
 
+@pytest.mark.parametrize("word", ["SHOOT", "TURNTO"])
+def test_finding_a_player_behind_by_naming_it(fair, word):
+    arena = arena_for(fair)
+    puppet, behind = placed(arena, 0), placed(arena, -600)
+    run(arena, 0.1)
+    puppet.send(f"{word} {{Target {behind.id}}}")
+    run(arena, 1)
+    assert any("Location" in each for each in puppet.all("PLR")) != fair
+
+
 def test_asking_which_items_are_taken(fair):
     arena = arena_for(fair)
     puppet = placed(arena, 1000, 800)
