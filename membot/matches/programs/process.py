@@ -8,8 +8,14 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from membot.imports import ROOT
+
 KEPT_BYTES = 2**20
-_SUPERVISOR = Path(__file__).with_name("supervisor.py")
+# It is told where our packages are in this way, because the program would inherit a PYTHONPATH.
+_SUPERVISOR = (
+    f"import sys; sys.path.insert(0, {str(ROOT)!a}); "
+    "from membot.matches.programs.supervisor import main; sys.exit(main(sys.argv[1:]))"
+)
 _ENDING_SECONDS = 10.0
 
 
@@ -18,7 +24,7 @@ class Process:
 
     def __init__(self, words: Sequence[str], keep_output: bool, folder: Path | None = None) -> None:
         self._supervisor = subprocess.Popen(
-            [sys.executable, "-P", _SUPERVISOR, *words],
+            [sys.executable, "-P", "-c", _SUPERVISOR, *words],
             cwd=folder,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE if keep_output else 2,
