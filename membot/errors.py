@@ -1,5 +1,6 @@
 """The errors that reach a user as one message, and the exit status of each."""
 
+import errno
 import traceback
 from pathlib import Path
 
@@ -23,11 +24,15 @@ def is_mistake(error: BaseException) -> bool:
     return declared or isinstance(error, wrong_path)
 
 
-def is_failed_write(error: BaseException) -> bool:
-    """Whether the error is that of a file which could not be written, and so has a message with a cure."""
-    from memory.files import WriteError  # its package imports NumPy, which `membot --help` can do without
+def describe_failed_write(error: BaseException) -> str | None:
+    """The file, the cause and the cure, if the error is that of a write which failed."""
+    from memory.files import WriteError, explain  # its package imports NumPy, which `membot --help` can do without
 
-    return isinstance(error, WriteError)
+    if isinstance(error, WriteError):
+        return str(error)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        return f"cannot write {error.filename or 'the output'}: {explain(error)}"
+    return None
 
 
 def is_from_users_bot(error: BaseException) -> bool:

@@ -6,6 +6,7 @@ import io
 import pkgutil
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -14,7 +15,7 @@ import typer
 import membot
 from membot.cli import commands
 from membot.cli.flags import with_flags
-from membot.errors import FailureError, describe, is_failed_write, is_from_users_bot, is_mistake
+from membot.errors import FailureError, describe, describe_failed_write, is_from_users_bot, is_mistake
 
 
 def _print_version(asked: bool) -> None:
@@ -52,14 +53,14 @@ def main(arguments: Sequence[str] | None = None) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may lie outside the output's code page
     _collect_garbage_less()
     try:
-        build_app()(arguments, prog_name="membot")
+        _run(arguments)
     except (Exception, SystemExit) as error:
         if is_from_users_bot(error):  # a bot's own exit must not pass for ours
             _fail(f"your bot raised an exception.\n{describe(error)}", 1)
         if isinstance(error, SystemExit):
             raise
-        if is_failed_write(error):
-            _fail(str(error), 2 if error.__cause__ and is_mistake(error.__cause__) else 1)
+        if text := describe_failed_write(error):
+            _fail(text, 2 if error.__cause__ and is_mistake(error.__cause__) else 1)
         if isinstance(error, OSError) and error.filename:
             _fail(f"{error.filename}: {error.strerror}. Check the path.", 2 if is_mistake(error) else 1)
         if is_mistake(error):
@@ -67,6 +68,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(error, FailureError | OSError):
             _fail(str(error), 1)
         raise
+
+
+def _run(arguments: Sequence[str] | None) -> None:
+    """Flushes the output too, since a failure to write it as Python exits could not be explained."""
+    try:
+        build_app()(arguments, prog_name="membot")
+    finally:
+        try:
+            print(end="", flush=True)
+        except OSError as error:
+            with suppress(OSError):
+                sys.stdout.close()
+            if not isinstance(error, BrokenPipeError):  # the reader, such as `head`, has had enough
+                raise
 
 
 def _collect_garbage_less() -> None:

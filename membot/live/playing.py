@@ -77,7 +77,7 @@ def run_play(
         raise UsageError(f"--memory and --record both name {memory}. Give each a file of its own.")
     with StopSignals() as signals, structlog.contextvars.bound_contextvars(bot=name), ExitStack() as stack:
         stack.enter_context(claim(bot))
-        file, loaded = load_memories(stack, bot, spec.name, memory, options.trained or spec.trained)
+        file, loaded = load_memories(stack, bot, spec, memory, options.trained or spec.trained)
         if loaded:
             log.info("loaded", file=str(loaded))
         if file and not bot.memories:

@@ -136,6 +136,8 @@ def _likely_cause(recording: Recording, header: _Header, rerun: "_Rerun") -> str
         )
     if rerun.played_before:
         return "the bot had played before, and a recording holds only its memories and its generator's state."
+    if header.bot == "darwinbot":
+        return "if it was recorded on another kind of processor, darwinbot's networks may round differently here."
     if rerun.hashed_by_chance:
         return (
             "unless the bot has changed, it depends on the order of a set, which differs from one Python process to "

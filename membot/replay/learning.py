@@ -39,7 +39,7 @@ def learn_from_recordings(
     if path is None and learner is not bot:
         raise UsageError("Name the file that is to keep what is learned, with --memory FILE.")
     with claim(learner), ExitStack() as stack:
-        file, _ = load_memories(stack, learner, spec.name, path, spec.trained)
+        file, _ = load_memories(stack, learner, spec, path, spec.trained)
         summaries = [Summariser(source, learner).read_all() for source in sources]
         if file:
             if not any(summary.ticks for summary in summaries):

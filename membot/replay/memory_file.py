@@ -24,7 +24,7 @@ def refuse_shipped(path: Path | None) -> None:
 
 
 def load_memories(
-    stack: ExitStack, bot: Bot, kind: str, path: Path | None, trained: bool
+    stack: ExitStack, bot: Bot, spec: BotSpec, path: Path | None, trained: bool
 ) -> tuple[MemoryFile | None, Path | None]:
     """Loads `path` if it exists, or else the shipped memory if `trained`.
 
@@ -34,21 +34,29 @@ def load_memories(
     file = None
     if path and bot.settings.learning:
         refuse_shipped(path)
-        file = stack.enter_context(MemoryFile(path, kind))
+        file = stack.enter_context(MemoryFile(path, _kind_for(spec, path)))
     elif path and not path.exists():
         raise UsageError(f"There is no memory file {path}, and with learning off none would be made. Check the path.")
     if file and file.path.exists():
         file.load_into(bot.memories)
         return file, path
-    source = path if path and not file else _shipped(kind) if trained else None
+    source = path if path and not file else _shipped(spec) if trained else None
     if source:
-        restore_all(bot.memories, read_memory_file(source, kind).states, source=str(source))
+        restore_all(bot.memories, read_memory_file(source, _kind_for(spec, source)).states, source=str(source))
     return file, source
 
 
-def _shipped(kind: str) -> Path:
-    shipped = {path.stem: path for path in sorted(keys.TRAINED.glob("*.memory"))}
-    if kind not in shipped:
+def _kind_for(spec: BotSpec, path: Path) -> str:
+    """The bot's own kind of memory file, unless the file is of a class that it extends. Such a file keeps its kind."""
+    if not path.is_file() or len(kinds := spec.kinds) == 1:
+        return spec.name
+    found = read_memory_file(path).kind
+    return found if found in kinds else spec.name
+
+
+def _shipped(spec: BotSpec) -> Path:
+    if (path := spec.shipped) is None:
+        shipped = sorted(each.stem for each in keys.TRAINED.glob("*.memory"))
         others = f", or give --bot {' or '.join(shipped)}" if shipped else ""
-        raise UsageError(f"No trained memory is shipped for {kind}. Leave out --trained{others}.")
-    return shipped[kind]
+        raise UsageError(f"No trained memory is shipped for {spec.name}. Leave out --trained{others}.")
+    return path

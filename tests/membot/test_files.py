@@ -88,3 +88,11 @@ def test_a_huge_file_is_refused_with_the_limit(tmp_path, capsys, words, start):
     status, _, err = run(capsys, *(path if word == "FILE" else word for word in words.split()))
     assert status == 2
     assert "the limit" in err or "larger than" in err
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_standard_output_on_a_full_disk_gets_a_cure(capsys, monkeypatch):
+    with open("/dev/full", "w") as full, monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", full)
+        status, _, err = run(capsys, "map", "courtyard")
+    assert (status, "cannot write the output: No space left on device; free some space" in err) == (1, True)

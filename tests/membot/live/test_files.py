@@ -11,6 +11,7 @@ import pytest
 from structlog.testing import capture_logs
 
 import membot
+from bot import MemBot
 from gamebots_client import RecordingError
 from gamebots_client.recordings import writer
 from membot.bots import keys
@@ -209,3 +210,13 @@ def test_the_autosaver_neither_waits_for_the_disk_nor_gives_up_on_it(tmp_path, m
         assert saved_value_becomes(0)
         counter.value, autosaver.unsaved = 1, True
         assert saved_value_becomes(1)
+
+
+class Heir(MemBot):
+    pass
+
+
+def test_a_subclass_goes_on_from_its_bases_file_which_keeps_its_kind(memory):
+    play_once(Heir, memory=memory)
+    play_once(Heir, memory=memory, settings={"learning": False})
+    assert (read_memory_file(memory).kind, trials_learned(memory)) == ("membot", 2)

@@ -97,7 +97,7 @@ def wanderer(tmp_path, monkeypatch):
     assert {path.name for path in (tmp_path / "own").iterdir()} <= {"mine.py", "__pycache__"}
 
 
-@pytest.mark.parametrize("by_key", [False])
+@pytest.mark.parametrize("by_key", [False, True])
 def test_a_bots_change_of_folder_moves_no_file_of_play(tmp_path, wanderer, by_key):
     stop, memory = Event(), {} if by_key else {"memory": "m"}
     with scripted(last_match(stop)) as port:
