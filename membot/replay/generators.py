@@ -5,6 +5,7 @@ calls into the bot are numbered, from 0 for its making. If a call draws on a gen
 that generator's state since the bot last used it. A bot that draws only on its own `rng` gets no notes.
 """
 
+import ctypes
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ from gamebots_client import Recorder, Recording, RecordingError
 from gamebots_client.recordings import notes
 
 _WORDS = 624
+_RAW = "raw"  # a part of a state that only shows whether it has changed, and is never noted
 _State = dict[str, Any]
 """One generator's state, in parts, of which the largest seldom changes."""
 
@@ -33,18 +35,20 @@ class GeneratorWriter:
     def __init__(self) -> None:
         self._calls = 0
         self._left: dict[str, _State] = {}  # as the bot last left each generator that it uses
+        self._latest: dict[str, _State] = {}
         self._unwritten: list[_Note] = []
 
     @contextmanager
     def call(self, recorder: Recorder | None) -> Iterator[None]:
         """Surrounds one call into the bot. With no recorder yet, its note waits for the next call."""
-        before = _get_states()
+        before = _get_states(self._latest)
         yield
-        changes = {}
-        for name, after in _get_states().items():
+        self._latest, changes = _get_states(before), {}
+        for name, after in self._latest.items():
             if after != before.get(name, after):
                 left, self._left[name] = self._left.get(name, {}), after
-                if new := {key: part for key, part in before[name].items() if key not in left or left[key] != part}:
+                keys = (key for key, part in before[name].items() if key not in left or left[key] != part)
+                if new := {key: before[name][key] for key in keys if key != _RAW}:
                     changes[name] = new
         if changes:
             self._unwritten.append(_Note(self._calls, changes))
@@ -95,14 +99,22 @@ def keeping_generators() -> Iterator[None]:
         _set_states(states)
 
 
-def _get_states() -> dict[str, _State]:
-    """Each is a Mersenne Twister: 624 words, a position among them, and perhaps a normal variate in hand."""
+def _get_states(earlier: dict[str, _State] | None = None) -> dict[str, _State]:
+    """Each is a Mersenne Twister: 624 words, a position among them, and perhaps a normal variate in hand.
+
+    Asking NumPy takes longer than a simple bot's whole tick, so an `earlier` answer is reused if it must still hold.
+    """
     _, words, normal = random.getstate()
     states: dict[str, _State] = {"random": {"words": words[:-1], "position": words[-1], "normal": normal}}
-    numpy: Any = np.random.get_state(legacy=False)
-    if numpy["bit_generator"] == "MT19937":  # unless the user has put another in its place
-        twister, normal = numpy["state"], numpy["gauss"] if numpy["has_gauss"] else None
-        states["numpy"] = {"words": twister["key"].tolist(), "position": twister["pos"], "normal": normal}
+    twister = np.random.get_bit_generator()  # type: ignore[attr-defined]
+    if isinstance(twister, np.random.MT19937):  # unless the user has put another in its place
+        raw = ctypes.string_at(twister.ctypes.state_address, 4 * (_WORDS + 1))  # the words and the position
+        known = (earlier or {}).get("numpy")
+        if known is None or known[_RAW] != raw or known["normal"] is not None:
+            _, key, position, has_normal, normal = np.random.get_state()
+            words = np.asarray(key).tolist()
+            known = {_RAW: raw, "words": words, "position": position, "normal": normal if has_normal else None}
+        states["numpy"] = known
     return states
 
 

@@ -4,6 +4,7 @@ import errno
 import gzip
 import os
 from contextlib import contextmanager
+from pathlib import Path
 
 import pytest
 
@@ -90,9 +91,9 @@ def test_a_huge_file_is_refused_with_the_limit(tmp_path, capsys, words, start):
     assert "the limit" in err or "larger than" in err
 
 
-@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 def test_standard_output_on_a_full_disk_gets_a_cure(capsys, monkeypatch):
-    with open("/dev/full", "w") as full, monkeypatch.context() as patch:
+    with Path("/dev/full").open("w") as full, monkeypatch.context() as patch:
         patch.setattr("sys.stdout", full)
         status, _, err = run(capsys, "map", "courtyard")
     assert (status, "cannot write the output: No space left on device; free some space" in err) == (1, True)
