@@ -11,7 +11,7 @@ from mapdata.games import Game
 from mapdata.level import TEAMS
 from membot.matches.claims import claim
 from membot.replay.files import File
-from membot.replay.playback import Playback
+from membot.replay.teams import TeamPlayback
 
 
 @dataclass
@@ -64,12 +64,11 @@ class Summary:
     matches: list[MatchSummary] = field(default_factory=list)  # those in which the bot played
 
 
-class Summariser(Playback):
+class Summariser(TeamPlayback):
     """A playback that keeps count. Once it has taken all of the recording's entries, `finish` gives the summary."""
 
     def __init__(self, path: File | Recording, learner: Bot | None = None) -> None:
-        super().__init__(learner)
-        self.recording = path if isinstance(path, Recording) else Recording(path)
+        super().__init__(path if isinstance(path, Recording) else Recording(path), learner)
         named = self.recording.header.get("bot")
         self._summary = Summary(
             str(path.path if isinstance(path, Recording) else path), named if isinstance(named, str) else None

@@ -6,7 +6,7 @@ from bot import Tick
 from gamebots_client import Export, Message
 from gamebots_client import messages as m
 from gamebots_client.recordings.reader import Recording
-from membot.replay.playback import Playback
+from membot.replay.teams import TeamPlayback
 
 
 @dataclass
@@ -21,33 +21,29 @@ class Tally:
     outcome: int | None = None  # of the trial, if it ended in this stretch and the lines show who won
 
 
-class TrialPlayback(Playback):
+class TrialPlayback(TeamPlayback):
     """A playback that keeps `tallies`, by the number of the trial. Whoever reads them clears them."""
 
     def __init__(self, recording: Recording) -> None:
-        super().__init__()
+        super().__init__(recording)
         self.trial = 1  # the one under way
         self.tallies: dict[int, Tally] = {}
-        self._recording = recording
         self._totals = (0, 0, 0, 0)
         self._players = 0  # on the latest scoreboard
-        self._restarting = False
         self._step: tuple[str, int] | None = None  # the stamp of the latest death, and the first trial to end then
 
     def receive(self, line: str, late: bool) -> Export | Tick | Message | None:
         observer, outcomes = self.observer, len(self.observer.outcomes)
         seen = super().receive(line, late)
         if type(seen) is Tick:
-            self._restarting, self._step = False, None
+            self._step = None
             self._players = len(seen.batch.scores) or self._players
             for capture in observer.working_memory.side.captures if seen.flags else ():
                 self._tally(self.trial).captures = capture
                 self._end_trial(capture)
-        elif type(seen) is m.GameRestart:
-            self._restarting = bool(seen.started)
         elif isinstance(seen, m.Hit | m.Damaged | m.Killed | m.Died):
             self._count()
-            if isinstance(seen, m.Killed | m.Died) and not (self._restarting or observer.working_memory.side.for_flags):
+            if isinstance(seen, m.Killed | m.Died) and not (self.restarting or observer.working_memory.side.for_flags):
                 self._end_trial(self._outcome_of(seen, sum(observer.outcomes[outcomes:])))
                 if self._step is None or self._step[0] != self._stamp():
                     self._step = self._stamp(), self.trial - 1
@@ -79,14 +75,14 @@ class TrialPlayback(Playback):
         if memory.side.playing:
             return False
         crowded = self.server == "arena" and self._players > 2  # the game's scoreboard may list spectators
-        return crowded or memory.enemies.count > 1 or self._recording.header.get("free_for_all") is True
+        return crowded or memory.enemies.count > 1 or self.recording.header.get("free_for_all") is True
 
     def _end_trial(self, outcome: int | None) -> None:
         self._tally(self.trial).outcome = outcome
         self.trial += 1
 
     def _stamp(self) -> str:
-        return self._recording.line.partition(" ")[0]
+        return self.recording.line.partition(" ")[0]
 
     def _tally(self, trial: int) -> Tally:
         return self.tallies.setdefault(trial, Tally())

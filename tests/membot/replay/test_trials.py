@@ -83,3 +83,28 @@ def test_each_match_of_a_recording_is_told_by_its_own_game(tmp_path, capsys):
     ]
     out = run(capsys, "replay", path)[1]
     assert "  Team " not in out and "Match 2  " in out and "capture the flag on CTF-Crossing: " in out
+
+
+def test_a_death_counts_though_the_teams_show_only_later(tmp_path):
+    def seen(time, *players):
+        return wire.batch(time, *players, team=0)
+
+    kills = [wire.kil("A", "B"), wire.kil("B", "C"), wire.kil("D", "D")]
+    lines = [
+        "HELLO_BOT",
+        *wire.export(),
+        *wire.ADMISSION,
+        *wire.SPAWN,
+        *seen(1),
+        *kills,
+        *seen(2, wire.plr("C", team=0)),
+    ]
+    (path := tmp_path / "a.txt").write_text("\n".join(lines) + "\n")
+    assert [(row["trial"], row["outcome"]) for row in membot.recording_rows(path)] == [
+        (1, -1),
+        (2, 1),
+        (3, None),
+        (4, None),
+    ]
+    summary = membot.summarise_recording(path)
+    assert (summary.won, summary.lost) == (1, 1)
