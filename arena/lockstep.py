@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from math import isfinite
 
+from arena.equipment.figures import WorldFigures
 from arena.equipment.weapons import WEAPONS
 from arena.games import GAME_TYPES
 from arena.play.step import step
@@ -25,6 +26,7 @@ class Arena:
         if rules.game not in GAME_TYPES:
             raise ArenaError(f"there is no game {rules.game!r}; choose from {', '.join(GAME_TYPES)}")
         self.match = Match(level, seed, rules, GAME_TYPES[rules.game])
+        self._scaling: dict[str, float] = {}
         self._connections: list[BotConnection] = []
         self._peers: list[tuple[BotConnection, Peer]] = []
         self._answers: list[tuple[BotConnection, list[str]]] = []
@@ -53,12 +55,19 @@ class Arena:
         return connection
 
     def scale_damage(self, factors: Mapping[str, float]) -> None:
-        """Multiply the damage of these weapons from now on. All others return to their stock damage."""
+        """Multiply the damage of these weapons from now on. All others return to the world's damage."""
         for key, factor in factors.items():
             if key not in WEAPONS:
                 raise ArenaError(f"there is no weapon {key!r}; choose from {', '.join(WEAPONS)}")
             if not (isfinite(factor) and factor >= 0):
                 raise ArenaError(f"the damage factor of {key} must be 0 or more, not {factor}")
+        self._scaling = dict(factors)
+        self.set_world(self.match.world)
+
+    def set_world(self, world: WorldFigures) -> None:
+        """Play by these figures from now on. An item that is gone still returns when it was due."""
+        factors = {key: world.damage.get(key, 1) * self._scaling.get(key, 1) for key in WEAPONS}
+        self.match.world = world
         self.match.damage_factors = {key: factor for key, factor in factors.items() if factor != 1}
 
     def step(self) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import structlog
 
-from arena import Arena, BotConnection, Peer, Rules
+from arena import Arena, BotConnection, Peer, Rules, draw_world
 from arena.server import Server
 from arena.world.contestant import Contestant
 from bot import Player
@@ -49,6 +49,7 @@ def build_server(config: Config) -> Server:
 
     def make_arena(name: str) -> Arena:
         arena = Arena(first if name == first.name else open_map(name), options.seed, rules)
+        arena.set_world(draw_world(options.world, options.seed))
         arena.scale_damage(options.scale_damage)
         arena.match.on_kill = _log_kill
         arena.match.on_capture = _log_capture

@@ -1,7 +1,6 @@
 """Armour: one number, of which some may have come from the small shield."""
 
 MOST = 150
-SMALL_SHIELD = 50
 
 
 class Armour:
@@ -11,12 +10,11 @@ class Armour:
         self.total = 0.0
         self.small = 0.0
 
-    def add(self, amount: int) -> None:
-        """The small shield refills only its own part."""
-        gain = amount - self.small if amount == SMALL_SHIELD else amount
-        self.total = min(MOST, self.total + gain)
-        if amount == SMALL_SHIELD:
-            self.small = SMALL_SHIELD
+    def add(self, amount: int, *, small: bool = False) -> None:
+        """Adds a shield's points. The `small` shield refills only its own part."""
+        self.total = min(MOST, self.total + (max(0, amount - self.small) if small else amount))
+        if small:
+            self.small = max(self.small, amount)
 
     def absorb(self, damage: float) -> int:
         """Spend armour on a hit, and return the damage that gets through."""

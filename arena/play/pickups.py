@@ -45,7 +45,7 @@ def take(match: Match, pawn: Pawn, item: Item) -> None:
         return
     perception.sound(match, "taken", item.id, pickup.pickup_class, item.location, "HRP")
     if item.rounds or not stays:
-        match.items.remove(item, match.time)
+        match.items.remove(item, match.time, match.world)
 
 
 def throw(match: Match, pawn: Pawn) -> None:
@@ -67,12 +67,13 @@ def throw(match: Match, pawn: Pawn) -> None:
 def give(match: Match, pawn: Pawn, item: Item) -> bool:
     """Hand over an item and tell the player, unless the pawn cannot use it."""
     pickup, player, inventory_id = item.pickup, pawn.player, ""
+    amount, reported = match.world.amount(pickup, pickup.amount), match.world.amount(pickup, nominal_amount(pickup))
     if pickup.kind is PickupKind.WEAPON:
-        inventory_id = _give_weapon(pawn, item)
+        inventory_id = _give_weapon(pawn, item, amount)
     elif pickup.kind is PickupKind.AMMO:
         facts = WEAPONS[pickup.weapon or ""].facts
         first = facts.key not in pawn.gun.ammo
-        if not _give_ammo(pawn, facts.key, pickup.amount, nominal_amount(pickup)):
+        if not _give_ammo(pawn, facts.key, amount, reported):
             return False
         if facts.key not in pawn.gun.carried:
             inventory_id = f"{match.level.name}.{facts.ammo.ammo_class.partition('.')[2]}"
@@ -81,17 +82,17 @@ def give(match: Match, pawn: Pawn, item: Item) -> bool:
     elif pickup.kind is PickupKind.HEALTH:
         if (pickup.key == "health_pack" or match.team_scores) and pawn.health >= pickup.cap:
             return False
-        pawn.health = max(pawn.health, min(pickup.cap, pawn.health + pickup.amount))
+        pawn.health = max(pawn.health, min(pickup.cap, pawn.health + amount))
     elif pickup.kind is PickupKind.ARMOUR:
         before = pawn.armour.total
-        pawn.armour.add(pickup.amount)
+        pawn.armour.add(amount, small=pickup.key == "shield")
         if match.team_scores and pawn.armour.total == before:  # a team game leaves what would add nothing
             return False
     elif pickup.kind is PickupKind.AMPLIFIER:
-        pawn.amplified_until = match.time + pickup.amount
+        pawn.amplified_until = match.time + amount
     else:
-        player.adrenaline = min(pickup.cap, player.adrenaline + pickup.amount)
-    amount, second = item.rounds or (nominal_amount(pickup), 0 if pickup.kind is PickupKind.WEAPON else None)
+        player.adrenaline = min(pickup.cap, player.adrenaline + amount)
+    amount, second = item.rounds or (reported, 0 if pickup.kind is PickupKind.WEAPON else None)
     dropped = bool(item.rounds) and item.fades_at < inf
     player.out.append(
         encode(m.PickedUp(pickup.pickup_class, item.id, inventory_id, item.location, amount, dropped, second))
@@ -99,7 +100,7 @@ def give(match: Match, pawn: Pawn, item: Item) -> bool:
     return True
 
 
-def _give_weapon(pawn: Pawn, item: Item) -> str:
+def _give_weapon(pawn: Pawn, item: Item, amount: int) -> str:
     gun, weapon = pawn.gun, WEAPONS[item.pickup.key]
     facts = weapon.facts
     if facts.key not in gun.carried:
@@ -107,7 +108,7 @@ def _give_weapon(pawn: Pawn, item: Item) -> str:
         pawn.player.out.append(encode(m.InventoryAdded(gun.id_of(weapon), facts.weapon_class, facts.pickup_class)))
     elif facts.secondary_ammo:
         gun.dual = True
-    rounds = item.rounds or (facts.ammo.initial, facts.secondary_ammo.initial if facts.secondary_ammo else 0)
+    rounds = item.rounds or (amount, facts.secondary_ammo.initial if facts.secondary_ammo else 0)
     _give_ammo(pawn, facts.key, *rounds)
     return gun.id_of(weapon)
 

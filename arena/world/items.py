@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from math import floor, hypot, inf
 from random import Random
 
+from arena.equipment.figures import WorldFigures
 from arena.equipment.weapons import WEAPONS
 from arena.rules import INSTANT
 from arena.world.item_sight import item_sight
@@ -16,8 +17,7 @@ from mapdata.level import WILDCARD_KEYS, Level
 
 _DROPPED_SECONDS = 8.0
 _CELL = 128.0  # of the grid by which a body finds the items near it
-_TIMES = {"health_keg": (30, 60), "shield": (30, 30), "super_shield": (30, 60), "udamage": (30, 90)}  # first, again
-_USUAL_TIMES = (0, 30)
+_FIRST_SECONDS = {"health_keg": 30, "shield": 30, "super_shield": 30, "udamage": 30}  # the others are there at once
 _FIRST_WILDCARD = 30
 _SIZES: dict[object, tuple[int, int]] = {
     "health_vial": (24, 23),
@@ -96,7 +96,7 @@ class Items:
     def reset(self, now: float) -> None:
         self.loose.clear()
         for item in self.placed:
-            item.appears_at = now + _TIMES.get(item.pickup.key, _USUAL_TIMES)[0] - INSTANT
+            item.appears_at = now + _FIRST_SECONDS.get(item.pickup.key, 0) - INSTANT
         self._changing = list(self._wildcards)
         for item in self._wildcards:
             item.appears_at = now + _FIRST_WILDCARD - INSTANT
@@ -119,12 +119,12 @@ class Items:
         self.loose.append(Item(name, PICKUPS[key], (x, y, z + 30), None, rounds, 0.0, now + _DROPPED_SECONDS, thrown))
         self._next_fade = min(self._next_fade, now + _DROPPED_SECONDS)
 
-    def remove(self, item: Item, now: float) -> None:
+    def remove(self, item: Item, now: float, world: WorldFigures) -> None:
         """Take an item away: for good if it was dropped, else until it returns."""
         if item.rounds:
             item.appears_at = inf
             self.loose.remove(item)
         else:
-            item.appears_at = now + _TIMES.get(item.pickup.key, _USUAL_TIMES)[1] - INSTANT
+            item.appears_at = now + world.return_seconds(item.pickup) - INSTANT
             if item in self._wildcards:
                 self._changing.append(item)

@@ -8,6 +8,7 @@ from math import dist, inf
 from random import Random
 from typing import Protocol
 
+from arena.equipment.figures import WorldFigures
 from arena.equipment.loadout import Shot
 from arena.rules import Rules
 from arena.world.contestant import Contestant, Pawn
@@ -71,7 +72,8 @@ class Match:
         self.projectiles: list[Projectile] = []
         self.hits: list[Hit] = []
         self.last_shots: list[tuple[Pawn, Shot, Pawn | Vec | None]] = []  # of the dying, each with its target
-        self.damage_factors: dict[str, float] = {}
+        self.world = WorldFigures()
+        self.damage_factors: dict[str, float] = {}  # the world's, times any scaling of the damage
         self.on_kill: Callable[[Contestant, Contestant | None, str], None] | None = None  # victim, killer, damage type
         self.on_capture: Callable[[Contestant], None] | None = None
         self.on_ignored: Callable[[str, str], None] | None = None  # a command, and why it is not obeyed

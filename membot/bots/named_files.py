@@ -10,6 +10,7 @@ from pathlib import Path
 from membot.bots.user_files import SourceFile
 
 _NOT_DATA = (".py", ".html", ".log", ".pdf", ".png", ".svg")  # code has its own digest, and the rest are outputs
+_READ_UNSEEN = (".gguf", ".h5", ".hdf5", ".keras", ".onnx", ".pb", ".safetensors", ".tflite", ".ubj")
 _MOST_IN_A_FOLDER = 1000
 
 
@@ -25,7 +26,8 @@ def texts_in(file: SourceFile) -> Iterator[str]:
 def named_files(texts: Iterable[str], keys: Iterable[str], folders: Iterable[Path]) -> set[Path]:
     """Returns the files that the texts or keys name, in the working folder, in `folders` or in a folder that they name.
 
-    A text may be the name of an environment variable that holds the path. A key may name a whole folder.
+    A text may be the name of an environment variable that holds the path. A key may name a whole folder. Files in
+    the formats that only compiled libraries read are taken to be named if they lie in any of those folders.
     """
     keys = set(filter(_could_be_path, keys))
     texts = {*texts, *keys}
@@ -37,6 +39,7 @@ def named_files(texts: Iterable[str], keys: Iterable[str], folders: Iterable[Pat
     bases = {Path.cwd(), *folders}
     inner = {path for path in _joined(bases, names) if os.path.isdir(path)}  # noqa: PTH112 (it never raises)
     found = {*_joined(bases | inner, names)}
+    found |= {path for folder in bases | inner for path in folder.glob("*") if path.suffix.lower() in _READ_UNSEEN}
     for folder in inner & {*_joined(bases, keys)}:
         found |= {*islice(folder.rglob("*"), _MOST_IN_A_FOLDER)}
     return {path for path in found if os.path.isfile(path) and _is_data(path)}  # noqa: PTH113

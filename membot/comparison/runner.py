@@ -90,6 +90,7 @@ def run_comparison(
             experiment.sweep,
             experiment.lineup.from_python,
             experiment.notes,
+            experiment.changes.schedule,
         )
         if folder:
             from membot.comparison.outputs import write_outputs
@@ -170,7 +171,7 @@ def _log_trouble(played: JobResult, fixture: Fixture) -> None:
     if run.unfair:
         log.warning("run unfair", run=played.name, cause=run.unfair)
     if run.status != "finished":
-        whose = {"forfeited_by": getattr(fixture, run.forfeited_by).label} if run.forfeited_by else {}
+        whose = {"forfeited_by": run.culprit(*fixture.sides)} if run.forfeited_by else {}
         lines = run.detail.strip().split("\n")
         cause = lines[-1] if lines[0].startswith("Traceback") else re.sub(r" It [\w ]+:$", "", lines[0])
         log.warning(f"run {run.status}", run=played.name, **whose, trials=len(run.outcomes), cause=cause)

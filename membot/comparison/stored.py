@@ -47,7 +47,8 @@ def _comparison(path: Path, content: dict[str, Any]) -> Comparison:
     sweep = msgspec.convert(content.get("sweep", {}), dict[str, SweepPoint])
     settings, versions = content["settings"], content["versions"]
     from_python, notes = content.get("from_python", []), content.get("notes", [])
-    return Comparison(matches, content["server"], settings, versions, path, sweep, from_python, notes)
+    schedule = msgspec.convert(content.get("schedule", {}), dict[int, dict[str, str]], str_keys=True)
+    return Comparison(matches, content["server"], settings, versions, path, sweep, from_python, notes, schedule)
 
 
 def _whole_run(path: Path, name: str, listed: dict[str, Any], trials: int) -> Run:

@@ -1,11 +1,12 @@
 """The keys and flags of `membot compare`."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from membot.config.arena import GameName
+from membot.config.arena import GameName, WorldName, world_name
 from membot.config.fields import (
     Address,
     ControlPort,
@@ -52,6 +53,29 @@ def _changes(value: object) -> object:
         if isinstance(items, list | tuple)
         else value
     )
+
+
+def _schedule(value: object) -> object:
+    """Accept the flag's form, TRIAL:KEY=VALUE, as well as a mapping of trials to mappings."""
+    if isinstance(value, Mapping) and all(isinstance(each, Mapping) for each in value.values()):
+        changes = [(str(trial), str(key), str(each)) for trial, keys in value.items() for key, each in keys.items()]
+    elif isinstance(value, str | list | tuple):
+        found = [
+            re.fullmatch(r"([^:]*):([^=]*)=(.*)", str(each)) for each in ([value] if isinstance(value, str) else value)
+        ]
+        changes = [(each[1], each[2], each[3]) if each else ("", "", "") for each in found]
+    else:
+        changes = [("", "", "")]
+    schedule: dict[int, dict[str, str]] = {}
+    for trial, key, given in ((trial.strip(), key.strip().lower(), given.strip()) for trial, key, given in changes):
+        if not (trial.isdecimal() and int(trial) >= 1 and given):
+            raise ValueError("write each change as TRIAL:KEY=VALUE, such as 26:world=B. Trials are counted from 1")
+        if key not in ("world", "against", "map"):
+            raise ValueError(f"`{key}` cannot be scheduled; choose from world, against and map")
+        if key in schedule.setdefault(int(trial), {}):
+            raise ValueError(f"trial {trial} has two values of `{key}`; keep one")
+        schedule[int(trial)][key] = world_name(given) if key == "world" else given
+    return dict(sorted(schedule.items()))
 
 
 def _sweep(value: object) -> object:
@@ -101,6 +125,12 @@ class CompareConfig(Section):
     map: Annotated[
         Names, flag("MAP", "A bundled name or a map file; on a server, one of its own.", "the three standard maps")
     ] = ()
+    world: WorldName = "stock"
+    schedule: Annotated[
+        dict[int, dict[str, str]],
+        BeforeValidator(_schedule),
+        flag("TRIAL:KEY=VALUE", "Change the `world`, the opponent (`against`) or the `map` from that trial on."),
+    ] = {}
     scale_damage: ScaleDamage = {}
     damage_schedule: Annotated[
         tuple[DamageChange, ...],

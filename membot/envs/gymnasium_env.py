@@ -134,6 +134,8 @@ class DuelEnv(gymnasium.Env[Observation, Any]):
         return self._match
 
     def _new_match(self, plan: RunPlan, rejoin: bool) -> Episodes:
+        if any(stage.against or stage.map for stage in plan.stages()):
+            raise UsageError('An environment\'s plan can schedule only worlds. Give `reset` an "opponent" or a "map".')
         agent = Agent(NAME, plan.bot_seed, self._settings, self._password, reward=self._reward)
         if self._address:
             return Episodes(plan, AgentsServer(*self._address, agent, patience=_REJOIN_SECONDS * rejoin), [agent])

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Mapping
 
+from arena import WorldFigures
 from arena.play import spawning
 from bot import Player
 from gamebots_client.link import POLL_SECONDS
@@ -45,8 +46,8 @@ class AgentsServer:
         if self._connection.ticks == ticks:
             self._connection.exchange(POLL_SECONDS)
 
-    def scale_damage(self, factors: Mapping[str, float]) -> None:
-        """Never called, since a plan is refused on a live server."""
+    def set_figures(self, world: WorldFigures, damage: Mapping[str, float]) -> None:
+        """Does nothing, since a plan is refused on a live server."""
 
     def close(self) -> None:
         self._connection.close()

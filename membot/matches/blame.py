@@ -23,12 +23,14 @@ class ForfeitError(FailureError):
 class Blame:
     """One byte, `mark[0]`: while a player's code runs, its seat plus 1, and otherwise NOBODY.
 
-    In a `file`, the byte outlasts a process that hangs or dies.
+    In a `file`, the byte outlasts a process that hangs or dies. So do the outcomes of the trials, a byte each, which
+    follow it there.
     """
 
     def __init__(self, file: Path | None = None) -> None:
         self.mark: bytearray | mmap.mmap = bytearray(1)
         self._raised: list[tuple[BaseException, int | None]] = []
+        self._file = file
         if file:
             file.write_bytes(self.mark)
             with file.open("r+b") as stream:
@@ -50,6 +52,13 @@ class Blame:
         self._raised.append((error, _seat(self.mark[0])))
         self.mark[0] = NOBODY
 
+    def note_outcome(self, trial: int, outcome: int) -> None:
+        """Keeps the outcome of a trial, counted from 1, before any player has heard of it."""
+        if self._file:
+            with self._file.open("r+b") as stream:
+                stream.seek(trial)
+                stream.write(b"+" if outcome > 0 else b"-")
+
     def who_raised(self, error: BaseException) -> int | None:
         return next((seat for raised, seat in self._raised if raised is error), None)
 
@@ -62,6 +71,11 @@ def who_was_running(file: Path) -> int | None:
     """The seat whose code was running when the process that had this `blame_file` ended."""
     mark = file.read_bytes() if file.exists() else b""
     return _seat(mark[0]) if mark else None
+
+
+def outcomes_noted(file: Path) -> list[int]:
+    """Returns the outcomes of the trials that had ended when the process that had this `blame_file` did."""
+    return [1 if sign == ord("+") else -1 for sign in (file.read_bytes()[1:] if file.exists() else b"")]
 
 
 def _seat(mark: int) -> int | None:

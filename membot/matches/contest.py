@@ -1,10 +1,11 @@
-"""The stages of one run, whatever its game and however many play."""
+"""Plays one run from start to end, whatever its game and however many play."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
+from itertools import combinations, groupby
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import structlog
 
@@ -20,11 +21,12 @@ from membot.matches.blame import Blame, ForfeitError
 from membot.matches.claims import claim
 from membot.matches.fairness import refuse_other_settings, warn_if_overruled
 from membot.matches.lockstep import Lockstep
-from membot.matches.loop import RunLoop, World
-from membot.matches.plan import Conditions, Progress, Role, Run, RunPlan
+from membot.matches.loop import RunLoop, Venue
+from membot.matches.plan import Conditions, Progress, Role, Run, RunPlan, Stage
 from membot.matches.programs.player import ProgramPlayer
 from membot.matches.programs.real_time import RealTime, unfairness
-from membot.matches.scorecard import Scoring
+from membot.matches.scorecard import Scoring, clear_counts
+from membot.matches.stages import learned_of_world, record_of
 from membot.replay.starting_state import record_starting_state
 from membot.replay.users_player import make_player
 from memory import states_of, to_bytes
@@ -44,30 +46,41 @@ class Pace(NamedTuple):
     hang_seconds: float
 
 
-class Contest:
-    """One run, in which every player has the `shared` settings. `specs` and `names` are by seat.
+class Seat(NamedTuple):
+    """A bot, and its name on the scoreboard."""
 
-    Call `play`, and then `describe` for each side.
+    spec: BotSpec
+    name: str
+
+
+class Contest:
+    """One run, in which every player has the `shared` settings. Call `play`, and then `describe` for each side.
+
+    `seats` has the players for each `against` of the plan's stages, and `where` the level for each `map`, unless it is
+    a live server. In both, the key "" stands for how the run begins. A change of either starts a new match, to which
+    the bots connect again. Each keeps its memories, even an opponent that sits a match out.
     """
 
     def __init__(
         self,
-        specs: Sequence[BotSpec],
-        names: Sequence[str],
+        seats: Mapping[str, Sequence[Seat]],
         plan: RunPlan,
         shared: MatchSettings,
-        where: "Level | ServerAddress",
+        where: "Mapping[str, Level] | ServerAddress",
         progress: Progress,
         blame: Blame,
     ) -> None:
         self.culprit: int | None = None  # the seat that crashed or hung
-        self._specs, self._names, self._plan, self._where = specs, names, plan, where
+        self._all_seats, self._seats, self._plan, self._where = seats, seats[""], plan, where
         self._shared, self._progress, self._blame = shared, progress, blame
-        self._players: list[Player | ProgramPlayer] = []
+        self._players: list[Player | ProgramPlayer] = []  # by seat, in the latest match
+        self._made: dict[tuple[int, str], Player] = {}  # by seat and label
         self._conditions: dict[int, Conditions] = {}
-        programs = [spec.source for spec in specs if isinstance(spec.source, Program)]
-        if isinstance(where, Level):
-            self.run = Run(plan.seed, where.name, plan.side)
+        self._learned: list[list[dict[str, Any]]] = []  # by stage and seat
+        self._programs: dict[int, list[ProgramPlayer]] = {}  # by seat
+        programs = [spec.source for each in seats.values() for spec, _ in each if isinstance(spec.source, Program)]
+        if isinstance(where, Mapping):
+            self.run = Run(plan.seed, where[""].name, plan.side)
         elif programs:
             raise UsageError("A program plays in an arena of its own. Leave out the server, or the `exec:` bot.")
         else:
@@ -77,26 +90,32 @@ class Contest:
 
     def play(
         self, scoring: Callable[[Sequence[Observer]], Card], records: Mapping[int, Path], pace: Pace
-    ) -> Card | None:
-        """Fills `run`, which also tells of a player's failure. Returns the scorecard, if play began."""
-        world = card = None
+    ) -> list[tuple[Card, int]]:
+        """Fills `run`, which also tells of a player's failure.
+
+        Returns the scorecard of each match that began, with the number of trials that had ended before it.
+        """
+        cards: list[tuple[Card, int]] = []
         try:
-            with ExitStack() as stack:
-                self._make_players(stack, pace.hang_seconds)
-                for seat, path in records.items():
-                    self._record(stack, seat, path)
-                world = stack.enter_context(closing(self._make_world(pace.speed)))
-                card = scoring(self._players)
-                self._play_trials(world, card)
-                for seat, player in enumerate(self._players):
-                    with self._blame.on(seat):
-                        player.flush()
+            with ExitStack() as whole_run:
+                for stages in self._matches():
+                    with ExitStack() as match:
+                        self._seat_players(stages[0], whole_run, match, pace.hang_seconds)
+                        for seat, path in () if cards else records.items():
+                            self._record(whole_run, seat, path)
+                        venue = match.enter_context(closing(self._make_venue(stages[0], pace.speed)))
+                        match.callback(self._note_conditions, venue)
+                        cards.append((scoring(self._players), len(self.run.outcomes)))
+                        self._play_stages(stages, venue, cards[-1][0])
+                        for seat, player in enumerate(self._players):
+                            with self._blame.on(seat):
+                                player.flush()
+                    if self.run.status != "finished":
+                        break
         except (Exception, SystemExit) as error:
             self._note_failure(error)
         self.run.game_seconds = round(self.run.game_seconds, 2)
-        if isinstance(world, RealTime):
-            self._conditions = world.conditions()
-        return card
+        return cards
 
     def describe(self, run: Run, role: Role, seats: Sequence[int], *, memory: bool) -> bytes | None:
         """Adds to `run` what is known of the side in `seats`. Returns its memory file, if that is wanted."""
@@ -107,41 +126,81 @@ class Contest:
             run.conditions[role] = ours
             others = (theirs for other, theirs in self._conditions.items() if other not in seats)
             run.unfair = run.unfair or next(filter(None, (unfairness(ours, theirs) for theirs in others)), "")
-        if isinstance(player := self._players[seat], ProgramPlayer):
-            run.output[role] = player.link.process.output
-        elif seat != self.culprit:
-            self._note_knowledge(run, role, seat, player.bot)
+        for stage, learned in zip(run.stages, self._learned, strict=False):
+            stage["learned"][role] = learned[seat]
+        if seat in self._programs:
+            run.output[role] = "".join(program.link.process.output for program in self._programs[seat])
+        if isinstance(player := self._players[seat], Player) and seat != self.culprit:
+            self._note_knowledge(run, role, seat)
             return self._memory_file(seat, player.bot) if memory and player.bot.memories else None
         return None
 
-    def _make_players(self, stack: ExitStack, hang_seconds: float) -> None:
-        plan, where = self._plan, self._where
-        password = None if isinstance(where, Level) else where.password
-        for seat, (spec, name) in enumerate(zip(self._specs, self._names, strict=True)):
-            team = plan.team_of(seat)
-            if isinstance(spec.source, Program):
-                self._players.append(program := ProgramPlayer(spec.source, team, hang_seconds))
-                stack.callback(program.link.close)
-                continue
-            with self._blame.on(seat):
-                self._players.append(player := make_player(spec, plan.seed_of(seat), name, password, team=team))
-            stack.enter_context(claim(player.bot))
-            if isinstance(where, Level):
-                warn_if_overruled(spec, self._shared)
-            else:
-                refuse_other_settings(player.bot, spec.label, self._shared)
+    def _matches(self) -> Iterator[list[Stage]]:
+        """Yields the stages of each match, which have the same players and map."""
 
-    def _play_trials(self, world: World, card: Scoring) -> None:
-        loop = RunLoop(self._plan, world, card, self.run)
-        try:
-            loop.play(self._progress)
-        except (Exception, SystemExit):
-            loop.settle(world.endings if isinstance(world, Lockstep) else None)
-            raise
+        def setting(stage: Stage) -> tuple[object, ...]:
+            level = self._where[stage.map].name if isinstance(self._where, Mapping) else ""
+            return level, *(spec.label for spec, _ in self._all_seats[stage.against])
+
+        return (list(stages) for _, stages in groupby(self._plan.stages(), setting))
+
+    def _seat_players(self, stage: Stage, whole_run: ExitStack, match: ExitStack, hang_seconds: float) -> None:
+        """Makes the players that are new. A program is started for one match."""
+        self._seats, self._players = self._all_seats[stage.against], []
+        self.run.last_opponent = stage.against
+        self._report()
+        for seat, (spec, name) in enumerate(self._seats):
+            if isinstance(spec.source, Program):
+                self._players.append(program := ProgramPlayer(spec.source, self._plan.team_of(seat), hang_seconds))
+                self._programs.setdefault(seat, []).append(program)
+                match.callback(program.link.close)
+            elif player := self._made.get((seat, spec.label)):
+                player.begin_connection()
+                clear_counts(player)
+                self._players.append(player)
+            else:
+                self._made[seat, spec.label] = self._make_player(seat, spec, name, whole_run)
+
+    def _make_player(self, seat: int, spec: BotSpec, name: str, whole_run: ExitStack) -> Player:
+        plan, where = self._plan, self._where
+        password = None if isinstance(where, Mapping) else where.password
+        with self._blame.on(seat):
+            player = make_player(spec, plan.seed_of(seat), name, password, team=plan.team_of(seat))
+        self._players.append(player)
+        whole_run.enter_context(claim(player.bot))
+        if isinstance(where, Mapping):
+            warn_if_overruled(spec, self._shared)
+        else:
+            refuse_other_settings(player.bot, spec.label, self._shared)
+        return player
+
+    def _play_stages(self, stages: Sequence[Stage], venue: Venue, card: Scoring) -> None:
+        run, plan = self.run, self._plan
+        loop = RunLoop(plan, venue, card, run, stages[-1].last)
+        for stage in stages:
+            if plan.needs_arena and isinstance(self._where, Mapping):
+                opponent = "" if run.free_for_all else self._seats[1].spec.label
+                run.stages.append(record_of(stage, plan.seed, self._where[stage.map], opponent))
+            try:
+                loop.play(self._progress, stage.last)
+            except (Exception, SystemExit):
+                loop.settle(venue.endings if isinstance(venue, Lockstep) else None)
+                raise
+            self._report()
+            if run.status != "finished":
+                return
+            if run.stages:
+                self._learned.append([learned_of_world(self._knowledge(seat)) for seat in range(len(self._players))])
+
+    def _note_conditions(self, venue: Venue) -> None:
+        """Keeps those of the first match with a program that was unfair, or else of the last."""
+        kept = self._conditions.values()
+        if isinstance(venue, RealTime) and not any(unfairness(*sides) for sides in combinations(kept, 2)):
+            self._conditions = venue.conditions()
 
     def _record(self, stack: ExitStack, seat: int, path: Path) -> None:
-        spec, player, in_arena = self._specs[seat], self._players[seat], isinstance(self._where, Level)
-        header = spec.header(player.bot, self._names[seat]) | ({"server": "arena"} if in_arena else {})
+        (spec, name), player, in_arena = self._seats[seat], self._players[seat], isinstance(self._where, Mapping)
+        header = spec.header(player.bot, name) | ({"server": "arena"} if in_arena else {})
         if self.run.free_for_all:
             header["free_for_all"] = True
         clock = (lambda: self.run.game_seconds) if in_arena else time.monotonic
@@ -149,16 +208,19 @@ class Contest:
         with self._blame.on(seat):
             record_starting_state(recorder, player.bot, spec.name)
 
-    def _make_world(self, speed: float) -> World:
-        where, plan, blame = self._where, self._plan, self._blame
+    def _make_venue(self, stage: Stage, speed: float) -> Venue:
+        where, plan, blame = self._where, self._plan.restarted_at(stage.first), self._blame
         bots = [player for player in self._players if isinstance(player, Player)]
-        if not isinstance(where, Level):
+        if not isinstance(where, Mapping):
             from membot.matches.on_server import ControlledServer
 
             return ControlledServer(where, plan, bots, self._shared, self.run, self._report, blame)
         if len(bots) < len(self._players):
-            return RealTime(where, plan, self._players, blame, self._shared, speed, self._report)
-        return Lockstep(where, plan, bots, blame, shared=self._shared)
+            arena: Lockstep = RealTime(where[stage.map], plan, self._players, blame, self._shared, speed, self._report)
+        else:
+            arena = Lockstep(where[stage.map], plan, bots, blame, shared=self._shared)
+        arena.earlier_trials = len(self.run.outcomes)
+        return arena
 
     def _report(self) -> None:
         self._progress(self.run)
@@ -174,28 +236,30 @@ class Contest:
         else:
             run.status, run.detail = "crashed", describe(error)
 
-    def _note_knowledge(self, run: Run, role: Role, seat: int, bot: Bot) -> None:
+    def _knowledge(self, seat: int) -> dict[str, Any]:
         """The trials have been played, so a `knowledge()` that fails costs only itself."""
         try:
             with self._blame.on(seat):
-                knowledge = dict(bot.knowledge() or {})
+                return dict(self._players[seat].bot.knowledge() or {})
         except (Exception, SystemExit) as error:
             self._warn("knowledge_failed", seat, error)
-            return
+            return {}
+
+    def _note_knowledge(self, run: Run, role: Role, seat: int) -> None:
         if role == "opponent":
-            run.opponent_knowledge = knowledge
+            run.opponent_knowledge = self._knowledge(seat)
         else:
-            run.knowledge = knowledge
-            run.detected = [change.trial for change in read_knowledge(knowledge).changes]
+            run.knowledge = self._knowledge(seat)
+            run.detected = [change.trial for change in read_knowledge(run.knowledge).changes]
 
     def _memory_file(self, seat: int, bot: Bot) -> bytes | None:
         try:
             with self._blame.on(seat):
-                return to_bytes(self._specs[seat].name, states_of(bot.memories))
+                return to_bytes(self._seats[seat].spec.name, states_of(bot.memories))
         except Exception as error:
             self._warn("memories_not_saved", seat, error)
             return None
 
     def _warn(self, event: str, seat: int, error: BaseException) -> None:
         ensure_logging("console", "info")
-        log.warning(event, bot=self._specs[seat].label, cause=describe(error))
+        log.warning(event, bot=self._seats[seat].spec.label, cause=describe(error))

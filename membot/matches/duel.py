@@ -1,20 +1,20 @@
 """Plays one run between two bots, or between two teams of their copies, from this process."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from mapdata import BUNDLED, Level
 from membot.bots.sources import MadeBot
-from membot.bots.spec import BotLike, SettingsLike, bot_spec
+from membot.bots.spec import BotLike, BotSpec, SettingsLike, bot_spec
 from membot.errors import UsageError
-from membot.maps.opening import open_map
 from membot.matches.blame import Blame
-from membot.matches.contest import Contest, Pace
+from membot.matches.contest import Contest, Pace, Seat
 from membot.matches.fairness import shared_settings
 from membot.matches.plan import ROLES, Progress, Role, Run, RunPlan, role_of, team_size_for
 from membot.matches.scorecard import scorecard_for
+from membot.matches.stages import levels_for
 
 if TYPE_CHECKING:
     from membot.matches.on_server import ServerAddress
@@ -36,6 +36,8 @@ def play_duel(
     speed: float = 1.0,
     hang_seconds: float = 30.0,
     blame_file: Path | None = None,
+    opponents: Mapping[str, BotLike] | None = None,
+    levels: Mapping[str, Level] | None = None,
 ) -> Run:
     """Play `plan` in the arena, or on `server`. A `level` stands in for loading the plan's map.
 
@@ -45,6 +47,9 @@ def play_duel(
 
     The arena imposes one skill, accuracy, leading and vision time on both sides: those of `settings`, or else the
     defaults, or for two Bot objects their own. On a server, a bot that asks for others is refused.
+
+    The plan's `schedule` may name other opponents and maps. `opponents` and `levels` say what those names stand for,
+    if they are not a bot's text or a map's name or file.
 
     In a team game each side has `plan.team_size` copies of its bot, which learn apart. The recording, the knowledge
     and the memories are those of the first.
@@ -57,18 +62,17 @@ def play_duel(
     from a bot that never returns; `compare` calls this in processes that it can end, and learns from `blame_file`
     which side it was.
     """
-    specs = [bot_spec(bot, settings), bot_spec(opponent, settings)]
-    size = team_size_for(plan.game, plan.team_size)
+    ours, theirs = bot_spec(bot, settings), bot_spec(opponent, settings)
+    named = {"": theirs, theirs.label: theirs, **(opponents or {})}
+    others = {stage.against: bot_spec(named.get(stage.against, stage.against), settings) for stage in plan.stages()}
+    others, size = others | {"": theirs}, team_size_for(plan.game, plan.team_size)
+    specs = [ours, *others.values()]
     if size > 1 and any(isinstance(spec.source, MadeBot) for spec in specs):
         raise UsageError("Each player of a team is a bot of its own, so give a class or a function that makes one.")
-    names = [spec.name for spec in specs]
-    if names[0] == names[1]:
-        names[1] = f"other_{names[1]}"
-    if size > 1:
-        names = [f"{name}_{number + 1}" for number in range(size) for name in names]
-    where = server or level or open_map(plan.map, plan.seed)
+    players = {key: _seats(ours, other, size) for key, other in others.items()}
+    where = server or levels_for(plan, {"": level, **(levels or {})} if level else levels or {})
     with closing(Blame(blame_file)) as blame:
-        contest = Contest(specs * size, names, plan, shared_settings(specs, settings), where, progress, blame)
+        contest = Contest(players, plan, shared_settings(specs, settings), where, progress, blame)
         records = {0: Path(record)} if record else {}
         contest.play(lambda players: scorecard_for(plan, players), records, Pace(speed, hang_seconds))
         run = contest.run
@@ -78,3 +82,9 @@ def play_duel(
             if (memory := contest.describe(run, role, seats, memory=learned is not None)) and learned:
                 learned(role, memory)
     return run
+
+
+def _seats(bot: BotSpec, opponent: BotSpec, size: int) -> list[Seat]:
+    """Returns the players of two sides of that size, which take the seats in turn."""
+    sides = [Seat(bot, bot.name), Seat(opponent, f"other_{bot.name}" if opponent.name == bot.name else opponent.name)]
+    return sides if size == 1 else [Seat(spec, f"{name}_{n + 1}") for n in range(size) for spec, name in sides]

@@ -1,9 +1,9 @@
-"""The arena as a world in this process. It waits for its players."""
+"""The arena as a venue in this process. It waits for its players."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from arena import Arena, FairPlay, Rules
+from arena import Arena, FairPlay, Rules, WorldFigures
 from arena.ports.bot_port import BotConnection
 from arena.world.contestant import Contestant
 from bot import MatchSettings
@@ -38,15 +38,16 @@ class Lockstep:
         clients: Sequence[Client],
         blame: Blame | None = None,
         *,
-        shared: MatchSettings | None = None,
+        shared: MatchSettings,
     ) -> None:
-        fair_play = FairPlay(shared.skill, shared.accuracy, shared.lead, shared.vision_time) if shared else None
+        fair_play = FairPlay(shared.skill, shared.accuracy, shared.lead, shared.vision_time)
         self.arena = Arena(level, plan.seed, Rules(game=plan.game, fair_play=fair_play))
         self.blame = blame or Blame()
         self.joined = [(seat, client, self.arena.connect()) for seat, client in plan.in_join_order(enumerate(clients))]
         for seat, _, connection in self.joined:
             connection.team = plan.team_of(seat)
         self.endings: list[Ending] = []
+        self.earlier_trials = 0  # of the run, in other matches
         if plan.game == "capture-the-flag":
             self.arena.match.on_capture = self._note_capture
         else:
@@ -93,17 +94,22 @@ class Lockstep:
                     with self.blame.on(seat):
                         raise ForfeitError(LEFT)
 
-    def scale_damage(self, factors: Mapping[str, float]) -> None:
-        self.arena.scale_damage(factors)
+    def set_figures(self, world: WorldFigures, damage: Mapping[str, float]) -> None:
+        self.arena.set_world(world)
+        self.arena.scale_damage(damage)
 
     def close(self) -> None:
         """There is nothing to release."""
 
     def _note_capture(self, player: Contestant) -> None:
-        self.endings.append(Ending(None, self._seat_of(player), CAPTURE))
+        self._note(Ending(None, self._seat_of(player), CAPTURE))
 
     def _note_kill(self, victim: Contestant, killer: Contestant | None, damage_type: str) -> None:
-        self.endings.append(Ending(self._seat_of(victim), self._seat_of(killer), damage_type))
+        self._note(Ending(self._seat_of(victim), self._seat_of(killer), damage_type))
+
+    def _note(self, ending: Ending) -> None:
+        self.endings.append(ending)
+        self.blame.note_outcome(self.earlier_trials + len(self.endings), ending.outcome)
 
     def _seat_of(self, player: Contestant | None) -> int | None:
         return next((seat for seat, _, connection in self.joined if player and connection.player is player), None)

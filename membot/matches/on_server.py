@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import structlog
 
+from arena import WorldFigures
 from bot import MatchSettings, Player
 from gamebots_client import ControlClient, PasswordError, ProtocolError, RefusedError, ServerKind, control, read_export
 from gamebots_client import messages as m
@@ -106,7 +107,7 @@ def _are_playing(players: Sequence[m.Player]) -> str:
 
 
 class ControlledServer:
-    """A live server as a world. After an interruption the players rejoin, and the trial starts over.
+    """A live server as a venue. After an interruption the players rejoin, and the trial starts over.
 
     It notes in `run` which map and kind of server it found. A server that stays away raises FailureError.
     """
@@ -121,8 +122,10 @@ class ControlledServer:
         idle: Idle,
         blame: Blame,
     ) -> None:
-        if any(plan.damage.values()):
-            raise UsageError("A live server's damage cannot be changed. Give a plan without `damage`, or no `server`.")
+        if plan.needs_arena:
+            raise UsageError(
+                "A live server takes no world, schedule or change of damage. Give a plan without them, or no `server`."
+            )
         self.time = 0.0
         self._server, self._run, self._idle, self._blame = server, run, idle, blame
         self._game, self._vision_time = plan.game, shared.vision_time
@@ -165,8 +168,8 @@ class ControlledServer:
                 self._exchange(remote)
                 self._idle()
 
-    def scale_damage(self, factors: Mapping[str, float]) -> None:
-        """Never called with any, since such a plan is refused."""
+    def set_figures(self, world: WorldFigures, damage: Mapping[str, float]) -> None:
+        """Does nothing, since a plan with other figures than the server's is refused."""
 
     def close(self) -> None:
         remote, links, self._remote, self._links = self._remote, self._links, None, []

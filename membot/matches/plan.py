@@ -2,9 +2,10 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypedDict, TypeVar, get_args
 
+from arena import STOCK
 from gamebots_client import ServerKind
 from mapdata.games import Game
 from membot.errors import UsageError
@@ -14,6 +15,24 @@ Role = Literal["bot", "opponent"]
 ROLES: tuple[Role, Role] = ("bot", "opponent")
 Joiner = TypeVar("Joiner")
 DEFAULT_TEAM_SIZE, LARGEST_TEAM, MOST_PLAYERS = 3, 8, 16
+
+
+SCHEDULE_KEYS = ("world", "against", "map")
+
+
+@dataclass(frozen=True)
+class Stage:
+    """The trials of a run from one scheduled change to the next. They are counted from 1."""
+
+    first: int
+    last: int
+    world: str = STOCK
+    damage: Mapping[str, float] = field(default_factory=dict)
+    """The factors by which the world's damage is multiplied."""
+    against: str = ""
+    """The opponent, or nothing for the one that the run began with."""
+    map: str = ""
+    """The map, or nothing for the one that the run began on."""
 
 
 @dataclass(frozen=True)
@@ -36,6 +55,30 @@ class RunPlan:
     game: Game = "deathmatch"
     team_size: int = 1
     """In a team game, how many copies of its bot each side has."""
+    world: str = STOCK
+    """The name from which, with `seed`, the figures of weapons and items are drawn. `stock` has the game's own."""
+    schedule: Mapping[int, Mapping[str, str]] = field(default_factory=dict)
+    """By trial: the `world`, the opponent (`against`) or the `map` from that trial on, as in {26: {"world": "B"}}."""
+
+    def stages(self) -> list[Stage]:
+        """Returns the run's stages, of which there is one unless `schedule` or `damage` has a change."""
+        if unknown := [key for change in self.schedule.values() for key in change if key not in SCHEDULE_KEYS]:
+            raise UsageError(f"A schedule cannot change `{unknown[0]}`. Choose from {', '.join(SCHEDULE_KEYS)}.")
+        firsts = sorted(trial for trial in {1, *self.schedule, *self.damage} if 1 <= trial <= self.trials)
+        stages, stage = [], Stage(0, 0, self.world)
+        for first, following in zip(firsts, [*firsts[1:], self.trials + 1], strict=False):
+            changes: dict[str, Any] = {"damage": self.damage.get(first, stage.damage), **self.schedule.get(first, {})}
+            stages.append(stage := replace(stage, first=first, last=following - 1, **changes))
+        return stages
+
+    @property
+    def needs_arena(self) -> bool:
+        """Whether it asks for anything that a live server cannot be made to do."""
+        return self.world.lower() != STOCK or bool(self.schedule) or any(self.damage.values())
+
+    def restarted_at(self, trial: int) -> "RunPlan":
+        """Returns the plan of the new match that a change of opponent or map starts, which has a seed of its own."""
+        return self if trial == 1 else replace(self, seed=_derive(self.seed, trial, "stage"))
 
     @property
     def deed(self) -> str:
@@ -95,6 +138,22 @@ class Conditions(TypedDict):
     """The median game seconds from a batch to its answer, or None if it never answered."""
 
 
+class StageRecord(TypedDict):
+    """What one stage of a run was like. The figures are those of the weapons and items on its map."""
+
+    first: int
+    world: str
+    map: str
+    opponent: str
+    damage: dict[str, float]
+    """By weapon, the factor by which its damage differed from the game's."""
+    amounts: dict[str, int]
+    """By pickup, the points, rounds or seconds that it gave."""
+    return_seconds: dict[str, float]
+    learned: dict[Role, dict[str, Any]]
+    """For each side, the `weapons` and `items` of its `knowledge()` as the stage ended."""
+
+
 @dataclass
 class Run:
     """A series of trials, seen from the bot's side."""
@@ -131,10 +190,18 @@ class Run:
     output: dict[Role, str] = field(default_factory=dict)
     """The end of what each program printed."""
     free_for_all: bool = False
+    last_opponent: str = ""
+    """The label of the opponent as the run ended, if a schedule had changed it."""
+    stages: list[StageRecord] = field(default_factory=list)
+    """One for each stage that was begun, if the run had another world than the stock one, or a schedule."""
 
     @property
     def score(self) -> int:
         return sum(self.outcomes)
+
+    def culprit(self, bot: str, opponent: str) -> str:
+        """Returns the label of the side that forfeited, given those that the run began with."""
+        return bot if self.forfeited_by == "bot" else self.last_opponent or opponent
 
 
 Progress = Callable[[Run], None]

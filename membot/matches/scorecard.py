@@ -44,6 +44,12 @@ def scorecard_for(plan: RunPlan, players: Sequence[Observer]) -> Scoring:
     return (FlagScorecard if plan.game == "capture-the-flag" else TeamScorecard)(players)
 
 
+def clear_counts(player: Observer) -> None:
+    """Makes a player that has played a match ready for the scorecard of the next."""
+    player.outcomes, player.causes = [], []
+    player.dealt = player.taken = player.deaths = 0
+
+
 class _TwoSides:
     _details: "_Details"
 

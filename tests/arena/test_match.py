@@ -40,7 +40,7 @@ def listed(puppet, word, key="Id"):
 def test_armour(shields, damage, through, left):
     armour = Armour()
     for amount in shields:
-        armour.add(amount)
+        armour.add(amount, small=amount == 50)
     assert (armour.absorb(damage), armour.total) == (through, left)
 
 

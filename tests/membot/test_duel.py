@@ -153,7 +153,7 @@ def test_odd_values_finish_a_recorded_run(name, tmp_path):
 
 
 def test_damage_is_refused_on_a_server():
-    with pytest.raises(UsageError, match="damage cannot be changed"):
+    with pytest.raises(UsageError, match="or change of damage"):
         play_duel(Idle, plan=replace(PLAN, damage={2: {"minigun": 2}}), server=ServerAddress("127.0.0.1", 0, 0))
 
 

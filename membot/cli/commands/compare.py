@@ -18,7 +18,7 @@ def compare(config: Config) -> None:
         if run.status != "stalled":
             if run.forfeited_by:
                 other = match.opponent if run.forfeited_by == "bot" else match.bot
-                what = f"{match.label(run.forfeited_by)} {run.status} in run {number} against {other}"
+                what = f"{run.culprit(match.bot, match.opponent)} {run.status} in run {number} against {other}"
             else:
                 what = f"run {number} of {match.bot} against {match.opponent} {run.status}"
             raise FailureError(f"{what}.\n{run.detail}")

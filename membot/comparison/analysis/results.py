@@ -1,20 +1,21 @@
 """The results of a comparison, and the questions that can be put to them."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from arena import STOCK
 from gamebots_client import ServerKind
 from mapdata.games import Game
 from membot.comparison.analysis.findings import Finding, Sample, judge
 from membot.comparison.analysis.pairing import Pairing, Window, unplayed_trials
 from membot.comparison.analysis.ratings import Rating, rate
 from membot.comparison.analysis.statistics import Estimate
-from membot.matches.plan import Role, Run
+from membot.matches.plan import Role, Run, RunPlan, Stage
 
 FORMAT_VERSION = 1
 
@@ -43,6 +44,8 @@ class Comparison:
     """The labels of the bots that no text names, so that `settings` alone cannot play them again."""
     notes: list[str] = field(default_factory=list)
     """What limits the results, such as how the maps differ from the real ones."""
+    schedule: dict[int, dict[str, str]] = field(default_factory=dict)
+    """The changes in mid-run, with the labels of their opponents and the names of their maps."""
 
     def __getitem__(self, key: str | tuple[str, str]) -> Pairing:
         for match in self.matches:
@@ -76,6 +79,14 @@ class Comparison:
     @property
     def trials(self) -> int:
         return self.matches[0].trials
+
+    @cached_property
+    def stages(self) -> list[Stage]:
+        """The stretches of a run between its scheduled changes. With no schedule there is one."""
+        options = self.settings["compare"]
+        damage = {each["trial"]: each["scale_damage"] for each in options["damage_schedule"]}
+        plan = RunPlan("", trials=self.trials, world=options.get("world", STOCK), schedule=self.schedule)
+        return replace(plan, damage={1: options["scale_damage"]} | damage).stages()
 
     @cached_property
     def bots(self) -> list[str]:
@@ -126,7 +137,7 @@ class Comparison:
     @cached_property
     def forfeits(self) -> Counter[str]:
         """By label, the number of runs that a bot or an opponent forfeited."""
-        return Counter(match.label(run.forfeited_by) for match, _, run in self.unfinished if run.forfeited_by)
+        return Counter(run.culprit(match.bot, match.opponent) for match, _, run in self.unfinished if run.forfeited_by)
 
     def always_failed(self, bot: str) -> bool:
         """Whether the bot forfeited runs, and finished none."""
@@ -178,6 +189,7 @@ class Comparison:
         differences, or ratings: each `bot` less `other`; in a round robin, each bot's `rating` and `ci95`.
         ranking: in a free-for-all, the bots by frags.
         forfeits, sweep: by label, the runs forfeited and the swept values.
+        schedule: by trial, the world, opponent or map from then on. Each run's own file has its worlds' figures.
         settings, versions: a configuration that plays it again, and what played it.
         """
         entries = [
@@ -196,6 +208,7 @@ class Comparison:
             content["differences"] = [_finding_json(finding) for finding in self.differences]
         content |= {"forfeits": dict(self.forfeits), "sweep": {bot: asdict(point) for bot, point in self.sweep.items()}}
         content |= {"notes": self.notes, "from_python": self.from_python}
+        content["schedule"] = {str(trial): change for trial, change in self.schedule.items()}
         return content | {"settings": self.settings, "versions": self.versions}
 
 
@@ -213,5 +226,5 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
 
 def _run_json(run: Run, score: float) -> dict[str, Any]:
     """What is bulky stays in the run's own file."""
-    bulky = ("knowledge", "opponent_knowledge", "trial_details")
+    bulky = ("knowledge", "opponent_knowledge", "trial_details", "stages")
     return {key: value for key, value in vars(run).items() if key not in bulky} | {"score": int(score)}

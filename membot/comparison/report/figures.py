@@ -15,15 +15,16 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
 from membot.comparison.analysis.statistics import Estimate
-from membot.comparison.report import summary
-from membot.comparison.report.periods import periods_of
+from membot.comparison.report import stages, summary
 
 COLOURS = ("#2563eb", "#e8790c", "#0a9467", "#b33fc2", "#d6344c", "#0c9bbd", "#8a6d1d", "#566074")
 INK, MUTED, GRID = "#1b2230", "#667085", "#e6e9ef"
 WIDE, PAPER, NARROW = 10.0, 7.0, 3.9  # widths in inches: on a screen, in a file, and on a phone
 _DASHES = ("solid", "dashed", "dotted")
+_MOST_PANELS = 8
 MOST_BANDS = 4  # more would hide the lines
 _STYLE: Any = {
     "svg.fonttype": "none",
@@ -54,6 +55,8 @@ def figure_files(comparison: Comparison) -> dict[str, bytes]:
     drawings: dict[str, Drawing] = {"scores": scores, "score-by-trial": score_by_trial}
     if comparison.sweep:
         drawings["sweep"] = sweep
+    if len(comparison.stages) > 1:
+        drawings["win-rate"] = win_rate
     files = {}
     for name, draw in drawings.items():
         with _drawn(draw, comparison, PAPER) as figure:
@@ -96,15 +99,75 @@ def score_by_trial(figure: Figure, comparison: Comparison) -> None:
     """The paper's Figure 10: a line and a 95% band for each bot."""
     axes, bots, colours = figure.subplots(), summary.listed_bots(comparison), colours_of(comparison)
     lines = [_draw_curve(axes, comparison, bot, colours[bot]) for bot in bots]
-    for period in periods_of(comparison)[1:]:
-        axes.axvline(period.first - 1, color=INK, linewidth=1, linestyle=(0, (4, 3)))
-        above = axes.get_xaxis_transform()
-        axes.text(period.first - 1, 1.01, f"change {period.change}", transform=above, ha="center", color=INK)
+    for stage in comparison.stages[1:]:
+        _mark_change(axes, stage.first - 1)
     axes.axhline(0, color=MUTED, linewidth=1, zorder=1)
     axes.set(xlim=(0, comparison.trials), xlabel="Trial", ylabel=_scored(comparison, "Score difference"))
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     _tidy(axes, "y")
     _add_legend(figure, lines, bots)
+
+
+def _mark_change(axes: Axes, trial: float) -> None:
+    axes.axvline(trial, color=INK, linewidth=1, linestyle=(0, (4, 3)))
+
+
+def win_rate(figure: Figure, comparison: Comparison) -> None:
+    """A panel for each opponent that the runs begin with: each bot's moving win rate, with every stage named."""
+    colours, panels = colours_of(comparison), _panels_by_opponent(comparison)
+    titles = [stages.title_words(comparison, matches[0]) for matches in panels.values()]
+    figure.set_figheight(len(panels) * (2.7 + 0.2 * len(titles[0][0])))
+    lines = {}
+    for axes, (opponent, matches), words in zip(
+        figure.subplots(len(panels), squeeze=False).flat, panels.items(), titles, strict=True
+    ):
+        for match in matches:
+            lines[match.bot] = _draw_win_rate(axes, comparison, match, colours[match.bot])
+        _name_stages(axes, comparison, words, figure.get_figwidth())
+        against = f"\nagainst {_wrapped(opponent, 24)}" if len(panels) > 1 else ""
+        axes.set(xlim=(0.5, comparison.trials + 0.5), xlabel="Trial")
+        axes.set_ylabel(("Frags in 100 trials" if comparison.free_for_all else "Trials won (%)") + against)
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        _tidy(axes, "y")
+        axes.yaxis.set_major_formatter("{x:g}")
+        if not comparison.free_for_all:
+            axes.set(ylim=(-2, 102), yticks=range(0, 101, 25))
+            axes.axhline(50, color=MUTED, linewidth=1, zorder=1)
+    _add_legend(figure, list(lines.values()), list(lines))
+
+
+def _panels_by_opponent(comparison: Comparison) -> dict[str, list[Pairing]]:
+    """A large round robin has only the first few."""
+    panels: dict[str, list[Pairing]] = {}
+    for match in comparison.matches:
+        panels.setdefault(match.opponent, []).append(match)
+    return dict(itertools.islice(panels.items(), _MOST_PANELS))
+
+
+def _draw_win_rate(axes: Axes, comparison: Comparison, match: Pairing, colour: str) -> Any:
+    banded = summary.has_interval(comparison, match.estimate()) and len(comparison.bots) <= MOST_BANDS
+    style: Any = {"color": colour, "linestyle": _dashes(comparison.bots.index(match.bot)), "linewidth": 2.2}
+    for stage in comparison.stages:
+        trials = range(stage.first, stage.last + 1)
+        means, lows, highs = zip(*stages.win_rates(comparison, match, stage), strict=True)
+        if banded:
+            axes.fill_between(trials, lows, highs, color=colour, alpha=0.13, linewidth=0)
+        (line,) = axes.plot(trials, means, marker="o" if len(trials) == 1 else "", **style)
+    return line
+
+
+def _name_stages(axes: Axes, comparison: Comparison, titles: list[list[str]], width: float) -> None:
+    """Writes each stage's title above it, and turns the titles upright if any would not fit."""
+    room = [12 * (width - 0.9) * (each.last - each.first + 1) / comparison.trials for each in comparison.stages]
+    fit = all(max(map(len, words)) <= characters for words, characters in zip(titles, room, strict=True))
+    if not fit:
+        axes.figure.set_figheight(axes.figure.get_figheight() + 0.7)  # type: ignore[union-attr]
+    for stage, words in zip(comparison.stages, titles, strict=True):
+        text = "\n".join(textwrap.shorten(word, 40, placeholder="…") if fit else word[:18] for word in words)
+        style: Any = {"ha": "center", "va": "bottom", "color": INK, "fontsize": 9, "rotation": 0 if fit else 90}
+        axes.text((stage.first + stage.last) / 2, 1.02, text, transform=axes.get_xaxis_transform(), **style)
+        if stage.first > 1:
+            _mark_change(axes, stage.first - 0.5)
 
 
 def _draw_curve(axes: Axes, comparison: Comparison, bot: str, colour: str) -> Any:

@@ -11,8 +11,7 @@ from bot.knowledge import read_knowledge
 from membot.comparison.analysis import knowledge
 from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
-from membot.comparison.report import fairness, figures, summary
-from membot.comparison.report.periods import periods_of
+from membot.comparison.report import fairness, figures, stages, summary, worlds
 from membot.comparison.report.reproduction import reproduction
 from membot.matches.plan import Run
 from membot.text import counted
@@ -58,7 +57,10 @@ def render_report(comparison: Comparison) -> str:
         forfeit_note=partial(summary.forfeit_note, comparison),
         reach=1.08 * max(1.0, *(max(-found.low, found.high) for found in estimates)),
         any_detected=any(run.detected for match in comparison.matches for run in match.runs),
-        periods=periods_of(comparison),
+        stages=stages,
+        scheduled=len(comparison.stages) > 1,
+        worlds=worlds,
+        world_views=worlds.world_views(comparison, bots),
         maps=list(dict.fromkeys(run.map for match in comparison.matches for run in match.runs)),
         learned=[_learned(comparison, bot) for bot in bots],
         failures=_failures(comparison),
@@ -82,7 +84,7 @@ def _learned(comparison: Comparison, bot: str) -> Learned:
         for match, role in comparison.sides(bot)
         for run in match.runs
     ]
-    weapons = knowledge.weapon_map(runs)
+    weapons = {} if summary.other_worlds(comparison) else knowledge.weapon_map(runs)  # only one world's can be pooled
     shown = {weapon: cells for weapon, cells in weapons.items() if any(cell.enough for cell in cells)}
     barely_fired = [weapon for weapon in weapons if weapon not in shown]
     return Learned(bot, len(runs), shown, barely_fired, knowledge.commonest_rules(runs, RULES_SHOWN))
@@ -92,6 +94,6 @@ def _failures(comparison: Comparison) -> list[list[tuple[Pairing, int, Run]]]:
     """The unfinished runs, grouped by who forfeited and why."""
     groups: dict[tuple[object, ...], list[tuple[Pairing, int, Run]]] = {}
     for match, number, run in comparison.unfinished:
-        whose = match.label(run.forfeited_by) if run.forfeited_by else (match.bot, match.opponent)
+        whose = run.culprit(match.bot, match.opponent) if run.forfeited_by else (match.bot, match.opponent)
         groups.setdefault((whose, run.status, run.detail), []).append((match, number, run))
     return list(groups.values())

@@ -62,6 +62,8 @@ def _remark(comparison: Comparison) -> str:
 def _flag_values(key: str, value: Any) -> Iterator[str]:
     if key == "damage_schedule":
         yield from (f"{each['trial']}:{','.join(_flag_values('', each['scale_damage']))}" for each in value)
+    elif key == "schedule":
+        yield from (f"{trial}:{name}={each}" for trial, change in value.items() for name, each in change.items())
     elif isinstance(value, dict):
         yield from (f"{name}={','.join(_flag_values('', each))}" for name, each in value.items())
     else:

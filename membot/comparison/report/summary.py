@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from arena import STOCK
 from membot.comparison.analysis.findings import Finding
 from membot.comparison.analysis.results import Comparison
 from membot.comparison.analysis.sequential import FIRST_LOOK
@@ -45,6 +46,29 @@ def game(comparison: Comparison) -> str:
         return f", in a free-for-all of {len(comparison.bots)}"
     players = comparison.settings["compare"].get("team_size")
     return f", in {comparison.game.replace('-', ' ')} with {players} a side" if players else ""
+
+
+def other_worlds(comparison: Comparison) -> list[str]:
+    """Returns the names of the worlds that were played in, other than the stock one."""
+    return list(dict.fromkeys(stage.world for stage in comparison.stages if stage.world != STOCK))
+
+
+def places(comparison: Comparison) -> str:
+    """Says on how many maps the runs were played, and in which worlds if any was not the stock one."""
+    maps = {run.map for match in comparison.matches for run in match.runs}
+    return counted(len(maps | {stage.map for stage in comparison.stages if stage.map}), "map") + in_worlds(comparison)
+
+
+def in_worlds(comparison: Comparison) -> str:
+    """Returns words to follow others, unless all play was in the stock world."""
+    names = list(dict.fromkeys(stage.world for stage in comparison.stages))
+    return f", in world{'s' if names[1:] else ''} {join_words(names)}" if other_worlds(comparison) else ""
+
+
+def opponent_name(comparison: Comparison, first: str) -> str:
+    """Names a match's opponent, with those that the schedule brings in after it."""
+    names = list(dict.fromkeys([first, *(stage.against for stage in comparison.stages if stage.against)]))
+    return f"{join_words(names)} in turn" if names[1:] else first
 
 
 def scoring(comparison: Comparison) -> str:
@@ -111,7 +135,8 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
         for bot in ranked:
             if others := tuple(other for other in comparison.opponents if table[bot, other].verdict == verdict):
                 alike.setdefault(others, []).append(bot)
-        sentences += [_sentence(bots, verdict, others) for others, bots in alike.items()]
+        for others, bots in alike.items():
+            sentences.append(_sentence(bots, verdict, [opponent_name(comparison, other) for other in others]))
     decided = [found for found in listed_differences(comparison) if found.verdict == "better"]
     ahead: dict[tuple[str, ...], list[str]] = {}  # bots, by those that they do better than
     for bot in ranked:

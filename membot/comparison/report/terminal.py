@@ -1,25 +1,30 @@
 """A comparison as `membot compare` prints it."""
 
 from membot.comparison.analysis.findings import Finding
+from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
-from membot.comparison.report import fairness, summary
+from membot.comparison.report import fairness, stages, summary
 from membot.text import columns, printable
 
 _WIDEST_TABLE = 120
+_MOST_STAGE_TABLES = 6  # the report has them all
 
 
 def as_text(comparison: Comparison) -> str:
-    size = summary.size(comparison) + summary.game(comparison)
+    size = summary.size(comparison) + summary.game(comparison) + summary.in_worlds(comparison)
     if comparison.free_for_all:
         blocks = [f"Frags over {size}:", _scores(comparison)]
     elif comparison.opponent:
-        blocks = [f"Score against {printable(comparison.opponent)} over {size}:", _scores(comparison)]
+        against = summary.opponent_name(comparison, comparison.opponent)
+        blocks = [f"Score against {printable(against)} over {size}:", _scores(comparison)]
     else:
         blocks = [f"Mean score of the row against the column over {size}:", _cross_table(comparison)]
     if comparison.round_robin:
         blocks.append(_ratings(comparison))
     if differences := summary.listed_differences(comparison):
         blocks += _differences(differences, summary.leader_of_many(comparison))
+    if len(comparison.stages) > 1 and len(comparison.matches) <= _MOST_STAGE_TABLES:
+        blocks += [_stages(comparison, match) for match in comparison.matches]
     if conditions := fairness.condition_rows(comparison):
         blocks.append(_table(fairness.HEADER, conditions))
     closing = [
@@ -51,6 +56,18 @@ def _differences(differences: list[Finding], leader: str | None) -> list[str]:
     rows = [[name, *_figures(found), found.verdict] for name, found in zip(names, differences, strict=True)]
     table = _table(["bot" if leader else "difference", "mean", "95% interval", "verdict"], rows)
     return [f"The lead of {printable(leader)} over each of the others:", table] if leader else [table]
+
+
+def _stages(comparison: Comparison, match: Pairing) -> str:
+    rows = [
+        [
+            f"{view.stage.first}-{view.stage.last} {view.title}",
+            *map(str, (view.opening_score(), view.gain_on_return() or "", view.score())),
+        ]
+        for view in stages.views_of(comparison, match)
+    ]
+    name = match.bot if comparison.opponent else f"{match.bot} against {match.opponent}"
+    return _table([name, f"first {stages.OPENING_TRIALS} trials", "gain on return", "whole stage"], rows)
 
 
 def _cross_table(comparison: Comparison) -> str:

@@ -16,7 +16,7 @@ from membot.text import spreadsheet_cell
 _NEGATIVE = re.compile(r"-\d*\.?\d+([eE][+-]?\d+)?")
 _COLUMNS = (
     *("bot", "opponent", "run", "pair", "side", "seed", "map", "status", "trial", "outcome", "score", "game_seconds"),
-    *("forfeited_by", "damage_dealt", "damage_taken", "killing_weapon", "trial_seconds", "unfair"),
+    *("forfeited_by", "damage_dealt", "damage_taken", "killing_weapon", "trial_seconds", "unfair", "world"),
 )
 
 
@@ -38,7 +38,10 @@ def _rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
         for index, run in enumerate(match.runs):
             head = names | {"run": index + 1, "pair": index // 2 + 1, "side": run.side, "seed": run.seed}
             head |= {"map": run.map, "status": run.status, "unfair": int(bool(run.unfair))}
-            yield from (head | trial for trial in _trials(run, match.trials))
+            for trial in _trials(run, match.trials):
+                stage = next(each for each in comparison.stages if trial["trial"] <= each.last)
+                changed = {"opponent": stage.against or match.opponent, "map": stage.map or run.map}
+                yield head | changed | {"world": stage.world} | trial
 
 
 def _swept(comparison: Comparison, label: str, prefix: str) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 import membot
-from arena import RULES_VERSION
+from arena import RULES_VERSION, STOCK
 from bot import MatchSettings, Settings
 from bot.keys import keys_of
 from gamebots_client import ServerKind
@@ -20,6 +20,7 @@ from mapdata import FLAG_MAPS, STANDARD_MAPS
 from membot.bots.program import Program
 from membot.bots.spec import BotSpec
 from membot.comparison.analysis.results import SweepPoint
+from membot.comparison.running.changes import Changes, find_changes, with_first_trial
 from membot.comparison.running.code_digest import code_digest
 from membot.comparison.running.contestants import Contestant
 from membot.comparison.running.inputs import Inputs
@@ -49,6 +50,7 @@ class Experiment:
     lineup: Lineup
     plans: list[RunPlan]
     maps: list[MapSource]
+    changes: Changes
     server: "ServerAddress | None"
     server_kind: ServerKind
     settings: dict[str, Any]
@@ -62,7 +64,7 @@ class Experiment:
 
     @property
     def contestants(self) -> list[Contestant]:
-        return list({id(side): side for each in self.fixtures for side in (each.bot, each.opponent)}.values())
+        return _contestants(self.lineup, self.changes)
 
     @property
     def inputs(self) -> Inputs:
@@ -86,7 +88,7 @@ class Experiment:
 
     @property
     def notes(self) -> list[str]:
-        notes = [note for source in self.maps for note in source.notes]
+        notes = [note for source in (*self.maps, *self.changes.maps.values()) for note in source.notes]
         notes += [
             f"{each.label} has {counted(len(each.specs), 'starting memory file')} for {len(self.plans)} runs, so its "
             "intervals leave out some of the luck of training. They include all of it with a file for each run."
@@ -108,6 +110,8 @@ class Experiment:
         bots = {fixture.bot.label: fixture.bot.digest for fixture in self.fixtures}
         opponents = {fixture.opponent.label: fixture.opponent.digest for fixture in self.fixtures}
         setup |= {"bots": list(bots), "against": list(opponents)}
+        setup |= {f"map {name}": source.digest for name, source in self.changes.maps.items()}
+        opponents |= {label: opponent.digest for label, opponent in self.changes.opponents.items()}
         setup |= {f"bot {label}": digest for label, digest in bots.items()}
         return setup | {f"opponent {label}": digest for label, digest in opponents.items()}
 
@@ -125,6 +129,8 @@ class Experiment:
             "opponent memory": options.save_memories and options.round_robin,
         }
         sides: dict[Role, Contestant] = {"bot": fixture.bot, "opponent": fixture.opponent}
+        later = self.changes.opponents
+        libraries = [name for side in (*sides.values(), *later.values()) for name in side.libraries]
         return Job(
             name=run_name(fixture.name, index),
             sides={role: side.for_run(index) for role, side in sides.items() if side.specs},
@@ -135,7 +141,11 @@ class Experiment:
             speed=options.speed,
             server=self.server,
             server_kind=self.server_kind,
-            libraries=(*fixture.bot.libraries, *fixture.opponent.libraries, *self.libraries.get(fixture, ())),
+            libraries=(*libraries, *self.libraries.get(fixture, ())),
+            later_opponents={
+                label: spec for label in later if isinstance(spec := later[label].for_run(index), BotSpec)
+            },
+            later_maps=tuple(self.changes.maps.values()),
         )
 
 
@@ -146,22 +156,24 @@ def prepare(
     if worker is None:
         with closing(Worker()) as worker:
             return prepare(config, bots, against, worker)
-    options, shared = config.compare, config.settings
+    options, shared = with_first_trial(config.compare, against is not None), config.settings
     if options.until_decided and "runs" not in options.model_fields_set:
         options = options.model_copy(update={"runs": MOST_RUNS_UNTIL_DECIDED})
     _check_combination(options)
     maps = _maps(options)
     lineup = line_up(worker, options, shared, bots, against)
     _check_shared(shared, lineup)
-    _check_programs(options, lineup)
+    if options.server and any(is_program(spec) for each in _contestants(lineup) for spec in each.specs):
+        raise UsageError("A program plays in an arena of its own. Leave out --server, or the program.")
     server, facts = _reach_server(options)
     options = _with_game(options, facts, len(lineup.fixtures))
     if defaults := _flag_defaults(options, {"bots": bots, "against": against}):  # only now is a server's game known
         lineup = line_up(worker, options.model_copy(update=defaults), shared, bots, against)
-    _check_damage(options)
-    damage = {1: options.scale_damage} if options.scale_damage else {}
-    damage |= {change.trial: change.scale_damage for change in options.damage_schedule}
-    each_run = {"trials": options.trials, "damage": damage, "stall_seconds": options.stall_seconds}
+    changes = find_changes(worker, options, shared, lineup)
+    _check_programs(options, _contestants(lineup, changes))
+    _refuse_namesakes([*maps, *changes.maps.values()])
+    each_run = {"trials": options.trials, "stall_seconds": options.stall_seconds, "world": options.world}
+    each_run |= {"damage": changes.damage, "schedule": changes.schedule}
     each_run |= {"game": options.game, "team_size": options.team_size or 1}
     plans = plan_runs(options.runs, [source.name for source in maps], options.seed, **each_run)
     opponents = lineup.texts["against"]
@@ -171,7 +183,12 @@ def prepare(
         "settings": json.loads(json.dumps({key.name: key.default for key in keys_of(shared)})),
         "compare": chosen,
     }
-    return Experiment(options, lineup, plans, maps, server, facts.kind if facts else "arena", settings)
+    return Experiment(options, lineup, plans, maps, changes, server, facts.kind if facts else "arena", settings)
+
+
+def _contestants(lineup: Lineup, changes: Changes | None = None) -> list[Contestant]:
+    sides = [side for fixture in lineup.fixtures for side in (fixture.bot, fixture.opponent)]
+    return list({id(side): side for side in (*sides, *(changes.opponents.values() if changes else ()))}.values())
 
 
 def _our_versions() -> dict[str, str]:
@@ -183,6 +200,8 @@ def _check_combination(options: CompareConfig) -> None:
         raise UsageError("A live server plays one run at a time. Give --server or --scheduler, not both.")
     if options.server and (options.scale_damage or options.damage_schedule):
         raise UsageError("A live server's damage cannot be scaled from here. Leave out --server, or the scaling.")
+    if options.server and (options.schedule or options.world != STOCK):
+        raise UsageError("A live server takes no world and no schedule. Leave out --server, or those.")
     last = max(map(options.map.index, options.map), default=0)
     if options.runs <= 2 * last:
         raise UsageError(
@@ -214,20 +233,9 @@ def _flag_defaults(options: CompareConfig, given: dict[str, Bots | None]) -> dic
     return {key: defaults[key] for key in unset if options.game == "capture-the-flag"}
 
 
-def _check_damage(options: CompareConfig) -> None:
-    for change in options.damage_schedule:
-        if change.trial > options.trials:
-            raise UsageError(
-                f"damage_schedule has a change at trial {change.trial}, but a run has only {options.trials} trials. "
-                "Raise --trials, or move the change."
-            )
-        if change.trial == 1 and options.scale_damage:
-            raise UsageError("scale_damage and damage_schedule both set the damage for trial 1. Keep one.")
-
-
 def _check_shared(shared: Settings, lineup: Lineup) -> None:
     """A BotSpec brings its own settings, which must not tilt the match."""
-    for contestant in (side for fixture in lineup.fixtures for side in (fixture.bot, fixture.opponent)):
+    for contestant in _contestants(lineup):
         if contestant.specs and isinstance(spec := contestant.specs[0], BotSpec):
             for key in keys_of(MatchSettings()):
                 if getattr(spec.settings, key.name) != getattr(shared, key.name):
@@ -237,11 +245,9 @@ def _check_shared(shared: Settings, lineup: Lineup) -> None:
                     )
 
 
-def _check_programs(options: CompareConfig, lineup: Lineup) -> None:
-    specs = [spec for fixture in lineup.fixtures for side in (fixture.bot, fixture.opponent) for spec in side.specs]
+def _check_programs(options: CompareConfig, contestants: list[Contestant]) -> None:
+    specs = [spec for contestant in contestants for spec in contestant.specs]
     programs = {spec.source for spec in specs if isinstance(spec, BotSpec) and isinstance(spec.source, Program)}
-    if programs and options.server:
-        raise UsageError("A program plays in an arena of its own. Leave out --server, or the program.")
     if options.speed != 1 and not programs:
         raise UsageError("--speed paces runs with an exec: program; others go as fast as they can. Leave it out.")
     for program in () if options.scheduler else programs:  # a cluster's workers check for themselves
@@ -262,8 +268,10 @@ def _maps(options: CompareConfig) -> list[MapSource]:
     if options.server:
         return [MapSource(name) for name in options.map or [""]]
     flags = options.game == "capture-the-flag"
-    maps = [MapSource.read(name, flags=flags) for name in options.map or (FLAG_MAPS if flags else STANDARD_MAPS)]
+    return [MapSource.read(name, flags=flags) for name in options.map or (FLAG_MAPS if flags else STANDARD_MAPS)]
+
+
+def _refuse_namesakes(maps: list[MapSource]) -> None:
     names = [source.name for source in set(maps)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two different maps are named {repeated[0]}. Rename one, so that results tell them apart.")
-    return maps

@@ -76,16 +76,29 @@ class Job:
     server_kind: ServerKind
     libraries: tuple[str, ...] = ()
     """The modules that its users' code is known to import."""
+    later_opponents: dict[str, BotSpec] = field(default_factory=dict)
+    """By label, those that the plan's schedule names."""
+    later_maps: tuple[MapSource, ...] = ()
     rivals: tuple["Job", ...] = ()
     """In a free-for-all, the other bots' jobs for the same run. Each job there has the one side "bot"."""
 
     @property
+    def players(self) -> list[BotSpec | Unloadable]:
+        """Both sides, and the later opponents."""
+        return [*self.sides.values(), *self.later_opponents.values()]
+
+    @property
     def has_program(self) -> bool:
-        return any(is_program(side) for job in (self, *self.rivals) for side in job.sides.values())
+        return any(is_program(side) for job in (self, *self.rivals) for side in job.players)
 
     @property
     def has_user_code(self) -> bool:
-        return any(isinstance(side, BotSpec) and side.user_code for side in self.sides.values())
+        return any(isinstance(side, BotSpec) and side.user_code for side in self.players)
+
+    def levels(self, scratch: Path) -> dict[str, Level]:
+        """Loads the maps that the plan names, the first under the key "". A live server has its own."""
+        sources = {} if self.server else {"": self.map} | {source.name: source for source in self.later_maps}
+        return {name: source.load(self.plan.seed, scratch) for name, source in sources.items()}
 
     def empty_run(self) -> Run:
         return Run(self.plan.seed, self.plan.map, self.plan.side, self.server_kind, free_for_all=len(self.sides) == 1)

@@ -23,8 +23,8 @@ from membot.comparison.running.jobs import MEMORY_FILES, FileKind, Job, JobResul
 from membot.comparison.running.process import Worker, WorkerLostError
 from membot.comparison.running.tampering import snapshot
 from membot.comparison.running.worker import Isolation, Parent
-from membot.matches.blame import who_was_running
-from membot.matches.plan import Progress, Role, Run, RunPlan, role_of
+from membot.matches.blame import outcomes_noted, who_was_running
+from membot.matches.plan import Progress, Role, Run, RunPlan, TrialDetail, role_of
 from memory.files import writing
 
 _BLAME_FILE = "blame"
@@ -55,6 +55,7 @@ def play_job(worker: Worker, job: Job) -> JobResult:
         except WorkerLostError as lost:  # the run keeps the trials reported so far, and whoever was running forfeits
             culprit = _note_loss(run, lost, job, scratch)
             run.forfeited_by = None if culprit is None else role_of(culprit)
+            _add_unreported(run, outcomes_noted(scratch / _BLAME_FILE)[: job.plan.trials])
         return _with_files(worker, job, run, scratch, 0, footprint)
 
 
@@ -125,7 +126,15 @@ def _with_files(worker: Worker, job: Job, run: Run, scratch: Path, seat: int, fo
 def _note_progress(run: Run, news: dict[str, Any]) -> None:
     for name in _BY_TRIAL:
         getattr(run, name).extend(news[name])
-    run.map, run.game_seconds = news["map"], news["game_seconds"]
+    run.map, run.game_seconds, run.last_opponent = news["map"], news["game_seconds"], news["last_opponent"]
+
+
+def _add_unreported(run: Run, outcomes: list[int]) -> None:
+    """Adds the trials that had ended just as a process was lost, of which nothing but the outcomes is known."""
+    for outcome in outcomes[len(run.outcomes) :]:
+        run.outcomes.append(outcome)
+        run.trial_ends.append(run.game_seconds)
+        run.trial_details.append(TrialDetail(dealt=0, taken=0, weapon="", memory_sizes={}, opponent_memory_sizes={}))
 
 
 def _note_loss(run: Run, lost: WorkerLostError, job: Job, scratch: Path) -> int | None:
@@ -147,14 +156,16 @@ class _Reporter:
         self._interval = min(1.0, hang_seconds / 10)
         self._reported_trials = 0
         self._due = 0.0
+        self._opponent = ""
 
     def progress(self, run: Run) -> None:
         known = self._reported_trials
-        if len(run.outcomes) == known and time.monotonic() < self._due:
+        if len(run.outcomes) == known and run.last_opponent == self._opponent and time.monotonic() < self._due:
             return
+        self._opponent = run.last_opponent
         self._reported_trials, self._due = len(run.outcomes), time.monotonic() + self._interval
         news = {name: getattr(run, name)[known:] for name in _BY_TRIAL}
-        news |= {"map": run.map, "game_seconds": round(run.game_seconds, 2)}
+        news |= {"map": run.map, "last_opponent": self._opponent, "game_seconds": round(run.game_seconds, 2)}
         self._parent.expect_within(self._hang_seconds + self._interval, **news)
 
 
@@ -191,13 +202,13 @@ def _play(parent: Parent, jobs: list[Job], scratch: Path) -> list[Run]:
     (job,) = jobs
     bot, opponent = job.sides["bot"], job.sides["opponent"]
     assert isinstance(bot, BotSpec) and isinstance(opponent, BotSpec)
-    level = None if job.server else job.map.load(job.plan.seed, scratch)
     run = play_duel(
         bot,
         opponent,
         job.plan,
         record=_scratch_file(scratch, "recording") if "recording" in job.files else None,
-        level=level,
+        levels=job.levels(scratch),
+        opponents=job.later_opponents,
         server=job.server,
         progress=_begin(parent, [job]),
         learned=save_memory if "bot memory" in job.files else None,
@@ -219,7 +230,7 @@ def _play_all(parent: Parent, jobs: list[Job], scratch: Path) -> list[Run]:
     return play_free_for_all(
         specs,
         job.plan,
-        job.server or job.map.load(job.plan.seed, scratch),
+        job.server or job.levels(scratch),
         Pace(job.speed, job.hang_seconds),
         records={n: _scratch_file(scratch, "recording", n) for n in range(len(jobs)) if "recording" in job.files},
         progress=_begin(parent, jobs),
@@ -240,7 +251,7 @@ def _begin(parent: Parent, jobs: list[Job]) -> Progress:
     np.random.seed(job.plan.bot_seed)
     if torch := sys.modules.get("torch"):
         torch.manual_seed(job.plan.bot_seed)
-    programs = job.plan.team_size * sum(is_program(side) for each in jobs for side in each.sides.values())
+    programs = job.plan.team_size * sum(is_program(side) for each in jobs for side in each.players)
     reporter = _Reporter(parent, job.hang_seconds + _ENDING_A_PROGRAM_SECONDS * programs)
     reporter.progress(job.empty_run())
     return reporter.progress
@@ -248,6 +259,8 @@ def _begin(parent: Parent, jobs: list[Job]) -> Progress:
 
 def _for_parent(run: Run, job: Job) -> dict[str, Any]:
     run.server = job.server_kind
+    for stage in run.stages:
+        stage["learned"] = {role: _as_data(learned) for role, learned in stage["learned"].items()}
     run.knowledge, run.opponent_knowledge = _as_data(run.knowledge), _as_data(run.opponent_knowledge)
     return vars(run)
 
@@ -268,7 +281,8 @@ def _make_viewer(parent: Parent, job: Job, scratch: Path, seat: int, finished: b
     from membot.viewer.page import write_viewer
 
     try:
-        level = job.map.load(job.plan.seed, scratch) if job.map.filename else None
+        own = [source for source in (job.map, *job.later_maps) if source.filename]
+        level = own[0].load(job.plan.seed, scratch) if own else None
         write_viewer(_scratch_file(scratch, "recording", seat), _scratch_file(scratch, "viewer", seat), level=level)
     except Exception:  # the run must not be lost for this, and one that failed at once has nothing to show
         if finished:

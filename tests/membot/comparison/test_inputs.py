@@ -66,6 +66,15 @@ def test_a_file_that_the_bot_looked_for_and_that_now_exists_is_a_change(init):
         compare(bot, runs=1, **SMALL)
 
 
+def test_a_model_beside_the_bot_in_a_compiled_librarys_format_counts_without_being_named():
+    bot = write_bot()
+    Path("data/net-3.onnx").write_text("old")
+    compare(bot, runs=1, **SMALL)
+    Path("data/net-3.onnx").write_text("new")
+    with pytest.raises(UsageError, match="has changed"):
+        compare(bot, runs=1, **SMALL)
+
+
 def test_the_same_code_beside_other_weights_is_another_bot():
     way = WAYS["in a run, by a computed name"]
     compare(write_bot(*way), runs=1, **SMALL)

@@ -172,3 +172,15 @@ def test_the_password_is_not_in_a_workers_environment(monkeypatch):
     monkeypatch.setenv("MEMBOT_PASSWORD", "sesame")
     bot = bot_file("def knowledge(self): return {'seen': os.environ.get('MEMBOT_PASSWORD')}")
     assert compare(bot, runs=1, trials=1, map=MAP, save=False).matches[0].runs[0].knowledge == {"seen": None}
+
+
+@pytest.mark.parametrize("method", ["learn(self, event): event.died and os._exit(1)", "knowledge(self): os._exit(1)"])
+def test_a_trial_that_had_ended_counts_although_the_process_was_lost(method):
+    (plan,) = plan_runs(1, [MAP], trials=4)
+    whole = play_duel("advancebot", plan=plan).outcomes
+    run = (
+        compare("advancebot", against=bot_file(f"def {method}"), runs=1, trials=4, map=MAP, save=False)
+        .matches[0]
+        .runs[0]
+    )
+    assert (run.forfeited_by, run.outcomes) == ("opponent", whole[: whole.index(1) + 1] if "died" in method else whole)

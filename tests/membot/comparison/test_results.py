@@ -78,7 +78,7 @@ def test_the_report_marks_changes_and_detections():
     page = render_report(
         comparison(match("a", "x", [1] * 10, knowledge=noticed, detected=[7]), damage_schedule=schedule)
     )
-    assert ">change 1</text>" in page
+    assert ">minigun \N{MULTIPLICATION SIGN}0.5</text>" in page
     assert "Detected in 8 of 8 runs, after a median of 2 trials: a new context" in page
 
 
