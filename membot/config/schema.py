@@ -11,6 +11,7 @@ from membot.config.arena import ArenaConfig
 from membot.config.bots import BotsConfig
 from membot.config.compare import CompareConfig
 from membot.config.doctor import DoctorConfig
+from membot.config.duel import DuelConfig
 from membot.config.faults import explain, suggest
 from membot.config.fields import AnyCase, Help, Section, flag
 from membot.config.file import Document, KeyPath, read_document
@@ -34,6 +35,7 @@ class Config(Section):
     overwrite: Annotated[bool, flag(None, "Replace output that exists already.")] = False
     settings: Settings
     compare: CompareConfig = Field(default_factory=CompareConfig)
+    duel: DuelConfig = Field(default_factory=DuelConfig)
     play: PlayConfig = Field(default_factory=PlayConfig)
     arena: ArenaConfig = Field(default_factory=ArenaConfig)
     replay: ReplayConfig = Field(default_factory=ReplayConfig)
