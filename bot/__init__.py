@@ -11,6 +11,7 @@ from bot.builtin.veteran import Veteran
 from bot.decision import Aim, Behaviour, Decision, FlagBehaviour, OwnBehaviour, Reasons, Why
 from bot.gun import Gun
 from bot.learning.episodic.episodes import Episodes
+from bot.learning.parts import Part
 from bot.observer import Observer
 from bot.player import Player
 from bot.senses.enemies import Enemy
@@ -51,6 +52,7 @@ __all__ = [
     "MemBotPlusPlus",
     "Observer",
     "OwnBehaviour",
+    "Part",
     "Player",
     "RLBot",
     "RLBotPlusPlus",

@@ -44,10 +44,12 @@ class Bot:
         rules: [{"if": text, "then": text, "value": float, "visits": int}]
         policy: [{"if": text, "then": text, "visits": int}], what it does in each state
         weapons: [{"weapon": label, "low": distance, "high": distance, "value": damage a second, "seconds": of fire}]
+        enemy_weapons: the same, for the enemy's fire
         episodes: [{"events": int, "seconds": float, "outcome": int, "summary": text}]
         changes: [{"trial": trials ended before it, "what": text}]
         findings: [{"about": "items", "enemy" or another topic, "text": text, "evidence": int}]
         recalled: like findings, but worked out from the stored episodes
+        items: [{"item": a pickup's key, "amount": points or None, "return_seconds": float or None}]
         facts: [text]
         """
         return {}

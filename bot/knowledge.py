@@ -59,7 +59,15 @@ class Finding(msgspec.Struct, frozen=True):
     evidence: int | float = 1
 
 
-Entries = Mapping[str, Sequence[Policy | Finding | Rule | WeaponRule | EpisodeSummary | Change | str]]
+class ItemFact(msgspec.Struct, frozen=True):
+    """The points that a kind of pickup adds, and the seconds after which it returns; None where that is not known."""
+
+    item: str  # the pickup's key
+    amount: float | None = None
+    return_seconds: float | None = None
+
+
+Entries = Mapping[str, Sequence[ItemFact | Policy | Finding | Rule | WeaponRule | EpisodeSummary | Change | str]]
 """Some of the sections of `Knowledge`, by name."""
 
 
@@ -74,11 +82,14 @@ class Knowledge(msgspec.Struct):
     policy: list[Policy] = []
     findings: list[Finding] = []
     recalled: list[Finding] = []
+    items: list[ItemFact] = []
+    enemy_weapons: list[WeaponRule] = []
     unread: dict[str, list[object]] = {}
 
 
 _SECTIONS = {"rules": Rule, "weapons": WeaponRule, "episodes": EpisodeSummary, "changes": Change, "facts": str}
-_SECTIONS |= {"policy": Policy, "findings": Finding, "recalled": Finding}
+_SECTIONS |= {"policy": Policy, "findings": Finding, "recalled": Finding, "items": ItemFact}
+_SECTIONS |= {"enemy_weapons": WeaponRule}
 
 
 def as_data(entries: Entries) -> dict[str, Any]:

@@ -1,9 +1,9 @@
 """What can be set about a bot: what both sides of a fair match share, and what is one bot's own."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
 from msgspec import Meta
 
@@ -12,7 +12,25 @@ from bot.keys import SettingError, keys_of
 Preset = Literal["default", "paper"]
 Part = Literal["procedural", "recall", "semantic", "episodic", "weapons", "items", "enemy_fire", "contexts"]
 PARTS: tuple[Part, ...] = get_args(Part)
+PART_NAMES = ("fighting", "dodging", "roles", "guns", "items", "enemy")
+"""The parts of membot++. Each is a field of Settings."""
 Defaults = TypeVar("Defaults")
+_A_PART = "`learned`, `script` for marksman's rule, or `file.py:Class` for a part of your own."
+
+
+class NamedPart(str):
+    """The text that names a user's part, as in `guns=mine.py:Guns`, together with the class that it stands for."""
+
+    __slots__ = ("factory",)
+    factory: Callable[[Any], Any]
+
+    def __new__(cls, text: str, factory: Callable[[Any], Any]) -> Self:
+        named = super().__new__(cls, text)
+        named.factory = factory
+        return named
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)  # a copy is the text alone, since only its own process has loaded the class
 
 
 @dataclass(frozen=True)
@@ -37,8 +55,14 @@ class Settings(MatchSettings):
 
     preset: Annotated[Preset, "`paper` takes the paper's own equations and parameters."] = "default"
     learning: Annotated[bool, "With `false`, the bot uses its memories and does not change them."] = True
-    without: Annotated[tuple[Part, ...], "Parts of membot++ to leave out."] = ()
+    without: Annotated[tuple[Part, ...], "Memories that membot++ does without. Scripts take their place."] = ()
     tuning: Mapping[str, Any] = field(default_factory=dict, hash=False)  # its memories' settings, by dotted name
+    fighting: Annotated[str, f"How membot++ behaves in a fight: {_A_PART}"] = "learned"
+    dodging: Annotated[str, f"When membot++ evades a projectile: {_A_PART}"] = "learned"
+    roles: Annotated[str, f"Its role in capture the flag: {_A_PART}"] = "learned"
+    guns: Annotated[str, f"Its gun and aim: {_A_PART}"] = "learned"
+    items: Annotated[str, f"What items are worth to it, and when they return: {_A_PART}"] = "learned"
+    enemy: Annotated[str, f"Where it expects a hidden enemy: {_A_PART}"] = "learned"
 
     def tuned(self, name: str, defaults: Defaults) -> Defaults:
         """A memory's settings, which are a dataclass, with the values that `tuning` has under `name`."""

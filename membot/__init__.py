@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from bot import Event as Event
     from bot import Gun as Gun
     from bot import OwnBehaviour as OwnBehaviour
+    from bot import Part as Part
     from bot import Settings as Settings
     from bot import Tick as Tick
     from bot import Why as Why
@@ -52,6 +53,7 @@ _EXPORTS = {
     "Event": "bot",
     "Gun": "bot",
     "OwnBehaviour": "bot",
+    "Part": "bot",
     "RunPlan": "membot.matches.plan",
     "Settings": "bot",
     "Tick": "bot",

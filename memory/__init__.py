@@ -7,12 +7,12 @@ from memory.consolidation import consolidate
 from memory.contexts.contextual import Change, ContextSettings, ContextualEffectiveness
 from memory.darwin import Brain, Forecast, Label, Model
 from memory.darwin import Settings as BrainSettings
-from memory.effectiveness import Effectiveness, EffectRule, Use
+from memory.effectiveness import Effectiveness, EffectivenessSettings, EffectRule, Estimate, Use
 from memory.episodic import EpisodicMemory, EpisodicSettings
-from memory.estimators import EffectivenessSettings, Estimate, GreatestCue
 from memory.events import Event
 from memory.fields import Between, Field, Near
 from memory.forgetting import Forgetting
+from memory.greatest_cue import GreatestCue, GreatestCueSettings
 from memory.procedural import Choice, Evidence, FalconSettings, Grounds, ReplayFalcon, ReplaySettings, Rule, TDFalcon
 from memory.recall import Recalled, RecalledEvents
 from memory.retrieval import CommonSubsequence, GradedSubsequence, Retrieved, SequenceCode
@@ -27,6 +27,7 @@ from memory.store import (
     read_memory_file,
     to_bytes,
 )
+from memory.values import Layer, ValueMemory, ValueRule, ValueSettings
 
 __all__ = [
     "Between",
@@ -54,8 +55,10 @@ __all__ = [
     "FusionART",
     "GradedSubsequence",
     "GreatestCue",
+    "GreatestCueSettings",
     "Grounds",
     "Label",
+    "Layer",
     "Memory",
     "MemoryFile",
     "MemoryFileError",
@@ -80,6 +83,9 @@ __all__ = [
     "Succession",
     "TDFalcon",
     "Use",
+    "ValueMemory",
+    "ValueRule",
+    "ValueSettings",
     "consolidate",
     "from_bytes",
     "one_hot",

@@ -101,6 +101,24 @@ class FusionART:
         passing, choices = self.resonant(cue)
         return passing.item(choices.argmax()) if len(passing) else None  # eq. 2
 
+    def winners(
+        self, channel: str, cues: Floats, least: float | Floats, groups: NDArray[np.intp], count: int
+    ) -> NDArray[np.intp]:
+        """Holds a competition within each of `count` groups of categories, for many cues of one channel at once.
+
+        `cues` has one activity vector a row, and `groups` the group of each category. A category takes part if its
+        overlap with the cue is at least `least` (the numerator of eq. 3), or if it contains the cue. Returns the
+        winners by cue and group, with -1 where none took part. Never learns.
+        """
+        k, size = self._fields.index(channel), len(self._visits)
+        weights, divisors = self._weights[self._fields.rows[k], :size], self._divisors[k, :size]
+        overlaps = np.add.reduce(np.minimum(weights, cues[:, :, None]), axis=1)
+        cue, category = (overlaps >= np.minimum(least, divisors - self._alpha[k]) - MATCH_TOLERANCE).nonzero()  # eq. 3
+        order = (-overlaps[cue, category] / divisors[category]).argsort(kind="stable")[::-1]  # eq. 1, the best last
+        category, winners = category[order], np.full((len(cues), count), -1, np.intp)
+        winners[cue[order], groups[category]] = category  # eq. 2: of several for one place, the last stays
+        return winners
+
     def recall(
         self, cue: Pattern, *, rho: Sequence[float] | None = None, gamma: Sequence[float] | None = None
     ) -> Recall | None:
@@ -137,6 +155,13 @@ class FusionART:
         column = self._weights[:, category].copy()
         column[self._fields.rows[k]] = self._fields.code(k, vector)
         self._set_weights(category, column)
+
+    def write_all(self, channel: int | str, activities: Floats) -> None:
+        """Replaces the weights of every category in one channel, with one row of `activities` for each."""
+        k, size = self._fields.index(channel), len(self._visits)
+        self._weights[self._fields.rows[k], :size] = activities.T
+        self._divisors[k, :size] = self._alpha[k] + activities.sum(axis=1)
+        self.changes += 1
 
     def _compete(
         self, x: Floats, norms: list[float], rho: Sequence[float] | None, gamma: Sequence[float] | None

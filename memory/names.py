@@ -71,6 +71,11 @@ class Arrangement:
     def new(self) -> list[int]:
         return [index for index, position in enumerate(self.positions) if position is None]
 
+    @property
+    def unchanged(self) -> bool:
+        """Whether the elements are exactly the saved ones, in their order."""
+        return self.positions == list(range(self.saved))
+
     def __add__(self, other: "Arrangement") -> "Arrangement":
         """That of two vectors laid end to end."""
         shifted = [None if position is None else self.saved + position for position in other.positions]

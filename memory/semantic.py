@@ -1,8 +1,6 @@
 """Semantic memory (section III-C): a fusion ART for each kind of knowledge, fed by played-back events."""
 
-import math
-from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -40,54 +38,21 @@ class Facts:
     _one_hot: tuple[str, ...] = ()  # the channels that name one of several alternatives
 
     def __init__(self, channels: Sequence[Channel], forgetting: Forgetting) -> None:
-        self._art = FusionART(channels, forgetting)
-        self._evidence: list[float] = []
-        self._totals: list[float] = []
-        self._waiting: deque[Sample] = deque()
+        self.art = FusionART(channels, forgetting)
+        self.evidence: list[float] = []  # the sum of the samples' weights in each category
+        self.totals: list[float] = []  # the sum of the samples' amounts in each category
 
     def __len__(self) -> int:
         return len(self.art)
 
-    @property
-    def art(self) -> FusionART:
-        self.learn_waiting()
-        return self._art
-
-    @property
-    def evidence(self) -> list[float]:
-        """By category, the sum of its samples' weights."""
-        self.learn_waiting()
-        return self._evidence
-
-    @property
-    def totals(self) -> list[float]:
-        """Likewise of their amounts."""
-        self.learn_waiting()
-        return self._totals
-
     def learn(self, sample: Sample) -> int:
         """Learn one sample and return its category. A large amount makes the category harder to forget."""
-        self.learn_waiting()
-        return self._learn(sample)
-
-    def learn_later(self, samples: Iterable[Sample]) -> None:
-        """Leave samples to `learn_waiting`. Any reading or saving learns them first, so no answer depends on when."""
-        self.learn_waiting()
-        self._waiting.extend(samples)
-
-    def learn_waiting(self, most: float = math.inf) -> None:
-        """Learn what `learn_later` has left, or the first few of it."""
-        while self._waiting and most > 0:
-            self._learn(self._waiting.popleft())
-            most -= 1
-
-    def _learn(self, sample: Sample) -> int:
         weight, amount = number("a sample's weight", sample.weight, 0), number("a sample's amount", sample.amount)
-        category = self._art.learn(sample.inputs, reward=amount)
-        if self._art.visits(category) == 1:
-            self._evidence[category : category + 1] = self._totals[category : category + 1] = [0.0]
-        self._evidence[category] += weight
-        self._totals[category] += amount
+        category = self.art.learn(sample.inputs, reward=amount)
+        if self.art.visits(category) == 1:
+            self.evidence[category : category + 1] = self.totals[category : category + 1] = [0.0]
+        self.evidence[category] += weight
+        self.totals[category] += amount
         return category
 
     def recall(self, cue: Pattern, *, rho: Sequence[float] | None = None) -> Fact | None:
@@ -111,13 +76,12 @@ class Facts:
 
     def restore(self, state: State) -> None:
         saved_only(state, STATE_KEYS)
-        art = FusionART(self._art.channels, self._art.confidence.forgetting)
+        art = FusionART(self.art.channels, self.art.confidence.forgetting)
         art.restore(saved(state, "art"))
         for channel in self._one_hot:
             check_one_hot(art, channel)
         evidence, totals = saved_array(state, "evidence", (len(art),), 0), saved_array(state, "totals", (len(art),))
-        self._art, self._evidence, self._totals = art, evidence.tolist(), totals.tolist()
-        self._waiting.clear()
+        self.art, self.evidence, self.totals = art, evidence.tolist(), totals.tolist()
 
 
 class SemanticMemory(Facts):

@@ -15,7 +15,7 @@ from memory.files import explain, write_atomically
 from memory.states import Memory, MemoryFileError, restore_all
 
 MAGIC = b"membot-memory "
-VERSION = 2
+VERSION = 3
 ARRAY_KEY = "$array"
 ARRAY_KINDS = "biuf"  # booleans, integers and floats
 DIGEST_SIZE = hashlib.sha256().digest_size

@@ -4,7 +4,7 @@ import statistics
 
 import pytest
 
-from memory import EffectivenessSettings
+from memory import Effectiveness, GreatestCue
 from scripts.benchmarks.interface_timings import Timing
 from scripts.benchmarks.interfaces import cells
 from scripts.studies import real_sight
@@ -15,8 +15,7 @@ from tests.support.surveyed_maps import hut
 
 def test_the_default_learns_an_invented_task_better_than_the_papers_form():
     ours, papers = (
-        statistics.mean(shares(settings, seed)[-1] for seed in range(6))
-        for settings in (EffectivenessSettings(), EffectivenessSettings.paper())
+        statistics.mean(shares(kind, seed)[-1] for seed in range(6)) for kind in (Effectiveness, GreatestCue)
     )
     assert ours > max(0.75, papers + 0.1)
 

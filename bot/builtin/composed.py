@@ -21,9 +21,10 @@ class ComposedBot(Bot):
 
     tactics: Tactics
     gun_choice: GunChoice
-    learners: Sequence[Learner] = ()
+    learners: list[Learner]
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
+        self.learners = []
         super().__init__(seed, settings)
         self._options = _Options(self)
         self._items: object = None
@@ -35,6 +36,10 @@ class ComposedBot(Bot):
             for learner in self.learners:
                 learner.exploring = self.settings.learning
                 learner.refresh()
+        return self.compose(tick)
+
+    def compose(self, tick: Tick) -> Decision:
+        """Returns the decision that the parts make together."""
         chosen, selection = self.tactics.choose(tick), self.gun_choice.select(tick)
         last = self._last
         if last is None or chosen is not last[0] or selection is not last[1]:  # on most ticks, both stay as they were
@@ -104,7 +109,7 @@ class _Memories(ChainMap[str, Memory]):
 
 
 def own_key(name: str) -> Key:
-    """The key of a field of Settings: `preset` or `without`."""
+    """The key of a field of Settings: `preset`, `without` or a part's name."""
     return next(key for key in keys_of(Settings()) if key.name == name)
 
 

@@ -1,174 +1,192 @@
-"""membot++, which decides with every memory."""
+"""membot++, which is a list of parts: each of them learned, scripted or a researcher's own."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
+from bot.base import BotError
 from bot.body.evading import EVADE
-from bot.body.gun_choice import TableChoice
-from bot.body.item_planner import PlannerSettings
+from bot.body.item_planner import ItemGoal, ItemPlanner, PlannerSettings
+from bot.builtin import scripted_parts as scripted
 from bot.builtin.composed import ComposedBot, memory_keys, own_key
 from bot.builtin.paper import DEFAULT
-from bot.decision import Behaviour, Decision, Why
-from bot.keys import Key
-from bot.learning import dodging, roles
-from bot.learning.detections import Detections
-from bot.learning.enemy_guns import EnemyGuns
+from bot.decision import AnyBehaviour, Behaviour, Decision, Why
+from bot.keys import Key, SettingError
+from bot.learning import parts as protocols
 from bot.learning.episodic.episodes import Episodes
-from bot.learning.episodic.numbering import GUN_SLOTS, Vocabulary
-from bot.learning.episodic.whereabouts import Expectation, Whereabouts
-from bot.learning.errands import Errand, Errands, nearest_item
-from bot.learning.fighting import Fighting, FightMemory, Stance, always_collect
-from bot.learning.items import ItemKnowledge, ItemSettings
-from bot.learning.parts import Learner, LeftOut
-from bot.learning.returns import ReturnTimes
-from bot.learning.shared_guns import SharedChoice
-from bot.learning.weapons import own_fire
-from bot.settings import Part, Settings
+from bot.learning.episodic.numbering import Vocabulary
+from bot.learning.episodic.whereabouts import Whereabouts
+from bot.learning.guns import learned as guns
+from bot.learning.items.worths import ItemSettings, LearnedItems
+from bot.learning.parts import Carried, Expectation, Learner
+from bot.learning.procedural import dodging, fighting, roles
+from bot.settings import PART_NAMES, NamedPart, Settings
 from bot.tick import Tick
-from gamebots_client import Vec
-from memory import ContextSettings, ContextualEffectiveness
-from memory.consolidation import Listener
-from memory.procedural import ReplaySettings
-from memory.sharing import SharingSettings
+from memory import ContextSettings
 
-PROCEDURAL = ReplaySettings(discount=0.6, exploration=0.3, steps=1024, replay_every=24)
-_IMPLIED: dict[Part, tuple[Part, ...]] = {
-    "semantic": ("weapons", "items", "enemy_fire", "contexts"),
-    "episodic": ("recall",),
-    "weapons": ("enemy_fire", "contexts"),
-}
-_FOR_CONSOLIDATING = ("weapons.vigilance", "weapons.forgetting", "contexts.")
-_POINTLESS_WITHOUT: dict[Part, tuple[str, ...]] = {
-    "procedural": ("procedural.", "dodging.", "roles.", "items.prospect_seconds"),
-    "episodic": ("episodic.", *_FOR_CONSOLIDATING),
-    "weapons": ("weapons.",),
-    "items": ("items.", "planner."),
-    "contexts": ("contexts.",),
+Factory = Callable[["MemBotPlusPlus"], Any]
+
+
+class _Kind(NamedTuple):
+    """All that membot++ knows of one of its parts."""
+
+    protocol: type
+    learned: Factory
+    script: Factory
+    left_out_by: tuple[str, ...]  # the values of `without` that put the script in its place
+    memories: tuple[str, ...]  # the learned version's
+
+
+def _item_settings(bot: "MemBotPlusPlus") -> ItemSettings:
+    return bot.settings.tuned("items", ItemSettings())
+
+
+_KINDS = {  # in the order in which they are made, so that a part may use the earlier ones
+    "enemy": _Kind(
+        protocols.Enemy, lambda bot: Whereabouts(bot.episodes), scripted.ScriptedEnemy, ("recall", "episodic"), ()
+    ),
+    "guns": _Kind(
+        protocols.Guns,
+        lambda bot: guns.GunsInContext(bot, bot.episodes.names.guns),
+        scripted.ScriptedGuns,
+        ("weapons", "semantic", "episodic"),
+        ("weapons",),
+    ),
+    "items": _Kind(
+        protocols.Items,
+        lambda bot: LearnedItems(bot.episodes.names.items, bot.guns, _item_settings(bot)),
+        scripted.ScriptedItems,
+        ("items", "semantic", "episodic"),
+        ("item gains", "amplifier", "item returns"),
+    ),
+    "fighting": _Kind(
+        protocols.Fighting,
+        lambda bot: fighting.LearnedFighting(bot, _item_settings(bot).prospect_seconds),
+        scripted.ScriptedFighting,
+        ("procedural",),
+        ("procedural",),
+    ),
+    "dodging": _Kind(
+        protocols.Dodging, dodging.LearnedDodging, scripted.ScriptedDodging, ("procedural",), ("dodging",)
+    ),
+    "roles": _Kind(protocols.Roles, roles.LearnedRoles, scripted.ScriptedRoles, ("procedural",), ("roles",)),
 }
 _NOT_IN_A_FIGHT = Why("not in a fight")
 
 
-def _left_out(settings: Settings) -> set[Part]:
-    return {each for part in settings.without for each in (part, *_IMPLIED.get(part, ()))}
+class MemBotPlusPlus(ComposedBot):
+    """Fights and dodges by procedural memory, expects the enemy by episodic, and picks guns and items by semantic.
 
-
-class PlusTactics:
-    """Evades a projectile, or else weighs a fight against its errand, or else runs the errand.
-
-    It tells `guns` where it expects the enemy.
+    `parts` gives a class, or any function of the bot, for some of `fighting`, `dodging`, `roles`, `guns`, `items` and
+    `enemy`. The others are learned or scripted, as `settings` say. `bot.learning.parts` has each part's protocol.
     """
 
+    episodes: Episodes
+    enemy: protocols.Enemy
+    guns: protocols.Guns
+    items: protocols.Items
+    fighting: protocols.Fighting
+    dodging: protocols.Dodging
+    roles: protocols.Roles
+
     def __init__(
-        self,
-        expect: Callable[[Tick], Expectation | None],
-        choose_errand: Callable[[Tick, Vec | None], Errand],
-        choose_stance: Callable[[Tick, Errand], Stance],
-        evasions: dodging.Dodging | None,
-        guns: SharedChoice,
+        self, seed: int = 0, settings: Settings | None = None, parts: Mapping[str, Factory] | None = None
     ) -> None:
-        self._expect, self._evasions, self._guns = expect, evasions, guns
-        self._choose_errand, self._choose_stance = choose_errand, choose_stance
-        self._grounds: object = None
-        self._decision = Decision(Behaviour.RUN_AROUND)
-
-    def choose(self, tick: Tick) -> Decision:
-        expected = self._guns.expected = self._expect(tick)
-        episode, place = (expected.episode, expected.place) if expected else (None, None)
-        errand = self._choose_errand(tick, tick.enemy.location if tick.enemy else place)
-        stance: Stance
-        if self._evasions and (why := self._evasions.choose(tick)):
-            stance = EVADE, why
-        elif tick.threatened:
-            stance = self._choose_stance(tick, errand)
-        else:
-            stance = Behaviour.COLLECT_ITEMS if errand.item else Behaviour.RUN_AROUND, _NOT_IN_A_FIGHT
-        if (grounds := (stance, errand, episode, place)) != self._grounds:
-            self._grounds, self._decision = grounds, _decision(*grounds)
-        return self._decision
-
-
-def _decision(stance: Stance, errand: Errand, episode: int | None, place: Vec | None) -> Decision:
-    """`place` is where `episode` and others have the enemy appear."""
-    behaviour, why = stance
-    clauses = [why.rule]
-    if behaviour is Behaviour.COLLECT_ITEMS:
-        clauses.append(errand.reason)
-    if episode is not None:
-        clauses.append(f"expects the enemy as in episode {episode}")
-    why = Why("; ".join(clauses), why.value, why.exploring, episode=episode, expects=place, timers=errand.timers)
-    return Decision(behaviour, why=why, item=errand.item, face=place)
-
-
-class MemBotPlusPlus(ComposedBot):
-    """Fights and dodges by procedural memory, expects the enemy by episodic, and picks guns and items by semantic."""
-
-    def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
-        tuned, without, names = self.settings.tuned, _left_out(self.settings), Vocabulary()
-        rng, explore = self.rng, self.settings.learning
-        procedural = FightMemory(tuned("procedural", PROCEDURAL))
-        self.dodging = dodging.Dodging(tuned("dodging", dodging.SETTINGS), rng, explore)
-        weapons = ContextualEffectiveness(
-            GUN_SLOTS,
-            own_fire,
-            tuned("weapons", SharingSettings()),
-            tuned("contexts", ContextSettings()),
-            watch="contexts" not in without,
-            spread=True,
-        )
-        enemy_guns = EnemyGuns()
-        self.guns = SharedChoice(weapons, names.guns, rng, explore=explore, hearsay=enemy_guns)
-        self.items = ItemKnowledge(names.items, self.guns, tuned("items", ItemSettings()))
-        detections = Detections(weapons, self, self.guns.refresh)
-        self.returns = ReturnTimes(names.items)
-        semantic: dict[Part, Listener] = {
-            "enemy_fire": enemy_guns,
-            "weapons": self.guns,
-            "items": self.items,
-        }
-        fed = [listener for part, listener in semantic.items() if part not in without]
-        self.episodes = Episodes(names, tuned("episodic", DEFAULT.episodic), fed)
-        self._whereabouts = None if "recall" in without else Whereabouts(self.episodes)
-        fighting = Fighting(procedural, rng, explore)
-        self.roles = roles.LearnedRoles(tuned("roles", roles.SETTINGS), rng, explore)
-        tactics = PlusTactics(
-            self.expect,
-            nearest_item
-            if "items" in without
-            else Errands(self.items, self.returns, explore, tuned("planner", PlannerSettings())).choose,
-            always_collect if "procedural" in without else fighting.choose,
-            None if "procedural" in without else self.dodging,
-            self.guns,
-        )
-        self.tactics = roles.RoleTactics(tactics, self.roles.choose)
-        self.gun_choice = TableChoice() if "semantic" in without else self.guns
-        parts: list[tuple[Part, Learner]] = [
-            ("procedural", procedural),
-            ("procedural", fighting),
-            ("procedural", self.dodging),
-            ("procedural", self.roles),
-            ("weapons", self.guns),
-            ("enemy_fire", enemy_guns),
-            ("episodic", self.episodes),
-            ("items", self.items),
-            ("items", self.returns),
-        ]
-        self.learners = [*(LeftOut(each) if part in without else each for part, each in parts), detections, names]
+        if unknown := sorted(set(parts or ()) - set(_KINDS)):
+            raise SettingError(f"membot++ has no part {unknown[0]!r}; its parts are {', '.join(PART_NAMES)}")
+        names = Vocabulary()
+        self.episodes = Episodes(names, self.settings.tuned("episodic", DEFAULT.episodic))
+        learners: list[Learner] = []
+        for name, kind in _KINDS.items():
+            part = _checked(name, ((parts or {}).get(name) or _factory(name, self.settings))(self))
+            setattr(self, name, part)
+            learners += [part] if isinstance(part, Learner) else []
+            learners.append(Carried([each for each in kind.memories if each not in getattr(part, "memories", ())]))
+        self.episodes.memory.semantic += [each for each in learners if isinstance(each, protocols.Semantic)]
+        episodes = Carried(["episodic"]) if "episodic" in self.settings.without else self.episodes
+        self.learners = [*learners, episodes, names]
+        self.planner = ItemPlanner(self.items, self.settings.tuned("planner", PlannerSettings()))
+        self._goal, self._about_goal = ItemGoal(), Why()
 
-    def expect(self, tick: Tick) -> Expectation | None:
-        """Where a hidden enemy will appear. It is asked on every tick."""
-        return self._whereabouts.expect(tick) if self._whereabouts else None
+    def compose(self, tick: Tick) -> Decision:
+        """Evades a projectile; or else plays its role; or else weighs a fight against its item; or else collects."""
+        expected = self.enemy.expect(tick)
+        face = expected.place if expected else None
+        goal = self.planner.choose(tick, tick.enemy.location if tick.enemy else face)
+        role, role_why = self.roles.role(tick) if tick.flags else (roles.FIGHT, _NOT_IN_A_FIGHT)
+        behaviour: AnyBehaviour
+        if why := self.dodging.dodge(tick):
+            behaviour = EVADE
+        elif role != roles.FIGHT:
+            behaviour, why = role, role_why
+        elif tick.threatened:
+            behaviour, why = self.fighting.fight(tick, goal)
+        else:
+            behaviour, why = Behaviour.COLLECT_ITEMS if goal.item else Behaviour.RUN_AROUND, _NOT_IN_A_FIGHT
+        selection, aim = self.guns.choose_gun(tick, expected)
+        why = selection.explain(self._explained(why, tick, behaviour, goal, expected))
+        return Decision(
+            behaviour, selection.gun, why, item=goal.item if role == roles.FIGHT else None, face=face, aim=aim
+        )
+
+    def _explained(
+        self, why: Why, tick: Tick, behaviour: AnyBehaviour, goal: ItemGoal, expected: Expectation | None
+    ) -> Why:
+        """Returns the reasons for a behaviour, with those for the item and for where the enemy is expected."""
+        if goal is not self._goal:
+            self._goal, self._about_goal = goal, Why(self._reason_for(goal, tick), timers=self.planner.timers())
+        rule, (episode, place) = why.rule, (expected.episode, expected.place) if expected else (None, None)
+        if behaviour is Behaviour.COLLECT_ITEMS and goal.item:
+            rule += f"; {self._about_goal.rule}"
+        if episode is not None:
+            rule += f"; expects the enemy as in episode {episode}"
+        return Why(rule, why.value, why.exploring, episode=episode, expects=place, timers=self._about_goal.timers)
+
+    def _reason_for(self, goal: ItemGoal, tick: Tick) -> str:
+        if goal.item is None:
+            return ""
+        if not goal.rate:
+            return f"the nearest useful item: {goal.item.pickup.label}"
+        fact = self.items.describe(goal.item, tick)
+        return f"best for the trip: {goal.item.pickup.label}" + (f", which {fact}" if fact else "")
 
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:
-        keys = [
-            *memory_keys("procedural", PROCEDURAL),
-            *memory_keys("dodging", dodging.SETTINGS, ["discount"]),
-            *memory_keys("roles", roles.SETTINGS),
-            *memory_keys("episodic", DEFAULT.episodic, ["retrieval", "vigilance"]),
-            *memory_keys("weapons", SharingSettings()),
-            *memory_keys("contexts", ContextSettings()),
-            *memory_keys("items", ItemSettings()),
-            *memory_keys("planner", PlannerSettings()),
-        ]
-        pointless = tuple(start for part in _left_out(settings) for start in _POINTLESS_WITHOUT.get(part, ()))
-        return [own_key("without"), *(key for key in keys if not key.name.startswith(pointless))]
+        contexts = [] if "contexts" in settings.without else memory_keys("contexts", ContextSettings())
+        item_keys = memory_keys("items", ItemSettings())
+        of_learned = {
+            "fighting": [*memory_keys("procedural", fighting.SETTINGS), item_keys.pop()],
+            "dodging": memory_keys("dodging", dodging.SETTINGS, dodging.UNUSED),
+            "roles": memory_keys("roles", roles.SETTINGS),
+            "guns": [*memory_keys("weapons", guns.SETTINGS), *contexts],
+            "items": item_keys,
+        }
+        keys = [own_key("without"), *map(own_key, PART_NAMES)]
+        keys += [key for name, each in of_learned.items() if _is_learned(name, settings) for key in each]
+        if "episodic" not in settings.without:
+            keys += memory_keys("episodic", DEFAULT.episodic, ["retrieval", "vigilance"])
+        return keys + memory_keys("planner", PlannerSettings())
+
+
+def _is_learned(name: str, settings: Settings) -> bool:
+    return getattr(settings, name).lower() == "learned" and not set(settings.without) & set(_KINDS[name].left_out_by)
+
+
+def _factory(name: str, settings: Settings) -> Factory:
+    text = getattr(settings, name)
+    if isinstance(text, NamedPart):
+        return text.factory
+    if text.lower() not in ("learned", "script"):
+        raise SettingError(f"{name}: choose learned, script or file.py:Class, not {text!r}")
+    return _KINDS[name].learned if _is_learned(name, settings) else _KINDS[name].script
+
+
+def _checked(name: str, part: object) -> object:
+    """Returns the part, or raises BotError if it lacks a method of its protocol or would never be given events."""
+    protocol, title = _KINDS[name].protocol, type(part).__name__
+    for method in dir(protocol):
+        if not method.startswith("_") and not callable(getattr(part, method, None)):
+            raise BotError(f"{title} cannot be the part `{name}`, since it has no method `{method}`.")
+    if hasattr(part, "learn") and not isinstance(part, Learner):
+        raise BotError(f"{title} has a method `learn`, which is called only if it extends membot.Part.")
+    return part

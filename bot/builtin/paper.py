@@ -1,6 +1,5 @@
 """The paper's three learners, and the bot that they would be if they learned nothing."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -9,53 +8,58 @@ from bot.builtin.composed import ComposedBot, memory_keys, own_key
 from bot.keys import Key
 from bot.learning.episodic.episodes import Episodes
 from bot.learning.episodic.numbering import GUN_SLOTS, Vocabulary
+from bot.learning.guns import learned
+from bot.learning.guns.fire import own_guns_fire
+from bot.learning.guns.paper import PaperChoice
 from bot.learning.procedural import Procedural, Reward, died, gains_but_outcome, kills
-from bot.learning.roles import RoleTactics, by_chance
+from bot.learning.procedural.roles import RoleTactics, by_chance
 from bot.learning.saving.world import WorldKnowledge
-from bot.learning.shared_guns import SharedChoice
-from bot.learning.state import PaperCoding, StateCoding
+from bot.learning.state import PaperCoding, RawCoding, StateCoding
 from bot.learning.tactics import LearnedTactics, RandomTactics
-from bot.learning.weapons import PaperChoice, all_fire, own_fire
 from bot.settings import Settings
-from memory import Effectiveness, EffectivenessSettings, EpisodicSettings, FalconSettings, Use
-from memory.estimators import Estimator
-from memory.procedural import ReplaySettings
-from memory.sharing import SharingSettings
+from memory import (
+    EffectivenessSettings,
+    EpisodicSettings,
+    FalconSettings,
+    GreatestCue,
+    GreatestCueSettings,
+    ReplaySettings,
+)
 
 
 class Preset(NamedTuple):
     """All that differs between our learners and the paper's own."""
 
     coding: type[StateCoding]
+    levels: type[StateCoding]  # the same with no raw features, as randombot and older memory files have it
     procedural: FalconSettings | ReplaySettings
     reward: Reward
     episodic: EpisodicSettings
-    weapons: Estimator
-    fire: Callable[[Sequence[float]], Use | list[Use] | None]
+    weapons: EffectivenessSettings | GreatestCueSettings
 
 
 DEFAULT = Preset(
+    RawCoding,
     StateCoding,
-    ReplaySettings(discount=0.85),
+    ReplaySettings(discount=0.85, state_vigilance=0.88),
     Reward(gains_but_outcome, final=died),
     EpisodicSettings(),
-    SharingSettings(),
-    all_fire,
+    learned.SETTINGS,
 )
 PAPER = Preset(
+    PaperCoding,
     PaperCoding,
     FalconSettings.paper(),
     Reward(kills, by_the_second=False),
     EpisodicSettings.paper(),
-    EffectivenessSettings.paper(),
-    own_fire,
+    GreatestCueSettings(),
 )
 PRESETS = {"default": DEFAULT, "paper": PAPER}
 
 
 def _procedural(settings: Settings) -> Procedural:
     preset = PRESETS[settings.preset]
-    return Procedural(preset.coding(), settings.tuned("procedural", preset.procedural), preset.reward)
+    return Procedural(preset.coding(), settings.tuned("procedural", preset.procedural), preset.reward, preset.levels())
 
 
 def _procedural_keys(settings: Settings) -> list[Key]:
@@ -69,7 +73,7 @@ class RandomBot(ComposedBot):
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
         self.tactics = RoleTactics(
-            RandomTactics(PRESETS[self.settings.preset].coding(), self.rng), partial(by_chance, self.rng)
+            RandomTactics(PRESETS[self.settings.preset].levels(), self.rng), partial(by_chance, self.rng)
         )
         self.gun_choice = RandomChoice(self.rng)
 
@@ -113,11 +117,11 @@ class MemBot(ComposedBot):
         super().__init__(seed, settings)
         preset, tuned, names = PRESETS[self.settings.preset], self.settings.tuned, Vocabulary()
         procedural, world = _procedural(self.settings), WorldKnowledge(names)
-        weapons = Effectiveness(GUN_SLOTS, preset.fire, tuned("weapons", preset.weapons), spread=True)
+        weapons = tuned("weapons", preset.weapons)
         self.guns = (
-            SharedChoice(weapons, names.guns, self.rng, explore=self.settings.learning)
-            if isinstance(preset.weapons, SharingSettings)
-            else PaperChoice(weapons, names.guns, self.rng)
+            learned.LearnedGuns(learned.gun_memory(weapons), names.guns, self.rng, aims=["lock"])
+            if isinstance(weapons, EffectivenessSettings)
+            else PaperChoice(GreatestCue(GUN_SLOTS, own_guns_fire, weapons), names.guns, self.rng)
         )
         self.episodes = Episodes(names, tuned("episodic", preset.episodic), [self.guns])
         self.tactics, self.gun_choice = LearnedTactics(procedural, self.rng), self.guns

@@ -100,7 +100,7 @@ class EvolvedTactics(StepwiseTactics, Learner):
         return dict(zip(self.coding.behaviours, tries, strict=True))
 
     def learn(self, event: Event) -> None:
-        self._steps.add(event)
+        self._steps.add(event, event.behaviour)
 
     def _learn_step(self, step: Step, end: Tick | None) -> None:
         after = perceive(end, step.gain)

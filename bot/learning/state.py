@@ -1,10 +1,11 @@
 """The state on which a behaviour is chosen, and the behaviours that make sense in it."""
 
 from bisect import bisect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from bot.decision import AnyBehaviour, Behaviour
+from bot.learning.distance import FARTHEST
 from bot.tick import FULL_HEALTH, Tick
 
 State = tuple[float, ...]
@@ -44,6 +45,40 @@ class Feature(NamedTuple):
         return " or ".join(phrases[first : last + 1])
 
 
+class Measure(NamedTuple):
+    """One element of a state that is a raw number. It is scaled from the range `low` to `high`, and clipped to that.
+
+    It has no thresholds: a memory forms its own ranges. A memory file is refused once its `low` or `high` differs.
+    """
+
+    name: str
+    value: Callable[[Tick], float]
+    low: float
+    high: float
+    unit: str = ""
+
+    def read(self, tick: Tick) -> float:
+        return min(max((self.value(tick) - self.low) / (self.high - self.low), 0.0), 1.0)
+
+    @property
+    def definition(self) -> dict[str, Any]:
+        return {"low": self.low, "high": self.high}
+
+    def describe(self, low: float, high: float) -> str:
+        """Returns a range of scaled values in words, or nothing if it covers every value."""
+        if high - low > 1 - 1e-9:
+            return ""
+        size = self.high - self.low
+        ends = dict.fromkeys(f"{self.low + size * end:.{0 if size >= 20 else 2}f}" for end in (low, high))
+        unit = f" {self.unit}" if self.unit else ""
+        if high > 1 - 1e-9:
+            return f"{self.name} is {next(iter(ends))}{unit} or more"
+        return f"{self.name} is {' to '.join(ends)}{unit}"
+
+
+AnyFeature = Feature | Measure
+
+
 def flag(name: str, no: str, yes: str, holds: Callable[[Tick], bool]) -> Feature:
     """A feature with two levels."""
     return Feature(name, {"no": no, "yes": yes}, lambda tick, _: holds(tick))
@@ -71,6 +106,9 @@ ARMED = flag("armed", "has only its starting weapons", "has a picked-up weapon w
 HURT = flag("hurt", "not being damaged", "being damaged", lambda tick: tick.hurt)
 IN_SIGHT = flag("in sight", "no enemy in sight", "an enemy in sight", lambda tick: tick.enemy is not None)
 THREATENED = flag("threatened", "not in a fight", "in a fight", lambda tick: tick.threatened)
+LIFE = Measure("health with armour", lambda tick: tick.health + tick.armour, 0, 250)
+DISTANCE = Measure("distance", lambda tick: FARTHEST if tick.distance is None else tick.distance, 0, FARTHEST)
+UNSEEN = Measure("time unseen", lambda tick: tick.unseen_for, 0, 10, "s")
 
 
 def doing(behaviour: AnyBehaviour) -> Feature:
@@ -82,10 +120,10 @@ def doing(behaviour: AnyBehaviour) -> Feature:
 class StateCoding:
     """What a learner sees and may do. This is the paper's state, with sight and damage merged."""
 
-    watched: tuple[Feature, ...] = (HEALTH, CONTACT, ARMED)  # a behaviour is kept while these stay the same
-    unwatched: tuple[Feature, ...] = ()
-    coarse: tuple[Feature, ...] = (CONTACT,)  # those that coarse rules look at, together
-    behaviours: tuple[AnyBehaviour, ...] = PAPER_BEHAVIOURS  # a memory's actions, in order
+    watched: tuple[AnyFeature, ...] = (HEALTH, CONTACT, ARMED)  # a behaviour is kept while these stay the same
+    unwatched: tuple[AnyFeature, ...] = ()
+    coarse: tuple[AnyFeature, ...] = (CONTACT,)  # each of these has coarse categories of its own
+    behaviours: tuple[Any, ...] = PAPER_BEHAVIOURS  # a memory's actions, in order: behaviours, or any other options
     step_seconds = 2.0  # the longest that a behaviour is kept
     _latest: tuple[Tick | None, State] = None, ()  # learning and choosing both ask for each tick's state
 
@@ -94,7 +132,7 @@ class StateCoding:
         return {name: value for name, value in vars(self).items() if name != "_latest"}
 
     @property
-    def features(self) -> tuple[Feature, ...]:
+    def features(self) -> tuple[AnyFeature, ...]:
         return *self.watched, *self.unwatched
 
     @property
@@ -104,13 +142,16 @@ class StateCoding:
 
     @property
     def coarse_names(self) -> list[list[str]]:
-        """The features of each field of coarse rules: none, for what holds in any state, and those of `coarse`."""
-        names = [feature.name for feature in self.coarse if feature in self.features]
-        return [[], names] if names else [[]]
+        """The features of each kind of coarse category: none, for what holds in any state, and each of `coarse`."""
+        return [[], *([feature.name] for feature in self.coarse if feature in self.features)]
 
     @property
     def behaviour_names(self) -> list[str]:
-        return [behaviour.label for behaviour in self.behaviours]
+        return [str(getattr(behaviour, "label", behaviour)) for behaviour in self.behaviours]
+
+    def numbers(self, behaviours: Iterable[Any]) -> list[int]:
+        """Returns a memory's numbers for some behaviours."""
+        return [self.behaviours.index(behaviour) for behaviour in behaviours]
 
     def state(self, tick: Tick) -> State:
         """The values of the watched features."""
@@ -132,8 +173,31 @@ class StateCoding:
         return (*idle, ENGAGE) if tick.unseen_for < LATELY_SECONDS else idle
 
     def describe(self, low: Sequence[float], high: Sequence[float]) -> str:
-        phrases = map(Feature.describe, self.features, low, high)
+        phrases = (feature.describe(*ends) for feature, *ends in zip(self.features, low, high, strict=True))
         return ", and ".join(filter(None, phrases)) or "anything"
+
+
+class Coding(StateCoding):
+    """The coding of a choice among any `options`, which are always open and are named by their `label` or as text.
+
+    An option is kept until a feature with levels changes, or for `step_seconds`.
+    """
+
+    def __init__(self, options: Iterable[Any], features: Iterable[AnyFeature], step_seconds: float = 2.0) -> None:
+        self.behaviours, self.coarse, self.step_seconds = tuple(options), tuple(features), step_seconds
+        self.watched = tuple(each for each in self.coarse if isinstance(each, Feature))
+        self.unwatched = tuple(each for each in self.coarse if not isinstance(each, Feature))
+
+    def allowed(self, tick: Tick) -> tuple[Any, ...]:
+        return self.behaviours
+
+
+class RawCoding(StateCoding):
+    """The state of rlbot, rlbot++ and membot, in which health and time are raw numbers."""
+
+    watched = (THREATENED, ARMED)
+    unwatched = (LIFE, UNSEEN)
+    coarse = (THREATENED, ARMED, LIFE, UNSEEN)
 
 
 class PaperCoding(StateCoding):
@@ -147,10 +211,10 @@ class PaperCoding(StateCoding):
 
 
 class FightCoding(StateCoding):
-    """membot++'s: few states, so that their rules are sound after few fights."""
+    """The behaviours that are open to membot++, with the two features that it had in version 2 of the memory file."""
 
     watched = (THREATENED, ARMED)
-    coarse = (THREATENED,)
+    coarse: tuple[AnyFeature, ...] = (THREATENED,)
 
     def allowed(self, tick: Tick) -> tuple[AnyBehaviour, ...]:
         return (ENGAGE, COLLECT_ITEMS, ESCAPE) if tick.threatened else (COLLECT_ITEMS,)

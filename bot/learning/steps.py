@@ -3,8 +3,8 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
-from bot.decision import AnyBehaviour
 from bot.learning.state import State, StateCoding
 from bot.tick import Event, Tick
 
@@ -17,10 +17,11 @@ class Timer:
         self._state: State = ()
         self._began = -math.inf
 
-    def due(self, tick: Tick) -> bool:
-        """Whether a step begins with this tick. Ask once a tick."""
+    def due(self, tick: Tick, option: Any = None) -> bool:
+        """Returns whether a step begins with this tick. Ask once a tick. `option` defaults to its behaviour."""
+        option = tick.behaviour if option is None else option
         state, in_time = self._coding.state(tick), 0 <= tick.time - self._began < self._coding.step_seconds
-        if in_time and state == self._state and tick.behaviour in self._coding.allowed(tick):
+        if in_time and state == self._state and option in self._coding.allowed(tick):
             return False
         self._state, self._began = state, tick.time
         return True
@@ -32,7 +33,7 @@ class Step:
 
     start: Tick
     state: State
-    behaviour: AnyBehaviour
+    behaviour: Any  # or another kind of option
     gain: float = 0.0
     seconds: float = 0.0
 
@@ -53,8 +54,9 @@ class Steps:
         self._coding, self._gain, self._final, self._finished = coding, gain, final, finished
         self._step: Step | None = None
 
-    def add(self, event: Event) -> None:
-        coding, behaviour = self._coding, event.behaviour
+    def add(self, event: Event, behaviour: Any) -> None:
+        """Takes the next event, with the behaviour or other option that was in force."""
+        coding = self._coding
         if self._step and self._step.behaviour != behaviour:
             self._finish(self._step, event.before)
         if behaviour is None or behaviour not in coding.behaviours:

@@ -56,6 +56,5 @@ class LearnedTactics(StepwiseTactics):
     def _choose_anew(self, tick: Tick, allowed: tuple[AnyBehaviour, ...]) -> Decision:
         if len(allowed) == 1:
             return Decision(allowed[0], why=NO_CHOICE)
-        cue, procedural = self.coding.cue(tick), self._procedural
-        choice = self.memory.choose(cue, self._rng, procedural.actions(tick), explore=procedural.exploring)
-        return Decision(self.coding.behaviours[choice.action], why=procedural.why(cue, choice))
+        behaviour, why = self._procedural.choose_now(tick, self._rng, allowed)
+        return Decision(behaviour, why=why)

@@ -2,7 +2,7 @@
 
 from bot import Behaviour, FlagBehaviour, Tick
 from bot.decision import AnyBehaviour
-from bot.learning import roles
+from bot.learning.procedural import roles
 from bot.learning.state import StateCoding
 from mapdata.games import Game
 

@@ -74,6 +74,10 @@ def open_memory(path: str | os.PathLike[str], bot: BotLike | None = None) -> Mem
             knowledge |= as_data({"recalled": findings_in(memories.episodic)})
         return memories
     owner = bot_spec(bot or kind, options.settings()).make(empty=True)
-    restore_all(owner.memories, states, source=str(path))
+    others = {} if bot else {name: state for name, state in current.items() if name not in owner.memories}
+    restore_all(owner.memories, {name: each for name, each in states.items() if name not in others}, source=str(path))
     given: object = owner.knowledge()
-    return Memories(kind, given if isinstance(given, dict) else {}, owner, options, current)
+    knowledge = given if isinstance(given, dict) else {}
+    for section, entries in read_unnamed(others).items():  # those of a user's own part
+        knowledge[section] = [*knowledge.get(section, []), *entries]
+    return Memories(kind, knowledge, owner, options, current)

@@ -22,7 +22,7 @@ def summarise_memories(memories: Memories) -> str:
     knowledge, given = read_knowledge(memories.knowledge), memories.knowledge
     sections = []
     if "rules" in given or "policy" in given:
-        sections.append(_behaviours(policy_of(memories.bot, knowledge)))
+        sections.append(_behaviours(policy_of(knowledge)))
     if "weapons" in given:
         sections.append(_guns(knowledge))
     sections += _subjects(knowledge.findings, knowledge.recalled)

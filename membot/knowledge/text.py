@@ -89,6 +89,7 @@ _SECTIONS: tuple[tuple[str, str, str, Callable[[Any], list[str]]], ...] = (
     ("policy", "What it does: {}.", "case", _policy),
     ("rules", "Procedural memory: {}, the best supported first. Value is the reward expected.", "rule", _rules),
     ("weapons", "Semantic memory: {}. Effectiveness is damage a second.", "weapon rule", _weapons),
+    ("enemy_weapons", "The enemy's fire: {}.", "weapon rule", _weapons),
     ("changes", "Detected: {} in the world.", "change", _changes),
     ("findings", "Found out: {}.", "thing", _findings),
     ("recalled", "Its episodes show: {}.", "thing", _findings),

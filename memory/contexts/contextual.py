@@ -1,41 +1,42 @@
-"""Effectiveness that notices when the world changes, shelves what it knew, and takes it back when that world returns.
+"""Effectiveness that notices when the world changes, and takes back what it knew when an earlier world returns.
 
 This is the memory management of the Darwinist brain (Bellas, Becerra and Duro, section 3) around a semantic memory.
-The last few episodes are its short-term memory and the shelf is its long-term memory. One use says little, so where
-the brain counts misses, this weighs evidence. docs/memory.md gives the method.
+The last few episodes are its short-term memory and the shelved contexts are its long-term memory. One use says little,
+so where the brain counts misses, this weighs evidence. docs/memory.md gives the method.
 """
 
+import copy
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from memory.checks import Floats, State, number, saved, saved_array, saved_list, whole
+from memory.checks import Floats, State, count, number, saved, saved_array, saved_list, saved_only, whole
 from memory.contexts.evidence import BINS, log_odds, observations, odds_by_start, profile_of
-from memory.effectiveness import AT_ONCE, Effectiveness, Use
-from memory.estimators import Estimator
+from memory.effectiveness import SHORTEST_SECONDS, Effectiveness, EffectivenessSettings, Use, checked_uses, rules_in
 from memory.events import Event
-from memory.semantic import STATE_KEYS
+from memory.values.coarse import Layer
+from memory.values.memory import ValueMemory, layers_for
 
 RECENT = 16  # episodes: how far back a change can be dated
 SHELF = 8  # contexts; the one unused for longest is forgotten
-LOOK_SECONDS = 12.0  # of use from one look for a change to the next, when the work is spread
 CHANGES_KEPT = 100
-LONGEST_EPISODE = 4096  # uses given to add()
+LONGEST_EPISODE = 4096  # uses
+_SWEEPS_AT_A_CHANGE = 3
+_OWN_KEYS = ("episodes", "next_number", "changes", "contexts", "recent", "uses", "samples")
 
 
 @dataclass(frozen=True)
 class ContextSettings:
-    """When a change is believed, and what a new context starts from."""
+    """When a change is believed, and when an earlier context is taken to have returned."""
 
     alarm: Annotated[float, "The log odds for a change at which it is believed."] = 4.5
     same: Annotated[float, "The log odds for sameness at which a shelved context is taken to be back."] = 0.25
-    seed_seconds: Annotated[float, "A new context inherits each old rule with at most this much evidence."] = 0.5
 
     def __post_init__(self) -> None:
-        for name in "alarm", "same", "seed_seconds":
+        for name in "alarm", "same":
             number(name, getattr(self, name), 0)
 
 
@@ -54,197 +55,247 @@ class Change(NamedTuple):
 
 
 class _Episode(NamedTuple):
-    uses: list[Use]  # as they were learned
+    samples: Floats  # one row for each that was learned: its rule, and then its Use
     observed: Floats
 
 
 @dataclass
 class _Context:
     number: int
-    knowledge: Effectiveness
+    slot: int  # its value in the first trait of the network's options
     profile: Floats
-
-    def absorb(self, episodes: Iterable[_Episode]) -> None:
-        for episode in episodes:
-            self.profile = self.profile + profile_of(episode.observed, self.knowledge.options)
-            self.knowledge.add_later(episode.uses)
 
 
 class ContextualEffectiveness(Effectiveness):
-    """An Effectiveness that answers from the present context alone. It looks for a change at each `end_episode()`.
+    """An Effectiveness that answers for the present context. It looks for a change at each `end_episode()`.
 
-    Feed it each hit as a use of its own where you can, since the size of a hit shows a change soonest.
-    With `watch` off, it stays in its context and keeps its shelf. It also restores a plain Effectiveness's state.
-    With `spread`, looking for a change is left to calls of `catch_up()`.
+    The context is one more trait of the network's options, so each context has rules of its own. The coarse `layers`
+    hold in every context, and so carry knowledge into a new one; the `varying` layers are learned for each context.
+    Options whose numbers differ by a multiple of `kinds` are taken to have hits of the same size.
+
+    Feed it each hit as a use of its own where you can, since the size of a hit shows a change soonest. With `watch`
+    off, it stays in its context and keeps its shelf. It also restores a plain Effectiveness's state.
     """
 
     def __init__(
         self,
-        options: int,
+        options: int | Sequence[int],
         feed: Callable[[Event], Use | list[Use] | None],
-        settings: Estimator | None = None,
+        settings: EffectivenessSettings | None = None,
         contexts: ContextSettings | None = None,
         *,
         watch: bool = True,
-        spread: bool = False,
+        layers: Sequence[Layer] | None = None,
+        varying: Sequence[Layer] | None = None,
+        proportional: bool = False,
+        kinds: int | None = None,
     ) -> None:
-        super().__init__(options, feed, settings, spread=spread)
+        self._varying = varying
+        super().__init__(options, feed, settings, layers=layers, proportional=proportional)
         self.contexts, self._watch = contexts or ContextSettings(), watch
-        self._unwatched = 0.0  # the seconds of use since the last look for a change
+        self._kinds = self.options if kinds is None else count("kinds", kinds)
         self.episodes = 0
         self.changes: deque[Change] = deque(maxlen=CHANGES_KEPT)
-        self._settled = self._empty_context(0)  # the present context, short of the recent episodes
+        self._present = _Context(0, 0, self._no_profile())  # its profile lacks the recent episodes
         self._shelf: list[_Context] = []
         self._recent: list[_Episode] = []
-        self._added: deque[Use] = deque(maxlen=LONGEST_EPISODE)
+        self._uses: deque[Use] = deque(maxlen=LONGEST_EPISODE)  # of the open episode, as they were fed
+        self._samples: deque[tuple[float, ...]] = deque(maxlen=LONGEST_EPISODE)  # the same, as they were learned
         self._next_number = 1
+
+    def _network(self, traits: Sequence[int], layers: Sequence[Layer] | None, proportional: bool) -> ValueMemory:
+        shared = layers_for([(), (0,)], range(len(traits)), self.settings) if layers is None else layers
+        varying = [layer for layer in shared if layer.traits] if self._varying is None else self._varying
+        layers = [layer._replace(traits=tuple(trait + 1 for trait in layer.traits)) for layer in shared]
+        layers += [layer._replace(traits=(0, *(trait + 1 for trait in layer.traits))) for layer in varying]
+        layers.sort(key=lambda layer: len(layer.features))  # the coarser are fitted first
+        return super()._network([SHELF + 1, *traits], layers, proportional)
+
+    def _no_profile(self) -> Floats:
+        return np.zeros((2, self._kinds, BINS))
+
+    @property
+    def _first_option(self) -> int:
+        return self._present.slot * self.options
 
     @property
     def context(self) -> int:
         """The number of the present context."""
-        return self._settled.number
+        return self._present.number
 
     @property
     def shelved(self) -> dict[int, Effectiveness]:
-        """What is known of each other context, by its number."""
-        return {context.number: context.knowledge for context in self._shelf}
+        """What is known of each other context, by its number. These are read-only views of this memory."""
+        views: dict[int, Effectiveness] = {}
+        for context in self._shelf:
+            views[context.number] = view = copy.copy(self)
+            view._present = context
+        return views
+
+    def _merge(self, use: Use) -> None:
+        self._uses.append(use)
+        super()._merge(use)
 
     def add(self, use: Use) -> int:
-        category = super().add(use)
-        self._added.append(self._checked(use))
-        return category
+        rule = super().add(use)
+        self._uses.extend(checked_uses(use, self.options))
+        return rule
 
-    def _close_episode(self) -> list[Use]:
-        uses = super()._close_episode()
-        self._added += uses
-        return uses
+    def _learn(self, use: Use) -> int:
+        rule = super()._learn(use)
+        self._samples.append((rule, *use))
+        return rule
 
     def end_episode(self) -> None:
-        self._settle()
-        observed = observations([*self._added, *self.open_uses])
         super().end_episode()
         self.episodes += 1
-        self._recent.append(_Episode(list(self._added), observed))
-        self._unwatched += sum(use.seconds for use in self._added) * self._watch
-        self._added.clear()
-        if not self._spread:
-            self._settle()
-            if self._watch:
-                self._look_for_change()
-
-    def catch_up(self) -> bool:
-        """Does one piece of what `spread` has left, and says whether the context has changed."""
-        if len(self._recent) > RECENT:
-            self._settle()
-        elif self._watch and self._unwatched >= LOOK_SECONDS:
-            context = self.context
+        observed = observations(use._replace(option=use.option % self._kinds) for use in self._uses)
+        self._recent.append(_Episode(_table(self._samples, 5), observed))
+        self._uses.clear()
+        self._samples.clear()
+        self._settle(len(self._recent) - RECENT)
+        if self._watch and len(observed):
             self._look_for_change()
-            return self.context != context
-        else:
-            self._settled.knowledge.learn_waiting(AT_ONCE)
-        return False
 
-    def _settle(self) -> None:
-        if len(self._recent) > RECENT:
-            self._settled.absorb([self._recent.pop(0)])
+    def _settle(self, episodes: int) -> None:
+        """Takes so many of the oldest recent episodes to belong to the present context for good."""
+        for _ in range(episodes):
+            self._present.profile = self._present.profile + profile_of(self._recent.pop(0).observed, self._kinds)
 
     def _look_for_change(self) -> None:
-        """Try each recent episode as the first of another context, new or shelved."""
-        self._unwatched = 0.0
+        """Tries each recent episode as the first of another context, new or shelved."""
         observed = [episode.observed for episode in self._recent]
-        odds = odds_by_start(self._settled.profile, observed, [context.profile for context in self._shelf])
+        odds = odds_by_start(self._present.profile, observed, [context.profile for context in self._shelf])
         if odds.max() > self.contexts.alarm:
             start = int(odds.max(axis=0).argmax())
             recalled = self._take_from_shelf(observed[start:])
             if recalled or odds[0, start] > self.contexts.alarm:
                 self._switch(start, recalled)
-        elif self._shelf and not self._settled.profile.any() and (recalled := self._take_from_shelf(observed)):
+        elif self._shelf and not self._present.profile.any() and (recalled := self._take_from_shelf(observed)):
             self._switch(0, recalled)  # a young context was a shelved one after all
 
     def _take_from_shelf(self, observed: list[Floats]) -> _Context | None:
-        """Cross-prediction: the shelved context that is most clearly no different from these episodes."""
-        profile = profile_of(np.concatenate(observed), self.options)
+        """Cross-prediction: returns the shelved context that is most clearly no different from these episodes."""
+        profile = profile_of(np.concatenate(observed), self._kinds)
         used = profile.any(axis=(0, 2))
         alike = [-float(log_odds(each.profile[:, used], profile[:, used])[0]) for each in self._shelf]
         return self._shelf.pop(alike.index(max(alike))) if alike and max(alike) > self.contexts.same else None
 
     def _switch(self, start: int, recalled: _Context | None) -> None:
-        old = self._settled
-        old.absorb(self._recent[:start])
-        self._recent = self._recent[start:]
-        if old.profile.any():
-            self._shelf = [*self._shelf, old][-SHELF:]
-        self._settled = recalled or self._seeded_from(old.knowledge)
-        super().restore(self._settled.knowledge.state())
+        """Moves the samples of the recent episodes, from `start` on, to a recalled context or a new one."""
+        self._settle(start)
+        network, samples = self.network, np.concatenate([episode.samples for episode in self._recent])
+        rules = samples[:, 0].astype(np.intp)
+        held = network.rule_options[rules] == self._first_option + samples[:, 1]  # unless the rule has been forgotten
+        network.revise(rules[held], -samples[held, 4], -samples[held, 3].clip(SHORTEST_SECONDS))
+        if self._present.profile.any():
+            self._shelf = [*self._shelf, self._present][-SHELF:]
+        slots = [context.slot for context in [*self._shelf, recalled] if context]
+        network.drop(~np.isin(network.rule_options // self.options, slots))
+        self._present = recalled or _Context(self._next_number, min({*range(SHELF + 1)} - {*slots}), self._no_profile())
+        self._next_number += not recalled
         for episode in self._recent:
-            self.add_later(episode.uses)
+            for sample in episode.samples:
+                sample[0] = super()._learn(Use(*sample[1:].tolist()))
+        network.fit(_SWEEPS_AT_A_CHANGE)
         self.changes.append(Change(self.episodes, self.episodes - len(self._recent), self.context, bool(recalled)))
 
-    def _seeded_from(self, old: Effectiveness) -> _Context:
-        """Much survives most changes, so the old rules are the first guess, held lightly enough to be tried again."""
-        context = self._empty_context(self._next_number)
-        self._next_number += 1
-        for rule in old.rules():
-            seconds = min(rule.seconds, self.contexts.seed_seconds)
-            context.knowledge.add(Use(rule.option, (rule.low + rule.high) / 2, seconds, rule.value * seconds))
-        return context
-
-    def _empty_context(self, numbered: int) -> _Context:
-        knowledge = Effectiveness(self.options, self._feed, self.settings)
-        return _Context(numbered, knowledge, np.zeros((2, self.options, BINS)))
-
     def state(self) -> State:
+        contexts = *self._shelf, self._present
         return {
             **super().state(),
             "episodes": self.episodes,
             "next_number": self._next_number,
-            "unwatched": self._unwatched,
             "changes": np.array(self.changes, np.int64).reshape(-1, 4),
             "contexts": [
-                {"number": context.number, "knowledge": context.knowledge.state(), "profile": context.profile.copy()}
-                for context in (*self._shelf, self._settled)
+                {"number": each.number, "slot": each.slot, "profile": each.profile.copy()} for each in contexts
             ],
-            "recent": [{"uses": _table(each.uses), "observed": each.observed.copy()} for each in self._recent],
-            "added": _table(self._added),
+            "recent": [{"samples": each.samples.copy(), "observed": each.observed.copy()} for each in self._recent],
+            "uses": _table(self._uses, 4),
+            "samples": _table(self._samples, 5),
         }
 
     def restore(self, state: State) -> None:
-        if isinstance(state, dict) and set(state) == set(STATE_KEYS):
-            state = self._first_context(state)
-        shape = self._settled.profile.shape
-        contexts = []
-        for each in saved_list(state, "contexts", SHELF + 1):
-            contexts.append(self._empty_context(whole("a saved context's number", saved(each, "number"))))
-            contexts[-1].knowledge.restore(saved(each, "knowledge"))
-            contexts[-1].profile = saved_array(each, "profile", shape, 0)
+        twin = copy.copy(self)  # so that a refusal changes nothing
+        twin.network = copy.copy(self.network)
+        twin._load(
+            state if isinstance(state, dict) and "values" in state and "contexts" in state else twin._upgraded(state)
+        )
+        vars(self).update(vars(twin))
+
+    def _load(self, state: State) -> None:
+        super().restore({key: value for key, value in state.items() if key not in _OWN_KEYS})
+        shape = self._present.profile.shape
+        contexts = [
+            _Context(
+                whole("a saved context's number", saved(each, "number")),
+                whole("a saved context's slot", saved(each, "slot"), 0, SHELF),
+                saved_array(each, "profile", shape, 0),
+            )
+            for each in saved_list(state, "contexts", SHELF + 1)
+        ]
         if not contexts:
             raise ValueError("the saved state has no context")
-        recent = [
-            _Episode(self._saved_uses(each, "uses"), saved_array(each, "observed", (None, 4), 0))
+        *self._shelf, self._present = contexts
+        self._recent = [
+            _Episode(self._saved_samples(each), saved_array(each, "observed", (None, 4), 0))
             for each in saved_list(state, "recent", RECENT + 1)
         ]
-        if any((episode.observed[:, :3] >= shape).any() for episode in recent):
+        if any((episode.observed[:, :3] >= shape).any() for episode in self._recent):
             raise ValueError("a saved observation lies outside the profile")
-        added = self._saved_uses(state, "added")
+        uses = checked_uses([Use(*row) for row in saved_array(state, "uses", (None, 4)).tolist()], self.options)
+        self._uses = deque(uses, LONGEST_EPISODE)
+        self._samples = deque(map(tuple, self._saved_samples(state).tolist()), LONGEST_EPISODE)
+        self.episodes, self._next_number = (whole(f"the saved {key}", saved(state, key)) for key in _OWN_KEYS[:2])
         changes = saved_array(state, "changes", (None, 4), 0, dtype=np.int64).tolist()
-        counts = [whole(f"the saved {key}", saved(state, key)) for key in ("episodes", "next_number")]
-        unwatched = number("the saved seconds since the last look", state.get("unwatched", 0.0), 0)
-        super().restore({key: saved(state, key) for key in STATE_KEYS})
-        self._unwatched = unwatched
-        *self._shelf, self._settled = contexts
-        self.episodes, self._next_number = counts
-        self._recent, self._added = recent, deque(added, LONGEST_EPISODE)
         self.changes = deque((Change(a, b, c, bool(returned)) for a, b, c, returned in changes), CHANGES_KEPT)
 
-    def _first_context(self, knowledge: State) -> State:
-        """The state of a memory that has this knowledge, and has yet to see what its context is like."""
-        state = ContextualEffectiveness(self.options, self._feed, self.settings).state()
-        state["contexts"][0]["knowledge"] = knowledge
-        return state | knowledge
+    def _saved_samples(self, state: State) -> Floats:
+        samples = saved_array(state, "samples", (None, 5))
+        for rule, *use in samples.tolist():
+            whole("a saved sample's rule", rule, 0, len(self.network) - 1)
+            checked_uses(Use(*use), self.options)
+        return samples
 
-    def _saved_uses(self, state: State, key: str) -> list[Use]:
-        return [self._checked(Use(*row)) for row in saved_array(state, key, (None, 4)).tolist()]
+    def _upgraded(self, state: State) -> State:
+        """Returns the present form of a plain Effectiveness's state, or of one from versions 1 and 2 of the file.
+
+        Those versions had a network for each context. Their recent episodes stay in the present context's rules.
+        """
+        empty = {"episodes": 0, "next_number": 1, "changes": np.zeros((0, 4), np.int64), "recent": []}
+        old = (
+            empty
+            | {"contexts": [{"number": 0, "profile": self._no_profile()}]}
+            | (state if isinstance(state, dict) else {})
+        )
+        saved_only(old, ("art", "evidence", "totals", "unwatched", "added", "values", "merging", "seen", *_OWN_KEYS))
+        contexts = saved_list(old, "contexts", SHELF + 1)
+        knowledge = [*(saved(each, "knowledge") for each in contexts[:-1]), old]
+        self.network.fill(
+            [
+                rule._replace(option=slot * self.options + rule.option)
+                for slot, each in enumerate(knowledge)
+                for rule in rules_in(each, self.options)
+            ]
+        )
+        no_samples = np.zeros((0, 5))
+        return {
+            "values": self.network.state(),
+            **{key: old[key] for key in ("episodes", "next_number", "changes")},
+            "merging": old.get("merging", np.zeros((0, 4))),
+            "seen": old.get("seen", 0),
+            "contexts": [
+                {"number": saved(each, "number"), "slot": slot, "profile": saved(each, "profile")}
+                for slot, each in enumerate(contexts)
+            ],
+            "recent": [
+                {"samples": no_samples, "observed": saved(each, "observed")}
+                for each in saved_list(old, "recent", RECENT + 1)
+            ],
+            "uses": np.zeros((0, 4)),
+            "samples": no_samples,
+        }
 
 
-def _table(uses: Iterable[Use]) -> Floats:
-    return np.array(list(uses), np.float64).reshape(-1, 4)
+def _table(rows: Sequence[Sequence[float]], width: int) -> Floats:
+    return np.array(list(rows), np.float64).reshape(-1, width)

@@ -1,6 +1,5 @@
 """TD-FALCON (section III-E, eq. 5-8), a fusion ART over state, action and reward."""
 
-import math
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -32,7 +31,6 @@ class FalconSettings:
     discount: Annotated[float, "Of later rewards: a game second in a bot, but a step in the paper's preset."] = 0.9
     value_range: Annotated[tuple[float, float], "The lowest and the highest value that a rule can hold."] = (-2.0, 2.0)
     initial_value: Annotated[float, "Of an action that no rule covers. Raise it for optimism."] = 0.0
-    visit_bonus: Annotated[float, "In choosing, this / sqrt(visits + 1) is added to a value."] = 0.0
     state_vigilance: Annotated[float, "How alike the states of one rule must be, from 0 to 1."] = 0.9
     lookup_vigilance: Annotated[float, "How well a rule must fit for its value to count; 0 takes the nearest."] = 0.0
     cue_vigilance: Annotated[float, "How well a rule must fit the state in direct code access."] = 0.25
@@ -55,14 +53,13 @@ class FalconSettings:
         if low >= high:
             raise ValueError(f"value_range must run from low to high, not {self.value_range}")
         number("initial_value", self.initial_value, low, high)
-        number("visit_bonus", self.visit_bonus, 0)
         number("alpha", self.alpha, 0)
 
     @property
     def unused(self) -> list[str]:
         """The settings that have no effect with this selection and rule."""
         if self.selection == "direct":
-            return ["visit_bonus"]
+            return []
         return ["cue_vigilance"] if self.rule == "bounded" else ["cue_vigilance", "reward_vigilance"]
 
     @classmethod
@@ -128,18 +125,27 @@ class TDFalcon(RuleMemory):
         self.trials += 1
 
     def choose(
-        self, state: Vector, rng: random.Random, allowed: Iterable[int] | None = None, *, explore: bool = True
+        self,
+        state: Vector,
+        rng: random.Random,
+        allowed: Iterable[int] | None = None,
+        *,
+        explore: bool = True,
+        bonus: Sequence[float] | None = None,
     ) -> Choice:
-        """Pick among the allowed actions (all by default). `explore=False` drops epsilon and the bonus."""
+        """Picks among the allowed actions (all by default). With `explore=False` it never picks at random.
+
+        `bonus` has an amount to add to each action's value. Direct code access cannot add one, so it then enumerates.
+        """
         actions = subset("action", allowed, self.actions)
         at_random = explore and len(actions) > 1 and rng.random() < self.epsilon
-        if not at_random and self.settings.selection == "direct":
+        if not at_random and self.settings.selection == "direct" and not bonus:
             if choice := self._access_directly(state, actions):
                 return choice
             at_random = explore  # with no rule to read out, the paper explores
         rules, values = self._look_up(state, self.settings.lookup_vigilance)
         if not at_random:
-            scores = self._with_bonus(state, values) if explore and self.settings.visit_bonus else values
+            scores = np.add(values, bonus).tolist() if bonus else values
             best = max(scores[action] for action in actions)
             actions = [action for action in actions if scores[action] == best]
         action = rng.choice(actions)
@@ -251,12 +257,6 @@ class TDFalcon(RuleMemory):
         overlaps[:, self._added] += (low + rest)[:, self._added] == 0
         matches: Floats = overlaps.mean(axis=1)
         return matches
-
-    def _with_bonus(self, state: Vector, values: list[float]) -> list[float]:
-        """Only a rule that would learn from this state has visits that count."""
-        rules, _ = self._look_up(state, self.settings.state_vigilance)
-        visits = [0 if rule is None else self.art.visits(rule) for rule in rules]
-        return [value + self.settings.visit_bonus / math.sqrt(n + 1) for value, n in zip(values, visits, strict=True)]
 
     def _action(self, rule: int) -> int:
         return int(self.art.weights(ACTION)[rule].argmax())  # eq. 5-6

@@ -6,21 +6,21 @@ Weapon choice is the damage a second, under the stock rules, of the guns that th
 fights of the first phase, as a share of the best that the bot held there.
 """
 
-from bisect import bisect
 from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from bot import Event, Gun, MemBotPlusPlus, Settings
-from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
+from bot.builtin.marksman_guns import damage_per_second
 from bot.learning.distance import scaled
+from bot.learning.episodic.numbering import GUN_SLOTS
+from bot.learning.guns.fire import AIMS
+from bot.learning.guns.learned import GunsInContext
 from mapdata import STANDARD_MAPS
 from membot.comparison.analysis.statistics import estimate
 from membot.matches.duel import play_duel
 from membot.matches.plan import Run, RunPlan, plan_runs
-from memory.contexts.contextual import ContextualEffectiveness
-from memory.sharing import step_of
 from scripts.studies.common import finished, parser_for, table
 
 CHANGE, RETURN, TRIALS = 30, 60, 90  # trials played when B begins, when A returns, and in all
@@ -36,8 +36,9 @@ class ProbedBot(MemBotPlusPlus):
 
     def __init__(self, seed: int, contexts: bool) -> None:
         super().__init__(seed, Settings(without=() if contexts else ("contexts",)))
-        assert isinstance(self.guns.memory, ContextualEffectiveness)
-        self.changes = self.guns.memory.changes
+        assert isinstance(self.guns, GunsInContext)
+        self.gun_memory = self.guns.memory
+        self.changes = self.gun_memory.changes
         self.fights: Counter[tuple[tuple[Gun, ...], int]] = Counter()
         self.shares: list[float] = []
         self.trials = 0
@@ -57,9 +58,12 @@ class ProbedBot(MemBotPlusPlus):
         chosen = best = 0.0
         number = self.episodes.names.guns.gun_number
         for (guns, distance), times in self.fights.most_common(PROBES):
-            rates = {number(gun): DAMAGE_PER_SECOND[gun][bisect(BANDS, distance)] for gun in guns}
-            values = self.guns.rates.values[:, step_of(scaled(distance))]
-            chosen += times * rates[max(rates, key=values.item)]
+            rates = {
+                k * GUN_SLOTS + number(gun): damage_per_second(gun, aim, distance)
+                for k, aim in enumerate(AIMS)
+                for gun in guns
+            }
+            chosen += times * rates[self.gun_memory.rank(scaled(distance), rates)[0].option]
             best += times * max(rates.values())
         return chosen / best if best else 0.0
 

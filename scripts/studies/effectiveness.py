@@ -8,16 +8,16 @@ import math
 import random
 import statistics
 
-from memory import Effectiveness, EffectivenessSettings, EpisodicMemory, Use
-from memory.estimators import Estimator
+from memory import Effectiveness, EpisodicMemory, GreatestCue, Use
 from scripts.studies.common import parser_for, seeds_of, table
 
 OPTIONS, USES = 8, 5
+Kind = type[Effectiveness] | type[GreatestCue]
 EPISODES = (0, 12, 50)
 CONDITIONS = [(step + 0.5) / 20 for step in range(20)]
 
 
-def shares(settings: Estimator, seed: int) -> list[float]:
+def shares(kind: Kind, seed: int) -> list[float]:
     """The score after each number of episodes in EPISODES."""
     rng = random.Random(seed)
     profiles = [(rng.random(), rng.uniform(0.3, 0.9), rng.uniform(0.5, 1)) for _ in range(OPTIONS)]
@@ -30,7 +30,7 @@ def shares(settings: Estimator, seed: int) -> list[float]:
         worth = [hit_chance(option, condition) * profiles[option][2] for option in range(OPTIONS)]
         return worth[memory.choose(condition, rng, explore=False).option] / max(worth)
 
-    memory = Effectiveness(OPTIONS, lambda event: Use(*event), settings)
+    memory = kind(OPTIONS, lambda event: Use(*event))
     episodic = EpisodicMemory(Use._fields, semantic=[memory])
     scores = []
     for episode in range(EPISODES[-1] + 1):
@@ -44,15 +44,15 @@ def shares(settings: Estimator, seed: int) -> list[float]:
     return scores
 
 
-def row(name: str, settings: Estimator, seeds: range) -> list[str]:
-    columns = zip(*(shares(settings, seed) for seed in seeds), strict=True)
+def row(name: str, kind: Kind, seeds: range) -> list[str]:
+    columns = zip(*(shares(kind, seed) for seed in seeds), strict=True)
     figures = ((statistics.mean(each), statistics.stdev(each) / len(seeds) ** 0.5) for each in columns)
     return [name, *(f"{mean:.2f} ± {error:.2f}" for mean, error in figures)]
 
 
 def main() -> None:
     seeds = seeds_of(parser_for(__doc__, seeds=40).parse_args())
-    rows = [row("Ours", EffectivenessSettings(), seeds), row("The paper's", EffectivenessSettings.paper(), seeds)]
+    rows = [row("Ours", Effectiveness, seeds), row("The paper's", GreatestCue, seeds)]
     print(table(["Share of the best worth, mean ± s.e.", *(f"{count} episodes" for count in EPISODES)], rows))
     print(f"\nSeeds {seeds[0]} to {seeds[-1]}.")
 

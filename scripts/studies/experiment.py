@@ -85,7 +85,7 @@ def floors(lab: Lab) -> Iterator[str]:
 
 def ablation(lab: Lab) -> Iterator[str]:
     parts = {f"`{part}`": f"membot++,without={part}" for part in ("procedural", "recall", "semantic")}
-    parts["`recall`, but with a rule in its place"] = f"{Path(__file__).with_name('last_sign.py')}:LastSign"
+    parts["`recall`, but with a rule in its place"] = "membot++,enemy=script"
     whole = _league(lab)
     comparison = lab.compare("ablation", list(parts.values()), 24, 100, against=LEAGUE)
     windows, rows = [FIRST, LAST, (1, 100)], []

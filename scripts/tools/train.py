@@ -16,8 +16,8 @@ from memory.files import write_atomically
 
 KIND = "membot++"
 SHIPPED = TRAINED / f"{KIND}.memory"
-LEAGUE = ["advancebot", "collector", "veteran"]
-TRIALS = 14  # a run, which makes about as many in all as episodic memory holds
+LEAGUE = ["advancebot", "collector", "veteran", "marksman"]
+TRIALS = 10  # a run, which makes about as many in all as episodic memory holds
 TRAINING_SEED, SCORING_SEED = 9000, 2012
 
 
@@ -32,7 +32,7 @@ def main() -> None:
     plans = plan_runs(2 * len(LEAGUE) * len(STANDARD_MAPS), STANDARD_MAPS, TRAINING_SEED, trials=TRIALS)
     for number, plan in enumerate(plans):
         pair = number // 2  # opponents take turns, so that no gun is given up for what one of them makes of it
-        run = membot.play_duel(bot, LEAGUE[(pair + pair // len(STANDARD_MAPS)) % len(LEAGUE)], plan)
+        run = membot.play_duel(bot, LEAGUE[pair % len(LEAGUE)], plan)
         if run.status != "finished":
             raise SystemExit(f"training {run.status}: {run.detail}")
     whole = MemBotPlusPlus()

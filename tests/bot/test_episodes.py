@@ -15,7 +15,7 @@ def foe(firing=0, place=(600, 0, 0)):
 
 def known_guns(match):
     match.hear(die())
-    return {rule["weapon"]: (rule["value"], rule["seconds"]) for rule in match.bot.knowledge()["weapons"]}
+    return {rule["weapon"]: (rule["value"], rule["seconds"]) for rule in match.bot.knowledge()["enemy_weapons"]}
 
 
 @pytest.mark.parametrize("in_sight", [True, False])

@@ -105,8 +105,8 @@ def test_weapon_knowledge_depends_on_distance():
         assert max(["minigun", "shock rifle"], key=scores.get) == Gun(best).label
 
 
-def test_nothing_is_consolidated_before_the_episode_ends():
-    match = armed(MemBot(1))
+def test_the_papers_bot_consolidates_nothing_before_the_episode_ends():
+    match = armed(MemBot(1, Settings(preset="paper")))
     for _ in range(8):
         match.batch(plr(), held=SHOCK, shooting=True)
         match.hear(hit(damage=45, kind=BEAM))
@@ -172,7 +172,7 @@ def test_with_learning_off_the_memories_stay_empty(name):
 @pytest.mark.parametrize(("part", "lost"), [("procedural", "rules"), ("episodic", "episodes"), ("weapons", "weapons")])
 def test_a_part_left_out_learns_nothing(part, lost):
     run = membot.play_duel("membot++", "advancebot", SHORT_RUN, settings=Settings(without=(part,)))
-    assert (run.status, run.knowledge[lost]) == ("finished", [])
+    assert (run.status, run.knowledge.get(lost, [])) == ("finished", [])
     assert any(run.knowledge.values())
 
 

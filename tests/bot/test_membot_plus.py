@@ -43,13 +43,11 @@ def test_it_dodges_only_if_that_has_helped(dodging_helps):
             match.batch(plr())
     chosen = decision(Match(taught(match.events), navs=grid(2)), plr(), ROCKET)
     assert (chosen.behaviour == EVADE) == dodging_helps
-    assert chosen.why.rule.startswith("IF a projectile is on target") == dodging_helps
+    assert chosen.why.rule.startswith("IF a projectile's miss is 30,") == dodging_helps
 
 
-def test_with_empty_memories_and_no_learning_it_stands_and_fights():
-    minigun = inv("xWeaponBase1", (400, 0, 0), "XWeapons.MinigunPickup")
-    match = Match(MemBotPlusPlus(1, FROZEN), navs=grid(2), items=[minigun])
-    assert decision(match, plr(), ROCKET).behaviour is Behaviour.ENGAGE
+def test_with_empty_memories_and_no_learning_it_does_not_dodge():
+    assert decision(Match(MemBotPlusPlus(1, FROZEN), navs=grid(2)), plr(), ROCKET).behaviour != EVADE
 
 
 def test_an_evasion_goes_on_foot_while_the_body_cannot_dodge():
@@ -76,7 +74,7 @@ def test_it_learns_when_an_item_returns_and_sets_out_before_that(wait):
         match.batch("NAV {Id DM-X.PathNode1} {Visible True} {ItemSpawned False}", health=75)
     match.batch(PACK)
     match.hear(die())
-    back = match.bot.returns.wait("health_pack")
+    back = match.bot.items.returns.wait("health_pack")
     assert back == pytest.approx(wait, abs=0.5)
     match = Match(match.bot, items=[PACK])
     match.batch(PACK, health=50)
@@ -137,13 +135,12 @@ def test_what_it_has_seen_of_signs_holds_on_another_map():
     assert math.dist(decision(match).face, (0, 800, 0)) < 10
 
 
-@pytest.mark.parametrize(("events", "without"), [(False, ()), (True, ("recall",))])
-def test_with_no_episodes_or_no_recall_it_expects_nothing(events, without):
-    seen = sightings((800, 0, 0), sign=(800, 0, 0)) if events else []
-    match = Match(taught(seen, Settings(learning=False, without=without)), navs=grid(2))
+@pytest.mark.parametrize(("without", "face"), [((), None), (("recall",), (600, 0, 0))])
+def test_with_no_episodes_it_expects_nothing_and_without_recall_the_last_sign(without, face):
+    match = Match(taught([], Settings(learning=False, without=without)), navs=grid(2))
     match.batch(plr(place=(600, 0, 0)))
     hidden = decision(match)
-    assert (hidden.face, hidden.why.episode) == (None, None)
+    assert (hidden.face, hidden.why.episode) == (face, None)
 
 
 @pytest.mark.parametrize(("distance", "best"), [(400, "minigun"), (2400, "shock_rifle")])
@@ -182,8 +179,8 @@ def test_it_sets_out_for_two_items_side_by_side_rather_than_a_nearer_one():
         assert decision(match, health=50).item.location[0] == goal
 
 
-def test_without_semantic_memory_it_has_advancebots_table_and_items():
+def test_without_semantic_memory_it_has_marksmans_table_and_items():
     match = Match(MemBotPlusPlus(1, Settings(without=("semantic",))), items=[PACK])
     chosen = decision(match, health=50)
     assert (chosen.why.gun_reason, chosen.item) == ("table", match.tick.item)
-    assert "nearest useful item" in chosen.why.rule
+    assert chosen.why.rule.endswith("best for the trip: health pack")

@@ -10,7 +10,7 @@ from bot import BUILT_IN, Behaviour, Decision, MemBot, MemBotPlusPlus, OwnBehavi
 from bot.base import BotError
 from bot.keys import SettingError, show
 from bot.learning.procedural import Procedural, Reward, all_gains
-from bot.learning.state import HEALTH, PAPER_BEHAVIOURS, StateCoding
+from bot.learning.state import LIFE, PAPER_BEHAVIOURS, RawCoding, StateCoding
 from bot.settings import PARTS
 from membot.bots.keys import TRAINED
 from memory import FalconSettings, MemoryFileError, TDFalcon, read_memory_file, restore_all, states_of, to_bytes
@@ -19,10 +19,9 @@ from tests.support.document_lines import Match, Told, kil, plr
 PLAN = membot.RunPlan("DM-Courtyard", trials=1)
 OWNED = {
     "procedural": ["procedural", "dodging"],
-    "weapons": ["weapons", "enemy weapons"],
+    "weapons": ["weapons"],
     "items": ["item gains", "amplifier", "item returns"],
-    "semantic": ["weapons", "enemy weapons", "item gains", "amplifier", "item returns"],
-    "enemy_fire": ["enemy weapons"],
+    "semantic": ["weapons", "item gains", "amplifier", "item returns"],
 }
 
 
@@ -49,7 +48,7 @@ def test_every_key_has_a_meaning_and_takes_its_default_as_text(name, preset):
 def test_no_pointless_key_is_offered():
     assert (list(keys("advancebot")), list(keys("randombot"))) == ([], ["preset"])
     assert not {"preset", "procedural.epsilon"} & set(keys("membot++"))
-    assert "weapons.width" in set(keys("membot")) - set(keys("membot", preset="paper"))
+    assert "weapons.bonus" in set(keys("membot")) - set(keys("membot", preset="paper"))
     assert "procedural.cue_vigilance" in set(keys("rlbot", preset="paper")) - set(keys("rlbot"))
     assert "items.curiosity" in set(keys("membot++")) - set(keys("membot++", without=("items",)))
 
@@ -100,7 +99,7 @@ def test_a_save_keeps_what_is_left_out(part, tmp_path):
         ),
         ("darwinbot", "darwinbot,brain.hidden=3", "give it brain.hidden=8"),
         ("membot++", "membot++,without=enemy_fire", None),
-        ("membot,procedural.rate=0.5,weapons.width=0.2", "membot", None),
+        ("membot,procedural.rate=0.5,weapons.bonus=0.2", "membot", None),
         ("membot++,without=enemy_fire+items", "membot++", None),
     ],
 )
@@ -118,10 +117,10 @@ def test_a_file_opens_by_its_own_options_and_loads_unless_they_conflict(saver, l
         assert states_of(bot.memories)["bot options"] == {"preset": "default", "without": [], "tuning": {}}
 
 
-def test_a_moved_threshold_is_refused(monkeypatch):
+def test_a_changed_range_is_refused(monkeypatch):
     states = states_of(RLBot().memories)
-    monkeypatch.setattr(StateCoding, "watched", (HEALTH._replace(thresholds=(40, 70)), *StateCoding.watched[1:]))
-    with pytest.raises(MemoryFileError, match="'health' meant"):
+    monkeypatch.setattr(RawCoding, "unwatched", (LIFE._replace(high=300), *RawCoding.unwatched[1:]))
+    with pytest.raises(MemoryFileError, match="'health with armour' meant"):
         restore_all(RLBot().memories, states)
 
 

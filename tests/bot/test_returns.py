@@ -1,6 +1,6 @@
 import random
 
-from bot.learning import returns
+from bot.learning.items import returns
 from membot.testing import check_memory
 from memory import Forgetting
 

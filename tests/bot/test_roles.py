@@ -30,11 +30,6 @@ def test_it_learns_whichever_roles_pay():
         assert roles_played(MemBotPlusPlus(), 60, rewarded)[-20:].count(rewarded) >= 16
 
 
-def test_without_procedural_memory_its_roles_stay_a_matter_of_chance():
-    played = roles_played(MemBotPlusPlus(settings=Settings(without=("procedural",))), 60)
-    assert 0 < played.count((TAKE, BRING_HOME)) < 15
-
-
 def test_its_roles_are_saved_and_a_duel_leaves_them_alone():
     teacher, pupil, duellist = MemBotPlusPlus(), MemBotPlusPlus(1, Settings(learning=False)), MemBotPlusPlus()
     roles_played(teacher, 60)
@@ -44,4 +39,4 @@ def test_its_roles_are_saved_and_a_duel_leaves_them_alone():
     duel = wire.Match(duellist)
     for _ in range(20):
         duel.batch(wire.plr())
-    assert duellist.memories["roles"].state() == {}
+    assert len(duellist.memories["roles"]) == 0

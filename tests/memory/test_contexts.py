@@ -3,7 +3,7 @@ import random
 import numpy as np
 import pytest
 
-from memory import Effectiveness, EffectivenessSettings, Use, consolidate, from_bytes, to_bytes
+from memory import Effectiveness, Use, consolidate, from_bytes, to_bytes
 from memory.contexts.contextual import SHELF, ContextualEffectiveness
 from memory.contexts.evidence import log_odds, observations, odds_by_start, profile_of
 
@@ -74,15 +74,19 @@ def test_a_change_in_how_often_an_option_hits_is_noticed_too():
     assert len(memory.changes) == 1
 
 
-@pytest.mark.parametrize("settings", [EffectivenessSettings(), EffectivenessSettings.paper()])
-def test_with_no_change_it_is_exactly_the_plain_memory(settings):
-    memory, plain = fresh(settings=settings), fresh(Effectiveness, settings)
-    for each in (memory, plain):
-        rng = random.Random(1)
-        fight(each, A, 150, rng)
-        consolidate([(0, 0.3, 0.25, 50.0)], [each])  # one freak episode
-        fight(each, A, 50, rng)
-    assert not memory.changes and memory.rules() == plain.rules()
+def test_with_no_change_it_keeps_to_one_context():
+    memory, rng = fresh(), random.Random(1)
+    fight(memory, A, 100, rng)
+    consolidate([(0, 0.3, 0.25, 50.0)], [memory])  # one freak episode
+    fight(memory, A, 30, rng)
+    assert not memory.changes
+
+
+def test_it_takes_the_rules_of_a_plain_memory():
+    plain, memory = fresh(Effectiveness), fresh()
+    fight(plain, A, 5, random.Random(0))
+    memory.restore(plain.state())
+    assert memory.rules() == plain.rules()
 
 
 def test_uses_given_directly_count_as_well_and_the_shelf_is_bounded():
@@ -129,19 +133,3 @@ def test_the_odds_by_start_are_those_of_the_whole_profiles():
         after = np.array([profile_of(each, 5) for each in episodes])[::-1].cumsum(axis=0)[::-1]
         expected = log_odds(settled + after[0] - after, after, rivals)
         assert odds_by_start(settled, episodes, rivals) == pytest.approx(expected, abs=1e-9)
-
-
-@pytest.mark.parametrize("kind", [Effectiveness, ContextualEffectiveness])
-def test_spread_learning_is_whole_in_any_answer_and_any_save(kind):
-    episode = [(option, condition, 1.0, 0.2) for option in range(3) for condition in (0.1, 0.5, 0.9)]
-    for events_since in range(7):
-        at_once, saved, asked = (kind(3, lambda event: Use(*event), spread=each) for each in (False, True, True))
-        for memory in at_once, saved, asked:
-            consolidate(episode, [memory])
-            for event in episode[:events_since]:
-                memory.observe(event)
-        assert asked.rank(0.9) == at_once.rank(0.9)
-        twin = fresh(kind)
-        twin.restore(saved.state())
-        assert twin.rules() == at_once.rules()
-        assert len(twin) == len(episode)

@@ -41,30 +41,36 @@ def step_episodic(episodic, rng):
 def semantic_step(query):
     def step(kind, rng):
         m.consolidate([(rng.randrange(5), *numbers(rng, 3)) for _ in range(3)], [kind])
-        return query(kind), kind.facts()
+        return query(kind), len(kind)
 
     return step
 
 
-def effectiveness(kind):
-    return m.Effectiveness(5, lambda event: m.Use(*event), kind(forgetting=SMALL))
+def effectiveness(kind, settings):
+    return kind(5, lambda event: m.Use(*event), settings(forgetting=SMALL))
+
+
+def step_values(values, rng):
+    values.learn(numbers(rng, 2), rng.randrange(6), rng.random(), rng.uniform(0.1, 2))
+    return values.values(numbers(rng, 2)), values.rules()
 
 
 KINDS = {
     "art": (lambda: m.FusionART([m.Channel(2, beta=0.7), m.Channel(1)], SMALL), step_art),
     "falcon": (lambda: m.TDFalcon(3, 4, m.FalconSettings(forgetting=SMALL)), step_falcon),
     "paper falcon": (lambda: m.TDFalcon(3, 4, m.FalconSettings.paper(forgetting=SMALL)), step_falcon),
+    "values": (lambda: m.ValueMemory(2, (3, 2), m.ValueSettings(forgetting=SMALL), proportional=True), step_values),
     "episodic": (lambda: m.EpisodicMemory(["a", "b"], m.EpisodicSettings(4, SMALL)), step_episodic),
     "paper episodic": (
         lambda: m.EpisodicMemory(["a", "b"], m.EpisodicSettings(4, SMALL, m.SequenceCode())),
         step_episodic,
     ),
     "effectiveness": (
-        lambda: effectiveness(m.EffectivenessSettings),
+        lambda: effectiveness(m.Effectiveness, m.EffectivenessSettings),
         semantic_step(lambda kind: (kind.rank(0.4), kind.rules())),
     ),
     "paper effectiveness": (
-        lambda: effectiveness(m.GreatestCue),
+        lambda: effectiveness(m.GreatestCue, m.GreatestCueSettings),
         semantic_step(lambda kind: (kind.rank(0.4), kind.rules())),
     ),
     "places": (

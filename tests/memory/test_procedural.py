@@ -1,5 +1,4 @@
 import random
-from collections import Counter
 
 import pytest
 
@@ -49,7 +48,7 @@ def test_direct_access_reads_out_the_allowed_action_with_most_reward():
     assert falcon.choose(HERE, rng, [0, 2], explore=False) == (2, 2, 0.7, False)
     assert falcon.choose(HERE, rng, [0]).explored  # no rule promises enough
     assert falcon.choose(HERE, rng, [0], explore=False) == (0, 0, 0.0, False)
-    assert falcon.choose(THERE, rng, explore=False).explored  # no rule matches the state
+    assert falcon.choose(THERE, rng).explored  # no rule matches the state
 
 
 def test_a_new_state_borrows_from_the_nearest_rule_unless_told_not_to():
@@ -72,15 +71,6 @@ def test_epsilon_decays_by_trial_and_exploration_keeps_to_the_allowed_actions():
         falcon.end_trial()
         epsilons.append(falcon.epsilon)
     assert (epsilons[0], epsilons[-1]) == pytest.approx((0.18, 0.02))
-
-
-def test_the_visit_bonus_spreads_choices_over_equal_actions():
-    falcon, rng, taken = TDFalcon(2, 3, FalconSettings(epsilon=0, visit_bonus=1)), random.Random(0), Counter()
-    for _ in range(30):
-        action = falcon.choose(HERE, rng).action
-        falcon.learn(HERE, action, 0, None)
-        taken[action] += 1
-    assert taken == {0: 10, 1: 10, 2: 10}
 
 
 def test_learns_the_best_policy_from_random_steps():

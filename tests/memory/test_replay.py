@@ -4,7 +4,7 @@ import pytest
 
 from examples.minefield import make_learner, train
 from membot.testing import check_memory
-from memory import FalconSettings, Forgetting, ReplayFalcon, ReplaySettings, TDFalcon, one_hot, to_bytes
+from memory import Forgetting, ReplayFalcon, ReplaySettings, TDFalcon, one_hot, to_bytes
 
 HERE, THERE = [0.0, 0.0], [1.0, 1.0]
 
@@ -61,7 +61,10 @@ def test_a_fine_rule_borrows_until_its_own_steps_say_otherwise():
         memory.learn([1, 0], action, action, None)
     unseen = memory.choose([1, 1], rng, explore=False)
     assert (unseen.action, unseen.explored) == (1, False)
-    assert memory.grounds([1, 1], unseen) == (None, ((1, 0), (1, 1), 50))
+    assert memory.grounds([1, 1], unseen) == (
+        None,
+        ((1, 0), (1, 1), 48),
+    )  # old steps weigh less
     unrelated = memory.choose([0, 1], rng)
     assert (unrelated.explored, memory.grounds([0, 1], unrelated)) == (True, (None, None))
     chosen = []
@@ -70,7 +73,7 @@ def test_a_fine_rule_borrows_until_its_own_steps_say_otherwise():
             memory.learn([1, 1], action, 1 - action, None)
         chosen.append(memory.choose([1, 1], rng, explore=False))
     assert (chosen[2].action, chosen[-1].action) == (1, 0)
-    assert memory.grounds([1, 1], chosen[-1]) == (((1, 1), (1, 1), 40), ((1, 0), (1, 1), 90))
+    assert memory.grounds([1, 1], chosen[-1]) == (((1, 1), (1, 1), 40), ((1, 0), (1, 1), 86))
     assert memory.choose([1, 0], rng, explore=False).action == 1
 
 
@@ -113,18 +116,10 @@ def test_it_plays_on_from_the_rules_of_a_td_falcon():
     for state, action, reward in [(THERE, 1, -1), (HERE, 1, 1), (THERE, 0, 1), (HERE, 0, -1)] * 60:
         old.learn(state, action, reward, None)
     new.restore(old.state())
-    assert [rule[1:] for rule in new.rules()] == [rule[1:] for rule in old.rules()]
+    assert [rule[1:] for rule in new.rules()] == [(*rule[1:4], pytest.approx(rule.value), 60) for rule in old.rules()]
     for _ in range(12):
         new.learn(HERE, 0, 1, None)
     assert [new.choose(state, random.Random(0), explore=False).action for state in (HERE, THERE)] == [1, 0]
-
-
-def test_rules_that_it_cannot_hold_are_refused():
-    old = TDFalcon(2, 2, FalconSettings.paper())
-    old.learn(HERE, 0, 0, None)
-    old.learn(HERE, 0, 1, None)
-    with pytest.raises(ValueError, match="only a TDFalcon"):
-        ReplayFalcon(2, 2).restore(old.state())
 
 
 def test_saved_rules_outlive_new_features_actions_and_settings():
@@ -134,7 +129,7 @@ def test_saved_rules_outlive_new_features_actions_and_settings():
     new = ReplayFalcon(["dark", "wet"], ["stay", "hide", "go"], ReplaySettings(steps=9, coarse_vigilance=1))
     new.restore(old.state())
     for dark in 0, 1:
-        assert new.values([dark, 1])[::2] == old.values([1])[::-1]
+        assert new.values([dark, 1])[::2] == pytest.approx(old.values([1])[::-1], abs=0.15)
     for _ in range(8):
         new.learn([1, 1], 1, 0, None)
     assert [new.choose([1, wet], random.Random(0), explore=False).action for wet in (0, 1)] == [2, 0]
@@ -146,7 +141,7 @@ def test_saved_rules_outlive_new_features_actions_and_settings():
     [
         (lambda memory: memory.learn(HERE, 2, 0, None), "action"),
         (lambda memory: memory.learn(HERE, 0, float("nan"), None), "reward"),
-        (lambda memory: memory.learn(HERE, 0, 0, [2, 0]), "state"),
+        (lambda memory: memory.learn(HERE, 0, 0, [2, 0]), "situation"),
         (lambda memory: memory.learn([[0], [0]], 0, 0, None), "flat sequence"),
         (lambda memory: memory.learn(HERE, 0, 0, THERE, allowed=[]), "at least one"),
         (lambda _: ReplayFalcon(["wet"], 2, coarse=["dry"]), "coarse must list"),

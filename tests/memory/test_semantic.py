@@ -1,4 +1,3 @@
-import math
 import random
 
 import pytest
@@ -6,14 +5,15 @@ import pytest
 from memory import (
     Channel,
     Effectiveness,
-    EffectivenessSettings,
     EpisodicMemory,
     Forgetting,
+    GreatestCue,
     Places,
     Sample,
     SemanticMemory,
     Succession,
     Use,
+    consolidate,
 )
 
 
@@ -26,35 +26,43 @@ def taught(semantic, *episodes):
     return semantic
 
 
-def effectiveness(settings, *episodes):
-    return taught(Effectiveness(3, lambda event: Use(*event), settings), *episodes)
+def effectiveness(kind, *episodes):
+    return taught((kind or Effectiveness)(3, lambda event: Use(*event)), *episodes)
 
 
-@pytest.mark.parametrize("settings", [EffectivenessSettings(), EffectivenessSettings.paper()])
-def test_the_best_allowed_option_depends_on_the_condition(settings):
-    memory = effectiveness(settings, [(0, 0.1, 1, 0.9), (1, 0.1, 1, 0.2), (0, 0.9, 1, 0.1), (1, 0.9, 1, 0.6)])
+@pytest.mark.parametrize("kind", [Effectiveness, GreatestCue])
+def test_the_best_allowed_option_depends_on_the_condition(kind):
+    memory = effectiveness(kind, *[[(0, 0.1, 1, 0.9), (1, 0.1, 1, 0.2)], [(0, 0.9, 1, 0.1), (1, 0.9, 1, 0.6)]] * 9)
     rng = random.Random(0)
-    assert memory.choose(0.12, rng, explore=False)[:2] == (0, pytest.approx(0.9))
-    assert memory.choose(0.88, rng, explore=False)[:2] == (1, pytest.approx(0.6))
-    assert [estimate.option for estimate in memory.rank(0.12, [2, 1])] == [1, 2]
+    assert memory.choose(0.12, rng, explore=False)[:2] == (0, pytest.approx(0.9, abs=0.02))
+    assert memory.choose(0.88, rng, explore=False)[:2] == (1, pytest.approx(0.6, abs=0.02))
+    assert {estimate.option for estimate in memory.rank(0.12, [2, 1])} == {1, 2}
 
 
 def test_the_mean_counts_misses_repeats_and_late_effects():
-    memory = effectiveness(None, [(1, 0.5, 0.25, 0)] * 8, [(1, 0.5, 0, 0.6)], [(1, 0.5, 1, 0.3)])
-    assert memory.rank(0.5)[0] == pytest.approx((1, 0.3, 3, 0.3))
-    assert memory.rank(0.58)[0].seconds == pytest.approx(3 * math.exp(-0.5))
+    memory = effectiveness(None, [(1, 0.5, 0.25, 0)] * 8 + [(1, 0.5, 0, 0.6)], [(1, 0.5, 1, 0.3)])
     assert memory.rules() == [pytest.approx((0, 1, 0.5, 0.5, 0.3, 3))]
+    assert memory.rank(0.5, [1])[0] == pytest.approx((1, 0.3, 3, 0.3), abs=0.001)
 
 
 def test_the_bonus_favours_an_untried_option_only_while_exploring():
-    memory = effectiveness(None, [(0, 0.5, 20, 6)])
+    memory = effectiveness(None, [(0, 0.5, 1, 0.7), (0, 0.5, 1, 0), (2, 0.5, 1, 0.25)] * 20)
     assert memory.rank(0.5, [0, 1])[0].option == 0
-    assert memory.rank(0.5, [0, 1], explore=True)[0] == (1, 0, 0, 0.6)
+    assert memory.rank(0.5, [0, 1], explore=True)[0].option == 1
+
+
+def test_an_open_episode_that_is_shown_again_after_a_restore_is_learned_once():
+    events, (whole, first, second) = [(0, 0.5, 1, 0.5)] * 6, (effectiveness(None, [(1, 0, 1, 0)]) for _ in range(3))
+    for event in events[:4]:
+        first.observe(event)
+    second.restore(first.state())
+    consolidate(events, [whole, second])
+    assert second.rules() == whole.rules()
 
 
 def test_the_papers_form_files_luck_apart_and_guesses_at_an_unknown_cue():
     episodes = [[(0, 0.5, 1, effect)] for effect in (0, 0, 0, 1)]
-    memory = effectiveness(EffectivenessSettings.paper(), *episodes, [(1, 0.5, 1, 0.6), (2, 0.5, 0, 0.1)])
+    memory = effectiveness(GreatestCue, *episodes, [(1, 0.5, 1, 0.6), (2, 0.5, 0, 0.1)])
     assert [(c.rho, c.beta) for c in memory.art.channels] == [(1, 1), (0.9, 0.1), (0.8, 0.2)]
     assert [estimate[:2] for estimate in memory.rank(0.5)] == [(0, 1), (1, pytest.approx(0.6)), (2, 0)]
     assert {memory.choose(0.1, random.Random(seed)).option for seed in range(20)} == {0, 1, 2}

@@ -63,7 +63,7 @@ def test_a_version_1_file_written_from_the_format_opens():
         (b"dear diary", "not a memory file"),
         (GOOD[:-1], "damaged"),
         (GOOD.replace(b"\n", b"\r\n"), "damaged"),
-        (sealed(b"{}", version=3), "newer"),
+        (sealed(b"{}", version=4), "newer"),
         (to_bytes("bee", {}), "another kind, 'bee'"),
         (sealed(b"[]"), "damaged"),
         (sealed(b'{"kind":"ant","states":3}'), "damaged"),

@@ -23,6 +23,7 @@ def test_a_memory_file_says_what_it_said_when_written_and_plays_on(file, tmp_pat
     old = membot.open_memory(file.with_suffix(".memory"))
     (tmp_path / "new").write_bytes(to_bytes(old.kind, states_of(old.bot.memories)))
     said = json.loads(file.with_suffix(".knowledge.json").read_bytes())
+    said.pop("policy", None)  # a summary that is worked out from the rules, in the present release's way
     for memories in old, membot.open_memory(tmp_path / "new"):
         assert {key: memories.knowledge[key] for key in said} == said
     assert membot.play_duel(old.bot, "advancebot", RunPlan("DM-Courtyard", trials=1)).status == "finished"

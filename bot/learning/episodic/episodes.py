@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from bot.gun import Gun
@@ -59,6 +60,7 @@ class Trace(NamedTuple):
     sign_x: float = NONE  # as the enemy comes into sight: where it was last seen or heard until then
     sign_y: float = NONE
     sign_age: float = NONE  # the seconds since then, or LONG_AGO if there was no sign
+    led: float = NONE  # 1 if `gun` was aimed at a place, and 0 if it was locked on
 
 
 _SCALES = {  # the difference at which two values no longer match at all; 1 for any other field
@@ -72,6 +74,11 @@ _SCALES = {  # the difference at which two values no longer match at all; 1 for 
 }
 _ALWAYS_THERE = ("x", "y", "z", "health", "armour", "amplified", "seconds", "firing", "outcome")
 _AMOUNTS = ("gun_damage", "enemy_gun_damage", "taken", "gain")
+
+
+def trace_reader(*fields: str) -> Callable[[Sequence[float]], tuple[float, ...]]:
+    """Returns a function that gives these fields of a played-back event."""
+    return itemgetter(*map(Trace._fields.index, fields))
 
 
 def trace_fields(names: Vocabulary) -> list[Field]:
@@ -161,6 +168,7 @@ class Episodes(Learner):
             _ago(tick.since_contact),
             tick.enemy_died,
             *self._sign(event),
+            event.aim != "lock" if gun else NONE,
         )
 
     def _sign(self, event: Event) -> tuple[float, float, float]:

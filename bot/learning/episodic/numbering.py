@@ -11,10 +11,11 @@ from memory import Memory, State
 # These are the widths of saved arrays, so they do not follow the catalogue. It takes 10 weapons and 26 items.
 WEAPON_SLOTS, ITEM_SLOTS, MAP_SLOTS, BEHAVIOUR_SLOTS = 20, 52, 1000, 1000
 GUN_SLOTS = 2 * WEAPON_SLOTS
+OTHERS = "any other"
 
 
 class Numbering:
-    """Numbers names as they turn up. Past `size`, all further names share the last number."""
+    """Numbers names as they turn up. The last of `size` numbers is called OTHERS, and all further names share it."""
 
     def __init__(self, size: int, first: Iterable[str] = ()) -> None:
         self.size = size
@@ -25,7 +26,7 @@ class Numbering:
             return self.names.index(name)
         except ValueError:
             if len(self.names) < self.size:
-                self.names.append(name)
+                self.names.append(name if len(self.names) < self.size - 1 else OTHERS)
             return len(self.names) - 1
 
     def find(self, name: object) -> int | None:

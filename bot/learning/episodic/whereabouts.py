@@ -1,18 +1,18 @@
 """Where a hidden enemy is likely to appear, by the episodes in which it appeared after a like sign."""
 
 import math
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from bot.body.body import FRESH_TRAIL
 from bot.body.clues import Clue, Clues
 from bot.learning.episodic.episodes import Episodes
+from bot.learning.parts import Expectation
 from bot.tick import Tick
 from gamebots_client import Vec
 from gamebots_client.wire import ORIGIN
 from memory import Between, Near, RecalledEvents
-from memory.checks import Floats
 
 _CASES = 24  # the most that are recalled
 _REVIEW_SECONDS = 0.7
@@ -23,15 +23,6 @@ _NEAR, _SAME_FLOOR, _ANYWHERE = 800.0, 200.0, 1e6
 _FULL_MATCH = 0.02  # a case that falls this far short of one has a quarter of the weight
 _SHORT = 300.0  # added to both distances in a ratio, since places are stored coarsely
 _FADING_SECONDS = 3.0  # at this age, a sign's distance has half its say
-
-
-class Expectation(NamedTuple):
-    """Where the enemy is likely to appear."""
-
-    place: Vec
-    distances: Floats  # one for each recalled case
-    weights: Floats  # likewise; they sum to 1
-    episode: int | None = None  # that of the best case
 
 
 class Whereabouts:

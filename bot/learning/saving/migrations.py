@@ -7,8 +7,12 @@ never follow the code.
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
+from bot.learning.distance import weighted_quantiles
 from bot.settings import Preset
 from memory import State
+from memory.checks import Floats
 
 _FLAG = {"levels": ["no", "yes"], "thresholds": []}
 _BEHAVIOURS = dict.fromkeys(["run around", "collect items", "escape", "engage"])
@@ -47,3 +51,53 @@ def from_version_1(states: Mapping[str, State]) -> tuple[dict[str, State], Prese
     if "map names" in states:
         states.setdefault("behaviour names", {"names": list(_BEHAVIOURS)})
     return states, "paper" if features is _PAPER else "default"
+
+
+def from_version_2(states: Mapping[str, State]) -> dict[str, State]:
+    """Returns membot++'s states with its two estimators turned into rules. Each memory reads its own older states."""
+    states = dict(states)
+    try:
+        if "enemy weapons" in states and "art" in states["weapons"]:
+            states["weapons"] = _with_enemy_fire(states["weapons"], states["enemy weapons"]["tally"])
+            del states["enemy weapons"]
+        if "art" in states.get("item gains", ()):
+            states["item gains"] = _one_rule_a_kind(states["item gains"])
+    except (LookupError, TypeError, ValueError, AttributeError):
+        pass  # a user's own memory under one of these names, or a damaged one, which its `restore` will refuse
+    return states
+
+
+def _with_enemy_fire(weapons: State, tally: Floats) -> State:
+    """The enemy's fire was a table by gun and distance. Its cells become rules for the options from 80 on."""
+    old, (guns, steps) = weapons["art"]["weights"], tally[0].nonzero()
+    distances = steps / (tally.shape[2] - 1)
+    return weapons | _rules(
+        120,
+        np.append(old[:, :40].argmax(axis=1), 80 + guns),
+        np.concatenate([old[:, 40:], np.column_stack([distances, 1 - distances])]),
+        np.append(weapons["art"]["visits"], np.ones(len(guns))),
+        np.append(weapons["evidence"], tally[0, guns, steps]),
+        np.append(weapons["totals"], tally[1, guns, steps]),
+    )
+
+
+def _one_rule_a_kind(gains: State) -> State:
+    """Each kind of item had a category for each size of gain, and was taken to add the upper quartile of its gains."""
+    old, taken = gains["art"]["weights"], gains["evidence"]
+    kinds, means = old[:, :-2].argmax(axis=1), gains["totals"] / np.maximum(taken, 0.05)
+    listed = list(dict.fromkeys(kinds[np.argsort(-taken, kind="stable")].tolist()))
+    times = np.array([taken[kinds == kind].sum() for kind in listed])
+    points = [-weighted_quantiles(-means[kinds == kind], taken[kinds == kind], [0.25])[0] for kind in listed]
+    anywhere = np.zeros((len(listed), 2))
+    return _rules(old.shape[1] - 2, np.array(listed, int), anywhere, times.round().clip(1), times, times * points)
+
+
+def _rules(options: int, chosen: Any, boxes: Floats, visits: Floats, evidence: Floats, totals: Floats) -> State:
+    """Returns the state of an Effectiveness in version 2."""
+    art = {
+        "channels": [["option", options, options], ["condition", 1, 2]],
+        "weights": np.concatenate([np.eye(options)[chosen], boxes], axis=1),
+        "visits": visits.astype(np.int64),
+        "confidence": {"clock": 0, "levels": np.zeros(len(boxes)), "stamps": np.zeros(len(boxes))},
+    }
+    return {"art": art, "evidence": evidence, "totals": totals}

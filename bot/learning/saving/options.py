@@ -5,11 +5,13 @@ from collections.abc import Callable, Mapping, Sequence
 import msgspec
 
 from bot.keys import Key, show
-from bot.learning.saving.migrations import from_version_1
+from bot.learning.saving.migrations import from_version_1, from_version_2
 from bot.settings import Part, Preset, Settings
 from memory import State
 
 NAME = "bot options"
+# A part that has never been in use leaves an empty state under each of its names.
+_IDLE = ("procedural", "dodging", "roles", "weapons", "item gains", "amplifier", "item returns", "episodic")
 _SHAPING = (".value_range", ".population", ".hidden")  # the keys that change the shape or scale of saved arrays
 
 
@@ -33,11 +35,11 @@ class Options(msgspec.Struct, frozen=True):
 
 def up_to_date(states: Mapping[str, State]) -> tuple[Mapping[str, State], Options]:
     """A built-in bot's states in the present version, and their options. Version 1 does not say what was left out."""
-    if NAME in states:
-        return states, Options.read(states[NAME])
-    migrated, preset = from_version_1(states)
-    options = Options(preset)
-    return {**migrated, NAME: msgspec.to_builtins(options)}, options
+    if NAME not in states:
+        migrated, preset = from_version_1(states)
+        states = {**migrated, NAME: msgspec.to_builtins(Options(preset))}
+    held = {name: state for name, state in states.items() if not isinstance(state, dict) or state or name not in _IDLE}
+    return from_version_2(held), Options.read(states[NAME])
 
 
 class SavedOptions:

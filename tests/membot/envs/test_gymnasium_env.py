@@ -15,6 +15,7 @@ import membot
 from bot import Behaviour, Bot, Decision, Gun, RLBotPlusPlus
 from bot.builtin import paper
 from bot.learning.procedural import Reward, all_gains
+from bot.learning.state import StateCoding
 from gamebots_client import Link, RefusedError, UnreachableError, commands
 from membot.envs import GUNS, DuelEnv
 from membot.envs.drawing import PLAYER_COLOURS
@@ -55,7 +56,9 @@ def test_it_passes_gymnasiums_checker(options):
 
 
 def test_an_agent_gets_the_match_and_the_lessons_that_procedural_memory_gets(monkeypatch):
-    monkeypatch.setitem(paper.PRESETS, "default", paper.DEFAULT._replace(reward=Reward(all_gains)))  # the agent's
+    monkeypatch.setitem(
+        paper.PRESETS, "default", paper.DEFAULT._replace(coding=StateCoding, reward=Reward(all_gains))
+    )  # the agent's
     bot, lessons = RLBotPlusPlus(PLAN.bot_seed), []
     bot.tactics.memory.choose = lambda state, rng, allowed, **_: Choice(prefer(allowed), None, 0.0, False)
     bot.tactics.memory.learn = lambda *lesson, **_: lessons.append(lesson[:3])

@@ -25,7 +25,11 @@ def test_rules_are_printed_as_sentences_with_their_evidence(file, capsys):
     assert status == 0
     for rule in knowledge["rules"]:
         assert f"IF {rule['if']}\n  THEN {rule['then']}\n  WITH value {rule['value']:.3f}, from {rule['visits']}" in out
-    assert out.count("IF distance is [") == out.count(" s of fire") == len(knowledge["weapons"]) > 0
+    assert (
+        out.count("IF distance is [")
+        == out.count(" s of fire")
+        == len(knowledge["weapons"] + knowledge["enemy_weapons"])
+    )
     assert all(episode["summary"] in out for episode in knowledge["episodes"])
 
 

@@ -33,14 +33,13 @@ def teach(bot, state, rewards, times):
     memory.end_trial()
 
 
-def test_states_with_one_behaviour_share_a_row_and_thin_evidence_is_left_out(screen):
+def test_a_row_gives_the_range_in_which_a_behaviour_wins_and_thin_evidence_is_left_out(screen):
     bot = RLBot()
-    for armed in 0, 1:
-        for health, gain in (0, -1), (0.5, 1), (1, 1):
-            teach(bot, [health, 1, armed], {Behaviour.ENGAGE: gain, Behaviour.ESCAPE: -gain}, times=40)
-    teach(bot, [1, 0, 1], {Behaviour.RUN_AROUND: 1}, times=3)
-    out = screen("rlbot", bot)
-    assert "engage 160 health is middling or health is high, in a fight\n escape 80 health is low, in a fight\n" in out
+    for life, gain in (0.1, -1), (0.7, 1), (0.9, 1):
+        teach(bot, [1, 1, life, 0], {Behaviour.ENGAGE: gain, Behaviour.ESCAPE: -gain}, times=40)
+    teach(bot, [0, 1, 1, 1], {Behaviour.RUN_AROUND: 1}, times=3)
+    out, when = screen("rlbot", bot), "in a fight, has a picked-up weapon with ammo, health with armour is"
+    assert f"engage 160 {when} 200\n escape 80 {when} 25\n" in out
     assert "run around" not in out
     assert "run around" in screen("rlbot", bot, "--all")
 

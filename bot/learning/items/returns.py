@@ -122,6 +122,10 @@ class ReturnTimes(Learner):
         wait = self.wait(item.pickup.key)
         return math.inf if wait is None else item.back_at(wait)
 
+    def seen_waits(self) -> dict[str, float | None]:
+        """Returns the wait of each kind of item that has been seen to come back."""
+        return {key: self.wait(key) for kind, key in enumerate(self._names.names) if self.memory.looks(kind)[1].any()}
+
     def knowledge(self) -> Entries:
         usual, findings, others = self.wait(None) or 0.0, [], 0
         for number, key in enumerate(self._names.names):

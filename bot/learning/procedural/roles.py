@@ -2,20 +2,17 @@
 
 import math
 import random
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Callable
+from functools import partial
 
-from msgspec.structs import replace
-
+from bot.base import Bot
 from bot.decision import AnyBehaviour, Behaviour, Decision, FlagBehaviour, OwnBehaviour, Why
-from bot.knowledge import Entries, Policy, Rule
-from bot.learning.parts import Learner, Tactics
-from bot.learning.procedural import Procedural, Reward, died
+from bot.learning.parts import Tactics
+from bot.learning.procedural.choice import LearnedChoice
+from bot.learning.procedural.rewards import Reward, died
 from bot.learning.state import ARMED, Feature, State, StateCoding, flag
 from bot.senses.flags import Flags
 from bot.tick import FULL_HEALTH, Event, Tick
-from memory import Memory
-from memory import State as SavedState
 from memory.procedural import ReplaySettings
 
 TAKE, BRING_HOME, DEFEND = FlagBehaviour
@@ -76,32 +73,37 @@ def by_chance(rng: random.Random, tick: Tick) -> Role:
     return rng.choice(CODING.allowed(tick)), Why("chance", exploring=True)
 
 
-class RoleTactics:
-    """Keeps to a role until a flag changes hands, the bot dies or a step has passed. Without flags, it is `tactics`.
+class KeptRole:
+    """Asks `choose` for a role, and keeps that until a flag changes hands, the bot dies or a step has passed."""
 
-    In any role, `tactics` says where to look, and may dodge.
-    """
-
-    def __init__(self, tactics: Tactics, choose_role: Callable[[Tick], Role]) -> None:
-        self._tactics, self._choose_role = tactics, choose_role
+    def __init__(self, choose: Callable[[Tick], Role]) -> None:
+        self._choose = choose
         self._role: Role = FIGHT, Why()
         self._state: State = ()
         self._began = -math.inf
+
+    def __call__(self, tick: Tick) -> Role:
+        state = CODING.state(tick)
+        if state != self._state or tick.behaviour is None or not 0 <= tick.time - self._began < CODING.step_seconds:
+            self._role, self._state, self._began = self._choose(tick), state, tick.time
+        return self._role
+
+
+class RoleTactics:
+    """Adds roles to the tactics of a duel, which decide without flags and in the role `FIGHT`."""
+
+    def __init__(self, tactics: Tactics, choose_role: Callable[[Tick], Role]) -> None:
+        self._tactics, self._role = tactics, KeptRole(choose_role)
 
     def choose(self, tick: Tick) -> Decision:
         decision = self._tactics.choose(tick)
         if tick.flags is None:
             return decision
-        state = CODING.state(tick)
-        if state != self._state or tick.behaviour is None or not 0 <= tick.time - self._began < CODING.step_seconds:
-            self._role, self._state, self._began = self._choose_role(tick), state, tick.time
-        role, why = self._role
-        if role == FIGHT or isinstance(decision.behaviour, OwnBehaviour):
-            return decision
-        return decision._replace(behaviour=role, why=why, item=None)
+        role, why = self._role(tick)
+        return decision if role == FIGHT else decision._replace(behaviour=role, why=why, item=None)
 
 
-def deeds(event: Event) -> float:
+def flag_reward(event: Event) -> float:
     """The bot's own part in the game of flags. The teams' scores would mostly pay it for what others did."""
     before, after = event.before.flags, event.after and event.after.flags
     if not (before and after):
@@ -126,60 +128,20 @@ def _carried(before: Flags, after: Flags) -> float:
     return (math.dist(start, home) - math.dist(end, home)) / math.dist(away, home)
 
 
-class LearnedRoles(Learner):
-    """The value of each role, in a procedural memory that is not made until the bot meets a flag."""
+class LearnedRoles(LearnedChoice):
+    """Holds the value of each role. It knows a role by its behaviour, whoever chose that."""
 
-    def __init__(self, settings: ReplaySettings, rng: random.Random, explore: bool) -> None:
-        self._rng, self._explore = rng, explore
-        self._memory = _OnDemand(settings)
-        self._role: AnyBehaviour = FIGHT
+    def __init__(self, bot: Bot) -> None:
+        settings = bot.settings.tuned("roles", SETTINGS)
+        super().__init__("roles", CODING, Reward(flag_reward, final=died), bot.rng, settings)
+        self.role = KeptRole(partial(self.choose_now, rng=bot.rng))
+        self._taken: AnyBehaviour = FIGHT
 
-    @property
-    def memories(self) -> Mapping[str, Memory]:
-        return {"roles": self._memory}
-
-    def choose(self, tick: Tick) -> Role:
-        procedural, cue = self._memory.procedural, CODING.cue(tick)
-        procedural.exploring = self._explore
-        choice = procedural.memory.choose(cue, self._rng, procedural.actions(tick), explore=self._explore)
-        return CODING.behaviours[choice.action], procedural.why(cue, choice)
+    def taken(self, event: Event) -> AnyBehaviour | None:
+        if not isinstance(event.behaviour, OwnBehaviour | None):  # a dodge belongs to the role that it interrupts
+            self._taken = FIGHT if isinstance(event.behaviour, Behaviour) else event.behaviour
+        return self._taken if self._taken in CODING.allowed(event.before) else None
 
     def learn(self, event: Event) -> None:
-        behaviour = event.behaviour
-        if event.before.flags is None or behaviour is None:
-            return
-        if not isinstance(behaviour, OwnBehaviour):  # a dodge belongs to the role that it interrupts
-            self._role = FIGHT if isinstance(behaviour, Behaviour) else behaviour
-        role = self._role if self._role in CODING.allowed(event.before) else None
-        self._memory.procedural.learn(replace(event, behaviour=role))
-
-    def knowledge(self) -> Entries:
-        if not self._memory.made:
-            return {}
-        rules = [each for each in self._memory.procedural.knowledge()["rules"] if isinstance(each, Rule)]
-        best = {rule.condition: rule for rule in sorted(rules, key=lambda rule: rule.value)}
-        return {"rules": rules, "policy": [Policy(rule.condition, rule.then, rule.visits) for rule in best.values()]}
-
-
-class _OnDemand:
-    """Saves an empty state until it is first used."""
-
-    def __init__(self, settings: ReplaySettings) -> None:
-        self._settings = settings
-
-    @cached_property
-    def procedural(self) -> Procedural:
-        return Procedural(CODING, self._settings, Reward(deeds, final=died))
-
-    @property
-    def made(self) -> bool:
-        return "procedural" in vars(self)
-
-    def state(self) -> SavedState:
-        return self.procedural.memory.state() if self.made else {}
-
-    def restore(self, state: SavedState) -> None:
-        if state == {}:
-            vars(self).pop("procedural", None)
-        else:
-            self.procedural.memory.restore(state)
+        if event.before.flags and event.behaviour is not None:
+            super().learn(event)

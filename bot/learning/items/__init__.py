@@ -1,0 +1,1 @@
+"""Semantic memory of what items give and when they return."""

@@ -1,0 +1,170 @@
+"""A choice among any options that is learned from rewards, and can say why it was made."""
+
+import random
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from typing import Any
+
+from bot.base import BotError
+from bot.decision import Why
+from bot.knowledge import Entries, Rule
+from bot.learning.parts import Learner
+from bot.learning.procedural.policy import policy_of
+from bot.learning.procedural.rewards import Reward
+from bot.learning.state import State, StateCoding
+from bot.learning.steps import Step, Steps, Timer
+from bot.tick import Event, Tick
+from memory import Choice, Evidence, FalconSettings, Memory, ReplayFalcon, ReplaySettings, TDFalcon
+from memory import State as SavedState
+
+_ROUNDING = 1e-9
+
+
+class LearnedChoice(Learner):
+    """Chooses among the options of a `coding` by Q-learning in a fusion ART memory, which is saved under `name`.
+
+    Call `choose` on each tick at which the choice matters, and list the object among the bot's `learners`. The reward
+    of each event then goes to the option that was in force. `settings` are those of a ReplayFalcon or of a TDFalcon.
+    `older` is a coding with other features, which is used for a file or a replacement memory that was made with those.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        coding: StateCoding,
+        reward: Reward | Callable[[Event], float],
+        rng: random.Random,
+        settings: FalconSettings | ReplaySettings | None = None,
+        older: StateCoding | None = None,
+    ) -> None:
+        self.name, self.rng = name, rng
+        self._codings = [coding, older] if older else [coding]
+        self._by_names = {tuple(each.feature_names): each for each in reversed(self._codings)}
+        self._reward = reward = reward if isinstance(reward, Reward) else Reward(reward)
+        self.memory: TDFalcon | ReplayFalcon
+        if isinstance(settings, FalconSettings):
+            self.memory = TDFalcon(coding.feature_names, coding.behaviour_names, settings)
+        else:
+            self.memory = _AnyCoding(self._codings, settings)
+        self._steps, self._timer = Steps(coding, reward.of, reward.final, self._learn_step), Timer(coding)
+        self._chosen: tuple[Any, Why] = None, Why()
+        self._asked_at: float | None = None
+
+    @property
+    def coding(self) -> StateCoding:
+        """The coding whose features the memory has."""
+        names = tuple(self.memory.feature_names.definitions or ())
+        return self._by_names.get(names, self._codings[0])
+
+    @property
+    def memories(self) -> Mapping[str, Memory]:
+        return {self.name: self.memory}
+
+    def replace(self, name: str, memory: Memory) -> None:
+        if not isinstance(memory, TDFalcon | ReplayFalcon):
+            raise BotError(
+                f"The {name!r} memory can be replaced only by a TDFalcon or a ReplayFalcon. Give yours another name."
+            )
+        coding = next((each for each in self._codings if len(each.features) == memory.feature_names.size), self.coding)
+        try:
+            memory.name(coding.feature_names, coding.behaviour_names)
+        except ValueError as error:
+            raise BotError(f"This {type(memory).__name__} cannot replace the {name!r} memory: {error}.") from None
+        self.memory = memory
+
+    def choose(self, tick: Tick) -> tuple[Any, Why]:
+        """Returns an option and the reasons for it. It chooses anew as each step begins, and else keeps its choice."""
+        if self._timer.due(tick, self._chosen[0]):
+            self._chosen = self.choose_now(tick, self.rng)
+        self._asked_at = tick.time
+        return self._chosen
+
+    def choose_now(
+        self,
+        tick: Tick,
+        rng: random.Random,
+        allowed: Sequence[Hashable] | None = None,
+        bonus: Mapping[Any, float] | None = None,
+    ) -> tuple[Any, Why]:
+        """Asks the memory for one of the `allowed` options, by default the coding's, with any `bonus` added."""
+        coding = self.coding
+        cue, actions = coding.cue(tick), coding.numbers(allowed or coding.allowed(tick))
+        bonuses = [bonus.get(option, 0.0) for option in coding.behaviours] if bonus else None
+        choice = self.memory.choose(cue, rng, actions, explore=self.exploring, bonus=bonuses)
+        return coding.behaviours[choice.action], self._why(cue, choice)
+
+    def _why(self, cue: State, choice: Choice) -> Why:
+        """Names the rule that won for the chosen option, and the coarse category from which that borrows most."""
+        fine, coarse = self.memory.grounds(cue, choice)
+        exploring = choice.explored and self.exploring
+        if (rule := fine or coarse) is None:
+            return Why(f"{'chance: ' * choice.explored}no rule covers this yet", exploring=exploring)
+        evidence = f"{rule.visits} step{'s' * (rule.visits > 1)}"
+        if fine and coarse and coarse.visits > fine.visits:
+            evidence += f"; {coarse.visits} for {self._condition(coarse, cue)}"
+        text = f"{self._condition(rule, cue)} THEN {self.coding.behaviour_names[choice.action]} ({evidence})"
+        return Why(text, round(choice.value, 3), exploring)
+
+    def _condition(self, rule: Evidence, cue: State) -> str:
+        """A category also resonates with a state that lies a little outside its box, and the text then says so."""
+        inside = all(low - _ROUNDING <= at <= high + _ROUNDING for low, high, at in zip(*rule[:2], cue, strict=True))
+        return f"IF {'' if inside else 'nearly: '}{self.coding.describe(rule.low, rule.high)}"
+
+    def taken(self, event: Event) -> Any:
+        """Returns the option that was in force during an event, or None. Override it to learn from other bots too."""
+        return self._chosen[0] if self._asked_at == event.before.time else None
+
+    def learn(self, event: Event) -> None:
+        self._steps.add(event, self.taken(event))
+        if event.ends_episode:
+            self.memory.end_trial()
+
+    def _learn_step(self, step: Step, following: Tick | None) -> None:
+        memory, coding = self.memory, self.coding
+        cue, action = coding.cue(step.start), coding.behaviours.index(step.behaviour)
+        if following is None:
+            memory.learn(cue, action, step.gain, None)
+            return
+        discount = memory.settings.discount**step.seconds if self._reward.by_the_second else None
+        next_cue, allowed = coding.cue(following), coding.numbers(coding.allowed(following))
+        memory.learn(cue, action, step.gain, next_cue, allowed=allowed, discount=discount)
+
+    def knowledge(self) -> Entries:
+        """Returns the rules, like the paper's Table I and the best supported first, and the policy that they make."""
+        coding, rules = self.coding, sorted(self.memory.rules(), key=lambda rule: -rule.visits)
+        names = coding.behaviour_names
+        listed = [Rule(coding.describe(r.low, r.high), names[r.action], round(r.value, 3), r.visits) for r in rules]
+        return {"rules": listed, "policy": policy_of(self.memory, coding, rules)}
+
+
+class Procedural(LearnedChoice):
+    """The learned choice of a behaviour. It learns from events alone, and so also from what another bot did."""
+
+    def __init__(
+        self,
+        coding: StateCoding,
+        settings: FalconSettings | ReplaySettings,
+        reward: Reward,
+        older: StateCoding | None = None,
+    ) -> None:
+        super().__init__("procedural", coding, reward, random.Random(0), settings, older)  # its tactics bring an rng
+
+    def taken(self, event: Event) -> Any:
+        return event.behaviour
+
+
+class _AnyCoding(ReplayFalcon):
+    """A ReplayFalcon that takes the features of whichever coding a saved state was made with."""
+
+    def __init__(self, codings: Sequence[StateCoding], settings: ReplaySettings | None) -> None:
+        super().__init__(codings[0].feature_names, codings[0].behaviour_names, settings, coarse=codings[0].coarse_names)
+        self._codings = codings
+
+    def restore(self, state: SavedState) -> None:
+        names = state.get("features") if isinstance(state, dict) else None
+        fitting = (
+            each for each in self._codings if isinstance(names, dict) and names.keys() <= each.feature_names.keys()
+        )
+        coding = next(fitting, self._codings[0])
+        twin = ReplayFalcon(coding.feature_names, coding.behaviour_names, self.settings, coarse=coding.coarse_names)
+        twin.restore(state)
+        vars(self).update(vars(twin))

@@ -1,0 +1,64 @@
+"""The learned choice between engaging, escaping and collecting in a fight."""
+
+import math
+from typing import Any
+
+from bot.base import Bot
+from bot.body.item_planner import ItemGoal
+from bot.decision import AnyBehaviour, Behaviour, Why
+from bot.knowledge import Entries, Policy
+from bot.learning.procedural.choice import LearnedChoice
+from bot.learning.procedural.rewards import exchange
+from bot.learning.state import ARMED, DISTANCE, LIFE, THREATENED, FightCoding
+from bot.tick import Event, Tick
+from memory import ReplaySettings
+
+SETTINGS = ReplaySettings(discount=0.6, state_vigilance=0.8, exploration=0.3, steps=1024, replay_every=24)
+COLLECT = Behaviour.COLLECT_ITEMS
+
+
+class RawFightCoding(FightCoding):
+    """The state of a fight: whether there is one, whether the bot is armed, its health and armour, and the distance."""
+
+    unwatched = (LIFE, DISTANCE)
+    coarse = (THREATENED, ARMED, LIFE, DISTANCE)
+
+
+class LearnedFighting(LearnedChoice):
+    """Holds Q-values for engaging, escaping and collecting, whose reward is the damage dealt less the damage taken.
+
+    The worth of the planner's item, which semantic memory learns far sooner, is added to the value of collecting.
+    `prospect_seconds` turns that item's worth a second into a value.
+    """
+
+    def __init__(self, bot: Bot, prospect_seconds: float) -> None:
+        settings = bot.settings.tuned("procedural", SETTINGS)
+        super().__init__("procedural", RawFightCoding(), exchange, bot.rng, settings, older=FightCoding())
+        self._prospect_seconds = prospect_seconds
+        self._stance: tuple[AnyBehaviour, Why] = Behaviour.ENGAGE, Why()
+        self._item: object = None
+        self._chosen_at = -math.inf
+
+    def fight(self, tick: Tick, goal: ItemGoal) -> tuple[AnyBehaviour, Why]:
+        """Chooses anew when the goal changes, or after half a step."""
+        if goal.item is not self._item or not 0 <= tick.time - self._chosen_at < FightCoding.step_seconds / 2:
+            prospect = self._prospect_seconds * goal.rate
+            allowed = [each for each in self.coding.allowed(tick) if goal.item or each is not COLLECT]
+            behaviour, why = self.choose_now(tick, self.rng, allowed, {COLLECT: prospect} if prospect else None)
+            if behaviour is COLLECT and prospect:
+                value = why.value or 0.0
+                text = f"{why.rule}, worth {value:.2f}, plus {prospect:.2f} for the item"
+                why = why._replace(rule=text, value=round(value + prospect, 3))
+            self._stance, self._item, self._chosen_at = (behaviour, why), goal.item, tick.time
+        return self._stance
+
+    def taken(self, event: Event) -> Any:
+        return event.behaviour
+
+    def knowledge(self) -> Entries:
+        entries = super().knowledge()
+        cases = [case for case in entries["policy"] if isinstance(case, Policy) and case.condition.startswith("in a")]
+        return {
+            **entries,
+            "policy": [Policy(f"{c.condition}, and no item is worth more", c.then, c.visits) for c in cases],
+        }

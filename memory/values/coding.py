@@ -1,0 +1,72 @@
+"""How a value memory's options and values are coded in its channels."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.art import FusionART
+from memory.channels import Channel
+from memory.checks import Floats, count
+
+Indices = NDArray[np.intp]
+
+ALPHA = 0.001  # the choice parameter of eq. 1; so small that a category which contains a cue beats one that is near it
+VALUE_CHANNEL = Channel(1, beta=0.0, gamma=0.0, rho=0.0, name="value")
+"""Eq. 4 can only lower a weight, so this channel takes no part in it, and is written by the delta rule instead."""
+
+
+def weight_of(value: float) -> float:
+    """Returns the weight in [0, 1] that stands for a value of any size. A value of 0 is a weight of 0.5."""
+    return 0.5 + math.atan(value) / math.pi
+
+
+def read_values(art: FusionART) -> Floats:
+    """Returns the activity readout of every category's value channel, as values."""
+    values: Floats = np.tan(np.pi * (art.weights("value")[:, 0] - 0.5))
+    return values
+
+
+def write_values(art: FusionART, values: Floats) -> None:
+    """Sets the value channel of every category."""
+    weights = 0.5 + np.arctan(values) / np.pi
+    art.write_all("value", np.array([weights, 1 - weights]).T)
+
+
+class Options:
+    """Options that are numbered from 0, each of which is one combination of some traits.
+
+    With traits of sizes (3, 2), option 5 has the traits (2, 1). The option channel holds a one-hot code of each trait.
+    """
+
+    def __init__(self, sizes: int | Sequence[int]) -> None:
+        listed = sizes if isinstance(sizes, Sequence) else [sizes]
+        self.sizes = tuple(count("the number of options", size) for size in listed)
+        self.count = math.prod(self.sizes)
+        self._traits = np.array(np.unravel_index(np.arange(self.count), self.sizes))  # by trait and option
+        self._starts = np.cumsum([0, *self.sizes])
+        strides = [math.prod(self.sizes[trait + 1 :]) for trait in range(len(self.sizes))]
+        self._places = np.concatenate([np.arange(size) * step for size, step in zip(self.sizes, strides, strict=True)])
+        self.channel = Channel(sum(self.sizes), ALPHA, gamma=0.0, rho=1.0, name="option", complement=False)
+
+    def code(self, option: int, traits: Sequence[int] | None = None) -> list[float]:
+        """Returns the option channel's input. It is 0 for any trait that is not among `traits`, if those are given."""
+        code = [0.0] * self.channel.size
+        for trait in range(len(self.sizes)) if traits is None else traits:
+            code[self._starts[trait] + self._traits[trait, option]] = 1.0
+        return code
+
+    def of_categories(self, art: FusionART) -> Indices:
+        """Returns the option of each category. A trait that a category leaves blank counts as 0."""
+        options: Indices = np.rint(art.weights("option") @ self._places).astype(np.intp)
+        if len(options) and options.max() >= self.count:
+            raise ValueError("a saved category holds no valid option")
+        return options
+
+    def groups(self, traits: Sequence[int]) -> Indices:
+        """Returns a number for each option, from 0, which the options that agree in these traits share."""
+        groups = np.zeros(self.count, np.intp)
+        for trait in traits:
+            groups = groups * self.sizes[trait] + self._traits[trait]
+        return groups

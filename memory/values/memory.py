@@ -1,0 +1,356 @@
+"""A fusion ART memory of what each option is worth in each situation."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from memory.art import FusionART
+from memory.channels import Channel, Fields, Vector
+from memory.checks import Floats, State, count, number, saved, saved_array, saved_only, saved_same, subset, whole
+from memory.forgetting import Forgetting
+from memory.values.coarse import LEAST_BORROWED, LEAST_TYPICAL, CoarseNetwork, Layer, typical
+from memory.values.coding import ALPHA, VALUE_CHANNEL, Indices, Options, read_values, weight_of, write_values
+
+LARGEST_VALUE = 1e9  # a weight holds a value of this size to seven figures
+_SPREAD_SAMPLES = 500  # the spread is a running mean over about this many
+_PROPORTIONAL_SPREAD = 1.1  # the standard deviation of one unit of evidence, as a share of its mean
+_SWEEPS_TO_FILL = 20
+_STATE_KEYS = ("rules", "traits", "evidence", "layers", "coarse", "parents", "variance", "samples")
+
+
+@dataclass(frozen=True)
+class ValueSettings:
+    """The settings of a ValueMemory."""
+
+    vigilance: Annotated[float, "How alike the situations of one rule must be, from 0 to 1."] = 0.85
+    coarse_vigilance: Annotated[float, "The same for a coarse category, in the features that it looks at."] = 0.7
+    borrow: Annotated[float, "The evidence that a rule's borrowed estimate counts as, against its own."] = 5.0
+    rate: Annotated[float, "The minimum learning rate: the share of a rule's evidence lost at each sample."] = 0.0
+    forgetting: Forgetting = Forgetting(capacity=2048)  # noqa: RUF009 (frozen)
+
+    def __post_init__(self) -> None:
+        for name in "vigilance", "coarse_vigilance", "rate":
+            number(name, getattr(self, name), 0, 1)
+        number("borrow", self.borrow, 0, 1e9)
+
+
+class ValueRule(NamedTuple):
+    """IF the situation lies from `low` to `high` THEN `option` has `value`, as in the paper's Tables I and II."""
+
+    category: int
+    low: tuple[float, ...]
+    high: tuple[float, ...]
+    option: int
+    value: float  # the mean of its own samples
+    evidence: float  # the sum of their weights
+    visits: int  # their number
+
+
+class Grounds(NamedTuple):
+    """What one estimate rests on: the rule that won, and the coarse category that favours the option most."""
+
+    rule: ValueRule | None
+    coarse: ValueRule | None
+
+
+class Reading:
+    """What the networks answer for some situations and options. Each array is indexed by situation, then option."""
+
+    def __init__(self, memory: "ValueMemory", cues: Floats, options: Indices) -> None:
+        self._memory, self.options = memory, options
+        self._coarse, self._rules = memory.coarse.winners(cues, options), memory.winners(cues)[:, options]
+        self._parts = parts = memory.coarse.values()
+        self._own = own = np.append(memory.evidence, 0.0)[self._rules]
+        self.values: Floats = parts[self._coarse].sum(axis=1)
+        if not len(memory):
+            self.values += LEAST_TYPICAL * memory.proportional
+            return
+        # A rule corrects the borrowed estimate by how far its own mean lies from what its coarse categories expect.
+        means = read_values(memory.art)
+        expected, borrow = (
+            parts[memory.parents[:, self._rules]].sum(axis=0),
+            max(memory.settings.borrow, LEAST_BORROWED),
+        )
+        if memory.proportional:
+            borrow *= typical(memory.evidence, means)
+            self.values = np.exp(self.values) * (own * means[self._rules] + borrow) / (own * np.exp(expected) + borrow)
+        else:
+            self.values += own / (own + borrow) * (means[self._rules] - expected)
+
+    @cached_property
+    def _coarse_evidence(self) -> Floats:
+        """Returns the evidence of the winners in the layers that tell options apart, by situation, layer and option."""
+        memory = self._memory
+        return np.append(memory.coarse.evidence, 0.0)[self._coarse[:, memory.option_layers]]
+
+    @property
+    def evidence(self) -> Floats:
+        """The evidence of the winning rule, or 0 where none resonates."""
+        return self._own
+
+    @property
+    def errors(self) -> Floats:
+        """The standard error of each value; in a proportional memory, that of its logarithm."""
+        memory = self._memory
+        borrow = memory.coarse.borrow[memory.option_layers, None]
+        variances = (1 / (self._coarse_evidence + np.maximum(borrow, 1))).sum(axis=1)
+        errors: Floats = memory.spread * np.sqrt(variances + 1 / (self._own + max(memory.settings.borrow, 1)))
+        return errors
+
+    def rule(self, column: int, row: int = 0) -> int | None:
+        """Returns the category of the rule that won for the option in `column`, or None if none resonates."""
+        return rule if (rule := self._rules.item(row, column)) >= 0 else None
+
+    def grounds(self, column: int, row: int = 0) -> Grounds:
+        """Returns the categories behind the value of the option in `column`. Ask before the memory learns again."""
+        memory, rule = self._memory, self._rules.item(row, column)
+        tried = [each for each in self._coarse[row, memory.option_layers, column].tolist() if each >= 0]
+        coarse = None
+        if tried := [each for each in tried if memory.coarse.evidence[each]]:
+            best = max(tried, key=self._parts.item)
+            weight, option = memory.coarse.evidence.item(best), self.options.item(column)
+            coarse = ValueRule(best, *memory.coarse.span(best), option, self._parts.item(best), weight, round(weight))
+        return Grounds(memory.rule(rule) if rule >= 0 else None, coarse)
+
+
+class ValueMemory:
+    """Learns the value of each option in a situation of `features` raw numbers from 0 to 1.
+
+    The network `art` has the channels situation, option and value, and each of its categories is a rule. A sample goes
+    to a rule by eq. 1-4, and moves that rule's value as a running mean. The network `coarse.art` has wider categories,
+    in `layers`, which are fitted to the rules. To read a value, the situation is presented to both networks: the
+    winning coarse categories give an estimate, and the winning rule corrects it as far as its evidence allows.
+
+    `options` is a number of options, or the sizes of their traits, as in (weapons, fire modes). By default there are
+    coarse layers for the option alone, and for each feature with and without it. A `proportional` memory is for rates
+    and amounts, which cannot be negative: its layers multiply where they would otherwise add.
+    """
+
+    def __init__(
+        self,
+        features: int,
+        options: int | Sequence[int],
+        settings: ValueSettings | None = None,
+        layers: Sequence[Layer] | None = None,
+        *,
+        proportional: bool = False,
+    ) -> None:
+        self.features, self.options = count("the number of features", features), Options(options)
+        self.settings, self.proportional = settings or ValueSettings(), proportional
+        if layers is None:
+            kinds = [(), *((feature,) for feature in range(features))]
+            layers = layers_for(kinds, range(len(self.options.sizes)), self.settings)
+        self.layers = (Layer(borrow=0.01), *layers)  # the first holds the overall mean
+        self.option_layers = np.array([k for k, layer in enumerate(self.layers) if layer.traits], np.intp)
+        self._situation = Channel(features, ALPHA, rho=self.settings.vigilance, name="situation")
+        self._fields = Fields([self._situation])
+        self._clear()
+
+    def _clear(self) -> None:
+        self.art = FusionART([self._situation, self.options.channel, VALUE_CHANNEL], self.settings.forgetting)
+        self.coarse = CoarseNetwork(self.features, self.options, self.layers)
+        self.evidence: Floats = np.zeros(0)  # by rule
+        self.parents: Indices = np.zeros((len(self.layers), 0), np.intp)  # each rule's coarse categories, by layer
+        self.rule_options: Indices = np.zeros(0, np.intp)  # an index of the option channel
+        self._variance, self._samples = 0.0, 0
+
+    def __len__(self) -> int:
+        return len(self.art)
+
+    @property
+    def spread(self) -> float:
+        """The standard deviation of a sample about its estimate; in a proportional memory, as a share of it."""
+        return _PROPORTIONAL_SPREAD if self.proportional else math.sqrt(self._variance)
+
+    def checked(self, situation: Vector) -> list[float]:
+        """Returns the situation as a list of floats, or raises ValueError with the cause."""
+        return self._fields.code(0, situation)[: self.features]
+
+    def learn(self, situation: Vector, option: int, value: float, weight: float = 1.0, *, fit: bool = True) -> int:
+        """Learns that an option had a value in a situation, and returns the rule that took the sample.
+
+        `weight` is the sample's evidence, such as the seconds over which it was measured. With `fit` off, the coarse
+        categories stay as they are until the next call of `fit()`.
+        """
+        option, weight = whole("an option", option, 0, self.options.count - 1), number("a weight", weight, 1e-9, 1e12)
+        value = number("a value", value, 0 if self.proportional else -LARGEST_VALUE, LARGEST_VALUE)
+        art, changes = self.art, self.art.changes
+        rule = art.learn([situation, self.options.code(option), [weight_of(value)]], reward=value * weight)
+        if rule == len(self.evidence):
+            self.evidence, self.rule_options = np.append(self.evidence, 0.0), np.append(self.rule_options, option)
+            self.parents = np.append(self.parents, np.zeros((len(self.layers), 1), np.intp), axis=1)
+        if art.visits(rule) == 1:
+            self.evidence[rule], self.rule_options[rule] = 0.0, option
+        if art.changes != changes:  # its box is new or has grown
+            self._place(rule)
+        self._note_spread(rule, value, weight)
+        self.evidence[rule] = (1 - self.settings.rate) * self.evidence[rule] + weight
+        mean = self._value(rule)
+        art.write(rule, "value", [weight_of(mean + weight / self.evidence[rule] * (value - mean))])  # eq. 7
+        if fit:
+            self.fit()
+        return rule
+
+    def _place(self, rule: int) -> None:
+        """Shows the centre of a rule's box to the coarse network, whose winners become its parents."""
+        box = self.art.weights("situation")[rule]
+        centre = (box[: self.features] + 1 - box[self.features :]) / 2
+        self.parents[:, rule] = self.coarse.learn(np.append(centre, 1 - centre), self.rule_options.item(rule))
+
+    def _note_spread(self, rule: int, value: float, weight: float) -> None:
+        if not self.proportional:
+            self._samples += 1
+            miss = value - float(self.coarse.values()[self.parents[:, rule]].sum())
+            self._variance += (weight * miss**2 - self._variance) / min(self._samples, _SPREAD_SAMPLES)
+
+    def revise(self, rules: Indices, amounts: Floats, weights: Floats | None = None) -> None:
+        """Corrects earlier samples: adds `amounts` (value times weight) and `weights` to these rules' sums.
+
+        A rule may be listed more than once. To take a sample back, give the negatives of its amount and its weight.
+        """
+        totals = self.evidence * read_values(self.art) + np.bincount(rules, amounts, len(self))
+        if weights is not None:
+            self.evidence = self.evidence + np.bincount(rules, weights, len(self))
+            self.evidence[self.evidence < 1e-9] = 0.0
+        means = np.divide(totals, self.evidence, out=np.zeros(len(self)), where=self.evidence > 0)
+        write_values(self.art, means.clip(0 if self.proportional else -LARGEST_VALUE, LARGEST_VALUE))
+
+    def drop(self, rules: NDArray[np.bool_]) -> None:
+        """Takes all evidence from the rules that are marked, so that they count for nothing until they learn again."""
+        self.evidence = self.evidence * ~rules
+
+    def fit(self, sweeps: int = 1) -> None:
+        """Brings the coarse categories' values nearer to what the rules say. Each sweep starts from the last."""
+        for _ in range(sweeps if len(self) else 0):
+            self.coarse.fit(self.parents, self.evidence, read_values(self.art), self.proportional)
+
+    def winners(self, cues: Floats) -> Indices:
+        """Returns the winning rule by complement-coded situation and option, with -1 where none resonates."""
+        least = self.features * self.settings.vigilance
+        return self.art.winners("situation", cues, least, self.rule_options, self.options.count)
+
+    def read(self, situation: Vector, options: Iterable[int] | None = None) -> Reading:
+        """Reads some options (all by default, and always in ascending order) in one situation. Never learns."""
+        cue = np.array([self._fields.code(0, situation)])
+        return Reading(self, cue, np.array(subset("option", options, self.options.count)))
+
+    def read_many(self, situations: Floats, options: Indices) -> Reading:
+        """Reads these options in many situations, one a row, which are not checked. Never learns."""
+        return Reading(self, np.concatenate([situations, 1 - situations], axis=1), options)
+
+    def values(self, situation: Vector) -> list[float]:
+        """Returns the estimated value of every option in a situation."""
+        values: list[float] = self.read(situation).values[0].tolist()
+        return values
+
+    def _value(self, rule: int) -> float:
+        return math.tan(math.pi * (self.art.weights("value").item(rule, 0) - 0.5))
+
+    def rule(self, category: int) -> ValueRule:
+        """Returns one category of `art` as a rule."""
+        weights = self.art.weights("situation")[category].tolist()
+        low = tuple(weights[: self.features])
+        high = tuple(max(least, 1 - weight) for least, weight in zip(low, weights[self.features :], strict=True))
+        option, evidence = self.rule_options.item(category), self.evidence.item(category)
+        value = round(self._value(category), 12)  # less the rounding error of its coding
+        return ValueRule(category, low, high, option, value, evidence, self.art.visits(category))
+
+    def rules(self) -> list[ValueRule]:
+        """Returns every rule that has evidence, in the order of their categories."""
+        return [self.rule(category) for category in self.evidence.nonzero()[0].tolist()]
+
+    def fill(self, rules: Sequence[ValueRule], spread: float = 0.0) -> None:
+        """Replaces all that it holds by these rules, numbered in their order, and fits coarse categories to them."""
+        size, lowest = len(rules), 0 if self.proportional else -LARGEST_VALUE
+        rows = []
+        for rule in rules:
+            weight = weight_of(min(max(rule.value, lowest), LARGEST_VALUE))
+            code = self.options.code(whole("a rule's option", rule.option, 0, self.options.count - 1))
+            rows.append(
+                [*self.checked(rule.low), *(1 - end for end in self.checked(rule.high)), *code, weight, 1 - weight]
+            )
+        art = FusionART(self.art.channels, self.settings.forgetting)
+        empty = art.state()
+        art.restore(
+            empty
+            | {
+                "weights": np.array(rows).reshape(size, empty["weights"].shape[1]),
+                "visits": np.array([rule.visits for rule in rules], np.int64),
+                "confidence": {"clock": 0, "levels": np.zeros(size), "stamps": np.zeros(size)},
+            }
+        )
+        self._clear()
+        self.art, self.rule_options = art, self.options.of_categories(art)
+        self.evidence = np.array([rule.evidence for rule in rules], float)
+        self.parents = np.zeros((len(self.layers), size), np.intp)
+        self._variance, self._samples = spread**2, bool(spread) * sum(rule.visits for rule in rules)
+        for category in range(size):
+            self._place(category)
+        self.fit(_SWEEPS_TO_FILL)
+
+    def _layout(self) -> str:
+        return "; ".join(f"{list(each.features)} {list(each.traits)} {each.vigilance:g}" for each in self.layers)
+
+    def state(self) -> State:
+        return {
+            "rules": self.art.state(),
+            "traits": list(self.options.sizes),
+            "evidence": self.evidence.copy(),
+            "layers": self._layout(),
+            "coarse": self.coarse.state(),
+            "parents": self.parents.astype(np.int64),
+            "variance": self._variance,
+            "samples": self._samples,
+        }
+
+    def restore(self, state: State) -> None:
+        """Takes a saved state. If that has other layers, the coarse categories are formed anew from its rules."""
+        saved_only(state, _STATE_KEYS)
+        art = FusionART(self.art.channels, self.settings.forgetting)
+        art.restore(saved(state, "rules"))
+        options, evidence = self.options.of_categories(art), saved_array(state, "evidence", (len(art),), 0, 1e18)
+        if self.proportional and (read_values(art) < -1e-9).any():
+            raise ValueError("a saved rule has a negative value")
+        variance = number("the saved variance", saved(state, "variance"), 0)
+        samples = whole("the saved number of samples", saved(state, "samples"))
+        saved_same(state, "traits", list(self.options.sizes))
+        if not isinstance(layout := saved(state, "layers"), str):
+            raise ValueError("the saved layers are damaged")
+        if layout != self._layout():
+            self.fill(saved_rules(state), math.sqrt(variance))
+            return
+        coarse = CoarseNetwork(self.features, self.options, self.layers)
+        coarse.load(saved(state, "coarse"))
+        parents = saved_array(state, "parents", (len(self.layers), len(art)), 0, len(coarse.art) - 1, np.int64)
+        self.art, self.coarse, self.evidence, self.rule_options = art, coarse, evidence, options
+        self.parents, self._variance, self._samples = parents.astype(np.intp), variance, samples
+
+
+def layers_for(kinds: Iterable[Sequence[int]], traits: Iterable[int], settings: ValueSettings) -> list[Layer]:
+    """Returns two layers for each list of features: one that holds for any option, and one for each option."""
+    traits, layers = tuple(traits), []
+    for features in kinds:
+        layers += [Layer(tuple(features), (), settings.coarse_vigilance, settings.borrow)] * bool(features)
+        layers.append(Layer(tuple(features), traits, settings.coarse_vigilance, settings.borrow))
+    return layers
+
+
+def saved_rules(state: State) -> list[ValueRule]:
+    """Returns every rule in a ValueMemory's state, which it reads without that memory's settings."""
+    art, traits = FusionART.from_state(saved(state, "rules")), saved(state, "traits")
+    names = [channel.name for channel in art.channels]
+    if names != ["situation", "option", "value"] or not isinstance(traits, list) or not 0 < len(traits) <= 8:
+        raise ValueError("the saved channels are not those of a value memory")
+    if sum(whole("a saved trait's size", size, 1) for size in traits) != art.channels[1].size:
+        raise ValueError("the saved traits do not fit the saved options")
+    options, values = Options(traits).of_categories(art).tolist(), read_values(art).round(12).tolist()
+    evidence = saved_array(state, "evidence", (len(art),), 0, 1e18).tolist()
+    return [
+        ValueRule(j, *art.read(j)["situation"], options[j], values[j], evidence[j], art.visits(j))
+        for j in range(len(art))
+    ]
