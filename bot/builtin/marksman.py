@@ -18,7 +18,7 @@ from gamebots_client import Vec
 class EnemyRule:
     """Says where the enemy is: at its latest sign, for as long as that is fresh. Call it on every tick."""
 
-    def __init__(self, fresh_seconds: float = 3.0) -> None:
+    def __init__(self, fresh_seconds: float = 6.0) -> None:
         self._fresh_seconds = fresh_seconds
         self._clues = Clues()
 

@@ -2,7 +2,6 @@
 
 import math
 from bisect import bisect
-from dataclasses import dataclass
 from functools import lru_cache
 
 from bot.body.gun_choice import Selection, select_best
@@ -15,6 +14,13 @@ from gamebots_client import Vec
 AIMS: tuple[AimName, ...] = ("lock", "lead")
 _BAND_SHARES = (0.05, 0.17, 0.25, 0.25, 0.18, 0.1)  # of the time in fights, at each distance
 _UNLISTED = 15.0  # a mod's weapon, or the shield gun: better than nothing, and worse than a good stock one
+_USUAL_DISTANCE = 900.0  # at which an enemy appears
+_FARTHEST_SIGHT = 1190.0  # a hidden enemy that is farther will have come this near when it appears
+_LIGHTNING = Gun("lightning_gun")
+_RELOAD_SECONDS = 1.25  # from the tick that shows its shot
+_WORTH_CHANGING_TO = 0.8  # the share of its damage a second that another gun must reach
+_TIME_TO_CHANGE = 0.6  # seconds without an enemy in sight
+_TOO_NEAR = 500.0  # for opening with it
 
 
 def damage_per_second(gun: Gun, aim: AimName, distance: float) -> float:
@@ -45,19 +51,36 @@ def firepower(guns: tuple[Gun, ...]) -> float:
     return sum(share * max(best_aim(gun, band)[0] for gun in guns) for band, share in enumerate(_BAND_SHARES))
 
 
-@dataclass(frozen=True)
 class GunRule:
-    """Chooses the gun and aim with the most damage a second at the distance at which the enemy is, or will appear."""
+    """Chooses the gun and aim with the most damage a second at the distance at which the enemy is, or will appear.
 
-    usual_distance: float = 900.0  # at which an enemy appears
-    farthest_sight: float = 1200.0  # a hidden enemy that is farther will have come this near when it appears
+    The lightning gun is the exception. It hits hardest and reloads slowest, and a change of weapon cuts the reloading
+    short. So the bot opens a fight with it, and changes to its next best gun after the shot. Call this on every tick.
+    """
+
+    def __init__(self) -> None:
+        self._bolts = 0  # the lightning gun's ammunition at the last tick
+        self._fired_at = -math.inf
 
     def __call__(self, tick: Tick, enemy: Vec | None) -> tuple[Selection, AimName]:
         """Returns the choice. `enemy` is where a hidden enemy may be."""
         if tick.distance is not None:
             distance = tick.distance
         else:
-            distance = min(math.dist(enemy, tick.location), self.farthest_sight) if enemy else self.usual_distance
+            distance = min(math.dist(enemy, tick.location), _FARTHEST_SIGHT) if enemy else _USUAL_DISTANCE
         band = bisect(BANDS, distance)
-        selection = select_best({gun: best_aim(gun, band)[0] for gun in tick.guns}, tick, "table")
+        selection = self._select(tick, {gun: best_aim(gun, band)[0] for gun in tick.guns}, distance)
         return selection, best_aim(selection.gun, band)[1]
+
+    def _select(self, tick: Tick, values: dict[Gun, float], distance: float) -> Selection:
+        bolts = tick.inventory.ammo.get(_LIGHTNING.weapon, 0)
+        if bolts < self._bolts and _LIGHTNING in values:
+            self._fired_at = tick.time
+        self._bolts = bolts
+        others = {gun: value for gun, value in values.items() if gun != _LIGHTNING}
+        if _LIGHTNING in values and max(others.values(), default=0) > _WORTH_CHANGING_TO * values[_LIGHTNING]:
+            if 0 <= tick.time - self._fired_at < _RELOAD_SECONDS:
+                return select_best(others, tick, "table")
+            if tick.weapon == _LIGHTNING.weapon or (tick.unseen_for > _TIME_TO_CHANGE and distance > _TOO_NEAR):
+                return select_best(values, tick, "table")._replace(gun=_LIGHTNING, reason="for the first shot")
+        return select_best(values, tick, "table")

@@ -10,7 +10,19 @@ from bot.senses.items import KnownItem
 from bot.tick import Tick
 from mapdata.catalogue import Pickup, PickupKind
 
-PLANNER = PlannerSettings()
+PLANNER = PlannerSettings(  # all written out, since the defaults are membot++'s and may change
+    pickup_seconds=0.5,
+    keep=1.25,
+    review_seconds=0.45,
+    wait=2.0,
+    wait_in_sight=0.4,
+    enemy_first=0.65,
+    candidates=6,
+    second=0.85,
+    second_alike=0.25,
+    second_wait=4.0,
+    nearest_otherwise=True,
+)
 _GOOD_FIREPOWER = 45.0
 _NEARLY_THE_BEST = 0.85  # a weapon with this share of the bot's firepower is one that it will use
 
@@ -23,9 +35,9 @@ class MarksmanItems:
     """
 
     weapon_weight: float = 2.0  # a better weapon lasts for the whole life, unlike health
-    amplifier: float = 0.6
-    ammunition: float = 0.15  # for a weapon in use, when it runs short
-    weapon_denial: float = 0.02  # of keeping a good weapon from the enemy
+    amplifier: float = 1.0
+    ammunition: float = 0.1  # for a weapon in use, when it runs short
+    weapon_denial: float = 0.05  # of keeping a good weapon from the enemy
     armour_denial: float = 0.04
 
     def worths(self, tick: Tick) -> Callable[[Pickup], float]:

@@ -4,7 +4,8 @@
 
 Each row is one match of 25 trials a run, in pairs with sides swapped, on the standard maps. With a delay, every command
 of both sides reaches the arena that much later, as it would reach a distant server. `--floors` adds a row that is
-played on those map files.
+played on those map files. Marksman leaves little to chance, so against itself the two runs of a pair would cancel
+whatever happened. That row therefore has a new seed for each run, and scores the side that joins first.
 """
 
 from collections import deque
@@ -34,6 +35,10 @@ class Match(NamedTuple):
     delay: float = 0.0  # in game seconds
     vision_time: float = 0.25
     floors: Sequence[str] = ()
+
+    def plans(self, runs: int, seed: int) -> list[RunPlan]:
+        every = 2 if self.bot is self.opponent else 1
+        return plan_runs(every * runs, self.floors or STANDARD_MAPS, seed, trials=TRIALS)[::every]
 
 
 MATCHES = (
@@ -82,10 +87,9 @@ def main() -> None:
     parser.add_argument("--floors", nargs="+", default=(), metavar="FILE")
     options = parser.parse_args()
     matches = [*MATCHES, *([Match(Marksman, Veteran, floors=options.floors)] if options.floors else [])]
-    estimates = []
-    for match in matches:
-        plans = plan_runs(options.runs, match.floors or STANDARD_MAPS, options.seed, trials=TRIALS)
-        estimates.append(estimate([score(match, plan) for plan in plans], TRIALS))
+    estimates = [
+        estimate([score(match, plan) for plan in match.plans(options.runs, options.seed)], TRIALS) for match in matches
+    ]
     rows = [
         [
             NAMES[match.bot],
