@@ -9,6 +9,7 @@ from arena.games import GAME_TYPES
 from arena.play.step import step
 from arena.ports import batches
 from arena.ports.bot_port import BotConnection, BuiltIn
+from arena.ports.observer_port import ObserverConnection
 from arena.rules import Rules
 from arena.world.match import Match
 from mapdata.level import Level
@@ -30,6 +31,7 @@ class Arena:
         self._connections: list[BotConnection] = []
         self._peers: list[tuple[BotConnection, Peer]] = []
         self._answers: list[tuple[BotConnection, list[str]]] = []
+        self._observers: list[tuple[ObserverConnection, Peer]] = []
 
     @property
     def time(self) -> float:
@@ -52,6 +54,13 @@ class Arena:
     def attach(self, peer: Peer, built_in: BuiltIn | None = None) -> BotConnection:
         connection = self.connect(built_in)
         self._peers.append((connection, peer))
+        return connection
+
+    def observe(self, peer: Peer) -> ObserverConnection:
+        """Connects a peer to the observer port, and sees it through its handshake. Closing the connection ends that."""
+        connection = ObserverConnection(self.match)
+        _converse(connection, peer)
+        self._observers.append((connection, peer))
         return connection
 
     def scale_damage(self, factors: Mapping[str, float]) -> None:
@@ -82,6 +91,11 @@ class Arena:
             step(match)
             if not match.over:
                 batches.report(match)
+        if self._observers:
+            self._observers = [(observer, peer) for observer, peer in self._observers if not observer.closed]
+            for observer, peer in self._observers:
+                observer.step()
+                _converse(observer, peer)
         closed = False
         for connection, peer in self._peers:
             closed |= connection.closed
@@ -106,3 +120,10 @@ class Arena:
         for connection, lines in answers:
             for line in lines:
                 connection.receive(line)
+
+
+def _converse(connection: ObserverConnection, peer: Peer) -> None:
+    """Obeys an observer's commands at once, which is fair because they change nothing in the match."""
+    while connection.out:
+        for line in peer(connection.take()):
+            connection.receive(line)

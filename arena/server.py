@@ -5,23 +5,24 @@ import socket
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from ipaddress import ip_address
-from typing import Self
+from math import inf
+from typing import NamedTuple, Self
 
 from arena.lockstep import Arena, ArenaError, Peer
 from arena.ports.bot_port import BotConnection, BuiltIn
 from arena.ports.connection import Connection
 from arena.ports.control_port import FASTEST, SLOWEST, ControlConnection
+from arena.ports.observer_port import ObserverConnection
 from arena.rules import GAME_SECONDS_PER_SECOND, STEP
-from gamebots_client import check_password
-from gamebots_client import messages as m
+from gamebots_client import check_password, ports
 from gamebots_client.framing import to_bytes
 
 MAX_LINE_BYTES = 8192  # of one command
 MAX_UNSENT_BYTES = 16 * 2**20  # for one client; the export of a map with 5,000 points is about 4 MiB
-MAX_CONTROL_CONNECTIONS = 16
+MAX_CONTROL_CONNECTIONS = MAX_OBSERVERS = 16
 _LONGEST_PASSWORD = 1000
 _READ_BYTES = 16_384
 _READ_SECONDS = 0.005  # spent on one client's commands before the others get their turn
@@ -35,9 +36,24 @@ class PortError(ArenaError):
     """A port that cannot be listened on."""
 
 
+class _Service(NamedTuple):
+    """What the server does on one port: the connection that it makes for a client, and how many it takes."""
+
+    connect: Callable[["Server"], Connection]
+    most: float
+
+
+_SERVICES = {
+    ports.BOT: _Service(lambda server: server.arena.connect(), inf),  # the arena itself says when it is full
+    ports.CONTROL: _Service(lambda server: ControlConnection(server.arena.match, server), MAX_CONTROL_CONNECTIONS),
+    ports.OBSERVER: _Service(lambda server: ObserverConnection(server.arena.match), MAX_OBSERVERS),
+}
+
+
 @dataclass(eq=False)
 class _Client:
     socket: socket.socket
+    port: ports.Port
     connection: Connection
     unread: bytes = b""
     unsent: bytearray = field(default_factory=bytearray)
@@ -49,7 +65,7 @@ class Server:
 
     In a `with` block it plays in a thread of its own. Leaving the block stops it, and raises what the thread raised.
     `make_arena` is given one of `maps`, the first to begin with. `make_bot` is given ADDBOT's name and skill.
-    The `opponents` play on every map. Port 0 asks for any free port.
+    The `opponents` play on every map. Port 0 asks for any free port. With no `observer_port`, that one stays closed.
     """
 
     def __init__(
@@ -63,6 +79,7 @@ class Server:
         control_port: int = 3001,
         speed: float = 1.0,
         clock: Callable[[], float] = time.monotonic,
+        observer_port: int | None = None,
     ) -> None:
         if not SLOWEST <= speed <= FASTEST:
             raise ArenaError(f"the speed must be from {SLOWEST} to {FASTEST:g}, not {speed}")
@@ -73,19 +90,22 @@ class Server:
         self._stopping = False
         self._map = maps[0]
         self._next_map: str | None = None
-        self.arena = self._start(make_arena(self._map))
+        self.arena: Arena = self._start(make_arena(self._map))
         _check_password(host, self.arena.match.rules.password)
-        self._bot_listener = _listen(host, port, "bot")
-        try:
-            self._control_listener = _listen(host, control_port, "control")
-        except PortError:
-            self._bot_listener.close()
-            raise
-        self.port: int = self._bot_listener.getsockname()[1]
-        self.control_port: int = self._control_listener.getsockname()[1]
+        asked = {ports.BOT: port, ports.CONTROL: control_port, ports.OBSERVER: observer_port}
+        with ExitStack() as opened:
+            self._listeners = {
+                kind: opened.enter_context(_listen(host, number, kind.name))
+                for kind, number in asked.items()
+                if number is not None
+            }
+            opened.pop_all()
+        numbers: dict[ports.Port, int] = {kind: each.getsockname()[1] for kind, each in self._listeners.items()}
+        self.port, self.control_port = numbers[ports.BOT], numbers[ports.CONTROL]
+        self.observer_port = numbers.get(ports.OBSERVER)
         self._selector = selectors.DefaultSelector()
-        for listener in self._bot_listener, self._control_listener:
-            self._selector.register(listener, selectors.EVENT_READ)
+        for kind, listener in self._listeners.items():
+            self._selector.register(listener, selectors.EVENT_READ, kind)
 
     def __enter__(self) -> Self:
         thread = ThreadPoolExecutor(1, "arena")
@@ -122,8 +142,8 @@ class Server:
         for client in list(self._clients):
             self._drop(client)
         self._selector.close()
-        self._bot_listener.close()
-        self._control_listener.close()
+        for listener in self._listeners.values():
+            listener.close()
 
     @property
     def bots(self) -> Sequence[BotConnection]:
@@ -132,8 +152,7 @@ class Server:
     def change_map(self, name: str) -> None:
         self._next_map = name
         for client in self._clients:
-            if client.connection.authorised:
-                client.connection.send_all([m.MapChange(name), m.Finished()])
+            client.connection.change_map(name)
 
     def add_bot(self, wishes: BuiltIn) -> None:
         if self._make_bot and len(self.arena.connections) < self.arena.match.rules.max_players:
@@ -165,32 +184,32 @@ class Server:
             self.arena.match.rules = match.rules  # the game saves them to its ini file
         self.arena.step()
         for client in self._clients:
-            if isinstance(client.connection, ControlConnection) and not client.connection.closed:
+            if not client.connection.closed:
                 client.connection.step()
 
     def _serve(self, seconds: float) -> None:
         for key, _ in self._selector.select(seconds):
-            if key.data is None:
-                self._accept(self._bot_listener if key.fileobj is self._bot_listener else self._control_listener)
+            if isinstance(key.data, ports.Port):
+                self._accept(key.data)
             elif b"\r" not in key.data.unread:
                 self._read(key.data)
         for client in list(self._clients):
             if client.unread:
                 self._obey(client)
 
-    def _accept(self, listener: socket.socket) -> None:
+    def _accept(self, port: ports.Port) -> None:
         try:
-            accepted, _ = listener.accept()
+            accepted, _ = self._listeners[port].accept()
             accepted.setblocking(False)
             accepted.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         except OSError:  # it has hung up already
             return
-        control = listener is self._control_listener
-        controls = sum(isinstance(client.connection, ControlConnection) for client in self._clients)
-        if self.arena.match.over or self._next_map or (control and controls >= MAX_CONTROL_CONNECTIONS):
+        service = _SERVICES[port]
+        full = sum(client.port is port for client in self._clients) >= service.most
+        if self.arena.match.over or self._next_map or full:
             accepted.close()
             return
-        client = _Client(accepted, ControlConnection(self.arena.match, self) if control else self.arena.connect())
+        client = _Client(accepted, port, service.connect(self))
         self._clients.append(client)
         self._selector.register(accepted, selectors.EVENT_READ, client)
 

@@ -4,6 +4,8 @@ import sys
 from collections.abc import Callable
 from functools import lru_cache
 
+from msgspec.structs import replace
+
 from bot.base import Bot
 from bot.decision import AnyBehaviour, behaviour_named
 from bot.senses.sight import Line
@@ -11,6 +13,7 @@ from bot.tick import Event, Tick
 from bot.working_memory import WorkingMemory
 from gamebots_client import Batch, Export, Message, Session, commands
 from gamebots_client import messages as m
+from gamebots_client.observer_session import is_built_in, is_person
 
 Observation = Export | Tick | Message | None
 CAPTURE = "Capture"
@@ -37,7 +40,8 @@ class Observer:
         self.last_death: m.Died | None = None  # the latest of `deaths`
         self.deaths_told = 0  # of all players, the bot included
         self.last_death_number = 0  # `deaths_told` as of `last_death`, which puts the players' deaths in order
-        self.finished = False  # the server has sent FIN on this connection
+        self.finished = False  # the server has sent FIN on this connection, or the observed player has left
+        self._follows_person = False
         self._sight_lines = lru_cache(_MAPS_REMEMBERED)(_no_lines)
 
     @property
@@ -58,6 +62,8 @@ class Observer:
         if isinstance(received, Batch):
             if received.me is None:
                 return None
+            if received.carried:
+                self.working_memory.inventory.take_stock(received.carried)
             tick, event = self.working_memory.observe(received, received.me, late)
             self.ticks += 1
             if tick.flags:
@@ -71,9 +77,17 @@ class Observer:
             self.flush()
             layout = received.game.level, tuple(point.location for point in received.nav_points)
             self.working_memory, self.finished = WorkingMemory(received, self._sight_lines(layout)), False
+            self.working_memory.enemies.me = session.bot_id  # known so early only on the observer port
+            self._follows_person = is_person(session.bot_id)
         else:
+            for implied in session.implied:
+                self._notice(implied)
             self._notice(received)
         return received
+
+    def hits_are_told(self, tick: Tick) -> bool:
+        """Whether HIT reports the damage to this tick's enemy. It does not for a person against the game's own bots."""
+        return not (self._follows_person and tick.last_enemy and is_built_in(tick.last_enemy.id))
 
     def begin_connection(self) -> None:
         """Forgets how far the last connection had come."""
@@ -106,7 +120,7 @@ class Observer:
             self.dealt += message.damage
         elif type(message) is m.Damaged:
             self.taken += message.damage
-        elif type(message) is m.Finished:
+        elif type(message) is m.Finished or type(message) is m.PlayerLost:
             self.finished = True
 
     def _end_trial(self, outcome: int, cause: str) -> None:
@@ -117,6 +131,8 @@ class Observer:
     def _learn(self, event: Event | None) -> None:
         if event is None:
             return
+        if self._follows_person and not self.hits_are_told(event.before):
+            event = replace(event, firing=False, gun_damage=0)  # or every gun would seem harmless
         if self.bot.settings.learning:
             self.bot.learn(event)
         for listener in self.listeners:

@@ -1,7 +1,7 @@
 """The GameBots2004 protocol: typed messages and commands, a codec and handshake with no I/O, links, recordings."""
 
-from gamebots_client import commands, control, messages
-from gamebots_client.client import Client, read_export
+from gamebots_client import commands, control, messages, observing, ports
+from gamebots_client.client import Client, ObserverClient, read_export
 from gamebots_client.codec import CommandDecoder, Decoder, encode
 from gamebots_client.control_client import ControlClient
 from gamebots_client.errors import (
@@ -13,10 +13,12 @@ from gamebots_client.errors import (
     RecordingWriteError,
     RefusedError,
     ServerFullError,
+    UnknownPlayerError,
     UnreachableError,
 )
 from gamebots_client.handshake import Export, Handshake, ServerKind, check_password
 from gamebots_client.link import Link
+from gamebots_client.observer_session import ObserverSession
 from gamebots_client.recordings.reader import Recording
 from gamebots_client.recordings.writer import Recorder
 from gamebots_client.session import Batch, Session
@@ -36,6 +38,8 @@ __all__ = [
     "LimitError",
     "Link",
     "Message",
+    "ObserverClient",
+    "ObserverSession",
     "PasswordError",
     "ProtocolError",
     "Recorder",
@@ -48,6 +52,7 @@ __all__ = [
     "ServerFullError",
     "ServerKind",
     "Session",
+    "UnknownPlayerError",
     "UnreachableError",
     "Vec",
     "Watchdog",
@@ -57,5 +62,7 @@ __all__ = [
     "control",
     "encode",
     "messages",
+    "observing",
+    "ports",
     "read_export",
 ]

@@ -1,4 +1,4 @@
-"""A bare client, for programs that bring their own bot."""
+"""Bare clients, for programs that bring their own bot or observe a player."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -9,6 +9,7 @@ from gamebots_client.codec import Decoder, encode
 from gamebots_client.errors import ProtocolError
 from gamebots_client.handshake import Export, Handshake
 from gamebots_client.link import POLL_SECONDS
+from gamebots_client.observer_session import BATCH_SECONDS, ObserverSession
 from gamebots_client.session import Batch, Session
 from gamebots_client.watched_link import WatchedLink
 from gamebots_client.wire import Command, Message
@@ -27,16 +28,11 @@ def read_export(host: str = "127.0.0.1", port: int = 3000, password: str | None 
     return handshake.export
 
 
-class Client:
-    """Joins a server. Iterating gives the export, then batches and events in order.
+class _SessionClient:
+    """A session on a link. Iterating gives the export, then batches and events in order."""
 
-    It ends after FIN and the events that come with it, such as the winning kill.
-    """
-
-    def __init__(
-        self, host: str = "127.0.0.1", port: int = 3000, init: commands.Init | None = None, password: str | None = None
-    ) -> None:
-        self.session = Session(init or commands.Init(), password)
+    def __init__(self, host: str, port: int, session: Session) -> None:
+        self.session = session
         self._link = WatchedLink(host, port)
         self._unread: deque[str] = deque()
         self._finished = False
@@ -49,7 +45,7 @@ class Client:
             received = self.session.receive(self._unread.popleft())
             self.send(*self.session.replies)
             self.session.replies.clear()
-            self._finished |= isinstance(received, messages.Finished)
+            self._finished |= isinstance(received, messages.Finished | messages.PlayerLost)
             if received is not None:
                 yield received
 
@@ -74,3 +70,32 @@ class Client:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+
+class Client(_SessionClient):
+    """Joins a server. Iterating gives the export, then batches and events in order.
+
+    It ends after FIN and the events that come with it, such as the winning kill.
+    """
+
+    def __init__(
+        self, host: str = "127.0.0.1", port: int = 3000, init: commands.Init | None = None, password: str | None = None
+    ) -> None:
+        super().__init__(host, port, Session(init or commands.Init(), password))
+
+
+class ObserverClient(_SessionClient):
+    """Follows the `player` with that name or id. Iterating gives the export, then batches and events, until it leaves.
+
+    A batch comes every `interval` game seconds.
+    """
+
+    def __init__(
+        self,
+        player: str,
+        host: str = "127.0.0.1",
+        port: int = 3002,
+        password: str | None = None,
+        interval: float = BATCH_SECONDS,
+    ) -> None:
+        super().__init__(host, port, ObserverSession(player, password, interval))

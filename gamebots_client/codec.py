@@ -45,7 +45,7 @@ _Shape = tuple[Callable[[str], re.Match[str] | None], str, Callable[[str], Any]]
 @lru_cache(maxsize=512)
 def _shape(kind: type[Message | Command], keys: tuple[str, ...]) -> _Shape:
     word, fields = layout(kind)
-    pattern = word + "".join(rf" *+\{{{key} {fields[key][1].usual}\}}" for key in keys) + " *"
+    pattern = rf"{word}(?!\{{)" + "".join(rf" *+\{{{key} {fields[key][1].usual}\}}" for key in keys) + " *"
     template = "{" + ",".join(f'"{key}":{fields[key][1].json}' for key in keys) + "}"
     return re.compile(pattern).fullmatch, template, msgspec.json.Decoder(kind, strict=False).decode
 
@@ -94,6 +94,8 @@ class _Decoder(Generic[Line]):
         if line.startswith("HELLO BOT"):  # as older documents spell it
             line = line.replace(" ", "_", 1)
         word, _, rest = line.strip().partition(" ")
+        if word not in self._kinds and f"{word} {rest}" in self._kinds:  # such as LOST CHILD
+            word, rest = f"{word} {rest}", ""
         if word not in self._kinds:
             if word:
                 _count(self.unknown_words, word)

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Self, TypeVar
 
-from gamebots_client import control
+from gamebots_client import control, ports
 from gamebots_client import messages as m
 from gamebots_client.codec import Decoder, encode
 from gamebots_client.errors import ProtocolError, RefusedError
@@ -33,7 +33,7 @@ class ControlClient:
         timeout: float = SILENCE_SECONDS,
         idle: Idle = do_nothing,
     ) -> None:
-        self._handshake = Handshake(password, control=True)
+        self._handshake = Handshake(password, ports.CONTROL)
         self.export = self._handshake.export
         self.time = 0.0  # the game's clock
         self.players: dict[str, m.Player] = {}  # by id, as of the latest whole report

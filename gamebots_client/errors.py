@@ -19,6 +19,10 @@ class ServerFullError(ProtocolError):
     """The server has no room for another player."""
 
 
+class UnknownPlayerError(ProtocolError):
+    """The player who was to be observed is not in the match."""
+
+
 class LimitError(ProtocolError):
     """The peer passed a limit on line length, handshake size or unsent output."""
 

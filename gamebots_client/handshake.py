@@ -1,15 +1,17 @@
-"""From the server's greeting to the end of its export, for either port, with no I/O."""
+"""From the server's greeting to the end of its export, for any port, with no I/O."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
-from gamebots_client import commands
+from gamebots_client import commands, ports
 from gamebots_client import messages as m
 from gamebots_client.errors import LimitError, PasswordError, RefusedError, ServerFullError
 from gamebots_client.wire import Command, Message
 
 MAX_HANDSHAKE_LINES = 400_000  # a map of 5,000 points needs about 100,000
 MAX_HANDSHAKE_BYTES = 32 << 20  # and about 10 MB
+
+_ARENA = "MemBotArena"
 
 ServerKind = Literal["arena", "game"]
 
@@ -26,11 +28,12 @@ class Export:
     movers: list[m.Mover] = field(default_factory=list)
     items: list[m.Item] = field(default_factory=list)
     players: list[m.Player] = field(default_factory=list)
+    observer: str = ""  # on the observer port, which lists no mutators, the Id of its SLF
 
     @property
     def synthetic(self) -> bool:
         """Whether the server says that it is MemBot's arena and not the game."""
-        return any(mutator.name == "MemBotArena" for mutator in self.mutators)
+        return _ARENA in self.observer or any(mutator.name == _ARENA for mutator in self.mutators)
 
     @property
     def server(self) -> ServerKind:
@@ -46,13 +49,13 @@ def check_password(password: str | None) -> None:
 class Handshake:
     """Give it every message until `done`, and send what it returns."""
 
-    def __init__(self, password: str | None = None, *, control: bool = False) -> None:
+    def __init__(self, password: str | None = None, port: ports.Port = ports.BOT) -> None:
         check_password(password)
         self.export = Export()
         self.done = False
         self.stage = "before its greeting"
         self._password = password
-        self._control = control
+        self._port = port
         self._lines = self._bytes = 0
         self._link_source: str | None = None
 
@@ -65,7 +68,7 @@ class Handshake:
                 f"the server's handshake has over {MAX_HANDSHAKE_LINES:,} lines or {MAX_HANDSHAKE_BYTES >> 20} MiB"
             )
         match message:
-            case m.HelloBot() | m.HelloControl():
+            case Message() if type(message) in ports.BY_GREETING:
                 self._check_greeting(message)
                 self.stage = "after its greeting"
                 return [commands.Ready()]
@@ -84,13 +87,13 @@ class Handshake:
                 self._collect(message)
         return []
 
-    def _check_greeting(self, greeting: m.HelloBot | m.HelloControl) -> None:
-        if isinstance(greeting, m.HelloControl):
-            if not self._control:
-                raise RefusedError("this is the server's control port; bots use its bot port, usually 3000")
-        elif self._control:
-            raise RefusedError("this is the server's bot port; its control port is usually 3001")
-        elif greeting.server_full:
+    def _check_greeting(self, greeting: Message) -> None:
+        found, wanted = ports.BY_GREETING[type(greeting)], self._port
+        if found is not wanted:
+            raise RefusedError(
+                f"this is the server's {found.name} port; its {wanted.name} port is usually {wanted.usual}"
+            )
+        if isinstance(greeting, m.HelloBot) and greeting.server_full:
             raise ServerFullError("the server is full; remove a player or raise its MaxPlayers")
 
     def _collect(self, message: Message) -> None:

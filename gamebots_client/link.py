@@ -1,4 +1,4 @@
-"""A TCP connection that carries wire lines, to either port."""
+"""A TCP connection that carries wire lines, to any of a server's ports."""
 
 import select
 import socket

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from gamebots_client import commands
+from gamebots_client import commands, ports
 from gamebots_client import messages as m
 from gamebots_client.codec import Decoder
 from gamebots_client.handshake import Export, Handshake
@@ -18,7 +18,7 @@ class Batch(Struct):
     """All that the bot senses at one moment. Whoever or whatever is absent is not in sight."""
 
     time: float
-    me: m.Self | None = None  # None only if that line was broken
+    me: m.Self | None = None  # None if that line was broken, or an observed player is dead
     players: list[m.Player] = []
     items: list[m.Item] = []
     movers: list[m.Mover] = []
@@ -28,6 +28,7 @@ class Batch(Struct):
     scores: list[m.Score] = []
     team_scores: list[m.TeamScore] = []
     flags: list[m.Flag] = []
+    carried: list[m.Carried] = []  # only from the observer port
     _projectiles: list[m.Projectile] = []
     _unread: list[str] = []  # PRJ lines, which many bots never look at
     _decode: Callable[[str], Any] | None = None
@@ -60,9 +61,12 @@ _BATCH_WORDS = {
 class Session:
     """Joins with `init` once the export has ended. A new greeting starts a new connection."""
 
+    port = ports.BOT
+    implied: Sequence[Message] = ()  # what must have happened just before the latest message, and was not sent
+
     def __init__(self, init: commands.Init, password: str | None = None) -> None:
         self.decoder = Decoder()
-        self.handshake = Handshake(password)
+        self.handshake = Handshake(password, self.port)
         self.replies: list[Command] = []  # owed to the server; the caller sends them and clears the list
         self._init = init
         self._password = password
@@ -78,7 +82,7 @@ class Session:
 
     def reset(self) -> None:
         """Forgets the last connection."""
-        self.handshake, self._batch, self.bot_id = Handshake(self._password), None, ""
+        self.handshake, self._batch, self.bot_id = Handshake(self._password, self.port), None, ""
 
     def skim(self, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
         """A short cut: receives the lines that only begin a batch or add to it, and yields each other with its index.

@@ -53,8 +53,12 @@ class Loadout:
 
     def rounds(self) -> tuple[int, int]:
         """The ammunition of the two modes in hand."""
-        first, second = self.weapon.pools
-        return self.ammo[first], 0 if self.weapon.modes[1].delivery is Delivery.ZOOM else self.ammo[second]
+        return self.rounds_of(self.weapon)
+
+    def rounds_of(self, weapon: Weapon) -> tuple[int, int]:
+        """The ammunition of a carried weapon's two modes."""
+        first, second = weapon.pools
+        return self.ammo[first], 0 if weapon.modes[1].delivery is Delivery.ZOOM else self.ammo[second]
 
     def announce(self) -> None:
         self._out.append(

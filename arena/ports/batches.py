@@ -1,6 +1,7 @@
 """Batches and UPD: what a pawn perceives, as wire lines.
 
 These are most of the arena's output, so they are formatted here and not by `encode`; a test holds them to its forms.
+Only `report` changes a pawn. The other public functions serve any reader, such as an observer.
 """
 
 # ruff: noqa: UP031 (percent formatting is the quickest for several floats)
@@ -87,19 +88,19 @@ def _batch(match: Match, pawn: Pawn) -> None:
         player.batches_since_scores = 0
         out += scores(match)
     player.batches_since_scores += 1
-    out.append(_self(match, pawn))
+    out.append(self_line(match, pawn))
     pawn.in_sight = in_sight = []
     for other in match.pawns:
         if other is not pawn and perception.can_see(match, pawn, view, other):
             in_sight.append(other)
-            out.append(_player(match, other))
+            out.append(player_line(match, other, other.gun.weapon.facts.weapon_class))
     pawn.looked_at = match.time
-    nav_points = _items(match, pawn, eye, view)
+    nav_points = see_items(match, pawn, eye, view, out)
     if match.physics.movers:
-        nav_points += _movers(match, pawn, eye, view)
+        nav_points += see_movers(match, pawn, eye, view, out)
     for projectile in match.projectiles:
         if perception.in_view(match, eye, view, projectile.location):
-            out.append(_projectile(match, pawn, projectile))
+            out.append(projectile_line(match, pawn, projectile))
     if player.sees_nav_points:
         out += nav_points
     if match.flags:
@@ -111,7 +112,7 @@ def _batch(match: Match, pawn: Pawn) -> None:
     out.append(f"END {{Time {time}}}")
 
 
-def _self(match: Match, pawn: Pawn) -> str:
+def self_line(match: Match, pawn: Pawn) -> str:
     player, gun, body = pawn.player, pawn.gun, pawn.body
     (place, facing, speed), (primary, secondary) = _motion(match, pawn), gun.rounds()
     feet = body.location[2] - HALF_HEIGHT
@@ -135,19 +136,19 @@ def _floor_normal(x_slope: float, y_slope: float) -> str:
     return "%.2f,%.2f,%.2f" % unit((0.0 - x_slope, 0.0 - y_slope, 1.0))
 
 
-def _player(match: Match, pawn: Pawn) -> str:
+def player_line(match: Match, pawn: Pawn, weapon: str) -> str:
     player, gun = pawn.player, pawn.gun
     place, facing, speed = _motion(match, pawn)
     return (
         f"PLR {{Id {player.id}}} {{Spectator False}} {{Rotation {facing}}} {{Location {place}}} {{Velocity {speed}}} "
         f"{{Name {player.name}}} {{Team {player.team}}} {{Crouched {pawn.body.crouch > 0!s}}} "
-        f"{{Weapon {gun.weapon.facts.weapon_class}}} {{Firing {0 if gun.trigger is None else 1 + gun.trigger}}}"
+        f"{{Weapon {weapon}}} {{Firing {0 if gun.trigger is None else 1 + gun.trigger}}}"
     )
 
 
-def _items(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
-    """Send INV for each item in view, and return the NAV lines of item spots."""
-    out, now, centre = pawn.player.out, match.time, pawn.body.location
+def see_items(match: Match, pawn: Pawn, eye: Vec, view: Vec, out: list[str]) -> list[str]:
+    """Adds INV to `out` for each item in view, and returns the NAV lines of item spots."""
+    now, centre = match.time, pawn.body.location
     seen, spots = perception.items_in_view(match, pawn, eye, view), []
     for item in seen:
         line, gone, there = item.lines or item.write_lines()
@@ -165,8 +166,8 @@ def _items(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
     return spots
 
 
-def _movers(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
-    """Send MOV for each mover in view, and return the NAV lines of lift centres."""
+def see_movers(match: Match, pawn: Pawn, eye: Vec, view: Vec, out: list[str]) -> list[str]:
+    """Adds MOV to `out` for each mover in view, and returns the NAV lines of lift centres."""
     centres = []
     px, py, pz = centre = pawn.body.location
     for state in match.physics.movers:
@@ -182,11 +183,11 @@ def _movers(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[str]:
         else:
             seen = not near and perception.sees_door(match, eye, view, spot, max(state.mover.half_size))
         if near or seen:
-            pawn.player.out.append(encode_recurring(mover_message(state, in_batch=True)))
+            out.append(encode_recurring(mover_message(state, in_batch=True)))
     return centres
 
 
-def _projectile(match: Match, pawn: Pawn, projectile: Projectile) -> str:
+def projectile_line(match: Match, pawn: Pawn, projectile: Projectile) -> str:
     flight, shooter, location = projectile.flight, projectile.shooter, projectile.location
     if not projectile.course:
         projectile.course = "{Direction %.2f,%.2f,%.2f} {Speed %d.00} {Velocity %.2f,%.2f,%.2f}" % (

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from arena.combat.damage import SAFE_FALL_SPEED
 from arena.play import spawning
-from arena.ports import export, rays, teams
+from arena.ports import export, observer_lines, rays, teams
 from arena.ports.body_commands import BODY_COMMANDS
 from arena.ports.command import Command
 from arena.ports.connection import Connection
@@ -37,6 +37,9 @@ class BotConnection(Connection):
         self.send(m.HelloBot(server_full=full or None))
         self.closed = full
 
+    def take(self) -> list[str]:
+        return self.player.take() if self.player else super().take()
+
     def close(self) -> None:
         if self.player and not self.closed:
             self.match.leave(self.player)
@@ -54,6 +57,8 @@ class BotConnection(Connection):
         pawn = player.pawn if player else None
         if handler := BODY_COMMANDS.get(word):
             if pawn and not match.over:
+                if pawn.player.readers and (action := observer_lines.action_of(command)):
+                    pawn.player.announce(action)
                 handler(match, pawn, command)
         elif word == "PING":
             self.send(m.Pong(match.time))

@@ -1,4 +1,4 @@
-"""What the bot port and the control port have in common: the password, the export and a few queries. No I/O."""
+"""What all ports have in common: the password, the export and a few queries. No I/O."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
@@ -46,6 +46,14 @@ class Connection(ABC):
 
     def send_all(self, messages: Iterable[Message]) -> None:
         self.out += map(encode, messages)
+
+    def step(self) -> None:  # noqa: B027 (a bot's batches are written for all players together)
+        """Sends what is due after a step of the arena."""
+
+    def change_map(self, name: str) -> None:
+        """Says that the server is about to load another map."""
+        if self.authorised:
+            self.send_all([m.MapChange(name), m.Finished()])
 
     def close(self) -> None:
         self.closed = True

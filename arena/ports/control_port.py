@@ -46,7 +46,6 @@ class ControlConnection(Connection):
         self.send(m.HelloControl())
 
     def step(self) -> None:
-        """Call after each step of the arena."""
         self._steps_to_report -= 1
         if not self._watching or self._steps_to_report > 0:
             return

@@ -51,14 +51,7 @@ _ABSENT = {
 def handshake(match: Match, *, for_control: bool) -> Iterator[Message]:
     yield from (m.HandshakeStart(), game_info(match))
     yield from (m.MutatorsStart(), m.Mutator(f"{match.level.name}.{MUTATOR}", MUTATOR), m.MutatorsEnd())
-    keys = dict.fromkeys(
-        [
-            *reversed(STARTING_WEAPONS),
-            *(key for item in match.level.items for key in (WILDCARD_KEYS if item.wildcard else [item.key])),
-        ]
-    )
-    classes = [item_class(PICKUPS[key]) for key in keys]
-    yield from (m.ItemClassesStart(), *classes[:2], _TRANSLOCATOR, *classes[2:], m.ItemClassesEnd())
+    yield from item_classes(match)
     if not for_control:
         yield from nav_points(match)
     yield m.MoversStart()
@@ -67,6 +60,12 @@ def handshake(match: Match, *, for_control: bool) -> Iterator[Message]:
     yield from items(match)
     yield from players(match, placed=for_control)
     yield m.HandshakeEnd()
+
+
+def item_classes(match: Match) -> list[Message]:
+    placed = (key for item in match.level.items for key in (WILDCARD_KEYS if item.wildcard else [item.key]))
+    classes = [item_class(PICKUPS[key]) for key in dict.fromkeys([*reversed(STARTING_WEAPONS), *placed])]
+    return [m.ItemClassesStart(), *classes[:2], _TRANSLOCATOR, *classes[2:], m.ItemClassesEnd()]
 
 
 def game_info(match: Match) -> m.GameInfo:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from math import inf
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from msgspec import Struct
 
@@ -12,7 +12,7 @@ from arena.equipment.armour import Armour
 from arena.equipment.loadout import Loadout
 from arena.world.geometry import along
 from arena.world.physics import Body
-from gamebots_client import Vec
+from gamebots_client import Message, Vec
 from mapdata.angles import heading
 from mapdata.body import EYE_HEIGHT, RUN_SPEED
 
@@ -43,6 +43,16 @@ class Combo:
     drain_interval: float  # seconds for each point of adrenaline
     drains_at: float
     heals_at: float | None
+
+
+class Reader(Protocol):
+    """Something that follows a player beside the player's own connection, as one to the observer port does."""
+
+    def read_lines(self, lines: list[str]) -> None:
+        """Takes lines that were written for the player."""
+
+    def read_action(self, action: Message) -> None:
+        """Takes something that the player has done, of which the player itself is not told."""
 
 
 @dataclass(slots=True, eq=False)
@@ -80,6 +90,29 @@ class Contestant:
     deaths: int = 0
     spree: int = 0
     adrenaline: int = 0
+
+    readers: list[Reader] = field(default_factory=list)
+    shared: int = 0  # how many lines of `out` they have had
+
+    def take(self) -> list[str]:
+        """Returns the lines that have gathered in `out`, and empties it once the readers have had them."""
+        if self.readers:
+            self.share()
+        lines, self.shared = self.out.copy(), 0
+        self.out.clear()
+        return lines
+
+    def share(self) -> None:
+        """Gives the readers the lines of `out` that they have not had."""
+        lines, self.shared = self.out[self.shared :], len(self.out)
+        for reader in self.readers:
+            reader.read_lines(lines)
+
+    def announce(self, action: Message) -> None:
+        """Tells the readers of something that the player has done, such as pressing a trigger."""
+        self.share()
+        for reader in self.readers:
+            reader.read_action(action)
 
     def is_mate_of(self, other: Contestant) -> bool:
         return self.team == other.team != NO_TEAM and self is not other

@@ -1,5 +1,7 @@
 """What the bot carries. The server has no query for it, so it is pieced together from events."""
 
+from collections.abc import Sequence
+
 from msgspec import Struct
 
 from bot.gun import Gun, gun_of
@@ -58,6 +60,18 @@ class InventoryTracker:
                 self._armed,
             )
         return self._latest
+
+    def take_stock(self, carried: Sequence[m.Carried]) -> None:
+        """Takes the observer port's list of all that a player carries, which is exact."""
+        listed = {thing.id for thing in carried}
+        for key in [key for key, weapon_id in self.ids.items() if weapon_id not in listed]:
+            del self.weapons[key], self._modes[key], self._keys[self.ids.pop(key)]
+            self._guns = self._latest = None
+        for thing in carried:
+            if thing.current_ammo is not None:
+                if thing.id not in self._keys:
+                    self.add(m.InventoryAdded(thing.id, thing.type))
+                self.count(thing.id, thing.current_ammo, thing.current_alt_ammo)
 
     def add(self, added: m.InventoryAdded) -> None:
         if weapon := self._arsenal.weapon(added.type):

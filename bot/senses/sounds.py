@@ -22,10 +22,10 @@ def sounds_in(batch: Batch, me: m.Self) -> list[Sound]:
     return [
         Sound(source_of(noise, me.location), noise.source, noise.type, type(noise) is m.PickupNoise)
         for noise in noises
-        if noise.source != me.bot_id and not (noise.source == me.weapon and noise.distance < _OWN_GUN)
+        if noise.source != me.bot_id and not (noise.source == me.weapon and (noise.distance or 0.0) < _OWN_GUN)
     ]
 
 
 def source_of(noise: m.Noise | m.PickupNoise, here: Vec) -> Vec:
-    (x, y, z), (dx, dy, dz), distance = here, heading(*noise.rotation[:2]), noise.distance
+    (x, y, z), (dx, dy, dz), distance = here, heading(*noise.rotation[:2]), noise.distance or 0.0
     return x + dx * distance, y + dy * distance, z + dz * distance

@@ -64,11 +64,17 @@ class Killed(Message, tag="KIL", frozen=True):
 
 
 class InventoryAdded(Message, tag="AIN", frozen=True):
-    """A first weapon of its class, or ammunition for one that we lack."""
+    """A first weapon of its class, or ammunition for one that we lack. Only the observer port describes the weapon."""
 
     id: Ref
     type: Ref
     pickup_type: Ref = ""
+    sniping: bool | None = None
+    melee: bool | None = None
+    primary_initial_ammo: int | None = None
+    max_primary_ammo: int | None = None
+    secondary_initial_ammo: int | None = None
+    max_secondary_ammo: int | None = None
 
 
 class PickedUp(Message, tag="IPK", frozen=True):

@@ -31,7 +31,7 @@ class Self(Message, tag="SLF", frozen=True):
     """Our own body. `bot_id` is our player id; `weapon` is the id of a carried weapon, not its class."""
 
     location: Vec
-    health: int
+    health: int = 0  # the observer port leaves it out for a dead player
     id: Ref = ""
     bot_id: Ref = ""
     vehicle: bool = False
@@ -166,10 +166,13 @@ class Flag(Message, tag="FLG", frozen=True):
 
 
 class Noise(Message, tag="HRN", frozen=True):
-    """`rotation` is in the world's frame. The source may be our own body."""
+    """`rotation` is in the world's frame. The source may be our own body.
+
+    The observer port sends it between batches, and with no `distance`.
+    """
 
     rotation: Rot
-    distance: float
+    distance: float | None = None
     source: Ref = ""
     type: Ref = ""
 
@@ -178,7 +181,7 @@ class PickupNoise(Message, tag="HRP", frozen=True):
     """A sound from a pickup of class `type`."""
 
     rotation: Rot
-    distance: float
+    distance: float | None = None
     source: Ref = ""
     type: Ref = ""
 

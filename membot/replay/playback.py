@@ -2,7 +2,7 @@
 
 from bot import Bot, Observer, Reasons, Tick
 from bot.observer import Observation
-from gamebots_client import Export, ProtocolError, RefusedError, ServerKind
+from gamebots_client import Export, ObserverSession, ProtocolError, RefusedError, ServerKind
 from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import RECEIVED, Entry
 
@@ -23,6 +23,7 @@ class Playback:
         self.late = False  # the bot did not act on the latest tick
         self.seconds = 0.0  # of game time since the first tick, running on over reconnections and changes of map
         self.server: ServerKind | None = None  # None for a capture that began after the handshake
+        self.observed = False  # the lines come from the observer port
         self._next_is_late = False
         self._tick_time: float | None = None
 
@@ -46,6 +47,8 @@ class Playback:
         """Takes one of the server's lines."""
         if line.startswith("UPD "):  # a quarter of all lines, and good only for steering
             return None
+        if line.startswith("HELLO_OBSERVER") and not self.observed:
+            self.observed, self.observer.session = True, ObserverSession(password=ANY_PASSWORD)
         seen = self.observer.observe(line, late)
         if type(seen) is Tick:
             self.late = late

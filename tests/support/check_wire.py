@@ -1,4 +1,4 @@
-"""Hold recordings of bot connections against what the real GameBots2004 server sends and reads.
+"""Hold recordings of bot and observer connections against what the real GameBots2004 server sends and reads.
 
 Usage: check_wire.py [--client-only] RECORDING...
 
@@ -19,7 +19,8 @@ from pathlib import Path
 
 SCHEMA = json.loads(Path(__file__).with_name("schema.json").read_text(encoding="utf-8"))
 RECORD = re.compile(r"\d+(?:\.\d+)? ([<>]) (.*)")
-MESSAGE = re.compile(r"[A-Z_]+(?: +\{\w+ [^{}]*\})* *")
+TWO_WORDS = ("UNKNOWN PLAYER", "LOST CHILD")
+MESSAGE = re.compile(r"[A-Z_]+(?: +\{\w+ [^{}]*\})* *|" + "|".join(TWO_WORDS))
 PAIR = re.compile(r"\{(\w+) ([^{}]*)\}")
 
 INT = r"-?\d+"
@@ -31,6 +32,13 @@ CLIENT_FORMS = COMMON | {"float": NUMBER, "vector": ",".join([NUMBER] * 3), "rot
 
 BATCH_ORDER = {"PLS": 0, "TES": 0, "SLF": 1, "PLR": 2, "INV": 3, "MOV": 4, "PRJ": 5, "NAV": 6}
 BATCH_ORDER |= {"BOM": 7, "FLG": 7, "HRN": 8, "HRP": 8, "ATR": 9}
+OBSERVED_ORDER = ["NFO", "SLF", "MYINV", "PLR", "INV", "NAV", "MOV", "PRJ", "VEH", "FLG", "BOM", "DOM"]
+OBSERVED_LINES = {word: spec for word, spec in SCHEMA["server"].items() if "observer" in spec["connections"]}
+OBSERVED_LINES |= SCHEMA["observer_server"]
+OBSERVED_EXPORT = {"SHS", "NFO", "SPLR", "PLR", "EPLR", "EHS"}
+BEFORE_FOLLOWING = {"HELLO_OBSERVER", "PASSWORD", "PASSWDOK", "PASSWDWRONG", "PONG", "ERROR", "UNKNOWN PLAYER", "SLF"}
+BEFORE_FOLLOWING |= {*OBSERVED_EXPORT, "SITC", "ITC", "EITC", "SNAV", "NAV", "SNGP", "INGP", "ENGP", "ENAV"}
+BEFORE_FOLLOWING |= {"SINV", "INV", "EINV"}
 CHEAT_COMMANDS = {"ADDINV", "CHATTR", "PAUSE"}
 CHEAT_SETTINGS = {"Invulnerable", "SpeedMultiplier", "RotationRate"}
 
@@ -159,6 +167,103 @@ class Connection:
                 yield "CHANGEWEAPON to the weapon in hand only stops the fire"
 
 
+@dataclass
+class Observation:
+    """What both ends of a connection to the observer port know after the lines seen so far."""
+
+    followed: str = ""
+    dead: bool = False
+    exporting: bool = False
+    batch: list[tuple[str, Fields]] | None = None
+    time: float = -1.0
+    last: str = ""  # word
+    new_body: bool = False  # from SPW to the next batch
+
+    def from_server(self, word: str, fields: Fields) -> Iterator[str]:
+        spec, last, self.last = OBSERVED_LINES.get(word), self.last, word
+        if spec is None:
+            yield f"an observer is never sent {word}"
+            return
+        yield from form_faults(word, fields, spec, SERVER_FORMS)
+        for key in spec["fields"].keys() - spec["optional"] - fields.keys():
+            yield f"{word} always has {key}"
+        if (last == "DIE") != (word == "KIL" and fields.get("Id") == self.followed):
+            yield "the followed player's death is DIE and then KIL"
+        if not self.followed and word not in BEFORE_FOLLOWING:
+            yield f"{word} comes only while a player is followed"
+        self.exporting = word == "SHS" or (self.exporting and last != "EHS")
+        if self.exporting and word not in OBSERVED_EXPORT:
+            yield f"an observer's export has no {word}"
+        elif self.exporting and word == "PLR" and "Location" not in fields:
+            yield "an observer's export gives the players' places"
+        if self.batch is None:
+            yield from self.between_batches(word, fields)
+        elif word == "END":
+            yield from self.batch_faults(self.batch)
+            self.batch = None
+        else:
+            self.batch.append((word, fields))
+
+    def between_batches(self, word: str, fields: Fields) -> Iterator[str]:
+        if word == "BEG":
+            time = float(fields.get("Time", "nan"))
+            if not time >= self.time:
+                yield "the time of a batch must not go back"
+            self.batch, self.time, self.new_body = [], time, False
+        elif word == "END":
+            yield "END belongs inside a batch"
+        elif word == "SLF":
+            self.followed, self.dead = fields.get("BotId", ""), "Health" not in fields
+            if "GBxBot" in self.followed:
+                yield "the game's own bots cannot be followed"
+            if fields.get("Id") == f"SELF_{self.followed}":
+                yield "SLF Id is built from the observer, not from the player"
+        elif word == "LOST CHILD":
+            self.followed = ""
+        elif word in {"SPW", "DIE"}:
+            self.dead, self.new_body = word == "DIE", word == "SPW"
+        elif word == "IPK" and self.new_body and re.search(r"\.(AssaultRifle|ShieldGun)Pickup\d+$", fields["Id"]):
+            yield "the starting weapons give no IPK"
+        elif word == "HRN" and fields.get("Source") == self.followed:
+            yield "an observer does not hear the followed player's own body"
+        elif word == "AIN" and ("Melee" in fields) == fields.get("Type", "").endswith("Ammo"):
+            yield "AIN describes a weapon, and nothing else"
+
+    def batch_faults(self, batch: list[tuple[str, Fields]]) -> Iterator[str]:
+        words = [word for word, _ in batch]
+        for word in set(words) - set(OBSERVED_ORDER):
+            yield f"{word} never falls inside an observer's batch"
+        known = [word for word in words if word in OBSERVED_ORDER]
+        if known != sorted(known, key=OBSERVED_ORDER.index):
+            yield "an observer's batch is out of order"
+        if self.dead and set(words) - {"NFO"}:
+            yield "while the player is dead a batch has only NFO"
+        carried = {fields.get("Id") for word, fields in batch if word == "MYINV"}
+        for word, fields in batch:
+            if word == "SLF" and "Health" not in fields:
+                yield "in a batch SLF always has Health"
+            elif word == "SLF" and fields.get("Weapon") not in carried | {"None"}:
+                yield "SLF Weapon is the Id of a MYINV"
+            elif word == "PLR" and fields.get("Weapon", "").startswith(("XWeapons.", "UTClassic.")):
+                yield "for an observer PLR Weapon is an id, not a class"
+            elif word == "NAV" and "PathNode" in fields.get("Id", ""):
+                yield "a batch never lists plain path nodes"
+            elif word == "INV" and "NavPointId" in fields:
+                yield "INV has no NavPointId in a batch"
+
+    def from_client(self, word: str, fields: Fields) -> Iterator[str]:
+        spec = SCHEMA["observer_client"].get(word)
+        if spec is None:
+            yield f"the observer port does not know {word}"
+            return
+        yield from form_faults(word, fields, spec, CLIENT_FORMS)
+        if word == "INIT" and not (fields.get("Id") or fields.get("Name")):
+            yield "an observer's INIT needs Id or Name"
+
+
+GREETINGS = {"HELLO_BOT": Connection, "HELLO_OBSERVER": Observation}
+
+
 def faults(path: Path, client_only: bool) -> Iterator[tuple[int, str]]:
     opener = gzip.open if path.suffix == ".gz" else open
     connection, batches = Connection(), 0
@@ -171,9 +276,9 @@ def faults(path: Path, client_only: bool) -> Iterator[tuple[int, str]]:
                 yield number, "not a line of a recording"
                 continue
             direction, text = record.groups()
-            word, fields = text.partition(" ")[0], dict(PAIR.findall(text))
-            if word == "HELLO_BOT":
-                connection = Connection()
+            word, fields = text if text in TWO_WORDS else text.partition(" ")[0], dict(PAIR.findall(text))
+            if word in GREETINGS:
+                connection = GREETINGS[word]()
             batches += word == "END"
             side = "server" if direction == "<" else "client"
             check = connection.from_server if side == "server" else connection.from_client

@@ -1,0 +1,1 @@
+"""Observing a person or a bot through the observer port."""
