@@ -10,8 +10,7 @@ import linecache
 import pickle
 import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from importlib import import_module
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder
@@ -78,7 +77,7 @@ class Modules:
                 # Tracebacks quote the source even on a machine that lacks the file.
                 lines = [line + "\n" for line in decode_source(source).split("\n")]
                 linecache.cache[str(path)] = (len(source), None, lines, str(path))
-                with self._own_path():
+                with self.files.as_sys_path():
                     exec(code, vars(module))
             except BaseException:
                 del self.loaded[name]
@@ -93,15 +92,6 @@ class Modules:
         module = self.loaded[name] = module_from_spec(spec)
         spec.loader.exec_module(module)
         return module
-
-    @contextmanager
-    def _own_path(self) -> Iterator[None]:
-        """Keeps the folders that a file adds to `sys.path`, as it is imported, for this bot alone."""
-        outside, sys.path = sys.path, self.files.path
-        try:
-            yield
-        finally:
-            self.files.path, sys.path = sys.path, outside
 
     def _import(
         self,

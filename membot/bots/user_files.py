@@ -5,7 +5,7 @@ import os
 import sys
 import sysconfig
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from importlib.machinery import BuiltinImporter, FrozenImporter, ModuleSpec, PathFinder
 from importlib.util import resolve_name, spec_from_file_location
 from pathlib import Path
@@ -17,6 +17,7 @@ from membot.imports import PACKAGES
 
 _IMPORTS_BY_COMPUTED_NAME = {"import_module", "__import__", "run_path", "spec_from_file_location", "exec"}
 _STANDARD_FOLDERS = tuple({sysconfig.get_path(kind) + os.sep for kind in ("stdlib", "platstdlib")})
+_set_aside: list[list[str]] = []  # what `sys.path` was before each bot that now has it
 
 
 class SourceFile(NamedTuple):
@@ -35,10 +36,24 @@ class UserFiles:
 
     def __init__(self, files: dict[str, SourceFile], folder: Path | None = None) -> None:
         self.files = files
-        libraries = [entry for entry in sys.path if is_library(entry)]
-        others = [entry for entry in sys.path if entry not in libraries]
+        libraries = [entry for entry in _callers_path() if is_library(entry)]
+        others = [entry for entry in _callers_path() if entry not in libraries]
         self.path = [*libraries, *([str(folder)] if folder else []), *others]
         """What the bot has in place of `sys.path`."""
+
+    @contextmanager
+    def as_sys_path(self) -> Iterator[None]:
+        """Keeps the folders that a file adds to `sys.path`, as it is imported, for this bot alone.
+
+        The caller must keep other threads from doing the same meanwhile.
+        """
+        _set_aside.append(sys.path)
+        sys.path = self.path
+        try:
+            yield
+        finally:
+            self.path, sys.path = sys.path, _set_aside[-1]
+            _set_aside.pop()
 
     def find(self, name: str) -> ModuleSpec | None:
         """Returns the spec of a module if it is the user's, and None if it is a library or does not exist."""
@@ -62,7 +77,7 @@ class UserFiles:
             package = self.find(parent)
             found = _search(last, package.submodule_search_locations or []) if package else None
         else:
-            path = [*self.path, *(entry for entry in sys.path if entry not in self.path)]
+            path = [*self.path, *(entry for entry in _callers_path() if entry not in self.path)]
             found = BuiltinImporter.find_spec(name) or FrozenImporter.find_spec(name) or _search(name, path)
             found = found or _installed_elsewhere(name)
         if found is None and any(other.startswith(f"{name}.") for other in self.files):  # its folder did not travel
@@ -82,6 +97,12 @@ class UserFiles:
                 seen.add(name)
                 if self.find(name) and name in self.files:
                     waiting += [name.rpartition(".")[0], *_imports(name, self.files[name], computed)]
+
+
+def _callers_path() -> list[str]:
+    """Returns `sys.path` as it is outside any bot, even while another thread loads one."""
+    present = sys.path
+    return next(iter(_set_aside[:1]), present)
 
 
 def is_library(place: str) -> bool:
