@@ -59,6 +59,12 @@ class ClassFile:
     files: dict[str, SourceFile] = field(repr=False, compare=False)
 
     @classmethod
+    def named(cls, text: str) -> Self | None:
+        """Returns the class that `file.py:Class` names, or None if the text has another form."""
+        match = re.fullmatch(r"(.+\.py):(\w+)", text.strip(), re.IGNORECASE)  # the last colon, as C:\bots has one too
+        return cls.read(Path(match[1]).expanduser().absolute(), match[2]) if match else None
+
+    @classmethod
     def read(cls, path: Path, class_name: str) -> Self:
         try:
             return cls(path, class_name, {_module_name(path): SourceFile(path, path.read_bytes())})
@@ -81,6 +87,14 @@ class ClassFile:
     def texts(self) -> Iterator[str]:
         """Yields the strings in its code."""
         return (text for file in self.files.values() for text in texts_in(file))
+
+    def load(self) -> type:
+        """Runs the file, and returns the class."""
+        classes = self.run()
+        if self.class_name not in classes:
+            own = [name for name, each in classes.items() if each.__module__ == _module_name(self.path)]
+            raise UsageError(f"{self.path} has no class named {self.class_name}. It has: {', '.join(own) or 'none'}.")
+        return classes[self.class_name]
 
     def run(self, files: UserFiles | None = None) -> dict[str, type]:
         """Runs the file, and returns the classes that it holds, by name."""
@@ -195,8 +209,8 @@ def source_named(name: str) -> Source:
         return BuiltIn(name.lower())
     if name.lower().startswith("exec:"):
         return Program(name[len("exec:") :].strip())
-    if match := re.fullmatch(r"(.+\.py):(\w+)", name, re.IGNORECASE):  # the last colon, since C:\bots has one too
-        return BotFile.read(Path(match[1]).expanduser().absolute(), match[2])
+    if file := BotFile.named(name):
+        return file
     if name.lower().endswith(".py"):
         raise UsageError(f"Name the class as well as the file, as in {name}:MyBot.")
     if "=" in name or "," in name:

@@ -11,9 +11,20 @@ from typing import Any
 import membot
 from bot import BUILT_IN, Bot, MatchSettings, Settings
 from bot.keys import Key, SettingError, keys_of, show
+from bot.settings import PART_NAMES, NamedPart
 from membot.bots import keys as k
 from membot.bots.program import Program
-from membot.bots.sources import BotFactory, BuiltIn, MadeBot, Source, UserCode, exit_as_error, source_named, source_of
+from membot.bots.sources import (
+    BotFactory,
+    BuiltIn,
+    ClassFile,
+    MadeBot,
+    Source,
+    UserCode,
+    exit_as_error,
+    source_named,
+    source_of,
+)
 from membot.bots.splitting import BEFORE_A_KEY, split_keys
 from membot.errors import UsageError
 from memory import from_bytes, read_memory_bytes, restore_all
@@ -38,6 +49,8 @@ class BotSpec:
     """The content of `memory` if it exists, or else of the shipped memory if `trained`."""
     memory_found: bool = False
     """Whether `memory` exists. Only a command that saves to it may go on without it."""
+    parts: Mapping[str, ClassFile] = field(default_factory=dict)
+    """The user's classes that stand in for parts of membot++, by the name of the part."""
 
     @property
     def name(self) -> str:
@@ -47,7 +60,12 @@ class BotSpec:
     @property
     def user_code(self) -> list[UserCode]:
         """The user's code that it is made of."""
-        return [self.source] if isinstance(self.source, UserCode) else []
+        return [*([self.source] if isinstance(self.source, UserCode) else []), *self.parts.values()]
+
+    @property
+    def is_built_in(self) -> bool:
+        """Whether all its code is ours."""
+        return isinstance(self.source, BuiltIn) and not self.parts
 
     @property
     def kinds(self) -> list[str]:
@@ -72,6 +90,7 @@ class BotSpec:
         self._require_memory()
         own = {name: value for name, value in _unusual(self.settings).items() if name not in _SHARED}
         parts = [code, *(f"{name}={show(value)}" for name, value in sorted(own.items()))]
+        parts += [f"{name} {part.digest}" for name, part in sorted(self.parts.items())]
         parts += [f"keywords {object_digest(sorted(self.keywords.items()))[0]}"] if self.keywords else []
         return ", ".join(parts + ([f"memory {digest_of(self.start)}"] if self.start else []))
 
@@ -97,7 +116,9 @@ class BotSpec:
         factory = self.source.factory()
         try:
             with exit_as_error():
-                bot = factory(seed=seed, settings=self.settings, **self._arguments(factory))
+                parts: dict[str, Any] = {name: NamedPart(part.title, part.load()) for name, part in self.parts.items()}
+                settings = replace(self.settings, **parts) if parts else self.settings
+                bot = factory(seed=seed, settings=settings, **self._arguments(factory))
         except SettingError as error:
             raise UsageError(f"{self.label}: {error}.") from None
         if not isinstance(bot, Bot):
@@ -149,7 +170,7 @@ class BotSpec:
         if given and isinstance(self.source, Program):
             raise UsageError(f"A program takes no keys, so {self.source.command!r} cannot have `{next(iter(given))}`.")
         # Before the bot's file is run, which may change the working folder.
-        given = {name: _absolute(value) if name.lower() == "memory" else value for name, value in given.items()}
+        given = {name: _with_path_resolved(name.lower(), value) for name, value in given.items()}
         # One key can bring others or make them pointless, so those that are unknown wait, and all are checked again.
         spec, waiting = self, sorted(given, key=lambda name: name.lower() not in ("preset", "without"))
         try:
@@ -187,6 +208,11 @@ class BotSpec:
             return self.starting_from(Path(value))
         if key is k.TRAINED_KEY:
             return replace(self, trained=key.read(value))._with_start()
+        if isinstance(value, ClassFile):
+            if key not in k.setting_keys(self.source.factory(), self.settings):
+                return replace(self, keywords={**self.keywords, key.name: f"{value.path}:{value.class_name}"})
+            settings = replace(self.settings, **{key.name: value.title})  # type: ignore[arg-type]
+            return replace(self, settings=settings, parts={**self.parts, key.name: value})
         if "." in key.name:
             tuning = {**self.settings.tuning, key.name: key.read(value)}
             return replace(self, settings=replace(self.settings, tuning=tuning))
@@ -282,8 +308,10 @@ def _from_partial(bot: "partial[Bot]", settings: Settings) -> BotSpec:
     return BotSpec(source, label, None, replace(settings, **own, tuning={**settings.tuning, **tuning}))
 
 
-def _absolute(path: str | Path) -> str | Path:
-    return str(path).strip() and Path(path).expanduser().absolute()
+def _with_path_resolved(key: str, value: Any) -> Any:
+    if key == "memory" and str(value).strip():
+        return Path(value).expanduser().absolute()
+    return (key in PART_NAMES and isinstance(value, str) and ClassFile.named(value)) or value
 
 
 def _unusual(settings: Settings) -> dict[str, Any]:

@@ -15,7 +15,6 @@ from gamebots_client import RecordingError
 from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import RECEIVED, SENT, Recording
 from gamebots_client.recordings.writer import FORMAT_VERSION, hide_password
-from membot.bots.sources import BuiltIn
 from membot.bots.spec import BotLike, spec_of_header
 from membot.errors import UsageError
 from membot.matches.claims import claim
@@ -110,7 +109,7 @@ def _check_here(path: str | os.PathLike[str], bot: BotLike | None) -> tuple[Chec
             "code to run. Name the bot yourself, with --bot file.py:Class."
         )
     spec, team = spec_of_header(recording.header, bot), _team_asked_for(recording)
-    generators = None if isinstance(spec.source, BuiltIn) else GeneratorReader(recording)
+    generators = None if spec.is_built_in else GeneratorReader(recording)
     with keeping_generators():
         player = make_player(spec, header.seed, header.name, ANY_PASSWORD, team=team, rerun=generators)
         rerun = _Rerun(recording, player)

@@ -5,7 +5,6 @@ from contextlib import AbstractContextManager, nullcontext
 from bot import Event, Player, Tick
 from bot.answers import Answer
 from gamebots_client.recordings import notes
-from membot.bots.sources import BuiltIn
 from membot.bots.spec import BotSpec
 from membot.replay.generators import GeneratorReader, GeneratorWriter
 from membot.replay.hashing import hash_seed
@@ -26,7 +25,7 @@ def make_player(
     A built-in bot depends on its seed alone. A user's may also depend on the hash seed and on the global generators,
     which its recording therefore notes. With `rerun`, the generators are set from such notes.
     """
-    if isinstance(spec.source, BuiltIn):
+    if spec.is_built_in:
         return Player(spec.make(seed, empty=empty), name, password, team=team)
     generators = rerun or GeneratorWriter()
     with generators.call(None):

@@ -192,3 +192,26 @@ def test_a_syntax_error_in_a_helper_names_that_file(tmp_path):
     (tmp_path / "tactics.py").write_text("x = 1\ndef f(:")
     with pytest.raises(UsageError, match=r"tactics\.py is not valid Python: line 2"):
         membot.make_bot(text)
+
+
+PART = """\
+import tactics
+from bot.builtin.scripted_parts import ScriptedDodging
+class Dodger(ScriptedDodging):
+    def knowledge(self):
+        return {"facts": [tactics.NAME]}
+"""
+
+
+def test_a_part_of_membot_plus_may_be_a_class_in_a_users_file(tmp_path):
+    write_bot(tmp_path, "at the top", "a")
+    (tmp_path / "part.py").write_text(PART)
+    spec = bot_spec(text := f"membot++,Dodging={tmp_path / 'part.py'}:Dodger")
+    (run,) = membot.compare(text, runs=1, trials=1, save=False).matches[0].runs
+    assert "a" in run.knowledge["facts"]
+    assert spec.header(spec.make(), "x")["settings"]["dodging"] == "part.py:Dodger"
+    digest = spec.digest
+    write_bot(tmp_path, "at the top", "b")
+    assert bot_spec(text).digest != digest
+    with pytest.raises(UsageError, match=r"no class named Other\. It has: Dodger"):
+        bot_spec(text.replace(":Dodger", ":Other"))
