@@ -1,7 +1,8 @@
 """The class that every bot extends."""
 
+import math
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from bot.decision import AnyBehaviour, Decision
@@ -10,6 +11,8 @@ from bot.settings import Settings
 from bot.tick import Event, Tick
 from gamebots_client import Command
 from memory import Memory
+
+_LONGEST_NAME = 64  # of a measure
 
 
 class BotError(ValueError):
@@ -25,6 +28,7 @@ class Bot:
         self.rng = random.Random(seed)
         self.memories: dict[str, Memory] = {}  # what a memory file keeps
         self.trials_ended = 0  # so far, whether or not it is learning
+        self.on_measure: Callable[[str, float], None] | None = None  # set by whatever plays a run
 
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:
@@ -37,6 +41,18 @@ class Bot:
 
     def learn(self, event: Event) -> None:
         """Gets every event, even when the bot is too far behind to decide, or is learning from a recording."""
+
+    def measure(self, name: str, value: float) -> None:
+        """Records a number under a name of your own, which becomes a column of a comparison's trials.csv.
+
+        A trial's figure is the mean of the values that were given during it. A value of NaN is passed over.
+        """
+        if not (isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME and name.isprintable()):
+            raise BotError(f"a measure's name is a line of 1 to {_LONGEST_NAME} characters, not {name!r}")
+        if not hasattr(value, "__float__") or math.isinf(value):
+            raise BotError(f"the measure {name!r} must be a finite number, not {value!r}")
+        if self.on_measure and not math.isnan(value):
+            self.on_measure(name, float(value))
 
     def knowledge(self) -> dict[str, Any]:
         """What has been learned, as JSON data for `membot memory` and reports. Every key is optional.

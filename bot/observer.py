@@ -42,6 +42,7 @@ class Observer:
         self.last_death_number = 0  # `deaths_told` as of `last_death`, which puts the players' deaths in order
         self.finished = False  # the server has sent FIN on this connection, or the observed player has left
         self._follows_person = False
+        self.learning_from: Event | None = None  # while the bot's `learn` runs
         self._sight_lines = lru_cache(_MAPS_REMEMBERED)(_no_lines)
 
     @property
@@ -134,7 +135,9 @@ class Observer:
         if self._follows_person and not self.hits_are_told(event.before):
             event = replace(event, firing=False, gun_damage=0)  # or every gun would seem harmless
         if self.bot.settings.learning:
+            self.learning_from = event
             self.bot.learn(event)
+            self.learning_from = None
         for listener in self.listeners:
             listener(event)
 

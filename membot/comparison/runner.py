@@ -92,6 +92,8 @@ def run_comparison(
             experiment.notes,
             experiment.changes.schedule,
         )
+        if comparison.metric:
+            _require_metric(comparison, comparison.metric)
         if folder:
             from membot.comparison.outputs import write_outputs
 
@@ -99,6 +101,16 @@ def run_comparison(
             if config.compare.save_memories and not any(folder.path.glob("memories/*.memory")):
                 log.warning("no memories were saved, since no bot that has any finished a run")
     return comparison
+
+
+def _require_metric(comparison: Comparison, metric: str) -> None:
+    try:
+        comparison.by(metric)
+    except UsageError as error:
+        folder = comparison.folder
+        kept = f" The runs are saved: give another --metric with --out {folder}." if folder else ""
+        failed = [f"\nA run {run.status}: {run.detail}" for _, _, run in comparison.unfinished[:1]]
+        raise UsageError("".join([str(error), kept, *failed])) from None
 
 
 @contextmanager

@@ -121,6 +121,9 @@ class CompareConfig(Section):
         bool, flag(None, "Add pairs of runs until every verdict is in, up to --runs (then 200 by default).")
     ] = False
     trials: Annotated[int, Field(ge=1, le=100_000), flag("N", "Deaths, or captures, in each run.")] = 25
+    metric: Annotated[
+        Text, flag("NAME", "Compare by this column of trials.csv, such as damage_share or a bot's own measure.")
+    ] = "score"
     seed: Seed = 0
     map: Annotated[
         Names, flag("MAP", "A bundled name or a map file; on a server, one of its own.", "the three standard maps")

@@ -22,6 +22,7 @@ from membot.matches.claims import claim
 from membot.matches.fairness import refuse_other_settings, warn_if_overruled
 from membot.matches.lockstep import Lockstep
 from membot.matches.loop import RunLoop, Venue
+from membot.matches.measures import Measures
 from membot.matches.plan import Conditions, Progress, Role, Run, RunPlan, Stage
 from membot.matches.programs.player import ProgramPlayer
 from membot.matches.programs.real_time import RealTime, unfairness
@@ -76,6 +77,7 @@ class Contest:
         self._players: list[Player | ProgramPlayer] = []  # by seat, in the latest match
         self._made: dict[tuple[int, str], Player] = {}  # by seat and label
         self._conditions: dict[int, Conditions] = {}
+        self._measures: dict[int, Measures] = {}  # by the first seat of each side
         self._learned: list[list[dict[str, Any]]] = []  # by stage and seat
         self._programs: dict[int, list[ProgramPlayer]] = {}  # by seat
         programs = [spec.source for each in seats.values() for spec, _ in each if isinstance(spec.source, Program)]
@@ -126,6 +128,9 @@ class Contest:
             run.conditions[role] = ours
             others = (theirs for other, theirs in self._conditions.items() if other not in seats)
             run.unfair = run.unfair or next(filter(None, (unfairness(ours, theirs) for theirs in others)), "")
+        for index, detail in enumerate(run.trial_details) if seats[0] in self._measures else ():
+            if measures := self._measures[seats[0]].of_trial(index):
+                detail["measures" if role == "bot" else "opponent_measures"] = measures
         for stage, learned in zip(run.stages, self._learned, strict=False):
             stage["learned"][role] = learned[seat]
         if seat in self._programs:
@@ -168,6 +173,8 @@ class Contest:
             player = make_player(spec, plan.seed_of(seat), name, password, team=plan.team_of(seat))
         self._players.append(player)
         whole_run.enter_context(claim(player.bot))
+        self._measures.setdefault(seat if self.run.free_for_all else seat % 2, Measures(self.run)).listen(player)
+        whole_run.callback(setattr, player.bot, "on_measure", None)
         if isinstance(where, Mapping):
             warn_if_overruled(spec, self._shared)
         else:

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal, TypedDict, TypeVar, get_args
+from typing import Any, Literal, NotRequired, TypedDict, TypeVar, get_args
 
 from arena import STOCK
 from gamebots_client import ServerKind
@@ -125,6 +125,11 @@ class TrialDetail(TypedDict):
     memory_sizes: dict[str, int]
     """How much each of the bot's memories held as the trial ended."""
     opponent_memory_sizes: dict[str, int]
+    opponent_dealt: NotRequired[int]
+    opponent_taken: NotRequired[int]
+    measures: NotRequired[dict[str, float]]
+    """The mean of the values that the bot, or its team, gave to `measure` under each name."""
+    opponent_measures: NotRequired[dict[str, float]]
 
 
 class Conditions(TypedDict):

@@ -63,7 +63,7 @@ class Scorecard(_TwoSides):
     def __init__(self, observer: Observer, opponent: Observer | None = None) -> None:
         self.outcomes = observer.outcomes
         self._observer, self._opponent = observer, opponent or Observer()
-        self._details = _Details([observer], self._opponent)
+        self._details = _Details([observer], [self._opponent])
 
     def close_trial(self, index: int) -> TrialDetail:
         # KIL names no cause for a death out of sight, but the victim is always told.
@@ -75,7 +75,7 @@ class FlagScorecard(_TwoSides):
 
     def __init__(self, players: Sequence[Observer]) -> None:
         self.outcomes = players[0].outcomes
-        self._details = _Details(players[::2], players[1])
+        self._details = _Details(players[::2], players[1::2])
 
     def close_trial(self, index: int) -> TrialDetail:
         return self._details.take(CAPTURE)
@@ -85,7 +85,7 @@ class TeamScorecard(_TwoSides):
     """A trial ends at each death, and the victim's side loses it."""
 
     def __init__(self, players: Sequence[Observer]) -> None:
-        self._deaths, self._details = _Deaths(players), _Details(players[::2], players[1])
+        self._deaths, self._details = _Deaths(players), _Details(players[::2], players[1::2])
         self._outcomes: list[int] = []
 
     @property
@@ -106,7 +106,7 @@ class FreeForAllScorecard:
     def __init__(self, players: Sequence[Observer]) -> None:
         self.frags: list[list[int]] = [[] for _ in players]
         self.details: list[list[TrialDetail]] = [[] for _ in players]
-        self._deaths, self._details = _Deaths(players), [_Details([player], Observer()) for player in players]
+        self._deaths, self._details = _Deaths(players), [_Details([player], ()) for player in players]
 
     @property
     def outcomes(self) -> Sequence[int]:
@@ -154,22 +154,27 @@ class _Deaths:
 
 
 class _Details:
-    """Cuts one side's running totals into trials. The memories are those of each side's first player."""
+    """Cuts two sides' running totals into trials. The memories are those of each side's first player."""
 
-    def __init__(self, side: Sequence[Observer], opponent: Observer) -> None:
-        self._side, self._opponent = side, opponent
-        self._dealt = self._taken = 0  # in earlier trials
+    def __init__(self, side: Sequence[Observer], opponents: Sequence[Observer]) -> None:
+        self._side, self._opponents = side, opponents
+        self._earlier = [0, 0, 0, 0]  # the totals as the last trial ended
 
     def take(self, cause: str) -> TrialDetail:
-        dealt, taken = self._dealt, self._taken
-        self._dealt, self._taken = sum(each.dealt for each in self._side), sum(each.taken for each in self._side)
-        return TrialDetail(
-            dealt=self._dealt - dealt,
-            taken=self._taken - taken,
+        sides = self._side, self._opponents
+        totals = [sum(getattr(each, kind) for each in side) for side in sides for kind in ("dealt", "taken")]
+        dealt, taken, their_dealt, their_taken = (now - then for now, then in zip(totals, self._earlier, strict=True))
+        self._earlier = totals
+        detail = TrialDetail(
+            dealt=dealt,
+            taken=taken,
             weapon=weapon_of(cause),
             memory_sizes=_sizes(self._side[0].bot),
-            opponent_memory_sizes=_sizes(self._opponent.bot),
+            opponent_memory_sizes=_sizes(self._opponents[0].bot) if self._opponents else {},
         )
+        if self._opponents:
+            detail["opponent_dealt"], detail["opponent_taken"] = their_dealt, their_taken
+        return detail
 
 
 def weapon_of(damage_type: str) -> str:

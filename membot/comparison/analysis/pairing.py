@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from membot.comparison.analysis.findings import Sample
+from membot.comparison.analysis.metric import metric_sample, run_value
 from membot.comparison.analysis.statistics import Estimate, Floats
 from membot.errors import UsageError
 from membot.matches.plan import Role, Run
@@ -57,6 +58,16 @@ class Pairing:
         scores = self._totals[:, last] - self._totals[:, first - 1]
         unplayed = np.clip([unplayed_trials(run, last) for run in self.runs], 0.0, length)
         return Sample(scores, unplayed, np.array([bool(run.unfair) for run in self.runs], dtype=float), length)
+
+    def metric(self, name: str, role: Role = "bot") -> Sample:
+        """Returns each run's mean of a column of trials.csv, for one side. Call `.estimate()` on it for an interval."""
+        if (name, role) not in self._metrics:
+            self._metrics[name, role] = metric_sample(self.runs, [run_value(run, name, role) for run in self.runs])
+        return self._metrics[name, role]
+
+    @cached_property
+    def _metrics(self) -> dict[tuple[str, Role], Sample]:
+        return {}
 
     def scores(self, window: Window | None = None) -> Floats:
         """Each run's score, forfeits included."""

@@ -1,5 +1,6 @@
 """The results of a comparison, and the questions that can be put to them."""
 
+import math
 from collections import Counter
 from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
@@ -11,10 +12,13 @@ import numpy as np
 from arena import STOCK
 from gamebots_client import ServerKind
 from mapdata.games import Game
-from membot.comparison.analysis.findings import Finding, Sample, judge
+from membot.comparison.analysis.columns import SCORE
+from membot.comparison.analysis.findings import Finding, Sample, judge, rank_key
+from membot.comparison.analysis.metric import columns_in
 from membot.comparison.analysis.pairing import Pairing, Window, unplayed_trials
 from membot.comparison.analysis.ratings import Rating, rate
 from membot.comparison.analysis.statistics import Estimate
+from membot.errors import UsageError
 from membot.matches.plan import Role, Run, RunPlan, Stage
 
 FORMAT_VERSION = 1
@@ -73,6 +77,18 @@ class Comparison:
         return game
 
     @property
+    def metric(self) -> str | None:
+        """The column of trials.csv by which the bots are compared, unless that is the score."""
+        name: str = self.settings["compare"].get("metric", SCORE)
+        return None if name == SCORE else name
+
+    def by(self, metric: str) -> "Comparison":
+        """Returns the same runs, compared by another column of trials.csv, or by "score"."""
+        if metric != SCORE and metric not in (known := columns_in([run for each in self.matches for run in each.runs])):
+            raise UsageError(f"No trial has a figure named {metric!r}. Choose from {', '.join([SCORE, *known])}.")
+        return replace(self, settings=self.settings | {"compare": self.settings["compare"] | {"metric": metric}})
+
+    @property
     def until_decided(self) -> bool:
         return self.matches[0].until_decided
 
@@ -115,14 +131,17 @@ class Comparison:
         return sides
 
     def overall(self, bot: str, window: Window | None = None) -> Estimate:
-        """The bot's mean score over all its opponents, in the whole run or in a window of trials."""
+        """The bot's mean score or metric over all its opponents. For a window of trials, it is the score."""
+        if self.metric and not window:
+            values = [match.metric(self.metric, role) for match, role in self.sides(bot)]
+            return Sample.mean(values).estimate(self.until_decided)
         samples = [match.sample(window) if role == "bot" else -match.sample(window) for match, role in self.sides(bot)]
         return Sample.mean(samples).estimate(self.until_decided)
 
     @cached_property
     def ranking(self) -> list[str]:
         """The bots by mean score, best first. Those that finished no run come last."""
-        return sorted(self.bots, key=lambda bot: (self.always_failed(bot), -self.overall(bot).mean))
+        return sorted(self.bots, key=lambda bot: (self.always_failed(bot), rank_key(self.overall(bot))))
 
     def curve(self, bot: str) -> list[Estimate]:
         """The bot's mean score after each trial, over all its opponents."""
@@ -146,7 +165,18 @@ class Comparison:
 
     @property
     def findings(self) -> list[Finding]:
-        """For each match, its bot against its opponent."""
+        """For each match, its bot against its opponent. With a metric, the estimate is the bot's own mean."""
+        if not (metric := self.metric):
+            return self.leads
+        means = (match.metric(metric).estimate(self.until_decided) for match in self.matches)
+        return [
+            replace(lead, estimate=replace(mean, p_value=lead.estimate.p_value))
+            for lead, mean in zip(self.leads, means, strict=True)
+        ]
+
+    @property
+    def leads(self) -> list[Finding]:
+        """For each match, by how much its bot's score or metric is above its opponent's."""
         return self._judged[0]
 
     @property
@@ -156,8 +186,10 @@ class Comparison:
 
     @cached_property
     def _judged(self) -> tuple[list[Finding], list[Finding]]:
-        samples = {(match.bot, match.opponent): match.sample() for match in self.matches}
-        return judge(samples, self.round_robin, self.until_decided, self.free_for_all)
+        matches, metric = {(match.bot, match.opponent): match for match in self.matches}, self.metric
+        ours = {sides: match.metric(metric) if metric else match.sample() for sides, match in matches.items()}
+        theirs = {sides: match.metric(metric, "opponent") for sides, match in matches.items()} if metric else None
+        return judge(ours, self.round_robin, self.until_decided, self.free_for_all, theirs)
 
     @cached_property
     def ratings(self) -> dict[str, Rating]:
@@ -182,6 +214,8 @@ class Comparison:
         """The content of results.json. Keys may be added without changing its `version`.
 
         server, against, trials: "arena" or "game"; the opponents; a run's length.
+        metric: "score", or the column whose means and differences are given. A verdict of `better` then means higher,
+            a figure that does not exist is null, and ratings are still those of the trials won.
         until_decided: whether the scores decided the number of runs, which the intervals then allow for.
         bots, or matches: with one opponent, each bot's match by label; otherwise a list. A match has `bot`, `other`,
             `mean`, `ci95`, `verdict`, `p_value` before Holm's method, and `runs`. A run has its `score` with forfeits,
@@ -199,6 +233,7 @@ class Comparison:
         against = None if self.round_robin or self.free_for_all else self.opponent or self.opponents
         content: dict[str, Any] = {"version": FORMAT_VERSION, "server": self.server}
         content |= {"against": against, "trials": self.trials, "until_decided": self.until_decided}
+        content["metric"] = self.metric or SCORE
         content |= {"bots": {entry["bot"]: entry for entry in entries}} if self.opponent else {"matches": entries}
         if self.free_for_all:
             content["ranking"] = self.ranking
@@ -217,8 +252,8 @@ def _finding_json(finding: Finding) -> dict[str, Any]:
     return {
         "bot": finding.bot,
         "other": finding.other,
-        "mean": found.mean,
-        "ci95": [found.low, found.high],
+        "mean": found.mean if found.pairs else None,
+        "ci95": [each if math.isfinite(each) else None for each in (found.low, found.high)],
         "p_value": found.p_value,
         "verdict": finding.verdict,
     }

@@ -27,23 +27,29 @@ FIRST_LOOK = 6  # in pairs; with fewer, no t is large enough to decide
 _LARGEST_T = 1e6
 
 
-def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0, unfair: ArrayLike = 0) -> Estimate:
+def estimate(
+    scores: ArrayLike,
+    limit: float = math.inf,
+    unplayed: ArrayLike = 0,
+    unfair: ArrayLike = 0,
+    least_variance: float = LEAST_VARIANCE,
+) -> Estimate:
     """As `statistics.estimate`, with an interval and a p-value that hold whenever the runs were stopped."""
     values = np.asarray(scores, dtype=float)
     pairs = (len(values) + 1) // 2
     if pairs < FIRST_LOOK:
         return with_interval(values, limit, unplayed, math.inf, 1.0)
     worst = worst_for_leader(values, limit, unplayed, unfair)
-    p_value = float(p_values(worst[: len(worst) // 2 * 2].reshape(-1, 2).mean(axis=1))[-1])
-    return with_interval(values, limit, unplayed, critical_t(pairs), p_value)
+    p_value = float(p_values(worst[: len(worst) // 2 * 2].reshape(-1, 2).mean(axis=1), least_variance)[-1])
+    return with_interval(values, limit, unplayed, critical_t(pairs), p_value, least_variance)
 
 
-def p_values(pair_means: Floats) -> Floats:
+def p_values(pair_means: Floats, least_variance: float = LEAST_VARIANCE) -> Floats:
     """After each pair, along the last axis: one over the most evidence so far, of the looks with a positive mean."""
     pairs = np.arange(1.0, pair_means.shape[-1] + 1)
     means = pair_means.cumsum(axis=-1) / pairs
     variances = ((pair_means**2).cumsum(axis=-1) - pairs * means**2) / np.maximum(pairs - 1, 1)
-    t = means * np.sqrt(pairs / np.maximum(variances, LEAST_VARIANCE))
+    t = means * np.sqrt(pairs / np.maximum(variances, least_variance))
     evidence = np.where(t > 0, log_evidence(t, pairs), 0)
     found: Floats = np.exp(-np.maximum.accumulate(evidence, axis=-1))
     return found

@@ -42,7 +42,13 @@ class Estimate:
         return Estimate(mean, 0 - self.high, 0 - self.low, self.p_value, self.pairs, self.unplayed)
 
 
-def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0, unfair: ArrayLike = 0) -> Estimate:
+def estimate(
+    scores: ArrayLike,
+    limit: float = math.inf,
+    unplayed: ArrayLike = 0,
+    unfair: ArrayLike = 0,
+    least_variance: float = LEAST_VARIANCE,
+) -> Estimate:
     """Student's t over pairs, for the mean of run scores that lie within ±`limit`. A last odd run is a small pair.
 
     `unplayed` counts each run's trials that were neither played nor forfeited, and `unfair` marks runs. The p-value
@@ -53,8 +59,8 @@ def estimate(scores: ArrayLike, limit: float = math.inf, unplayed: ArrayLike = 0
     if pairs < 2:
         return with_interval(values, limit, unplayed, math.inf, 1.0)
     worst = worst_for_leader(values, limit, unplayed, unfair)
-    p_value = min(1.0, 2 * float(stdtr(pairs - 1, -worst.mean() / standard_error(worst))))
-    return with_interval(values, limit, unplayed, t_quantile(pairs), p_value)
+    p_value = min(1.0, 2 * float(stdtr(pairs - 1, -worst.mean() / standard_error(worst, least_variance))))
+    return with_interval(values, limit, unplayed, t_quantile(pairs), p_value, least_variance)
 
 
 def worst_for_leader(scores: Floats, limit: float, unplayed: ArrayLike, unfair: ArrayLike) -> Floats:
@@ -62,14 +68,21 @@ def worst_for_leader(scores: Floats, limit: float, unplayed: ArrayLike, unfair: 
     return np.where(unfair, -limit, math.copysign(1, scores.mean()) * scores - np.asarray(unplayed, dtype=float))
 
 
-def with_interval(scores: Floats, limit: float, unplayed: ArrayLike, errors: float, p_value: float) -> Estimate:
+def with_interval(
+    scores: Floats,
+    limit: float,
+    unplayed: ArrayLike,
+    errors: float,
+    p_value: float,
+    least_variance: float = LEAST_VARIANCE,
+) -> Estimate:
     """Returns the estimate whose interval reaches so many standard `errors` each way."""
     doubt = np.broadcast_to(np.asarray(unplayed, dtype=float), scores.shape)
     least, most = scores - doubt, scores + doubt
     low, high = -limit, limit
     if math.isfinite(errors):
-        low = max(low, float(least.mean()) - errors * standard_error(least))
-        high = min(high, float(most.mean()) + errors * standard_error(most))
+        low = max(low, float(least.mean()) - errors * standard_error(least, least_variance))
+        high = min(high, float(most.mean()) + errors * standard_error(most, least_variance))
     return Estimate(float(least.mean()), low, high, p_value, (len(scores) + 1) // 2, float(doubt.mean()))
 
 
@@ -78,19 +91,20 @@ def t_quantile(pairs: int) -> float:
     return float(stdtrit(pairs - 1, 1 - ERROR_RATE / 2))
 
 
-def standard_error(scores: Floats) -> float:
+def standard_error(scores: Floats, least_variance: float = LEAST_VARIANCE) -> float:
     residuals = np.add.reduceat(scores - scores.mean(), np.arange(0, len(scores), 2))
     pairs = len(residuals)
     variance = pairs / (pairs - 1) * float(residuals @ residuals) / len(scores) ** 2
-    return math.sqrt(max(variance, LEAST_VARIANCE / pairs))
+    return math.sqrt(max(variance, least_variance / pairs))
 
 
 def verdicts(estimates: Sequence[Estimate]) -> list[Verdict]:
     """Holm's procedure: the chance that any of these verdicts is false is at most ERROR_RATE."""
     found: list[Verdict] = ["undecided"] * len(estimates)
-    for rank, index in enumerate(sorted(range(len(estimates)), key=lambda index: estimates[index].p_value)):
+    tested = [index for index, each in enumerate(estimates) if each.pairs]
+    for rank, index in enumerate(sorted(tested, key=lambda index: estimates[index].p_value)):
         candidate = estimates[index]
-        if candidate.p_value > ERROR_RATE / (len(estimates) - rank):
+        if candidate.p_value > ERROR_RATE / (len(tested) - rank):
             break
         if candidate.pairs >= MIN_PAIRS:
             found[index] = "better" if candidate.mean > 0 else "worse"

@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from membot.comparison.analysis.columns import SCORE
 from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
 from membot.comparison.analysis.statistics import Estimate
@@ -57,9 +58,11 @@ def figure_files(comparison: Comparison) -> dict[str, bytes]:
         drawings["sweep"] = sweep
     if len(comparison.stages) > 1:
         drawings["win-rate"] = win_rate
-    files = {}
+    if comparison.metric:
+        drawings["metric"] = scores
+    files, by_score = {}, comparison.by(SCORE)
     for name, draw in drawings.items():
-        with _drawn(draw, comparison, PAPER) as figure:
+        with _drawn(draw, comparison if name in ("metric", "sweep") else by_score, PAPER) as figure:
             files[f"{name}.pdf"] = _saved(figure, "pdf", metadata={"CreationDate": None})
             figure.set_layout_engine("none")  # it is laid out now
             files[f"{name}.png"] = _saved(figure, "png", dpi=200)
@@ -82,17 +85,16 @@ def _saved(figure: Figure, kind: str, **options: Any) -> bytes:
 
 
 def scores(figure: Figure, comparison: Comparison) -> None:
-    """Each bot's mean score with its interval."""
+    """Each bot's mean score, or its metric, with its interval."""
     axes, bots, colours = figure.subplots(), summary.listed_bots(comparison), colours_of(comparison)
-    labels = [_wrapped(bot, 40) for bot in bots]
+    labels = [_wrapped(bot, 40 if figure.get_figwidth() > NARROW else 18) for bot in bots]
     figure.set_figheight(0.9 + len(bots) * (0.3 + 0.16 * max(label.count("\n") for label in labels)))
     for row, bot in enumerate(bots):
         found = comparison.overall(bot)
         axes.errorbar(found.mean, row, xerr=_errors([found]), fmt="o", color=colours[bot], capsize=3)
-    axes.axvline(0, color=MUTED, linewidth=1, zorder=1)
     axes.set_yticks(range(len(bots)), labels, color=INK)
-    axes.set(ylim=(len(bots) - 0.5, -0.5), xlabel=f"{_scored(comparison, 'Mean score')} in {comparison.trials} trials")
-    _tidy(axes, "x")
+    axes.set(ylim=(len(bots) - 0.5, -0.5), xlabel=_mean_of(comparison))
+    _tidy(axes, "x", comparison.metric)
 
 
 def score_by_trial(figure: Figure, comparison: Comparison) -> None:
@@ -101,7 +103,6 @@ def score_by_trial(figure: Figure, comparison: Comparison) -> None:
     lines = [_draw_curve(axes, comparison, bot, colours[bot]) for bot in bots]
     for stage in comparison.stages[1:]:
         _mark_change(axes, stage.first - 1)
-    axes.axhline(0, color=MUTED, linewidth=1, zorder=1)
     axes.set(xlim=(0, comparison.trials), xlabel="Trial", ylabel=_scored(comparison, "Score difference"))
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     _tidy(axes, "y")
@@ -128,8 +129,7 @@ def win_rate(figure: Figure, comparison: Comparison) -> None:
         axes.set(xlim=(0.5, comparison.trials + 0.5), xlabel="Trial")
         axes.set_ylabel(("Frags in 100 trials" if comparison.free_for_all else "Trials won (%)") + against)
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-        _tidy(axes, "y")
-        axes.yaxis.set_major_formatter("{x:g}")
+        _tidy(axes, "y", "win rate")
         if not comparison.free_for_all:
             axes.set(ylim=(-2, 102), yticks=range(0, 101, 25))
             axes.axhline(50, color=MUTED, linewidth=1, zorder=1)
@@ -193,7 +193,7 @@ def sweep(figure: Figure, comparison: Comparison) -> None:
     figure.set_figheight(down * (3.1 + 0.22 * max(map(len, lines.values()))))
     panels = figure.subplots(down, across, sharey=True, squeeze=False).flat
     for key in keys:
-        _draw_sweep_panel(next(panels), key, lines[key], figure.get_figwidth() / across)
+        _draw_sweep_panel(next(panels), key, lines[key], figure.get_figwidth() / across, comparison)
     for spare in panels:
         spare.remove()
 
@@ -208,7 +208,9 @@ def _sweep_lines(comparison: Comparison, key: str) -> dict[str, dict[str, Estima
     return lines
 
 
-def _draw_sweep_panel(axes: Axes, key: str, lines: dict[str, dict[str, Estimate]], width: float) -> None:
+def _draw_sweep_panel(
+    axes: Axes, key: str, lines: dict[str, dict[str, Estimate]], width: float, comparison: Comparison
+) -> None:
     """Values are evenly spaced, numbers in their order, and lines are set a little apart so that intervals show."""
     values = list(next(iter(lines.values())))
     try:
@@ -222,12 +224,17 @@ def _draw_sweep_panel(axes: Axes, key: str, lines: dict[str, dict[str, Estimate]
         style: Any = {"color": COLOURS[number % len(COLOURS)], "linestyle": _dashes(number) if ordered else "none"}
         means = [each.mean for each in found]
         handles.append(axes.errorbar(places, means, _errors(found), marker="o", capsize=3, **style))
-    axes.axhline(0, color=MUTED, linewidth=1, zorder=1)
     axes.set_xticks(range(len(values)), [_wrapped(value, max(6, int(9 * width / len(values)))) for value in values])
-    axes.set(xlim=(-0.5, len(values) - 0.5), xlabel=key, ylabel="Mean score")
+    axes.set(xlim=(-0.5, len(values) - 0.5), xlabel=key, ylabel=_mean_of(comparison))
     names = [_wrapped(name, int(9 * width)) for name in lines]
     axes.legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1), frameon=False, borderaxespad=0)
-    _tidy(axes, "y")
+    _tidy(axes, "y", comparison.metric)
+
+
+def _mean_of(comparison: Comparison) -> str:
+    if comparison.metric:
+        return f"Mean {comparison.metric}"
+    return f"{_scored(comparison, 'Mean score')} in {comparison.trials} trials"
 
 
 def _scored(comparison: Comparison, usual: str) -> str:
@@ -235,7 +242,8 @@ def _scored(comparison: Comparison, usual: str) -> str:
 
 
 def _errors(estimates: list[Estimate]) -> list[list[float]]:
-    return [[max(0, each.mean - each.low) for each in estimates], [max(0, each.high - each.mean) for each in estimates]]
+    reaches = [[each.mean - each.low for each in estimates], [each.high - each.mean for each in estimates]]
+    return [[max(0, reach) if math.isfinite(reach) else 0 for reach in side] for side in reaches]
 
 
 def _dashes(number: int) -> str:
@@ -258,11 +266,13 @@ def _add_legend(figure: Figure, handles: list[Any], labels: list[str]) -> None:
     figure.legend(handles, names, loc="outside lower center", ncols=across, frameon=False)
 
 
-def _tidy(axes: Axes, scored: Any) -> None:
-    """`scored` names the axis that shows scores."""
-    axis = axes.xaxis if scored == "x" else axes.yaxis
-    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:+g}" if value else "0"))
+def _tidy(axes: Axes, scored: Any, metric: str | None = None) -> None:
+    """`scored` names the axis that shows the scores, which get signs and a line at zero, or else the `metric`."""
+    if not metric:
+        axis = axes.xaxis if scored == "x" else axes.yaxis
+        (axes.axvline if scored == "x" else axes.axhline)(0, color=MUTED, linewidth=1, zorder=1)
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+        axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:+g}" if value else "0"))
     axes.grid(axis=scored, color=GRID)
     axes.set_axisbelow(True)
     axes.tick_params(length=0, pad=6)

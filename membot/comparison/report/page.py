@@ -9,9 +9,10 @@ from markupsafe import Markup
 
 from bot.knowledge import read_knowledge
 from membot.comparison.analysis import knowledge
+from membot.comparison.analysis.columns import SCORE
 from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
-from membot.comparison.report import fairness, figures, stages, summary, worlds
+from membot.comparison.report import fairness, figures, metric, stages, summary, worlds
 from membot.comparison.report.reproduction import reproduction
 from membot.matches.plan import Run
 from membot.text import counted
@@ -31,7 +32,9 @@ class Learned:
     rules: list[knowledge.CommonRule]
 
 
-def render_report(comparison: Comparison) -> str:
+def render_report(asked: Comparison) -> str:
+    """Returns the page. With a metric, that has the headline and the first section, and the score has the rest."""
+    comparison = asked.by(SCORE)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("membot.comparison.report"),
         autoescape=True,
@@ -47,6 +50,8 @@ def render_report(comparison: Comparison) -> str:
     estimates = [finding.estimate for finding in (*comparison.findings, *comparison.differences)]
     return environment.get_template("report.html").render(
         comparison=comparison,
+        asked=asked,
+        metric=metric,
         summary=summary,
         figures=figures,
         fairness=fairness,
@@ -64,7 +69,7 @@ def render_report(comparison: Comparison) -> str:
         maps=list(dict.fromkeys(run.map for match in comparison.matches for run in match.runs)),
         learned=[_learned(comparison, bot) for bot in bots],
         failures=_failures(comparison),
-        again=reproduction(comparison),
+        again=reproduction(asked),
     )
 
 

@@ -53,7 +53,9 @@ class StageView:
             return ""
         delay = statistics.median(change.trial - self.stage.first + 1 for change in found)
         said = Counter(change.what for change in found).most_common(1)[0][0]
-        return f"Detected in {len(found)} of {len(firsts)} runs, after a median of {delay:g} trials: {said}"
+        return (
+            f"A change was detected in {len(found)} of {len(firsts)} runs, after a median of {delay:g} trials: {said}"
+        )
 
     def _first_detection(self, changes: list[Change]) -> Change | None:
         return next((change for change in changes if self.stage.first <= change.trial <= self.stage.last), None)
@@ -67,7 +69,8 @@ def views_of(comparison: Comparison, match: Pairing) -> list[StageView]:
     """Returns a view of each stage, or none if nothing was scheduled."""
     stages = comparison.stages if len(comparison.stages) > 1 else []
     titles = [", ".join(each) for each in title_words(comparison, match)]
-    firsts = [stages[titles.index(title)] for title in titles[: len(stages)]]
+    alike = [title.lower() for title in titles]  # as a world's name is
+    firsts = [stages[alike.index(title)] for title in alike[: len(stages)]]
     return [
         StageView(match, stage, title, None if first is stage else first)
         for stage, title, first in zip(stages, titles, firsts, strict=False)

@@ -190,7 +190,9 @@ def _round_robin_sentences(comparison: Comparison) -> list[str]:
 
 def caution(comparison: Comparison) -> str:
     """Why the runs ended or a verdict is undecided, where the figures alone would not say."""
-    judged = comparison.findings + comparison.differences
+    judged = [found for found in comparison.leads + comparison.differences if found.estimate.pairs]
+    if not judged:
+        return ""
     undecided = [found for found in judged if found.verdict == "undecided"]
     least = FIRST_LOOK if comparison.until_decided else MIN_PAIRS
     if judged[0].estimate.pairs < least:

@@ -3,7 +3,7 @@
 from membot.comparison.analysis.findings import Finding
 from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
-from membot.comparison.report import fairness, stages, summary
+from membot.comparison.report import fairness, metric, stages, summary
 from membot.text import columns, printable
 
 _WIDEST_TABLE = 120
@@ -12,6 +12,31 @@ _MOST_STAGE_TABLES = 6  # the report has them all
 
 def as_text(comparison: Comparison) -> str:
     size = summary.size(comparison) + summary.game(comparison) + summary.in_worlds(comparison)
+    blocks = _metric_blocks(comparison, size) if comparison.metric else _score_blocks(comparison, size)
+    if conditions := fairness.condition_rows(comparison):
+        blocks.append(_table(fairness.HEADER, conditions))
+    closing = [
+        *(metric.sentences(comparison) if comparison.metric else summary.verdict_sentences(comparison)),
+        metric.method(comparison) if comparison.metric else "",
+        summary.caution(comparison),
+        summary.shared_runs_sentence(comparison),
+        summary.unfinished_sentence(comparison),
+        *fairness.unfair_sentences(comparison),
+        *comparison.notes,
+        summary.SOURCES[comparison.server],
+    ]
+    return "\n\n".join([*blocks, "\n".join(printable(line) for line in closing if line)])
+
+
+def _metric_blocks(comparison: Comparison, size: str) -> list[str]:
+    blocks = [printable(f"Mean {comparison.metric} over {size}:")]
+    blocks.append(_table(["bot", *metric.HEADER], metric.mean_rows(comparison)))
+    if claims := [row for row, _ in metric.claim_rows(comparison)]:
+        blocks.append(_table(["difference", *metric.HEADER, "verdict"], claims))
+    return blocks
+
+
+def _score_blocks(comparison: Comparison, size: str) -> list[str]:
     if comparison.free_for_all:
         blocks = [f"Frags over {size}:", _scores(comparison)]
     elif comparison.opponent:
@@ -25,18 +50,7 @@ def as_text(comparison: Comparison) -> str:
         blocks += _differences(differences, summary.leader_of_many(comparison))
     if len(comparison.stages) > 1 and len(comparison.matches) <= _MOST_STAGE_TABLES:
         blocks += [_stages(comparison, match) for match in comparison.matches]
-    if conditions := fairness.condition_rows(comparison):
-        blocks.append(_table(fairness.HEADER, conditions))
-    closing = [
-        *summary.verdict_sentences(comparison),
-        summary.caution(comparison),
-        summary.shared_runs_sentence(comparison),
-        summary.unfinished_sentence(comparison),
-        *fairness.unfair_sentences(comparison),
-        *comparison.notes,
-        summary.SOURCES[comparison.server],
-    ]
-    return "\n\n".join([*blocks, "\n".join(printable(line) for line in closing if line)])
+    return blocks
 
 
 def _figures(finding: Finding) -> list[str]:

@@ -3,26 +3,23 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
 from bot.observer import CAPTURE
+from membot.comparison.analysis.columns import FIXED_COLUMNS, trial_figures
 from membot.comparison.analysis.pairing import counted_outcomes
 from membot.comparison.analysis.results import Comparison
 from membot.matches.plan import Run
 from membot.text import spreadsheet_cell
 
 _NEGATIVE = re.compile(r"-\d*\.?\d+([eE][+-]?\d+)?")
-_COLUMNS = (
-    *("bot", "opponent", "run", "pair", "side", "seed", "map", "status", "trial", "outcome", "score", "game_seconds"),
-    *("forfeited_by", "damage_dealt", "damage_taken", "killing_weapon", "trial_seconds", "unfair", "world"),
-)
 
 
 def trials_csv(comparison: Comparison) -> str:
-    """After the fixed columns come a sweep's keys, and then the size of each memory."""
-    header = list(dict.fromkeys(chain(_COLUMNS, chain.from_iterable(_rows(comparison)))))
+    """After the fixed columns come a sweep's keys, and then each side's memory sizes and measures."""
+    header = list(dict.fromkeys(chain(FIXED_COLUMNS, chain.from_iterable(_rows(comparison)))))
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow(map(_cell, header))
@@ -41,12 +38,13 @@ def _rows(comparison: Comparison) -> Iterator[dict[str, Any]]:
             for trial in _trials(run, match.trials):
                 stage = next(each for each in comparison.stages if trial["trial"] <= each.last)
                 changed = {"opponent": stage.against or match.opponent, "map": stage.map or run.map}
-                yield head | changed | {"world": stage.world} | trial
+                own = {f"measured_{name}" if name in names else name: value for name, value in trial.items()}
+                yield head | changed | {"world": stage.world} | own
 
 
 def _swept(comparison: Comparison, label: str, prefix: str) -> dict[str, Any]:
     keys = comparison.sweep[label].keys if label in comparison.sweep else {}
-    return {f"{prefix}{'swept_' if key in _COLUMNS else ''}{key}": value for key, value in keys.items()}
+    return {f"{prefix}{'swept_' if key in FIXED_COLUMNS else ''}{key}": value for key, value in keys.items()}
 
 
 def _trials(run: Run, trials: int) -> Iterator[dict[str, Any]]:
@@ -56,9 +54,8 @@ def _trials(run: Run, trials: int) -> Iterator[dict[str, Any]]:
         score += outcome
         row = {"trial": index + 1, "outcome": outcome or "", "score": score, "game_seconds": run.game_seconds}
         if index < len(run.outcomes):
-            began, ended = run.trial_ends[index - 1] if index else 0, run.trial_ends[index]
-            row |= {"outcome": outcome, "game_seconds": ended, "trial_seconds": round(ended - began, 2)}
-            yield row | _details(run, index)
+            row |= {"game_seconds": run.trial_ends[index], "killing_weapon": _killing_weapon(run, index)}
+            yield row | trial_figures(run, index)
         elif run.forfeited_by:
             yield row | {"forfeited_by": run.forfeited_by}
         else:
@@ -66,17 +63,9 @@ def _trials(run: Run, trials: int) -> Iterator[dict[str, Any]]:
             return
 
 
-def _details(run: Run, index: int) -> dict[str, Any]:
-    if index >= len(run.trial_details):
-        return {}
-    detail = run.trial_details[index]
-    weapon = "" if detail["weapon"] == CAPTURE else detail["weapon"]
-    fight = {"damage_dealt": detail["dealt"], "damage_taken": detail["taken"], "killing_weapon": weapon}
-    return fight | _sizes(detail["memory_sizes"], "") | _sizes(detail["opponent_memory_sizes"], "opponent_")
-
-
-def _sizes(sizes: Mapping[str, int], prefix: str) -> dict[str, int]:
-    return {f"{prefix}{name.replace(' ', '_')}_memory_size": size for name, size in sizes.items()}
+def _killing_weapon(run: Run, index: int) -> str:
+    weapon = run.trial_details[index]["weapon"] if run.trial_details else ""
+    return "" if weapon == CAPTURE else weapon
 
 
 def _cell(value: object) -> object:

@@ -19,6 +19,7 @@ from gamebots_client import ServerKind
 from mapdata import FLAG_MAPS, STANDARD_MAPS
 from membot.bots.program import Program
 from membot.bots.spec import BotSpec
+from membot.comparison.analysis.columns import BUILT_IN_METRICS, SIZE_SUFFIX
 from membot.comparison.analysis.results import SweepPoint
 from membot.comparison.running.changes import Changes, find_changes, with_first_trial
 from membot.comparison.running.code_digest import code_digest
@@ -41,7 +42,7 @@ MOST_RUNS_UNTIL_DECIDED = 200  # unless --runs says otherwise
 # Keys that say where the runs are played and saved. They are no part of the results.
 _LOGISTICS = {"password", "jobs", "scheduler", "out", "same_programs"}
 # Keys that may change while a comparison's saved runs are kept. The contestants are checked in place of the last three.
-_RESUMABLE = {"runs", "until_decided", "hang_seconds", "control_port", "bots", "against", "sweep"}
+_RESUMABLE = {"runs", "until_decided", "metric", "hang_seconds", "control_port", "bots", "against", "sweep"}
 
 
 @dataclass(frozen=True)
@@ -171,6 +172,7 @@ def prepare(
         lineup = line_up(worker, options.model_copy(update=defaults), shared, bots, against)
     changes = find_changes(worker, options, shared, lineup)
     _check_programs(options, _contestants(lineup, changes))
+    _check_metric(options.metric, _contestants(lineup, changes))
     _refuse_namesakes([*maps, *changes.maps.values()])
     each_run = {"trials": options.trials, "stall_seconds": options.stall_seconds, "world": options.world}
     each_run |= {"damage": changes.damage, "schedule": changes.schedule}
@@ -231,6 +233,16 @@ def _flag_defaults(options: CompareConfig, given: dict[str, Bots | None]) -> dic
     defaults = {"bots": ("membot++",)} | ({} if options.round_robin else {"against": ("veteran",)})
     unset = [key for key in defaults if given[key] is None and key not in options.model_fields_set]
     return {key: defaults[key] for key in unset if options.game == "capture-the-flag"}
+
+
+def _check_metric(metric: str, contestants: list[Contestant]) -> None:
+    """What a user's bot will measure is known only once it has played."""
+    users = any(isinstance(spec, BotSpec) and spec.user_code for each in contestants for spec in each.specs[:1])
+    if not (users or metric in BUILT_IN_METRICS or metric.endswith(SIZE_SUFFIX)):
+        raise UsageError(
+            f"These bots have no figure named {metric!r}. "
+            f"Choose from {', '.join(BUILT_IN_METRICS)}, or a memory's size, such as procedural{SIZE_SUFFIX}."
+        )
 
 
 def _check_shared(shared: Settings, lineup: Lineup) -> None:

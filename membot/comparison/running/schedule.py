@@ -4,12 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from membot.comparison.analysis.columns import SCORE
 from membot.comparison.analysis.findings import Sample, undecided_matches
+from membot.comparison.analysis.metric import metric_sample, run_value
 from membot.comparison.analysis.pairing import Pairing, counted_outcomes, unplayed_trials
 from membot.comparison.running.experiment import Experiment
 from membot.comparison.running.jobs import Job, run_name
 from membot.comparison.running.lineup import Fixture
-from membot.matches.plan import Run
+from membot.matches.plan import ROLES, Run
 
 
 class Schedule:
@@ -29,6 +31,7 @@ class Schedule:
         self._open = dict.fromkeys(experiment.fixtures)
         self._counted: dict[Fixture, list[Run]] = {fixture: [] for fixture in experiment.fixtures}
         self._totals: dict[Fixture, list[tuple[int, int, bool]]] = {fixture: [] for fixture in experiment.fixtures}
+        self._values: dict[Fixture, list[list[float]]] = {fixture: [] for fixture in experiment.fixtures}  # by role
         self._reached = 0
         self._count_in()
 
@@ -69,6 +72,8 @@ class Schedule:
                 for index in pair:
                     self._counted[fixture].append(run := self._played[run_name(fixture.name, index)])
                     trials = experiment.options.trials
+                    if (metric := experiment.options.metric) != SCORE and experiment.options.until_decided:
+                        self._values[fixture].append([run_value(run, metric, role) for role in ROLES])
                     score = sum(counted_outcomes(run, trials))
                     self._totals[fixture].append((score, unplayed_trials(run, trials), bool(run.unfair)))
             self._reached = pair.stop
@@ -79,9 +84,13 @@ class Schedule:
 
     def _close_decided(self) -> None:
         options = self._experiment.options
-        samples = {}
+        samples, theirs = {}, {}
         for fixture, totals in self._totals.items():
+            if values := self._values[fixture]:
+                sides = (metric_sample(self._counted[fixture], side) for side in zip(*values, strict=True))
+                samples[fixture.sides], theirs[fixture.sides] = sides
+                continue
             scores, unplayed, unfair = np.array(totals, dtype=float).T
             samples[fixture.sides] = Sample(scores, unplayed, unfair, options.trials)
-        undecided = undecided_matches(samples, options.round_robin, options.free_for_all)
+        undecided = undecided_matches(samples, options.round_robin, options.free_for_all, theirs)
         self._open = {fixture: None for fixture in self._open if fixture.sides in undecided}

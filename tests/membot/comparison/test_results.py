@@ -79,7 +79,7 @@ def test_the_report_marks_changes_and_detections():
         comparison(match("a", "x", [1] * 10, knowledge=noticed, detected=[7]), damage_schedule=schedule)
     )
     assert ">minigun \N{MULTIPLICATION SIGN}0.5</text>" in page
-    assert "Detected in 8 of 8 runs, after a median of 2 trials: a new context" in page
+    assert "detected in 8 of 8 runs, after a median of 2 trials: a new context" in page
 
 
 def test_the_heat_map_weighs_by_seconds_of_fire_in_each_band():
