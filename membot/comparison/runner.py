@@ -186,4 +186,10 @@ def _log_trouble(played: JobResult, fixture: Fixture) -> None:
         whose = {"forfeited_by": run.culprit(*fixture.sides)} if run.forfeited_by else {}
         lines = run.detail.strip().split("\n")
         cause = lines[-1] if lines[0].startswith("Traceback") else re.sub(r" It [\w ]+:$", "", lines[0])
-        log.warning(f"run {run.status}", run=played.name, **whose, trials=len(run.outcomes), cause=cause)
+        log.warning(
+            f"run {run.status}",
+            run=played.name,
+            **whose,
+            trials=run.trials_before_failure or len(run.outcomes),
+            cause=cause,
+        )

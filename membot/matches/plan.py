@@ -195,6 +195,8 @@ class Run:
     output: dict[Role, str] = field(default_factory=dict)
     """The end of what each program printed."""
     free_for_all: bool = False
+    trials_before_failure: int | None = None
+    """In a free-for-all, where a bot that fails keeps no outcome: how many trials had ended when it did."""
     last_opponent: str = ""
     """The label of the opponent as the run ended, if a schedule had changed it."""
     stages: list[StageRecord] = field(default_factory=list)

@@ -82,6 +82,10 @@ class Comparison:
         name: str = self.settings["compare"].get("metric", SCORE)
         return None if name == SCORE else name
 
+    def against(self, opponent: str) -> "Comparison":
+        """Returns the part of the comparison that was played against one opponent."""
+        return replace(self, matches=[match for match in self.matches if match.opponent == opponent])
+
     def by(self, metric: str) -> "Comparison":
         """Returns the same runs, compared by another column of trials.csv, or by "score"."""
         if metric != SCORE and metric not in (known := columns_in([run for each in self.matches for run in each.runs])):
@@ -140,8 +144,9 @@ class Comparison:
 
     @cached_property
     def ranking(self) -> list[str]:
-        """The bots by mean score, best first. Those that finished no run come last."""
-        return sorted(self.bots, key=lambda bot: (self.always_failed(bot), rank_key(self.overall(bot))))
+        """The bots by rating in a round robin, and else by their means. Those that finished no run come last."""
+        order = self.ratings if self.round_robin and not self.metric else None
+        return sorted(order or sorted(self.bots, key=lambda bot: rank_key(self.overall(bot))), key=self.always_failed)
 
     def curve(self, bot: str) -> list[Estimate]:
         """The bot's mean score after each trial, over all its opponents."""
@@ -193,7 +198,7 @@ class Comparison:
 
     @cached_property
     def ratings(self) -> dict[str, Rating]:
-        """A round robin's ratings, best first."""
+        """A round robin's ratings, the highest first, but those of bots that finished no run last."""
         if not self.round_robin:
             return {}
         bots = self.bots
@@ -208,7 +213,9 @@ class Comparison:
                     match.runs[index], self.trials
                 )
         ratings = rate(wins, unplayed, self.until_decided)
-        return dict(sorted(zip(bots, ratings, strict=True), key=lambda item: -item[1].rating))
+        return dict(
+            sorted(zip(bots, ratings, strict=True), key=lambda item: (self.always_failed(item[0]), -item[1].rating))
+        )
 
     def to_json(self) -> dict[str, Any]:
         """The content of results.json. Keys may be added without changing its `version`.
@@ -221,7 +228,7 @@ class Comparison:
             `mean`, `ci95`, `verdict`, `p_value` before Holm's method, and `runs`. A run has its `score` with forfeits,
             and the fields of `membot.matches.plan.Run`. `mean` also counts a stalled run's unplayed trials as lost.
         differences, or ratings: each `bot` less `other`; in a round robin, each bot's `rating` and `ci95`.
-        ranking: in a free-for-all, the bots by frags.
+        ranking: the bots by rating in a round robin, and else by their means; those that finished no run come last.
         forfeits, sweep: by label, the runs forfeited and the swept values.
         schedule: by trial, the world, opponent or map from then on. Each run's own file has its worlds' figures.
         settings, versions: a configuration that plays it again, and what played it.
@@ -235,8 +242,7 @@ class Comparison:
         content |= {"against": against, "trials": self.trials, "until_decided": self.until_decided}
         content["metric"] = self.metric or SCORE
         content |= {"bots": {entry["bot"]: entry for entry in entries}} if self.opponent else {"matches": entries}
-        if self.free_for_all:
-            content["ranking"] = self.ranking
+        content["ranking"] = self.ranking
         if self.round_robin:
             content["ratings"] = {bot: asdict(rating) for bot, rating in self.ratings.items()}
         else:

@@ -20,6 +20,7 @@ from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
 from membot.comparison.analysis.statistics import Estimate
 from membot.comparison.report import stages, summary
+from membot.comparison.report.glyphs import KEY_FILE, with_drawable_labels
 
 COLOURS = ("#2563eb", "#e8790c", "#0a9467", "#b33fc2", "#d6344c", "#0c9bbd", "#8a6d1d", "#566074")
 INK, MUTED, GRID = "#1b2230", "#667085", "#e6e9ef"
@@ -60,7 +61,8 @@ def figure_files(comparison: Comparison) -> dict[str, bytes]:
         drawings["win-rate"] = win_rate
     if comparison.metric:
         drawings["metric"] = scores
-    files, by_score = {}, comparison.by(SCORE)
+    comparison, key = with_drawable_labels(comparison)
+    files, by_score = {KEY_FILE: key.encode()} if key else {}, comparison.by(SCORE)
     for name, draw in drawings.items():
         with _drawn(draw, comparison if name in ("metric", "sweep") else by_score, PAPER) as figure:
             files[f"{name}.pdf"] = _saved(figure, "pdf", metadata={"CreationDate": None})
@@ -85,28 +87,58 @@ def _saved(figure: Figure, kind: str, **options: Any) -> bytes:
 
 
 def scores(figure: Figure, comparison: Comparison) -> None:
-    """Each bot's mean score, or its metric, with its interval."""
-    axes, bots, colours = figure.subplots(), summary.listed_bots(comparison), colours_of(comparison)
-    labels = [_wrapped(bot, 40 if figure.get_figwidth() > NARROW else 18) for bot in bots]
-    figure.set_figheight(0.9 + len(bots) * (0.3 + 0.16 * max(label.count("\n") for label in labels)))
+    """Each bot's mean score, or its metric, with its interval. Each of several opponents has a panel."""
+    _for_each_opponent(figure, comparison, _draw_scores)
+
+
+def _for_each_opponent(figure: Figure, comparison: Comparison, draw: Callable[[Axes, Comparison], float]) -> None:
+    """`draw` fills one panel, and returns the height in inches that it needs."""
+    whole = comparison.round_robin or comparison.opponent or len(comparison.opponents) > _MOST_PANELS
+    parts = [comparison] if whole else [comparison.against(opponent) for opponent in comparison.opponents]
+    across = 2 if len(parts) > 1 and figure.get_figwidth() >= PAPER and draw is not _draw_scores else 1
+    down = math.ceil(len(parts) / across)
+    panels = figure.subplots(down, across, sharex=True, sharey=True, squeeze=False).flat
+    for part in parts:
+        height = draw(axes := next(panels), part)
+        if not whole:
+            axes.set_title(f"Against {_wrapped(part.opponents[0], 40)}", loc="left", color=INK, fontsize=10.5)
+            axes.tick_params(labelbottom=True)
+    for spare in panels:
+        spare.remove()
+    figure.set_figheight(height if whole else down * (0.3 + (height if draw is _draw_scores else 2.6)))
+
+
+def _draw_scores(axes: Axes, comparison: Comparison) -> float:
+    figure, bots, colours = axes.figure, summary.listed_bots(comparison), colours_of(comparison)
+    labels = [_wrapped(bot, 40 if figure.bbox.width / figure.dpi > NARROW + 0.1 else 18) for bot in bots]
     for row, bot in enumerate(bots):
         found = comparison.overall(bot)
         axes.errorbar(found.mean, row, xerr=_errors([found]), fmt="o", color=colours[bot], capsize=3)
     axes.set_yticks(range(len(bots)), labels, color=INK)
     axes.set(ylim=(len(bots) - 0.5, -0.5), xlabel=_mean_of(comparison))
     _tidy(axes, "x", comparison.metric)
+    return 0.9 + len(bots) * (0.3 + 0.16 * max(label.count("\n") for label in labels))
 
 
 def score_by_trial(figure: Figure, comparison: Comparison) -> None:
-    """The paper's Figure 10: a line and a 95% band for each bot."""
-    axes, bots, colours = figure.subplots(), summary.listed_bots(comparison), colours_of(comparison)
-    lines = [_draw_curve(axes, comparison, bot, colours[bot]) for bot in bots]
+    """The paper's Figure 10: a line and a 95% band for each bot. Each of several opponents has a panel."""
+    bots, colours, lines = summary.listed_bots(comparison), colours_of(comparison), list[Any]()
+
+    def draw(axes: Axes, part: Comparison) -> float:
+        lines[:] = [_draw_curve(axes, part, bot, colours[bot]) for bot in bots]
+        _label_curves(axes, part)
+        return figure.get_figheight()
+
+    _for_each_opponent(figure, comparison, draw)
+    _add_legend(figure, lines, bots)
+
+
+def _label_curves(axes: Axes, comparison: Comparison) -> None:
     for stage in comparison.stages[1:]:
         _mark_change(axes, stage.first - 1)
     axes.set(xlim=(0, comparison.trials), xlabel="Trial", ylabel=_scored(comparison, "Score difference"))
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     _tidy(axes, "y")
-    _add_legend(figure, lines, bots)
 
 
 def _mark_change(axes: Axes, trial: float) -> None:

@@ -36,7 +36,7 @@ def claim_rows(comparison: Comparison) -> list[tuple[list[str], Finding]]:
 
 def sentences(comparison: Comparison) -> list[str]:
     """Returns the verdicts that are decided, or says that none is."""
-    name, said = comparison.metric, []
+    name, said = comparison.metric, summary.sweep_sentences(comparison)
     claims = [(summary.listed_differences(comparison), "that of"), (comparison.leads, "that of its opponent")]
     for findings, whose in claims:
         for verdict in ("better", "worse"):

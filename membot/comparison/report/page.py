@@ -13,6 +13,7 @@ from membot.comparison.analysis.columns import SCORE
 from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
 from membot.comparison.report import fairness, figures, metric, stages, summary, worlds
+from membot.comparison.report.glyphs import with_drawable_labels
 from membot.comparison.report.reproduction import reproduction
 from membot.matches.plan import Run
 from membot.text import counted
@@ -51,6 +52,7 @@ def render_report(asked: Comparison) -> str:
     return environment.get_template("report.html").render(
         comparison=comparison,
         asked=asked,
+        has_key=bool(with_drawable_labels(asked)[1]),
         metric=metric,
         summary=summary,
         figures=figures,

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 
 from arena import STOCK
 from membot.comparison.analysis.findings import Finding
@@ -83,9 +84,16 @@ def scoring(comparison: Comparison) -> str:
 
 def listed_bots(comparison: Comparison) -> list[str]:
     """The order of a table's rows: by rating or frags, or else as given. Bots that finished no run come last."""
-    if comparison.free_for_all:
+    if comparison.free_for_all or comparison.round_robin:
         return comparison.ranking
-    return sorted(comparison.ratings or comparison.bots, key=comparison.always_failed)
+    return sorted(comparison.bots, key=comparison.always_failed)
+
+
+def ranking_rule(comparison: Comparison) -> str:
+    """Says why a bot is listed below others that score less, if one is."""
+    if any(map(comparison.always_failed, comparison.bots)) and len(comparison.bots) > 1:
+        return "A bot that forfeited and finished no run is ranked last, whatever it scored."
+    return ""
 
 
 def listed_findings(comparison: Comparison) -> list[Finding]:
@@ -127,9 +135,9 @@ def forfeit_note(comparison: Comparison, label: str) -> str:
 def verdict_sentences(comparison: Comparison) -> list[str]:
     """The verdict on every match, wins first, and then the differences between bots that are decided."""
     if comparison.round_robin:
-        return _round_robin_sentences(comparison)
+        return sweep_sentences(comparison) + _round_robin_sentences(comparison)
     ranked, table = comparison.ranking, cross_table(comparison)
-    sentences = [_leader_sentence(comparison)] if comparison.free_for_all else []
+    sentences = sweep_sentences(comparison) + ([_leader_sentence(comparison)] if comparison.free_for_all else [])
     for verdict in () if comparison.free_for_all else RESULT_WORDS:
         alike: dict[tuple[str, ...], list[str]] = {}  # bots, by the opponents that they have this verdict against
         for bot in ranked:
@@ -142,10 +150,44 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
     for bot in ranked:
         if outdone := tuple(found.other for found in decided if found.bot == bot):
             ahead.setdefault(outdone, []).append(bot)
-    return sentences + [
+    sentences += [
         f"{_names(bots)} {'do' if bots[1:] else 'does'} better than {_names(outdone)}."
         for outdone, bots in ahead.items()
     ]
+    return sentences + _hardest_opponent(comparison)
+
+
+def sweep_sentences(comparison: Comparison) -> list[str]:
+    """Returns, for each bot that was swept, which values lead and whether that is decided."""
+    sentences: list[str] = []
+    swept: dict[str, list[str]] = {}
+    for label in comparison.ranking:
+        if point := comparison.sweep.get(label):
+            swept.setdefault(point.bot, []).append(label)
+    claims = comparison.leads if comparison.round_robin else comparison.differences
+    ahead = {
+        (each.bot, each.other) for found in claims for each in (found, found.mirrored()) if each.verdict == "better"
+    }
+    for bot, (leader, *others) in swept.items():
+        if others:
+            values = ", ".join(f"{key}={value}" for key, value in comparison.sweep[leader].keys.items())
+            beaten = sum((leader, other) in ahead for other in others)
+            verdict = {0: "but its lead is undecided", len(others): "and its lead is decided"}.get(
+                beaten, f"and its lead is decided over {beaten} of the {len(others)} other settings"
+            )
+            sentences.append(f"For {bot}, {values} has the highest {comparison.metric or 'score'}, {verdict}.")
+    return sentences
+
+
+def _hardest_opponent(comparison: Comparison) -> list[str]:
+    """Names the opponent against which the bots scored least, if there were several."""
+    if comparison.opponent:
+        return []
+    table, bots = cross_table(comparison), comparison.bots
+    means = {other: fmean(table[bot, other].estimate.mean for bot in bots) for other in comparison.opponents}
+    hardest = min(means, key=means.__getitem__)
+    who = "the bots' mean score is" if bots[1:] else "the score is"
+    return [f"The hardest opponent is {hardest}, against which {who} {means[hardest]:+z.1f}."]
 
 
 def _leader_sentence(comparison: Comparison) -> str:
@@ -204,8 +246,12 @@ def caution(comparison: Comparison) -> str:
     if comparison.until_decided:
         return "Runs were added until every verdict was in, and the intervals allow for that."
     if any(found.estimate.p_value < ERROR_RATE for found in undecided):
-        return f"Verdicts allow for making {len(judged)} tests, so an interval can leave out zero and not decide."
-    return ""
+        said = f"Verdicts allow for making {len(judged)} tests, so an interval can leave out zero and not decide. "
+    else:
+        said = ""
+    if len(undecided) == len(judged):
+        said += "To play on until there are verdicts, give the same command with --until-decided."
+    return said.strip()
 
 
 def unfinished_sentence(comparison: Comparison) -> str:

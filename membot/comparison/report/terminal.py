@@ -21,6 +21,7 @@ def as_text(comparison: Comparison) -> str:
         summary.caution(comparison),
         summary.shared_runs_sentence(comparison),
         summary.unfinished_sentence(comparison),
+        summary.ranking_rule(comparison),
         *fairness.unfair_sentences(comparison),
         *comparison.notes,
         summary.SOURCES[comparison.server],

@@ -33,11 +33,12 @@ from membot.config.fields import split_address
 from membot.config.schema import Config, password_of
 from membot.errors import UsageError
 from membot.matches.plan import Role, RunPlan, plan_runs, team_size_for
-from membot.text import counted
+from membot.text import counted, join_words
 
 if TYPE_CHECKING:
     from membot.matches.on_server import ServerAddress, ServerFacts
 
+FLAG_PLAYERS = ("veteran", "marksman", "randombot", "membot++")  # the built-in bots that go for the flags
 MOST_RUNS_UNTIL_DECIDED = 200  # unless --runs says otherwise
 # Keys that say where the runs are played and saved. They are no part of the results.
 _LOGISTICS = {"password", "jobs", "scheduler", "out", "same_programs"}
@@ -172,6 +173,7 @@ def prepare(
         lineup = line_up(worker, options.model_copy(update=defaults), shared, bots, against)
     changes = find_changes(worker, options, shared, lineup)
     _check_programs(options, _contestants(lineup, changes))
+    _check_flag_players(options, lineup)
     _check_metric(options.metric, _contestants(lineup, changes))
     _refuse_namesakes([*maps, *changes.maps.values()])
     each_run = {"trials": options.trials, "stall_seconds": options.stall_seconds, "world": options.world}
@@ -233,6 +235,17 @@ def _flag_defaults(options: CompareConfig, given: dict[str, Bots | None]) -> dic
     defaults = {"bots": ("membot++",)} | ({} if options.round_robin else {"against": ("veteran",)})
     unset = [key for key in defaults if given[key] is None and key not in options.model_fields_set]
     return {key: defaults[key] for key in unset if options.game == "capture-the-flag"}
+
+
+def _check_flag_players(options: CompareConfig, lineup: Lineup) -> None:
+    """Refuses a flag match between two built-in bots that never go for a flag."""
+    for fixture in lineup.fixtures if options.game == "capture-the-flag" else ():
+        specs = [side.specs[0] for side in (fixture.bot, fixture.opponent)]
+        if all(isinstance(spec, BotSpec) and spec.is_built_in and spec.name not in FLAG_PLAYERS for spec in specs):
+            raise UsageError(
+                f"Neither {fixture.bot.label} nor {fixture.opponent.label} ever goes for a flag, so every run between "
+                f"them would stall. Choose from {join_words(FLAG_PLAYERS)}, or play another game."
+            )
 
 
 def _check_metric(metric: str, contestants: list[Contestant]) -> None:

@@ -77,6 +77,7 @@ def _play_free_for_all(worker: Worker, jobs: list[Job]) -> list[JobResult]:
                     _with_files(worker, playing[n], run, scratch, n, footprint) for n, run in enumerate(runs)
                 ]
             lost_run = replace(runs[culprit], outcomes=[], trial_ends=[], trial_details=[])
+            lost_run.trials_before_failure = len(runs[culprit].outcomes or outcomes_noted(scratch / _BLAME_FILE))
             results.append(_with_files(worker, playing.pop(culprit), lost_run, scratch, culprit, footprint))
     alone = "No other bot was left to play."
     return results + [JobResult(job.name, replace(job.empty_run(), status="stalled", detail=alone)) for job in playing]
