@@ -18,7 +18,7 @@ x-membot: &membot
 services:
   arena:
     <<: *membot
-    command: [arena, --host, 0.0.0.0, --opponent, advancebot]
+    command: [arena, --host, 0.0.0.0, --observer-port, '3002', --opponent, advancebot]
     ports:
       - 127.0.0.1:3000:3000
       - 127.0.0.1:3001:3001

@@ -8,7 +8,7 @@ from gamebots_client import commands, observing, ports
 from gamebots_client import messages as m
 from gamebots_client.captures import CaptureCounter
 from gamebots_client.errors import RefusedError, UnknownPlayerError
-from gamebots_client.handshake import Export, Handshake
+from gamebots_client.handshake import Export
 from gamebots_client.session import MAX_BATCH_LINES, Batch, Session
 from gamebots_client.wire import Message
 
@@ -29,8 +29,9 @@ def is_built_in(player_id: str) -> bool:
 class ObserverSession(Session):
     """Follows the `player` with that name or id, and asks for a batch every `interval` game seconds.
 
-    The port's own export has only the game and the players, so the session asks for the item classes, the graph and
-    the items too. It gives the whole `Export` when the server has answered INIT, and `bot_id` is then the player's id.
+    With no `player` it only reads, as for a recording. The port's own export has only the game and the players, so the
+    session asks for the item classes, the graph and the items too. It gives the whole `Export` when the server has
+    answered INIT, and `bot_id` is then the player's id.
 
     Where the port's lines differ from a bot's, it gives them as a bot would get them. A seen player's `weapon` is a
     class, the player's own death is `Died` alone, and `shooting` holds if a trigger was pressed since the last batch.
@@ -40,14 +41,14 @@ class ObserverSession(Session):
 
     port = ports.OBSERVER
 
-    def __init__(self, player: str = "", password: str | None = None, interval: float = BATCH_SECONDS) -> None:
+    def __init__(self, player: str | None, password: str | None = None, interval: float = BATCH_SECONDS) -> None:
         super().__init__(commands.Init(), password)
         self._player, self._interval = player, interval
         self.reset()
 
     def reset(self) -> None:
         super().reset()
-        self._asked = False  # INIT has been sent
+        self._game = m.GameInfo()
         self._classes: dict[str, str] = {}  # by the last part of each, in lower case
         self._pressed: m.StartedShooting | None = None  # since the last batch
         self._weapon = ""  # in hand at the last batch
@@ -72,6 +73,9 @@ class ObserverSession(Session):
                 if len(self._batch.carried) < MAX_BATCH_LINES:
                     self._batch.carried.append(received)
                 return None
+            case m.GameInfo() if self._batch:  # which every batch repeats
+                changed, self._game = received != self._game, received
+                return received if changed else None
             case m.Killed() if received.id == self.bot_id:
                 return None
             case Message():
@@ -95,38 +99,42 @@ class ObserverSession(Session):
 
     def _prepare(self, message: Message | None, size: int) -> Export | None:
         """Takes a line from before the answer to INIT."""
-        handshake = self.handshake
         match message:
             case m.Self() if message.bot_id:
                 return self._begin(message)
             case m.UnknownPlayer():
-                names = [player.name for player in handshake.export.players][:_MOST_NAMES_TOLD]
-                others = f"its players are {', '.join(map(ascii, names))}" if names else "it lists no players"
-                raise UnknownPlayerError(f"the server has no player named {self._player!a}; {others}")
+                raise self._unknown_player()
             case m.CannotFollow():
                 raise RefusedError(
                     f"{self._player!a} is one of the game's own bots, which the server lets nobody observe; "
                     "name a person, or a bot that joined at the bot port"
                 )
-        self.replies += handshake.receive(message, size)
-        if handshake.done and not self._asked:
-            self._asked = True
+        self.replies += self.handshake.receive(message, size)
+        if type(message) is m.HandshakeEnd and self._player is not None:
+            player_id = self._find(self._player)  # first, since describing a large map holds the game up
+            follow = observing.Follow(player_id, player_id)  # with no Name, it would match anything that has none
             self.replies += [commands.GetItemClasses(), commands.GetNavPoints(), commands.GetItems()]
-            self.replies += [observing.Configure(self._interval, all=True, events=True), self._follow(handshake)]
+            self.replies += [observing.Configure(self._interval, all=True, events=True), follow]
         return None
 
-    def _follow(self, handshake: Handshake) -> observing.Follow:
-        """Names a listed player by its id, since a command cannot carry every name."""
-        wanted = self._player.casefold()
-        listed = (each for each in handshake.export.players if wanted in (each.name.casefold(), each.id.casefold()))
-        player = min(listed, key=lambda each: (each.spectator, is_built_in(each.id)), default=None)
-        return observing.Follow(player.id, player.id) if player else observing.Follow(self._player, self._player)
+    def _find(self, wanted: str) -> str:
+        """Returns the id of a listed player. A command cannot carry every name, and two players may share one."""
+        players = self.handshake.export.players
+        found = [each for each in players if wanted.casefold() in (each.name.casefold(), each.id.casefold())]
+        if not found:
+            raise self._unknown_player()
+        return min(found, key=lambda each: (each.spectator, is_built_in(each.id))).id
+
+    def _unknown_player(self) -> UnknownPlayerError:
+        names = [player.name for player in self.handshake.export.players][:_MOST_NAMES_TOLD]
+        others = f"its players are {', '.join(map(ascii, names))}" if names else "it has no players"
+        return UnknownPlayerError(f"the server has no player named {self._player!a}; {others}")
 
     def _begin(self, me: m.Self) -> Export:
         export = self.handshake.export
         self.handshake.done, self.bot_id, export.observer = True, me.bot_id, me.id
         self._classes = {_last_part(item.inventory_type): item.inventory_type for item in export.item_classes}
-        self._captures = CaptureCounter(export.players)
+        self._captures, self._game = CaptureCounter(export.players), export.game
         return export
 
     def _in_a_bots_terms(self, batch: Batch) -> Batch:

@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from membot.matches.duel import play_duel as play_duel
     from membot.matches.plan import RunPlan as RunPlan
     from membot.matches.plan import plan_runs as plan_runs
+    from membot.observing.command import observe as observe
     from membot.replay.check import assert_replays as assert_replays
     from membot.replay.check import check_recording as check_recording
     from membot.replay.learning import learn_from_recordings as learn_from_recordings
@@ -67,6 +68,7 @@ _EXPORTS = {
     "bot_spec": "membot.bots.spec",
     "make_bot": "membot.bots.spec",
     "plan_runs": "membot.matches.plan",
+    "observe": "membot.observing.command",
     "play": "membot.live.playing",
     "play_duel": "membot.matches.duel",
     "UsageError": "membot.errors",

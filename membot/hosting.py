@@ -80,6 +80,7 @@ def build_server(config: Config) -> Server:
         host=options.host,
         port=options.port,
         control_port=options.control_port,
+        observer_port=options.observer_port,
         speed=options.speed,
     )
 

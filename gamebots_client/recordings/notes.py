@@ -11,3 +11,5 @@ GENERATORS = "generators"  # the states in which a user's bot found the global r
 SERVER = "server"  # "arena" or "game"
 CHECK = "check"  # a finding of the doctor's
 END = "end"  # the file is whole
+
+OBSERVED = "observed"  # not a note, but the key under which a header names the player whom an observer followed

@@ -44,6 +44,9 @@ class ArenaConfig(Section):
     host: Annotated[Text, flag("ADDRESS", "The address to listen on.")] = "127.0.0.1"
     port: Annotated[ListeningPort, flag("N", "The bot port; 0 takes any free one.")] = 3000
     control_port: Annotated[ListeningPort, flag("N", "The control port; 0 takes any free one.")] = 3001
+    observer_port: Annotated[
+        ListeningPort | None, flag("N", "Open the observer port, usually 3002; 0 takes any free one.", "closed")
+    ] = None
     password: Password = None
     opponent: Annotated[Names, Field(max_length=16), flag("BOT", "A bot that plays in the arena; up to 16.")] = ()
     speed: Annotated[float, Field(ge=0.1, le=50), flag("X", "Times the game's own speed, from 0.1 to 50.")] = 1.0

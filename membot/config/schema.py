@@ -17,6 +17,7 @@ from membot.config.fields import AnyCase, Help, Section, flag
 from membot.config.file import Document, KeyPath, read_document
 from membot.config.map import MapConfig
 from membot.config.memory import MemoryConfig
+from membot.config.observe import ObserveConfig
 from membot.config.play import PlayConfig
 from membot.config.replay import ReplayConfig
 from membot.config.survey import SurveyConfig
@@ -38,6 +39,7 @@ class Config(Section):
     duel: DuelConfig = Field(default_factory=DuelConfig)
     play: PlayConfig = Field(default_factory=PlayConfig)
     arena: ArenaConfig = Field(default_factory=ArenaConfig)
+    observe: ObserveConfig = Field(default_factory=ObserveConfig)
     replay: ReplayConfig = Field(default_factory=ReplayConfig)
     memory: MemoryConfig = Field(default_factory=MemoryConfig)
     doctor: DoctorConfig = Field(default_factory=DoctorConfig)

@@ -22,6 +22,7 @@ from mapdata.body import GRAVITY
 from mapdata.level import TEAMS
 from membot.config.doctor import DoctorConfig
 from membot.config.schema import password_of
+from membot.diagnosis import observer_check
 from membot.diagnosis.export_checks import gravity_finding, ini_cure, review
 from membot.diagnosis.findings import Finding
 from membot.diagnosis.probe_bot import ProbeBot, Task
@@ -78,9 +79,11 @@ class ServerChecks:
                     stopped_at = name
             if stopped_at in ("connection", "handshake"):  # nothing shows that the next port is a game server's
                 yield Finding("control port", "skipped")
+                yield Finding(observer_check.CHECK, "skipped")
             else:
                 self._probe.task = self._probe.cease_fire
                 yield self._control_port()
+                yield self._observer_port()
                 yield self._messages()
 
     def _until(self, done: Callable[[], object], task: Task | None = None) -> bool:
@@ -204,6 +207,14 @@ class ServerChecks:
             cure = "It may be another server's. Give the log's ControlServerPort as --control-port."
             return Finding(name, "FAILED", f"port {port} does not list our bot", cure)
         return Finding(name, "ok", f"port {port}; players: {len(remote.players)}, maps: {len(maps)}")
+
+    def _observer_port(self) -> Finding:
+        session = self._player.session
+        if not (self._connection and self._player.ticks):
+            return Finding(observer_check.CHECK, "skipped")
+        return observer_check.check_observer_port(
+            self._options, session.handshake.export, session.bot_id, self._silence, self._keep_playing
+        )
 
     def _messages(self) -> Finding:
         decoder = self._player.session.decoder

@@ -1,4 +1,4 @@
-"""One connection of a player to a server's bot port."""
+"""One connection of a player to a server's bot port, or of a follower to its observer port."""
 
 import math
 import time
@@ -6,6 +6,7 @@ from contextlib import ExitStack
 from typing import Self
 
 from bot import Player
+from bot.follower import Follower
 from gamebots_client import ProtocolError, WatchedLink, commands, encode
 from gamebots_client.link import POLL_SECONDS, Idle, do_nothing
 from gamebots_client.recordings import notes
@@ -17,14 +18,14 @@ _LAST_LINES_SECONDS = 0.3  # FIN comes before the winning kill, though in the sa
 
 
 class MatchEndedError(ProtocolError):
-    """The server sent FIN."""
+    """The server sent FIN, or the observed player has left."""
 
 
 class Connection:
     """Call `exchange` until it raises ProtocolError. Any other exception is the bot's, or a refusal."""
 
     def __init__(
-        self, host: str, port: int, player: Player, silence: float = SILENCE_SECONDS, idle: Idle = do_nothing
+        self, host: str, port: int, player: Player | Follower, silence: float = SILENCE_SECONDS, idle: Idle = do_nothing
     ) -> None:
         self.player = player
         self.late_ticks = 0  # learned from, but not acted on, because a newer batch had arrived

@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from threading import Event
@@ -10,7 +9,7 @@ from typing import Any
 
 import structlog
 
-from mapdata.level import TEAMS, Level
+from mapdata.level import TEAMS
 from membot.bots.sources import refuse_on_import
 from membot.bots.spec import BotLike, SettingsLike, bot_spec
 from membot.config.play import PlayConfig
@@ -21,6 +20,7 @@ from membot.live.recorder import LiveRecorder
 from membot.live.retrying import Backoff
 from membot.live.service import PlaySummary, Service
 from membot.live.signals import StopSignals
+from membot.live.watching import start_viewer, watched_map
 from membot.logs import ensure_logging
 from membot.matches.claims import claim
 from membot.replay.memory_file import load_memories, memory_path, refuse_shipped
@@ -66,7 +66,7 @@ def run_play(
     config: Config, source: BotLike | None = None, stop: Event | None = None, backoff: Backoff | None = None
 ) -> PlaySummary:
     """`play`, from a configuration that is loaded already."""
-    options, level = _with_absolute_paths(config.play), _watched_map(config.play)
+    options, level = _with_absolute_paths(config.play), watched_map(config.play.watch_map)
     spec = bot_spec(options.bot if source is None else source, config.settings)
     memory, watch = memory_path(spec, options.memory), options.watch or options.watch_port or options.watch_map
     name, team = options.name or spec.name, TEAMS.index(options.team) if options.team else None
@@ -86,7 +86,7 @@ def run_play(
         recorder = None
         if options.record or watch:
             header = spec.header(bot, name)
-            listener = _start_viewer(stack, options, level) if watch else None
+            listener = start_viewer(stack, options.watch_port, level) if watch else None
             recorder = LiveRecorder(options.record, header, overwrite=config.overwrite, listener=listener)
             player.recorder = stack.enter_context(recorder)
             record_starting_state(recorder, bot, spec.name)
@@ -117,19 +117,3 @@ def _with_absolute_paths(options: PlayConfig) -> PlayConfig:
     """The options, with files that stay where they are if the user's bot changes the working folder."""
     paths = {name: value.absolute() for name, value in options if isinstance(value, Path)}
     return options.model_copy(update=paths)
-
-
-def _watched_map(options: PlayConfig) -> Level | None:
-    if not options.watch_map:
-        return None
-    from membot.maps.opening import open_map
-
-    return open_map(options.watch_map)
-
-
-def _start_viewer(stack: ExitStack, options: PlayConfig, level: Level | None) -> Callable[[str], None]:
-    from membot.viewer.live import LiveViewer
-
-    viewer = stack.enter_context(LiveViewer(options.watch_port or 0, level=level))
-    log.info("watching", url=viewer.url)
-    return viewer.feed

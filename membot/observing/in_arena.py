@@ -10,12 +10,10 @@ from gamebots_client import Recorder
 from gamebots_client.observer_session import BATCH_SECONDS
 from gamebots_client.recordings import notes
 
-OBSERVED = "observed"  # the key under which a recording's header names the player who was followed
-
 
 def header(player: str) -> dict[str, object]:
     """Returns the header for a recording of an observed player."""
-    return {"version": membot.__version__, OBSERVED: player}
+    return {"version": membot.__version__, notes.OBSERVED: player}
 
 
 @contextmanager

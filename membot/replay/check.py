@@ -99,6 +99,8 @@ def _check_here(path: str | os.PathLike[str], bot: BotLike | None) -> tuple[Chec
     """Reruns the bot in this process. Also returns the recording's hash seed, if it has one."""
     recording = Recording(path)
     header = _read_header(recording)
+    if notes.OBSERVED in recording.header:
+        raise UsageError(f"{path} is of an observed player, so it holds no decisions to check. Leave out --check.")
     if bot is None and header.bot == "doctor":
         raise UsageError(f"{path} was made by `membot doctor`, not by a bot, so there are no decisions to check.")
     if bot is None and header.bot == "program":

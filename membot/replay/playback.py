@@ -48,7 +48,7 @@ class Playback:
         if line.startswith("UPD "):  # a quarter of all lines, and good only for steering
             return None
         if line.startswith("HELLO_OBSERVER") and not self.observed:
-            self.observed, self.observer.session = True, ObserverSession(password=ANY_PASSWORD)
+            self.observed, self.observer.session = True, ObserverSession(None, ANY_PASSWORD)
         seen = self.observer.observe(line, late)
         if type(seen) is Tick:
             self.late = late

@@ -5,13 +5,15 @@ from contextlib import nullcontext
 from dataclasses import dataclass, field
 
 from bot import Bot, Event, Tick
-from gamebots_client import Export, ServerKind
+from bot.observer import Observation
+from gamebots_client import Export, Message, ServerKind
 from gamebots_client.recordings.reader import Recording
 from mapdata.games import Game
 from mapdata.level import TEAMS
 from membot.matches.claims import claim
 from membot.replay.files import File
-from membot.replay.teams import TeamPlayback
+from membot.replay.observed import InferringPlayback
+from membot.replay.style import Style, StyleMeter
 
 
 @dataclass
@@ -62,9 +64,12 @@ class Summary:
     won: int = 0  # trials, by the bot's side
     lost: int = 0
     matches: list[MatchSummary] = field(default_factory=list)  # those in which the bot played
+    observed: bool = False  # it comes from the observer port, so `behaviour_seconds` are inferred
+    untold_hit_seconds: float = 0.0  # in which a person faced one of the game's own bots, whose damage is not reported
+    style: Style = field(default_factory=Style)
 
 
-class Summariser(TeamPlayback):
+class Summariser(InferringPlayback):
     """A playback that keeps count. Once it has taken all of the recording's entries, `finish` gives the summary."""
 
     def __init__(self, path: File | Recording, learner: Bot | None = None) -> None:
@@ -78,7 +83,14 @@ class Summariser(TeamPlayback):
         self._maps: dict[str, None] = {}
         self._match: MatchSummary | None = None  # the one under way, from its first tick
         self._earlier = (0, 0, 0)  # the kills, deaths and trials before it
+        self._meter = StyleMeter()
         self.observer.listeners.append(self._count)
+
+    def receive(self, line: str, late: bool) -> Observation:
+        seen = super().receive(line, late)
+        if isinstance(seen, Message):
+            self._meter.notice(seen, self.observer.working_memory.enemies.me)
+        return seen
 
     def read_all(self) -> Summary:
         """Takes all of the recording's entries, and finishes."""
@@ -92,7 +104,8 @@ class Summariser(TeamPlayback):
         self._end_match()
         teams = {match.team for match in summary.matches}
         summary.team = teams.pop() if len(teams) == 1 else None
-        summary.server = self.server
+        summary.server, summary.observed, summary.style = self.server, self.observed, self._meter.style
+        summary.untold_hit_seconds = round(summary.untold_hit_seconds, 2)
         summary.maps = [name for name in self._maps if name]
         summary.game_seconds = round(self.seconds, 2)
         summary.ticks, summary.kills, summary.deaths = observer.ticks, observer.kills, observer.deaths
@@ -110,6 +123,7 @@ class Summariser(TeamPlayback):
 
     def _take_tick(self, tick: Tick) -> None:
         super()._take_tick(tick)
+        self._meter.observe(tick, self.observer.hits_are_told(tick))
         if tick.batch.me:
             summary = self._summary
             summary.name = tick.batch.me.name
@@ -131,6 +145,7 @@ class Summariser(TeamPlayback):
     def _take_export(self, export: Export) -> None:
         super()._take_export(export)
         self._end_match()
+        self._meter.interrupt()
         self._summary.connections += 1
         self._maps[export.game.level] = None
 
@@ -139,6 +154,8 @@ class Summariser(TeamPlayback):
         summary.damage_dealt += event.dealt
         summary.damage_taken += event.taken + event.absorbed
         summary.items_picked_up += len(event.picked_up)
+        if event.before.enemy and not self.observer.hits_are_told(event.before):
+            summary.untold_hit_seconds += event.seconds
         if event.behaviour is not None:
             self._behaviours[event.behaviour.label] += event.seconds
         if event.gun and (event.firing or event.gun_damage):

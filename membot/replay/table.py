@@ -61,7 +61,7 @@ def _rows(recording: Recording) -> Iterator[Row]:
     # A tick's event ends before the next tick is handed over, so the playback is still at the event's own tick.
     def add(event: Event) -> None:
         if not events:
-            start.update(_state(event.before) | _decision(playback.reasons, playback.late))
+            start.update(_state(event.before) | _decision(playback.reasons, playback.late, playback.observed))
         events.append(event)
 
     def finish() -> Iterator[Row]:
@@ -106,15 +106,15 @@ def _state(tick: Tick) -> Row:
     }
 
 
-def _decision(reasons: Reasons, late: bool) -> Row:
-    why = reasons.why
+def _decision(reasons: Reasons, late: bool, observed: bool) -> Row:
+    why, decided = reasons.why, reasons.behaviour and not observed
     return {
         "late": int(late),
         "behaviour": reasons.behaviour or None,
         "gun": reasons.gun,
-        "aim": reasons.aim if reasons.behaviour else None,
+        "aim": reasons.aim if decided else None,
         "gun_reason": why.gun_reason or None,
-        "exploring": int(why.exploring) if reasons.behaviour else None,
+        "exploring": int(why.exploring) if decided else None,
         "value": why.value,
         "rule": why.rule or None,
     }

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from membot.replay.style import Style
 from membot.replay.summary import MatchSummary, Summary
 from membot.text import clock, columns, counted, printable
 
@@ -14,6 +15,8 @@ def describe_summary(summary: Summary) -> str:
     who = summary.name or "A bot"
     if summary.bot and summary.bot.lower() != who.lower():
         who += f" ({summary.bot})"
+    if summary.observed:
+        who += ", observed"
     maps = ", ".join(summary.maps[:_MOST_MAPS]) + (" and more" if summary.maps[_MOST_MAPS:] else "")
     late = f", {summary.late_ticks:,} of them too late to act on" if summary.late_ticks else ""
     rows = [
@@ -28,7 +31,8 @@ def describe_summary(summary: Summary) -> str:
         rows.insert(2, ("Team", _team_result(summary)))
     if total := sum(summary.behaviour_seconds.values()):
         shares = (f"{label} {seconds / total:.0%}" for label, seconds in summary.behaviour_seconds.items())
-        rows.append(("Behaviour", ", ".join(shares)))
+        rows.append(("Behaviour", ("inferred: " if summary.observed else "") + ", ".join(shares)))
+    rows += _style_rows(summary.style)
     if summary.connections > 1:
         rows.append(("Connections", f"{summary.connections:,}"))
     if summary.skipped_lines:
@@ -38,11 +42,35 @@ def describe_summary(summary: Summary) -> str:
     if summary.guns:
         guns = [(label, f"{use.seconds:,.1f}", f"{use.damage:,}") for label, use in summary.guns.items()]
         lines += ["", *columns([("Weapon", "Seconds of fire", "Damage"), *guns], "<>>")]
+    if summary.untold_hit_seconds:
+        lines.append(f"{_untold(summary)}, so damage dealt is estimated from the kills, and accuracy leaves them out.")
     if not summary.ticks:
-        lines.append("There is no play in it. A capture holds play only after READY and INIT, sent to the bot port.")
+        lines.append("There is no play in it. A capture holds play only after READY and INIT.")
     if summary.cut_short:
         lines.append("The file is cut short; this covers everything up to the cut.")
     return "\n".join(lines)
+
+
+def _style_rows(style: Style) -> list[tuple[str, str]]:
+    if not style.seconds:
+        return []
+    minutes, turning = style.seconds / 60, style.turned_degrees / style.seconds
+    movement = (
+        f"moving {style.moving_seconds / style.seconds:.0%} of the time; {style.jumps / minutes:.1f} jumps and "
+        f"{style.dodges / minutes:.1f} dodges a minute; turning {turning:.0f} degrees a second"
+    )
+    accuracy = [
+        ("" if number else "Accuracy", f"{label}: {use.hits / use.shots:.0%} of {counted(use.shots, 'shot')}")
+        for number, (label, use) in enumerate(style.accuracy.items())
+    ]
+    return [("Movement", movement), *accuracy]
+
+
+def _untold(summary: Summary) -> str:
+    return (
+        f"For {clock(summary.untold_hit_seconds)} the enemy was one of the game's own bots. "
+        "The server does not report a person's hits on those"
+    )
 
 
 def _match_rows(matches: Sequence[MatchSummary]) -> list[tuple[str, str]]:
@@ -69,6 +97,10 @@ def describe_learning(summaries: Sequence[Summary], bot: str, memory: object) ->
     for summary in summaries:
         if summary.cut_short:
             lines.append(f"{summary.file} is cut short; everything up to the cut was learned.")
-        if not summary.behaviour_seconds:
+        if summary.untold_hit_seconds:
+            lines.append(f"{summary.file}: {_untold(summary)}, so that time taught nothing about the weapons.")
+        if summary.observed and summary.behaviour_seconds:
+            lines.append(f"{summary.file} is of an observed player, whose behaviours were inferred from movement.")
+        elif not summary.behaviour_seconds:
             lines.append(f"{summary.file} does not say which behaviours were chosen, so it taught no behaviour rules.")
     return "\n".join(map(printable, lines))

@@ -6,7 +6,7 @@ from bot import Tick
 from gamebots_client import Export, Message
 from gamebots_client import messages as m
 from gamebots_client.recordings.reader import Recording
-from membot.replay.teams import TeamPlayback
+from membot.replay.observed import InferringPlayback
 
 
 @dataclass
@@ -21,7 +21,7 @@ class Tally:
     outcome: int | None = None  # of the trial, if it ended in this stretch and the lines show who won
 
 
-class TrialPlayback(TeamPlayback):
+class TrialPlayback(InferringPlayback):
     """A playback that keeps `tallies`, by the number of the trial. Whoever reads them clears them."""
 
     def __init__(self, recording: Recording) -> None:

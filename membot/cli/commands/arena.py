@@ -13,5 +13,9 @@ def arena(config: Config) -> None:
         for stop_signal in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop_signal, signal.default_int_handler)  # raising stops even an opponent that hangs
         address = f"{config.arena.host}:{server.port}"
-        print(f"The arena is at {address} (control port {server.control_port}), on {server.maps[0]}.", flush=True)
+        observer = f", observer port {server.observer_port}" if server.observer_port else ""
+        print(
+            f"The arena is at {address} (control port {server.control_port}{observer}), on {server.maps[0]}.",
+            flush=True,
+        )
         server.run()

@@ -23,20 +23,23 @@ def examine(script):
 
 
 def test_the_arena_passes_every_check_and_leaves_a_recording(capsys, tmp_path):
-    with running_arena(10) as server, pytest.raises(SystemExit) as ended:
-        main(["doctor", "--port", str(server.port), "--control-port", str(server.control_port)])
+    server = membot.host_arena(port=0, control_port=0, observer_port=0, speed=10)
+    ports = f"--port {server.port} --control-port {server.control_port} --observer-port {server.observer_port}"
+    with server, pytest.raises(SystemExit) as ended:
+        main(["doctor", *ports.split()])
     *findings, _, last = capsys.readouterr().out.splitlines()
-    assert [line[:8].strip() for line in findings] == ["ok"] * 9
+    assert [line[:8].strip() for line in findings] == ["ok"] * 10
     assert ended.value.code == 0
     (recording,) = tmp_path.iterdir()
     assert recording.name in last
     assert membot.summarise_recording(recording).ticks >= 5
 
 
-def test_another_servers_control_port_is_noticed():
-    with running_arena(10) as server, running_arena(1) as other:
-        diagnosis = membot.doctor(host=HOST, port=server.port, control_port=other.control_port)
-    assert diagnosis.failed == ["control port"]
+def test_another_servers_ports_are_noticed():
+    with running_arena(10) as server, membot.host_arena(port=0, control_port=0, observer_port=0) as other:
+        others = {"control_port": other.control_port, "observer_port": other.observer_port}
+        diagnosis = membot.doctor(host=HOST, port=server.port, **others)
+    assert diagnosis.failed == ["control port", "observer port"]
 
 
 def test_with_no_server_the_first_check_fails_and_the_rest_are_skipped(capsys, tmp_path):
@@ -44,7 +47,7 @@ def test_with_no_server_the_first_check_fails_and_the_rest_are_skipped(capsys, t
         main(["doctor", "--port", str(port), "--control-port", str(port)])
     out = capsys.readouterr().out
     assert ended.value.code == 1
-    assert (out.count("FAILED"), out.count("skipped")) == (1, 7)
+    assert (out.count("FAILED"), out.count("skipped")) == (1, 8)
     assert "BotServerPort" in out
     assert not list(tmp_path.iterdir())
 

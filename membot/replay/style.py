@@ -1,0 +1,127 @@
+"""How a player moves and shoots.
+
+It is measured from the batches, and never from commands or key presses, so the figures of a bot and of a person agree
+in their meaning.
+"""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from bot import Tick
+from gamebots_client import Message
+from gamebots_client import messages as m
+from gamebots_client.wire import FULL_TURN
+from mapdata.angles import turn
+from mapdata.body import HALF_HEIGHT, JUMP_SPEED, RUN_SPEED
+from mapdata.catalogue import mode_by_damage_type
+
+_LONGEST_GAP = 1.0  # between two batches that are compared, in game seconds
+_MOVING = 50.0  # units a second over the ground
+_IN_THE_AIR = 4.0  # from the feet to the floor, beyond what a slope explains
+_DODGING = 1.25 * RUN_SPEED  # a dodge is 1.5 times as fast as a run
+_FASTEST_DODGE = 1.7 * RUN_SPEED
+_FASTEST_JUMP = 1.3 * JUMP_SPEED  # upwards; a jump pad throws harder
+_LEAST_RISE = 30.0  # units a second that a take-off leaves at the next batch
+_PUSHED_SECONDS = 0.3  # for which a flight is put down to a hit
+_FLAK = "flak_cannon"  # whose one shot may hit with many chunks
+
+
+@dataclass
+class Accuracy:
+    """One weapon's shots, counted by the ammunition spent, and how many hurt an enemy. Splash counts as a hit."""
+
+    shots: int = 0
+    hits: int = 0
+
+
+@dataclass
+class Style:
+    """How a player moved and shot during `seconds` of life. Divide by those to compare two players."""
+
+    seconds: float = 0.0
+    moving_seconds: float = 0.0
+    jumps: int = 0  # a double jump is one
+    dodges: int = 0
+    turned_degrees: float = 0.0  # to the left and the right together
+    accuracy: dict[str, Accuracy] = field(default_factory=dict)  # by weapon, the most fired first
+
+
+class StyleMeter:
+    """Takes one player's ticks and the messages between them, in their order."""
+
+    def __init__(self) -> None:
+        self._style = Style()
+        self._accuracy: dict[str, Accuracy] = defaultdict(Accuracy)
+        self._last: Tick | None = None
+        self._hits: dict[str, int] = {}  # since the last tick, by weapon key
+        self._hurt = self._wounded = False  # since the last tick: the player, and an enemy
+        self._pushed_until = -math.inf
+        self._flying = False  # since a take-off that has been counted or explained
+
+    @property
+    def style(self) -> Style:
+        style = self._style
+        fired = sorted(self._accuracy.items(), key=lambda pair: -pair[1].shots)
+        accuracy = {label: Accuracy(use.shots, min(use.hits, use.shots)) for label, use in fired if use.shots}
+        seconds = round(style.seconds, 2), round(style.moving_seconds, 2)
+        return Style(*seconds, style.jumps, style.dodges, round(style.turned_degrees), accuracy)
+
+    def interrupt(self) -> None:
+        """Says that the next tick does not follow from the last, as after a death or on a new connection."""
+        self._last, self._hits, self._flying = None, {}, False
+
+    def notice(self, message: Message, me: str) -> None:
+        """Takes a message. `me` is the player's id."""
+        if type(message) is m.Hit and message.id != me and message.damage:
+            self._wounded = True
+            if source := mode_by_damage_type(message.damage_type):
+                key = source[0].key
+                self._hits[key] = 1 if key == _FLAK else self._hits.get(key, 0) + 1
+        elif type(message) is m.Killed and message.killer == me and not self._wounded:
+            if self._last and (held := self._last.weapon):  # the blow that kills a person or a game's bot sends no HIT
+                self._hits[held] = 1
+        elif type(message) is m.Damaged:
+            self._hurt = True
+        elif type(message) is m.Landed:
+            self._flying = False
+        elif type(message) is m.Spawned:
+            self.interrupt()
+
+    def observe(self, tick: Tick, hits_are_told: bool) -> None:
+        """Takes a tick. Its shots are left out unless the server would have reported their hits."""
+        last, hits = self._last, self._hits
+        if self._hurt:
+            self._pushed_until = tick.time + _PUSHED_SECONDS
+        self._last, self._hits, self._hurt, self._wounded = tick, {}, False, False
+        if last and last.batch.me and tick.batch.me and 0 < tick.time - last.time <= _LONGEST_GAP:
+            self._move(last.batch.me, tick.batch.me, tick.time - last.time, pushed=tick.time < self._pushed_until)
+            if hits_are_told and (hits or tick.inventory is not last.inventory):
+                self._shoot(last, tick, hits)
+
+    def _move(self, before: m.Self, me: m.Self, seconds: float, *, pushed: bool) -> None:
+        style, (x, y, rise) = self._style, me.velocity
+        speed = math.hypot(x, y)
+        style.seconds += seconds
+        style.moving_seconds += seconds * (speed > _MOVING)
+        style.turned_degrees += abs(turn(before.rotation[1], me.rotation[1])) * 360 / FULL_TURN
+        if me.location[2] - HALF_HEIGHT - me.floor_location[2] < _IN_THE_AIR or not rise:
+            self._flying = False
+        elif not self._flying:
+            self._flying = True
+            if _DODGING < speed < _FASTEST_DODGE and rise < JUMP_SPEED:
+                style.dodges += 1
+            elif _LEAST_RISE < rise < _FASTEST_JUMP and speed < _DODGING and not pushed:
+                style.jumps += 1
+
+    def _shoot(self, last: Tick, tick: Tick, hits: dict[str, int]) -> None:
+        before, after, me = last.inventory, tick.inventory, tick.batch.me
+        for key, weapon in after.weapons.items():
+            spent = before.ammo.get(key, 0) - after.ammo.get(key, 0)
+            if weapon.melee or spent < 0 or not (spent or key in hits or weapon.secondary_ammo):
+                continue  # ammunition that was picked up hides how much was spent
+            grenades = max(before.second_ammo.get(key, 0) - after.second_ammo.get(key, 0), 0)
+            alt = bool(me and me.alt_firing) and not weapon.secondary_ammo
+            use = self._accuracy[weapon.label]
+            use.shots += math.ceil(spent / (weapon.modes[alt].ammo_per_shot or 1)) + grenades
+            use.hits += hits.get(key, 0)
