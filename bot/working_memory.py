@@ -254,7 +254,7 @@ class WorkingMemory:
             0.0 if seconds < 0.0 else _LONGEST_EVENT if seconds > _LONGEST_EVENT else seconds,
             gun,
             self._gun_distance,
-            was_alive and in_use and before.enemy is not None,  # firing
+            was_alive and in_use and before.enemy is not None and self.aim != "hold",  # firing
             gun_damage,
             dealt,
             tally.taken,

@@ -71,6 +71,7 @@ def test_hold_releases_the_trigger_and_fires_no_more():
     match.bot.decision = Decision(RUN, aim="hold")
     assert only("STOPSHOOT", match.batch(plr(), shooting=True))
     assert not only("SHOOT", match.batch(plr()))
+    assert not match.events[-1].firing
 
 
 @pytest.mark.parametrize("aim", ["Lead", "abc", "123", "", (1, 2), (0, 0, math.nan), 3, True])
