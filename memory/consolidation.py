@@ -16,13 +16,17 @@ class Listener(Protocol):
         """The episode's last event has been shown."""
 
 
+def reinstate(events: Iterable[Event], listeners: Sequence[Listener]) -> None:
+    """Puts each event in working memory, in order, and shows it to every listener."""
+    for working_memory in events:
+        for listener in listeners:
+            listener.observe(working_memory)
+
+
 def consolidate(episode: Iterable[Event], listeners: Sequence[Listener]) -> None:
-    """Reinstate each event in working memory, in order, and show it to every listener."""
-    observers = [listener.observe for listener in listeners]
+    """Plays an episode, or the rest of one, back to every listener, and tells them that it has ended."""
     try:
-        for working_memory in episode:
-            for observe in observers:
-                observe(working_memory)
+        reinstate(episode, listeners)
     finally:  # even after a faulty feed, nothing of this episode may run on into the next
         for listener in listeners:
             listener.end_episode()

@@ -85,7 +85,6 @@ class Effectiveness:
         self.settings, self.options, self._feed = settings or EffectivenessSettings(), Options(options).count, feed
         self.network = self._network(options if isinstance(options, Sequence) else [options], layers, proportional)
         self._merging: dict[int, Use] = {}  # by option, the uses that have yet to be learned
-        self._seen = self._seen_before = 0  # events of the open episode: since the last restore, and until then
 
     def _network(self, traits: Sequence[int], layers: Sequence[Layer] | None, proportional: bool) -> ValueMemory:
         return ValueMemory(1, traits, self.settings, layers, proportional=proportional)
@@ -99,11 +98,9 @@ class Effectiveness:
         return len(self.network)
 
     def observe(self, event: Event) -> None:
-        """Takes an episode's next event. After a restore, an open episode may be shown again from its start."""
-        self._seen += 1
-        if self._seen > self._seen_before:
-            for use in checked_uses(self._feed(event), self.options):
-                self._merge(use)
+        """Takes an episode's next event."""
+        for use in checked_uses(self._feed(event), self.options):
+            self._merge(use)
 
     def _merge(self, use: Use) -> None:
         option = int(use.option)
@@ -117,7 +114,7 @@ class Effectiveness:
         self._merging[option] = use
 
     def end_episode(self) -> None:
-        uses, self._merging, self._seen, self._seen_before = self._merging.values(), {}, 0, 0
+        uses, self._merging = self._merging.values(), {}
         for use in uses:
             self._learn(use)
         self.network.fit(2 * bool(uses))
@@ -168,20 +165,19 @@ class Effectiveness:
 
     def state(self) -> State:
         merging = np.array(list(self._merging.values()), np.float64).reshape(-1, 4)
-        return {"values": self.network.state(), "merging": merging, "seen": max(self._seen, self._seen_before)}
+        return {"values": self.network.state(), "merging": merging}
 
     def restore(self, state: State) -> None:
         """Also takes the state of versions 1 and 2 of the memory file, whose rules keep their values and seconds."""
         if isinstance(state, dict) and "art" in state:
             saved_only(state, _OLD_KEYS)
             self.network.fill(rules_in(state, self.options))
-            self._merging, self._seen, self._seen_before = {}, 0, 0
+            self._merging = {}
             return
-        saved_only(state, ("values", "merging", "seen"))
+        saved_only(state, ("values", "merging"))
         merging = checked_uses([Use(*row) for row in saved_array(state, "merging", (None, 4)).tolist()], self.options)
-        seen = whole("the saved number of events seen", saved(state, "seen"))
         self.network.restore(saved(state, "values"))
-        self._merging, self._seen, self._seen_before = {int(use.option): use for use in merging}, 0, seen
+        self._merging = {int(use.option): use for use in merging}
 
 
 def best_of(ranking: Sequence[Estimate], rng: random.Random) -> Estimate:

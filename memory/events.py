@@ -1,4 +1,4 @@
-"""The event layer of episodic memory (F2). It learns at vigilance 1, so that each event is played back exactly."""
+"""Events, which are one number for each field: their checking, and their packing into bytes."""
 
 import math
 import struct
@@ -13,9 +13,11 @@ Event = tuple[float, ...]
 CueEvent = Sequence[float | None]
 """An event in which None stands for any value."""
 
+_MINUS_ZERO = struct.pack("d", -0.0)
 
-class EventLayer:
-    """Checks events, packs them into bytes, and tells which are the same."""
+
+class EventFormat:
+    """Checks events that have these fields, and packs them into bytes."""
 
     def __init__(self, fields: Sequence[str]) -> None:
         self.fields = tuple(fields)
@@ -25,11 +27,12 @@ class EventLayer:
         self.size = struct.calcsize(self._format)  # of a packed event
 
     def pack(self, event: Sequence[float]) -> bytes:
+        """Returns an event as bytes, which are equal for equal events, or raises ValueError with the cause."""
         try:
             values = tuple(event)
             packed = struct.pack(self._format, *values)
             if math.isfinite(math.fsum(values)):
-                return packed
+                return (np.frombuffer(packed) + 0.0).tobytes() if _MINUS_ZERO in packed else packed
         except (TypeError, ValueError, OverflowError, struct.error):
             pass
         if hasattr(event, "__len__") and len(event) == len(self.fields):
@@ -41,10 +44,6 @@ class EventLayer:
         """The checked values of a cue's event, by the positions of their fields."""
         values = self.read(self.pack([0.0 if value is None else value for value in event]))
         return {k: values[k] for k, value in enumerate(event) if value is not None}
-
-    def join(self, packed: Iterable[bytes]) -> bytes:
-        """Packed events end to end. Equal events give equal bytes, since adding 0 turns -0.0 into 0.0."""
-        return (np.frombuffer(b"".join(packed)) + 0.0).tobytes()
 
     def unpack(self, packed: bytes) -> Iterator[Event]:
         return struct.iter_unpack(self._format, packed)

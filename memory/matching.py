@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from memory.art import MATCH_TOLERANCE
 from memory.checks import Floats, number
-from memory.events import Event, EventLayer
+from memory.episode_table import EpisodeTable
+from memory.event_layer import EventLayer
+from memory.events import Event, EventFormat
 from memory.fields import Between, Field, Near, Value
-from memory.tape import Tape
 
 _FEW = 16  # once only one event in so many is left, it pays to pick those out before the next test
 _FIRST = 4  # equality in so many fields leaves few events, whose other fields are then compared at once
@@ -23,52 +24,60 @@ Test = tuple[int, float, float, float | None]
 class Matcher:
     """Compares cues with the events of one memory."""
 
-    def __init__(self, fields: Sequence[Field], absent: float | None, events: EventLayer, tape: Tape) -> None:
-        self.events, self.tape = events, tape
+    def __init__(
+        self,
+        fields: Sequence[Field],
+        absent: float | None,
+        events: EventFormat,
+        layer: EventLayer,
+        stored: EpisodeTable,
+    ) -> None:
+        self.events, self._layer, self.stored = events, layer, stored
         self._fields = fields
         self._positions = {field.name: k for k, field in enumerate(fields)}
         self._absent = [absent if field.optional else None for field in fields]
 
     def overall(self, given: Mapping[int, float]) -> Floats:
-        """For each position of the tape, the mean match of the given values.
+        """For each position of the table, the mean match of the given values.
 
         It is 0 everywhere if a value is impossible: further from all that is stored than its field's scale, and 1.
         """
-        tape = self.tape
-        total, loss = np.zeros(len(tape)), np.empty(len(tape))
+        stored = self.stored
+        total, loss = np.zeros(len(stored)), np.empty(len(stored))
         for k, value in given.items():
-            column, scale, absent = tape.columns[k], self._scale(k), self._absent[k]
+            column, scale, absent = stored.columns[k], self._scale(k), self._absent[k]
             if value == absent:
                 total += column != absent
                 continue
-            low, high = tape.range(k)
+            low, high = stored.range(k)
             if max(low - value, value - high) > max(scale, 1):
-                return np.zeros(len(tape))
+                return np.zeros(len(stored))
             np.abs(np.subtract(column, value, out=loss), out=loss)
             loss *= 1 / scale
             if absent is not None:
                 np.maximum(loss, column == absent, out=loss)
             total += np.minimum(loss, 1, out=loss)
-        return (1 - total / max(len(given), 1)) * tape.held
+        return (1 - total / max(len(given), 1)) * stored.held
 
     def equal(self, given: Mapping[int, float]) -> NDArray[np.intp]:
-        """The positions of the tape that have exactly these values, in order."""
+        """The positions of the table that have these values, as the event layer reads them out, in order."""
+        given = self._layer.recognise(given)
         fields, values = list(given), list(given.values())
         likely = self._passing((k, given[k], given[k], None) for k in fields[:_FIRST])
-        return likely.compress((self.tape.at(likely)[1].T[:, fields] == values).all(axis=1))
+        return likely.compress((self.stored.at(likely)[1].T[:, fields] == values).all(axis=1))
 
     def resonant(self, cue: Mapping[str, Any], vigilance: float) -> tuple[NDArray[np.intp], Floats]:
-        """The positions of the tape that pass vigilance in every named field, in order, and their mean matches."""
+        """The positions of the table that pass vigilance in every named field, in order, and their mean matches."""
         tests = [self._test(name, wanted, vigilance) for name, wanted in cue.items()]
         graded = [test for test in tests if test[3] is not None]  # these are likely to be the strictest
         positions = self._passing(graded + [test for test in tests if test[3] is None])
-        columns, loss = self.tape.columns, np.zeros(len(positions))
+        columns, loss = self.stored.columns, np.zeros(len(positions))
         for k, _, _, centre in graded if len(positions) else ():
             loss += np.minimum(abs(columns[k].take(positions) - centre) / self._scale(k), 1.0)
         return positions, 1.0 - loss / len(tests)
 
     def _passing(self, tests: Iterable[Test]) -> NDArray[np.intp]:
-        columns, passing = self.tape.columns, self.tape.held.copy()
+        columns, passing = self.stored.columns, self.stored.held.copy()
         few: NDArray[np.intp] | None = None
         for k, low, high, _ in tests:
             if few is None and _FEW * np.count_nonzero(passing) < len(passing):
@@ -113,7 +122,7 @@ class Matcher:
     def _scale(self, k: int) -> float:
         if scale := self._fields[k].scale:
             return scale
-        low, high = self.tape.range(k)
+        low, high = self.stored.range(k)
         return high - low or 1.0
 
     def named(self, event: Event) -> dict[str, Value]:

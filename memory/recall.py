@@ -64,7 +64,7 @@ class RecalledEvents(NamedTuple):
 
 
 class Matches(NamedTuple):
-    """Each way in which a cue is met, in the order of the tape."""
+    """Each way in which a cue is met, in the order of the table."""
 
     positions: NDArray[np.intp]  # one row for each event of the cue
     matches: Floats
@@ -96,7 +96,7 @@ def find(matcher: Matcher, cue: NamedCue, vigilance: float) -> Matches:
         names = ", ".join(matcher.events.fields)
         raise ValueError(f"a cue is one or more dictionaries, each with some of the keys {names}")
     starts, matches = matcher.resonant(cue[0], vigilance)
-    positions, episodes = starts[None], matcher.tape.marks[0]
+    positions, episodes = starts[None], matcher.stored.marks[0]
     for event in cue[1:]:
         hits, degrees = matcher.resonant(event, vigilance)
         following = hits.searchsorted(positions[-1], side="right")

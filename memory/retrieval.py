@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from memory.art import MATCH_TOLERANCE
 from memory.checks import Floats, number
+from memory.episode_table import EpisodeTable
 from memory.matching import Matcher
-from memory.tape import Tape
 
 Cue = Sequence[Mapping[int, float]]
 """For each event of a cue, the values that it gives, by the positions of their fields."""
@@ -47,10 +47,10 @@ class GradedSubsequence:
 
     def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
         equal = list(takewhile(len, map(matcher.equal, cue)))
-        if len(equal) == len(cue) and (exact := CommonSubsequence(1).among(matcher.tape, equal)):
+        if len(equal) == len(cue) and (exact := CommonSubsequence(1).among(matcher.stored, equal)):
             return exact  # nothing can match better, and this is much quicker
-        tape = matcher.tape
-        matches, choices = _Alignment(tape, len(cue)), _Alignment(tape, len(cue), _UNBROKEN)
+        stored = matcher.stored
+        matches, choices = _Alignment(stored, len(cue)), _Alignment(stored, len(cue), _UNBROKEN)
         for event in cue:
             match = matcher.overall(event)
             resonates = match >= self.event_vigilance - MATCH_TOLERANCE  # eq. 3
@@ -58,8 +58,8 @@ class GradedSubsequence:
             choices.add(np.exp((match - 1) / _CLOSE) * (resonates & (match > 0)))
         means = matches.totals() / len(cue)
         passing = (means > 0) & (means >= self.vigilance - MATCH_TOLERANCE)
-        best = np.lexsort((-tape.lengths, choices.totals(), passing))[-1]
-        return Retrieved(tape.episodes[best], float(means[best])) if passing[best] else None
+        best = np.lexsort((-stored.lengths, choices.totals(), passing))[-1]
+        return Retrieved(stored.episodes[best], float(means[best])) if passing[best] else None
 
 
 class _Alignment:
@@ -69,8 +69,8 @@ class _Alignment:
     episode starts above all those before it, so that a running maximum never carries over.
     """
 
-    def __init__(self, tape: Tape, events: int, unbroken: float = 0.0) -> None:
-        self._gaps, self._unbroken = tape.gaps, unbroken
+    def __init__(self, stored: EpisodeTable, events: int, unbroken: float = 0.0) -> None:
+        self._gaps, self._unbroken = stored.gaps, unbroken
         self._floors = np.arange(len(self._gaps)) * round((events + 1) * (1 + unbroken) * _STEPS)
         self._best = np.repeat(self._floors, np.diff(self._gaps, prepend=-1))
         self._ending = np.full_like(self._best, -_STEPS)  # the best with the last event so far taken here, if it can be
@@ -100,28 +100,28 @@ class CommonSubsequence:
         number("vigilance", self.vigilance, 0, 1)
 
     def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
-        return self.among(matcher.tape, [matcher.equal(event) for event in cue])
+        return self.among(matcher.stored, [matcher.equal(event) for event in cue])
 
-    def among(self, tape: Tape, cue: Sequence[NDArray[np.intp]]) -> Retrieved | None:
-        """The same, given the positions of the tape that hold each event of the cue."""
+    def among(self, stored: EpisodeTable, cue: Sequence[NDArray[np.intp]]) -> Retrieved | None:
+        """The same, given the positions of the table that hold each event of the cue."""
         # The bit-parallel row of the usual table: a cleared bit marks a position where the common length grows.
         # The gaps stay clear, which stops a carry from running into the next episode.
-        events = row = _as_bits(tape.held)
-        gaps = tape.gaps
-        neighbours, before = np.zeros(len(gaps), int), np.zeros(len(tape), bool)
+        events = row = _as_bits(stored.held)
+        gaps = stored.gaps
+        neighbours, before = np.zeros(len(gaps), int), np.zeros(len(stored), bool)
         for equal in cue:
-            here = np.zeros(len(tape), bool)
+            here = np.zeros(len(stored), bool)
             here[equal] = True
             hits = row & _as_bits(here)
             row = ((row + hits) | (row - hits)) & events
             neighbours[gaps.searchsorted(equal[before[equal - 1]])] += 1  # once an episode
             before = here
-        cleared = np.frombuffer((row ^ events).to_bytes(len(tape) // 8 + 1, "little"), np.uint8)
+        cleared = np.frombuffer((row ^ events).to_bytes(len(stored) // 8 + 1, "little"), np.uint8)
         positions = np.unpackbits(cleared, bitorder="little").nonzero()[0]
         common = np.bincount(gaps.searchsorted(positions), minlength=len(gaps))
-        best = np.lexsort((-tape.lengths, neighbours, common))[-1]
+        best = np.lexsort((-stored.lengths, neighbours, common))[-1]
         match = float(common[best]) / len(cue)
-        return Retrieved(tape.episodes[best], match) if match and match >= self.vigilance else None
+        return Retrieved(stored.episodes[best], match) if match and match >= self.vigilance else None
 
 
 @dataclass(frozen=True)
@@ -146,11 +146,11 @@ class SequenceCode:
         return {node: (1 - self.tau) ** (len(nodes) - 1 - place) for place, node in enumerate(nodes)}
 
     def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
-        tape = matcher.tape
-        gaps, held = tape.gaps, tape.held.nonzero()[0]
-        activated = [tape.nodes[held.searchsorted(matcher.equal(event))] for event in cue]
+        stored = matcher.stored
+        gaps, held = stored.gaps, stored.held.nonzero()[0]
+        activated = [stored.nodes[held.searchsorted(matcher.equal(event))] for event in cue]
         # The weights from F2 to F3 as a sparse matrix, with an entry for the last place of each node in each episode.
-        places, nodes = held[::-1], tape.nodes[::-1]
+        places, nodes = held[::-1], stored.nodes[::-1]
         owners = gaps.searchsorted(places)
         _, last = np.unique(nodes * len(gaps) + owners, return_index=True)
         places, nodes, owners = places[last], nodes[last], owners[last]
@@ -167,7 +167,7 @@ class SequenceCode:
                 choices = (matches >= self.vigilance - MATCH_TOLERANCE) * overlaps / divisors  # eq. 1
                 if choices.any():
                     best = choices.argmax()  # eq. 2
-                    return Retrieved(tape.episodes[best], float(matches[best]))
+                    return Retrieved(stored.episodes[best], float(matches[best]))
         return None
 
 

@@ -43,7 +43,7 @@ DEFAULT = Preset(
     StateCoding,
     ReplaySettings(discount=0.85, state_vigilance=0.88),
     Reward(gains_but_outcome, final=died),
-    EpisodicSettings(),
+    EpisodicSettings(playback_length=4),  # a second of play, so that a gun is judged within the fight
     learned.SETTINGS,
 )
 PAPER = Preset(

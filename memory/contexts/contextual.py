@@ -268,7 +268,7 @@ class ContextualEffectiveness(Effectiveness):
             | {"contexts": [{"number": 0, "profile": self._no_profile()}]}
             | (state if isinstance(state, dict) else {})
         )
-        saved_only(old, ("art", "evidence", "totals", "unwatched", "added", "values", "merging", "seen", *_OWN_KEYS))
+        saved_only(old, ("art", "evidence", "totals", "unwatched", "added", "values", "merging", *_OWN_KEYS))
         contexts = saved_list(old, "contexts", SHELF + 1)
         knowledge = [*(saved(each, "knowledge") for each in contexts[:-1]), old]
         self.network.fill(
@@ -283,7 +283,6 @@ class ContextualEffectiveness(Effectiveness):
             "values": self.network.state(),
             **{key: old[key] for key in ("episodes", "next_number", "changes")},
             "merging": old.get("merging", np.zeros((0, 4))),
-            "seen": old.get("seen", 0),
             "contexts": [
                 {"number": saved(each, "number"), "slot": slot, "profile": saved(each, "profile")}
                 for slot, each in enumerate(contexts)

@@ -3,9 +3,12 @@
 MemBot plays AdvanceBot on the standard maps in turn. A cue is a run of a fifth of an episode's events, from its start,
 middle or end. Only the episode that the cue came from counts as right. The figure in brackets also accepts an episode
 that holds the very same run of events, which no cue can tell from it. A field's range is that of its stored values.
+
+The second table stores the same episodes at each `event_vigilance`, and cues with jittered events from their middles.
 """
 
 import random
+import time
 from collections.abc import Callable
 from itertools import count, cycle
 
@@ -32,6 +35,7 @@ METHODS: dict[str, Retrieval] = {
     "Equal events only": CommonSubsequence(),
     "Paper": SequenceCode(),
 }
+VIGILANCES = 1.0, 0.99, 0.95, 0.9, 0.8
 PLACES = {"Start": 0.0, "Middle": 0.5, "End": 1.0}
 
 
@@ -71,12 +75,12 @@ class Noise:
     def kinds(self) -> dict[str, Callable[[Event], Event]]:
         return {
             "Exact": lambda event: event,
-            "Every value jittered by up to 1% of its range": self._jittered,
+            "Every value jittered by up to 1% of its range": self.jittered,
             "A tenth of the values replaced": self._values_replaced,
             "A fifth of the events replaced": self._replaced,
         }
 
-    def _jittered(self, event: Event) -> Event:
+    def jittered(self, event: Event) -> Event:
         """What is absent stays so."""
         return tuple(
             value if value == absent else value + self._rng.uniform(-0.01, 0.01) * (high - low)
@@ -120,7 +124,29 @@ def report(memory: EpisodicMemory, seed: int) -> None:
                 cells.append(f"{100 * right / len(true):.1f} ({100 * alike / len(true):.1f})")
             rows.append([kind, name, *cells])
     print(table(["Cue", "Retrieval", *PLACES], rows))
-    print(f"\nSeed {seed}.")
+
+
+def by_vigilance(played: EpisodicMemory, seed: int) -> None:
+    episodes = [played.playback(episode) for episode in played.episodes()]
+    everything = [event for events in episodes for event in events]
+    spoil = Noise(played, everything, seed).jittered
+    cues = [list(map(spoil, fifth(events, 0.5))) for events in episodes]
+    rows = []
+    for vigilance in VIGILANCES:
+        settings = EpisodicSettings(forgetting=Forgetting(len(episodes)), event_vigilance=vigilance)
+        memory, numbers, start = EpisodicMemory(played.fields, settings, absent=NONE), [], time.process_time()
+        for events in episodes:
+            for event in events:
+                memory.store(event)
+            numbers.append(memory.close())
+        microseconds = 1e6 * (time.process_time() - start) / len(everything)
+        cells = []
+        for method in METHODS.values():
+            found = [memory.retrieve(cue, method) for cue in cues]
+            right = sum(bool(each and each.episode == number) for each, number in zip(found, numbers, strict=True))
+            cells.append(f"{100 * right / len(cues):.1f}")
+        rows.append([f"{vigilance:g}", f"{len(memory.categories().lowest):,}", f"{microseconds:.0f}", *cells])
+    print(f"\n{table(['Event vigilance', 'Categories', 'Microseconds an event', *METHODS], rows)}")
 
 
 def main() -> None:
@@ -132,6 +158,8 @@ def main() -> None:
     arguments = parser.parse_args()
     memory = arena_episodes(arguments.episodes, arguments.seed)
     report(EpisodicMemory.from_state(memory.state()) if arguments.plain else memory, arguments.seed)
+    by_vigilance(memory, arguments.seed)
+    print(f"\nSeed {arguments.seed}.")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,10 @@
 
 import pytest
 
-from bot import Behaviour, Episodes, Gun, MemBot
+import membot
+from bot import Behaviour, Episodes, Gun, MemBot, Settings
+from bot.learning.episodic.episodes import Trace
+from bot.learning.guns import learned
 from memory import Between, restore_all, states_of
 from tests.support.document_lines import SPAWN, Match, Told, dam, die, kil, plr
 
@@ -101,3 +104,21 @@ def test_things_are_cued_by_name_or_by_themselves():
         assert episodes.recall(never) is None
     with pytest.raises(ValueError, match="flak cannon"):
         episodes.recall(gun="flack")
+
+
+def test_a_gun_memory_that_is_added_to_a_trained_bot_learns_at_once_what_the_bots_own_did():
+    bot = MemBot(1, Settings(tuning={"episodic.playback_length": 512}))
+    membot.play_duel(bot, "advancebot", membot.RunPlan("DM-Courtyard", trials=4))
+    added = learned.gun_memory(learned.SETTINGS)
+    bot.episodes.memory.add_semantic(added)
+    assert added.rules()
+    assert added.rules() == bot.guns.memory.rules()
+
+
+def test_a_bot_whose_events_merge_still_tells_its_guns_and_outcomes_apart():
+    bot = membot.make_bot("membot++,episodic.event_vigilance=0.9")
+    run = membot.play_duel(bot, "advancebot", membot.RunPlan("DM-Courtyard", trials=4))
+    lowest, highest, sequence = bot.episodes.memory.categories()
+    assert len(lowest) < len(sequence)
+    assert all((lowest == highest)[:, Trace._fields.index(name)].all() for name in ("gun", "item", "outcome"))
+    assert [episode["outcome"] for episode in bot.knowledge()["episodes"] if episode["outcome"]] == run.outcomes

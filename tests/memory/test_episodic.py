@@ -167,14 +167,27 @@ def test_each_episode_is_consolidated_once_in_order_before_it_is_forgotten():
     assert words_in(memory) == ["I"]
 
 
-def test_shown_ahead_the_listeners_hear_the_same_and_nothing_is_left_for_the_close():
-    log = Log()
-    memory = EpisodicMemory(["letter"], EpisodicSettings(4), [log], ahead=True)
-    for event in events("ABCDEF"):
+def test_played_back_in_parts_each_event_is_heard_once_even_across_a_restore():
+    log, later = Log(), Log()
+    memory = EpisodicMemory(["letter"], EpisodicSettings(5, playback_length=2), [log])
+    for event in events("ABCDEFGH"):
         memory.store(event)
-    assert log.heard == "ABCD.EF"
+        memory.restore(memory.state())
+    memory.add_semantic(later)
+    assert log.heard == later.heard == "ABCDE.FG"
     memory.close()
-    assert log.heard == "ABCD.EF."
+    assert log.heard == later.heard == "ABCDE.FGH."
+
+
+def test_a_semantic_memory_that_is_added_later_hears_the_stored_episodes_and_then_the_new():
+    memory, log = memory_of("AB", "CD"), Log()
+    memory.store(*events("E"))
+    memory.add_semantic(log)
+    assert log.heard == "AB.CD."
+    tell(memory, "F")
+    assert log.heard == "AB.CD.EF."
+    with pytest.raises(ValueError, match="twice"):
+        memory.add_semantic(log)
 
 
 def test_a_memory_that_has_forgotten_much_answers_as_one_restored_from_it():

@@ -96,7 +96,7 @@ class Episodes(Learner):
     """A bot's episodic memory. An episode runs from one kill or death to the next.
 
     A bot of your own makes it with no arguments, saves its `memories`, and gives it each event in `learn`.
-    The `semantic` memories are shown each event as it is stored, and must learn only when its episode ends.
+    Each episode is played back to the `semantic` memories as it closes.
     """
 
     def __init__(
@@ -106,7 +106,7 @@ class Episodes(Learner):
         semantic: Iterable[Listener] = (),
     ) -> None:
         self.names = names or Vocabulary()
-        self.memory = EpisodicMemory(trace_fields(self.names), settings, semantic, absent=NONE, ahead=True)
+        self.memory = EpisodicMemory(trace_fields(self.names), settings, semantic, absent=NONE)
         self.recall, self.recall_all = self.memory.recall, self.memory.recall_all
         self.recall_latest, self.recall_events = self.memory.recall_latest, self.memory.recall_events
         self._own_names = {} if names else self.names.memories

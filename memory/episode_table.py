@@ -12,7 +12,7 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 
-class Tape:
+class EpisodeTable:
     """The events of all episodes end to end, oldest first, each episode followed by a gap.
 
     A forgotten episode only lengthens a gap. Gaps are closed when room runs out, so that adding or removing an episode
@@ -64,6 +64,11 @@ class Tape:
             self._held[start:stop], self._spans[episode] = True, (start, stop)
             start = stop + 1
         self._size, self._ranges, self._nodes = start, {}, None
+
+    def rewrite(self, episode: int, table: Floats) -> None:
+        """Replaces the values of an episode's events, which keep their places."""
+        self._columns[:, slice(*self._spans[episode])] = table.T
+        self._ranges, self._nodes = {}, None
 
     def _make_room(self, needed: int) -> int:
         """Close the gaps, grow if that frees little, and return the first free position."""
