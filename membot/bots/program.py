@@ -5,9 +5,13 @@ import shutil
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
+from membot.bots.guests import GuestSource
 from membot.errors import UsageError
+
+if TYPE_CHECKING:
+    from membot.matches.guest import Guest
 
 _NO_TEAM = 255  # as the server reports it
 
@@ -17,11 +21,13 @@ class CannotStartError(UsageError):
 
 
 @dataclass(frozen=True)
-class Program:
+class Program(GuestSource):
     """A command that starts a bot in any language, which joins at `{host}` and `{port}`.
 
     It may also be given `{control_port}`, and `{team}`: 0 for red, 1 for blue, or 255 in a deathmatch.
     """
+
+    noun = "A program"
 
     command: str
     folder: Path = field(default_factory=Path.cwd, compare=False)
@@ -85,5 +91,12 @@ class Program:
         ]
         return f"program {digest_of(b''.join([self.command.encode(), *map(Path.read_bytes, files)]))}"
 
+    def player(self, name: str, team: int | None, hang_seconds: float) -> "Guest":
+        from membot.matches.programs.player import ProgramPlayer
+
+        return ProgramPlayer(self, team, hang_seconds)
+
     def factory(self) -> NoReturn:
-        raise UsageError("A program joins a server by itself. It can play in `compare`, or as `arena --opponent`.")
+        raise UsageError(
+            "A program joins a server by itself. It can play in `compare` or `duel`, or as `arena --opponent`."
+        )

@@ -13,7 +13,7 @@ from bot import BUILT_IN, Bot, MatchSettings, Settings
 from bot.keys import Key, SettingError, keys_of, show
 from bot.settings import PART_NAMES, NamedPart
 from membot.bots import keys as k
-from membot.bots.program import Program
+from membot.bots.guests import GuestSource
 from membot.bots.sources import (
     BotFactory,
     BuiltIn,
@@ -58,6 +58,11 @@ class BotSpec:
         return re.sub(r"[^A-Za-z0-9+_-]", "_", self.source.title.rpartition(":")[2])
 
     @property
+    def guest(self) -> GuestSource | None:
+        """Its source, if that makes a player of its own in place of a Bot."""
+        return self.source if isinstance(self.source, GuestSource) else None
+
+    @property
     def user_code(self) -> list[UserCode]:
         """The user's code that it is made of."""
         return [*([self.source] if isinstance(self.source, UserCode) else []), *self.parts.values()]
@@ -70,7 +75,7 @@ class BotSpec:
     @property
     def kinds(self) -> list[str]:
         """The kinds of memory file that it can start from: its own, and those of the classes that it extends."""
-        maker = None if isinstance(self.source, Program) else k.class_of(self.source.factory())
+        maker = None if self.guest else k.class_of(self.source.factory())
         bases = [bot_spec(base).name for base in maker.__mro__[1:] if issubclass(base, Bot)] if maker else []
         return [self.name, *bases]
 
@@ -85,7 +90,7 @@ class BotSpec:
         from membot.bots.digest import digest_of, object_digest
 
         code = self.source.digest
-        if not isinstance(self.source, Program):
+        if not self.guest:
             self._arguments(self.source.factory())
         self._require_memory()
         own = {name: value for name, value in _unusual(self.settings).items() if name not in _SHARED}
@@ -96,7 +101,7 @@ class BotSpec:
 
     def accepted_keys(self) -> list[Key]:
         """All that this bot takes, as it now stands."""
-        if isinstance(self.source, Program):
+        if self.guest:
             return []
         if isinstance(self.source, MadeBot):
             return [k.LABEL]
@@ -167,8 +172,8 @@ class BotSpec:
         return self.keywords
 
     def _taking(self, given: Mapping[str, Any]) -> "BotSpec":
-        if given and isinstance(self.source, Program):
-            raise UsageError(f"A program takes no keys, so {self.source.command!r} cannot have `{next(iter(given))}`.")
+        if given and self.guest:
+            raise UsageError(f"{self.guest.noun} takes no keys, so it cannot have `{next(iter(given))}`.")
         # Before the bot's file is run, which may change the working folder.
         given = {name: _with_path_resolved(name.lower(), value) for name, value in given.items()}
         # One key can bring others or make them pointless, so those that are unknown wait, and all are checked again.
@@ -243,7 +248,7 @@ def bot_spec(bot: BotLike, settings: SettingsLike = None, label: str | None = No
         spec = BotSpec(source, source.title, text, bot.settings if isinstance(bot, Bot) else as_settings(settings))
     if label is None or label == spec.label:
         return spec
-    typable = spec.text and not isinstance(spec.source, Program) and not BEFORE_A_KEY.search(label)
+    typable = spec.text and not spec.guest and not BEFORE_A_KEY.search(label)
     return replace(spec, label=label, text=f"{spec.text},label={label}" if typable else None)
 
 

@@ -4,7 +4,6 @@ from contextlib import ExitStack
 from typing import Any
 
 from bot import Player, Settings
-from membot.bots.program import Program
 from membot.bots.sources import MadeBot
 from membot.bots.spec import BotLike, bot_spec
 from membot.errors import UsageError
@@ -17,7 +16,7 @@ class Opponent:
 
     def __init__(self, bot: BotLike, settings: Settings) -> None:
         self._spec = bot_spec(bot, settings)
-        if isinstance(self._spec.source, Program):
+        if self._spec.guest:
             raise UsageError("A program cannot wait for an agent. Start `membot arena --opponent`, and give `server`.")
         warn_if_overruled(self._spec, settings)
         self._claim = ExitStack()

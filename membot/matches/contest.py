@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
 from itertools import combinations, groupby
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import structlog
@@ -13,18 +12,18 @@ from bot import Bot, MatchSettings, Observer, Player
 from bot.knowledge import read_knowledge
 from gamebots_client import Recorder, RecordingWriteError
 from mapdata import Level
-from membot.bots.program import CannotStartError, Program
+from membot.bots.program import CannotStartError
 from membot.bots.spec import BotSpec
 from membot.errors import FailureError, UsageError, describe, is_mistake
 from membot.logs import ensure_logging
 from membot.matches.blame import Blame, ForfeitError
 from membot.matches.claims import claim
 from membot.matches.fairness import refuse_other_settings, warn_if_overruled
+from membot.matches.guest import Guest
 from membot.matches.lockstep import Lockstep
 from membot.matches.loop import RunLoop, Venue
 from membot.matches.measures import Measures
 from membot.matches.plan import Conditions, Progress, Role, Run, RunPlan, Stage
-from membot.matches.programs.player import ProgramPlayer
 from membot.matches.programs.real_time import RealTime, unfairness
 from membot.matches.scorecard import Scoring, clear_counts
 from membot.matches.stages import learned_of_world, record_of
@@ -36,12 +35,14 @@ if TYPE_CHECKING:
     from membot.matches.on_server import ServerAddress
 
 Card = TypeVar("Card", bound=Scoring)
+MakeRecorder = Callable[[Mapping[str, Any], Callable[[], float]], Recorder]
+"""Makes a recorder from its header and its clock, as `partial(Recorder, path)` does."""
 
 log = structlog.get_logger()
 
 
 class Pace(NamedTuple):
-    """For a run with a program: times real time, and the wall seconds of silence after which it has hung."""
+    """For a run with a guest: times real time, and the wall seconds of silence after which a program has hung."""
 
     speed: float
     hang_seconds: float
@@ -72,26 +73,27 @@ class Contest:
         blame: Blame,
     ) -> None:
         self.culprit: int | None = None  # the seat that crashed or hung
+        self.on_bot_made: Callable[[int, Player], None] = lambda seat, player: None  # called before it joins
         self._all_seats, self._seats, self._plan, self._where = seats, seats[""], plan, where
         self._shared, self._progress, self._blame = shared, progress, blame
-        self._players: list[Player | ProgramPlayer] = []  # by seat, in the latest match
+        self._players: list[Player | Guest] = []  # by seat, in the latest match
         self._made: dict[tuple[int, str], Player] = {}  # by seat and label
         self._conditions: dict[int, Conditions] = {}
         self._measures: dict[int, Measures] = {}  # by the first seat of each side
         self._learned: list[list[dict[str, Any]]] = []  # by stage and seat
-        self._programs: dict[int, list[ProgramPlayer]] = {}  # by seat
-        programs = [spec.source for each in seats.values() for spec, _ in each if isinstance(spec.source, Program)]
+        self._guests: dict[int, list[Guest]] = {}  # by seat
+        guests = [spec.guest for each in seats.values() for spec, _ in each if spec.guest]
         if isinstance(where, Mapping):
             self.run = Run(plan.seed, where[""].name, plan.side)
-        elif programs:
-            raise UsageError("A program plays in an arena of its own. Leave out the server, or the `exec:` bot.")
+        elif guests:
+            raise UsageError(f"{guests[0].noun} plays in an arena of its own. Leave out the server, or that player.")
         else:
             self.run = Run(plan.seed, plan.map, plan.side, "game")
-        for program in programs:
-            program.check()  # a mistake in the command is the user's, and no forfeit
+        for guest in guests:
+            guest.check()
 
     def play(
-        self, scoring: Callable[[Sequence[Observer]], Card], records: Mapping[int, Path], pace: Pace
+        self, scoring: Callable[[Sequence[Observer]], Card], records: Mapping[int, MakeRecorder], pace: Pace
     ) -> list[tuple[Card, int]]:
         """Fills `run`, which also tells of a player's failure.
 
@@ -103,8 +105,8 @@ class Contest:
                 for stages in self._matches():
                     with ExitStack() as match:
                         self._seat_players(stages[0], whole_run, match, pace.hang_seconds)
-                        for seat, path in () if cards else records.items():
-                            self._record(whole_run, seat, path)
+                        for seat, make_recorder in () if cards else records.items():
+                            self._record(whole_run, seat, make_recorder)
                         venue = match.enter_context(closing(self._make_venue(stages[0], pace.speed)))
                         match.callback(self._note_conditions, venue)
                         cards.append((scoring(self._players), len(self.run.outcomes)))
@@ -133,8 +135,8 @@ class Contest:
                 detail["measures" if role == "bot" else "opponent_measures"] = measures
         for stage, learned in zip(run.stages, self._learned, strict=False):
             stage["learned"][role] = learned[seat]
-        if seat in self._programs:
-            run.output[role] = "".join(program.link.process.output for program in self._programs[seat])
+        if seat in self._guests:
+            run.output[role] = "".join(guest.output for guest in self._guests[seat])
         if isinstance(player := self._players[seat], Player) and seat != self.culprit:
             self._note_knowledge(run, role, seat)
             return self._memory_file(seat, player.bot) if memory and player.bot.memories else None
@@ -150,15 +152,15 @@ class Contest:
         return (list(stages) for _, stages in groupby(self._plan.stages(), setting))
 
     def _seat_players(self, stage: Stage, whole_run: ExitStack, match: ExitStack, hang_seconds: float) -> None:
-        """Makes the players that are new. A program is started for one match."""
+        """Makes the players that are new. A guest is started for one match."""
         self._seats, self._players = self._all_seats[stage.against], []
         self.run.last_opponent = stage.against
         self._report()
         for seat, (spec, name) in enumerate(self._seats):
-            if isinstance(spec.source, Program):
-                self._players.append(program := ProgramPlayer(spec.source, self._plan.team_of(seat), hang_seconds))
-                self._programs.setdefault(seat, []).append(program)
-                match.callback(program.link.close)
+            if spec.guest:
+                guest = match.enter_context(closing(spec.guest.player(name, self._plan.team_of(seat), hang_seconds)))
+                self._players.append(guest)
+                self._guests.setdefault(seat, []).append(guest)
             elif player := self._made.get((seat, spec.label)):
                 player.begin_connection()
                 clear_counts(player)
@@ -179,6 +181,7 @@ class Contest:
             warn_if_overruled(spec, self._shared)
         else:
             refuse_other_settings(player.bot, spec.label, self._shared)
+        self.on_bot_made(seat, player)
         return player
 
     def _play_stages(self, stages: Sequence[Stage], venue: Venue, card: Scoring) -> None:
@@ -205,13 +208,15 @@ class Contest:
         if isinstance(venue, RealTime) and not any(unfairness(*sides) for sides in combinations(kept, 2)):
             self._conditions = venue.conditions()
 
-    def _record(self, stack: ExitStack, seat: int, path: Path) -> None:
+    def _record(self, stack: ExitStack, seat: int, make_recorder: MakeRecorder) -> None:
         (spec, name), player, in_arena = self._seats[seat], self._players[seat], isinstance(self._where, Mapping)
-        header = spec.header(player.bot, name) | ({"server": "arena"} if in_arena else {})
+        header = player.header(spec, name) if isinstance(player, Guest) else spec.header(player.bot, name)
+        if in_arena:
+            header["server"] = "arena"
         if self.run.free_for_all:
             header["free_for_all"] = True
         clock = (lambda: self.run.game_seconds) if in_arena else time.monotonic
-        player.recorder = recorder = stack.enter_context(Recorder(path, header, clock))
+        player.recorder = recorder = stack.enter_context(make_recorder(header, clock))
         with self._blame.on(seat):
             record_starting_state(recorder, player.bot, spec.name)
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gamebots_client import Recorder
 from mapdata import BUNDLED, Level
 from membot.bots.sources import MadeBot
 from membot.bots.spec import BotLike, BotSpec, SettingsLike, bot_spec
@@ -69,11 +71,11 @@ def play_duel(
     specs = [ours, *others.values()]
     if size > 1 and any(isinstance(spec.source, MadeBot) for spec in specs):
         raise UsageError("Each player of a team is a bot of its own, so give a class or a function that makes one.")
-    players = {key: _seats(ours, other, size) for key, other in others.items()}
+    players = {key: seats_for(ours, other, size) for key, other in others.items()}
     where = server or levels_for(plan, {"": level, **(levels or {})} if level else levels or {})
     with closing(Blame(blame_file)) as blame:
         contest = Contest(players, plan, shared_settings(specs, settings), where, progress, blame)
-        records = {0: Path(record)} if record else {}
+        records = {0: partial(Recorder, Path(record))} if record else {}
         contest.play(lambda players: scorecard_for(plan, players), records, Pace(speed, hang_seconds))
         run = contest.run
         run.forfeited_by = None if contest.culprit is None else role_of(contest.culprit)
@@ -84,7 +86,7 @@ def play_duel(
     return run
 
 
-def _seats(bot: BotSpec, opponent: BotSpec, size: int) -> list[Seat]:
+def seats_for(bot: BotSpec, opponent: BotSpec, size: int) -> list[Seat]:
     """Returns the players of two sides of that size, which take the seats in turn."""
     sides = [Seat(bot, bot.name), Seat(opponent, f"other_{bot.name}" if opponent.name == bot.name else opponent.name)]
     return sides if size == 1 else [Seat(spec, f"{name}_{n + 1}") for n in range(size) for spec, name in sides]

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gamebots_client import Recorder
 from mapdata import Level
 from membot.bots.spec import BotSpec
 from membot.matches.blame import Blame
@@ -39,7 +41,8 @@ def play_free_for_all(
     with closing(Blame(blame_file)) as blame:
         contest = Contest({"": list(map(Seat, specs, names))}, plan, shared_settings(specs), where, progress, blame)
         contest.run.free_for_all = True
-        cards = contest.play(FreeForAllScorecard, records, pace)
+        recorders = {seat: partial(Recorder, path) for seat, path in records.items()}
+        cards = contest.play(FreeForAllScorecard, recorders, pace)
         played = len(contest.run.outcomes)
         runs = [deepcopy(contest.run) for _ in specs]
         for seat, run in enumerate(runs):

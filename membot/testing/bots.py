@@ -8,7 +8,6 @@ from tempfile import TemporaryDirectory
 from bot import Bot, Player
 from bot.knowledge import plain, read_knowledge
 from gamebots_client.recordings.reader import RECEIVED, SENT, Recording
-from membot.bots.program import Program
 from membot.bots.sources import MadeBot
 from membot.bots.spec import BotLike, BotSpec, SettingsLike, bot_spec
 from membot.errors import UsageError, describe
@@ -26,7 +25,7 @@ def check_bot(bot: BotLike, plan: RunPlan = SHORT_PLAN, *, settings: SettingsLik
     """Checks a bot, given by name, class or function, on short matches against AdvanceBot in the arena."""
     __tracebackhide__ = True  # pytest then points at the caller
     spec = bot_spec(bot, settings)
-    if isinstance(spec.source, MadeBot | Program):
+    if spec.guest or isinstance(spec.source, MadeBot):
         raise UsageError("check_bot makes several new bots, so give it a class, a function or a name.")
     with TemporaryDirectory() as folder:
         paths = Path(folder, "first.rec"), Path(folder, "second.rec")

@@ -3,9 +3,11 @@
 import time
 from collections.abc import Callable, Sequence
 
-from bot import Observer
-from gamebots_client import Recorder
+from arena import Arena, BotConnection
+from gamebots_client.link import Idle
 from membot.bots.program import Program
+from membot.matches.guest import Guest
+from membot.matches.programs import link as links
 from membot.matches.programs.delay import DelayMeter
 from membot.matches.programs.link import ProgramLink
 
@@ -14,22 +16,39 @@ _SHORTEST_SILENCE = 2.0  # wall seconds: at a high speed, a pause of the whole m
 _LEAVING = frozenset({"QUIT", "DISCONNECT"})
 
 
-class ProgramPlayer(Observer):
+class ProgramPlayer(Guest):
     """Passes lines to and from a program, and follows them as a bot's own player would.
 
     Once it has joined, it forfeits if it neither reads nor writes for `hang_seconds`, or for SILENT_GAME_SECONDS.
     """
 
-    idle = False  # a program may speak at any time
-
     def __init__(self, program: Program, team: int | None, hang_seconds: float) -> None:
         super().__init__()
         self.link = ProgramLink(program, team)
-        self.recorder: Recorder | None = None
         self.clock: Callable[[], float] = float  # the game's, once there is one
         self.delays = DelayMeter()
         self._hang_seconds = hang_seconds
         self._quiet_since: tuple[float, float] | None = None  # by the link's clock and the game's
+
+    def attach(self, arena: Arena, connection: BotConnection, waiting: Idle) -> None:
+        self.clock = lambda: arena.time
+        self.link.attach(connection)
+
+    def check_joining(self) -> None:
+        if self.link.clock() > links.JOIN_SECONDS:
+            cure = "send READY and then INIT, each ended by CR and LF"
+            raise self.link.error(f"did not join in {links.JOIN_SECONDS:g} s; it must {cure}", "hung")
+
+    def close(self) -> None:
+        self.link.close()
+
+    @property
+    def delay(self) -> float | None:
+        return self.delays.median
+
+    @property
+    def output(self) -> str:
+        return self.link.process.output
 
     def receive(self, lines: Sequence[str]) -> list[str]:
         commands, now = self.link.receive(lines), self.clock()

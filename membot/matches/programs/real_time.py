@@ -1,4 +1,4 @@
-"""The arena as a world that keeps to the wall's clock, since a program cannot be waited for."""
+"""The arena as a venue that keeps to the wall's clock, since a program or a person cannot be waited for."""
 
 import time
 from collections.abc import Sequence
@@ -14,10 +14,9 @@ from mapdata import Level
 from membot.errors import UsageError
 from membot.logs import ensure_logging
 from membot.matches.blame import Blame
+from membot.matches.guest import Guest
 from membot.matches.lockstep import Client, Lockstep
 from membot.matches.plan import Conditions, RunPlan
-from membot.matches.programs import link
-from membot.matches.programs.player import ProgramPlayer
 
 _JOIN_POLL_SECONDS = 0.01
 
@@ -45,9 +44,8 @@ class RealTime(Lockstep):
         self._interval = STEP / (GAME_SECONDS_PER_SECOND * speed)
         self._due = 0.0
         for _, client, connection in self.joined:
-            if isinstance(client, ProgramPlayer):
-                client.clock = lambda: self.arena.time
-                client.link.attach(connection)
+            if isinstance(client, Guest):
+                client.attach(self.arena, connection, idle)
         for seat, client, connection in self.joined:
             self._admit(seat, client, connection, idle)
 
@@ -65,7 +63,7 @@ class RealTime(Lockstep):
                 accuracy=player.accuracy,
                 lead=player.leads,
                 vision_time=player.vision_time,
-                delay=client.delays.median if isinstance(client, ProgramPlayer) else 0.0,
+                delay=client.delay if isinstance(client, Guest) else 0.0,
             )
             for seat, client, connection in sorted(self.joined, key=lambda each: each[0])
             if (player := connection.player)
@@ -76,9 +74,8 @@ class RealTime(Lockstep):
             idle()
             with self.blame.on(seat):
                 commands = client.receive(connection.take())
-                if isinstance(client, ProgramPlayer) and client.link.clock() > link.JOIN_SECONDS:
-                    cure = "send READY and then INIT, each ended by CR and LF"
-                    raise client.link.error(f"did not join in {link.JOIN_SECONDS:g} s; it must {cure}", "hung")
+                if isinstance(client, Guest):
+                    client.check_joining()
             for command in commands:
                 connection.receive(command)
             if not commands:
