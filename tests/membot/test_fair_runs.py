@@ -21,8 +21,8 @@ PLAN = RunPlan("DM-Courtyard", trials=2)
 
 
 def free_for_all(*bots, plan=PLAN):
-    specs = [bot_spec(bot) for bot in bots]
-    return play_free_for_all(specs, plan, load_map(plan.map), Pace(1, 30), records={}, progress=lambda run: None)
+    specs, levels = [bot_spec(bot) for bot in bots], {"": load_map(plan.map)}
+    return play_free_for_all(specs, plan, levels, Pace(1, 30), records={}, progress=lambda run: None)
 
 
 @pytest.mark.parametrize("settings", [None, {"skill": 2, "lead": False, "vision_time": 0.5}])
@@ -133,4 +133,4 @@ def test_an_object_that_plays_in_one_thread_is_refused_in_another():
             errors.append(pool.submit(play_duel, bot, Idle, plan).exception())
 
         play_duel(bot, Idle, plan, progress=play_meanwhile)
-    assert "already playing" in str(errors[0])
+    assert "already playing" in str(errors[-1])
