@@ -12,7 +12,9 @@ from memory.checks import Floats, State, number, saved, saved_array, saved_only,
 from memory.events import Event
 from memory.values.coarse import Layer
 from memory.values.coding import Options
-from memory.values.memory import LARGEST_VALUE, Reading, ValueMemory, ValueRule, ValueSettings, saved_rules
+from memory.values.memory import LARGEST_VALUE, ValueMemory, ValueSettings
+from memory.values.reading import Reading
+from memory.values.rules import ValueRule, saved_rules
 
 SHORTEST_SECONDS = 0.05  # less evidence than this is too little to divide by, and counts as this much
 _OLD_KEYS = ("art", "evidence", "totals")
@@ -117,7 +119,7 @@ class Effectiveness:
         uses, self._merging = self._merging.values(), {}
         for use in uses:
             self._learn(use)
-        self.network.fit(2 * bool(uses))
+        self.network.fit(bool(uses))
 
     def add(self, use: Use) -> int:
         """Learns one use at once, without an episode, and returns its rule's category."""

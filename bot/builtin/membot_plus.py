@@ -21,7 +21,6 @@ from bot.learning.parts import Carried, Expectation, Learner
 from bot.learning.procedural import dodging, fighting, roles
 from bot.settings import PART_NAMES, NamedPart, Settings
 from bot.tick import Tick
-from memory import ContextSettings
 
 Factory = Callable[["MemBotPlusPlus"], Any]
 
@@ -56,7 +55,7 @@ _KINDS = {  # in the order in which they are made, so that a part may use the ea
         lambda bot: LearnedItems(bot.episodes.names.items, bot.guns, _item_settings(bot)),
         scripted.ScriptedItems,
         ("items", "semantic", "episodic"),
-        ("item gains", "amplifier", "item returns"),
+        ("item gains", "amplifier", "item returns", "item contexts"),
     ),
     "fighting": _Kind(
         protocols.Fighting,
@@ -152,7 +151,7 @@ class MemBotPlusPlus(ComposedBot):
 
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:
-        contexts = [] if "contexts" in settings.without else memory_keys("contexts", ContextSettings())
+        contexts = [] if "contexts" in settings.without else memory_keys("contexts", guns.CONTEXTS)
         item_keys = memory_keys("items", ItemSettings())
         of_learned = {
             "fighting": [*memory_keys("procedural", fighting.SETTINGS), item_keys.pop()],

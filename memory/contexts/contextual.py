@@ -7,23 +7,24 @@ so where the brain counts misses, this weighs evidence. docs/memory.md gives the
 
 import copy
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
 import numpy as np
 
 from memory.checks import Floats, State, count, number, saved, saved_array, saved_list, saved_only, whole
-from memory.contexts.evidence import BINS, log_odds, observations, odds_by_start, profile_of
+from memory.contexts.evidence import BINS, log_odds, observations, odds_by_start, profile_of, smoothing
 from memory.effectiveness import SHORTEST_SECONDS, Effectiveness, EffectivenessSettings, Use, checked_uses, rules_in
 from memory.events import Event
 from memory.values.coarse import Layer
 from memory.values.memory import ValueMemory, layers_for
 
-RECENT = 16  # episodes: how far back a change can be dated
+RECENT = 10  # episodes: how far back a change can be dated
 SHELF = 8  # contexts; the one unused for longest is forgotten
 CHANGES_KEPT = 100
 LONGEST_EPISODE = 4096  # uses
+_MOST_SAVED = 17  # recent episodes, in any version
 _SWEEPS_AT_A_CHANGE = 3
 _OWN_KEYS = ("episodes", "next_number", "changes", "contexts", "recent", "uses", "samples")
 
@@ -71,10 +72,11 @@ class ContextualEffectiveness(Effectiveness):
 
     The context is one more trait of the network's options, so each context has rules of its own. The coarse `layers`
     hold in every context, and so carry knowledge into a new one; the `varying` layers are learned for each context.
-    Options whose numbers differ by a multiple of `kinds` are taken to have hits of the same size.
 
-    Feed it each hit as a use of its own where you can, since the size of a hit shows a change soonest. With `watch`
-    off, it stays in its context and keeps its shelf. It also restores a plain Effectiveness's state.
+    Feed it each hit as a use of its own where you can, since the size of a hit shows a change soonest. Or give a number
+    of `kinds` of hit, and it goes by those that are given to `notice` alone. `confounds` has the chance of each factor
+    by which a hit may differ with no change of context. With `watch` off, it stays in its context and keeps its shelf.
+    It also restores a plain Effectiveness's state.
     """
 
     def __init__(
@@ -89,11 +91,13 @@ class ContextualEffectiveness(Effectiveness):
         varying: Sequence[Layer] | None = None,
         proportional: bool = False,
         kinds: int | None = None,
+        confounds: Mapping[float, float] | None = None,
     ) -> None:
         self._varying = varying
         super().__init__(options, feed, settings, layers=layers, proportional=proportional)
         self.contexts, self._watch = contexts or ContextSettings(), watch
-        self._kinds = self.options if kinds is None else count("kinds", kinds)
+        self._kinds, self._by_uses = self.options if kinds is None else count("kinds", kinds), kinds is None
+        self._smooth = smoothing(confounds or {})
         self.episodes = 0
         self.changes: deque[Change] = deque(maxlen=CHANGES_KEPT)
         self._present = _Context(0, 0, self._no_profile())  # its profile lacks the recent episodes
@@ -133,13 +137,19 @@ class ContextualEffectiveness(Effectiveness):
         return views
 
     def _merge(self, use: Use) -> None:
-        self._uses.append(use)
+        if self._by_uses:
+            self._uses.append(use)
         super()._merge(use)
 
     def add(self, use: Use) -> int:
         rule = super().add(use)
-        self._uses.extend(checked_uses(use, self.options))
+        if self._by_uses:
+            self._uses.extend(checked_uses(use, self.options))
         return rule
+
+    def notice(self, kind: int, size: float) -> None:
+        """Takes the size of one hit in the open episode, as a sign of the context."""
+        self._uses.extend(checked_uses(Use(kind, 0, 0, size), self._kinds))
 
     def _learn(self, use: Use) -> int:
         rule = super()._learn(use)
@@ -149,7 +159,7 @@ class ContextualEffectiveness(Effectiveness):
     def end_episode(self) -> None:
         super().end_episode()
         self.episodes += 1
-        observed = observations(use._replace(option=use.option % self._kinds) for use in self._uses)
+        observed = observations(self._uses)
         self._recent.append(_Episode(_table(self._samples, 5), observed))
         self._uses.clear()
         self._samples.clear()
@@ -165,7 +175,9 @@ class ContextualEffectiveness(Effectiveness):
     def _look_for_change(self) -> None:
         """Tries each recent episode as the first of another context, new or shelved."""
         observed = [episode.observed for episode in self._recent]
-        odds = odds_by_start(self._present.profile, observed, [context.profile for context in self._shelf])
+        odds = odds_by_start(
+            self._present.profile, observed, [context.profile for context in self._shelf], self._smooth
+        )
         if odds.max() > self.contexts.alarm:
             start = int(odds.max(axis=0).argmax())
             recalled = self._take_from_shelf(observed[start:])
@@ -178,7 +190,7 @@ class ContextualEffectiveness(Effectiveness):
         """Cross-prediction: returns the shelved context that is most clearly no different from these episodes."""
         profile = profile_of(np.concatenate(observed), self._kinds)
         used = profile.any(axis=(0, 2))
-        alike = [-float(log_odds(each.profile[:, used], profile[:, used])[0]) for each in self._shelf]
+        alike = [-float(log_odds(each.profile[:, used], profile[:, used], (), self._smooth)[0]) for each in self._shelf]
         return self._shelf.pop(alike.index(max(alike))) if alike and max(alike) > self.contexts.same else None
 
     def _switch(self, start: int, recalled: _Context | None) -> None:
@@ -191,7 +203,7 @@ class ContextualEffectiveness(Effectiveness):
         if self._present.profile.any():
             self._shelf = [*self._shelf, self._present][-SHELF:]
         slots = [context.slot for context in [*self._shelf, recalled] if context]
-        network.drop(~np.isin(network.rule_options // self.options, slots))
+        network.weaken(np.isin(network.rule_options // self.options, slots))
         self._present = recalled or _Context(self._next_number, min({*range(SHELF + 1)} - {*slots}), self._no_profile())
         self._next_number += not recalled
         for episode in self._recent:
@@ -239,11 +251,11 @@ class ContextualEffectiveness(Effectiveness):
         *self._shelf, self._present = contexts
         self._recent = [
             _Episode(self._saved_samples(each), saved_array(each, "observed", (None, 4), 0))
-            for each in saved_list(state, "recent", RECENT + 1)
+            for each in saved_list(state, "recent", _MOST_SAVED)
         ]
         if any((episode.observed[:, :3] >= shape).any() for episode in self._recent):
             raise ValueError("a saved observation lies outside the profile")
-        uses = checked_uses([Use(*row) for row in saved_array(state, "uses", (None, 4)).tolist()], self.options)
+        uses = checked_uses([Use(*row) for row in saved_array(state, "uses", (None, 4)).tolist()], self._kinds)
         self._uses = deque(uses, LONGEST_EPISODE)
         self._samples = deque(map(tuple, self._saved_samples(state).tolist()), LONGEST_EPISODE)
         self.episodes, self._next_number = (whole(f"the saved {key}", saved(state, key)) for key in _OWN_KEYS[:2])
@@ -289,7 +301,7 @@ class ContextualEffectiveness(Effectiveness):
             ],
             "recent": [
                 {"samples": no_samples, "observed": saved(each, "observed")}
-                for each in saved_list(old, "recent", RECENT + 1)
+                for each in saved_list(old, "recent", _MOST_SAVED)
             ],
             "uses": np.zeros((0, 4)),
             "samples": no_samples,

@@ -7,7 +7,7 @@ a circle, so that any unit of effect fits and a change by some factor is a rotat
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -17,19 +17,28 @@ from memory.effectiveness import Use
 BINS, BIN_WIDTH = 64, 0.15
 SIZE, FREQUENCY = 0, 1
 LEAST_SECONDS = 1.0  # of use in an episode, for its hits to be worth counting
-EPISODE_WEIGHT = 1.5  # the hits of one episode go together, so they count as at most this many
-IGNORANCE = 2.0  # the weight of the broad guess that is mixed into every histogram
-CHANCE = np.array([0.5, 0.1])  # that a change of context moves an option's sizes, or its frequency
+EPISODE_WEIGHT = 1.0  # the hits of one episode go together, so they count as at most this many
+IGNORANCE = 1.0  # the weight of the broad guess that is mixed into every histogram
+CHANCE = np.array([0.85, 0.1])  # that a change of context moves an option's sizes, or its frequency
 
 
-def _bell(width: float) -> Floats:
-    """A matrix that blurs a histogram by a Gaussian of this width."""
-    steps = np.abs(np.arange(BINS)[:, None] - np.arange(BINS))
+def _bell(width: float, factor: float = 1.0) -> Floats:
+    """Returns a matrix that multiplies a histogram's values by `factor`, and blurs it by a Gaussian of this width."""
+    steps = (np.arange(BINS) - np.arange(BINS)[:, None] - math.log(factor) / BIN_WIDTH) % BINS
     bell: Floats = np.exp(-0.5 * (np.minimum(steps, BINS - steps) * BIN_WIDTH / width) ** 2)
     return bell / float(bell[0].sum())
 
 
-_SMOOTH = np.array([_bell(0.12), _bell(0.5)])  # for sizes, and for frequencies
+def smoothing(confounds: Mapping[float, float]) -> Floats:
+    """Returns the matrices that turn histograms of sizes, and of frequencies, into what is expected of the next hit.
+
+    `confounds` gives the chance of each factor by which a hit's size may differ within one context.
+    """
+    sizes = (1 - sum(confounds.values())) * _bell(0.08)
+    return np.array([sum((chance * _bell(0.1, factor) for factor, chance in confounds.items()), sizes), _bell(0.5)])
+
+
+_PLAIN = smoothing({})
 _BROAD = _bell(1.0)  # also the prior of a move: typically a factor of e, up or down
 
 
@@ -61,7 +70,9 @@ def profile_of(observed: Floats, options: int) -> Floats:
     return profile
 
 
-def odds_by_start(settled: Floats, episodes: Sequence[Floats], rivals: Sequence[Floats]) -> Floats:
+def odds_by_start(
+    settled: Floats, episodes: Sequence[Floats], rivals: Sequence[Floats], smooth: Floats = _PLAIN
+) -> Floats:
     """`log_odds` for a change just before each of these episodes' observations, which follow the `settled` profile.
 
     The odds are a sum over options, and an option's part changes only at an episode that used it. So only those pairs
@@ -79,11 +90,13 @@ def odds_by_start(settled: Floats, episodes: Sequence[Floats], rivals: Sequence[
     known, *others = (each.swapaxes(0, 1).take(option, axis=0).reshape(shape) for each in (settled, *rivals))
     last = (earlier * (when + 1)).max(axis=1, initial=0) - 1  # the episode before that used the option, or -1
     starts = np.arange(len(episodes))[:, None]
-    odds: Floats = (log_odds(known + before, after, others)[:, None] * ((last < starts) & (starts <= when))).sum(axis=2)
+    odds: Floats = (
+        log_odds(known + before, after, others, smooth)[:, None] * ((last < starts) & (starts <= when))
+    ).sum(axis=2)
     return odds
 
 
-def log_odds(before: Floats, after: Floats, rivals: Sequence[Floats] = ()) -> Floats:
+def log_odds(before: Floats, after: Floats, rivals: Sequence[Floats] = (), smooth: Floats = _PLAIN) -> Floats:
     """The log odds that `after` comes from another context than `before`: first a new one, then each rival.
 
     In a new context, each histogram is the old one, or that moved by an unknown factor. Leading axes hold several
@@ -98,19 +111,19 @@ def log_odds(before: Floats, after: Floats, rivals: Sequence[Floats] = ()) -> Fl
     after = after * (known / np.maximum(known + fresh, 1))[..., None]
 
     # The log likelihood under every rotation at once is a circular cross-correlation.
-    spectrum = np.fft.rfft(after) * np.fft.rfft(_log_density(before, guess)).conj()
+    spectrum = np.fft.rfft(after) * np.fft.rfft(_log_density(before, guess, smooth)).conj()
     rotated = np.fft.irfft(spectrum, BINS)
     unchanged = rotated[..., 0]
     likeliest = rotated.max(axis=-1)
     moved = np.log(np.exp(rotated - likeliest[..., None]) @ _BROAD[0]) + likeliest - unchanged
     new = np.logaddexp(np.log1p(-CHANCE)[:, None], np.log(CHANCE)[:, None] + moved)
-    returned = [(after * _log_density(rival, guess)).sum(axis=-1) - unchanged for rival in rivals]
+    returned = [(after * _log_density(rival, guess, smooth)).sum(axis=-1) - unchanged for rival in rivals]
     odds: Floats = np.array([new, *returned]).sum(axis=(-2, -1))
     return odds
 
 
-def _log_density(profile: Floats, guess: Floats) -> Floats:
+def _log_density(profile: Floats, guess: Floats, smooth: Floats) -> Floats:
     by_kind = profile.swapaxes(0, -3)  # one product for each kind is far quicker than one for each profile
-    smooth = (by_kind.reshape(2, -1, BINS) @ _SMOOTH).reshape(by_kind.shape).swapaxes(0, -3)
-    density: Floats = (smooth + IGNORANCE * guess) / (profile.sum(axis=-1, keepdims=True) + IGNORANCE)
+    blurred = (by_kind.reshape(2, -1, BINS) @ smooth).reshape(by_kind.shape).swapaxes(0, -3)
+    density: Floats = (blurred + IGNORANCE * guess) / (profile.sum(axis=-1, keepdims=True) + IGNORANCE)
     return np.log(density)

@@ -10,7 +10,8 @@ from memory.checks import LARGEST_COUNT, State, number, saved, saved_array, whol
 from memory.names import Arrangement
 from memory.procedural.falcon import ACTION, TDFalcon
 from memory.procedural.steps import Step, StoredSteps
-from memory.values.memory import LARGEST_VALUE, ValueRule, saved_rules
+from memory.values.memory import LARGEST_VALUE
+from memory.values.rules import ValueRule, saved_rules
 
 
 class Experience(NamedTuple):

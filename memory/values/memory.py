@@ -3,8 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +12,10 @@ from memory.art import FusionART
 from memory.channels import Channel, Fields, Vector
 from memory.checks import Floats, State, count, number, saved, saved_array, saved_only, saved_same, subset, whole
 from memory.forgetting import Forgetting
-from memory.values.coarse import LEAST_BORROWED, LEAST_TYPICAL, CoarseNetwork, Layer, typical
+from memory.values.coarse import CoarseNetwork, Layer
 from memory.values.coding import ALPHA, VALUE_CHANNEL, Indices, Options, read_values, weight_of, write_values
+from memory.values.reading import Reading
+from memory.values.rules import ValueRule, load_rules, saved_rules
 
 LARGEST_VALUE = 1e9  # a weight holds a value of this size to seven figures
 _SPREAD_SAMPLES = 500  # the spread is a running mean over about this many
@@ -37,85 +38,6 @@ class ValueSettings:
         for name in "vigilance", "coarse_vigilance", "rate":
             number(name, getattr(self, name), 0, 1)
         number("borrow", self.borrow, 0, 1e9)
-
-
-class ValueRule(NamedTuple):
-    """IF the situation lies from `low` to `high` THEN `option` has `value`, as in the paper's Tables I and II."""
-
-    category: int
-    low: tuple[float, ...]
-    high: tuple[float, ...]
-    option: int
-    value: float  # the mean of its own samples
-    evidence: float  # the sum of their weights
-    visits: int  # their number
-
-
-class Grounds(NamedTuple):
-    """What one estimate rests on: the rule that won, and the coarse category that favours the option most."""
-
-    rule: ValueRule | None
-    coarse: ValueRule | None
-
-
-class Reading:
-    """What the networks answer for some situations and options. Each array is indexed by situation, then option."""
-
-    def __init__(self, memory: "ValueMemory", cues: Floats, options: Indices) -> None:
-        self._memory, self.options = memory, options
-        self._coarse, self._rules = memory.coarse.winners(cues, options), memory.winners(cues)[:, options]
-        self._parts = parts = memory.coarse.values()
-        self._own = own = np.append(memory.evidence, 0.0)[self._rules]
-        self.values: Floats = parts[self._coarse].sum(axis=1)
-        if not len(memory):
-            self.values += LEAST_TYPICAL * memory.proportional
-            return
-        # A rule corrects the borrowed estimate by how far its own mean lies from what its coarse categories expect.
-        means = read_values(memory.art)
-        expected, borrow = (
-            parts[memory.parents[:, self._rules]].sum(axis=0),
-            max(memory.settings.borrow, LEAST_BORROWED),
-        )
-        if memory.proportional:
-            borrow *= typical(memory.evidence, means)
-            self.values = np.exp(self.values) * (own * means[self._rules] + borrow) / (own * np.exp(expected) + borrow)
-        else:
-            self.values += own / (own + borrow) * (means[self._rules] - expected)
-
-    @cached_property
-    def _coarse_evidence(self) -> Floats:
-        """Returns the evidence of the winners in the layers that tell options apart, by situation, layer and option."""
-        memory = self._memory
-        return np.append(memory.coarse.evidence, 0.0)[self._coarse[:, memory.option_layers]]
-
-    @property
-    def evidence(self) -> Floats:
-        """The evidence of the winning rule, or 0 where none resonates."""
-        return self._own
-
-    @property
-    def errors(self) -> Floats:
-        """The standard error of each value; in a proportional memory, that of its logarithm."""
-        memory = self._memory
-        borrow = memory.coarse.borrow[memory.option_layers, None]
-        variances = (1 / (self._coarse_evidence + np.maximum(borrow, 1))).sum(axis=1)
-        errors: Floats = memory.spread * np.sqrt(variances + 1 / (self._own + max(memory.settings.borrow, 1)))
-        return errors
-
-    def rule(self, column: int, row: int = 0) -> int | None:
-        """Returns the category of the rule that won for the option in `column`, or None if none resonates."""
-        return rule if (rule := self._rules.item(row, column)) >= 0 else None
-
-    def grounds(self, column: int, row: int = 0) -> Grounds:
-        """Returns the categories behind the value of the option in `column`. Ask before the memory learns again."""
-        memory, rule = self._memory, self._rules.item(row, column)
-        tried = [each for each in self._coarse[row, memory.option_layers, column].tolist() if each >= 0]
-        coarse = None
-        if tried := [each for each in tried if memory.coarse.evidence[each]]:
-            best = max(tried, key=self._parts.item)
-            weight, option = memory.coarse.evidence.item(best), self.options.item(column)
-            coarse = ValueRule(best, *memory.coarse.span(best), option, self._parts.item(best), weight, round(weight))
-        return Grounds(memory.rule(rule) if rule >= 0 else None, coarse)
 
 
 class ValueMemory:
@@ -220,9 +142,9 @@ class ValueMemory:
         means = np.divide(totals, self.evidence, out=np.zeros(len(self)), where=self.evidence > 0)
         write_values(self.art, means.clip(0 if self.proportional else -LARGEST_VALUE, LARGEST_VALUE))
 
-    def drop(self, rules: NDArray[np.bool_]) -> None:
-        """Takes all evidence from the rules that are marked, so that they count for nothing until they learn again."""
-        self.evidence = self.evidence * ~rules
+    def weaken(self, shares: float | NDArray[Any]) -> None:
+        """Leaves each rule with this share of its evidence. With none left, it counts for nothing until it learns."""
+        self.evidence = self.evidence * shares
 
     def fit(self, sweeps: int = 1) -> None:
         """Brings the coarse categories' values nearer to what the rules say. Each sweep starts from the last."""
@@ -267,22 +189,9 @@ class ValueMemory:
     def fill(self, rules: Sequence[ValueRule], spread: float = 0.0) -> None:
         """Replaces all that it holds by these rules, numbered in their order, and fits coarse categories to them."""
         size, lowest = len(rules), 0 if self.proportional else -LARGEST_VALUE
-        rows = []
-        for rule in rules:
-            weight = weight_of(min(max(rule.value, lowest), LARGEST_VALUE))
-            code = self.options.code(whole("a rule's option", rule.option, 0, self.options.count - 1))
-            rows.append(
-                [*self.checked(rule.low), *(1 - end for end in self.checked(rule.high)), *code, weight, 1 - weight]
-            )
         art = FusionART(self.art.channels, self.settings.forgetting)
-        empty = art.state()
-        art.restore(
-            empty
-            | {
-                "weights": np.array(rows).reshape(size, empty["weights"].shape[1]),
-                "visits": np.array([rule.visits for rule in rules], np.int64),
-                "confidence": {"clock": 0, "levels": np.zeros(size), "stamps": np.zeros(size)},
-            }
+        load_rules(
+            art, self.options, [each._replace(value=min(max(each.value, lowest), LARGEST_VALUE)) for each in rules]
         )
         self._clear()
         self.art, self.rule_options = art, self.options.of_categories(art)
@@ -338,19 +247,3 @@ def layers_for(kinds: Iterable[Sequence[int]], traits: Iterable[int], settings: 
         layers += [Layer(tuple(features), (), settings.coarse_vigilance, settings.borrow)] * bool(features)
         layers.append(Layer(tuple(features), traits, settings.coarse_vigilance, settings.borrow))
     return layers
-
-
-def saved_rules(state: State) -> list[ValueRule]:
-    """Returns every rule in a ValueMemory's state, which it reads without that memory's settings."""
-    art, traits = FusionART.from_state(saved(state, "rules")), saved(state, "traits")
-    names = [channel.name for channel in art.channels]
-    if names != ["situation", "option", "value"] or not isinstance(traits, list) or not 0 < len(traits) <= 8:
-        raise ValueError("the saved channels are not those of a value memory")
-    if sum(whole("a saved trait's size", size, 1) for size in traits) != art.channels[1].size:
-        raise ValueError("the saved traits do not fit the saved options")
-    options, values = Options(traits).of_categories(art).tolist(), read_values(art).round(12).tolist()
-    evidence = saved_array(state, "evidence", (len(art),), 0, 1e18).tolist()
-    return [
-        ValueRule(j, *art.read(j)["situation"], options[j], values[j], evidence[j], art.visits(j))
-        for j in range(len(art))
-    ]

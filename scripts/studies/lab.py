@@ -1,5 +1,6 @@
 """Plays the comparisons that the published studies ask for, and lays out their tables."""
 
+import argparse
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -10,7 +11,7 @@ import membot
 from membot.comparison.analysis.findings import Sample
 from membot.comparison.analysis.pairing import Pairing, Window
 from membot.comparison.analysis.results import Comparison
-from scripts.studies.common import table
+from scripts.studies.common import parser_for, table
 
 SHRINK = 25  # in a trial run, one trial stands for this many
 
@@ -56,3 +57,19 @@ def unfinished(matches: Iterable[Pairing]) -> int:
 
 def heading(window: Window) -> str:
     return f"Trials {window[0]}-{window[1]}"
+
+
+def parser_of_lab(description: str | None, runs: int) -> argparse.ArgumentParser:
+    """Returns the flags of a study that plays its comparisons in a Lab."""
+    parser = parser_for(description, runs=runs)
+    parser.add_argument("--jobs", type=int)
+    parser.add_argument("--out", type=Path, default=Path("results-experiment"))
+    parser.add_argument("--overwrite", action="store_true", help="play again the runs that this study needs")
+    parser.add_argument("--trial-run", action="store_true", help="a few short runs, to see that the study works")
+    return parser
+
+
+def lab_of(options: argparse.Namespace) -> Lab:
+    """Returns the Lab that those flags describe."""
+    out = options.out / "trial-run" if options.trial_run else options.out
+    return Lab(out, options.seed, options.jobs, trial_run=options.trial_run, overwrite=options.overwrite)

@@ -184,3 +184,25 @@ def test_without_semantic_memory_it_has_marksmans_table_and_items():
     chosen = decision(match, health=50)
     assert (chosen.why.gun_reason, chosen.item) == ("table", match.tick.item)
     assert chosen.why.rule.endswith("best for the trip: health pack")
+
+
+def test_it_notices_a_new_world_and_takes_back_its_guns_and_items_when_the_old_one_returns():
+    match = Match(MemBotPlusPlus(1), items=[PACK])
+    match.hear(*weapon("ShockRifle", 20))
+
+    def live(damage, gain, trials):
+        for _ in range(trials):
+            match.batch(PACK, health=20)
+            match.hear(*[TAKE] * bool(gain))
+            for _ in range(4):
+                match.batch(plr(), held="ShockRifle", shooting=True, ammo=20, health=20 + gain)
+                match.hear(hit(damage=damage, kind=DAMAGE_TYPES["ShockRifle"]))
+            match.hear(kil())
+        match.batch(health=20 + gain)
+        knowledge = match.bot.knowledge()
+        return len(knowledge["changes"]), knowledge["weapons"][0]["value"], knowledge["items"][0]["amount"]
+
+    first = live(45, 25, 12)
+    assert first == (0, pytest.approx(180, rel=0.05), 25)
+    assert live(12, 70, 12) == (1, pytest.approx(48, rel=0.05), pytest.approx(70, abs=2))
+    assert live(45, 0, 5) == (2, pytest.approx(180, rel=0.05), pytest.approx(25, abs=10))

@@ -3,11 +3,14 @@
 from collections.abc import Sequence
 
 from bot.decision import AimName
+from bot.gun import Gun
 from bot.knowledge import WeaponRule
 from bot.learning.distance import FARTHEST, scaled
 from bot.learning.episodic.episodes import NONE, trace_reader
 from bot.learning.episodic.numbering import GUN_SLOTS, WEAPON_SLOTS, GunNumbering
-from bot.tick import FULL_HEALTH
+from bot.tick import FULL_HEALTH, Event
+from gamebots_client import messages as m
+from mapdata.catalogue import mode_by_damage_type
 from memory import EffectRule, Use
 
 AIMS: tuple[AimName, ...] = ("lock", "lead")
@@ -40,6 +43,27 @@ def all_fire(event: Sequence[float]) -> list[Use]:
         distance = in_sight_at if distance == NONE else distance  # as in version 1
         uses.append(Use(BY_THE_ENEMY * GUN_SLOTS + gun, scaled(distance), seconds * bool(firing), damage / FULL_HEALTH))
     return uses
+
+
+def hit_sizes(event: Event) -> list[tuple[Gun, float]]:
+    """Returns the gun and the damage of each of an event's hits, by either side, without the bot's amplifier or armour.
+
+    These show a change of world far sooner than any damage a second does.
+    """
+    if event.after is None or not (event.dealt or event.taken):
+        return []
+    me, sizes = event.after.batch.me, []
+    for message in event.after.messages:
+        if isinstance(message, m.Hit | m.Damaged) and message.damage > 0:
+            if (source := mode_by_damage_type(message.damage_type)) is None:
+                continue
+            if isinstance(message, m.Damaged):
+                sizes.append(
+                    (Gun(source[0].key, source[1]), message.damage * (1 + event.absorbed / max(event.taken, 1)))
+                )
+            elif not (me and message.id == me.bot_id):
+                sizes.append((Gun(source[0].key, source[1]), message.damage / (1 + event.before.amplified)))
+    return sizes
 
 
 def weapon_rules(rules: Sequence[EffectRule], guns: GunNumbering, *, theirs: bool = False) -> list[WeaponRule]:

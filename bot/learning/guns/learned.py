@@ -12,13 +12,18 @@ from bot.gun import Gun
 from bot.knowledge import Change, Entries
 from bot.learning.distance import FARTHEST, scaled, weighted_quantiles
 from bot.learning.episodic.numbering import GUN_SLOTS, GunNumbering
-from bot.learning.guns.fire import AIMS, TRAITS, all_fire, own_fire, weapon_rules
+from bot.learning.guns.fire import AIMS, TRAITS, all_fire, hit_sizes, own_fire, weapon_rules
 from bot.learning.parts import Expectation, Learner
-from bot.tick import FULL_HEALTH, Tick
-from memory import ContextSettings, ContextualEffectiveness, Effectiveness, EffectivenessSettings, Event, Layer, Memory
+from bot.tick import FULL_HEALTH, Event, Tick
+from memory import Change as ContextChange
+from memory import ContextSettings, ContextualEffectiveness, Effectiveness, EffectivenessSettings, Layer, Memory
+from memory import Event as StoredEvent
 from memory.checks import Floats
 
 SETTINGS = EffectivenessSettings(borrow=20.0, bonus=0.5)
+CONTEXTS = ContextSettings(alarm=3.8)
+# The enemy's armour and amplifier cannot be seen, so a hit may be about half or double the usual for a while.
+_UNSEEN_FACTORS = {0.47: 0.2, 2.1: 0.15, 0.22: 0.05, 4.5: 0.03}
 _AIM, _WEAPON, _MODE = range(len(TRAITS))
 _DISTANCE = (0,)
 _IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
@@ -68,7 +73,7 @@ class LearnedGuns(Learner):
     def memories(self) -> Mapping[str, Memory]:
         return {"weapons": self.memory}
 
-    def observe(self, event: Event) -> None:
+    def observe(self, event: StoredEvent) -> None:
         changes = self.memory.network.art.changes
         self.memory.observe(event)
         if self.memory.network.art.changes != changes:
@@ -158,16 +163,26 @@ class GunsInContext(LearnedGuns):
             TRAITS,
             own_fire if "enemy_fire" in without else all_fire,
             settings,
-            bot.settings.tuned("contexts", ContextSettings()),
+            bot.settings.tuned("contexts", CONTEXTS),
             watch="contexts" not in without,
             layers=_layers(settings),
             varying=[Layer((), (_WEAPON,), borrow=3)],
             proportional=True,
             kinds=GUN_SLOTS,
+            confounds=_UNSEEN_FACTORS,
         )
         super().__init__(memory, names, bot.rng)
         self._bot, self._dated = bot, memory.changes
         self._trials: dict[int, int] = {}  # those ended at each change, by its episode
+
+    @property
+    def latest_change(self) -> ContextChange | None:
+        """The change by which the present context began, if there has been one."""
+        return self.memory.changes[-1] if self.memory.changes else None
+
+    def learn(self, event: Event) -> None:
+        for gun, size in hit_sizes(event):
+            self.memory.notice(self._names.gun_number(gun), size / FULL_HEALTH)
 
     def end_episode(self) -> None:
         super().end_episode()

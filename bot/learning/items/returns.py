@@ -76,6 +76,11 @@ class ReturnTimes(Learner):
     def refresh(self) -> None:
         self._waits.clear()
 
+    def weaken(self, share: float) -> None:
+        """Leaves every earlier look with this share of its weight."""
+        self.memory.evidence = [share * each for each in self.memory.evidence]
+        self.refresh()
+
     def learn(self, event: Event) -> None:
         tick = event.after or event.before
         known, followed = tick.items.known, self._followed

@@ -19,12 +19,14 @@ from mapdata.catalogue import PICKUPS, WEAPONS, Pickup, PickupKind
 from memory import Effectiveness, EffectivenessSettings, Layer, Memory, Use
 from memory import Event as StoredEvent
 from memory.checks import number
+from memory.contexts.shelf import Shelf
 
 _PICKUP = trace_reader("item", "gain", "health", "armour")
 _FIRE = trace_reader("gun", "gun_distance", "amplified", "seconds", "firing", "gun_damage")
 _FULLEST = 200.0  # points of health or of armour
 _SECONDS_A_SAMPLE = 10  # of fire, that count as one observation of the amplifier
 _GAINS = EffectivenessSettings(vigilance=0.85, borrow=0.2, rate=0.3, sample_seconds=0)
+_KEPT_IN_A_NEW_WORLD = 0.05  # the share of its evidence that old knowledge has, as a first guess
 _BY_KIND = [Layer((), (0,), borrow=0.001)]
 
 
@@ -35,9 +37,9 @@ class ItemSettings:
     curiosity: Annotated[float, "The share of full health that an untried kind of item is taken to add."] = 0.25
     amplifier_bonus: Annotated[float, "The amplifier's factor is raised by this many standard errors."] = 0.5
     denial: Annotated[float, "How much it counts that the enemy goes without armour or the amplifier."] = 1.0
-    weapon_weight: Annotated[float, "How much more a weapon counts than health, since it lasts for a life."] = 1.0
+    weapon_weight: Annotated[float, "How much more a weapon counts than health, since it lasts for a life."] = 1.6
     spare: Annotated[float, "The worth of a weapon that is no better than those in hand."] = 0.003
-    ammunition: Annotated[float, "The worth of ammunition for the best weapon, when that runs short."] = 0.13
+    ammunition: Annotated[float, "The worth of ammunition for the best weapon, when that runs short."] = 0.08
     prospect_seconds: Annotated[float, "The weight of the best item's worth a second, added to Q(collect)."] = 6.0
 
     def __post_init__(self) -> None:
@@ -73,6 +75,7 @@ class LearnedItems(Learner):
     """Tells the item planner what it has learned of items. Little-tried ones get a bonus.
 
     Strength is firepower times health and armour, and an item's worth is the log of the factor by which it raises that.
+    If `guns` has a `latest_change` of context, what is known of items is kept apart for each context.
     """
 
     def __init__(self, names: Numbering, guns: Guns, settings: ItemSettings) -> None:
@@ -82,11 +85,17 @@ class LearnedItems(Learner):
         self.amplifier = Effectiveness(2, _amplified_fire, fire, layers=layers, proportional=True)
         self.returns, self.settings = ReturnTimes(names), settings
         self._names, self._guns = names, guns
+        self._shelf = Shelf({"item gains": self.gains, **self.returns.memories})
         self._recalled: dict[object, float] = {}  # since the last consolidation
 
     @property
     def memories(self) -> Mapping[str, Memory]:
-        return {"item gains": self.gains, "amplifier": self.amplifier, **self.returns.memories}
+        return {
+            "item gains": self.gains,
+            "amplifier": self.amplifier,
+            **self.returns.memories,
+            "item contexts": self._shelf,
+        }
 
     def observe(self, event: StoredEvent) -> None:
         self.gains.observe(event)
@@ -95,6 +104,12 @@ class LearnedItems(Learner):
     def end_episode(self) -> None:
         self.gains.end_episode()
         self.amplifier.end_episode()
+        context = self._shelf.context
+        if self._shelf.follow(getattr(self._guns, "latest_change", None)):
+            self.gains.network.weaken(_KEPT_IN_A_NEW_WORLD)
+            self.returns.weaken(_KEPT_IN_A_NEW_WORLD)
+        if self._shelf.context != context:
+            self.returns.refresh()
         self._recalled.clear()
 
     def learn(self, event: Event) -> None:

@@ -28,6 +28,7 @@ FIGHT = OwnBehaviour("fight and collect", _no_moves)
 SETTINGS = ReplaySettings(discount=0.96, exploration=0.25, borrow=20.0, steps=1024, replay_every=1)
 _TAKING = 0.5  # a capture is 1
 _CARRYING = 1.0  # all the way from base to base
+_ADVANCING = 1.0  # all the way towards their flag, or as an escort with it
 _RECOVERING = 0.5
 _ARMING = 0.3  # a life's first weapon
 _TOUCHING = 250.0  # a dropped flag that goes home from this near was sent by the bot
@@ -117,7 +118,19 @@ def flag_reward(event: Event) -> float:
     at_carrier = enemy is not None and before.ours.state == "held" and enemy.id == before.ours.holder
     armed = event.after is not None and event.after.armed and not event.before.armed
     for_flags = _TAKING * took + _CARRYING * _carried(before, after) + _RECOVERING * (stopped + returned)
+    for_flags += _ADVANCING * _advanced(event, before, after)
     return captured + for_flags + _ARMING * armed + at_carrier * event.dealt / FULL_HEALTH
+
+
+def _advanced(event: Event, before: Flags, after: Flags) -> float:
+    """Returns how much nearer the bot has come to their flag, as a share of the distance between the bases.
+
+    Without this, a team that has never reached the flag would find defending the best that it can do.
+    """
+    home, away, goal = after.ours.base, after.theirs.base, before.theirs.location or before.theirs.base
+    if before.carrying or not (event.after and home and away and goal) or home == away:
+        return 0.0
+    return (math.dist(event.before.location, goal) - math.dist(event.after.location, goal)) / math.dist(away, home)
 
 
 def _carried(before: Flags, after: Flags) -> float:

@@ -11,7 +11,8 @@ from memory import State
 
 NAME = "bot options"
 # A part that has never been in use leaves an empty state under each of its names.
-_IDLE = ("procedural", "dodging", "roles", "weapons", "item gains", "amplifier", "item returns", "episodic")
+_IDLE = ["procedural", "dodging", "roles", "episodic", "weapons"]
+_IDLE += ["item gains", "amplifier", "item returns", "item contexts"]
 _SHAPING = (".value_range", ".population", ".hidden")  # the keys that change the shape or scale of saved arrays
 
 
