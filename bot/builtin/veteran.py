@@ -1,4 +1,4 @@
-"""The strongest script: it knows the game's figures, and learns nothing."""
+"""A script that knows the game's figures, leaves the aim to the server, and learns nothing."""
 
 import math
 from bisect import bisect
@@ -7,10 +7,11 @@ from statistics import fmean
 
 from bot.base import Bot
 from bot.body.clues import Clues
-from bot.body.evading import EVADE, most_urgent
+from bot.body.evading import EVADE
 from bot.body.gun_choice import Selection, fighting_distance, select_best
 from bot.body.item_planner import ItemPlanner, PlannerSettings
 from bot.body.weapon_table import BANDS, DAMAGE_PER_SECOND
+from bot.builtin.marksman_dodging import DodgeRule
 from bot.builtin.veteran_roles import scripted_role
 from bot.decision import AnyBehaviour, Behaviour, Decision, Why
 from bot.senses.items import KnownItem
@@ -51,13 +52,13 @@ _POWER = {
 
 
 class Veteran(Bot):
-    """The strongest script: it times items, dodges, knows the weapons, and faces where the enemy is likely."""
+    """A script that times items, dodges, knows the weapons, and faces where the enemy is likely."""
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
         self._planner = ItemPlanner(VeteranItems(), PLANNER)
         self._clues = Clues()
-        self._evading_until = -math.inf
+        self._evades = DodgeRule(_EVADE_SECONDS, _EVADE_MISS)
 
     def decide(self, tick: Tick) -> Decision:
         clue = self._clues.latest(tick)
@@ -77,14 +78,6 @@ class Veteran(Bot):
             behaviour, rule = Behaviour.ENGAGE if tick.enemy else Behaviour.RUN_AROUND, "no item is worth a trip"
         gun = _choose_gun(tick, enemy)
         return Decision(behaviour, gun.gun, gun.explain(Why(rule)), item=item, face=enemy)
-
-    def _evades(self, tick: Tick) -> bool:
-        """From when a projectile is a danger until it has passed."""
-        threat = most_urgent(tick)
-        if threat and threat.seconds < _EVADE_SECONDS and threat.miss < _EVADE_MISS:
-            self._evading_until = tick.time + threat.seconds
-            return True
-        return threat is not None and tick.behaviour == EVADE and tick.time < self._evading_until
 
 
 class VeteranItems:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -73,7 +73,8 @@ def open_memory(path: str | os.PathLike[str], bot: BotLike | None = None) -> Mem
         if {"episodic", *Vocabulary().memories} <= set(current):
             knowledge |= as_data({"recalled": findings_in(memories.episodic)})
         return memories
-    owner = bot_spec(bot or kind, options.settings()).make(empty=True)
+    whole = replace(options.settings(), without=())  # so that it also shows what the file only carries
+    owner = bot_spec(bot or kind, whole).make(empty=True)
     others = {} if bot else {name: state for name, state in current.items() if name not in owner.memories}
     restore_all(owner.memories, {name: each for name, each in states.items() if name not in others}, source=str(path))
     given: object = owner.knowledge()

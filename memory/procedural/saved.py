@@ -13,6 +13,8 @@ from memory.procedural.steps import Step, StoredSteps
 from memory.values.memory import LARGEST_VALUE
 from memory.values.rules import ValueRule, saved_rules
 
+_BORROWED = 40.0  # the steps that a value of version 2 had borrowed, by default, and which now count as its own
+
 
 class Experience(NamedTuple):
     """A procedural memory's rules, its stored steps from the oldest on, and the spread of its targets."""
@@ -79,7 +81,7 @@ def _of_version_2(state: State) -> Experience:
     cells = sorted(map(tuple, np.argwhere(visits).tolist()), key=began.item)
     boxes = [next(iter(art.read(category).values())) for category in range(len(art))]
     rules = [
-        ValueRule(k, *boxes[cell[0]], cell[1], values.item(cell), visits.item(cell), visits.item(cell))
+        ValueRule(k, *boxes[cell[0]], cell[1], values.item(cell), visits.item(cell) + _BORROWED, visits.item(cell))
         for k, cell in enumerate(cells)
     ]
     is_open = saved_array(old, "open", (None, values.shape[1]), dtype=np.bool_)

@@ -10,6 +10,7 @@ from bot import BUILT_IN, Behaviour, Decision, MemBot, MemBotPlusPlus, OwnBehavi
 from bot.base import BotError
 from bot.keys import SettingError, show
 from bot.learning.procedural import Procedural, Reward, all_gains
+from bot.learning.saving.options import Options
 from bot.learning.state import LIFE, PAPER_BEHAVIOURS, RawCoding, StateCoding
 from bot.settings import PARTS
 from membot.bots.keys import TRAINED
@@ -106,8 +107,7 @@ def test_a_save_keeps_what_is_left_out(part, tmp_path):
 def test_a_file_opens_by_its_own_options_and_loads_unless_they_conflict(saver, loader, cure, tmp_path):
     saved, bot = membot.make_bot(saver), membot.make_bot(loader)
     (tmp_path / "a").write_bytes(to_bytes(saver.split(",")[0], states_of(saved.memories)))
-    opened = membot.open_memory(tmp_path / "a").bot
-    assert states_of(opened.memories)["bot options"] == states_of(saved.memories)["bot options"]
+    assert membot.open_memory(tmp_path / "a").options == Options.read(states_of(saved.memories)["bot options"])
     if cure:
         with pytest.raises(MemoryFileError) as refusal:
             restore_all(bot.memories, read_memory_file(tmp_path / "a").states)
