@@ -30,9 +30,14 @@ def threats_to(me: m.Self, projectiles: Iterable[m.Projectile], gravity: float =
     return sorted(found, key=attrgetter("seconds"))
 
 
+def is_own(projectile: m.Projectile, me: m.Self) -> bool:
+    """Returns whether the bot itself has fired a projectile."""
+    return math.dist(projectile.origin, me.location) <= _OWN
+
+
 def _approach(me: m.Self, projectile: m.Projectile, gravity: float) -> Threat | None:
     here, there = me.location, projectile.location
-    if math.dist(projectile.origin, here) <= _OWN:
+    if is_own(projectile, me):
         return None
     x, y, z = there[0] - here[0], there[1] - here[1], there[2] - here[2]
     px, py, vz = projectile.velocity

@@ -33,7 +33,7 @@ def object_digest(value: object) -> tuple[str, set[str]]:
 
 
 class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
-    """Pickles without what differs between processes: the identity of classes, paths and the order of sets."""
+    """Pickles without what differs between processes: the identity of classes and tensors, paths, sets' order."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
@@ -43,6 +43,8 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
     def persistent_id(self, value: Any) -> object:
         if isinstance(value, set | frozenset):
             return sorted(value, key=repr)
+        if (torch := sys.modules.get("torch")) and isinstance(value, torch.Tensor):  # its own pickle holds an address
+            return str(value.dtype), tuple(value.shape), value.detach().cpu().reshape(-1).view(torch.uint8).numpy()
         if isinstance(value, ModuleType):
             self.modules.add(value.__name__)
             return value.__name__

@@ -4,11 +4,12 @@ import inspect
 import pickletools
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
+from pickle import PicklingError
 from typing import Any, Protocol, Self
 
 from bot import BUILT_IN, Bot
@@ -77,12 +78,16 @@ class ClassFile:
 
     @cached_property
     def digest(self) -> str:
-        from membot.bots.digest import files_digest
+        from membot.bots.digest import files_digest, object_digest
 
         files = UserFiles(self.files, self.path.parent)
-        self.run(files)  # which may add folders to its path
+        named = self.run(files).get(self.class_name)  # which may add folders to its path
         files.read_imports()
-        return f"file {files_digest(self.files)}, class {self.class_name}"
+        digest = f"file {files_digest(self.files)}, class {self.class_name}"
+        if loaded_data := getattr(named, "loaded_data", None):  # a bot that `as_bot` has made
+            with suppress(TypeError, PicklingError):  # for a compiled model, `compare` goes by its file
+                digest += f", policy {object_digest(loaded_data())[0]}"
+        return digest
 
     def texts(self) -> Iterator[str]:
         """Yields the strings in its code."""

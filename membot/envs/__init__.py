@@ -9,12 +9,14 @@ except ModuleNotFoundError as error:
         name=error.name,
     ) from None
 
+from membot.envs.actions import AIMS
 from membot.envs.gymnasium_env import DuelEnv
+from membot.envs.observations import GUNS
 from membot.envs.pettingzoo_env import ParallelDuelEnv
-from membot.envs.spaces import GUNS
+from membot.envs.policies import as_bot
 
 parallel_env = ParallelDuelEnv
 
 gymnasium.register("membot/Duel-v0", entry_point="membot.envs:DuelEnv")
 
-__all__ = ["GUNS", "DuelEnv", "ParallelDuelEnv", "parallel_env"]
+__all__ = ["AIMS", "GUNS", "DuelEnv", "ParallelDuelEnv", "as_bot", "parallel_env"]

@@ -1,97 +1,135 @@
-"""A player whose decisions come from outside: it holds a tick back until an action has been given for it."""
+"""An agent's bot, which carries out actions, and its player, which holds a tick back until it is given one."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
-from bot import Behaviour, Bot, Decision, Event, Gun, Player, Settings, Tick
+from bot import Bot, Decision, Event, Player, Settings, Tick
 from bot.body.gun_choice import RandomChoice
-from bot.decision import AnyBehaviour
 from bot.learning.procedural import all_gains
 from bot.learning.steps import Timer
-from mapdata.games import Game
-from membot.envs.coding import coding_for
+from gamebots_client import Command
+from membot.envs.actions import Action
+from membot.envs.spaces import Spaces
 
 Reward = Callable[[Event], float]
 
 
-class LastActionBot(Bot):
-    """Repeats the agent's last action on every tick."""
+class ActionBot(Bot):
+    """A bot that repeats the latest action on every tick, and tells when it needs the next.
 
-    def __init__(self, seed: int, settings: Settings) -> None:
+    The environments and `as_bot` both play through it, which gives them the same timing.
+    """
+
+    def __init__(self, seed: int, settings: Settings | None, spaces: Spaces) -> None:
         super().__init__(seed, settings)
-        self.behaviour: AnyBehaviour = Behaviour.RUN_AROUND
-        self.gun: Gun | None = None  # None leaves it to AdvanceBot's table
+        self.spaces = spaces
+        self._action: Action | None = None
+        self._timer = Timer(spaces.coding)
+        self._trials_at_step = 0
         self._by_chance = RandomChoice(self.rng)
 
-    def decide(self, tick: Tick) -> Decision:
-        if self.gun is None or self.gun in tick.guns:
-            return Decision(self.behaviour, self.gun)
+    def needs_action(self, tick: Tick) -> bool:
+        """Returns whether a step ends with this tick. Ask once a tick."""
+        if self.spaces.observations.requests(tick):
+            return False
+        return self.trials_ended > self._trials_at_step or self._timer.due(tick)
+
+    def begin_step(self, tick: Tick, action: Action | None = None) -> None:
+        """Takes the action that was chosen on `tick`, or keeps the last one."""
+        self._action, self._trials_at_step = action or self._action, self.trials_ended
+        self.end_step()
+        self._timer.due(tick)
+
+    def end_step(self) -> None:
+        """Makes it need an action at the next tick, whatever that shows."""
+        self._timer = Timer(self.spaces.coding)
+
+    def decide(self, tick: Tick) -> Decision | list[Command]:
+        requests = self.spaces.observations.requests(tick)
+        if requests or self._action is None:
+            return requests
+        decision = self.spaces.actions.decision(tick, self._action)
+        if decision.gun is None or decision.gun in tick.guns:
+            return decision
         # Not the table, or an agent could borrow its knowledge by asking for a gun that it lacks.
-        return Decision(self.behaviour, self._by_chance.select(tick).gun)
+        return decision._replace(gun=self._by_chance.select(tick).gun)
 
 
 class Agent(Player):
-    """It is `waiting` for an action at the moments at which MemBot's learners choose."""
+    """A player that is `waiting` for an action from outside whenever its bot needs one."""
 
     def __init__(
         self,
         name: str,
         seed: int,
         settings: Settings,
+        spaces: Spaces,
+        reward: Reward = all_gains,
         password: str | None = None,
         team: int | None = None,
-        game: Game = "deathmatch",
-        reward: Reward = all_gains,
     ) -> None:
-        self._action = LastActionBot(seed, settings)
-        super().__init__(self._action, name, password, hold=self._needs_action, team=team)
+        self._spaces, self._action_bot = spaces, ActionBot(seed, settings, spaces)
+        super().__init__(self._action_bot, name, password, hold=self._needs_action, team=team)
         self.listeners.append(self._add_reward)
         self.waiting = False
         self._reward_of, self._rewarded_outcomes = reward, 0
         self._reward = self._seconds = 0.0
         self._earlier_tick: Tick | None = None
-        self._coding = coding_for(game)
-        self._timer = Timer(self._coding)
-        self._step_outcomes = 0
 
     @property
     def last_tick(self) -> Tick:
-        """The latest, even if the agent has died since."""
+        """The latest tick, even if the agent has died since."""
         tick = self.tick or self._earlier_tick
         assert tick, "there is no episode before the first tick"
         return tick
+
+    @property
+    def ready(self) -> bool:
+        """Whether it is alive, and its tick has all that an observation needs."""
+        return self.tick is not None and not self._spaces.observations.requests(self.tick)
 
     @property
     def rewarded(self) -> bool:
         """Whether the reward has caught up with the outcomes. A kill's comes with the next batch."""
         return self.tick is None or self._rewarded_outcomes == len(self.outcomes)
 
-    def take_action(self, behaviour: AnyBehaviour, gun: Gun | None) -> None:
-        """Takes effect on the tick that is held, or else on the next."""
-        self._action.behaviour, self._action.gun = behaviour, gun
-        self.repeat_action()
-
-    def repeat_action(self) -> None:
-        self.waiting, self._step_outcomes = False, len(self.outcomes)
-        self.end_step()
-        self._timer.due(self.last_tick)  # a step begins here
+    def take_action(self, action: Action | None = None) -> None:
+        """Begins a step with this action, or with the last one, on the tick that is held or else on the next."""
+        self.waiting = False
+        self._action_bot.begin_step(self.last_tick, action)
 
     def end_step(self) -> None:
         """Has the agent wait at its next tick, whatever that shows."""
-        self._timer = Timer(self._coding)
+        self._action_bot.end_step()
 
     def collect(self) -> tuple[float, float]:
-        """The reward and the game seconds since the last call."""
+        """Returns the reward and the game seconds since the last call."""
         earned = self._reward, self._seconds
         self._reward = self._seconds = 0.0
         return earned
 
+    def look(self) -> tuple[Any, dict[str, Any]]:
+        """Returns the observation of the latest tick, and the info that every observation has."""
+        spaces, tick = self._spaces, self.last_tick
+        return spaces.observations.observe(tick), {"action_mask": spaces.actions.mask(tick)}
+
+    def result(self, outcome: int, broken_off: str) -> tuple[Any, float, dict[str, Any]]:
+        """Returns the observation, reward and info of the step that has just ended."""
+        observation, info = self.look()
+        reward, info["seconds"] = self.collect()
+        info["outcome"] = outcome
+        if broken_off:
+            info["truncated_because"] = broken_off
+        return observation, reward, info
+
     def receive(self, lines: Sequence[str]) -> list[str]:
-        answer = self.act(self.held) if self.held and not self.waiting else []
-        return answer + super().receive(lines)
+        if self.held and not self.waiting:
+            return self.act(self.held) + super().receive(lines)
+        return super().receive(lines)
 
     def _needs_action(self, tick: Tick) -> bool:
         self._rewarded_outcomes = len(self.outcomes)
-        self.waiting = len(self.outcomes) > self._step_outcomes or self._timer.due(tick)
+        self.waiting = self._action_bot.needs_action(tick)
         return self.waiting
 
     def _add_reward(self, event: Event) -> None:

@@ -13,7 +13,7 @@ from mapdata.angles import RADIANS_PER_ROT
 from mapdata.catalogue import PickupKind
 from mapdata.level import TEAMS
 from membot.envs.episodes import Episodes
-from membot.envs.worlds import AgentsArena
+from membot.envs.venues import AgentsArena
 from membot.errors import UsageError
 
 Frame = NDArray[np.uint8]
@@ -46,7 +46,7 @@ class Camera:
         ticks = [player.tick for player in match.players]
         if (own := ticks[0]) and own.enemy and len(ticks) == 1:  # on a live server, only what the agent sees
             _dot(draw, ground.place(own.enemy.location), 6, PLAYER_COLOURS[1])
-        if isinstance(match.world, AgentsArena) and (played := match.world.arena.match).team_scores:
+        if isinstance(match.venue, AgentsArena) and (played := match.venue.arena.match).team_scores:
             _draw_teams(draw, ground, played, ticks)
             return np.array(image)
         for side, (player, tick) in enumerate(zip(match.players, ticks, strict=True)):
@@ -65,7 +65,7 @@ class _Ground:
         self.match = match
         memory = match.players[0].working_memory
         graph = memory.navigator.graph
-        floors = match.world.arena.match.level.space.cells if isinstance(match.world, AgentsArena) else []
+        floors = match.venue.arena.match.level.space.cells if isinstance(match.venue, AgentsArena) else []
         cells = sorted(floors, key=lambda cell: cell.centre[2])
         spots = [corner for cell in cells for corner in cell.corners]
         spots += [point.location[:2] for point in graph.points.values()]

@@ -1,39 +1,83 @@
-"""The bot that an agent plays against."""
+"""The bots that an agent plays against."""
 
+from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from bot import Player, Settings
+from bot import Bot, Player, Settings
 from membot.bots.sources import MadeBot
-from membot.bots.spec import BotLike, bot_spec
+from membot.bots.spec import BotLike, BotSpec, bot_spec
+from membot.envs.draws import listed
 from membot.errors import UsageError
 from membot.matches.claims import claim
 from membot.matches.fairness import warn_if_overruled
 
+OpponentOption = BotLike | Sequence[BotLike]
 
-class Opponent:
-    """Makes the opponent's player for each match. A bot object is kept from other matches until `release`."""
 
-    def __init__(self, bot: BotLike, settings: Settings) -> None:
-        self._spec = bot_spec(bot, settings)
-        if self._spec.guest:
-            raise UsageError("A program cannot wait for an agent. Start `membot arena --opponent`, and give `server`.")
-        warn_if_overruled(self._spec, settings)
-        self._claim = ExitStack()
-        if isinstance(self._spec.source, MadeBot):
-            self._claim.enter_context(claim(self._spec.source.bot))
+class Opponents:
+    """Makes the opponent's player for each match, from a list of `specs`.
 
-    def is_object(self, bot: BotLike) -> bool:
-        """Whether `bot` is the very object that plays."""
-        return isinstance(self._spec.source, MadeBot) and self._spec.source.bot is bot
+    Each bot keeps its memories from match to match until `start_afresh`, and is kept from playing elsewhere.
+    """
 
-    def new_player(self, seed: int) -> Player:
-        self.release()
-        return Player(self._claim.enter_context(claim(self._spec.make(seed))), self._spec.name)
+    def __init__(self, bots: OpponentOption, settings: Settings) -> None:
+        self._settings = settings
+        self.specs: list[BotSpec] = []
+        self._made: dict[int, Bot] = {}  # by position in `specs`
+        self._claims: dict[int, ExitStack] = {}  # by the id of each bot
+        self.replace(bots)
+
+    def replace(self, bots: OpponentOption) -> None:
+        """Takes another list. Changes nothing if one of them is wrong, or is an object that plays elsewhere."""
+        specs = [bot_spec(bot, self._settings) for bot in listed(bots, "opponent")]
+        for spec in specs:
+            if spec.guest:
+                raise UsageError(
+                    "A program cannot wait for an agent. Start `membot arena --opponent`, and give `server`."
+                )
+            warn_if_overruled(spec, self._settings)
+        try:
+            for bot in _objects(specs):
+                self._claim(bot)
+        except UsageError:
+            self._release_all_but([*_objects(self.specs), *self._made.values()])
+            raise
+        self.specs = specs
+        self.start_afresh()
+
+    def new_player(self, index: int, seed: int) -> Player:
+        """Returns a player for one of `specs`. Its bot is made with `seed`, unless it has played before."""
+        spec = self.specs[index]
+        bot = self._made[index] if index in self._made else spec.make(seed)
+        self._claim(bot)
+        self._made[index] = bot
+        return Player(bot, spec.name)
+
+    def start_afresh(self) -> None:
+        """Has each opponent made anew for its next match, except for those that were given as objects."""
+        self._made = {}
+        self._release_all_but(_objects(self.specs))
 
     def release(self) -> None:
-        self._claim.close()
+        """Lets all the bots play elsewhere."""
+        self._made = {}
+        self._release_all_but([])
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickled copy has a copy of the bot, which is free."""
-        return vars(self) | {"_claim": ExitStack()}
+        """A pickled copy has copies of the bots that were given as objects, which are free."""
+        return vars(self) | {"_made": {}, "_claims": {}}
+
+    def _claim(self, bot: Bot) -> None:
+        if id(bot) not in self._claims:
+            held = ExitStack()
+            held.enter_context(claim(bot))
+            self._claims[id(bot)] = held
+
+    def _release_all_but(self, kept: Sequence[Bot]) -> None:
+        for key in self._claims.keys() - set(map(id, kept)):
+            self._claims.pop(key).close()
+
+
+def _objects(specs: Sequence[BotSpec]) -> list[Bot]:
+    return [spec.source.bot for spec in specs if isinstance(spec.source, MadeBot)]

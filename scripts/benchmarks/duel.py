@@ -53,6 +53,13 @@ class Doom:
         self._game.close()
 
 
+def pin_to_one_core() -> None:
+    """Keeps this process, and those that it starts, on one core."""
+    process = psutil.Process()
+    if hasattr(process, "cpu_affinity"):  # macOS has none
+        process.cpu_affinity(process.cpu_affinity()[-1:])  # unpinned, ViZDoom loses half its speed to waking its engine
+
+
 def processor_seconds() -> float:
     """Of this process and its running children."""
     return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
@@ -82,9 +89,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--map", action="append", help="by default, the three that `compare` plays")
     arguments = parser.parse_args()
-    process = psutil.Process()
-    if hasattr(process, "cpu_affinity"):  # macOS has none
-        process.cpu_affinity(process.cpu_affinity()[-1:])  # unpinned, ViZDoom loses half its speed to waking its engine
+    pin_to_one_core()
     print("| Map | Game seconds | MemBot, times real time | ViZDoom | Ratio |\n|---|---|---|---|---|")
     turns = []
     with tempfile.TemporaryDirectory() as folder, closing(Doom(Path(folder))) as doom:

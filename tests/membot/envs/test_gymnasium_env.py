@@ -152,7 +152,7 @@ def test_a_frame_shows_both_players_and_changes():
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ({"observation": "pixels"}, "'membot' or 'rich'"),
+        ({"observation": "pixels"}, "'membot', 'rich', 'rays' or a function"),
         ({"render_mode": "human"}, "rgb_array"),
         ({"opponent": "nobody"}, "no bot named"),
         ({"opponent": "exec:bot {port}"}, "cannot wait"),

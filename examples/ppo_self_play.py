@@ -1,0 +1,32 @@
+"""Trains PPO against AdvanceBot and its own earlier selves, and then enters it in a comparison.
+
+It needs `pip install stable-baselines3`, and takes a few minutes.
+"""
+
+from typing import Any
+
+from stable_baselines3 import PPO
+from stable_baselines3.common.env_util import make_vec_env
+
+import membot
+from membot.envs import as_bot
+
+OPTIONS: dict[str, Any] = {"observation": "rich", "map": "DM-Courtyard"}
+GENERATIONS, STEPS = 4, 8192
+
+
+def train() -> PPO:
+    envs = make_vec_env("membot/Duel-v0", n_envs=4, seed=0, env_kwargs=OPTIONS)
+    model = PPO("MlpPolicy", envs, n_steps=256, batch_size=256, gamma=0.95, learning_rate=1e-3, seed=0)
+    league: list[Any] = ["advancebot"]
+    for generation in range(GENERATIONS):
+        envs.set_options({"opponent": league})  # each episode draws one of them
+        model.learn(STEPS)
+        model.save(f"ppo-{generation}")
+        league.append(as_bot(PPO.load(f"ppo-{generation}"), deterministic=False, **OPTIONS))
+    return model
+
+
+if __name__ == "__main__":
+    bot = as_bot(train(), name="PPO", **OPTIONS)
+    print(membot.compare(bot, "membot", map=OPTIONS["map"], runs=6, jobs=1))
