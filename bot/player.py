@@ -143,6 +143,8 @@ class Player(Observer):
             self.working_memory.aim, self._body.trigger.following = "lock", None
             self._note(None)
             orders = decision
+            if tick.team:  # its mates count on hearing of it, as for their `index`
+                orders += self._body.reporter.report(tick, tick.team)
         orders += self._body.stand_up(tick, orders)
         if tick.team:
             orders = addressed(orders, tick.team.number)

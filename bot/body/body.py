@@ -28,7 +28,7 @@ class Body:
         self._movements = {
             behaviour: movement(rng) for behaviour, movement in (*MOVEMENTS.items(), *FLAG_MOVEMENTS.items())
         }
-        self._reporter = Reporter()
+        self.reporter = Reporter()
         self.trigger = TriggerControl()
         self._table = TableChoice()
         self._gun = SHIELD_GUN
@@ -44,7 +44,7 @@ class Body:
         moves = (decision.dodge and _dodge(tick, decision.dodge, face)) or self._move(tick, decision, face)
         firing = self.trigger.work(tick, self._gun, tick.inventory, decision.aim)
         if tick.team:
-            firing += self._reporter.report(tick, tick.team)
+            firing += self.reporter.report(tick, tick.team)
         if not decision.also:
             return moves + firing
         # A dodge turns the eyes ahead, so it goes before the aim.

@@ -26,6 +26,7 @@ class Team(NamedTuple):
     mates: tuple[Mate, ...]  # one who joins later is known once it is seen, or reports
     score: int | None  # None until the server has told it, which it does in one batch of five
     their_score: int | None
+    index: int = 0  # type: ignore[assignment]  # the bot's place among itself and `mates`, from 0, in order of joining
 
 
 class TeamTracker:
@@ -78,7 +79,8 @@ class TeamTracker:
         for each in ids:
             location, time = self._places.get(each, (None, -math.inf))
             mates.append(Mate(each, location, time, each in seen, each in self._reporters))
-        self.team = Team(me.team, tuple(mates), self._scores.get(me.team), self._scores.get(1 - me.team))
+        index = sum(_join_order(each) < _join_order(self._enemies.me) for each in ids)
+        self.team = Team(me.team, tuple(mates), self._scores.get(me.team), self._scores.get(1 - me.team), index)
 
     def _believe(self, sender: str, report: Report, here: Vec, now: float) -> None:
         self._reporters.add(sender)
@@ -99,3 +101,8 @@ class TeamTracker:
                 self._scores[line.team] = line.score
                 if self.flags and 0 < rise <= _MOST_CAPTURES:
                     self.captures += [1 if line.team == ours else -1] * rise
+
+
+def _join_order(player_id: str) -> tuple[int, str]:
+    """Returns a key by which all players sort their ids alike. The server numbers those of each class as they join."""
+    return len(player_id), player_id

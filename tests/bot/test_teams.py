@@ -2,8 +2,10 @@
 
 import pytest
 
-from bot import BUILT_IN, Behaviour, Decision, FlagBehaviour, Player, RandomBot, Veteran
+from arena import Arena, Rules
+from bot import BUILT_IN, Behaviour, Bot, Decision, FlagBehaviour, Player, RandomBot, Veteran
 from gamebots_client import commands
+from mapdata import load_map
 from tests.support import document_lines as wire
 from tests.support.document_lines import FOE, ME, Told, die, keys, kil, only, place, plr
 from tests.support.team_lines import BASES, BLUE, LATE, MATE, RED, TeamMatch, flg, tes, vmt
@@ -246,3 +248,21 @@ def test_randombot_draws_among_all_the_behaviours():
             match.batch(flg(BLUE), *seen)
             drawn.add(match.player.working_memory.behaviour)
     assert drawn == {*Behaviour, *FlagBehaviour}
+
+
+@pytest.mark.parametrize("answer", [Behaviour.RUN_AROUND, []], ids=["behaviour", "commands"])
+def test_from_the_second_tick_each_player_of_a_team_has_an_index_of_its_own(answer):
+    seen = {}
+
+    class Noting(Bot):
+        def decide(self, tick):
+            seen.setdefault(self, []).append((tick.team.number, tick.team.index))
+            return answer
+
+    arena = Arena(load_map("DM-Foundry"), rules=Rules(game="team-deathmatch"))
+    for number in range(8):
+        arena.attach(Player(Noting(number), team=number % 2).receive)
+    for _ in range(40):
+        arena.step()
+    assert all(len(set(ticks[1:])) == 1 for ticks in seen.values())
+    assert sorted(ticks[-1] for ticks in seen.values()) == [(team, index) for team in (0, 1) for index in range(4)]
