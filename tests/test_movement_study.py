@@ -32,7 +32,7 @@ def person(gravity, braking):
 
 def figures(text):
     rows = (line.strip("| ").split(" | ") for line in text.splitlines()[2:] if line.startswith("|"))
-    return {title: [float(cell.replace(",", "") or "nan") for cell in cells] for title, *cells in rows}
+    return {title: [float(cell.replace(",", "").strip("-") or "nan") for cell in cells] for title, *cells in rows}
 
 
 @pytest.mark.parametrize(("gravity", "braking", "air_error"), [(950, 16, 0), (600, 8, 44)])
@@ -46,6 +46,7 @@ def test_it_finds_the_traces_figures_and_the_arenas_and_names_nobody(tmp_path, g
     assert found["Acceleration from rest"] == [1, 2000, 2048]
     assert found["Gravity"] == [1, gravity, 950]
     assert found["A jump's height"] == pytest.approx([1, 340**2 / 2 / gravity, 60.8], abs=0.1)
+    assert found["A double jump's height"] == pytest.approx([0, math.nan, 130.9], abs=0.3, nan_ok=True)
     assert found["Coasting to a stop"] == pytest.approx([1, 440 / braking, 27], abs=0.3)
     assert found["Error after 0.5 s of a person's keys, in the air"][-1] == pytest.approx(air_error, abs=1)
     assert "Somebody" not in text and "University of Texas" in text

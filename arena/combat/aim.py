@@ -22,7 +22,9 @@ def target_point(pawn: Pawn) -> Vec:
 
 
 def aim(match: Match, pawn: Pawn, mode: Mode, start: Vec) -> tuple[float, float]:
-    """The pitch and yaw of one shot, before the weapon's own spread."""
+    """The pitch and yaw of one shot, before the weapon's own spread. A person's goes along the view."""
+    if pawn.player.human:
+        return pawn.pitch, pawn.yaw
     target = pawn.target if isinstance(pawn.target, Pawn) else None
     spot = target_point(pawn)
     distance = dist(spot, pawn.body.location)

@@ -16,7 +16,7 @@ from gamebots_client import Vec, encode
 from gamebots_client import messages as m
 from mapdata.catalogue import mode_by_damage_type
 
-SAFE_FALL_SPEED = 1320.0
+SAFE_FALL_SPEED, HUMAN_SAFE_FALL_SPEED = 1320.0, 1200.0
 FELL = "Engine.fell"
 REMOVED = "Engine.DamageType"  # by RESPAWN, KILL or KICK
 _BULLETS = ("AssaultBullet", "MinigunBullet", "FlakChunk", "ClassicSniper")
@@ -48,9 +48,10 @@ def deal(match: Match, victim: Pawn, source: Source, amount: float, momentum: Ve
 
 
 def land(match: Match, pawn: Pawn, speed: float) -> None:
-    if speed > SAFE_FALL_SPEED:
+    safe = HUMAN_SAFE_FALL_SPEED if pawn.player.human else SAFE_FALL_SPEED
+    if speed > safe:
         x, y, z = pawn.body.location
-        deal(match, pawn, Source(None, "", FELL), 100 * (speed / SAFE_FALL_SPEED - 1), ZERO, (x, y, z - 1))
+        deal(match, pawn, Source(None, "", FELL), 100 * (speed / safe - 1), ZERO, (x, y, z - 1))
     else:
         pawn.last_hit_by = None
 

@@ -93,6 +93,8 @@ def _fire_bullet(match: Match, pawn: Pawn, mode: Mode, source: Source) -> None:
 
 
 def _hit_along(match: Match, pawn: Pawn, mode: Mode, source: Source, eye: Vec, direction: Vec) -> None:
+    if match.on_ray:
+        match.on_ray(pawn, mode, direction)
     if found := first_body(match, pawn, eye, scaled(direction, mode.range)):
         amount = mode.damage
         if mode.damage_max and match.rng.random() < 0.5:
@@ -125,6 +127,11 @@ def _strike(match: Match, pawn: Pawn, mode: Mode, source: Source, held: float) -
         damage.deal(match, pawn, source, 8 + 0.3 * amount, scaled(view, -force), centre)
 
 
+def _bundles(match: Match, pawn: Pawn) -> bool:
+    """Whether a volley of rockets flies as one. A person chooses, and a bot leaves it to chance."""
+    return pawn.bundles_rockets if pawn.player.human else match.rng.random() < _BUNDLE_CHANCE
+
+
 def _launch(match: Match, pawn: Pawn, mode: Mode, source: Source, shot: Shot) -> None:
     assert mode.flight
     eye, random, speed = pawn.eye, match.rng.random, mode.flight.speed
@@ -140,7 +147,7 @@ def _launch(match: Match, pawn: Pawn, mode: Mode, source: Source, shot: Shot) ->
         load, directions = shot.rounds, [heading(pitch, yaw)]
         speed *= (load + 0.4) / (1.4 * load)
     else:
-        fan = mode.spread if shot.rounds > 1 and random() >= _BUNDLE_CHANCE else 0.0
+        fan = mode.spread if shot.rounds > 1 and not _bundles(match, pawn) else 0.0
         directions = [heading(pitch, yaw + fan * (n - (shot.rounds - 1) / 2)) for n in range(shot.rounds)]
         if mode.flight.at_wall is AtWall.BOUNCES:
             speed += dot(pawn.view, pawn.body.velocity)

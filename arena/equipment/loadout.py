@@ -48,6 +48,16 @@ class Loadout:
         return self._map_name + weapon.id_suffix
 
     @property
+    def next_weapon(self) -> Weapon:
+        """The weapon that will be in hand once any change is over."""
+        return self._next_weapon or self.weapon
+
+    @property
+    def loading(self) -> bool:
+        """Whether a mode is held that fires when it is let go."""
+        return self.trigger is not None and self.weapon.facts.modes[self.trigger].trigger is Trigger.RELEASE
+
+    @property
     def shielding(self) -> bool:
         return self.engaged and self.trigger is True and self.weapon.modes[1].delivery is Delivery.SHIELD
 
@@ -103,9 +113,8 @@ class Loadout:
         self._switch(self._best(rng), now)
 
     def can_throw(self, now: float) -> bool:
-        loading = self.trigger is not None and self.weapon.facts.modes[self.trigger].trigger is Trigger.RELEASE
         ready = max(self._ready_at) <= now + INSTANT
-        return ready and any(self.rounds()) and not (loading or self._released or self.weapon.facts.melee)
+        return ready and any(self.rounds()) and not (self.loading or self._released or self.weapon.facts.melee)
 
     def throw(self, rng: Random, now: float) -> None:
         """Give up the weapon in hand with its ammunition, and draw the best of the rest at once."""

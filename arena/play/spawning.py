@@ -18,7 +18,7 @@ from mapdata.graph import Point
 from mapdata.level import Level
 
 _RETRY_SECONDS = 1.0
-_PROTECTION_SECONDS = 2.0  # for the game's own bots; GameBots turns it off for remote ones
+_PROTECTION_SECONDS = 2.0  # for people and the game's own bots; GameBots turns it off for remote ones
 
 
 def spawn_the_waiting(match: Match) -> None:
@@ -63,7 +63,7 @@ def spawn(match: Match, player: Contestant, location: Vec | None = None, rotatio
         return
     pawn = player.pawn = Pawn(player, body, Loadout(match.level.name, player.out), yaw % 65536, player.run_speed)
     pawn.look_along(0, yaw)
-    if player.built_in:
+    if player.built_in or player.human:
         pawn.protected_until = now + _PROTECTION_SECONDS
     match.pawns.append(pawn)
     player.next_batch = player.next_update = 0.0

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arena.combat.damage import SAFE_FALL_SPEED
+from arena.combat.damage import HUMAN_SAFE_FALL_SPEED
 from arena.play import spawning
 from arena.ports import export, observer_lines, rays, teams
 from arena.ports.body_commands import BODY_COMMANDS
@@ -32,6 +32,7 @@ class BotConnection(Connection):
         super().__init__(match)
         self.player: Contestant | None = None
         self.built_in = built_in
+        self.human = False  # its player will be driven by a `Person`
         self.team: int | None = None  # overrides INIT's
         self.guests: list[list[str]] = []  # the output of each GuestConnection that it owns
         self.send(m.HelloBot(server_full=full or None))
@@ -82,11 +83,12 @@ class BotConnection(Connection):
         if built_in:
             name, skill, location, rotation, team = built_in
         player = self.player = Contestant(
-            match.new_id("GBxBot" if built_in else "ObservedRemoteBot"),
+            match.new_id("GBxBot" if built_in else "ObservedPlayer" if self.human else "ObservedRemoteBot"),
             clean_name(name) or "Player",
             self.out,
             self.guests,
             built_in=built_in is not None,
+            human=self.human,
             team=teams.team_for_joiner(match, team),
             skill=skill if 0 < skill <= 7 else 7.0,
             accuracy=accuracy if 0 < accuracy <= 1 else 1.0,
@@ -125,7 +127,7 @@ def _initialised(player: Contestant) -> m.Initialised:
         accel_rate=physics.ACCELERATION,
         jump_z=JUMP_SPEED,
         multi_jump_boost=25,
-        max_fall_speed=SAFE_FALL_SPEED / 1.1,  # the figure for humans
+        max_fall_speed=HUMAN_SAFE_FALL_SPEED,
         dodge_speed_factor=physics.DODGE_SPEED / RUN_SPEED,
         dodge_speed_z=physics.DODGE_SPEED_Z,
         air_control=physics.AIR_CONTROL,

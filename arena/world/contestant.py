@@ -62,6 +62,7 @@ class Contestant:
     out: list[str]  # lines waiting to be sent to it
     guests: list[list[str]] = field(default_factory=list)  # likewise for each control connection of its own program
     built_in: bool = False
+    human: bool = False  # a `Person` drives it, and the server neither turns it nor aims for it
     team: int = NO_TEAM
     skill: float = 7.0
     accuracy: float = 1.0
@@ -156,6 +157,7 @@ class Pawn:
     enemy: Pawn | None = None  # locked by SHOOT
     spread: float = 0.0
     fired_at: float = -inf
+    bundles_rockets: bool = False  # a person has pressed fire while loading, so the volley flies as one
     beam: tuple[float, float] | None = None  # its yaw from the facing, and the yaw that it sweeps towards
 
     # Senses

@@ -10,6 +10,7 @@ from typing import Protocol
 
 from arena.equipment.figures import WorldFigures
 from arena.equipment.loadout import Shot
+from arena.equipment.weapons import Mode
 from arena.rules import Rules
 from arena.world.contestant import Contestant, Pawn
 from arena.world.flag import Flag
@@ -75,6 +76,7 @@ class Match:
         self.world = WorldFigures()
         self.damage_factors: dict[str, float] = {}  # the world's, times any scaling of the damage
         self.on_kill: Callable[[Contestant, Contestant | None, str], None] | None = None  # victim, killer, damage type
+        self.on_ray: Callable[[Pawn, Mode, Vec], None] | None = None  # each instant shot, with its direction
         self.on_capture: Callable[[Contestant], None] | None = None
         self.on_ignored: Callable[[str, str], None] | None = None  # a command, and why it is not obeyed
         self._ignored: set[str] = set()

@@ -139,6 +139,14 @@ class Physics:
                 return mover.id
         return None
 
+    def floor_speed(self, body: Body) -> float:
+        """The upward speed of the lift on which a body stands, or 0."""
+        if body.on_ground and body.cell.mover >= 0:
+            lift = self.movers[body.cell.mover]
+            if abs(body.location[2] - HALF_HEIGHT - lift.top) < 1:
+                return lift.velocity[2]
+        return 0.0
+
     def spawn(self, location: Vector) -> Body | None:
         """A body at rest with its centre at `location`; None if it does not fit there."""
         x, y, z = location

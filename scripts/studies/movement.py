@@ -6,9 +6,11 @@ FOLDER is data/unreal/UT2/DATA of https://github.com/schrum2/MM-NEAT, or of its 
 of people who toured the game's maps, with one row a frame. Only the traces that give velocity and acceleration are
 read, since the acceleration shows which keys were held. Their file names are the players' names, so none is printed.
 
-The same code measures those traces and a synthetic one, in which an arena body starts, runs, coasts and jumps. Then
-each half second of a person's keys is given to an arena body on an open floor, and the two end points are compared.
-People also ran into walls, which the traces do not show, so every figure is a median.
+The same code measures those traces and a synthetic one, in which a person's keys make an arena body start, run,
+coast, jump and double jump. Then each half second of a person's keys is given to an arena body on an open floor, and
+the two end points are compared. People also ran into walls, which the traces do not show, so every figure is a median.
+
+A double jump's height depends on when its key is pressed, so only those begun near the top of the first are measured.
 """
 
 import argparse
@@ -21,7 +23,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.rules import STEP
+from arena import STEP, Arena
+from arena.play.person import Key, Person
 from arena.world.physics import Body, Physics
 from mapdata.body import HALF_HEIGHT
 from mapdata.reading.yaml_map import read_yaml_map
@@ -35,10 +38,12 @@ _COLUMNS = 13  # time; then location, rotation, velocity and acceleration, with 
 _LONGEST_FRAME = 0.1  # seconds; a longer gap ends a stretch of play
 _FULL_SPEED = 435.0
 _JUMP_SPEEDS = 280.0, 341.0  # upward, in the first frame of a jump
+_AT_THE_TOP = 50.0  # a vertical speed within this costs a double jump at most 1.3 units of height
 _SAME_HEIGHT = 3.0
 _SAME_KEYS = 0.95  # the cosine between two directions
 _WINDOW = 0.5  # seconds of keys that are replayed at a time
 _OPEN_FLOOR = b"{version: 1, rooms: [{x: [-1500, 1500], y: [-1500, 1500], z: [0, 4000]}], starts: [[0, 0]]}"
+_STEPS_TO_THE_TOP = 7  # of a jump
 _MID_AIR = 2000.0
 
 Array = NDArray[np.float64]
@@ -74,20 +79,29 @@ def _is_full(path: Path) -> bool:
 
 
 def arena_rows() -> Array:
-    """The synthetic trace of an arena body that starts, runs, coasts to a stop, and jumps."""
-    physics = _open_floor()
-    body, rows = _spawn(physics, HALF_HEIGHT), list[list[float]]()
+    """The synthetic trace of a person in the arena who starts, runs, coasts to a stop, jumps and double jumps."""
+    arena, rows = Arena(_open_floor().level), list[list[float]]()
+    connection = arena.connect()
+    connection.human = True
+    connection.receive(f"INIT {{Location 0,0,{HALF_HEIGHT}}} {{Rotation 0,0,0}}")
+    assert connection.player and connection.player.pawn
+    person, pawn = Person(arena.match, connection.player), connection.player.pawn
 
-    def hold(dx: float, steps: int) -> None:
+    def hold(steps: int, *keys: Key) -> None:
+        for key in keys:
+            person.press(key, arena.time)
         for _ in range(steps):
-            physics.move(body, dx, 0.0, STEP)
-            rows.append([len(rows) * STEP, *body.location, 0, 0, 0, *body.velocity, dx, 0, 0])
+            person.act()
+            arena.step()
+            rows.append([arena.time, *pawn.body.location, 0, 0, 0, *pawn.body.velocity, *pawn.wish, 0])
+        person.release_all()
 
-    hold(0, 2)
-    hold(1, 30)
-    hold(0, 20)
-    body.jump()
-    hold(0, 20)
+    hold(2)
+    hold(30, "forward")
+    hold(20)
+    hold(20, "jump")
+    hold(_STEPS_TO_THE_TOP, "jump")
+    hold(30, "jump")
     return np.array(rows)
 
 
@@ -138,6 +152,17 @@ def jumps(trace: Trace) -> Iterator[tuple[float, ...]]:
             yield gravity, heights.max() - heights[0], trace.time[after] - trace.time[before]
 
 
+def double_jumps(trace: Trace) -> Iterator[tuple[float, ...]]:
+    """The height and seconds of each double jump, timed at the top of the first, that lands as high as it began."""
+    for before, after in _spells(~trace.on_ground):
+        rising, heights = trace.velocity[before + 1 : after, 2], trace.location[before : after + 1, 2]
+        boosts = np.flatnonzero(np.diff(rising) > 0)
+        if len(boosts) == 1 and _JUMP_SPEEDS[0] < rising[0] < _JUMP_SPEEDS[1] and rising[-1] < 0:
+            timed = abs(rising[boosts[0]]) < _AT_THE_TOP and rising[boosts[0] + 1] > _JUMP_SPEEDS[0]
+            if timed and abs(heights[-1] - heights[0]) < _SAME_HEIGHT:
+                yield heights.max() - heights[0], trace.time[after] - trace.time[before]
+
+
 def coasts(trace: Trace) -> Iterator[tuple[float, ...]]:
     """The distance of each stop from full speed with no key held."""
     for before, after in _spells(trace.on_ground & ~trace.pressing & (trace.speed > 0)):
@@ -181,6 +206,8 @@ MEASURES = (
     Measure("Gravity", jumps, 0, 0),
     Measure("A jump's height", jumps, 1, 1),
     Measure("A jump's seconds", jumps, 2, 2),
+    Measure("A double jump's height", double_jumps, 0, 1),
+    Measure("A double jump's seconds", double_jumps, 1, 2),
     Measure("Coasting to a stop", coasts, 0, 1),
 )
 

@@ -1,0 +1,158 @@
+"""A person's body, which keys and a mouse drive by the game's rules for human players."""
+
+from math import hypot, inf
+from typing import Literal
+
+from arena.play import spawning
+from arena.play.person_weapons import Hands
+from arena.rules import INSTANT
+from arena.world import perception
+from arena.world.contestant import PAWN_CLASS, Contestant, Pawn
+from arena.world.geometry import along, clamp
+from arena.world.match import Match
+from arena.world.physics import CROUCH, DODGE_SPEED, DODGE_SPEED_Z
+from gamebots_client import messages as m
+from mapdata.angles import heading
+from mapdata.body import HALF_HEIGHT, JUMP_SPEED, RADIUS
+
+Key = Literal["forward", "right", "back", "left", "jump", "crouch", "walk", "fire", "alt"]
+
+DOUBLE_JUMP_SPEED = 365.0
+SOONEST_RESPAWN, LATEST_RESPAWN = 1.0, 5.0  # seconds after a death: on pressing fire, and unasked
+
+_YAWS: dict[Key, int] = {"forward": 0, "right": 16384, "back": 32768, "left": 49152}  # from the view's
+_STEEPEST_VIEW = 16384.0
+_NEAR_APEX = 100.0  # a double jump needs a vertical speed within this
+_DOUBLE_TAP_SECONDS = 0.25
+_DODGE_REST_SECONDS, _SPEED_KEPT_ON_LANDING = 0.35, 0.1
+_WALL_DODGE_REACH = RADIUS + 32.0
+_FAR = 1e6  # a point so far along the view lies in the same direction after a step's movement
+
+
+class Person:
+    """Drives a human player. Tell it of each key and look as it comes, and call `act` before each of the match's steps.
+
+    A key that is pressed and released between two steps counts as held for one.
+    """
+
+    def __init__(self, match: Match, player: Contestant) -> None:
+        self.player = player
+        player.rotation_rate = 0, 0, 0  # the rate at which the server turns it
+        self.hands = Hands()
+        self._match = match
+        self._held: set[Key] = set()
+        self._pressed: set[Key] = set()  # since the last step
+        self._view: tuple[float, float] | None = None
+        self._view_at_shot: tuple[float, float] | None = None
+        self._last_tap: tuple[Key, float] | None = None
+        self._double_tap: Key | None = None
+        self._pawn: Pawn | None = None  # as of the last step
+        self._died_at = inf
+        self._may_double_jump = True
+        self._dodges_again_at = 0.0  # infinite during a dodge
+
+    def look(self, pitch: float, yaw: float) -> None:
+        """Turns the view, which has no limit of speed. The angles are in rot."""
+        self._view = clamp(pitch, _STEEPEST_VIEW), yaw % 65536
+
+    def press(self, key: Key, at: float) -> None:
+        """Presses a key. `at` is in game seconds from any origin, and times a double tap more finely than steps can."""
+        if key in self._held:
+            return
+        self._held.add(key)
+        self._pressed.add(key)
+        if key in ("fire", "alt"):
+            self._view_at_shot = self._view
+        elif key in _YAWS:
+            last, self._last_tap = self._last_tap, (key, at)
+            if last and last[0] == key and at - last[1] <= _DOUBLE_TAP_SECONDS:
+                self._double_tap, self._last_tap = key, None
+
+    def release(self, key: Key) -> None:
+        self._held.discard(key)
+
+    def release_all(self) -> None:
+        self._held.clear()
+
+    def act(self) -> None:
+        """Sets the body's orders for the next step."""
+        pawn, keys = self.player.pawn, self._held | self._pressed
+        if pawn is None:
+            self._await_respawn()
+        else:
+            if pawn is not self._pawn:
+                self._begin_life()
+            self._turn(pawn)
+            self._move(pawn, keys)
+            self.hands.act(pawn, "fire" in keys, "alt" in keys, self._match.time)
+        self._pawn, self._pressed, self._view_at_shot, self._double_tap = pawn, set(), None, None
+
+    def _await_respawn(self) -> None:
+        now, self._view = self._match.time, None  # a new body faces the way that its start does
+        if self._pawn:
+            self._died_at, self.player.next_spawn = now, now + LATEST_RESPAWN
+        if "fire" in self._pressed and now - self._died_at >= SOONEST_RESPAWN - INSTANT:
+            self._held.discard("fire")  # the click that asks for a body is no shot
+            spawning.spawn(self._match, self.player)
+
+    def _begin_life(self) -> None:
+        self._may_double_jump, self._dodges_again_at = True, 0.0
+
+    def _turn(self, pawn: Pawn) -> None:
+        """A shot goes where the view was as the button was pressed, even if the mouse has moved on since."""
+        pawn.pitch, pawn.yaw = self._view_at_shot or self._view or (pawn.pitch, pawn.yaw)
+        pawn.look_point = along(pawn.eye, pawn.view, _FAR)
+        pawn.beam = None  # it follows the view, and does not sweep
+
+    def _move(self, pawn: Pawn, keys: set[Key]) -> None:
+        body = pawn.body
+        if body.on_ground:
+            self._may_double_jump = True
+            if self._dodges_again_at == inf:
+                vx, vy, vz = body.velocity
+                body.velocity = vx * _SPEED_KEPT_ON_LANDING, vy * _SPEED_KEPT_ON_LANDING, vz
+                self._dodges_again_at = self._match.time + _DODGE_REST_SECONDS
+        body.crouch = CROUCH if "crouch" in keys and body.on_ground else 0.0
+        body.walking = "walk" in keys
+        pawn.wish = _wish(pawn.yaw, keys)
+        if "crouch" in keys:
+            return
+        if self._double_tap and self._match.time >= self._dodges_again_at - INSTANT:
+            self._dodge(pawn, pawn.yaw + _YAWS[self._double_tap])
+        elif "jump" in self._pressed:
+            self._jump(pawn)
+
+    def _jump(self, pawn: Pawn) -> None:
+        body, double = pawn.body, not pawn.body.on_ground
+        if not double:
+            body.jump(JUMP_SPEED + self._match.physics.floor_speed(body))
+        elif self._may_double_jump and abs(body.velocity[2]) < _NEAR_APEX:
+            self._may_double_jump = False
+            body.jump(DOUBLE_JUMP_SPEED)
+        else:
+            return
+        self.player.announce(m.Jumped(double))
+        perception.sound(self._match, "jump", self.player.id, PAWN_CLASS, body.location)
+
+    def _dodge(self, pawn: Pawn, yaw: float) -> None:
+        """Leaps that way, and keeps the speed across it. In the air it needs a wall behind the feet."""
+        body, (dx, dy, _) = pawn.body, heading(0, yaw)
+        vx, vy, vz = body.velocity
+        if not body.on_ground:
+            x, y, z = body.location
+            feet = x, y, z - HALF_HEIGHT + 1
+            if self._match.physics.clear(feet, along(feet, (dx, dy, 0.0), -_WALL_DODGE_REACH)):
+                return
+            vz += DODGE_SPEED_Z / 2 if vz < -DODGE_SPEED_Z / 2 else 0.0
+        across = vy * dx - vx * dy
+        body.velocity = dx * DODGE_SPEED - dy * across, dy * DODGE_SPEED + dx * across, 0.0
+        body.jump(DODGE_SPEED_Z + (vz if vz < -_NEAR_APEX else 0.0))
+        self._dodges_again_at = inf
+        perception.sound(self._match, "dodge", self.player.id, PAWN_CLASS, body.location)
+
+
+def _wish(yaw: float, keys: set[Key]) -> tuple[float, float]:
+    """Returns the level unit vector along which these keys push the body, or zero."""
+    ahead, aside = ("forward" in keys) - ("back" in keys), ("right" in keys) - ("left" in keys)
+    (x, y, _), length = heading(0, yaw), hypot(ahead, aside) or 1.0
+    return (x * ahead - y * aside) / length, (y * ahead + x * aside) / length
