@@ -3,12 +3,14 @@
 import random
 from collections.abc import Callable, Sequence
 
+from msgspec import to_builtins
 from msgspec.structs import replace
 
 from bot.answers import Answer, AnswerChecker
 from bot.base import Bot
 from bot.body.body import Body
 from bot.decision import Decision, Reasons, name_of
+from bot.drawing import UNSEEN, Drawing, Marks
 from bot.observer import Observer
 from bot.senses.reports import addressed
 from bot.tick import Tick
@@ -56,6 +58,7 @@ class Player(Observer):
         self._body_rng = random.Random(f"body {bot.seed}")
         self._body = Body(self._body_rng)
         self._noted: Reasons | None = None
+        self._drawn = Marks()  # as last noted
         self._updates_come = False  # and the navigator knows it
 
     def begin_connection(self) -> None:
@@ -130,7 +133,9 @@ class Player(Observer):
         """The commands that carry out the bot's decision on the latest tick, or `answer` in its place."""
         self.held = None
         tick.navigator.release()
-        decision = self._checker.check(self.bot.decide(tick) if answer is None else answer)
+        if answer is None:
+            answer = self._decide_and_draw(tick, self.recorder) if self.recorder else self.bot.decide(tick)
+        decision = self._checker.check(answer)
         if isinstance(decision, Decision):
             decision = self._body.deadlock.review(tick, decision)
             self.set_behaviour(decision.behaviour)
@@ -151,6 +156,16 @@ class Player(Observer):
         if tick.sight.waiting or tick.sight.in_use:
             orders += tick.sight.rays(tick.time)
         return self._send(orders)
+
+    def _decide_and_draw(self, tick: Tick, recorder: Recorder) -> Answer:
+        """Returns the bot's answer, and records what it has drawn whenever that changes."""
+        tick.draw = Drawing(marks := Marks())
+        answer = self.bot.decide(tick)
+        tick.draw = UNSEEN
+        if marks != self._drawn:
+            self._drawn = marks
+            recorder.note(notes.DRAWING, to_builtins(marks))
+        return answer
 
     def _note(self, reasons: Reasons | None) -> None:
         """Records the behaviour and its reasons whenever they change."""

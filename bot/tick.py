@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from bot.decision import AnyBehaviour
+from bot.drawing import UNSEEN, Drawing
 from bot.gun import SHIELD_GUN, Gun
 from bot.navigation import Navigator
 from bot.senses.enemies import Enemy
@@ -56,6 +57,7 @@ class Tick(Struct):
     enemy_died: bool = False  # that moment was its death
     team: Team | None = None  # in a team game
     flags: Flags | None = None  # in capture the flag
+    draw: Drawing = UNSEEN  # puts lines, points and text on the viewer's map, from `decide`
 
     @property
     def players(self) -> list[m.Player]:

@@ -2,6 +2,7 @@
 
 LATE = "late"  # the next line was learned from but not acted on
 WHY = "why"  # the reasons for the latest decision, written whenever they change
+DRAWING = "drawing"  # the marks that the bot has drawn on the latest tick, written whenever they change
 CLOSED = "closed"  # a connection has ended
 MEMORY = "memory"  # the memories that the bot began with
 MEMORY_PART = "memory-part"  # text that belongs before that of the next memory note, which would be too long

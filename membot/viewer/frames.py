@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field
 
 from bot import Gun, Tick
+from bot.drawing import Marks
 from bot.senses import reports
 from gamebots_client import CommandDecoder, Export, Message, Rot, Vec, commands
 from gamebots_client import messages as m
@@ -19,6 +20,8 @@ from membot.viewer.teams import Flag, Standing, team_name
 _TRACE_SECONDS = 10.0  # for which an enemy's last known place is shown
 _MOST_NAMES = 1024
 _MOST_NEWS = 32  # in one frame
+
+Other = tuple[Place, int, str]  # where another player truly is, with its yaw and name
 
 
 @dataclass(slots=True)
@@ -56,6 +59,8 @@ class Frame:
     expects: Place | None = None  # where it expects a hidden enemy to appear
     episode: int | None = None  # the recalled one behind that
     timers: list[tuple[Place, float]] = field(default_factory=list)  # items that are gone, and the `time` they are due
+    marks: Marks = field(default_factory=Marks)  # that the bot drew
+    others: list[Other] = field(default_factory=list)  # known only to a live viewer that follows them too
     dealt: int = 0
     taken: int = 0
     kills: int = 0
@@ -83,8 +88,11 @@ class FrameMaker:
         self._move = ""
         self._shoot = ""  # the first SHOOT of the open frame
         self._standing = Standing()
+        self._marks = Marks()
 
     def take(self, entry: Entry) -> Shot | None:
+        if entry.kind == notes.DRAWING:
+            self._marks = Marks.from_note(entry.value)
         if entry.kind == SENT:
             if entry.value.startswith(("MOVE ", "STOP ")) or entry.value == "STOP":
                 self._move = entry.value
@@ -107,6 +115,11 @@ class FrameMaker:
             self._notice(received)
         return None
 
+    @property
+    def open_frame(self) -> Frame | None:
+        """The frame under way."""
+        return self._open and self._open[1]
+
     def finish(self) -> Shot | None:
         """Gives up the frame under way."""
         shot, self._open = self._open, None
@@ -114,7 +127,7 @@ class FrameMaker:
             frame, reasons, player = shot[1], self._playback.reasons, self._playback.observer
             frame.behaviour, frame.gun, frame.rule = reasons.behaviour, reasons.gun, reasons.why.rule
             frame.value, frame.exploring, frame.ranking = reasons.why.value, reasons.why.exploring, reasons.why.ranking
-            frame.gun_reason = reasons.why.gun_reason
+            frame.gun_reason, frame.marks = reasons.why.gun_reason, self._marks
             frame.expects, frame.episode = reasons.why.expects and place(reasons.why.expects), reasons.why.episode
             offset = frame.time - self._tick.time
             frame.timers = [(place(at), round(due + offset, 1)) for _, at, due in reasons.why.timers]
@@ -148,7 +161,7 @@ class FrameMaker:
             time=round(self._playback.seconds, 2),
             name=me.name,
             place=place(me.location),
-            yaw=_yaw(me.rotation),
+            yaw=yaw_of(me.rotation),
             health=me.health,
             armour=me.armor,
             amplified=tick.amplified,
@@ -210,7 +223,7 @@ class FrameMaker:
 
 
 def _player(player: m.Player, location: Vec, is_target: bool) -> tuple[Place, int, str, str, bool, bool, str]:
-    looks = place(location), _yaw(player.rotation), player.name, _weapon(player.weapon)
+    looks = place(location), yaw_of(player.rotation), player.name, _weapon(player.weapon)
     return *looks, bool(player.firing), is_target, team_name(player.team)
 
 
@@ -235,7 +248,8 @@ def _held(tick: Tick, chosen: str | None) -> tuple[str, int]:
     return Gun(weapon.key, alt).label, me.secondary_ammo if alt and weapon.secondary_ammo else me.primary_ammo
 
 
-def _yaw(rotation: Rot | None) -> int:
+def yaw_of(rotation: Rot | None) -> int:
+    """Returns a rotation's yaw in degrees."""
     return rotation[1] % FULL_TURN * 360 // FULL_TURN if rotation else 0
 
 

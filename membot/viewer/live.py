@@ -6,7 +6,7 @@ import secrets
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
@@ -15,16 +15,20 @@ from typing import Literal, Self
 
 import msgspec
 
+from gamebots_client import Decoder
+from gamebots_client import messages as m
 from gamebots_client.handshake import MAX_HANDSHAKE_LINES
 from gamebots_client.recordings import notes
-from gamebots_client.recordings.reader import parse_entry
+from gamebots_client.recordings.reader import RECEIVED, Entry, parse_entry
 from mapdata import Level
 from membot.errors import UsageError
-from membot.viewer.frames import FrameMaker, Shot
+from membot.viewer.frames import FrameMaker, Other, Shot, yaw_of
+from membot.viewer.loopback import HOST, is_own_request
+from membot.viewer.pacing import Pacer
 from membot.viewer.packing import pack, to_json
 from membot.viewer.page import about, render
+from membot.viewer.scene import place
 
-HOST = "127.0.0.1"
 KEPT_FRAMES = 2400  # ten minutes at the usual vision time
 _POLL_SECONDS = 0.1
 _LAST_ANSWER_SECONDS = 1.5  # for an open page to fetch the last ticks; one in the background asks once a second
@@ -32,19 +36,59 @@ _LAST_ANSWER_SECONDS = 1.5  # for an open page to fetch the last ticks; one in t
 Status = Literal["waiting", "playing", "disconnected", "stopped"]
 
 
+class _Stream:
+    """The latest frames of one player."""
+
+    def __init__(self, name: str, kept: int, level: Level | None) -> None:
+        self.name = name
+        self.maker = FrameMaker(level)
+        self.shots: deque[Shot] = deque(maxlen=kept)
+        self.made = 0
+        self.made_at = time.monotonic()
+        self.status: Status = "waiting"
+        self._place_line = ""  # the latest SLF or UPD of its present life
+
+    def take(self, entry: Entry) -> None:
+        self.keep(self.maker.take(entry))
+        if entry.kind == notes.CLOSED and self.made:
+            self.status = "disconnected"
+        elif entry.kind == RECEIVED and entry.value.startswith(("SLF ", "UPD ", "DIE ")):
+            self._place_line = entry.value
+
+    def keep(self, shot: Shot | None) -> None:
+        if shot:
+            self.shots.append(shot)
+            self.made, self.made_at, self.status = self.made + 1, time.monotonic(), "playing"
+
+    def whereabouts(self) -> Other | None:
+        """Returns where the player is, or None while it is dead."""
+        match Decoder().decode(self._place_line):
+            case m.Self(location=location, rotation=rotation) | m.Update(loc=location, rot=rotation):
+                return place(location), yaw_of(rotation), self.name
+        return None
+
+
 class LiveViewer:
     """Serves the view from `with` to its end. Give `feed` to a Recorder as its listener.
 
-    Play only puts lines in a queue. A thread of ours makes the frames, and keeps the latest `kept`.
+    Play only puts lines in a queue. A thread of ours makes the frames, and keeps the latest `kept`. With the names of
+    several `players`, the page can follow any of them, and shows where the rest are. With a `pacer`, its buttons pause
+    and step the match itself.
     """
 
-    def __init__(self, port: int = 0, kept: int = KEPT_FRAMES, level: Level | None = None) -> None:
-        self._lines: deque[str] = deque(maxlen=MAX_HANDSHAKE_LINES)
-        self._maker = FrameMaker(level)
-        self._shots: deque[Shot] = deque(maxlen=kept)
-        self._made = 0
-        self._made_at = time.monotonic()
-        self._status: Status = "waiting"
+    def __init__(
+        self,
+        port: int = 0,
+        kept: int = KEPT_FRAMES,
+        level: Level | None = None,
+        *,
+        players: Sequence[str] = ("",),
+        pacer: Pacer | None = None,
+    ) -> None:
+        self.players, self.pacer = players, pacer
+        self._lines: deque[tuple[int, str]] = deque(maxlen=MAX_HANDSHAKE_LINES * len(players))
+        self._streams = [_Stream(name, kept, level) for name in players]
+        self._stopped = False
         self._asked_at: float | None = None
         self._told_of_stop = threading.Event()
         self.session = secrets.token_hex(8)  # tells an open page that another run has taken the port
@@ -57,39 +101,45 @@ class LiveViewer:
         self.url = f"http://{HOST}:{self.port}/"
         self._thread = threading.Thread(target=self._server.serve_forever, args=[_POLL_SECONDS], daemon=True)
 
-    def feed(self, line: str) -> None:
-        """Takes one line of the recording."""
-        self._lines.append(line)
+    def feed(self, line: str, player: int = 0) -> None:
+        """Takes one line of a player's recording."""
+        self._lines.append((player, line))
 
     def catch_up(self) -> None:
         with self._lock:
             for _ in range(len(self._lines)):
-                if entry := parse_entry(self._lines.popleft()):
-                    self._keep(self._maker.take(entry))
-                    if entry.kind == notes.CLOSED and self._made:
-                        self._status = "disconnected"
+                player, line = self._lines.popleft()
+                if entry := parse_entry(line):
+                    self._take(self._streams[player], entry)
 
-    def _keep(self, shot: Shot | None) -> None:
-        if shot:
-            self._shots.append(shot)
-            self._made, self._made_at, self._status = self._made + 1, time.monotonic(), "playing"
+    def _take(self, stream: _Stream, entry: Entry) -> None:
+        before = stream.maker.open_frame
+        stream.take(entry)
+        if (frame := stream.maker.open_frame) and frame is not before:
+            frame.others = [other for each in self._streams if each is not stream and (other := each.whereabouts())]
 
-    def frames_after(self, tick: int) -> bytes:
+    def frames_after(self, tick: int, player: int = 0) -> bytes:
         """JSON for a page that has the frames up to `tick`: those that follow, the last's number, and the status."""
         self.catch_up()
+        stream = self._streams[player]
         with self._lock:
-            shots, made, status = list(self._shots), self._made, self._status
+            shots, made, status = list(stream.shots), stream.made, "stopped" if self._stopped else stream.status
             self._asked_at = now = time.monotonic()
         known = len(shots) - (made - tick) if tick <= made else 0  # how many of those kept the page has
         chunks = pack(shots[known:], shots[known - 1][0]) if known > 0 else pack(shots)
-        answer = {"session": self.session, "status": status, "quiet": int(now - self._made_at), "last": made}
+        answer = {"session": self.session, "status": status, "quiet": int(now - stream.made_at), "last": made}
+        answer["paused"] = bool(self.pacer and self.pacer.paused)
         return to_json(answer | {"chunks": [msgspec.Raw(chunk) for chunk in chunks]})
 
-    def serve_frames(self, tick: int, send: Callable[[bytes], None]) -> None:
-        is_last = self._status == "stopped"
-        send(self.frames_after(tick))
+    def serve_frames(self, tick: int, player: int, send: Callable[[bytes], None]) -> None:
+        is_last = self._stopped
+        send(self.frames_after(tick, player))
         if is_last:
             self._told_of_stop.set()
+
+    def page(self, player: int) -> bytes:
+        facts = {"session": self.session, "players": self.players, "player": player, "paced": bool(self.pacer)}
+        return b"".join(render([about({}, live=True, **facts)]))
 
     def __enter__(self) -> Self:
         self._thread.start()
@@ -98,8 +148,9 @@ class LiveViewer:
     def __exit__(self, *_: object) -> None:
         self.catch_up()
         with self._lock:
-            self._keep(self._maker.finish())
-            self._status = "stopped"
+            for stream in self._streams:
+                stream.keep(stream.maker.finish())
+            self._stopped = True
         if self._asked_at and time.monotonic() - self._asked_at < 2 * _LAST_ANSWER_SECONDS:
             self._told_of_stop.wait(_LAST_ANSWER_SECONDS)
         self._server.shutdown()
@@ -128,15 +179,32 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_GET(self) -> None:
         watch = self.server.watch
-        # Any web page can point a name of its own at loopback, but it cannot choose the Host header.
-        if not re.fullmatch(r"(?i)(127\.0\.0\.1|localhost)(:[0-9]+)?", self.headers.get("Host", "")):
-            self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {watch.url} instead")
-        elif self.path == "/":
-            self._send(b"".join(render([about({}, live=True, session=watch.session)])), "text/html; charset=utf-8")
-        elif asked := re.fullmatch(r"/frames\?after=([0-9]{1,15})", self.path):
-            watch.serve_frames(int(asked[1]), lambda body: self._send(body, "application/json"))
+        if not self._is_allowed(changes_state=False):
+            return
+        asked = re.fullmatch(r"/(?:(?P<player>[0-9]{1,2})/)?(?:frames\?after=(?P<after>[0-9]{1,15}))?", self.path)
+        if not asked or (player := int(asked["player"] or 0)) >= len(watch.players):
+            self.send_error(HTTPStatus.NOT_FOUND)
+        elif asked["after"]:
+            watch.serve_frames(int(asked["after"]), player, lambda body: self._send(body, "application/json"))
+        else:
+            self._send(watch.page(player), "text/html; charset=utf-8")
+
+    def do_POST(self) -> None:
+        pacer = self.server.watch.pacer
+        if not self._is_allowed(changes_state=True):
+            return
+        if pacer and (order := {"/pause": pacer.pause, "/play": pacer.play, "/step": pacer.step}.get(self.path)):
+            order()
+            self._send(b"", "text/plain")
         else:
             self.send_error(HTTPStatus.NOT_FOUND)
+
+    def _is_allowed(self, *, changes_state: bool) -> bool:
+        """Whether the request is our own page's. Any other is refused."""
+        if is_own_request(self.headers.get("Host", ""), self.headers.get("Origin", ""), changes_state=changes_state):
+            return True
+        self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {self.server.watch.url} instead")
+        return False
 
     def _send(self, body: bytes, content_type: str) -> None:
         self.send_response(HTTPStatus.OK)

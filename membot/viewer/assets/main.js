@@ -57,9 +57,9 @@ function drawStatus() {
     waiting: "waiting for the first tick",
     disconnected: "the server is gone; the bot is trying to rejoin",
     stopped: "the bot has stopped",
-    playing: service.quiet > QUIET_SECONDS ? `no tick from the server for ${service.quiet} s` : "",
+    playing: service.quiet > QUIET_SECONDS && !service.paused ? `no tick from the server for ${service.quiet} s` : "",
   }[service.status];
-  const position = lags ? `${Math.round(behind)} s behind` : state.playing ? "" : "paused";
+  const position = lags ? `${Math.round(behind)} s behind` : state.playing ? "" : service.paused ? "the match is paused" : "paused";
   show("notice", [trouble, position].filter(Boolean).join(", ") || "live");
   byId("catch-up").hidden = !lags;
 }
@@ -90,14 +90,22 @@ function setPlaying(playing) {
   redraw();
 }
 
+/** Tells a match that waits for this page to "pause", "play" or "step". Other matches go on regardless. */
+function order(word) {
+  if (about.paced) fetch(`/${word}`, { method: "POST" }).catch(() => {}); // polling tells if the match has gone
+}
+
 function playOrPause() {
-  if (state.playing) return stopAt(state.index);
+  order(state.playing ? "pause" : "play");
+  if (state.playing) return about.paced && state.atLiveEdge ? stopAt(match.frames.length - 1) : stopAt(state.index);
   if (!about.live && state.time >= match.end) seek(0);
   setPlaying(true);
 }
 
 function step(direction, far) {
   const next = state.index + direction;
+  if (next >= match.frames.length) order("step");
+  else if (state.playing) order("pause");
   stopAt(far && match.frames.length ? match.indexAt(state.time + 10 * direction) : next);
 }
 
@@ -114,6 +122,7 @@ function toggle(id, property) {
 
 function goToEnd() {
   if (!about.live) return stopAt(match.frames.length - 1);
+  order("play");
   state.atLiveEdge = true;
   setPlaying(true);
 }
@@ -185,11 +194,13 @@ async function poll(after) {
     const answer = await (await fetch(`frames?after=${after}`, { signal: AbortSignal.timeout(10000) })).json();
     const { last, chunks } = answer;
     if (answer.session !== about.session) return location.reload(); // the bot has been started again
+    const showedLatest = state.index >= match.frames.length - 1;
     chunks.forEach((chunk) => match.add(chunk));
     const dropped = match.frames.splice(0, Math.max(match.frames.length - LIVE_FRAMES, 0));
     match.firstTick = last - match.frames.length + 1;
     state.index -= dropped.length;
     if (state.index < 0) seek(0);
+    if (answer.paused && (after === 0 || (showedLatest && !state.playing))) stopAt(match.frames.length - 1);
     events.update();
     [service, after] = [answer, last];
   } catch {
@@ -201,6 +212,8 @@ async function poll(after) {
 
 connectControls();
 if (about.live) {
+  const links = about.players.map((name, n) => element("a", { href: `/${n}/` }, `Follow ${name}`));
+  byId("players").append(...links.filter((_, n) => n !== about.player));
   setPlaying(true);
   poll(0);
 } else {

@@ -95,6 +95,7 @@ class MapView {
       const end = frame.aimed_at ?? target?.at ?? ahead(here, yaw, 320);
       drawRay(pen, lens, here, end, colour("weapon"), width, dashes);
     }
+    drawUnseen(pen, lens, frame, next, share, here);
     drawProjectiles(pen, lens, frame.projectiles, Math.min(time - frame.time, 0.25));
     for (const { at, yaw: heading, name, style } of players) {
       drawBody(pen, lens, at, heading, style, name + storeyMark(at, here), at[1] > here[1] ? 1 : -1);
@@ -107,6 +108,7 @@ class MapView {
     if (frame.taken) drawFigure(pen, lens, here, frame.taken, colour("enemy"));
     if (frame.dealt && target) drawFigure(pen, lens, target.at, frame.dealt, colour("weapon"));
     drawMarks(pen, lens, frames, index, time);
+    drawOwnMarks(pen, lens, frame.marks);
   }
 
   #aim({ bounds: { low, high } }, here) {
@@ -280,6 +282,29 @@ function drawBody(pen, lens, place, yaw, style, name, side, health) {
     pen.fillStyle = colour(health < LOW_HEALTH ? "enemy" : "health");
     pen.fillRect(x - 15, nameAt + side * 12 - 1.5, 30 * clamp(health / 100, 0, 1), 3);
   }
+}
+
+/** Draws, faintly, where the players are whom the bot cannot see. */
+function drawUnseen(pen, lens, frame, next, share, here) {
+  pen.globalAlpha = 0.6;
+  for (const [place, yaw, name] of frame.others.filter((other) => !frame.players.some((seen) => seen[2] === other[2]))) {
+    const later = next.others.find((other) => other[2] === name && canRun(frame, next, place, other[0]));
+    const at = later ? between(place, later[0], share) : place;
+    drawBody(pen, lens, at, radians(yaw), colour("enemy"), `${name} (unseen)${storeyMark(at, here)}`, 1);
+  }
+  pen.globalAlpha = 1;
+}
+
+/** Draws what the bot itself has drawn with `tick.draw`. */
+function drawOwnMarks(pen, lens, { shown, left_out: leftOut }) {
+  for (const [kind, places, given, text] of shown) {
+    const style = CSS.supports("color", given) ? given : "white";
+    const [x, y] = lens.point(places[0]);
+    if (kind === "line") drawRay(pen, lens, places[0], places.at(-1), style, 1.6, []);
+    else if (kind === "point") drawDisc(pen, x, y, 4, style);
+    else write(pen, text, x, y - 12, style, 12);
+  }
+  if (leftOut) write(pen, `${leftOut} of the bot's marks are left out`, pen.canvas.clientWidth / 2, 14, colour("enemy"), 12);
 }
 
 function drawFigure(pen, lens, place, damage, style) {
