@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from membot.comparison.stored import open_results as open_results
     from membot.config.schema import load_config as load_config
     from membot.diagnosis.command import doctor as doctor
+    from membot.dueling.command import duel as duel
     from membot.errors import UsageError as UsageError
     from membot.hosting import host_arena as host_arena
     from membot.knowledge.memories import open_memory as open_memory
@@ -63,6 +64,7 @@ _EXPORTS = {
     "describe_map": "membot.maps.command",
     "open_map": "membot.maps.opening",
     "survey": "membot.surveying.command",
+    "duel": "membot.dueling.command",
     "doctor": "membot.diagnosis.command",
     "BotSpec": "membot.bots.spec",
     "bot_spec": "membot.bots.spec",

@@ -15,7 +15,7 @@ def describe_built_in() -> str:
         [
             "The built-in bots:\n",
             *columns(rows, "<<"),
-            "\nA bot of your own is file.py:Class, and a program is exec:COMMAND.",
+            "\nA bot of your own is file.py:Class, a program is exec:COMMAND, and in `membot duel` you are human.",
             "Keys follow a bot's name, as in membot,procedural.rate=0.1. `membot bots BOT` lists them.",
         ]
     )

@@ -23,6 +23,9 @@ from membot.imports import USER_MODULE_PREFIX
 BotFactory = Callable[..., Bot]
 """A Bot class, or any function that takes `seed=` and `settings=` and returns a new bot."""
 
+HUMAN = "human"
+ONLY_IN_A_DUEL = "`human` is a person in the browser, who plays only in `membot duel human` and takes no keys."
+
 _loading: ContextVar[Path | None] = ContextVar("loading", default=None)
 
 
@@ -212,6 +215,8 @@ def source_named(name: str) -> Source:
     """The source that SOURCE names: a built-in bot in any letter case, `file.py:Class` or `exec:COMMAND`."""
     if name.lower() in BUILT_IN:
         return BuiltIn(name.lower())
+    if name.lower() == HUMAN:
+        raise UsageError(ONLY_IN_A_DUEL)
     if name.lower().startswith("exec:"):
         return Program(name[len("exec:") :].strip())
     if file := BotFile.named(name):

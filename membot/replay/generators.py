@@ -7,6 +7,7 @@ that generator's state since the bot last used it. A bot that draws only on its 
 
 import ctypes
 import random
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from copy import copy
@@ -127,3 +128,11 @@ def _set_states(states: dict[str, _State]) -> None:
             random.setstate((random.Random.VERSION, (*words, position), normal))
         else:
             np.random.set_state(("MT19937", words, position, normal is not None, normal or 0.0))
+
+
+def seed_global_generators(seed: int) -> None:
+    """Seeds those of Python, NumPy and PyTorch, so that a bot that draws on them plays the same in any process."""
+    random.seed(seed)
+    np.random.seed(seed)
+    if torch := sys.modules.get("torch"):
+        torch.manual_seed(seed)

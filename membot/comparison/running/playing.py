@@ -1,8 +1,6 @@
 """Plays one job in a worker process, and makes a run of whatever becomes of that process."""
 
 import json
-import random
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
@@ -25,6 +23,7 @@ from membot.comparison.running.tampering import snapshot
 from membot.comparison.running.worker import Isolation, Parent
 from membot.matches.blame import outcomes_noted, who_was_running
 from membot.matches.plan import Progress, Role, Run, RunPlan, TrialDetail, role_of
+from membot.replay.generators import seed_global_generators
 from memory.files import writing
 
 _BLAME_FILE = "blame"
@@ -248,10 +247,7 @@ def _save_scratch(path: Path, content: bytes) -> None:
 def _begin(parent: Parent, jobs: list[Job]) -> Progress:
     """Seeds the global generators, so that a bot that draws on them plays the same in any worker."""
     job = jobs[0]
-    random.seed(job.plan.bot_seed)
-    np.random.seed(job.plan.bot_seed)
-    if torch := sys.modules.get("torch"):
-        torch.manual_seed(job.plan.bot_seed)
+    seed_global_generators(job.plan.bot_seed)
     programs = job.plan.team_size * sum(is_program(side) for each in jobs for side in each.players)
     reporter = _Reporter(parent, job.hang_seconds + _ENDING_A_PROGRAM_SECONDS * programs)
     reporter.progress(job.empty_run())

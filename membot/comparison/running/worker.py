@@ -26,7 +26,7 @@ from membot.processes import end_descendants, end_group
 
 _HOW_TO_DEBUG = (
     "a debugger cannot stop inside `compare`, which plays in worker processes with no terminal. "
-    'Play one run in your own process instead, with membot.play_duel("file.py:Class")'
+    "Play one run with `membot duel file.py:Class` instead"
 )
 
 

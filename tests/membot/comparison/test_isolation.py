@@ -158,7 +158,7 @@ def test_time_spent_suspended_is_not_a_hang():
 @pytest.mark.parametrize("call", ["breakpoint()", "import pdb; pdb.set_trace()"])
 def test_a_breakpoint_is_told_how_to_debug(call):
     result = compare(bot_file(f"def decide(self, tick): {call}"), runs=1, trials=1, map=MAP, save=False)
-    assert "play_duel" in result.matches[0].runs[0].detail
+    assert "membot duel" in result.matches[0].runs[0].detail
 
 
 def test_a_log_that_a_bot_leaves_open_is_written():

@@ -1,0 +1,91 @@
+"""How a duel ended, and what a bot learned about the person whom it played."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.knowledge import read_knowledge
+from membot.bots.sources import HUMAN
+from membot.matches.plan import Run
+from membot.text import columns, counted, printable
+
+_MOST_LINES = 5  # on one subject
+
+
+@dataclass(frozen=True)
+class DuelResult:
+    """A run, seen from the side of `bot`. As text it is what `membot duel` prints."""
+
+    run: Run
+    bot: str
+    against: str
+    stopped: bool = False
+    """Whether Ctrl-C ended it early."""
+
+    def __str__(self) -> str:
+        return "\n\n".join(filter(None, [f"{self.score}. {self.circumstances}", self.lessons]))
+
+    @property
+    def score(self) -> str:
+        """The trials that each side won, as text."""
+        bot, against = ("You" if label == HUMAN else printable(label) for label in (self.bot, self.against))
+        return f"{bot} {self.run.outcomes.count(1)}, {against} {self.run.outcomes.count(-1)}"
+
+    @property
+    def circumstances(self) -> str:
+        """Where and for how long it was played, and why it ended early if it did."""
+        run = self.run
+        played = f"{counted(len(run.outcomes), 'trial')} in {run.game_seconds:,.0f} game seconds"
+        place = f"on {printable(run.map)}, in the arena."
+        if run.status != "finished":
+            culprit = printable(run.culprit(self.bot, self.against)) if run.forfeited_by else "The run"
+            return f"{culprit} {run.status} after {played} {place}\n{run.detail}"
+        return f"{'Stopped after ' * self.stopped}{played} {place}"
+
+    @property
+    def lessons(self) -> str:
+        """What the bot now holds about its enemy, if that was a person."""
+        if HUMAN not in (self.bot, self.against) or self.run.forfeited_by:
+            return ""
+        knowledge = self.run.opponent_knowledge if self.bot == HUMAN else self.run.knowledge
+        if not knowledge:
+            return "This bot keeps no account of what it learns."
+        sections = [*_habits(knowledge), *_guns(knowledge), *_answers(knowledge)]
+        if not sections:
+            return "It has learned nothing about you yet. Play more trials, or give it memory=FILE to keep."
+        return "\n".join(["What it has learned about you, with any opponents that its memory held before:", *sections])
+
+
+def _habits(knowledge: dict[str, Any]) -> list[str]:
+    known = read_knowledge(knowledge)
+    findings = sorted((*known.findings, *known.recalled), key=lambda each: -each.evidence)
+    rows = [(each.text, counted(round(each.evidence), "observation")) for each in findings if each.about == "enemy"]
+    return _section("Its enemy", rows)
+
+
+def _guns(knowledge: dict[str, Any]) -> list[str]:
+    """Returns the rules with the most seconds behind them, for the enemy's guns and for its own."""
+    lines = []
+    for title, section in ("How much your guns hurt it", "enemy_weapons"), ("How much its guns hurt you", "weapons"):
+        rules = sorted(read_knowledge({"weapons": knowledge.get(section)}).weapons, key=lambda rule: -rule.seconds)
+        rows = [
+            (
+                f"{rule.weapon}, from {rule.low:,.0f} to {rule.high:,.0f} units: {rule.value:.0f} a second",
+                f"{seconds} s",
+            )
+            for rule in rules
+            if (seconds := round(rule.seconds))
+        ]
+        lines += _section(title, rows)
+    return lines
+
+
+def _answers(knowledge: dict[str, Any]) -> list[str]:
+    policy = sorted(read_knowledge(knowledge).policy, key=lambda case: -case.visits)
+    rows = [(f"{case.then}: {case.condition}", counted(round(case.visits), "step")) for case in policy]
+    return _section("What it will do", rows)
+
+
+def _section(title: str, rows: list[tuple[str, str]]) -> list[str]:
+    """Returns lines for statements, each after the amount of evidence for it."""
+    shown = [(evidence, printable(statement)) for statement, evidence in rows[:_MOST_LINES]]
+    return ["", title, *columns(shown, "><")] if rows else []
