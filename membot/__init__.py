@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from membot.dueling.command import duel as duel
     from membot.errors import UsageError as UsageError
     from membot.hosting import host_arena as host_arena
+    from membot.knowledge.export import export_memory as export_memory
     from membot.knowledge.memories import open_memory as open_memory
     from membot.live.playing import play as play
     from membot.maps.command import describe_map as describe_map
@@ -77,6 +78,7 @@ _EXPORTS = {
     "host_arena": "membot.hosting",
     "load_config": "membot.config.schema",
     "open_results": "membot.comparison.stored",
+    "export_memory": "membot.knowledge.export",
     "open_memory": "membot.knowledge.memories",
     "assert_replays": "membot.replay.check",
     "check_recording": "membot.replay.check",

@@ -69,7 +69,7 @@ def run_comparison(
     """`compare`, from a configuration that is loaded already."""
     if config.compare.scheduler:
         require_dask()
-    if config.compare.save_memories and not save:
+    if config.compare.keeps_memories and not save:
         raise UsageError("save_memories needs a folder to write to. Leave out save=False.")
     with ExitStack() as stack:
         stack.enter_context(_termination_as_exit())
@@ -98,7 +98,7 @@ def run_comparison(
             from membot.comparison.outputs import write_outputs
 
             write_outputs(comparison, folder)
-            if config.compare.save_memories and not any(folder.path.glob("memories/*.memory")):
+            if config.compare.keeps_memories and not any(folder.path.glob("memories/*.memory")):
                 log.warning("no memories were saved, since no bot that has any finished a run")
     return comparison
 

@@ -157,3 +157,10 @@ class CompareConfig(Section):
     ] = False
     record: Annotated[bool, flag(None, "Keep a recording of every run.")] = False
     save_memories: Annotated[bool, flag(None, "Keep what each run learned, in OUT/memories.")] = False
+    save_memories_every: Annotated[
+        int | None, Field(ge=1), flag("N", "Keep that, and a copy after every N trials in OUT/memories/growth.")
+    ] = None
+
+    @property
+    def keeps_memories(self) -> bool:
+        return self.save_memories or self.save_memories_every is not None

@@ -17,7 +17,7 @@ from membot.bots.spec import BotLike, bot_spec
 from membot.errors import UsageError
 from membot.knowledge.raw_states import attempt, read_unnamed
 from membot.knowledge.recall import Episode, Recall
-from memory import EpisodicMemory, MemoryFileError, State, read_memory_file, restore_all
+from memory import EpisodicMemory, MemoryFileError, State, read_memory_file, restore_all, states_of
 from memory.fields import Value
 
 
@@ -48,10 +48,23 @@ class Memories:
         return self._episodes.memory
 
     @cached_property
-    def _episodes(self) -> Recall:
+    def states(self) -> Mapping[str, State]:
+        """The state of each memory by its name, in the present format if the bot is known."""
+        return states_of(self.bot.memories) if self.bot else self._states
+
+    @cached_property
+    def names(self) -> Vocabulary | None:
+        """The names behind the numbers of maps, guns, items and behaviours, if the file has a bot's episodes."""
         states, names = self._states, Vocabulary()
-        if {"episodic", *names.memories} <= set(states):
-            restore_all(names.memories, {name: states[name] for name in names.memories})
+        if not set(names.memories) <= set(states):
+            return None
+        restore_all(names.memories, {name: states[name] for name in names.memories})
+        return names
+
+    @cached_property
+    def _episodes(self) -> Recall:
+        states = self._states
+        if "episodic" in states and (names := self.names):
             retrieval = PRESETS[self.options.preset].episodic.retrieval
             return Recall(EpisodicMemory.from_state(states["episodic"], trace_fields(names), NONE), retrieval)
         for state in states.values():

@@ -26,6 +26,7 @@ from membot.matches.measures import Measures
 from membot.matches.plan import Conditions, Progress, Role, Run, RunPlan, Stage
 from membot.matches.programs.real_time import RealTime, unfairness
 from membot.matches.scorecard import Scoring, clear_counts
+from membot.matches.snapshots import Snapshots
 from membot.matches.stages import learned_of_world, record_of
 from membot.replay.starting_state import record_starting_state
 from membot.replay.users_player import make_player
@@ -71,7 +72,9 @@ class Contest:
         where: "Mapping[str, Level] | ServerAddress",
         progress: Progress,
         blame: Blame,
+        snapshots: Snapshots | None = None,
     ) -> None:
+        self._snapshots, self._snapshots_taken = snapshots, 0
         self.culprit: int | None = None  # the seat that crashed or hung
         self.on_bot_made: Callable[[int, Player], None] = lambda seat, player: None  # called before it joins
         self._all_seats, self._seats, self._plan, self._where = seats, seats[""], plan, where
@@ -114,6 +117,7 @@ class Contest:
                         for seat, player in enumerate(self._players):
                             with self._blame.on(seat):
                                 player.flush()
+                        self._take_snapshots(wait=0)
                     if self.run.status != "finished":
                         break
         except (Exception, SystemExit) as error:
@@ -192,7 +196,7 @@ class Contest:
                 opponent = "" if run.free_for_all else self._seats[1].spec.label
                 run.stages.append(record_of(stage, plan.seed, self._where[stage.map], opponent))
             try:
-                loop.play(self._progress, stage.last)
+                loop.play(self._between_steps if self._snapshots else self._progress, stage.last)
             except (Exception, SystemExit):
                 loop.settle(venue.endings if isinstance(venue, Lockstep) else None)
                 raise
@@ -201,6 +205,22 @@ class Contest:
                 return
             if run.stages:
                 self._learned.append([learned_of_world(self._knowledge(seat)) for seat in range(len(self._players))])
+
+    def _between_steps(self, run: Run) -> None:
+        self._progress(run)
+        self._take_snapshots(wait=2 * self._shared.vision_time)  # a bot learns of a trial's end with its next batch
+
+    def _take_snapshots(self, wait: float) -> None:
+        """Saves the memories for each wanted trial that ended at least `wait` game seconds ago."""
+        run, wanted = self.run, self._snapshots
+        while wanted and (trial := (self._snapshots_taken + 1) * wanted.every) <= len(run.outcomes):
+            if wait and run.game_seconds < run.trial_ends[trial - 1] + wait:
+                return
+            self._snapshots_taken += 1
+            for seat in wanted.seats:
+                player = self._players[seat]
+                if isinstance(player, Player) and player.bot.memories and (file := self._memory_file(seat, player.bot)):
+                    wanted.save(seat, trial, file)
 
     def _note_conditions(self, venue: Venue) -> None:
         """Keeps those of the first match with a program that was unfair, or else of the last."""

@@ -16,6 +16,7 @@ from membot.matches.contest import Contest, Pace, Seat
 from membot.matches.fairness import shared_settings
 from membot.matches.plan import ROLES, Progress, Role, Run, RunPlan, role_of, team_size_for
 from membot.matches.scorecard import scorecard_for
+from membot.matches.snapshots import Snapshots
 from membot.matches.stages import levels_for
 
 if TYPE_CHECKING:
@@ -40,12 +41,13 @@ def play_duel(
     blame_file: Path | None = None,
     opponents: Mapping[str, BotLike] | None = None,
     levels: Mapping[str, Level] | None = None,
+    snapshots: Snapshots | None = None,
 ) -> Run:
     """Play `plan` in the arena, or on `server`. A `level` stands in for loading the plan's map.
 
     Names and classes are made with the plan's seeds and `settings`. A Bot object plays as it is, and holds what it
     learned afterwards; one that is already playing is refused. `learned` is given each side's memories at the end, as
-    the contents of a memory file.
+    the contents of a memory file. `snapshots` asks for the same along the way; the bot has seat 0, and its opponent 1.
 
     The arena imposes one skill, accuracy, leading and vision time on both sides: those of `settings`, or else the
     defaults, or for two Bot objects their own. On a server, a bot that asks for others is refused.
@@ -74,7 +76,7 @@ def play_duel(
     players = {key: seats_for(ours, other, size) for key, other in others.items()}
     where = server or levels_for(plan, {"": level, **(levels or {})} if level else levels or {})
     with closing(Blame(blame_file)) as blame:
-        contest = Contest(players, plan, shared_settings(specs, settings), where, progress, blame)
+        contest = Contest(players, plan, shared_settings(specs, settings), where, progress, blame, snapshots)
         records = {0: partial(Recorder, Path(record))} if record else {}
         contest.play(lambda players: scorecard_for(plan, players), records, Pace(speed, hang_seconds))
         run = contest.run

@@ -15,6 +15,7 @@ from membot.matches.contest import Contest, Pace, Seat
 from membot.matches.fairness import shared_settings
 from membot.matches.plan import Progress, Run, RunPlan
 from membot.matches.scorecard import FreeForAllScorecard
+from membot.matches.snapshots import Snapshots
 
 if TYPE_CHECKING:
     from membot.matches.on_server import ServerAddress
@@ -30,6 +31,7 @@ def play_free_for_all(
     progress: Progress,
     learned: Callable[[int, bytes], None] | None = None,
     blame_file: Path | None = None,
+    snapshots: Snapshots | None = None,
 ) -> list[Run]:
     """The run as each bot saw it. `records` and `learned` go by seat, `where` is as for Contest, and the rest
     is as for `play_duel`.
@@ -39,7 +41,9 @@ def play_free_for_all(
     titles = [spec.name for spec in specs]
     names = [f"{title}_{seat + 1}" if titles.count(title) > 1 else title for seat, title in enumerate(titles)]
     with closing(Blame(blame_file)) as blame:
-        contest = Contest({"": list(map(Seat, specs, names))}, plan, shared_settings(specs), where, progress, blame)
+        contest = Contest(
+            {"": list(map(Seat, specs, names))}, plan, shared_settings(specs), where, progress, blame, snapshots
+        )
         contest.run.free_for_all = True
         recorders = {seat: partial(Recorder, path) for seat, path in records.items()}
         cards = contest.play(FreeForAllScorecard, recorders, pace)

@@ -23,7 +23,7 @@ from memory.contexts.shelf import Shelf
 
 _PICKUP = trace_reader("item", "gain", "health", "armour")
 _FIRE = trace_reader("gun", "gun_distance", "amplified", "seconds", "firing", "gun_damage")
-_FULLEST = 200.0  # points of health or of armour
+FULLEST = 200.0  # points of health or of armour
 _SECONDS_A_SAMPLE = 10  # of fire, that count as one observation of the amplifier
 _GAINS = EffectivenessSettings(vigilance=0.85, borrow=0.2, rate=0.3, sample_seconds=0)
 _KEPT_IN_A_NEW_WORLD = 0.05  # the share of its evidence that old knowledge has, as a first guess
@@ -57,7 +57,7 @@ def _gain_from(names: Numbering, event: Sequence[float]) -> Use | None:
 
 
 def _fullness(pickup: Pickup, health: float, armour: float) -> float:
-    return min(max((health if pickup.kind is PickupKind.HEALTH else armour) / _FULLEST, 0), 1)
+    return min(max((health if pickup.kind is PickupKind.HEALTH else armour) / FULLEST, 0), 1)
 
 
 def _amplified_fire(event: Sequence[float]) -> Use | None:

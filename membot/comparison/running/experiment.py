@@ -127,8 +127,8 @@ class Experiment:
         wanted: dict[FileKind, bool] = {
             "recording": options.record,
             "viewer": options.record and index < 2 * len(self.maps) and plan.side == 0,
-            "bot memory": options.save_memories,
-            "opponent memory": options.save_memories and options.round_robin,
+            "bot memory": options.keeps_memories,
+            "opponent memory": options.keeps_memories and options.round_robin,
         }
         sides: dict[Role, Contestant] = {"bot": fixture.bot, "opponent": fixture.opponent}
         later = self.changes.opponents
@@ -148,6 +148,7 @@ class Experiment:
                 label: spec for label in later if isinstance(spec := later[label].for_run(index), BotSpec)
             },
             later_maps=tuple(self.changes.maps.values()),
+            snapshots_every=options.save_memories_every,
         )
 
 
@@ -206,6 +207,8 @@ def _check_combination(options: CompareConfig) -> None:
         raise UsageError("A live server's damage cannot be scaled from here. Leave out --server, or the scaling.")
     if options.server and (options.schedule or options.world != STOCK):
         raise UsageError("A live server takes no world and no schedule. Leave out --server, or those.")
+    if (every := options.save_memories_every or 0) > options.trials:
+        raise UsageError(f"A run has {options.trials} trials, so --save-memories-every {every} would save no copy.")
     last = max(map(options.map.index, options.map), default=0)
     if options.runs <= 2 * last:
         raise UsageError(

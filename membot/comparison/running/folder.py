@@ -17,6 +17,7 @@ from membot.comparison.running.jobs import JobResult
 from membot.errors import FailureError, UsageError
 from membot.files import numbered_paths
 from membot.matches.plan import Run
+from membot.matches.snapshots import SNAPSHOT_PATTERN
 from memory.files import explain, write_atomically, writing
 
 SETUP_VERSION = 3
@@ -31,6 +32,7 @@ _RUN_FILES = {
     "bot output": "output/{}.log",
     "opponent output": "output/{}.opponent.log",
 }
+_SNAPSHOT_FOLDERS = {"bot memory": "memories/growth/{}", "opponent memory": "memories/growth/{}.opponent"}
 _CURE = "Give another --out, or --overwrite to discard them."
 
 
@@ -152,6 +154,8 @@ class Folder:
         run, paths = played.run, {kind: pattern.format(played.name) for kind, pattern in _RUN_FILES.items()}
         contents = {paths[kind]: content for kind, content in played.files.items()}
         contents |= {paths[f"{role} output"]: text.encode() for role, text in run.output.items()}
+        for (kind, file), content in played.snapshots.items():
+            contents[f"{_SNAPSHOT_FOLDERS[kind].format(played.name)}/{file}"] = content
         self._write_setup()
         self.forget(played.name)  # an earlier try
         for name, content in contents.items():
@@ -165,6 +169,7 @@ class Folder:
     def forget(self, name: str) -> None:
         """Deletes a run. A file of it that has changed since it was written is kept under another name."""
         own, *others = (pattern.format(name) for pattern in _RUN_FILES.values())
+        others += [file.relative_to(self.path).as_posix() for file in self._snapshots(name)]
         try:
             digests = msgspec.json.decode((self.path / own).read_bytes(), type=_Written).digests
         except (OSError, msgspec.DecodeError):
@@ -176,6 +181,12 @@ class Folder:
                 newer = file.stat().st_mtime > (self.path / own).stat().st_mtime + 2
                 self._remove(other, None if newer else present_digest(str(file)))
         (self.path / own).unlink(missing_ok=True)
+
+    def _snapshots(self, run: str) -> list[Path]:
+        """Returns the memory files that were saved in the course of a run, or of all runs if that is `*`."""
+        patterns = (f"{folder.format(run)}/*.memory" for folder in _SNAPSHOT_FOLDERS.values())
+        files = {file for pattern in patterns for file in self.path.glob(pattern)}
+        return sorted(file for file in files if re.fullmatch(SNAPSHOT_PATTERN, file.name))
 
     def keep_edited(self, name: str) -> None:
         """Gives a file that the user has changed another name."""
@@ -207,7 +218,7 @@ class Folder:
         """Writes a file whole or not at all."""
         target = self.path / name
         try:
-            target.parent.mkdir(exist_ok=True)
+            target.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(target, content)
         except OSError as error:
             raise FailureError(
@@ -227,10 +238,10 @@ class Folder:
         outputs = [name for name in earlier.outputs if re.fullmatch(r"(figures/)?[\w-]+\.\w+", name)]
         files = [self.path / name for name in dict.fromkeys([SETUP, RESULTS, TRIALS, REPORT, *outputs])]
         wanted = {*self._saved.matches, *earlier.matches}
-        for folder in dict.fromkeys(pattern.partition("/")[0] for pattern in _RUN_FILES.values()):
-            for file in (self.path / folder).glob("*"):
-                if (run := _run_of(f"{folder}/{file.name}")) and run.rpartition("-")[0] in wanted:
-                    files.append(file)
+        folders = dict.fromkeys(pattern.partition("/")[0] for pattern in _RUN_FILES.values())
+        for file in [*(file for folder in folders for file in (self.path / folder).glob("*")), *self._snapshots("*")]:
+            if (run := _run_of(file.relative_to(self.path).as_posix())) and run.rpartition("-")[0] in wanted:
+                files.append(file)
         return [file for file in files if file.exists()]
 
     def _check(self) -> None:
@@ -273,7 +284,8 @@ class Folder:
 
 def _run_of(name: str) -> str | None:
     """Returns the name of the run that a file in a results folder belongs to."""
-    patterns = (re.escape(pattern).replace(r"\{\}", r"(.+-\d{3,})") for pattern in _RUN_FILES.values())
+    forms = [f"{re.escape(folder)}/{SNAPSHOT_PATTERN}" for folder in _SNAPSHOT_FOLDERS.values()]
+    patterns = (form.replace(r"\{\}", r"(.+-\d{3,})") for form in [*forms, *map(re.escape, _RUN_FILES.values())])
     return next((found[1] for pattern in patterns if (found := re.fullmatch(pattern, name))), None)
 
 

@@ -79,6 +79,8 @@ class Job:
     later_opponents: dict[str, BotSpec] = field(default_factory=dict)
     """By label, those that the plan's schedule names."""
     later_maps: tuple[MapSource, ...] = ()
+    snapshots_every: int | None = None
+    """The trials between two copies of the memories that `files` asks for."""
     rivals: tuple["Job", ...] = ()
     """In a free-for-all, the other bots' jobs for the same run. Each job there has the one side "bot"."""
 
@@ -116,6 +118,8 @@ class JobResult:
     """The files that users' code read and wrote."""
     libraries: tuple[str, ...] = ()
     """The modules that users' code imported, beyond those of the job."""
+    snapshots: dict[tuple[FileKind, str], bytes] = field(default_factory=dict, repr=False)
+    """The memories along the way, by their kind and their file's name."""
 
 
 def is_program(side: BotSpec | Unloadable) -> bool:

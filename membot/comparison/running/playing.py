@@ -3,7 +3,7 @@
 import json
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -23,8 +23,9 @@ from membot.comparison.running.tampering import snapshot
 from membot.comparison.running.worker import Isolation, Parent
 from membot.matches.blame import outcomes_noted, who_was_running
 from membot.matches.plan import Progress, Role, Run, RunPlan, TrialDetail, role_of
+from membot.matches.snapshots import SNAPSHOT_FILE, Snapshots
 from membot.replay.generators import seed_global_generators
-from memory.files import writing
+from memory.files import write_atomically, writing
 
 _BLAME_FILE = "blame"
 _SCRATCH_FILES: dict[FileKind, str] = {
@@ -120,7 +121,28 @@ def _with_files(worker: Worker, job: Job, run: Run, scratch: Path, seat: int, fo
         with suppress(WorkerLostError):
             worker.call(_make_viewer, job, scratch, seat, run.status == "finished")
     files = {kind: path.read_bytes() for kind, path in paths.items() if path.exists()}
-    return JobResult(job.name, run, files, inputs=Inputs.of(footprint), libraries=tuple(footprint.libraries))
+    snapshots = {
+        (kind, file.name): file.read_bytes()
+        for kind in job.files
+        for file in _snapshot_folder(scratch, kind, seat).glob("*.memory")
+    }
+    inputs, libraries = Inputs.of(footprint), tuple(footprint.libraries)
+    return JobResult(job.name, run, files, inputs=inputs, libraries=libraries, snapshots=snapshots)
+
+
+def _snapshot_folder(scratch: Path, kind: FileKind, seat: int = 0) -> Path:
+    return scratch / f"{seat}-{kind} snapshots"
+
+
+def _snapshots(job: Job, folders: Mapping[int, Path]) -> Snapshots | None:
+    """Asks for the memories of each of these seats, which go to its folder."""
+
+    def save(seat: int, trial: int, content: bytes) -> None:
+        with writing(file := folders[seat] / SNAPSHOT_FILE.format(trial)):
+            file.parent.mkdir(exist_ok=True)
+            write_atomically(file, content)  # the run may be ended at any moment
+
+    return Snapshots(job.snapshots_every, list(folders), save) if job.snapshots_every else None
 
 
 def _note_progress(run: Run, news: dict[str, Any]) -> None:
@@ -202,6 +224,7 @@ def _play(parent: Parent, jobs: list[Job], scratch: Path) -> list[Run]:
     (job,) = jobs
     bot, opponent = job.sides["bot"], job.sides["opponent"]
     assert isinstance(bot, BotSpec) and isinstance(opponent, BotSpec)
+    folders = {n: _snapshot_folder(scratch, kind) for n, kind in enumerate(MEMORY_FILES.values()) if kind in job.files}
     run = play_duel(
         bot,
         opponent,
@@ -215,6 +238,7 @@ def _play(parent: Parent, jobs: list[Job], scratch: Path) -> list[Run]:
         speed=job.speed,
         hang_seconds=job.hang_seconds,
         blame_file=scratch / _BLAME_FILE,
+        snapshots=_snapshots(job, folders),
     )
     return [run]
 
@@ -236,6 +260,7 @@ def _play_all(parent: Parent, jobs: list[Job], scratch: Path) -> list[Run]:
         progress=_begin(parent, jobs),
         learned=save_memory if "bot memory" in job.files else None,
         blame_file=scratch / _BLAME_FILE,
+        snapshots=_snapshots(job, {n: _snapshot_folder(scratch, "bot memory", n) for n in range(len(jobs))}),
     )
 
 
