@@ -1,6 +1,9 @@
 """membot++'s roles in capture the flag."""
 
+import pytest
+
 from bot import FlagBehaviour, MemBotPlusPlus, Settings
+from bot.learning.procedural.roles import flag_reward
 from memory import restore_all, states_of
 from tests.support import document_lines as wire
 from tests.support.document_lines import ME
@@ -40,3 +43,13 @@ def test_its_roles_are_saved_and_a_duel_leaves_them_alone():
     for _ in range(20):
         duel.batch(wire.plr())
     assert len(duellist.memories["roles"]) == 0
+
+
+@pytest.mark.parametrize(("theirs", "paid"), [(HOME, True), (flg(RED, "Held", (800, 0, 0), "DM-X.Mate"), False)])
+def test_it_is_paid_for_making_for_their_flag_but_not_for_following_a_mate(theirs, paid):
+    match = TeamMatch(wire.Told(), "BotCTFGame")
+    match.batch(theirs, flg(BLUE))
+    home, away = match.tick.flags.ours.base, match.tick.flags.theirs.base
+    for share in 0.25, 0.5:
+        match.batch(theirs, flg(BLUE), place=tuple(a + share * (b - a) for a, b in zip(home, away, strict=True)))
+    assert flag_reward(match.events[-1]) == pytest.approx(0.25 * paid, abs=0.01)

@@ -25,10 +25,10 @@ def _no_moves(tick: Tick, face: object) -> None:
 FIGHT = OwnBehaviour("fight and collect", _no_moves)
 """The role that leaves the behaviour to the bot's tactics for a duel."""
 
-SETTINGS = ReplaySettings(discount=0.96, exploration=0.25, borrow=20.0, steps=1024, replay_every=1)
+SETTINGS = ReplaySettings(discount=0.9, exploration=0.25, borrow=8.0, steps=1024, replay_every=1)
 _TAKING = 0.5  # a capture is 1
 _CARRYING = 1.0  # all the way from base to base
-_ADVANCING = 1.0  # all the way towards their flag, or as an escort with it
+_ADVANCING = 1.0  # all the way towards a flag that the team lacks
 _RECOVERING = 0.5
 _ARMING = 0.3  # a life's first weapon
 _TOUCHING = 250.0  # a dropped flag that goes home from this near was sent by the bot
@@ -58,7 +58,7 @@ class RoleCoding(StateCoding):
 
     watched = (THEIR_FLAG, OUR_FLAG)
     unwatched = (ARMED,)
-    coarse = (THEIR_FLAG,)
+    coarse = (THEIR_FLAG, OUR_FLAG)
     behaviours = (FIGHT, *FlagBehaviour)
     step_seconds = 15.0  # time enough to cross a map
 
@@ -118,19 +118,24 @@ def flag_reward(event: Event) -> float:
     at_carrier = enemy is not None and before.ours.state == "held" and enemy.id == before.ours.holder
     armed = event.after is not None and event.after.armed and not event.before.armed
     for_flags = _TAKING * took + _CARRYING * _carried(before, after) + _RECOVERING * (stopped + returned)
-    for_flags += _ADVANCING * _advanced(event, before, after)
+    for_flags += _ADVANCING * _advanced(event, before)
     return captured + for_flags + _ARMING * armed + at_carrier * event.dealt / FULL_HEALTH
 
 
-def _advanced(event: Event, before: Flags, after: Flags) -> float:
-    """Returns how much nearer the bot has come to their flag, as a share of the distance between the bases.
+def _advanced(event: Event, flags: Flags) -> float:
+    """Returns how much nearer the bot has come to a flag that its team lacks, as a share of the way between the bases.
 
-    Without this, a team that has never reached the flag would find defending the best that it can do.
+    Without this, a team that has never reached their base would find guarding its own the best that it can do.
     """
-    home, away, goal = after.ours.base, after.theirs.base, before.theirs.location or before.theirs.base
-    if before.carrying or not (event.after and home and away and goal) or home == away:
+    ours, theirs = flags.ours, flags.theirs
+    if ours.state == "home":
+        goal = None if theirs.state == "held" else theirs.location or theirs.base
+    else:
+        goal = ours.location if ours.state == "dropped" else theirs.base  # for which its carrier is bound
+    if flags.carrying or not (event.after and ours.base and theirs.base and goal) or ours.base == theirs.base:
         return 0.0
-    return (math.dist(event.before.location, goal) - math.dist(event.after.location, goal)) / math.dist(away, home)
+    nearer = math.dist(event.before.location, goal) - math.dist(event.after.location, goal)
+    return nearer / math.dist(ours.base, theirs.base)
 
 
 def _carried(before: Flags, after: Flags) -> float:
