@@ -13,9 +13,10 @@ from typing import Annotated, NamedTuple
 
 import numpy as np
 
-from memory.checks import Floats, State, count, number, saved, saved_array, saved_list, saved_only, whole
+from memory.checks import Floats, State, count, number, saved, saved_array, saved_list, whole
 from memory.contexts.evidence import BINS, log_odds, observations, odds_by_start, profile_of, smoothing
-from memory.effectiveness import SHORTEST_SECONDS, Effectiveness, EffectivenessSettings, Use, checked_uses, rules_in
+from memory.contexts.upgrade import MOST_RECENT_SAVED, upgraded
+from memory.effectiveness import SHORTEST_SECONDS, Effectiveness, EffectivenessSettings, Use, checked_uses
 from memory.events import Event
 from memory.values.coarse import Layer
 from memory.values.memory import ValueMemory, layers_for
@@ -24,7 +25,6 @@ RECENT = 10  # episodes: how far back a change can be dated
 SHELF = 8  # contexts; the one unused for longest is forgotten
 CHANGES_KEPT = 100
 LONGEST_EPISODE = 4096  # uses
-_MOST_SAVED = 17  # recent episodes, in any version
 _SWEEPS_AT_A_CHANGE = 3
 _OWN_KEYS = ("episodes", "next_number", "changes", "contexts", "recent", "uses", "samples")
 
@@ -230,9 +230,9 @@ class ContextualEffectiveness(Effectiveness):
     def restore(self, state: State) -> None:
         twin = copy.copy(self)  # so that a refusal changes nothing
         twin.network = copy.copy(self.network)
-        twin._load(
-            state if isinstance(state, dict) and "values" in state and "contexts" in state else twin._upgraded(state)
-        )
+        if not (isinstance(state, dict) and "values" in state and "contexts" in state):
+            state = upgraded(state, twin.network, self.options, self._no_profile())
+        twin._load(state)
         vars(self).update(vars(twin))
 
     def _load(self, state: State) -> None:
@@ -251,7 +251,7 @@ class ContextualEffectiveness(Effectiveness):
         *self._shelf, self._present = contexts
         self._recent = [
             _Episode(self._saved_samples(each), saved_array(each, "observed", (None, 4), 0))
-            for each in saved_list(state, "recent", _MOST_SAVED)
+            for each in saved_list(state, "recent", MOST_RECENT_SAVED)
         ]
         if any((episode.observed[:, :3] >= shape).any() for episode in self._recent):
             raise ValueError("a saved observation lies outside the profile")
@@ -268,44 +268,6 @@ class ContextualEffectiveness(Effectiveness):
             whole("a saved sample's rule", rule, 0, len(self.network) - 1)
             checked_uses(Use(*use), self.options)
         return samples
-
-    def _upgraded(self, state: State) -> State:
-        """Returns the present form of a plain Effectiveness's state, or of one from versions 1 and 2 of the file.
-
-        Those versions had a network for each context. Their recent episodes stay in the present context's rules.
-        """
-        empty = {"episodes": 0, "next_number": 1, "changes": np.zeros((0, 4), np.int64), "recent": []}
-        old = (
-            empty
-            | {"contexts": [{"number": 0, "profile": self._no_profile()}]}
-            | (state if isinstance(state, dict) else {})
-        )
-        saved_only(old, ("art", "evidence", "totals", "unwatched", "added", "values", "merging", *_OWN_KEYS))
-        contexts = saved_list(old, "contexts", SHELF + 1)
-        knowledge = [*(saved(each, "knowledge") for each in contexts[:-1]), old]
-        self.network.fill(
-            [
-                rule._replace(option=slot * self.options + rule.option)
-                for slot, each in enumerate(knowledge)
-                for rule in rules_in(each, self.options)
-            ]
-        )
-        no_samples = np.zeros((0, 5))
-        return {
-            "values": self.network.state(),
-            **{key: old[key] for key in ("episodes", "next_number", "changes")},
-            "merging": old.get("merging", np.zeros((0, 4))),
-            "contexts": [
-                {"number": saved(each, "number"), "slot": slot, "profile": saved(each, "profile")}
-                for slot, each in enumerate(contexts)
-            ],
-            "recent": [
-                {"samples": no_samples, "observed": saved(each, "observed")}
-                for each in saved_list(old, "recent", _MOST_SAVED)
-            ],
-            "uses": np.zeros((0, 4)),
-            "samples": no_samples,
-        }
 
 
 def _table(rows: Sequence[Sequence[float]], width: int) -> Floats:

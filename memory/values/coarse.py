@@ -13,6 +13,7 @@ from memory.values.coding import ALPHA, VALUE_CHANNEL, Indices, Options, read_va
 
 LEAST_BORROWED = 1e-6  # so that a category with no evidence has a value
 LEAST_TYPICAL = 0.01  # a proportional memory that has seen only zeros takes this for the typical value
+NOTHING = np.zeros(1)  # appended to an array by category, so that the category -1 reads as 0
 _ROOM = 4096  # from this many categories on, a new situation widens the nearest one
 
 
@@ -70,7 +71,7 @@ class CoarseNetwork:
 
     def values(self) -> Floats:
         """Returns each category's value, followed by a 0 for the category -1."""
-        return np.append(read_values(self.art), 0.0)
+        return np.concatenate([read_values(self.art), NOTHING])
 
     def learn(self, cue: Floats, option: int) -> Indices:
         """Learns a complement-coded situation and an option in every layer, and returns the categories that took it."""
@@ -96,11 +97,11 @@ class CoarseNetwork:
         `parents` has the category of each rule in each layer, by layer and rule.
         """
         values, size = read_values(self.art), len(self.art)
-        self.evidence = np.bincount(parents.ravel(), np.tile(evidence, len(parents)), size).astype(float)
+        self.evidence = np.bincount(parents.ravel(), np.concatenate([evidence] * len(parents)), size).astype(float)
         estimates, totals = values[parents].sum(axis=0), evidence * means
         if proportional:  # the posterior mean of a Poisson rate's factor, under a gamma prior with mean 1
             expected, unit = evidence * np.exp(estimates), typical(evidence, means)
-            observed = np.bincount(parents.ravel(), np.tile(totals, len(parents)), size)
+            observed = np.bincount(parents.ravel(), np.concatenate([totals] * len(parents)), size)
             for own, borrow in zip(parents, unit * self.borrow, strict=True):
                 factors = (observed + borrow)[own] / (
                     np.bincount(own, expected, size)[own] + borrow * np.exp(values[own])

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from memory.checks import Floats
-from memory.values.coarse import LEAST_BORROWED, LEAST_TYPICAL, typical
+from memory.values.coarse import LEAST_BORROWED, LEAST_TYPICAL, NOTHING, typical
 from memory.values.coding import Indices, read_values
 from memory.values.rules import Grounds, ValueRule
 
@@ -20,7 +20,7 @@ class Reading:
         self._memory, self.options = memory, options
         self._coarse, self._rules = memory.coarse.winners(cues, options), memory.winners(cues)[:, options]
         self._parts = parts = memory.coarse.values()
-        self._own = own = np.append(memory.evidence, 0.0)[self._rules]
+        self._own = own = np.concatenate([memory.evidence, NOTHING])[self._rules]
         self.values: Floats = parts[self._coarse].sum(axis=1)
         if not len(memory):
             self.values += LEAST_TYPICAL * memory.proportional
@@ -47,7 +47,7 @@ class Reading:
         """The standard error of each value; in a proportional memory, that of its logarithm."""
         memory = self._memory
         borrow = memory.coarse.borrow[memory.option_layers, None]
-        evidence = np.append(memory.coarse.evidence, 0.0)[self._coarse[:, memory.option_layers]]
+        evidence = np.concatenate([memory.coarse.evidence, NOTHING])[self._coarse[:, memory.option_layers]]
         variances = (1 / (evidence + np.maximum(borrow, 1))).sum(axis=1)
         errors: Floats = memory.spread * np.sqrt(variances + 1 / (self._own + max(memory.settings.borrow, 1)))
         return errors

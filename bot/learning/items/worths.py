@@ -87,6 +87,8 @@ class LearnedItems(Learner):
         self._names, self._guns = names, guns
         self._shelf = Shelf({"item gains": self.gains, **self.returns.memories})
         self._recalled: dict[object, float] = {}  # since the last consolidation
+        self._known_points: dict[object, float] = {}  # since an episode with a gain
+        self._took = False  # whether the open episode has had one
 
     @property
     def memories(self) -> Mapping[str, Memory]:
@@ -99,6 +101,7 @@ class LearnedItems(Learner):
 
     def observe(self, event: StoredEvent) -> None:
         self.gains.observe(event)
+        self._took |= _PICKUP(event)[1] > 0
         self.amplifier.observe(event)
 
     def end_episode(self) -> None:
@@ -109,14 +112,16 @@ class LearnedItems(Learner):
             self.gains.network.weaken(_KEPT_IN_A_NEW_WORLD)
             self.returns.weaken(_KEPT_IN_A_NEW_WORLD)
         if self._shelf.context != context:
-            self.returns.refresh()
-        self._recalled.clear()
+            self.refresh()
+        if self._took:
+            self._known_points.clear()
+        self._recalled, self._took = {}, False
 
     def learn(self, event: Event) -> None:
         self.returns.learn(event)
 
     def refresh(self) -> None:
-        self._recalled.clear()
+        self._recalled, self._known_points = {}, {}
         self.returns.refresh()
 
     def back_at(self, item: KnownItem, tick: Tick) -> float:
@@ -160,13 +165,13 @@ class LearnedItems(Learner):
     def _points(self, pickup: Pickup, level: int, curious: bool) -> float:
         """Returns the points that an item should add to health or armour that is at this level."""
         level = round(level, -1)  # as episodes hold it
-        if (key := (pickup.key, level, curious)) not in self._recalled:
+        if (key := (pickup.key, level, curious)) not in self._known_points:
             kind = self._names.number(pickup.key)
             taken = self._taken(kind)
             points = max(self.gains.rank(_fullness(pickup, level, level), [kind])[0].value, 0) if taken else 0.0
             hope = (points * taken + self.settings.curiosity * curious) / (taken + 1)
-            self._recalled[key] = FULL_HEALTH * max(points, hope)
-        return self._recalled[key]
+            self._known_points[key] = FULL_HEALTH * max(points, hope)
+        return self._known_points[key]
 
     def _taken(self, kind: int) -> int:
         network = self.gains.network
