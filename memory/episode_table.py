@@ -33,17 +33,17 @@ class EpisodeTable:
 
     @property
     def columns(self) -> Floats:
-        """One row a field. In a gap, the values mean nothing."""
+        """The values of the events, with one row a field. In a gap, the values mean nothing."""
         return self._columns[:, : self._size]
 
     @property
     def marks(self) -> Ints:
-        """Two rows: the number of each event's episode, and its index there."""
+        """The marks are two rows: the number of each event's episode, and its index there."""
         return self._marks[:, : self._size]
 
     @property
     def held(self) -> Flags:
-        """False in the gaps."""
+        """Whether each position holds an event, which it does not in a gap."""
         return self._held[: self._size]
 
     def at(self, positions: NDArray[np.intp]) -> tuple[Ints, Floats]:
@@ -88,7 +88,7 @@ class EpisodeTable:
 
     @property
     def episodes(self) -> list[int]:
-        """Their numbers, in the order of `lengths` and `gaps`."""
+        """The numbers of the episodes, in the order of `lengths` and `gaps`."""
         return list(self._spans)
 
     @property

@@ -156,7 +156,7 @@ class EpisodicMemory:
         return list(self.events.unpack(self._read_out(self._checked(episode))))
 
     def table(self, episode: int) -> Floats:
-        """The same as a read-only array, with one row an event."""
+        """An episode's playback as a read-only array, with one row an event."""
         return self.events.table(self._read_out(self._checked(episode)))
 
     def _read_out(self, episode: int) -> bytes:

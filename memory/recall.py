@@ -70,15 +70,15 @@ class Matches(NamedTuple):
     matches: Floats
 
     def best(self) -> int:
-        """Of equally good ones, the latest."""
+        """Returns the index of the best match, and of the latest among equals."""
         return len(self.matches) - 1 - int(self.matches[::-1].argmax())
 
     def ranked(self) -> NDArray[np.intp]:
-        """The best first; of equally good ones, the latest."""
+        """Returns the indices of all matches, the best first and the latest first among equals."""
         return self.matches.argsort(kind="stable")[::-1]
 
     def best_of_each(self, groups: NDArray[np.intp]) -> "Matches":
-        """Of equally good ones, the latest. `groups` has one number for each way, and equal ones stand together."""
+        """Returns each group's best match, the latest among equals. `groups` numbers each match's group, in runs."""
         begins = np.ones(len(groups), bool)
         begins[1:] = groups[1:] != groups[:-1]
         starts = begins.nonzero()[0]

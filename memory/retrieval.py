@@ -76,7 +76,7 @@ class _Alignment:
         self._ending = np.full_like(self._best, -_STEPS)  # the best with the last event so far taken here, if it can be
 
     def add(self, scores: Floats) -> None:
-        """The next event of the cue, with its score from 0 to 1 at each position."""
+        """Takes the next event of the cue, with its score from 0 to 1 at each position."""
         gains = np.rint(scores[:-1] * _STEPS).astype(np.int64)
         before = np.maximum(self._best[:-1], self._ending[:-1] + (gains * self._unbroken).astype(np.int64))
         self._ending[1:] = np.where(gains, before + gains, -_STEPS)
@@ -103,7 +103,7 @@ class CommonSubsequence:
         return self.among(matcher.stored, [matcher.equal(event) for event in cue])
 
     def among(self, stored: EpisodeTable, cue: Sequence[NDArray[np.intp]]) -> Retrieved | None:
-        """The same, given the positions of the table that hold each event of the cue."""
+        """Searches as `search` does, given the positions of the table that hold each event of the cue."""
         # The bit-parallel row of the usual table: a cleared bit marks a position where the common length grows.
         # The gaps stay clear, which stops a carry from running into the next episode.
         events = row = _as_bits(stored.held)

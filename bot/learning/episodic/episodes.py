@@ -172,7 +172,7 @@ class Episodes(Learner):
         )
 
     def _sign(self, event: Event) -> tuple[float, float, float]:
-        """Takes each event in turn."""
+        """Returns the fields `sign_x`, `sign_y` and `sign_age`. It must be given each event in turn."""
         tick, hidden = event.before, self._hidden
         self._hidden = tick if event.after and not tick.enemy else None
         if not (tick.enemy and hidden):

@@ -1,4 +1,4 @@
-"""Where a hidden enemy is likely to appear, by the episodes in which it appeared after a like sign."""
+"""Predicts where a hidden enemy will appear, from the most similar past sightings."""
 
 import math
 from typing import Any
@@ -26,7 +26,10 @@ _FADING_SECONDS = 3.0  # at this age, a sign's distance has half its say
 
 
 class Whereabouts:
-    """A case is an event in which the enemy came into sight. With no case to recall, it expects nothing."""
+    """The learned `enemy` part, which predicts by nearest neighbours in episodic memory.
+
+    A case is an event in which the enemy came into sight. With no case to recall, it expects nothing.
+    """
 
     def __init__(self, episodes: Episodes) -> None:
         self._episodes = episodes
@@ -36,7 +39,7 @@ class Whereabouts:
         self._made_at = -math.inf
 
     def expect(self, tick: Tick) -> Expectation | None:
-        """None if the enemy is in sight, or no episode says where it will be. Ask on every tick."""
+        """Returns where the enemy will appear, or None if it is in sight or no episode says. Ask on every tick."""
         clue, now = self._clues.latest(tick), tick.time
         age = now - clue.time if clue else math.inf
         if tick.enemy or (tick.hurt and age > FRESH_TRAIL):  # then the body turns to look behind
@@ -51,7 +54,7 @@ class Whereabouts:
         return self._expectation
 
     def _from(self, tick: Tick, here: Vec) -> Expectation | None:
-        """By the cases in which the enemy appeared unannounced, while the bot was about here."""
+        """Predicts from the cases in which the enemy appeared unannounced, while the bot was about here."""
         x, y, z = here
         cue = {"map": tick.map, "x": Near(x, _NEAR), "y": Near(y, _NEAR), "z": Near(z, _SAME_FLOOR)}
         found = self._episodes.recall_events(_CASES, cue | {"sign_age": Between(_OLD_SIGN - _LIKE_AGE)})
@@ -60,7 +63,7 @@ class Whereabouts:
         return _pooled(found, here, _level(found, "enemy_") - complex(x, y), found.values["enemy_z"].item(0))
 
     def _after(self, clue: Clue, tick: Tick, here: Vec) -> Expectation | None:
-        """By the cases with the most like place and sign, each turned and stretched so that its sign falls on this one.
+        """Predicts from the cases with the nearest place and sign, each rotated and scaled onto the present sign.
 
         So a case from elsewhere, or from another map, still says how far the enemy strays from its sign.
         """
@@ -81,12 +84,12 @@ class Whereabouts:
 
 
 def _level(found: RecalledEvents, whose: str) -> Any:
-    """Level places, as complex numbers."""
+    """Returns the horizontal places of some recalled events, as complex numbers."""
     return found.values[f"{whose}x"] + 1j * found.values[f"{whose}y"]
 
 
 def _pooled(found: RecalledEvents, here: Vec, offsets: Any, height: float) -> Expectation:
-    """`offsets` lead from here to where each case has the enemy appear."""
+    """Returns the cases' weighted mean bearing and distance. `offsets` lead from here to each case's enemy."""
     weights, distances = (1 + _FULL_MATCH - found.matches) ** -2, abs(offsets) + 1
     weights /= weights.sum()
     direction = complex((weights / distances) @ offsets) or 1
