@@ -25,7 +25,7 @@ class Follower(Observer):
         """Takes the lines that have arrived, and returns the commands that answer them."""
         replies: list[str] = []
         for line in lines:
-            if self.recorder:
+            if self.recorder and not line.startswith("KEYEVENT "):  # a person's keys may spell a password
                 self.recorder.received(line)
             self.observe(line)
             for reply in map(encode, self.session.replies):

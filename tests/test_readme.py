@@ -20,7 +20,7 @@ from membot.cli.main import main
 ROOT = Path(__file__).parent.parent
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
 # The libraries' pages are run beside those libraries' tests.
-WITH_PYTHON = [f"docs/{name}.md" for name in ("tutorial", "bots", "envs", "extending", "arena", "worlds")]
+WITH_PYTHON = [f"docs/{name}.md" for name in ("tutorial", "bots", "envs", "extending", "arena", "observe", "worlds")]
 
 
 def blocks(page, *languages):

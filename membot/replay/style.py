@@ -9,6 +9,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from bot import Tick
+from bot.senses.enemies import Enemies
 from gamebots_client import Message
 from gamebots_client import messages as m
 from gamebots_client.wire import FULL_TURN
@@ -19,8 +20,8 @@ from mapdata.catalogue import mode_by_damage_type
 _LONGEST_GAP = 1.0  # between two batches that are compared, in game seconds
 _MOVING = 50.0  # units a second over the ground
 _IN_THE_AIR = 4.0  # from the feet to the floor, beyond what a slope explains
-_DODGING = 1.25 * RUN_SPEED  # a dodge is 1.5 times as fast as a run
-_FASTEST_DODGE = 1.7 * RUN_SPEED
+_DODGE_SPEED = 1.5 * RUN_SPEED
+_DODGE_MARGIN, _DODGE_MARGIN_IF_HIT = 110.0, 15.0  # a hit may throw the body about as fast
 _FASTEST_JUMP = 1.3 * JUMP_SPEED  # upwards; a jump pad throws harder
 _LEAST_RISE = 30.0  # units a second that a take-off leaves at the next batch
 _PUSHED_SECONDS = 0.3  # for which a flight is put down to a hit
@@ -29,7 +30,7 @@ _FLAK = "flak_cannon"  # whose one shot may hit with many chunks
 
 @dataclass
 class Accuracy:
-    """One weapon's shots, counted by the ammunition spent, and how many hurt an enemy. Splash counts as a hit."""
+    """One weapon's shots, counted by the ammunition spent, and how many hit an enemy. Splash counts as a hit."""
 
     shots: int = 0
     hits: int = 0
@@ -71,14 +72,14 @@ class StyleMeter:
         """Says that the next tick does not follow from the last, as after a death or on a new connection."""
         self._last, self._hits, self._flying = None, {}, False
 
-    def notice(self, message: Message, me: str) -> None:
-        """Takes a message. `me` is the player's id."""
-        if type(message) is m.Hit and message.id != me and message.damage:
+    def notice(self, message: Message, enemies: Enemies) -> None:
+        """Takes a message, with the player's knowledge of who is an enemy."""
+        if type(message) is m.Hit and enemies.is_enemy(message.id):
             self._wounded = True
             if source := mode_by_damage_type(message.damage_type):
                 key = source[0].key
                 self._hits[key] = 1 if key == _FLAK else self._hits.get(key, 0) + 1
-        elif type(message) is m.Killed and message.killer == me and not self._wounded:
+        elif type(message) is m.Killed and message.killer == enemies.me and not self._wounded:
             if self._last and (held := self._last.weapon):  # the blow that kills a person or a game's bot sends no HIT
                 self._hits[held] = 1
         elif type(message) is m.Damaged:
@@ -109,9 +110,9 @@ class StyleMeter:
             self._flying = False
         elif not self._flying:
             self._flying = True
-            if _DODGING < speed < _FASTEST_DODGE and rise < JUMP_SPEED:
+            if abs(speed - _DODGE_SPEED) < (_DODGE_MARGIN_IF_HIT if pushed else _DODGE_MARGIN) and rise < JUMP_SPEED:
                 style.dodges += 1
-            elif _LEAST_RISE < rise < _FASTEST_JUMP and speed < _DODGING and not pushed:
+            elif _LEAST_RISE < rise < _FASTEST_JUMP and speed < _DODGE_SPEED and not pushed:
                 style.jumps += 1
 
     def _shoot(self, last: Tick, tick: Tick, hits: dict[str, int]) -> None:

@@ -89,7 +89,7 @@ class Summariser(InferringPlayback):
     def receive(self, line: str, late: bool) -> Observation:
         seen = super().receive(line, late)
         if isinstance(seen, Message):
-            self._meter.notice(seen, self.observer.working_memory.enemies.me)
+            self._meter.notice(seen, self.observer.working_memory.enemies)
         return seen
 
     def read_all(self) -> Summary:

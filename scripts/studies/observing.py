@@ -1,7 +1,7 @@
 """How well are an observed player's behaviours inferred, and does observing teach MemBot anything?
 
 python -m scripts.studies.observing inference [--minutes 5]
-python -m scripts.studies.observing teaching [--runs 24] [--teacher veteran] [--observed-trials 50]
+python -m scripts.studies.observing teaching [--runs 96] [--teacher veteran] [--observed-trials 50]
 
 `inference` observes each bot through the observer port on every bundled deathmatch map, once against AdvanceBot and
 once against veteran. It sets the inferred behaviour of each tick beside the one that the bot was in, and the jumps and
@@ -35,8 +35,8 @@ from scripts.studies.common import finished, parser_for, positive, table
 
 BOTS = ("advancebot", "veteran", "marksman", "rlbot", "randombot")
 OPPONENTS = ("advancebot", "veteran")
-TRIALS = 25
-FIRST_TRIALS = 10
+TRIALS = 10
+FIRST_TRIALS = 5
 _TEACHER_SEEDS = 1_000_000  # added to the seed, so that no observed match is played again
 _JOINING_STEPS = 6
 _STEPS_INTO_TICK = 2  # the bot decides at other moments than the observer looks, so it is asked in the tick's middle
@@ -148,7 +148,7 @@ def teaching(seed: int, runs: int, teacher: str, trials: int, path: Path) -> Non
 
 
 def main() -> None:
-    parser = parser_for(__doc__, runs=24)
+    parser = parser_for(__doc__, runs=96)
     parser.add_argument("study", choices=["inference", "teaching"])
     parser.add_argument("--minutes", type=positive, default=5)
     parser.add_argument("--teacher", default="veteran")

@@ -3,7 +3,7 @@
 import pytest
 
 from bot.follower import Follower
-from gamebots_client import Batch, Export, ObserverClient, ObserverSession, RefusedError, UnknownPlayerError
+from gamebots_client import Batch, Export, ObserverClient, ObserverSession, Recorder, RefusedError, UnknownPlayerError
 from gamebots_client import messages as m
 from tests.support import check_wire
 from tests.support import document_lines as wire
@@ -127,6 +127,15 @@ def test_a_capture_is_inferred_unless_the_carrier_has_died(between, outcomes):
     follower.receive(seen.batch(1, seen.flg(0, "Home"), seen.flg(1, "Held", wire.ME), team=0))
     follower.receive([*between, *seen.batch(1.25, seen.flg(0, "Home"), seen.flg(1, "Home"), team=0)])
     assert follower.outcomes == outcomes
+
+
+def test_a_persons_keys_are_not_recorded():
+    follower, _ = following()
+    follower.recorder = Recorder(None, {}, lambda: 0.0, listener=(recorded := []).append)
+    follower.receive(seen.OTHER_EVENTS)
+    assert [line for line in seen.OTHER_EVENTS if f"0.000 < {line}" not in recorded] == wire.only(
+        "KEYEVENT", seen.OTHER_EVENTS
+    )
 
 
 def test_another_init_begins_anew():

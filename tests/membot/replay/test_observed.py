@@ -2,13 +2,19 @@
 
 import json
 from collections import Counter
+from functools import partial
 from itertools import groupby, pairwise
 
 import pytest
 
 import membot
 from bot import MemBot
+from gamebots_client import Recorder
+from membot.observing.in_arena import header, observing
 from scripts.studies.observing import compare_with_truth, observe_duel
+from tests.arena.harness import Puppet
+from tests.arena.test_person import Human
+from tests.support import check_wire
 from tests.support import document_lines as wire
 from tests.support import observer_lines as seen
 from tests.support.recorded_matches import run
@@ -120,3 +126,25 @@ def test_it_opens_like_any_other_recording_and_teaches_behaviours_and_weapons(ad
     knowledge = membot.open_memory(tmp_path / "a.memory").knowledge
     assert knowledge["rules"] != MemBot().knowledge()["rules"]
     assert knowledge["weapons"] != MemBot().knowledge()["weapons"]
+
+
+def test_the_style_of_a_persons_body_in_the_arena(tmp_path):
+    human, path = Human(place="-1200,0,44"), tmp_path / "person.rec"
+    Puppet(human.arena, -900, 0)
+    clock = partial(getattr, human.arena, "time")
+    with Recorder(path, header("Ann"), clock) as recorder, observing(human.arena, human.pawn.player.id, recorder):
+        human.play(0.5)
+        human.play(0.6, "fire")
+        for _ in range(3):
+            human.play(0.1, "jump")
+            human.play(1.3)
+        for key in "left", "right":
+            human.dodge(key)
+            human.play(1.3)
+    style = membot.summarise_recording(path).style
+    assert (style.jumps, style.dodges, style.accuracy["assault rifle"].shots) == (
+        3,
+        2,
+        100 - human.pawn.gun.rounds()[0],
+    )
+    assert list(check_wire.faults(path, client_only=False)) == []
