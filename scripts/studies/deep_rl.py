@@ -1,165 +1,169 @@
-"""Stable-Baselines3's DQN beside procedural memory, against AdvanceBot.
+"""PPO with behaviours and with motor control beside membot++, as score against game hours and processor time.
 
-    pip install ".[envs]" "stable-baselines3>=2.7"
-    python -m scripts.studies.deep_rl
+    pip install ".[envs]" sb3-contrib
+    python -m scripts.studies.deep_rl [--minutes 30] [--against advancebot] [--figure docs/results/deep_rl.png]
 
-Both play the same plans from empty memories, with the same state, actions, mask, weapon table, moments of decision,
-reward and discount by game time. For both, a death ends the return and a kill does not. DQN's settings were chosen
-once, and not tuned.
+Each learner is trained once, from nothing, on one thread, against one opponent on the three maps of `compare`. At
+several points its learning is switched off, and it plays the same paired runs, on seeds that training does not use.
+The intervals are over those runs, so they do not show how much one training differs from another. The processor time
+counts the arena and the opponent, but not those tests. PPO's settings were chosen once, and not tuned.
 """
 
 import time
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+from collections.abc import Iterator
+from itertools import count
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
 
-import gymnasium
-import numpy as np
+from matplotlib.figure import Figure
 
 import membot
-from bot import RandomBot, Settings
-from bot.body.gun_choice import TableChoice
-from bot.builtin.paper import DEFAULT
+from bot import Bot, Settings
 from mapdata import STANDARD_MAPS
 from membot.bots.spec import BotLike
-from membot.comparison.analysis.statistics import estimate
-from membot.envs import DuelEnv
-from membot.envs.coding import BEHAVIOURS
+from membot.comparison.analysis.statistics import Estimate, estimate
+from membot.envs import DuelEnv, as_bot
+from memory import restore_all, states_of
 from scripts.studies.common import finished, parser_for, positive, table
 
 try:
     import torch
-    from stable_baselines3 import DQN
-    from stable_baselines3.common.buffers import ReplayBuffer
-    from stable_baselines3.dqn.policies import DQNPolicy, QNetwork
+    from sb3_contrib import MaskablePPO
+    from stable_baselines3.common.env_util import make_vec_env
 except ModuleNotFoundError as error:
-    raise SystemExit(f"This script needs {error.name}. Run: pip install stable-baselines3") from None
+    raise SystemExit(f"This script needs {error.name}. Run: pip install sb3-contrib") from None
 
-WINDOW = 25
-MOST_STEPS = 10**7  # never reached: a run stops at its last trial
-EXPLORING_STEPS = 300
-HYPERPARAMETERS = {
-    "learning_rate": 5e-4,
-    "batch_size": 128,
-    "buffer_size": 100_000,
-    "learning_starts": 32,
-    "train_freq": 1,
-    "target_update_interval": 50,
-    "exploration_fraction": EXPLORING_STEPS / MOST_STEPS,
-    "exploration_final_eps": 0.02,
-    "policy_kwargs": {"net_arch": [64, 64]},
-}
-
-# DQN knows neither masks nor steps of unequal length, so both travel at the end of the observation.
-MASK, SECONDS = slice(-1 - len(BEHAVIOURS), -1), slice(-1, None)
+TRIALS = 25
+GROWTH = 4  # in training time, from one test to the next
+ENVIRONMENTS_A_MAP, STEPS_A_ROLLOUT = 2, 128
+HYPERPARAMETERS = {"n_steps": STEPS_A_ROLLOUT, "batch_size": 256, "n_epochs": 4, "learning_rate": 1e-3}
+BEHAVIOURS: dict[str, Any] = {"observation": "rich", "choose_weapon": True, "choose_aim": True}
+MOTOR: dict[str, Any] = {"observation": "rays", "actions": "motor"}
 
 
-class OneRun(gymnasium.Wrapper[Any, Any, Any, Any]):
-    """Plays one plan, with an episode for each life, and keeps its outcomes."""
+class Learner(Protocol):
+    game_seconds: float
 
-    def __init__(self, plan: membot.RunPlan) -> None:
-        env = DuelEnv(reward=DEFAULT.reward.of)
-        super().__init__(env)
-        (size,) = env.observation_space.shape or ()
-        self.observation_space = gymnasium.spaces.Box(0, np.inf, (size + len(BEHAVIOURS) + 1,), np.float32)
-        self.outcomes: list[int] = []
-        self._options: dict[str, Any] | None = {"plan": plan}
+    def train(self) -> None:
+        """Trains for about a processor second."""
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        observation, info = self.env.reset(options=self._options)
-        self._options = None
-        return np.array([*observation, *info["action_mask"], 0], np.float32), info
-
-    def step(self, action: Any) -> tuple[Any, Any, bool, bool, dict[str, Any]]:
-        observation, reward, terminated, truncated, info = self.env.step(action)
-        if truncated:
-            raise SystemExit(f"A run of DQN did not finish: {info['truncated_because']}.")
-        if terminated:
-            self.outcomes += [info["outcome"]] if info["outcome"] else [1, -1]  # two deaths are two trials
-        seconds = info["seconds"]
-        if info["outcome"] > 0:
-            (observation, info), terminated = self.env.reset(), False
-        extended = np.array([*observation, *info["action_mask"], seconds], np.float32)
-        return extended, reward, terminated, truncated, info
+    def frozen(self) -> BotLike:
+        """Returns a bot that plays as the learner now does, and learns no more."""
 
 
-class MaskedNetwork(QNetwork):  # type: ignore[misc]
-    """Sees the state alone. A masked action is never the best, in acting or in a target."""
+class PPOLearner:
+    """MaskablePPO in environments with these options. `discount` is for one step."""
 
-    def forward(self, observations: Any) -> Any:
-        state = observations.clone()
-        state[:, MASK.start :] = 0
-        return super().forward(state).masked_fill(observations[:, MASK] == 0, -1e9)
+    def __init__(self, options: dict[str, Any], discount: float, against: str, seed: int) -> None:
+        maps = iter(STANDARD_MAPS * ENVIRONMENTS_A_MAP)
+        envs = make_vec_env(
+            lambda: DuelEnv(against, next(maps), **options), len(STANDARD_MAPS) * ENVIRONMENTS_A_MAP, seed
+        )
+        self._model = MaskablePPO("MlpPolicy", envs, gamma=discount, seed=seed, device="cpu", **HYPERPARAMETERS)
+        self._options = options
+        self.game_seconds = 0.0
 
+    def train(self) -> None:
+        self._model.learn(STEPS_A_ROLLOUT * self._model.n_envs, self._count_seconds, reset_num_timesteps=False)
 
-class MaskedPolicy(DQNPolicy):  # type: ignore[misc]
-    def make_q_net(self) -> MaskedNetwork:
-        return MaskedNetwork(**self._update_features_extractor(self.net_args, features_extractor=None))
+    def frozen(self) -> BotLike:
+        return as_bot(self._model, deterministic=False, **self._options)
 
-
-class TimedReplay(ReplayBuffer):  # type: ignore[misc]
-    """Discounts by game time, as procedural memory does."""
-
-    def sample(self, batch_size: int, env: Any = None) -> Any:
-        batch = super().sample(batch_size, env)
-        return batch._replace(discounts=DEFAULT.procedural.discount ** batch.next_observations[:, SECONDS])
-
-
-class MaskedDQN(DQN):  # type: ignore[misc]
-    def _sample_action(self, learning_starts: int, *_: Any) -> tuple[Any, Any]:
-        """Explores among the allowed actions only."""
-        if self.num_timesteps < learning_starts or self.action_space.np_random.random() < self.exploration_rate:
-            action = np.array([self.action_space.sample(self._last_obs[0, MASK].astype(np.int8))])
-        else:
-            action = self.predict(self._last_obs, deterministic=True)[0]
-        return action, action
+    def _count_seconds(self, variables: dict[str, Any], _: object) -> bool:
+        self.game_seconds += sum(info["seconds"] for info in variables["infos"])
+        return True
 
 
-def play_dqn(plan: membot.RunPlan) -> list[int]:
-    env = OneRun(plan)
-    model = MaskedDQN(
-        MaskedPolicy, env, replay_buffer_class=TimedReplay, seed=plan.bot_seed, device="cpu", **HYPERPARAMETERS
-    )
-    model.learn(MOST_STEPS, callback=lambda *_: len(env.outcomes) < plan.trials)
-    return env.outcomes[: plan.trials]
+class MemoryLearner:
+    """One membot++, which plays run after run on each map in turn."""
+
+    def __init__(self, against: str, seed: int) -> None:
+        self._bot, self._against = membot.make_bot("membot++", seed=seed), against
+        self._plans = (plan for lap in count(seed) for plan in plans_for(2 * len(STANDARD_MAPS), lap, trials=10))
+        self.game_seconds = 0.0
+
+    def train(self) -> None:
+        self.game_seconds += finished(membot.play_duel(self._bot, self._against, next(self._plans))).game_seconds
+
+    def frozen(self) -> BotLike:
+        def copy(seed: int, settings: Settings) -> Bot:
+            bot = membot.make_bot("membot++,learning=false", seed=seed, settings=settings)
+            restore_all(bot.memories, states_of(self._bot.memories), source="the trained bot")
+            return bot
+
+        return copy
 
 
-def no_learning(seed: int, settings: Settings) -> RandomBot:
-    """Where DQN and rlbot++ start: an allowed behaviour by chance, and the gun by AdvanceBot's table."""
-    bot = RandomBot(seed, settings)
-    bot.gun_choice = TableChoice()
-    return bot
+class Point(NamedTuple):
+    """A learner's score after so much training."""
+
+    processor_minutes: float
+    game_hours: float
+    score: Estimate
 
 
-def play_bot(bot: BotLike, plan: membot.RunPlan) -> list[int]:
-    return finished(membot.play_duel(bot, "advancebot", plan)).outcomes
+def plans_for(runs: int, seed: int, trials: int = TRIALS) -> list[membot.RunPlan]:
+    return membot.plan_runs(runs, STANDARD_MAPS, seed, trials=trials)
 
 
-LEARNERS: dict[str, Callable[[membot.RunPlan], list[int]]] = {
-    "DQN": play_dqn,
-    "`rlbot++`": partial(play_bot, "rlbot++"),
-    "No learning": partial(play_bot, no_learning),
-}
+def learning_curve(
+    learner: Learner, minutes: list[float], against: str, plans: list[membot.RunPlan]
+) -> Iterator[Point]:
+    """Trains until each of `minutes` of processor time has been spent, and tests there."""
+    spent = 0.0
+    for limit in minutes:
+        while spent < limit:
+            began = time.process_time()
+            learner.train()
+            spent += (time.process_time() - began) / 60
+        scores = [finished(membot.play_duel(learner.frozen(), against, plan)).score for plan in plans]
+        yield Point(spent, learner.game_seconds / 3600, estimate(scores, TRIALS))
+
+
+def draw(curves: dict[str, list[Point]], against: str, path: Path) -> None:
+    figure = Figure(figsize=(9, 3.8), layout="constrained")
+    by_game, by_processor = figure.subplots(1, 2, sharey=True)
+    for name, points in curves.items():
+        minutes, hours, scores = zip(*points, strict=True)
+        for axes, spent in (by_game, hours), (by_processor, minutes):
+            axes.plot(spent, [score.mean for score in scores], "o-", label=name)
+            axes.fill_between(spent, [score.low for score in scores], [score.high for score in scores], alpha=0.2)
+    for axes, unit in (by_game, "Game hours"), (by_processor, "Processor minutes"):
+        axes.axhline(0, color="grey", linewidth=0.8)
+        axes.set(xscale="log", xlabel=f"{unit} of training", ylim=(-TRIALS - 1, TRIALS + 1))
+        axes.xaxis.set_major_formatter("{x:g}")
+        axes.tick_params(which="minor", labelbottom=False)
+    by_game.set_ylabel(f"Score in {TRIALS} trials against {against}")
+    figure.legend(*by_game.get_legend_handles_labels(), loc="outside upper center", ncols=len(curves), frameon=False)
+    figure.savefig(path, dpi=120)
 
 
 def main() -> None:
     parser = parser_for(__doc__, runs=18)
-    parser.add_argument("--windows", type=positive, default=4, help=f"of {WINDOW} trials, in each run")
+    parser.add_argument("--minutes", type=float, default=30, help="of processor time, for each learner's training")
+    parser.add_argument("--tests", type=positive, default=5, help=f"each after {GROWTH} times the training of the last")
+    parser.add_argument("--against", default="advancebot")
+    parser.add_argument("--figure", type=Path, default=Path(__file__).parents[2] / "docs" / "results" / "deep_rl.png")
     args = parser.parse_args()
+    if not args.figure.parent.is_dir():
+        parser.error(f"there is no folder {args.figure.parent} for the figure")
     torch.set_num_threads(1)
-    trials = args.windows * WINDOW
-    plans = membot.plan_runs(args.runs, STANDARD_MAPS, args.seed, trials=trials)
-    rows, totals = [], []
-    for name, play in LEARNERS.items():
-        began = time.process_time()
-        scores = np.reshape([play(plan) for plan in plans], (args.runs, args.windows, WINDOW)).sum(axis=2)
-        cost = 1000 * (time.process_time() - began) / args.runs / trials
-        rows.append([name, *(estimate(window, WINDOW) for window in scores.T), f"{cost:.0f}"])
-        totals.append(scores.sum(axis=1))
-    windows = (f"Trials {start + 1}-{start + WINDOW}" for start in range(0, trials, WINDOW))
-    print(table(["Learner", *windows, "CPU ms a trial"], rows))
-    lead = estimate(totals[0] - totals[1])
-    print(f"\nDQN less `rlbot++` over all {trials} trials: {lead}. {args.runs} runs each. Seed {args.seed}.")
+    training_seed, plans = args.seed + 1, plans_for(args.runs, args.seed)
+    learners: dict[str, Learner] = {
+        "PPO with behaviours": PPOLearner(BEHAVIOURS, 0.95, args.against, training_seed),
+        "PPO with motor control": PPOLearner(MOTOR, 0.98, args.against, training_seed),
+        "membot++": MemoryLearner(args.against, training_seed),
+    }
+    minutes = [args.minutes / GROWTH**earlier for earlier in reversed(range(args.tests))]
+    curves = {name: list(learning_curve(each, minutes, args.against, plans)) for name, each in learners.items()}
+    rows = [
+        [name, f"{point.processor_minutes:.2f}", f"{point.game_hours:.2f}", point.score]
+        for name, points in curves.items()
+        for point in points
+    ]
+    print(table(["Learner", "Processor minutes", "Game hours", f"Score against {args.against}"], rows))
+    print(f"\nOne training each, tested in {args.runs} runs of {TRIALS} trials. Seed {args.seed}.")
+    draw(curves, args.against, args.figure)
 
 
 if __name__ == "__main__":
