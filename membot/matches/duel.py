@@ -31,7 +31,7 @@ def play_duel(
     plan: RunPlan = DEFAULT_PLAN,
     *,
     settings: SettingsLike = None,
-    record: str | Path | None = None,
+    record: str | Path | Mapping[int, Path] | None = None,
     level: Level | None = None,
     server: "ServerAddress | None" = None,
     progress: Progress = lambda run: None,
@@ -56,7 +56,7 @@ def play_duel(
     if they are not a bot's text or a map's name or file.
 
     In a team game each side has `plan.team_size` copies of its bot, which learn apart. The recording, the knowledge
-    and the memories are those of the first.
+    and the memories are those of the first. `record` may also give a file for each seat, which the sides take in turn.
 
     The arena goes in lockstep, unless a side is a program (`exec:COMMAND`). It then goes at `speed` times the game's
     own, and a program that neither reads nor writes for `hang_seconds` has hung.
@@ -77,7 +77,8 @@ def play_duel(
     where = server or levels_for(plan, {"": level, **(levels or {})} if level else levels or {})
     with closing(Blame(blame_file)) as blame:
         contest = Contest(players, plan, shared_settings(specs, settings), where, progress, blame, snapshots)
-        records = {0: partial(Recorder, Path(record))} if record else {}
+        files = record if isinstance(record, Mapping) else {0: Path(record)} if record else {}
+        records = {seat: partial(Recorder, file) for seat, file in files.items()}
         contest.play(lambda players: scorecard_for(plan, players), records, Pace(speed, hang_seconds))
         run = contest.run
         run.forfeited_by = None if contest.culprit is None else role_of(contest.culprit)

@@ -16,7 +16,7 @@ from membot.comparison.running.inputs import Inputs, present_digest
 from membot.comparison.running.jobs import JobResult
 from membot.errors import FailureError, UsageError
 from membot.files import numbered_paths
-from membot.matches.plan import Run
+from membot.matches.plan import LARGEST_TEAM, Run
 from membot.matches.snapshots import SNAPSHOT_PATTERN
 from memory.files import explain, write_atomically, writing
 
@@ -26,6 +26,10 @@ RESULTS, TRIALS, REPORT = "results.json", "trials.csv", "report.html"
 _RUN_FILES = {
     "run": "runs/{}.json",
     "recording": "recordings/{}.rec.gz",
+    **{
+        f"seat {seat}": f"recordings/{'opponents/' * (seat % 2)}{{}}.player{seat // 2 + 1}.rec.gz"
+        for seat in range(1, 2 * LARGEST_TEAM)
+    },
     "viewer": "viewers/{}.html",
     "bot memory": "memories/{}.memory",
     "opponent memory": "memories/{}.opponent.memory",
@@ -153,6 +157,7 @@ class Folder:
         """The run's own file comes last, so that its presence means that all of the run is there."""
         run, paths = played.run, {kind: pattern.format(played.name) for kind, pattern in _RUN_FILES.items()}
         contents = {paths[kind]: content for kind, content in played.files.items()}
+        contents |= {paths[f"seat {seat}"]: content for seat, content in played.views.items()}
         contents |= {paths[f"{role} output"]: text.encode() for role, text in run.output.items()}
         for (kind, file), content in played.snapshots.items():
             contents[f"{_SNAPSHOT_FOLDERS[kind].format(played.name)}/{file}"] = content
@@ -238,7 +243,7 @@ class Folder:
         outputs = [name for name in earlier.outputs if re.fullmatch(r"(figures/)?[\w-]+\.\w+", name)]
         files = [self.path / name for name in dict.fromkeys([SETUP, RESULTS, TRIALS, REPORT, *outputs])]
         wanted = {*self._saved.matches, *earlier.matches}
-        folders = dict.fromkeys(pattern.partition("/")[0] for pattern in _RUN_FILES.values())
+        folders = dict.fromkeys(pattern.rpartition("/")[0] for pattern in _RUN_FILES.values())
         for file in [*(file for folder in folders for file in (self.path / folder).glob("*")), *self._snapshots("*")]:
             if (run := _run_of(file.relative_to(self.path).as_posix())) and run.rpartition("-")[0] in wanted:
                 files.append(file)
@@ -285,7 +290,7 @@ class Folder:
 def _run_of(name: str) -> str | None:
     """Returns the name of the run that a file in a results folder belongs to."""
     forms = [f"{re.escape(folder)}/{SNAPSHOT_PATTERN}" for folder in _SNAPSHOT_FOLDERS.values()]
-    patterns = (form.replace(r"\{\}", r"(.+-\d{3,})") for form in [*forms, *map(re.escape, _RUN_FILES.values())])
+    patterns = (form.replace(r"\{\}", r"([^/]+-\d{3,})") for form in [*forms, *map(re.escape, _RUN_FILES.values())])
     return next((found[1] for pattern in patterns if (found := re.fullmatch(pattern, name))), None)
 
 

@@ -90,6 +90,12 @@ class Job:
         return [*self.sides.values(), *self.later_opponents.values()]
 
     @property
+    def recorded_seats(self) -> range:
+        """The seats whose views are kept: every one in a team game, and otherwise the bot's."""
+        seats = 1 if self.plan.game == "deathmatch" else 2 * self.plan.team_size
+        return range(seats if "recording" in self.files else 0)
+
+    @property
     def has_program(self) -> bool:
         return any(is_program(side) for job in (self, *self.rivals) for side in job.players)
 
@@ -113,6 +119,8 @@ class JobResult:
     name: str
     run: Run
     files: dict[FileKind, bytes] = field(default_factory=dict, repr=False)
+    views: dict[int, bytes] = field(default_factory=dict, repr=False)
+    """By seat, the recordings of the other players of a team game."""
     rivals: tuple["JobResult", ...] = ()
     inputs: Inputs = field(default_factory=Inputs)
     """The files that users' code read and wrote."""

@@ -56,7 +56,9 @@ def play_job(worker: Worker, job: Job) -> JobResult:
             culprit = _note_loss(run, lost, job, scratch)
             run.forfeited_by = None if culprit is None else role_of(culprit)
             _add_unreported(run, outcomes_noted(scratch / _BLAME_FILE)[: job.plan.trials])
-        return _with_files(worker, job, run, scratch, 0, footprint)
+        views = {seat: _scratch_file(scratch, "recording", seat) for seat in job.recorded_seats[1:]}
+        result = _with_files(worker, job, run, scratch, 0, footprint)
+        return replace(result, views={seat: path.read_bytes() for seat, path in views.items() if path.exists()})
 
 
 def _play_free_for_all(worker: Worker, jobs: list[Job]) -> list[JobResult]:
@@ -229,7 +231,7 @@ def _play(parent: Parent, jobs: list[Job], scratch: Path) -> list[Run]:
         bot,
         opponent,
         job.plan,
-        record=_scratch_file(scratch, "recording") if "recording" in job.files else None,
+        record={seat: _scratch_file(scratch, "recording", seat) for seat in job.recorded_seats},
         levels=job.levels(scratch),
         opponents=job.later_opponents,
         server=job.server,

@@ -113,3 +113,22 @@ def test_capture_the_flag_defaults_to_bots_that_go_for_the_flag(options, sides):
     experiment = prepare(load_config(compare={"game": "capture-the-flag"} | options))
     assert [fixture.sides for fixture in experiment.fixtures] == [sides]
     assert {(plan.map, plan.team_size) for plan in experiment.plans} == {("CTF-Crossing", 3)}
+
+
+def test_every_player_of_a_team_game_is_recorded_and_overwritten(tmp_path):
+    options = QUICK | {"trials": 1, "record": True, "out": tmp_path}
+    run = membot.compare("veteran", game="team-deathmatch", team_size=2, **options)["veteran"].runs[0]
+    name = Path(run.recording).name.removesuffix(".rec.gz")
+    views = {
+        file.relative_to(tmp_path / "recordings").as_posix(): Recording(file).header["name"]
+        for file in tmp_path.rglob(f"{name}*.rec.gz")
+    }
+    assert views == {
+        f"{name}.rec.gz": "veteran_1",
+        f"{name}.player2.rec.gz": "veteran_2",
+        f"opponents/{name}.player1.rec.gz": "advancebot_1",
+        f"opponents/{name}.player2.rec.gz": "advancebot_2",
+    }
+    membot.assert_replays(tmp_path / "recordings" / f"{name}.player2.rec.gz")
+    membot.compare("veteran", overwrite=True, **options)
+    assert len(list(tmp_path.rglob("*.rec.gz"))) == 2  # a duel keeps the bot's view of each run
