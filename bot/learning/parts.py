@@ -1,6 +1,7 @@
 """What the built-in bots are composed of: learners, and the protocols of the parts that decide."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from bot.base import Bot, BotError
@@ -121,6 +122,11 @@ class Part(Learner):
 
     def __init__(self, bot: Bot) -> None:
         self.bot: Any = bot
+
+    @cached_property
+    def memories(self) -> dict[str, Memory]:
+        """What a memory file keeps of it, by name. Assign to it, or add to it."""
+        return {}
 
 
 class Carried(Learner):

@@ -126,8 +126,7 @@ class Coward(Part):
     def __init__(self, bot):
         super().__init__(bot)
         self.events = self.episodes = 0
-
-    memories = property(lambda self: {"cowardice": self})
+        self.memories = {"cowardice": self}
 
     def fight(self, tick, goal):
         return Behaviour.ESCAPE, Why("it is a coward")
