@@ -19,7 +19,7 @@ from membot.bots.sources import HUMAN, refuse_on_import
 from membot.bots.spec import BotLike, BotSpec, SettingsLike, bot_spec
 from membot.config.schema import Config, load_config
 from membot.dueling.result import DuelResult
-from membot.errors import FailureError, UsageError
+from membot.errors import FailureError, UsageError, describe, is_from_users_bot
 from membot.live.autosaver import Autosaver
 from membot.live.signals import StopSignals
 from membot.logs import ensure_logging
@@ -108,8 +108,10 @@ class _Duel:
         try:
             with self._signals:
                 contest.play(partial(scorecard_for, self._plan), records, _PACE)
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as interruption:
             stopped = True
+            if is_from_users_bot(interruption):
+                print(f"Your bot was stopped here:\n{describe(interruption)}", file=sys.stderr)
             for player in self._players.values():
                 player.flush()
         finally:
@@ -118,8 +120,8 @@ class _Duel:
 
     def _spec(self, side: BotLike) -> BotSpec:
         if not (isinstance(side, str) and side.strip().lower() == HUMAN):
-            if (spec := bot_spec(side, self._config.settings)).label == HUMAN:
-                raise UsageError(f"`{HUMAN}` names a person, so give the bot another label.")
+            if (spec := bot_spec(side, self._config.settings)).label == HUMAN or spec.name == HUMAN:
+                raise UsageError(f"`{HUMAN}` names a person, so give the bot another name and label.")
             return spec
         if self._game:
             raise UsageError("Only one side can be `human`. Name a bot for the other.")
@@ -198,7 +200,8 @@ class _Duel:
         run.forfeited_by = None if contest.culprit is None else role_of(contest.culprit)
         for seat, role in enumerate(ROLES):
             contest.describe(run, role, [seat], memory=False)
-        result = DuelResult(run, self._specs[0].label, self._specs[1].label, stopped)
+        bot, against = (spec.name if self._game else spec.label for spec in self._specs)
+        result = DuelResult(run, bot, against, stopped)
         if self._game:
             self._game.send("end", {"title": result.score, "subtitle": result.circumstances, "learned": result.lessons})
         return result

@@ -117,6 +117,7 @@ function rememberOptions() {
     const property = input.type === "checkbox" ? "checked" : "valueAsNumber";
     const [, saved] = new RegExp(`membot_${input.id}=([-.\\d]+)`).exec(document.cookie) ?? [];
     if (saved) input[property] = Number(saved);
-    input.onchange = () => (document.cookie = `membot_${input.id}=${Number(input[property])}; max-age=31536000; samesite=strict`);
+    input.onchange = () =>
+      (document.cookie = `membot_${input.id}=${Number(input[property])}; max-age=31536000; samesite=strict`);
   }
 }

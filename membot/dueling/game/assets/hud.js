@@ -40,7 +40,11 @@ export class Hud {
   }
 
   /** `state` is "playing", "paused" or "over". */
-  setState(state, title = `You against ${this.#duel.opponent}`, subtitle = `${this.#level?.name}. The game waits for you.`) {
+  setState(
+    state,
+    title = `You against ${this.#duel.opponent}`,
+    subtitle = `${this.#level?.name}. The game waits for you.`,
+  ) {
     document.body.dataset.state = state;
     show("title", title);
     show("subtitle", subtitle);

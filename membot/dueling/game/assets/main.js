@@ -113,7 +113,8 @@ socket.onmessage = ({ data }) => {
   MESSAGES[kind](content);
 };
 socket.onclose = ({ code }) => {
-  const why = code === REPLACED ? "It is open in another tab. Reload to play here." : "See the terminal that started it.";
+  const why =
+    code === REPLACED ? "It is open in another tab. Reload to play here." : "See the terminal that started it.";
   finish(() => hud.setState("over", "The game has left this page", why));
 };
 window.onresize = requestFrame;

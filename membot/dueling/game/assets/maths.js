@@ -32,7 +32,11 @@ export function normalOf(corners) {
 /** Returns the directions ahead, to the right and up, for a yaw and a pitch. */
 function axesOf(yaw, pitch) {
   const [cy, sy, cp, sp] = [Math.cos(yaw), Math.sin(yaw), Math.cos(pitch), Math.sin(pitch)];
-  return [[cp * cy, cp * sy, sp], [-sy, cy, 0], [-sp * cy, -sp * sy, cp]];
+  return [
+    [cp * cy, cp * sy, sp],
+    [-sy, cy, 0],
+    [-sp * cy, -sp * sy, cp],
+  ];
 }
 
 /** Returns the matrix that scales a model by one factor or three, turns it, and moves it to `at`. */

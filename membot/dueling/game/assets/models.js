@@ -18,7 +18,9 @@ export const WEAPON_COLOURS = {
 };
 
 const barrels = (count, gap, make) =>
-  Array.from({ length: count }, (_, n) => (2 * Math.PI * n) / count).map((a) => make(gap * Math.sin(a), gap * Math.cos(a)));
+  Array.from({ length: count }, (_, n) => (2 * Math.PI * n) / count).map((a) =>
+    make(gap * Math.sin(a), gap * Math.cos(a)),
+  );
 
 const scoped = (colour) => [
   box([-2, 0, 0], [26, 4.5, 6], STEEL),
@@ -75,7 +77,11 @@ const WEAPON_PARTS = {
   classic_sniper_rifle: scoped,
 };
 
-const cross = (size, colour) => [[size, size / 3], [size / 3, size]].map((face) => box([0, 0, 0], [size / 3, ...face], colour, 0.6));
+const cross = (size, colour) =>
+  [
+    [size, size / 3],
+    [size / 3, size],
+  ].map((face) => box([0, 0, 0], [size / 3, ...face], colour, 0.6));
 const plate = (size, colour) => [
   box([0, 0, size / 5], [6, size, size * 0.6], colour, 0.4),
   box([0, 0, -size * 0.35], [1.5, size / 4, size / 2], colour, 0.4, 4),
@@ -87,7 +93,9 @@ const ITEM_PARTS = {
   health_vial: [drum([0, 0, -10], 16, 5, "#46b4ff", 0.7), drum([0, 0, 6], 5, 2.5, WHITE)],
   shield: plate(28, "#ffd45c"),
   super_shield: plate(44, "#ffb020"),
-  udamage: [-12, 12].map((y) => box([0, y, 4], [8, 9, 32], "#d070ff", 0.9)).concat([box([0, 0, -14], [8, 33, 9], "#d070ff", 0.9)]),
+  udamage: [-12, 12]
+    .map((y) => box([0, y, 4], [8, 9, 32], "#d070ff", 0.9))
+    .concat([box([0, 0, -14], [8, 33, 9], "#d070ff", 0.9)]),
   adrenaline: [tube([-9, 0, 0], 9, 4.5, "#ff5544", 0.5), tube([0, 0, 0], 9, 4.5, WHITE, 0.5)],
 };
 
@@ -120,7 +128,11 @@ export function makeModels() {
       ball([0, 0, 35], 9, "#e8e2d8", 0.2),
       box([6.5, 0, 36], [6, 13, 4], "#ffb020", 1),
     ],
-    leg: [box([0, 0, -10], [9, 9, 20], ARMOUR, 0.2, 1.25), box([0, 0, -26], [8, 8, 14], DARK), box([3, 0, -35], [16, 9, 5], DARK)],
+    leg: [
+      box([0, 0, -10], [9, 9, 20], ARMOUR, 0.2, 1.25),
+      box([0, 0, -26], [8, 8, 14], DARK),
+      box([3, 0, -35], [16, 9, 5], DARK),
+    ],
   };
   for (const [key, colour] of Object.entries(WEAPON_COLOURS)) {
     models[key] = [...WEAPON_PARTS[key](colour), box([-8, 0, -6], [4, 3, 9], DARK)];

@@ -72,7 +72,15 @@ void main() {
 
 /** Returns the vertices of a level's surfaces, and of the top of each kill zone. */
 function levelVertices({ surfaces, killZones }) {
-  const deadly = killZones.map(({ x, y, z }) => ["deadly", [[0, 0], [1, 0], [1, 1], [0, 1]].map(([i, j]) => [x[i], y[j], z[1] + 1])]);
+  const deadly = killZones.map(({ x, y, z }) => [
+    "deadly",
+    [
+      [0, 0],
+      [1, 0],
+      [1, 1],
+      [0, 1],
+    ].map(([i, j]) => [x[i], y[j], z[1] + 1]),
+  ]);
   return [...surfaces, ...deadly].flatMap(([kind, corners]) =>
     polygon(corners, (n) => {
       const z = corners[n][2];
@@ -110,7 +118,9 @@ export class Renderer {
   begin(camera) {
     const gl = this.#gl;
     const ratio = Math.min(devicePixelRatio, 1.5);
-    const [width, height] = [gl.canvas.clientWidth, gl.canvas.clientHeight].map((side) => Math.round(side * ratio) || 1);
+    const [width, height] = [gl.canvas.clientWidth, gl.canvas.clientHeight].map(
+      (side) => Math.round(side * ratio) || 1,
+    );
     if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
     gl.viewport(0, 0, width, height);
     gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
@@ -170,7 +180,10 @@ export class Renderer {
   #compile(fragmentSource) {
     const gl = this.#gl;
     const program = gl.createProgram();
-    for (const [type, source] of [[gl.VERTEX_SHADER, VERTEX_SHADER], [gl.FRAGMENT_SHADER, fragmentSource]]) {
+    for (const [type, source] of [
+      [gl.VERTEX_SHADER, VERTEX_SHADER],
+      [gl.FRAGMENT_SHADER, fragmentSource],
+    ]) {
       const shader = gl.createShader(type);
       gl.shaderSource(shader, source);
       gl.compileShader(shader);

@@ -19,6 +19,7 @@ export class Scene {
   #renderer;
   #level;
   #time = 0;
+  #eye = [0, 0, 0]; // where it last was, while the person is dead
   #strides = new Map(); // by body, the phase of its legs
   #eased = { crouch: 0, zoom: 1, lowered: 0, loaded: 0, recoil: 0, bob: 0 };
   #smokedStep = 0;
@@ -67,13 +68,12 @@ export class Scene {
   #follow(me, { yaw, pitch, zooming }, elapsed) {
     const zooms = me && zooming && this.#level.weapons.find(({ key }) => key === me.weapon).zooms;
     const ease = (name, goal, rate) => (this.#eased[name] = mix(goal, this.#eased[name], Math.exp(-rate * elapsed)));
-    ease("crouch", me ? me.crouch : 50, me ? 16 : 5);
+    ease("crouch", me?.crouch ?? 0, 16);
     ease("zoom", zooms ? ZOOM : 1, 14);
     ease("lowered", me && !me.lowering ? 0 : 1, 9);
     ease("loaded", me?.loading ? 1 : 0, me?.loading ? 1.5 : 20);
     ease("bob", me?.onGround ? Math.min(me.pace / FULL_PACE, 1) : 0, 10);
-    this.eye = me?.at ?? this.eye ?? this.camera.at;
-    const [x, y, z] = this.eye;
+    const [x, y, z] = (this.#eye = me?.at ?? this.#eye);
     this.camera = { at: [x, y, z - this.#eased.crouch], yaw, pitch, spread: SPREAD / this.zoom };
   }
 
@@ -84,11 +84,19 @@ export class Scene {
       renderer.draw(isLift ? "lift" : "door", placement([x, y, tops[n] + 1], 0, 0, size));
     });
     const rise = this.#time % 1;
-    for (const [places, colour, height] of [[pads, rgb("#5cf0ff"), 70], [teleporters, rgb("#c58aff"), 110]]) {
+    for (const [places, colour, height] of [
+      [pads, rgb("#5cf0ff"), 70],
+      [teleporters, rgb("#c58aff"), 110],
+    ]) {
       for (const [x, y, z] of places) {
         renderer.draw("disc", placement([x, y, z - 44], 0, 0, [46, 46, 3]), colour);
         for (const share of [rise / 2, (rise + 1) / 2]) {
-          renderer.draw("disc", placement([x, y, z - 40 + height * share], 0, 0, [42, 42, 4]), colour, 0.5 * (1 - share));
+          renderer.draw(
+            "disc",
+            placement([x, y, z - 40 + height * share], 0, 0, [42, 42, 4]),
+            colour,
+            0.5 * (1 - share),
+          );
         }
       }
     }
@@ -102,8 +110,11 @@ export class Scene {
     if (pickup.kind === "ammo") return renderer.draw(key, placement([x, y, (floor ?? z) + 9], x + y));
     const isWeapon = pickup.kind === "weapon";
     const at = [x, y, z + 6 + 3 * Math.sin(2.5 * this.#time + x)];
-    renderer.draw(key, placement(at, 1.6 * this.#time + y, 0, isWeapon ? 1.7 : 1));
-    if (isWeapon && floor !== null) renderer.draw("disc", placement([x, y, floor], 0, 0, [19, 19, 3]), rgb(WEAPON_COLOURS[key]));
+    renderer.draw(key, placement(at, 1.6 * this.#time + y, 0, isWeapon ? 2 : 1.15));
+    if (!isWeapon || floor === null) return;
+    const colour = rgb(WEAPON_COLOURS[key]);
+    renderer.draw("disc", placement([x, y, floor], 0, 0, [20, 20, 3]), colour);
+    renderer.draw("disc", placement([x, y, floor], 0, 0, [19, 19, 64]), colour, 0.22);
   }
 
   #drawBody(body, elapsed) {
@@ -117,7 +128,13 @@ export class Scene {
     renderer.draw(body.weapon, compose(whole, placement([16, 12, 10], 0, body.pitch, 1.1)));
     if (body.floor !== null) renderer.draw("disc", placement([x, y, body.floor], 0, 0, [24, 24, 1.5]), BLACK, 0.35);
     if (body.amplified) renderer.draw("ball", placement(body.at, 0, 0, [36, 36, 54]), AMPLIFIED, 0.3);
-    if (body.shielding) renderer.draw("ball", compose(whole, placement([34, 0, 12], 0, 0, [5, 34, 34])), rgb(WEAPON_COLOURS.shield_gun), 0.4);
+    if (body.shielding)
+      renderer.draw(
+        "ball",
+        compose(whole, placement([34, 0, 12], 0, 0, [5, 34, 34])),
+        rgb(WEAPON_COLOURS.shield_gun),
+        0.4,
+      );
   }
 
   #drawProjectile({ kind, start, end, at, load }, step) {
@@ -139,7 +156,13 @@ export class Scene {
     renderer.draw(me.weapon, compose(head, placement(at, -0.04, 0.06 * recoil - 0.5 * lowered, 0.6)), tint);
     const flash = Math.max(recoil > 0.5 ? 3.5 * recoil : 0, 2.5 * loaded);
     if (flash > 0.2) renderer.draw("ball", compose(head, placement(MUZZLE, 0, 0, flash)), GLOW, 0.8);
-    if (me.shielding) renderer.draw("ball", compose(head, placement([44, 3, -3], 0, 0, [2, 24, 24])), rgb(WEAPON_COLOURS.shield_gun), 0.25);
+    if (me.shielding)
+      renderer.draw(
+        "ball",
+        compose(head, placement([44, 3, -3], 0, 0, [2, 24, 24])),
+        rgb(WEAPON_COLOURS.shield_gun),
+        0.25,
+      );
     renderer.finish();
     this.#eased.recoil *= Math.exp(-12 * elapsed);
   }

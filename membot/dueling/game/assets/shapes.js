@@ -32,7 +32,12 @@ const circle = (sides) =>
 /** Returns a box. Its top is `taper` times as large as its bottom. */
 export function box([x, y, z], [long, wide, high], colour, glow = 0, taper = 1) {
   const ring = (share, height) =>
-    [[-1, -1], [1, -1], [1, 1], [-1, 1]].map(([a, b]) => [x + (a * long * share) / 2, y + (b * wide * share) / 2, height]);
+    [
+      [-1, -1],
+      [1, -1],
+      [1, 1],
+      [-1, 1],
+    ].map(([a, b]) => [x + (a * long * share) / 2, y + (b * wide * share) / 2, height]);
   return solid([ring(1, z - high / 2), ring(taper, z + high / 2)], colour, glow);
 }
 

@@ -32,7 +32,10 @@ export function playSound(name, distance = 0, bearing = 0) {
   const loudness = new GainNode(context, { gain: volume / (1 + distance / HALF_VOLUME_DISTANCE) });
   tone.frequency.exponentialRampToValueAtTime(last, end);
   loudness.gain.exponentialRampToValueAtTime(0.001, end);
-  tone.connect(loudness).connect(new StereoPannerNode(context, { pan: Math.sin(bearing) })).connect(context.destination);
+  tone
+    .connect(loudness)
+    .connect(new StereoPannerNode(context, { pan: Math.sin(bearing) }))
+    .connect(context.destination);
   tone.start();
   tone.stop(end);
 }
