@@ -3,6 +3,7 @@
 import os
 import sys
 import webbrowser
+from bdb import BdbQuit
 from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -197,6 +198,8 @@ class _Duel:
 
     def _result(self, contest: Contest, stopped: bool) -> DuelResult:
         run = contest.run
+        if isinstance(contest.error, BdbQuit):  # the user has left the debugger
+            run.status, run.detail, contest.culprit, stopped = "finished", "", None, True
         run.forfeited_by = None if contest.culprit is None else role_of(contest.culprit)
         for seat, role in enumerate(ROLES):
             contest.describe(run, role, [seat], memory=False)

@@ -19,7 +19,7 @@ class DuelResult:
     bot: str
     against: str
     stopped: bool = False
-    """Whether Ctrl-C ended it early."""
+    """Whether Ctrl-C, or leaving the debugger, ended it early."""
 
     def __str__(self) -> str:
         return "\n\n".join(filter(None, [f"{self.score}. {self.circumstances}", self.lessons]))

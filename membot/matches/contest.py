@@ -76,6 +76,7 @@ class Contest:
     ) -> None:
         self._snapshots, self._snapshots_taken = snapshots, 0
         self.culprit: int | None = None  # the seat that crashed or hung
+        self.error: BaseException | None = None  # that which ended the run
         self.on_bot_made: Callable[[int, Player], None] = lambda seat, player: None  # called before it joins
         self._all_seats, self._seats, self._plan, self._where = seats, seats[""], plan, where
         self._shared, self._progress, self._blame = shared, progress, blame
@@ -259,7 +260,7 @@ class Contest:
 
     def _note_failure(self, error: BaseException) -> None:
         """Raises the error again if it says nothing about the run."""
-        run, self.culprit = self.run, self._blame.who_raised(error)
+        run, self.culprit, self.error = self.run, self._blame.who_raised(error), error
         for_the_user = self.culprit is None and (isinstance(error, FailureError) or is_mistake(error))
         if for_the_user or isinstance(error, RecordingWriteError | CannotStartError):
             raise error

@@ -115,7 +115,8 @@ class HumanPlayer(Guest):
             case m.Hit() if seen.id != me and seen.damage:
                 return {"type": "hit", "damage": seen.damage}
             case m.Damaged() if seen.damage:
-                return {"type": "hurt", "damage": seen.damage, "byEnemy": not seen.caused_by_world}
+                by_enemy = not seen.caused_by_world and seen.instigator != me
+                return {"type": "hurt", "damage": seen.damage, "byEnemy": by_enemy}
             case m.Killed():
                 return {"type": "kill", "byMe": seen.killer == me}
             case m.Died():

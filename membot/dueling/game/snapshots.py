@@ -1,6 +1,6 @@
 """What the page draws: the level once, and a snapshot after each step.
 
-A shot is fired in the step after its click. So that it meets what was under the crosshair, a snapshot gives each
+A shot is fired in the step after its click. To bring the picture closer to that moment, a snapshot gives each
 moving thing's place one step ahead, and the page moves it there while that step is awaited.
 """
 

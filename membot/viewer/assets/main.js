@@ -53,11 +53,12 @@ function draw() {
 function drawStatus() {
   const behind = match.frames.length ? match.end - state.time : 0;
   const lags = behind > LIVE_DELAY + 0.5 && !state.atLiveEdge;
+  const isQuiet = service.quiet > QUIET_SECONDS && !service.paused;
   const trouble = {
     waiting: "waiting for the first tick",
     disconnected: "the server is gone; the bot is trying to rejoin",
     stopped: "the bot has stopped",
-    playing: service.quiet > QUIET_SECONDS && !service.paused ? `no tick from the server for ${service.quiet} s` : "",
+    playing: isQuiet ? `no tick from the server for ${service.quiet} s` : "",
   }[service.status];
   const position = lags ? `${Math.round(behind)} s behind` : state.playing ? "" : service.paused ? "the match is paused" : "paused";
   show("notice", [trouble, position].filter(Boolean).join(", ") || "live");

@@ -287,7 +287,8 @@ function drawBody(pen, lens, place, yaw, style, name, side, health) {
 /** Draws, faintly, where the players are whom the bot cannot see. */
 function drawUnseen(pen, lens, frame, next, share, here) {
   pen.globalAlpha = 0.6;
-  for (const [place, yaw, name] of frame.others.filter((other) => !frame.players.some((seen) => seen[2] === other[2]))) {
+  for (const [place, yaw, name] of frame.others) {
+    if (frame.players.some((seen) => seen[2] === name)) continue;
     const later = next.others.find((other) => other[2] === name && canRun(frame, next, place, other[0]));
     const at = later ? between(place, later[0], share) : place;
     drawBody(pen, lens, at, radians(yaw), colour("enemy"), `${name} (unseen)${storeyMark(at, here)}`, 1);
@@ -304,7 +305,8 @@ function drawOwnMarks(pen, lens, { shown, left_out: leftOut }) {
     else if (kind === "point") drawDisc(pen, x, y, 4, style);
     else write(pen, text, x, y - 12, style, 12);
   }
-  if (leftOut) write(pen, `${leftOut} of the bot's marks are left out`, pen.canvas.clientWidth / 2, 14, colour("enemy"), 12);
+  const warning = `${leftOut} of the bot's marks are left out`;
+  if (leftOut) write(pen, warning, pen.canvas.clientWidth / 2, 14, colour("enemy"), 12);
 }
 
 function drawFigure(pen, lens, place, damage, style) {

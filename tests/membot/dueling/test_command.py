@@ -4,6 +4,7 @@ import json
 import signal
 import socket
 import time
+from bdb import BdbQuit
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 
@@ -85,6 +86,14 @@ def test_a_bot_that_raises_is_named_with_its_error():
 
     with pytest.raises(FailureError, match=r"(?s)Broken crashed after 0 trials.*ZeroDivisionError"):
         membot.duel("veteran", Broken)
+
+
+def test_leaving_the_debugger_is_no_crash():
+    class Debugged(membot.Bot):
+        def decide(self, tick):
+            raise BdbQuit
+
+    assert "Stopped after 0 trials" in str(membot.duel(Debugged))
 
 
 def test_mistakes_are_refused_before_play(tmp_path):

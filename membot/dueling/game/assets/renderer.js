@@ -50,12 +50,14 @@ void main() {
   if (kind == 0) {
     colour = mix(vec3(0.44, 0.49, 0.56), vec3(0.62, 0.54, 0.42), paint.w) * (0.6 + 0.5 * pool) * shade * daylight();
   } else if (kind == 1) {
-    colour = max(fromLamp.x, fromLamp.y) < 0.06 ? vec3(1.0, 0.97, 0.86) : vec3(0.2, 0.23, 0.3) * (0.7 + 0.5 * pool) * shade;
+    bool isLamp = max(fromLamp.x, fromLamp.y) < 0.06;
+    colour = isLamp ? vec3(1.0, 0.97, 0.86) : vec3(0.2, 0.23, 0.3) * (0.7 + 0.5 * pool) * shade;
   } else if (kind == 5) {
     colour = vec3(1.0, 0.25 + 0.3 * grain * pool, 0.05) * shade;
   } else {
     // The hue changes across the map, so that places can be told apart.
-    vec3 hue = mix(vec3(0.42, 0.58, 0.7), vec3(0.76, 0.6, 0.47), abs(fract((place.x + 0.6 * place.y) / 5000.0 + 0.25) * 2.0 - 1.0));
+    float warmth = abs(fract((place.x + 0.6 * place.y) / 5000.0 + 0.25) * 2.0 - 1.0);
+    vec3 hue = mix(vec3(0.42, 0.58, 0.7), vec3(0.76, 0.6, 0.47), warmth);
     colour = hue * shade * daylight();
     if (kind != 4) colour *= paint.y < 14.0 ? 0.45 : 0.68 + 0.42 * min(paint.y / 160.0, 1.0);
     if (kind == 3 && paint.z < 7.0) colour = vec3(0.95, 0.76, 0.25) * daylight();

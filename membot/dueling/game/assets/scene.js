@@ -81,7 +81,8 @@ export class Scene {
     const [renderer, { movers, pads, teleporters }] = [this.#renderer, this.#level];
     movers.forEach(({ is_lift: isLift, location: [x, y, rest], half_size: [long, wide], travel }, n) => {
       const size = [2 * long - 1, 2 * wide - 1, tops[n] - Math.min(rest, rest + travel) + 2];
-      renderer.draw(isLift ? "lift" : "door", placement([x, y, tops[n] + 1], 0, 0, size));
+      renderer.draw(isLift ? "piston" : "door", placement([x, y, tops[n] + 1], 0, 0, size));
+      if (isLift) renderer.draw("platform", placement([x, y, tops[n] + 2], 0, 0, [2 * long, 2 * wide, 18]));
     });
     const rise = this.#time % 1;
     for (const [places, colour, height] of [
