@@ -1,9 +1,8 @@
 """How a duel ended, and what a bot learned about the person whom it played."""
 
 from dataclasses import dataclass
-from typing import Any
 
-from bot.knowledge import read_knowledge
+from bot.knowledge import Knowledge, WeaponRule, read_knowledge
 from membot.bots.sources import HUMAN
 from membot.matches.plan import Run
 from membot.text import columns, counted, printable
@@ -49,38 +48,36 @@ class DuelResult:
         knowledge = self.run.opponent_knowledge if self.bot == HUMAN else self.run.knowledge
         if not knowledge:
             return "This bot keeps no account of what it learns."
-        sections = [*_habits(knowledge), *_guns(knowledge), *_answers(knowledge)]
+        known = read_knowledge(knowledge)
+        sections = [
+            *_habits(known),
+            *_guns("How much your guns hurt it", known.enemy_weapons),
+            *_guns("How much its guns hurt you", known.weapons),
+            *_answers(known),
+        ]
         if not sections:
             return "It has learned nothing about you yet. Play more trials, or give it memory=FILE to keep."
         return "\n".join(["What it has learned about you, with any opponents that its memory held before:", *sections])
 
 
-def _habits(knowledge: dict[str, Any]) -> list[str]:
-    known = read_knowledge(knowledge)
+def _habits(known: Knowledge) -> list[str]:
     findings = sorted((*known.findings, *known.recalled), key=lambda each: -each.evidence)
     rows = [(each.text, counted(round(each.evidence), "observation")) for each in findings if each.about == "enemy"]
-    return _section("Its enemy", rows)
+    return _section("You, as its enemy", rows)
 
 
-def _guns(knowledge: dict[str, Any]) -> list[str]:
-    """Returns the rules with the most seconds behind them, for the enemy's guns and for its own."""
-    lines = []
-    for title, section in ("How much your guns hurt it", "enemy_weapons"), ("How much its guns hurt you", "weapons"):
-        rules = sorted(read_knowledge({"weapons": knowledge.get(section)}).weapons, key=lambda rule: -rule.seconds)
-        rows = [
-            (
-                f"{rule.weapon}, from {rule.low:,.0f} to {rule.high:,.0f} units: {rule.value:.0f} a second",
-                f"{seconds} s",
-            )
-            for rule in rules
-            if (seconds := round(rule.seconds))
-        ]
-        lines += _section(title, rows)
-    return lines
+def _guns(title: str, rules: list[WeaponRule]) -> list[str]:
+    """Returns lines for the rules that have the most seconds of fire behind them."""
+    rows = []
+    for rule in sorted(rules, key=lambda rule: -rule.seconds):
+        distances = " to ".join(dict.fromkeys(f"{end:,.0f}" for end in (rule.low, rule.high)))
+        if rule.seconds >= 1:
+            rows.append((f"{rule.weapon} at {distances} units: {rule.value:.0f} a second", f"{rule.seconds:,.0f} s"))
+    return _section(title, rows)
 
 
-def _answers(knowledge: dict[str, Any]) -> list[str]:
-    policy = sorted(read_knowledge(knowledge).policy, key=lambda case: -case.visits)
+def _answers(known: Knowledge) -> list[str]:
+    policy = sorted(known.policy, key=lambda case: -case.visits)
     rows = [(f"{case.then}: {case.condition}", counted(round(case.visits), "step")) for case in policy]
     return _section("What it will do", rows)
 

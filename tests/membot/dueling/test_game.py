@@ -134,7 +134,7 @@ def test_a_person_plays_by_keys_and_mouse_in_a_browser(page, tmp_path):
         page.press("#play", "Enter")
         wait_until(lambda: ticks)
         page.keyboard.press("Space")
-        page.keyboard.press("Escape")
+        page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")  # a headless tab is never hidden
         page.wait_for_selector("#play")
         time.sleep(0.2)
         seen = len(ticks)

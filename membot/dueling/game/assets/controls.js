@@ -42,7 +42,10 @@ export class Controls {
       send({ type: "pause", paused: !this.playing });
       onChange(this.playing);
     };
-    document.onvisibilitychange = window.onblur = () => document.exitPointerLock();
+    document.onvisibilitychange = window.onblur = () => {
+      send({ type: "pause", paused: true });
+      document.exitPointerLock();
+    };
     const handlers = {
       keydown: (event) => this.#keyDown(event),
       keyup: (event) => this.#set(KEYS[event.code], false, event),

@@ -36,6 +36,7 @@ vec3 hazy(vec3 colour) { return mix(colour, vec3(0.13, 0.17, 0.25), depth / (dep
 const LEVEL_SHADER = `${FRAGMENT_HEAD}
 void main() {
   int kind = int(paint.x + 0.5);
+  if (kind == 3 && paint.y + paint.z < 12.0) kind = 0; // a seam between uneven floors is no ledge
   bool upright = abs(facing.z) < 0.1;
   vec2 flatPlace = upright ? vec2(abs(facing.x) > abs(facing.y) ? place.y : place.x, place.z) : place.xy;
   vec2 tile = flatPlace / (upright ? vec2(256, 128) : vec2(128));
@@ -43,6 +44,8 @@ void main() {
   vec2 seams = clamp((abs(fract(tile) - 0.5) - 0.488) / blur + 0.5, 0.0, 1.0) * clamp(1.0 - 6.0 * blur, 0.0, 1.0);
   float grain = fract(dot(floor(tile + 0.002), vec2(0.371, 0.613)));
   float shade = (1.0 - 0.3 * max(seams.x, seams.y)) * (0.95 + 0.1 * grain);
+  vec2 patches = step(0.5, fract(flatPlace / 32.0 + 0.01)); // they show motion beside a wall that is very near
+  shade *= 1.0 - 0.05 * abs(patches.x - patches.y) * clamp(1.0 - depth / 250.0, 0.0, 1.0);
   vec2 fromLamp = abs(fract(place.xy / 512.0) - 0.5);
   float pool = 1.0 - 2.0 * dot(fromLamp, fromLamp);
 
