@@ -18,7 +18,11 @@ class EventList {
     for (const { news, time } of match.frames.slice(first)) {
       for (const [kind, text] of news) {
         const cells = [element("time", {}, clock(time)), element("span", { className: kind, title: text }, text)];
-        const row = element("li", { onclick: () => this.seek(match.indexAt(time)) }, ...cells);
+        const row = element("li", {}, ...cells);
+        row.onclick = () => {
+          this.seek(match.indexAt(time));
+          row.scrollIntoView({ block: "nearest" }); // a longer rule above may have shortened the list
+        };
         this.#rows.push({ time, row });
         this.#list.append(row);
       }
