@@ -14,6 +14,7 @@ import sys
 import time
 from statistics import median, quantiles
 
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from bot import Bot, Tick
@@ -24,7 +25,10 @@ SIZES = (1280, 720), (320, 180)
 _PROBE = """
 window.times = { frame: [], script: [], arena: [], picture: [] };
 let [pressedAt, place, camera, lastFrame] = [{}, "", "", 0];
-const note = (name) => {
+const stillFor = (window.stillFor = { arena: 0, picture: 0 });  // snapshots and frames
+const note = (name, changed) => {
+  stillFor[name] = changed ? 0 : stillFor[name] + 1;
+  if (!changed) return;
   if (pressedAt[name]) times[name].push(performance.now() - pressedAt[name]);
   delete pressedAt[name];
 };
@@ -44,14 +48,14 @@ window.WebSocket = class extends Socket {
     super(url);
     this.addEventListener("message", ({ data }) => {
       const [before, now] = [place, (place = String(JSON.parse(data)[1].me?.at))];
-      if (now !== before) note("arena");
+      note("arena", now !== before);
     });
   }
 };
 const gl = WebGL2RenderingContext.prototype, setMatrix = gl.uniformMatrix4fv;
 gl.uniformMatrix4fv = function (location, transpose, matrix) {
   if (matrix[3] || matrix[7]) {  // only the camera's has perspective
-    if (camera !== (camera = String(matrix))) note("picture");
+    note("picture", camera !== (camera = String(matrix)));
   }
   setMatrix.call(this, location, transpose, matrix);
 };
@@ -71,15 +75,24 @@ class Statue(Bot):
         return []
 
 
+def processor_seconds() -> float:
+    """Returns the time that the browser and the duel have used, which other work on the machine hardly changes."""
+    return sum(sum(process.cpu_times()[:2]) for process in psutil.Process().children(recursive=True))
+
+
 def measure(page: Page, presses: int) -> list[str]:
-    """Returns the median and the 90th percentile of each time, in milliseconds."""
+    """Returns the median and the 90th percentile of each time, and the mean processor time a frame, in milliseconds."""
     page.press("#play", "Enter")
     page.wait_for_selector("#play", state="hidden")
+    began = processor_seconds()
     for number in range(presses):
+        time.sleep(0.007 * number)  # so that each key falls on another part of a step
         page.keyboard.press("ws"[number % 2], delay=100)
-        time.sleep(0.8 + 0.007 * number)  # the body comes to rest, and each key falls on another part of a step
+        at_rest = "stillFor.arena > 10 && stillFor.picture > 4"
+        page.wait_for_function(f"times.picture.length > {number} && {at_rest}", polling=50)
     times = page.evaluate("times")
-    return [f"{median(times[name]):.1f} ({quantiles(times[name], n=10)[-1]:.1f})" for name in _TITLES]
+    cells = [f"{median(times[name]):.1f} ({quantiles(times[name], n=10)[-1]:.1f})" for name in _TITLES]
+    return [*cells, f"{1000 * (processor_seconds() - began) / len(times['frame']):.1f}"]
 
 
 def main() -> None:
@@ -102,7 +115,8 @@ def main() -> None:
         finally:
             game.terminate()
     heading = ["Milliseconds: median (90th percentile)", *(f"{width} by {height}" for width, height in SIZES)]
-    print(table(heading, [list(row) for row in zip(_TITLES.values(), *results, strict=True)]))
+    titles = [*_TITLES.values(), "Processor time for a frame, mean"]
+    print(table(heading, [list(row) for row in zip(titles, *results, strict=True)]))
 
 
 if __name__ == "__main__":
