@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from membot.dueling.game.server import GameServer
     from membot.viewer.pacing import Pacer
 
-_PACE = Pace(speed=1.0, hang_seconds=3600.0)  # a program may stand at a breakpoint of its own
+_PACE = Pace(speed=1.0, hang_seconds=30.0)  # for a person or a program
 
 log = structlog.get_logger()
 
