@@ -41,7 +41,7 @@ class Preset(NamedTuple):
 DEFAULT = Preset(
     RawCoding,
     StateCoding,
-    ReplaySettings(discount=0.85, exploration=0.3),
+    ReplaySettings(discount=0.9, exploration=0.25),
     Reward(gains_but_outcome, final=died),
     EpisodicSettings(playback_length=4),  # a second of play, so that a gun is judged within the fight
     learned.SETTINGS,

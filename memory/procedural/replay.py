@@ -30,7 +30,7 @@ class ReplaySettings:
     state_vigilance: Annotated[float, "How alike the states of one rule must be, from 0 to 1."] = 0.9
     coarse_vigilance: Annotated[float, "The same for a coarse category, in the features that it looks at."] = 0.7
     borrow: Annotated[float, "How many steps a borrowed estimate counts as, against a category's own steps."] = 40.0
-    exploration: Annotated[float, "In choosing, each value gets noise of this many standard errors."] = 0.5
+    exploration: Annotated[float, "In choosing, each value gets noise of this many standard errors."] = 0.35
     steps: Annotated[int, "How many of the latest steps are kept for replay. Older ones stay in their rules."] = 2048
     replay_every: Annotated[int, "The steps from one replay to the next. The end of a trial brings one too."] = 4
     batch: Annotated[int, "How many stored steps one replay presents to the networks."] = 48

@@ -46,10 +46,12 @@ class Reading:
     def errors(self) -> Floats:
         """The standard error of each value; in a proportional memory, that of its logarithm."""
         memory = self._memory
-        borrow = memory.coarse.borrow[memory.option_layers, None]
         evidence = np.concatenate([memory.coarse.evidence, NOTHING])[self._coarse[:, memory.option_layers]]
-        variances = (1 / (evidence + np.maximum(borrow, 1))).sum(axis=1)
-        errors: Floats = memory.spread * np.sqrt(variances + 1 / (self._own + max(memory.settings.borrow, 1)))
+        if memory.proportional:  # the layers' posterior variances add up
+            borrowed = (1 / (evidence + np.maximum(memory.coarse.borrow[memory.option_layers, None], 1))).sum(axis=1)
+        else:  # the sampling variance, since the posterior's is too small to get a little-tried option tried again
+            borrowed = (1 / (evidence + 1)).sum(axis=1) / max(len(memory.option_layers), 1)
+        errors: Floats = memory.spread * np.sqrt(borrowed + 1 / (self._own + max(memory.settings.borrow, 1)))
         return errors
 
     def rule(self, column: int, row: int = 0) -> int | None:

@@ -14,7 +14,7 @@ from bot.senses.threats import Threat
 from bot.tick import FULL_HEALTH, Event, Tick
 from memory import ReplaySettings
 
-SETTINGS = ReplaySettings(state_vigilance=0.8, borrow=20, exploration=0.7, steps=1, replay_every=2)
+SETTINGS = ReplaySettings(state_vigilance=0.8, borrow=20, exploration=0.5, steps=1, replay_every=2)
 UNUSED = ("discount", "steps", "batch")  # of its settings, since each attempt stands by itself
 CARRY_ON = "carry on"
 _LONGEST_WARNING, _WIDEST_MISS = 1.2, 400.0  # the ranges of its features; any other projectile calls for no choice

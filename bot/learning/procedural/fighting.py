@@ -13,7 +13,7 @@ from bot.learning.state import ARMED, DISTANCE, LIFE, THREATENED, FightCoding
 from bot.tick import Event, Tick
 from memory import ReplaySettings
 
-SETTINGS = ReplaySettings(discount=0.6, borrow=80, exploration=0.3, steps=1024, replay_every=24, batch=32)
+SETTINGS = ReplaySettings(discount=0.6, borrow=80, exploration=0.15, steps=1024, replay_every=24, batch=32)
 COLLECT = Behaviour.COLLECT_ITEMS
 
 
