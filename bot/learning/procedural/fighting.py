@@ -1,7 +1,6 @@
 """The learned choice between engaging, escaping and collecting in a fight."""
 
 import math
-from typing import Any
 
 from bot.base import Bot
 from bot.body.item_planner import ItemGoal
@@ -38,6 +37,7 @@ class LearnedFighting(LearnedChoice):
         self._stance: tuple[AnyBehaviour, Why] = Behaviour.ENGAGE, Why()
         self._item: object = None
         self._chosen_at = -math.inf
+        self._trial_ended = False
 
     def fight(self, tick: Tick, goal: ItemGoal) -> tuple[AnyBehaviour, Why]:
         """Chooses anew when the goal changes, or after half a step."""
@@ -52,8 +52,12 @@ class LearnedFighting(LearnedChoice):
             self._stance, self._item, self._chosen_at = (behaviour, why), goal.item, tick.time
         return self._stance
 
-    def taken(self, event: Event) -> Any:
-        return event.behaviour
+    def learn(self, event: Event) -> None:
+        """Ends a trial for the memory one event late, which keeps its replay out of the slow tick of a kill."""
+        if self._trial_ended:
+            self.memory.end_trial()
+        self._steps.add(event, event.behaviour)
+        self._trial_ended = event.ends_episode
 
     def knowledge(self) -> Entries:
         entries = super().knowledge()
