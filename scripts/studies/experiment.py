@@ -7,13 +7,18 @@ the code that decides outcomes stays the same. --trial-run plays tiny sizes and 
 """
 
 import argparse
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
+from arena import draw_world
+from bot.settings import PART_NAMES
+from mapdata.catalogue import WEAPONS
 from membot.comparison.analysis.findings import Sample
 from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
+from membot.comparison.report.worlds import best_weapon
 from membot.errors import UsageError
 from scripts.studies.common import SEED, table
 from scripts.studies.lab import Lab, heading, unfinished
@@ -21,15 +26,18 @@ from scripts.tools.save_result import save
 from scripts.tools.write_results import SAVED
 
 FIRST, SECOND, LAST = (1, 25), (26, 50), (76, 100)
-LEAGUE = ["advancebot", "collector", "veteran"]
-# The weapons that AdvanceBot's table favours become weak, and those that it shuns become strong.
-REARRANGED = dict.fromkeys(["flak_cannon", "rocket_launcher", "link_gun", "minigun"], 0.25) | dict.fromkeys(
-    ["shock_rifle", "lightning_gun", "classic_sniper_rifle"], 2.0
-)
+LEAGUE = ["advancebot", "collector", "veteran", "marksman"]
+WORLDS = {"stock": "the stock world", "A": "other worlds"}  # each pair of runs draws its own A
+NO_LEARNING = f"{Path(__file__).with_name('no_learning.py')}:NoLearning,label=membot++ that learns nothing"
+TWINS = {f"`{part}`": f"membot++,{part}=script" for part in PART_NAMES if part != "roles"}  # a duel has no roles
+TWINS["`guns` and `items`: semantic memory"] = "membot++,without=semantic"
+TWINS["All"] = "membot++," + ",".join(f"{part}=script" for part in PART_NAMES)
+CLOSE_BOTS = [(["collector", "rlbot++"], "advancebot"), (["rlbot", "randombot"], "collector")]
+_POWER = (1.96 + 0.84) ** 2  # for a two-sided test at 5%, with a power of 80%
 
 
-def _league(lab: Lab) -> Comparison:
-    return lab.compare("league", ["membot++"], 48, 100, against=LEAGUE)
+def _league(lab: Lab, opponent: str, world: str = "stock") -> Pairing:
+    return lab.compare(f"league-{opponent}-{world}", ["membot++"], 48, 100, against=opponent, world=world).matches[0]
 
 
 def _learners(lab: Lab) -> Comparison:
@@ -55,21 +63,45 @@ def _claims(lab: Lab, rlbot: Pairing, rlbot_plus: Pairing, learner: Pairing) -> 
 
 
 def scripts(lab: Lab) -> Iterator[str]:
-    comparisons = [
-        lab.compare("scripts-advancebot", LEAGUE, 32, 25),
-        lab.compare("scripts-collector", ["collector"], 32, 25, against="collector"),
-        lab.compare("scripts-veteran", ["veteran"], 32, 25, against=["veteran", "membot++,trained=true"]),
-    ]
-    yield lab.scores([match for each in comparisons for match in each.matches], FIRST)
+    matches = lab.compare("scripts-advancebot", LEAGUE, 32, 25).matches
+    for script in LEAGUE[1:]:
+        matches += lab.compare(f"scripts-{script}", [script], 32, 25, against=script).matches
+    yield lab.scores(matches, FIRST)
+
+
+def worlds(lab: Lab) -> Iterator[str]:
+    """Twenty worlds: the best weapon in each, and each script against itself, as a whole and by who joins first."""
+    matches = [lab.compare(f"worlds-{each}", [each], 40, 25, against=each, world="A").matches[0] for each in LEAGUE]
+    factors = [draw_world("A", run.seed).damage for run in matches[0].runs[::2]]
+    best = Counter(best_weapon({key: each[key] for key in WEAPONS if not WEAPONS[key].melee}) for each in factors)
+    yield table(["Best weapon", "Worlds"], ([WEAPONS[key].label, times] for key, times in best.most_common()))
+    rows = []
+    for match in matches:
+        sample = lab.sample(match, FIRST)
+        by_side = replace(sample, scores=sample.scores * [1 - 2 * run.side for run in match.runs])
+        rows.append([f"`{match.bot}`", sample.estimate(), by_side.estimate(), len(match.runs), unfinished([match])])
+    yield table(["Script", "Against itself", "For the side that joins first", "Runs", "Unfinished"], rows)
 
 
 def league(lab: Lab) -> Iterator[str]:
-    yield lab.scores(_league(lab).matches, FIRST, LAST)
+    yield lab.scores([_league(lab, opponent) for opponent in LEAGUE], FIRST, LAST)
+
+
+def league_in_worlds(lab: Lab) -> Iterator[str]:
+    yield lab.scores([_league(lab, opponent, "A") for opponent in LEAGUE], FIRST, LAST)
 
 
 def learners(lab: Lab) -> Iterator[str]:
-    matches = _learners(lab).matches + lab.compare("learning-off", ["membot++,learning=false"], 48, 25).matches
-    yield lab.scores(matches, FIRST, LAST)
+    yield lab.scores(_learners(lab).matches + lab.compare("no-learning", [NO_LEARNING], 48, 25).matches, FIRST, LAST)
+
+
+def learners_in_worlds(lab: Lab) -> Iterator[str]:
+    comparison = lab.compare("learners-worlds", ["rlbot++", "membot"], 48, 100, world="A")
+    yield lab.scores(comparison.matches, FIRST, LAST)
+    first, last = (
+        lab.sample(comparison["membot"], each) - lab.sample(comparison["rlbot++"], each) for each in (FIRST, LAST)
+    )
+    yield f"`membot` less `rlbot++`: {first.estimate()} in trials 1-25, and {last.estimate()} in trials 76-100."
 
 
 def floors(lab: Lab) -> Iterator[str]:
@@ -83,18 +115,51 @@ def floors(lab: Lab) -> Iterator[str]:
     yield table(["Floor", heading(FIRST), heading(LAST), "Runs"], rows)
 
 
-def ablation(lab: Lab) -> Iterator[str]:
-    parts = {f"`{part}`": f"membot++,without={part}" for part in ("procedural", "recall", "semantic")}
-    parts["`recall`, but with a rule in its place"] = "membot++,enemy=script"
-    whole = _league(lab)
-    comparison = lab.compare("ablation", list(parts.values()), 24, 100, against=LEAGUE)
-    windows, rows = [FIRST, LAST, (1, 100)], []
-    for part, bot in parts.items():
-        pairs = [(comparison[bot, opponent], whole["membot++", opponent]) for opponent in LEAGUE]
-        costs = [Sample.mean([lab.sample(a, each) - lab.sample(b, each) for a, b in pairs]) for each in windows]
-        size = f"{len(pairs)} x {len(costs[0].scores)}"
-        rows.append([part, *(cost.estimate() for cost in costs), size, unfinished(a for a, _ in pairs)])
-    yield table(["Change in score without", *map(heading, windows), "Runs", "Unfinished"], rows)
+def parts(lab: Lab) -> Iterator[str]:
+    """membot++ less the same bot with a part's scripted twin, run by run, against marksman."""
+    rows = []
+    for world, where in WORLDS.items():
+        whole = _league(lab, "marksman", world)
+        for number, (part, bot) in enumerate(TWINS.items()):
+            (twin,) = lab.compare(f"parts-{world}-{number}", [bot], 48, 100, against="marksman", world=world).matches
+            gains = [(lab.sample(whole, each) - lab.sample(twin, each)).estimate() for each in (FIRST, LAST)]
+            rows.append([where.capitalize(), part, *gains, len(twin.runs), unfinished([whole, twin])])
+    yield table(["In", "Learned less scripted", heading(FIRST), heading(LAST), "Runs", "Unfinished"], rows)
+
+
+def returns(lab: Lab) -> Iterator[str]:
+    """Worlds A, B, A and B against marksman: the first ten trials of each stage, scaled to 25."""
+    firsts = [1, 26, 51, 76]
+    schedule = {lab.trial(first): {"world": world} for first, world in zip(firsts[1:], "BAB", strict=True)}
+    bots = ["membot++", "membot++,without=contexts"]
+    comparison = lab.compare("returns", bots, 48, 100, against="marksman", world="A", schedule=schedule)
+    rows, gains = [], []
+    for match in comparison.matches:
+        openings = [lab.sample(match, (first, first + 9)) for first in firsts]
+        scaled = [replace(each, scores=2.5 * each.scores, unplayed=2.5 * each.unplayed, limit=25) for each in openings]
+        gains.append(Sample.mean(scaled[2:]) - Sample.mean(scaled[:2]))
+        figures = [each.estimate() for each in (*scaled, gains[-1])]
+        rows.append([f"`{match.bot}`", *figures, len(match.runs), unfinished([match])])
+    yield table(["Bot", "A", "B", "A again", "B again", "Gain on return", "Runs", "Unfinished"], rows)
+    yield f"The gain with contexts less that without: {(gains[0] - gains[1]).estimate()}."
+
+
+def metric(lab: Lab) -> Iterator[str]:
+    """How many runs of 25 trials the score and the share of damage need to tell two close bots apart.
+
+    The number is that for a verdict in four comparisons of five. It follows from the mean and the spread of the paired
+    difference, by the normal formula, so it is itself an estimate.
+    """
+    rows = []
+    for number, (bots, opponent) in enumerate(CLOSE_BOTS):
+        first, second = lab.compare(f"metric-{number}", bots, 96, 25, against=opponent).matches
+        gaps = first.sample() - second.sample(), first.metric("damage_share") - second.metric("damage_share")
+        pairs = [gap.scores.reshape(-1, 2).mean(axis=1) for gap in gaps]
+        needed = [2 * _POWER * each.var() / max(each.mean() ** 2, 1e-12) for each in pairs]
+        share = gaps[1].estimate()
+        shown = [gaps[0].estimate(), f"{share.mean:+.3f} [{share.low:+.3f}, {share.high:+.3f}]"]
+        rows.append([f"`{bots[0]}` less `{bots[1]}`", f"`{opponent}`", *shown, *(f"{each:.0f}" for each in needed)])
+    yield table(["Bots", "Against", "Score", "Share of damage", "Runs needed by score", "By share"], rows)
 
 
 def others(lab: Lab) -> Iterator[str]:
@@ -109,13 +174,6 @@ def paper(lab: Lab) -> Iterator[str]:
     yield _claims(lab, *matches)
 
 
-def rearranged(lab: Lab) -> Iterator[str]:
-    comparison = lab.compare("rearranged", ["rlbot++", "membot", "membot++"], 18, 50, scale_damage=REARRANGED)
-    yield lab.scores(comparison.matches, FIRST, SECOND)
-    lead = lab.sample(comparison["membot"], SECOND) - lab.sample(comparison["rlbot++"], SECOND)
-    yield f"`membot` less `rlbot++` in trials 26-50: {lead.estimate()}."
-
-
 def teams(lab: Lab) -> Iterator[str]:
     against = ["randombot", "veteran"]
     frags = {"game": "team-deathmatch", "team_size": 3}
@@ -124,21 +182,13 @@ def teams(lab: Lab) -> Iterator[str]:
     matches = lab.compare("teams-frags", ["veteran"], 24, 25, against=against, **frags).matches
     for script in LEAGUE[:2]:
         matches += lab.compare(f"teams-{script}", [script], 24, 25, against=script, **frags).matches
+    matches += lab.compare("teams-marksman", ["marksman"], 24, 25, against="veteran", **frags).matches
     yield lab.scores(matches, FIRST)
     yield "Capture the flag:"
-    yield lab.scores(lab.compare("teams-flags", ["veteran"], 24, 5, against=against, **flags).matches, (1, 5))
-    learning = lab.compare("teams-learning", ["membot++", "randombot"], 24, 32, against="veteran", **flags)
-    quarters = [(1, 8), (9, 16), (17, 24), (25, 32)]
-    yield lab.scores(learning.matches, *quarters)
-    runs = learning["membot++"].runs
-    whole = {run.seed for run in runs} - {run.seed for run in runs if run.status != "finished"}
-    learner, chance = (replace(each, runs=[r for r in each.runs if r.seed in whole]) for each in learning.matches)
-    first, last = lab.sample(learner, quarters[0]), lab.sample(learner, quarters[-1])
-    yield (
-        f"Unplayed trials score 0, which flatters the loser. In the {len(whole)} pairs that finished, membot++'s last "
-        f"quarter less its first is {(last - first).estimate()}, and less randombot's last "
-        f"{(last - lab.sample(chance, quarters[-1])).estimate()}."
-    )
+    matches = lab.compare("teams-flags", ["veteran"], 24, 5, against=[*against, "marksman"], **flags).matches
+    yield lab.scores(matches, (1, 5))
+    learning = lab.compare("teams-learning", ["membot++"], 24, 32, against="veteran", **flags)
+    yield lab.scores(learning.matches, (1, 8), (9, 16), (17, 24), (25, 32))
 
 
 def collector(lab: Lab) -> Iterator[str]:
@@ -147,7 +197,22 @@ def collector(lab: Lab) -> Iterator[str]:
 
 STUDIES: dict[str, Callable[[Lab], Iterator[str]]] = {
     study.__name__: study
-    for study in (scripts, league, learners, floors, ablation, others, paper, rearranged, teams, collector)
+    for study in (
+        scripts,
+        worlds,
+        league,
+        league_in_worlds,
+        learners,
+        collector,
+        learners_in_worlds,
+        floors,
+        parts,
+        returns,
+        metric,
+        others,
+        paper,
+        teams,
+    )
 }
 
 

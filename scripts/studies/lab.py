@@ -30,7 +30,7 @@ class Lab:
 
     def compare(self, name: str, bots: Sequence[str], runs: int, trials: int, **options: Any) -> Comparison:
         if self.trial_run:
-            runs, trials = 2, math.ceil(trials / SHRINK)
+            runs, trials = 2, self.trial(trials)
             options |= {"map": options.get("map", ["DM-Courtyard"])[:1]}
         if name not in self._played:
             options |= {"seed": self.seed, "jobs": self.jobs, "out": self.out / name, "overwrite": self.overwrite}
@@ -38,8 +38,11 @@ class Lab:
         return self._played[name]
 
     def sample(self, match: Pairing, window: Window) -> Sample:
-        first, last = window
-        return match.sample((math.ceil(first / SHRINK), math.ceil(last / SHRINK)) if self.trial_run else window)
+        return match.sample((self.trial(window[0]), self.trial(window[1])))
+
+    def trial(self, number: int) -> int:
+        """Returns the trial that stands for this one, which is another only in a trial run."""
+        return math.ceil(number / SHRINK) if self.trial_run else number
 
     def scores(self, matches: Iterable[Pairing], *windows: Window) -> str:
         """A row for each match. A window that its runs do not reach is left empty."""
