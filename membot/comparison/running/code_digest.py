@@ -2,11 +2,14 @@
 
 import ast
 import re
+import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from membot.bots.digest import digest_of
 from membot.imports import PACKAGES, ROOT
+from memory.files import write_atomically
 
 # What only asks for runs or shows them. All else counts, so that a new module is covered without being listed.
 _ONLY_SHOWS = ("cli", "comparison/analysis", "comparison/report", "diagnosis", "envs", "knowledge", "viewer")
@@ -15,7 +18,10 @@ _HAS_DOCSTRINGS = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionD
 
 @cache
 def code_digest(root: Path = ROOT) -> str:
-    """Comments, docstrings and layout make no difference."""
+    """Comments, docstrings and layout make no difference.
+
+    Parsing all the code takes most of a second, so the answer is kept beside Python's own cache until a file changes.
+    """
     left_out = tuple(f"membot/{folder}/" for folder in _ONLY_SHOWS)
     files = {
         file.relative_to(root).as_posix(): file
@@ -23,8 +29,17 @@ def code_digest(root: Path = ROOT) -> str:
         for file in (root / package).rglob("*")
         if file.suffix in (".py", ".yaml", ".json")
     }
-    meanings = [(name, _meaning(files[name])) for name in sorted(files) if not name.startswith(left_out)]
-    return digest_of(repr(meanings).encode())
+    names = [name for name in sorted(files) if not name.startswith(left_out)]
+    content = digest_of(b"\0".join(part for name in names for part in (name.encode(), files[name].read_bytes())))
+    kept = root / "membot" / "__pycache__" / f"code-digest.{sys.implementation.cache_tag}"
+    with suppress(OSError):
+        if (words := kept.read_text(encoding="ascii", errors="replace").split())[:-1] == [content]:
+            return words[1]
+    digest = digest_of(repr([(name, _meaning(files[name])) for name in names]).encode())
+    with suppress(OSError):  # the installation may be read-only
+        kept.parent.mkdir(exist_ok=True)
+        write_atomically(kept, f"{content} {digest}".encode())
+    return digest
 
 
 def _meaning(file: Path) -> str:

@@ -69,6 +69,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
+    gc.set_threshold(20_000)  # play makes many short-lived objects, and hardly any cycles
     configure_logging(level="warning")
     faulthandler.enable(reports)
     parent = Parent(reports)

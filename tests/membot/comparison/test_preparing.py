@@ -200,3 +200,12 @@ def test_a_subclass_starts_from_the_memory_of_the_bot_that_it_extends(tmp_path):
         assert make_bot(f"{tmp_path / 'sub.py'}:Sub,{key}").knowledge() == expected
     with pytest.raises(ValueError, match="another kind"):
         make_bot(f"{tmp_path / 'sub.py'}:Other,memory={shipped}")
+
+
+def test_a_kept_code_digest_lasts_only_until_a_file_changes(tmp_path):
+    (tmp_path / "membot").mkdir()
+    digests = []
+    for text in ("x = 1", "x = 1", "x = 2"):
+        (tmp_path / "membot" / "a.py").write_text(text)
+        digests.append(code_digest.__wrapped__(tmp_path))
+    assert digests[0] == digests[1] != digests[2]
