@@ -13,7 +13,6 @@ from dataclasses import replace
 from pathlib import Path
 
 from arena import draw_world
-from bot.settings import PART_NAMES
 from mapdata.catalogue import WEAPONS
 from membot.comparison.analysis.findings import Sample
 from membot.comparison.analysis.pairing import Pairing
@@ -27,13 +26,7 @@ from scripts.tools.write_results import SAVED
 
 FIRST, SECOND, LAST = (1, 25), (26, 50), (76, 100)
 LEAGUE = ["advancebot", "collector", "veteran", "marksman"]
-WORLDS = {"stock": "the stock world", "A": "other worlds"}  # each pair of runs draws its own A
 NO_LEARNING = f"{Path(__file__).with_name('no_learning.py')}:NoLearning,label=membot++ that learns nothing"
-TWINS = {f"`{part}`": f"membot++,{part}=script" for part in PART_NAMES if part != "roles"}  # a duel has no roles
-TWINS["`guns` and `items`: semantic memory"] = "membot++,without=semantic"
-TWINS["All"] = "membot++," + ",".join(f"{part}=script" for part in PART_NAMES)
-CLOSE_BOTS = [(["collector", "rlbot++"], "advancebot"), (["rlbot", "randombot"], "collector")]
-_POWER = (1.96 + 0.84) ** 2  # for a two-sided test at 5%, with a power of 80%
 
 
 def _league(lab: Lab, opponent: str, world: str = "stock") -> Pairing:
@@ -95,15 +88,6 @@ def learners(lab: Lab) -> Iterator[str]:
     yield lab.scores(_learners(lab).matches + lab.compare("no-learning", [NO_LEARNING], 48, 25).matches, FIRST, LAST)
 
 
-def learners_in_worlds(lab: Lab) -> Iterator[str]:
-    comparison = lab.compare("learners-worlds", ["rlbot++", "membot"], 48, 100, world="A")
-    yield lab.scores(comparison.matches, FIRST, LAST)
-    first, last = (
-        lab.sample(comparison["membot"], each) - lab.sample(comparison["rlbot++"], each) for each in (FIRST, LAST)
-    )
-    yield f"`membot` less `rlbot++`: {first.estimate()} in trials 1-25, and {last.estimate()} in trials 76-100."
-
-
 def floors(lab: Lab) -> Iterator[str]:
     (match,) = lab.compare("floors", ["membot++"], 48, 100, map=lab.floors).matches
     yield lab.scores([match], FIRST, LAST)
@@ -113,53 +97,6 @@ def floors(lab: Lab) -> Iterator[str]:
         for name, part in by_floor.items()
     )
     yield table(["Floor", heading(FIRST), heading(LAST), "Runs"], rows)
-
-
-def parts(lab: Lab) -> Iterator[str]:
-    """membot++ less the same bot with a part's scripted twin, run by run, against marksman."""
-    rows = []
-    for world, where in WORLDS.items():
-        whole = _league(lab, "marksman", world)
-        for number, (part, bot) in enumerate(TWINS.items()):
-            (twin,) = lab.compare(f"parts-{world}-{number}", [bot], 48, 100, against="marksman", world=world).matches
-            gains = [(lab.sample(whole, each) - lab.sample(twin, each)).estimate() for each in (FIRST, LAST)]
-            rows.append([where.capitalize(), part, *gains, len(twin.runs), unfinished([whole, twin])])
-    yield table(["In", "Learned less scripted", heading(FIRST), heading(LAST), "Runs", "Unfinished"], rows)
-
-
-def returns(lab: Lab) -> Iterator[str]:
-    """Worlds A, B, A and B against marksman: the first ten trials of each stage, scaled to 25."""
-    firsts = [1, 26, 51, 76]
-    schedule = {lab.trial(first): {"world": world} for first, world in zip(firsts[1:], "BAB", strict=True)}
-    bots = ["membot++", "membot++,without=contexts"]
-    comparison = lab.compare("returns", bots, 48, 100, against="marksman", world="A", schedule=schedule)
-    rows, gains = [], []
-    for match in comparison.matches:
-        openings = [lab.sample(match, (first, first + 9)) for first in firsts]
-        scaled = [replace(each, scores=2.5 * each.scores, unplayed=2.5 * each.unplayed, limit=25) for each in openings]
-        gains.append(Sample.mean(scaled[2:]) - Sample.mean(scaled[:2]))
-        figures = [each.estimate() for each in (*scaled, gains[-1])]
-        rows.append([f"`{match.bot}`", *figures, len(match.runs), unfinished([match])])
-    yield table(["Bot", "A", "B", "A again", "B again", "Gain on return", "Runs", "Unfinished"], rows)
-    yield f"The gain with contexts less that without: {(gains[0] - gains[1]).estimate()}."
-
-
-def metric(lab: Lab) -> Iterator[str]:
-    """How many runs of 25 trials the score and the share of damage need to tell two close bots apart.
-
-    The number is that for a verdict in four comparisons of five. It follows from the mean and the spread of the paired
-    difference, by the normal formula, so it is itself an estimate.
-    """
-    rows = []
-    for number, (bots, opponent) in enumerate(CLOSE_BOTS):
-        first, second = lab.compare(f"metric-{number}", bots, 96, 25, against=opponent).matches
-        gaps = first.sample() - second.sample(), first.metric("damage_share") - second.metric("damage_share")
-        pairs = [gap.scores.reshape(-1, 2).mean(axis=1) for gap in gaps]
-        needed = [2 * _POWER * each.var() / max(each.mean() ** 2, 1e-12) for each in pairs]
-        share = gaps[1].estimate()
-        shown = [gaps[0].estimate(), f"{share.mean:+.3f} [{share.low:+.3f}, {share.high:+.3f}]"]
-        rows.append([f"`{bots[0]}` less `{bots[1]}`", f"`{opponent}`", *shown, *(f"{each:.0f}" for each in needed)])
-    yield table(["Bots", "Against", "Score", "Share of damage", "Runs needed by score", "By share"], rows)
 
 
 def others(lab: Lab) -> Iterator[str]:
@@ -204,11 +141,7 @@ STUDIES: dict[str, Callable[[Lab], Iterator[str]]] = {
         league_in_worlds,
         learners,
         collector,
-        learners_in_worlds,
         floors,
-        parts,
-        returns,
-        metric,
         others,
         paper,
         teams,

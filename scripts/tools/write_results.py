@@ -16,7 +16,7 @@ PAGES = [ROOT / "README.md", ROOT / "docs" / "results.md", ROOT / "docs" / "obse
 MARKS = re.compile(r"(?P<start><!-- (?P<kind>result|table): (?P<name>[\w-]+) -->\n).*?(?=<!-- end -->)", re.DOTALL)
 
 
-class Result(msgspec.Struct):
+class Result(msgspec.Struct, omit_defaults=True):
     """What a study or benchmark printed, and how it was run."""
 
     command: str
@@ -24,6 +24,8 @@ class Result(msgspec.Struct):
     code: str
     """The digest of the code that decides outcomes."""
     output: list[str]
+    release: str = ""
+    """The earlier release on which it was measured, if it has not been measured on the present code."""
 
     def paragraphs(self) -> list[str]:
         """Tables and text apart, as Markdown needs them. Output with no table keeps its layout."""
@@ -47,7 +49,8 @@ def with_results(page: str, saved: Path = SAVED) -> str:
             shown = [next(each for each in result.paragraphs() if each.startswith("|"))]
         else:
             where, machine = "" if result.machine == machine else f" on {result.machine}", result.machine
-            shown = [*result.paragraphs(), f"From `{result.command}`{where}."]
+            earlier = f" **Measured on release {result.release}.**" if result.release else ""
+            shown = [*result.paragraphs(), f"From `{result.command}`{where}.{earlier}"]
         return "\n".join([marks["start"], *(f"{each}\n" for each in shown), ""])
 
     return MARKS.sub(filled, page)
