@@ -1,7 +1,6 @@
 """The parts of the manual that scripts write, and those scripts."""
 
 import json
-import re
 
 import pytest
 
@@ -25,9 +24,8 @@ def test_a_page_shows_what_is_saved(page):
 def test_every_result_and_study_has_one_place():
     marks = [found for page in PAGES for found in MARKS.finditer(page.read_text(encoding="utf-8"))]
     shown = [found["name"] for found in marks if found["kind"] == "result"]
-    linked = re.findall(r"\]\(results/([\w-]+)\.json\)", SAVED.with_suffix(".md").read_text(encoding="utf-8"))
     saved = sorted(file.stem for file in SAVED.glob("*.json"))
-    assert sorted(shown + linked) == saved
+    assert sorted(shown) == saved
     assert set(experiment.STUDIES) <= set(saved)
 
 

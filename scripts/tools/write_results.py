@@ -12,7 +12,7 @@ import msgspec
 
 ROOT = Path(__file__).parents[2]
 SAVED = ROOT / "docs" / "results"
-PAGES = [ROOT / "README.md", ROOT / "docs" / "results.md", ROOT / "docs" / "observe.md"]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MARKS = re.compile(r"(?P<start><!-- (?P<kind>result|table): (?P<name>[\w-]+) -->\n).*?(?=<!-- end -->)", re.DOTALL)
 
 
