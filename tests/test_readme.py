@@ -18,7 +18,7 @@ from membot.cli import flags
 from membot.cli.main import main
 
 ROOT = Path(__file__).parent.parent
-PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md")))]
+PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md"))), "examples/README.md"]
 # The libraries' pages are run beside those libraries' tests.
 WITH_PYTHON = [f"docs/{name}.md" for name in ("tutorial", "bots", "envs", "extending", "arena", "observe", "worlds")]
 
@@ -127,7 +127,7 @@ def test_the_links_lead_somewhere(page):
         file, _, anchor = link.partition("#")
         target = source.parent / file if file else source
         assert target.exists(), link
-        if anchor:
+        if anchor and target.parent.name != "api":  # those anchors exist once the manual is built, which checks them
             headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings], link
 
