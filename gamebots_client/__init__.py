@@ -1,4 +1,9 @@
-"""The GameBots2004 protocol: typed messages and commands, a codec and handshake with no I/O, links, recordings."""
+"""This package is a client for GameBots2004, the text protocol by which programs play Unreal Tournament 2004.
+
+`Client` joins a match as a bot, `ControlClient` manages a server, and `ObserverClient` follows a player. They are built
+from parts that can be used alone: typed `messages` and `commands`, a codec and sessions that do no I/O, a `Link` that
+carries lines over TCP, and a `Recorder` and `Recording` that write and read those lines.
+"""
 
 from gamebots_client import commands, control, messages, observing, ports
 from gamebots_client.client import Client, ObserverClient, read_export

@@ -1,4 +1,4 @@
-"""Infers captures from the flags' states, for the observer port, which sends no scores."""
+"""This module infers captures from the states of the flags, because the observer port sends no scores."""
 
 from collections.abc import Iterable
 
@@ -6,19 +6,19 @@ from gamebots_client import messages as m
 
 
 class CaptureCounter:
-    """Counts a capture when a held flag is at home in the next batch.
+    """A `CaptureCounter` counts a capture whenever a flag that was held is at home in the next batch.
 
     A flag also goes home when its carrier falls into a pit. So nothing is counted if, between the two batches, the
-    match was restarted, or a player died or left who may have been the carrier.
+    match was restarted, or a player who may have been the carrier died or left.
     """
 
     def __init__(self, players: Iterable[m.Player]) -> None:
         self._teams = {player.id: player.team for player in players}
-        self._held: dict[int, str | None] = {}  # by the team that owns the flag: its carrier, if that was in sight
+        self._held: dict[int, str | None] = {}  # the carrier of each team's held flag; None if out of sight
         self._captures = [0, 0]
 
     def lose(self, player_id: str) -> None:
-        """Takes the death or the leaving of a player."""
+        """Note that a player has died or left, so that a flag which it may have held counts as no capture."""
         team = self._teams.get(player_id)
         self._held = {
             owner: carrier
@@ -27,10 +27,11 @@ class CaptureCounter:
         }
 
     def restart(self) -> None:
+        """Forget which flags were held, so that their return counts as no capture."""
         self._held = {}
 
     def scores(self, flags: Iterable[m.Flag]) -> list[m.TeamScore]:
-        """Takes a batch's flags, and returns each team's captures since the count began."""
+        """Take the flags of the next batch, and return each team's captures since the count began."""
         held, self._held = self._held, {}
         for flag in flags:
             if flag.state.lower() == "held":

@@ -1,4 +1,4 @@
-"""Bare clients, for programs that bring their own bot or observe a player."""
+"""These blocking clients are for programs that bring their own bot, or that observe a player."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -16,7 +16,17 @@ from gamebots_client.wire import Command, Message
 
 
 def read_export(host: str = "127.0.0.1", port: int = 3000, password: str | None = None) -> Export:
-    """The server's description of the match and the map, without joining."""
+    """Return a server's description of the match and the map, without joining the match.
+
+    Args:
+        host: The server's host name or IP address.
+        port: The number of the server's bot port.
+        password: The server's password, if it has one.
+
+    Raises:
+        ProtocolError: The server cannot be reached, is full, or stops answering.
+        RefusedError: The address or the password is wrong, or the port is of another kind.
+    """
     handshake, decoder = Handshake(password), Decoder()
     link = WatchedLink(host, port)
     try:
@@ -29,7 +39,7 @@ def read_export(host: str = "127.0.0.1", port: int = 3000, password: str | None 
 
 
 class _SessionClient:
-    """A session on a link. Iterating gives the export, then batches and events in order."""
+    """This base class runs a `Session` over a `WatchedLink`."""
 
     def __init__(self, host: str, port: int, session: Session) -> None:
         self.session = session
@@ -38,9 +48,11 @@ class _SessionClient:
         self._finished = False
 
     def send(self, *orders: Command) -> None:
+        """Send commands to the server, in the order given, without waiting for an answer."""
         self._link.send(map(encode, orders))
 
     def __iter__(self) -> Iterator[Export | Batch | Message]:
+        """Yield the `Export`, and then each `Batch` and each event in the order in which they arrive."""
         while self._unread or self._read():
             received = self.session.receive(self._unread.popleft())
             self.send(*self.session.replies)
@@ -50,7 +62,7 @@ class _SessionClient:
                 yield received
 
     def _read(self) -> bool:
-        """Waits for more lines. False once the match is over and no more are coming."""
+        """Wait for more lines, and return whether any came. None come once the match is over."""
         session = self.session
         try:
             while not self._unread:
@@ -63,6 +75,7 @@ class _SessionClient:
         return bool(self._unread)
 
     def close(self) -> None:
+        """Leave the server and close the connection."""
         self._link.leave()
 
     def __enter__(self) -> Self:
@@ -73,9 +86,25 @@ class _SessionClient:
 
 
 class Client(_SessionClient):
-    """Joins a server. Iterating gives the export, then batches and events in order.
+    """A `Client` joins a match as a bot. Iterate over it for what the server sends, and `send` it commands.
 
-    It ends after FIN and the events that come with it, such as the winning kill.
+    Iterating gives the `Export`, and then each `Batch` and each event in order. It ends after `Finished` and the events
+    that come with it, such as the winning kill. Use the client in a `with` statement, so that the bot leaves the match
+    at the end.
+
+    Args:
+        host: The server's host name or IP address.
+        port: The number of the server's bot port.
+        init: The command with which to join, which gives the bot's name, team and skill.
+        password: The server's password, if it has one.
+
+    Attributes:
+        session: The `Session` that reads the server's lines. Its `bot_id` is the bot's player id.
+
+    Raises:
+        ProtocolError: The server cannot be reached. Iterating raises it if the server is full or the connection is
+            lost.
+        RefusedError: The address is wrong. Iterating raises it if the password is wrong or the port is of another kind.
     """
 
     def __init__(
@@ -85,9 +114,25 @@ class Client(_SessionClient):
 
 
 class ObserverClient(_SessionClient):
-    """Follows the `player` with that name or id. Iterating gives the export, then batches and events, until it leaves.
+    """An `ObserverClient` follows one player from the server's observer port, without joining the match.
 
-    A batch comes every `interval` game seconds.
+    Iterating gives the `Export`, and then each `Batch` and each event in order, until the player leaves.
+
+    Args:
+        player: The name or id of a person, or of a bot that joined at the bot port.
+        host: The server's host name or IP address.
+        port: The number of the server's observer port.
+        password: The server's password, if it has one.
+        interval: The game seconds between two batches.
+
+    Attributes:
+        session: The `ObserverSession` that reads the server's lines. Its `bot_id` is the followed player's id.
+
+    Raises:
+        ProtocolError: The server cannot be reached. Iterating raises it if there is no such player or the connection is
+            lost.
+        RefusedError: The address is wrong. Iterating raises it if the password is wrong, the port is of another kind,
+            or the player is one of the game's own bots.
     """
 
     def __init__(

@@ -1,4 +1,4 @@
-"""Wire lines to typed messages and back, with no I/O."""
+"""The codec turns lines of the protocol into typed messages and commands, and back. It does no I/O."""
 
 import re
 from collections import Counter
@@ -19,12 +19,19 @@ _SHAPES_PER_WORD = 4
 _MOST_KEYS_IN_SHAPE = 32  # longer lines come only in the handshake, and are not worth a pattern
 _MOST_LINES_REMEMBERED = 4096
 _LONGEST_LINE_REMEMBERED = 500
-# Lines that begin so often repeat to the letter.
+# Lines that begin with one of these words often come again unchanged, so their decoded messages are cached.
 _RECURRING = {"NAV ", "INV ", "MOV ", "PLS ", "FLG ", "TES ", "DAM ", "HIT ", "AIN "}
 
 
 def encode(item: Message | Command) -> str:
-    """The wire line, without its end. Braces and line ends are dropped from text, so text stays text."""
+    """Return the line that stands for a message or command on the wire, without a line end.
+
+    The protocol has no escapes, so braces and line ends are dropped from text. A name or a chat message can therefore
+    never be read as a further argument or command.
+
+    Args:
+        item: The message or command. Fields that are None are left out.
+    """
     line, writers = _writers(type(item))
     for name, argument, plain in writers:
         if (value := getattr(item, name)) is not None:
@@ -39,7 +46,11 @@ def _writers(kind: type[Message | Command]) -> tuple[str, list[tuple[str, str, C
 
 
 _Shape = tuple[Callable[[str], re.Match[str] | None], str, Callable[[str], Any]]
-"""A short cut for lines with one sequence of keys: a pattern, the JSON that its groups make, and its reader."""
+"""A shape decodes quickly the lines that have one sequence of keys.
+
+It holds a regular expression that matches such a line, a template that turns the match's groups into JSON, and a
+function that decodes that JSON.
+"""
 
 
 @lru_cache(maxsize=512)
@@ -51,6 +62,7 @@ def _shape(kind: type[Message | Command], keys: tuple[str, ...]) -> _Shape:
 
 
 def _count(counter: Counter[str], name: str) -> None:
+    """Count a name, in a counter whose size stays bounded whatever the server sends."""
     name = name[:40]
     counter[name if name in counter or len(counter) < _MOST_NAMES_COUNTED else "(others)"] += 1
 
@@ -65,15 +77,20 @@ class _Decoder(Generic[Line]):
         self._remembered: dict[str, Line] = {}  # lines that are likely to come again
 
     def __getstate__(self) -> dict[str, Any]:
-        """The short cuts cannot be pickled, and are found again."""
+        """Leave the shapes out of a pickle, which cannot hold them. Decoding builds them again."""
         return vars(self) | {"_shapes": {}}
 
     @property
     def skipped_lines(self) -> int:
+        """This is the number of lines that were skipped because they were broken or of an unknown kind."""
         return self.broken_lines + self.unknown_words.total()
 
     def decode(self, line: str) -> Line | None:
-        """The typed line, or None if it is blank, broken or of an unknown kind."""
+        """Return the message or command that a line stands for, or None if it is blank, broken or of an unknown kind.
+
+        Args:
+            line: One line of the protocol, without its line end.
+        """
         if known := self._remembered.get(line):
             return known
         head = line[:4]
@@ -91,6 +108,7 @@ class _Decoder(Generic[Line]):
         return self._decode_by_key(line)
 
     def _decode_by_key(self, line: str) -> Line | None:
+        """Decode a line that matches no known shape, one argument at a time."""
         if line.startswith("HELLO BOT"):  # as older documents spell it
             line = line.replace(" ", "_", 1)
         word, _, rest = line.strip().partition(" ")
@@ -130,14 +148,24 @@ class _Decoder(Generic[Line]):
 
 
 class Decoder(_Decoder[Message]):
-    """Reads a server's lines. What it cannot use is counted and passed over."""
+    """A `Decoder` turns a server's lines into messages. It counts and skips what it cannot use, and never raises.
+
+    Attributes:
+        unknown_words: How many lines began with each word that names no known message.
+        unknown_keys: How many times each unknown key came, by its message's word and the key. The rest of such a line
+            is still decoded.
+        broken_lines: How many lines had a value that could not be read, or lacked a required key.
+    """
 
     def __init__(self) -> None:
         super().__init__(getattr(messages, name) for name in messages.__all__)
 
 
 class CommandDecoder(_Decoder[Command]):
-    """Reads the commands that a bot sent, as found in a recording."""
+    """A `CommandDecoder` turns the lines that a bot sent, as a recording holds them, into commands.
+
+    It counts and skips what it cannot use, in the same attributes as a `Decoder`.
+    """
 
     def __init__(self) -> None:
         super().__init__(kind for kind in Command.__subclasses__() if kind.__module__ == commands.__name__)

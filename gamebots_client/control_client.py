@@ -1,4 +1,4 @@
-"""A client for the control port, which watches the players and runs the server."""
+"""This module has the client for the control port, from which a program watches the players and manages the server."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -19,9 +19,28 @@ Reply = TypeVar("Reply", bound=Message)
 
 
 class ControlClient:
-    """Connects and shakes hands. The server then streams its state ten times a second: call `poll` to keep up.
+    """A `ControlClient` watches every player of a server, and can add bots, restart the match or change the map.
 
-    The methods that wait raise ProtocolError if no answer comes in `timeout` seconds, and call `idle` meanwhile.
+    Making one connects and completes the handshake. The server then reports its state ten times a second, so call
+    `poll` often to keep up. Use the client in a `with` statement, so that it is closed at the end.
+
+    Args:
+        host: The server's host name or IP address.
+        port: The number of the server's control port.
+        password: The server's password, if it has one.
+        timeout: The real seconds for which a method waits for the server's answer before it raises `ProtocolError`.
+        idle: A function that is called about ten times a second during a wait. It may raise to end the wait.
+
+    Attributes:
+        export: The server's description of the match and the map.
+        time: The game's clock at the latest report, in game seconds.
+        players: Every player in the latest complete report, by id.
+        scores: Every player's score in the latest complete report, by id.
+        finished: Whether the server has sent `Finished`, which on this port means that the map is changing.
+
+    Raises:
+        ProtocolError: The server cannot be reached, or stops answering.
+        RefusedError: The address or the password is wrong, or the port is of another kind.
     """
 
     def __init__(
@@ -35,10 +54,10 @@ class ControlClient:
     ) -> None:
         self._handshake = Handshake(password, ports.CONTROL)
         self.export = self._handshake.export
-        self.time = 0.0  # the game's clock
-        self.players: dict[str, m.Player] = {}  # by id, as of the latest whole report
+        self.time = 0.0
+        self.players: dict[str, m.Player] = {}
         self.scores: dict[str, m.Score] = {}
-        self.finished = False  # FIN has come: the map is changing
+        self.finished = False
         self._report: list[m.Player | m.Score] | None = None
         self._timeout, self._idle = timeout, idle
         self._decoder = Decoder()
@@ -52,11 +71,15 @@ class ControlClient:
             raise
 
     def send(self, *orders: Command) -> None:
-        """Sends commands from `gamebots_client.control`, with no wait."""
+        """Send commands from `gamebots_client.control`, in the order given, without waiting for an answer."""
         self._link.send(map(encode, orders))
 
     def poll(self, timeout: float = 0.0) -> list[Message]:
-        """Brings `time`, `players` and `scores` up to date, and returns every message that has arrived."""
+        """Bring `time`, `players` and `scores` up to date, and return every message that has arrived.
+
+        Args:
+            timeout: The real seconds for which to wait if nothing has arrived yet.
+        """
         handshake = self._handshake
         stage = "on its control port" + ("" if handshake.done else f", {handshake.stage}")
         arrived = []
@@ -88,12 +111,12 @@ class ControlClient:
                 self.finished = True
 
     def refresh(self) -> None:
-        """Waits for the next whole report of players and scores."""
+        """Wait for the server's next complete report, so that `players` and `scores` are current."""
         self.poll()
         self._await(m.BatchEnd, "its report of the players")
 
     def maps(self) -> list[str]:
-        """The names that `change_map` takes."""
+        """Return the names of the maps that the server can load, any of which `change_map` takes."""
         self.send(control.GetMaps())
         names, arriving = [], self._arrivals("its list of maps")
         while not isinstance(message := next(arriving), m.MapsEnd):
@@ -102,7 +125,14 @@ class ControlClient:
         return names
 
     def find_map(self, name: str) -> str:
-        """The server's own spelling of a map's name, which is the only one that it acts on."""
+        """Return the server's own spelling of a map's name, which is the only spelling that it acts on.
+
+        Args:
+            name: The map's name, in any letter case, with or without `.ut2`.
+
+        Raises:
+            RefusedError: The server has no such map.
+        """
         maps = self.maps()
         for spelling in maps:
             if spelling.lower() == name.lower().removesuffix(".ut2"):
@@ -110,26 +140,50 @@ class ControlClient:
         raise RefusedError(f"the server has no map named {name}; it has {', '.join(map(ascii, maps))}")
 
     def change_map(self, name: str) -> None:
-        """Ends every connection, this one too. The ports stay closed until the map has loaded."""
+        """Make the server load another map, which ends every connection, this one included.
+
+        The server's ports stay closed until the map has loaded.
+
+        Args:
+            name: The map's name, in any letter case, with or without `.ut2`.
+
+        Raises:
+            RefusedError: The server has no such map.
+        """
         self.send(control.ChangeMap(self.find_map(name)))
         self._await(m.MapChange, "the change of map")
 
     def restart(self) -> None:
-        """Respawns everyone, and resets scores, items and the match clock. The server saves its ini file too."""
+        """Restart the match, and wait until that is done.
+
+        Every player respawns, and the scores, the items and the match clock are reset. The real server also saves its
+        settings to its ini file.
+        """
         self.send(control.ConfigureGame(restart=True))
         self._await(m.GameRestart, "the restart", lambda notice: bool(notice.finished))
 
     def add_bot(self, name: str | None = None, skill: float | None = None, team: int | None = None) -> m.Joined:
-        """Adds one of the game's own bots. The server may alter the name, so the next to join is taken for it.
+        """Add one of the game's own bots, and wait until it has joined.
 
-        In a team game, `team` is 0 for red, which is the server's default, or 1 for blue.
+        Args:
+            name: The bot's name, which the server may alter.
+            skill: The bot's skill, above 0 and up to 7. The default is the server's own difficulty.
+            team: The team to join in a team game: 0 for red, which is the default, or 1 for blue.
+
+        Returns:
+            The message that gives the bot's id and name. Since the name may have changed, the next player who joins is
+            taken to be the bot.
         """
         self.poll()
         self.send(control.AddBot(name=name, skill=skill, team=team))
         return self._await(m.Joined, "the new bot")
 
     def kick(self, player_id: str) -> None:
-        """Removes a bot. The server does not remove humans."""
+        """Remove a bot from the match, and wait until it has left.
+
+        Args:
+            player_id: The bot's player id. The server does not remove people.
+        """
         self.send(control.Kick(player_id))
         self._await(m.Left, f"the removal of {player_id}", lambda left: left.id == player_id)
 
@@ -144,9 +198,11 @@ class ControlClient:
         raise ProtocolError(f"the server's control port did not announce {what} within {self._timeout:g} s")
 
     def fileno(self) -> int:
+        """Return the socket's file descriptor, so that `select` can wait on this client."""
         return self._link.fileno()
 
     def close(self) -> None:
+        """Leave the server and close the connection."""
         self._link.leave()
 
     def __enter__(self) -> Self:

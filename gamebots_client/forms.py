@@ -1,4 +1,4 @@
-"""How each kind of value is read from the wire and written to it."""
+"""This module says how each type of value is read from the wire and written to it."""
 
 from collections.abc import Callable
 from functools import cache, lru_cache
@@ -11,11 +11,21 @@ _UNSENDABLE = dict.fromkeys(map(ord, "{}\r\n\0"))  # the protocol has no escapes
 
 
 class Form(NamedTuple):
-    read: Callable[[str], Any]  # takes any spelling; raises ValueError
-    spelling: str  # for the % operator
-    plain: Callable[[Any], object]  # gives what `spelling` takes
-    usual: str  # a pattern with one group, for the spelling that the server normally uses
-    json: str  # that group's place in a JSON document
+    """A `Form` holds the ways to read and write one type of value.
+
+    Attributes:
+        read: A function that reads the value in any spelling, or raises `ValueError`.
+        spelling: The format with which the `%` operator writes the value.
+        plain: A function that turns the value into what `spelling` takes.
+        usual: A regular expression with one group, which matches the spelling that the server normally uses.
+        json: The format that writes that group as a JSON value.
+    """
+
+    read: Callable[[str], Any]
+    spelling: str
+    plain: Callable[[Any], object]
+    usual: str
+    json: str
 
 
 def _read_float(text: str) -> float:
@@ -71,7 +81,7 @@ _FORMS |= {kind | None: form for kind, form in _FORMS.items()}  # type: ignore[o
 
 @cache
 def layout(kind: type[Message | Command]) -> tuple[str, dict[str, tuple[str, Form]]]:
-    """The word of a message or command, and the field and form of each of its keys."""
+    """Return the first word of a message or command, and for each of its keys the field's name and `Form`."""
     hints = get_type_hints(kind, include_extras=True)
     keys = zip(kind.__struct_encode_fields__, kind.__struct_fields__, strict=True)
     return str(kind.__struct_config__.tag), {key: (name, _FORMS[hints[name]]) for key, name in keys}

@@ -1,4 +1,4 @@
-"""Bytes to lines and back."""
+"""This module splits a stream of bytes into lines, and joins lines into bytes."""
 
 from collections.abc import Iterable
 
@@ -8,13 +8,13 @@ MAX_LINE_BYTES = 65_536  # the longest real line, a weapon's ITC, has about 3,00
 
 
 class LineBuffer:
-    """Collects the pieces in which a server's lines arrive."""
+    """A `LineBuffer` joins the pieces in which a server's lines arrive."""
 
     def __init__(self) -> None:
         self._partial = b""
 
     def feed(self, data: bytes) -> list[str]:
-        """The lines that `data` completes, blank ones left out."""
+        """Add received bytes, and return the lines that they complete, leaving out blank ones."""
         lines = (self._partial + data).replace(b"\r", b"\n").split(b"\n")
         if max(map(len, lines)) > MAX_LINE_BYTES:
             raise LimitError(f"the server sent a line of over {MAX_LINE_BYTES:,} bytes")
@@ -23,5 +23,5 @@ class LineBuffer:
 
 
 def to_bytes(lines: Iterable[str]) -> bytes:
-    """The server acts on a command only when it meets a CR."""
+    """Return the bytes that send these lines. Each ends in CR LF, since the server acts only when it meets a CR."""
     return "".join(f"{line}\r\n" for line in lines).encode("latin-1", "replace")

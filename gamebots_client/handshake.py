@@ -1,4 +1,4 @@
-"""From the server's greeting to the end of its export, for any port, with no I/O."""
+"""This module conducts the handshake of any port, from the server's greeting to the end of its export, with no I/O."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -9,45 +9,81 @@ from gamebots_client.errors import LimitError, PasswordError, RefusedError, Serv
 from gamebots_client.wire import Command, Message
 
 MAX_HANDSHAKE_LINES = 400_000  # a map of 5,000 points needs about 100,000
-MAX_HANDSHAKE_BYTES = 32 << 20  # and about 10 MB
+MAX_HANDSHAKE_BYTES = 32 << 20  # a map of 5,000 points needs about 10 MB
 
 _ARENA = "MemBotArena"
 
 ServerKind = Literal["arena", "game"]
+"""A server is either MemBot's `arena` or the real `game`."""
 
 
 @dataclass
 class Export:
-    """The server's description of the match. A block that is switched off leaves its field empty."""
+    """An `Export` is the description of the match and the map that a server sends during the handshake.
+
+    A list is empty if the server is set to leave it out.
+
+    Attributes:
+        game: The game type, the map's name and the limits of the match.
+        mutators: The add-ons that change the rules of the game.
+        item_classes: The properties of each class of item on the map, and of the starting weapons.
+        nav_points: The nodes of the navigation graph.
+        links: The one-way links of the navigation graph, each paired with the id of the point that it leaves.
+        movers: The lifts and doors.
+        items: Every pickup of the map, whether or not it is there at the moment.
+        players: The players who were already in the match.
+        observer: On the observer port, the `id` of the first `Self` message. That port lists no mutators, so this is
+            how the arena is recognised there.
+    """
 
     game: m.GameInfo = field(default_factory=m.GameInfo)
     mutators: list[m.Mutator] = field(default_factory=list)
     item_classes: list[m.ItemClass] = field(default_factory=list)
     nav_points: list[m.NavPoint] = field(default_factory=list)
-    links: list[tuple[str, m.NavLink]] = field(default_factory=list)  # each with the id of the point that it leaves
+    links: list[tuple[str, m.NavLink]] = field(default_factory=list)
     movers: list[m.Mover] = field(default_factory=list)
     items: list[m.Item] = field(default_factory=list)
     players: list[m.Player] = field(default_factory=list)
-    observer: str = ""  # on the observer port, which lists no mutators, the Id of its SLF
+    observer: str = ""
 
     @property
     def synthetic(self) -> bool:
-        """Whether the server says that it is MemBot's arena and not the game."""
+        """This is true if the server says that it is MemBot's arena, and not the real game."""
         return _ARENA in self.observer or any(mutator.name == _ARENA for mutator in self.mutators)
 
     @property
     def server(self) -> ServerKind:
+        """This is the kind of server that sent the export: `arena` or `game`."""
         return "arena" if self.synthetic else "game"
 
 
 def check_password(password: str | None) -> None:
-    """Raises PasswordError if the protocol cannot carry it."""
+    """Check that the protocol can carry a password.
+
+    Args:
+        password: The password, or None if there is none.
+
+    Raises:
+        PasswordError: The password has a brace, or a character that is not printable ASCII.
+    """
     if password and not (password.isascii() and password.isprintable() and {"{", "}"}.isdisjoint(password)):
         raise PasswordError("GameBots2004 cannot carry this password; use printable ASCII without braces")
 
 
 class Handshake:
-    """Give it every message until `done`, and send what it returns."""
+    """A `Handshake` answers a server's greeting and collects its export. It does no I/O.
+
+    Pass each message to `receive` and send the commands that it returns, until `done` is true.
+
+    Args:
+        password: The server's password, if it has one.
+        port: The kind of port that is expected, from `gamebots_client.ports`.
+
+    Attributes:
+        export: What the server has described so far.
+        done: Whether the export has ended.
+        stage: Words for an error message that say how far the handshake has come.
+    """
 
     def __init__(self, password: str | None = None, port: ports.Port = ports.BOT) -> None:
         check_password(password)
@@ -60,7 +96,18 @@ class Handshake:
         self._link_source: str | None = None
 
     def receive(self, message: Message | None, size: int = 0) -> list[Command]:
-        """`None` stands for a line that could not be read. `size` is the length of the line."""
+        """Take the server's next message, and return the commands to send in reply.
+
+        Args:
+            message: The message, or None for a line that could not be decoded.
+            size: The length of the line in bytes, which counts towards the limit on a handshake's size.
+
+        Raises:
+            PasswordError: The server needs a password that was not given, or has rejected the one given.
+            RefusedError: The greeting is that of another kind of port.
+            ServerFullError: The server has no room for another player.
+            LimitError: The handshake has over 400,000 lines or 32 MiB.
+        """
         self._lines += 1
         self._bytes += size
         if self._lines > MAX_HANDSHAKE_LINES or self._bytes > MAX_HANDSHAKE_BYTES:

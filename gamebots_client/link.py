@@ -1,4 +1,4 @@
-"""A TCP connection that carries wire lines, to any of a server's ports."""
+"""This module has the TCP connection that carries lines to and from any of a server's ports."""
 
 import select
 import socket
@@ -16,15 +16,26 @@ POLL_SECONDS = 0.1
 _READ_BYTES = 1 << 20
 
 Idle = Callable[[], None]
-"""Called about ten times a second during a long wait. It may raise to end the wait."""
+"""An `Idle` function is called about ten times a second during a long wait. It may raise to end the wait."""
 
 
 def do_nothing() -> None:
-    """The default `Idle`."""
+    """Do nothing. This is the default for a callback."""
 
 
 class Link:
-    """Once connected, waits only in `read`. Raises ProtocolError when the connection fails or ends."""
+    """A `Link` is a TCP connection that carries lines of text. Once it is connected, only `read` ever waits.
+
+    Args:
+        host: The server's host name or IP address.
+        port: The port's number.
+        timeout: The real seconds for which to wait for the server to accept the connection.
+        idle: A function that is called about ten times a second while connecting. It may raise to end the wait.
+
+    Raises:
+        UnreachableError: No connection could be made.
+        RefusedError: The host and port are not an address.
+    """
 
     def __init__(self, host: str, port: int, timeout: float = 5.0, idle: Idle = do_nothing) -> None:
         self._socket = _dial(host, port, timeout, idle)
@@ -33,7 +44,14 @@ class Link:
         self._unsent = bytearray()
 
     def read(self, timeout: float) -> list[str]:
-        """Every whole line that has arrived, waiting up to `timeout` seconds for data. May be empty."""
+        """Return the complete lines that have arrived, which may be none.
+
+        Args:
+            timeout: The real seconds for which to wait if nothing has arrived yet.
+
+        Raises:
+            ProtocolError: The connection has failed or ended, or a line is too long.
+        """
         readable, writable, _ = select.select([self], [self] if self._unsent else [], [], timeout)
         if writable:
             self._flush()
@@ -48,7 +66,17 @@ class Link:
         return self._lines.feed(data)
 
     def send(self, lines: Iterable[str]) -> None:
-        """A broken connection is left for `read` to report, after the server's last lines, which may say why."""
+        """Send lines without waiting. What the socket cannot take yet is sent by a later `send` or `read`.
+
+        A broken connection raises nothing here. `read` reports it after the server's last lines, which may give the
+        reason.
+
+        Args:
+            lines: The lines, without line ends.
+
+        Raises:
+            LimitError: Over 1 MiB is waiting to be sent, because the server has stopped reading.
+        """
         self._unsent += to_bytes(lines)
         self._flush()
         if len(self._unsent) > MAX_UNSENT_BYTES:
@@ -60,11 +88,11 @@ class Link:
                 del self._unsent[: self._socket.send(self._unsent)]
 
     def fileno(self) -> int:
-        """For `select`, to wait on several links at once."""
+        """Return the socket's file descriptor, so that `select` can wait on several links at once."""
         return self._socket.fileno()
 
     def leave(self) -> None:
-        """Sends QUIT and closes. The game frees a connection at QUIT, even if it fails to notice the closing."""
+        """Send `QUIT` and close. The game frees a connection at `QUIT`, even if it fails to notice the closing."""
         self._unsent += to_bytes(["QUIT"])
         self._flush()
         with suppress(OSError):
@@ -72,6 +100,7 @@ class Link:
         self.close()
 
     def close(self) -> None:
+        """Close the socket without sending anything more."""
         self._socket.close()
 
     def __enter__(self) -> Self:
@@ -88,7 +117,7 @@ def _broken(error: OSError) -> ProtocolError:
 
 
 def _dial(host: str, port: int, timeout: float, idle: Idle) -> socket.socket:
-    """Connects in a thread, because looking up a name obeys no timeout and cannot be interrupted."""
+    """Connect in a thread, because looking up a host name obeys no timeout and cannot be interrupted."""
     outcome: SimpleQueue[socket.socket | Exception] = SimpleQueue()
 
     def connect() -> None:

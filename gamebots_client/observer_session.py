@@ -1,4 +1,4 @@
-"""An observer's side of the protocol, with no I/O. It gives what it reads in the form that a bot's session does."""
+"""This module is an observer's side of the protocol. It does no I/O, and gives its results as a `Session` does."""
 
 from string import digits
 
@@ -13,30 +13,36 @@ from gamebots_client.session import MAX_BATCH_LINES, Batch, Session
 from gamebots_client.wire import Message
 
 BATCH_SECONDS = 0.25  # a bot's usual vision time
-_MOST_NAMES_TOLD = 16
+_MOST_NAMES_LISTED = 16
 
 
 def is_person(player_id: str) -> bool:
-    """Whether an id is that of a person, on a server whose observer port is open."""
+    """Return whether a player's id is that of a person. Ids show this only if the server's observer port is open."""
     return ".ObservedPlayer" in player_id
 
 
 def is_built_in(player_id: str) -> bool:
-    """Whether an id is that of one of the game's own bots."""
+    """Return whether a player's id is that of one of the game's own bots."""
     return ".GBxBot" in player_id
 
 
 class ObserverSession(Session):
-    """Follows the `player` with that name or id, and asks for a batch every `interval` game seconds.
+    """An `ObserverSession` turns the observer port's lines into the export, batches and events that a bot would get.
 
-    With no `player` it only reads, as for a recording. The port's own export has only the game and the players, so the
-    session asks for the item classes, the graph and the items too. It gives the whole `Export` when the server has
-    answered INIT, and `bot_id` is then the player's id.
+    The port's own export has only the game and the players, so the session also asks for the item classes, the
+    navigation graph and the items. It gives the whole `Export` once the server has begun to follow the player, and
+    `bot_id` is then that player's id.
 
-    Where the port's lines differ from a bot's, it gives them as a bot would get them. A seen player's `weapon` is a
-    class, the player's own death is `Died` alone, and `shooting` holds if a trigger was pressed since the last batch.
-    The blow that kills a person is `implied`, and with flags the `team_scores` are the captures inferred so far. While
-    the player is dead, a batch's `me` is None.
+    Where the port's lines differ from a bot's, the session converts them. A seen player's `weapon` is a class. The
+    followed player's own death is a `Died` with no `Killed`. `shooting` is true if a trigger was pressed at any time
+    since the last batch. The blow that kills a person, which the server does not report, is put in `implied`. In
+    capture the flag, `team_scores` are the captures inferred so far. While the player is dead, a batch's `me` is None.
+
+    Args:
+        player: The name or id of the player to follow. With None, the session asks to follow nobody and only reads, as
+            is right for a recording.
+        password: The server's password, if it has one.
+        interval: The game seconds between two batches.
     """
 
     port = ports.OBSERVER
@@ -47,16 +53,26 @@ class ObserverSession(Session):
         self.reset()
 
     def reset(self) -> None:
+        """Forget the last connection and the player who was followed on it."""
         super().reset()
         self._game = m.GameInfo()
-        self._classes: dict[str, str] = {}  # by the last part of each, in lower case
-        self._pressed: m.StartedShooting | None = None  # since the last batch
-        self._weapon = ""  # in hand at the last batch
-        self._health = 0  # as of the last batch and the damage since
+        self._classes: dict[str, str] = {}  # item classes, by the lower-case last part of their names
+        self._pressed: m.StartedShooting | None = None  # the latest press of a trigger since the last batch
+        self._weapon = ""  # the id of the weapon in hand at the last batch
+        self._health = 0  # the health at the last batch, less the damage since
         self._captures = CaptureCounter(())
 
     def receive(self, line: str) -> Export | Batch | Message | None:
-        """What this line completes. Raises UnknownPlayerError or RefusedError if the player cannot be followed."""
+        """Take the server's next line, and return the export, batch or event that it completes, if any.
+
+        Args:
+            line: One line of the protocol, without its line end.
+
+        Raises:
+            UnknownPlayerError: The server has no such player.
+            RefusedError: The player is one of the game's own bots, the password is wrong, or the port is of another
+                kind.
+        """
         self.implied = ()
         if line.startswith("HELLO"):
             self.reset()
@@ -68,12 +84,12 @@ class ObserverSession(Session):
         received = super().receive(line)
         match received:
             case Batch():
-                return self._in_a_bots_terms(received)
+                return self._as_bot_batch(received)
             case m.Carried() if self._batch:
                 if len(self._batch.carried) < MAX_BATCH_LINES:
                     self._batch.carried.append(received)
                 return None
-            case m.GameInfo() if self._batch:  # which every batch repeats
+            case m.GameInfo() if self._batch:  # every batch repeats it, so only a change is passed on
                 changed, self._game = received != self._game, received
                 return received if changed else None
             case m.Killed() if received.id == self.bot_id:
@@ -98,7 +114,7 @@ class ObserverSession(Session):
                 self._captures.restart()
 
     def _prepare(self, message: Message | None, size: int) -> Export | None:
-        """Takes a line from before the answer to INIT."""
+        """Take a message that comes before the answer to INIT, and return the export once that answer comes."""
         match message:
             case m.Self() if message.bot_id:
                 return self._begin(message)
@@ -118,7 +134,10 @@ class ObserverSession(Session):
         return None
 
     def _find(self, wanted: str) -> str:
-        """Returns the id of a listed player. A command cannot carry every name, and two players may share one."""
+        """Return the id of the listed player with this name or id.
+
+        Players are followed by id, because a command cannot carry every name, and two players may share one.
+        """
         players = self.handshake.export.players
         found = [each for each in players if wanted.casefold() in (each.name.casefold(), each.id.casefold())]
         if not found:
@@ -126,7 +145,7 @@ class ObserverSession(Session):
         return min(found, key=lambda each: (each.spectator, is_built_in(each.id))).id
 
     def _unknown_player(self) -> UnknownPlayerError:
-        names = [player.name for player in self.handshake.export.players][:_MOST_NAMES_TOLD]
+        names = [player.name for player in self.handshake.export.players][:_MOST_NAMES_LISTED]
         others = f"its players are {', '.join(map(ascii, names))}" if names else "it has no players"
         return UnknownPlayerError(f"the server has no player named {self._player!a}; {others}")
 
@@ -137,7 +156,7 @@ class ObserverSession(Session):
         self._captures, self._game = CaptureCounter(export.players), export.game
         return export
 
-    def _in_a_bots_terms(self, batch: Batch) -> Batch:
+    def _as_bot_batch(self, batch: Batch) -> Batch:
         batch.players = [replace(player, weapon=self._class_of(player.weapon)) for player in batch.players]
         pressed, self._pressed, me = self._pressed, None, batch.me
         if me and pressed and not me.shooting and me.weapon == self._weapon:
@@ -145,12 +164,12 @@ class ObserverSession(Session):
         self._weapon, self._health = (me.weapon, me.health) if me else ("", 0)
         if batch.flags:
             batch.team_scores = self._captures.scores(batch.flags)
-        elif me is None:  # the flags are not told meanwhile
+        elif me is None:  # no flags are sent while the player is dead
             self._captures.restart()
         return batch
 
     def _class_of(self, weapon_id: str | None) -> str | None:
-        """A weapon's id is the map's name and the last part of its class, perhaps with a serial number."""
+        """Return a weapon's class from its id, which ends with the class's last part and perhaps a serial number."""
         name = _last_part(weapon_id or "")
         known = self._classes.get(name) or self._classes.get(name.rstrip(digits))
         return weapon_id and (known or f"XWeapons.{weapon_id.rpartition('.')[2].rstrip(digits)}")

@@ -1,4 +1,4 @@
-"""One bot's side of the protocol, with no I/O: lines in; the export, whole batches and events out."""
+"""This module is a bot's side of the protocol. It turns lines into the export, batches and events, with no I/O."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
@@ -11,14 +11,29 @@ from gamebots_client.codec import Decoder
 from gamebots_client.handshake import Export, Handshake
 from gamebots_client.wire import Command, Message
 
-MAX_BATCH_LINES = 20_000  # of one kind; past it, the rest are dropped
+MAX_BATCH_LINES = 20_000  # for each kind of message in a batch; any more are dropped
 
 
 class Batch(Struct):
-    """All that the bot senses at one moment. Whoever or whatever is absent is not in sight."""
+    """A `Batch` is all that a bot senses at one moment. A player or an item that is not in it is not in sight.
+
+    Attributes:
+        time: The game's clock, in game seconds.
+        me: The bot's own body. It is None if that line was broken, or if an observed player is dead.
+        players: The living players in sight.
+        items: The pickups that are in sight and there to be taken.
+        movers: The lifts and doors that are in sight or close by.
+        nav_points: The item spots and lift centres that are in sight or close by.
+        noises: The sounds heard since the last batch, other than those of pickups.
+        pickup_noises: The sounds of pickups heard since the last batch.
+        scores: Every player's score in every fifth batch. In the others the list is empty.
+        team_scores: Each team's score in every fifth batch of a team game. In the others the list is empty.
+        flags: Both flags, in capture the flag.
+        carried: All that the followed player carries. Only the observer port sends this.
+    """
 
     time: float
-    me: m.Self | None = None  # None if that line was broken, or an observed player is dead
+    me: m.Self | None = None
     players: list[m.Player] = []
     items: list[m.Item] = []
     movers: list[m.Mover] = []
@@ -28,13 +43,14 @@ class Batch(Struct):
     scores: list[m.Score] = []
     team_scores: list[m.TeamScore] = []
     flags: list[m.Flag] = []
-    carried: list[m.Carried] = []  # only from the observer port
+    carried: list[m.Carried] = []
     _projectiles: list[m.Projectile] = []
     _unread: list[str] = []  # PRJ lines, which many bots never look at
     _decode: Callable[[str], Any] | None = None
 
     @property
     def projectiles(self) -> list[m.Projectile]:
+        """These are the projectiles in sight, including the bot's own."""
         if self._decode:
             self._projectiles += filter(None, map(self._decode, self._unread))
             self._unread, self._decode = [], None
@@ -59,36 +75,59 @@ _BATCH_WORDS = {
 
 
 class Session:
-    """Joins with `init` once the export has ended. A new greeting starts a new connection."""
+    """A `Session` turns the bot port's lines into the export, whole batches and events. It does no I/O.
+
+    Pass each line to `receive`, and after each send the commands in `replies`. A new greeting starts a new connection,
+    so one session can read a recording that has several.
+
+    Args:
+        init: The command with which to join the match once the export has ended.
+        password: The server's password, if it has one.
+
+    Attributes:
+        port: The kind of port that the session expects.
+        implied: The events that must have happened just before the latest message, but that the server did not send.
+            Only an `ObserverSession` infers any.
+        decoder: The `Decoder` that reads the lines, and counts those that it skips.
+        handshake: The `Handshake` of the present connection.
+        replies: The commands that are due to the server. The caller sends them and clears the list.
+        bot_id: The bot's player id. It is empty until the bot has joined.
+    """
 
     port = ports.BOT
-    implied: Sequence[Message] = ()  # what must have happened just before the latest message, and was not sent
+    implied: Sequence[Message] = ()
 
     def __init__(self, init: commands.Init, password: str | None = None) -> None:
         self.decoder = Decoder()
         self.handshake = Handshake(password, self.port)
-        self.replies: list[Command] = []  # owed to the server; the caller sends them and clears the list
+        self.replies: list[Command] = []
         self._init = init
         self._password = password
         self._batch: Batch | None = None
-        self.bot_id = ""  # our player id, once the server has let us in
+        self.bot_id = ""
 
     @property
     def stage(self) -> str:
-        """How far joining has come, for an error message. Empty once in play."""
+        """These words say how far joining has come, for an error message. They are empty once the bot has joined."""
         if self.bot_id:
             return ""
         return "before answering INIT" if self.handshake.done else self.handshake.stage
 
     def reset(self) -> None:
-        """Forgets the last connection."""
+        """Forget the last connection, and expect a new handshake."""
         self.handshake, self._batch, self.bot_id = Handshake(self._password, self.port), None, ""
 
     def skim(self, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-        """A short cut: receives the lines that only begin a batch or add to it, and yields each other with its index.
+        """Receive quickly the lines that only begin a batch or add to it, and yield the others.
 
-        Give each of those to `receive` before asking for the next. A PRJ line is decoded, and counted if it is
-        broken, only when the batch's projectiles are first read.
+        Pass each yielded line to `receive` before asking for the next. A projectile's line is decoded, and counted if
+        it is broken, only when the batch's `projectiles` are first read.
+
+        Args:
+            lines: The server's next lines, in order.
+
+        Yields:
+            The index and the text of each line that is left for `receive`.
         """
         decode = self.decoder.decode
         for index, line in enumerate(lines):
@@ -107,7 +146,19 @@ class Session:
                 yield index, line
 
     def receive(self, line: str) -> Export | Batch | Message | None:
-        """What this line completes: the export, a batch, or a message that stands by itself."""
+        """Take the server's next line, and return what it completes.
+
+        Args:
+            line: One line of the protocol, without its line end.
+
+        Returns:
+            The `Export` at the end of the handshake, a `Batch` at the end of a batch, or a message that is part of
+            neither. For any other line, and for one that cannot be decoded, the result is None.
+
+        Raises:
+            ProtocolError: The server is full, or its handshake is too large.
+            RefusedError: The password is missing or wrong, or the port is of another kind.
+        """
         message = self.decoder.decode(line)
         if type(message) is m.HelloBot:
             self.reset()

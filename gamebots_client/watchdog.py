@@ -1,4 +1,4 @@
-"""Tells a quiet server from a lost one, with no I/O."""
+"""This module tells a server that is only quiet from one that is lost. It does no I/O."""
 
 import time
 from collections.abc import Callable
@@ -6,14 +6,19 @@ from collections.abc import Callable
 from gamebots_client.errors import ProtocolError
 
 SILENCE_SECONDS = 10.0
-_PING_AFTER = 0.2  # of the silence allowed
-_JOIN_WITHIN = 6  # times the silence allowed
+_PING_AFTER = 0.2  # PING is sent after this fraction of the allowed silence
+_JOIN_WITHIN = 6  # joining may take this many times the allowed silence
 
 
 class Watchdog:
-    """A bot is sent nothing while it is dead or the game is paused, so silence counts only once PING goes unanswered.
+    """A `Watchdog` decides when to ping a quiet server, and when to give it up as lost.
 
-    The wait for an answer starts at the PING, so a pause of our own process is not blamed on the server.
+    A bot is sent nothing while it is dead or the game is paused, so silence counts only once a `Ping` goes unanswered.
+    The wait for the answer starts at the ping, so a pause of the client's own process is not blamed on the server.
+
+    Args:
+        silence: The real seconds of silence after which the server counts as lost. Joining may take six times as long.
+        clock: A function that returns the time in seconds.
     """
 
     def __init__(self, silence: float = SILENCE_SECONDS, clock: Callable[[], float] = time.monotonic) -> None:
@@ -23,9 +28,16 @@ class Watchdog:
         self._asked: float | None = None
 
     def check(self, *, heard: bool, joined: bool) -> bool:
-        """Call after every read. Returns whether to send PING now; raises ProtocolError when it is time to give up.
+        """Return whether to send a `Ping` now. Call this after every read.
 
-        No PING is asked for before joining: its answer would hide a handshake that is stuck.
+        It asks for no ping before the client has joined, because the answer would hide a handshake that is stuck.
+
+        Args:
+            heard: Whether the read brought any line.
+            joined: Whether the client has finished joining.
+
+        Raises:
+            ProtocolError: The server has been silent for too long, or joining has taken too long.
         """
         now = self._clock()
         if not joined and now - self._opened > _JOIN_WITHIN * self._silence:

@@ -1,4 +1,4 @@
-"""A link that notices when its server is lost."""
+"""This module has a link that notices when its server is lost."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,15 @@ PING = encode(commands.Ping())
 
 
 class WatchedLink(Link):
-    """Pings a quiet server, and gives up on one that stays silent for `silence` seconds or never lets us in."""
+    """A `WatchedLink` is a `Link` that pings a quiet server, and gives up on one that stays silent.
+
+    Args:
+        host: The server's host name or IP address.
+        port: The port's number.
+        silence: The real seconds of silence after which the server counts as lost. Joining may take six times as long.
+        idle: A function that is called about ten times a second while connecting. It may raise to end the wait.
+        on_ping: A function that is called just before each ping is sent.
+    """
 
     def __init__(
         self,
@@ -27,7 +35,17 @@ class WatchedLink(Link):
         self._on_ping = on_ping
 
     def receive(self, timeout: float, *, joined: bool, stage: str) -> list[str]:
-        """`read`, under the watchdog. An error ends with `stage`, which says how far the connection had come."""
+        """Return the complete lines that have arrived, as `read` does, and ping the server if it has been quiet.
+
+        Args:
+            timeout: The real seconds for which to wait if nothing has arrived yet.
+            joined: Whether the client has finished joining.
+            stage: Words that say how far the connection has come. They are appended to the message of an error.
+
+        Raises:
+            ProtocolError: The connection has ended, the server has been silent for too long, or joining has taken too
+                long.
+        """
         try:
             lines = self.read(timeout)
             if self._watchdog.check(heard=bool(lines), joined=joined):

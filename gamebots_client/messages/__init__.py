@@ -1,7 +1,15 @@
-"""Every message that a GameBots2004 server sends.
+"""This package declares every message that a GameBots2004 server sends, as one frozen class for each.
 
-A field with no default is one without which the line means nothing. A field that defaults to None is a key that the
-server sends only sometimes. Wire keys are the field names in PascalCase unless the declaration names another.
+Distances are in Unreal units (uu), of which a player is 88 high, and Z points up. Rotations are pitch, yaw and roll in
+rotation units, of which 65536 make a full turn. Times are in game seconds, which pass 1.1 times as fast as real ones at
+the normal game speed. Team 0 is red, team 1 is blue, and 255 means no team.
+
+An id names one object, such as a player, and is valid until the map is reloaded. A class names a kind of object, such
+as `XWeapons.FlakCannon`. Either is an empty string where the server says `None`.
+
+A field with no default is required: a line that lacks it is counted as broken. A field that defaults to None is one
+that the server sends only sometimes. On the wire, a field's key is its name in PascalCase unless the declaration names
+another.
 """
 
 from gamebots_client.messages.events import (

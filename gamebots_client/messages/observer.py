@@ -1,61 +1,102 @@
-"""The messages that only the observer port sends."""
+"""These messages are sent only by the observer port, on which a client follows one player."""
 
 from gamebots_client.wire import ORIGIN, Message, Ref, Rot, Vec
 
 
 class HelloObserver(Message, tag="HELLO_OBSERVER", frozen=True):
-    """The observer port's greeting."""
+    """`HELLO_OBSERVER` is the greeting with which the observer port opens a connection."""
 
 
 class UnknownPlayer(Message, tag="UNKNOWN PLAYER", frozen=True):
-    """The answer to INIT when nobody has that id or name."""
+    """`UNKNOWN PLAYER` answers `Follow` when no player has the id or name that was asked for."""
 
 
 class CannotFollow(Message, tag="ERROR", frozen=True):
-    """The answer to INIT when the player is one of the game's own bots."""
+    """`ERROR` answers `Follow` when the player is one of the game's own bots, which cannot be observed."""
 
 
 class PlayerLost(Message, tag="LOST CHILD", frozen=True):
-    """The followed player has left the match. The connection stays open."""
+    """`LOST CHILD` says that the followed player has left the match. The connection stays open."""
 
 
 class Carried(Message, tag="MYINV", frozen=True):
-    """One thing that the followed player carries. A batch lists them all."""
+    """`MYINV` describes one thing that the followed player carries. Each batch lists them all.
+
+    Attributes:
+        id: The id of the carried object.
+        type: Its class, such as `XWeapons.FlakCannon`.
+        current_ammo: For a weapon, the rounds left for the primary fire mode.
+        current_alt_ammo: For a weapon, the rounds left for the alternate fire mode.
+        amount: For ammunition or armour, how much of it is left.
+    """
 
     id: Ref
     type: Ref
-    current_ammo: int | None = None  # of a weapon
+    current_ammo: int | None = None
     current_alt_ammo: int | None = None
-    amount: int | None = None  # of ammunition or armour
+    amount: int | None = None
 
 
 class StartedShooting(Message, tag="SHOOT", frozen=True):
-    """A person has pressed a trigger, or a bot has sent SHOOT. The weapon need not have fired."""
+    """`SHOOT` says that the followed player has pressed a trigger. The weapon need not have fired.
+
+    Attributes:
+        alt: Whether it is the trigger of the alternate fire mode.
+    """
 
     alt: bool = False
 
 
 class StoppedShooting(Message, tag="STOPSHOOT", frozen=True):
-    """A trigger has been released. For a bot, `alt` is always false."""
+    """`STOPSHOOT` says that the followed player has released a trigger.
+
+    Attributes:
+        alt: Whether it is the trigger of the alternate fire mode. For a bot this is always false.
+    """
 
     alt: bool = False
 
 
 class Jumped(Message, tag="JUMP", frozen=True):
-    """A person has pressed the key, or a bot has sent JUMP. The body need not have left the ground."""
+    """`JUMP` says that the followed player has tried to jump. The body need not have left the ground.
+
+    Attributes:
+        double_jump: Whether the player tried a double jump.
+    """
 
     double_jump: bool = False
 
 
 class ComboAsked(Message, tag="COMBO", frozen=True):
+    """`COMBO` says that the followed player has tried to start an adrenaline combo.
+
+    Attributes:
+        type: The combo's class, such as `XGame.ComboSpeed`.
+    """
+
     type: Ref = ""
 
 
 class AdrenalineGained(Message, tag="ADG", frozen=True):
+    """`ADG` says that the followed player has gained adrenaline.
+
+    Attributes:
+        amount: The adrenaline that was gained.
+    """
+
     amount: int = 0
 
 
 class DominationPoint(Message, tag="DOM", frozen=True):
+    """`DOM` describes a control point of double domination that the followed player can see.
+
+    Attributes:
+        id: The point's id.
+        location: Where the point is, in uu.
+        visible: Whether the point is in sight.
+        controller: The team that holds the point, or 255 if neither does.
+    """
+
     id: Ref
     location: Vec = ORIGIN
     visible: bool = False
@@ -63,6 +104,21 @@ class DominationPoint(Message, tag="DOM", frozen=True):
 
 
 class Vehicle(Message, tag="VEH", frozen=True):
+    """`VEH` describes a vehicle that the followed player can see.
+
+    Attributes:
+        id: The vehicle's id.
+        location: Where the vehicle is, in uu.
+        rotation: Which way it faces, in rotation units.
+        velocity: Its velocity, in uu per game second.
+        health: Its health.
+        armor: Its armour.
+        driver: The driver's id, or an empty string if it has none.
+        team: The team that it belongs to, or 255 for none.
+        team_locked: Whether only that team may enter it.
+        type: The vehicle's class.
+    """
+
     id: Ref
     location: Vec = ORIGIN
     rotation: Rot = (0, 0, 0)
@@ -75,52 +131,53 @@ class Vehicle(Message, tag="VEH", frozen=True):
     type: Ref = ""
 
 
-# The markers round the lists that answer SELF, SEE, SPECIAL and ALL. The other lists have the export's markers.
+# These markers enclose the lists that answer SELF, SEE, SPECIAL and ALL. The other lists in those answers have the same
+# markers as in the export.
 
 
 class CarriedStart(Message, tag="SMYINV", frozen=True):
-    pass
+    """`SMYINV` marks the start of a list of `Carried` messages that an observer asked for."""
 
 
 class CarriedEnd(Message, tag="EMYINV", frozen=True):
-    pass
+    """`EMYINV` marks the end of a list of `Carried` messages that an observer asked for."""
 
 
 class ProjectilesStart(Message, tag="SPRJ", frozen=True):
-    pass
+    """`SPRJ` marks the start of a list of `Projectile` messages that an observer asked for."""
 
 
 class ProjectilesEnd(Message, tag="EPRJ", frozen=True):
-    pass
+    """`EPRJ` marks the end of a list of `Projectile` messages that an observer asked for."""
 
 
 class VehiclesStart(Message, tag="SVEH", frozen=True):
-    pass
+    """`SVEH` marks the start of a list of `Vehicle` messages that an observer asked for."""
 
 
 class VehiclesEnd(Message, tag="EVEH", frozen=True):
-    pass
+    """`EVEH` marks the end of a list of `Vehicle` messages that an observer asked for."""
 
 
 class FlagsStart(Message, tag="SFLG", frozen=True):
-    pass
+    """`SFLG` marks the start of a list of `Flag` messages that an observer asked for."""
 
 
 class FlagsEnd(Message, tag="EFLG", frozen=True):
-    pass
+    """`EFLG` marks the end of a list of `Flag` messages that an observer asked for."""
 
 
 class BombsStart(Message, tag="SBOM", frozen=True):
-    pass
+    """`SBOM` marks the start of a list of `Bomb` messages that an observer asked for."""
 
 
 class BombsEnd(Message, tag="EBOM", frozen=True):
-    pass
+    """`EBOM` marks the end of a list of `Bomb` messages that an observer asked for."""
 
 
 class DominationPointsStart(Message, tag="SDOM", frozen=True):
-    pass
+    """`SDOM` marks the start of a list of `DominationPoint` messages that an observer asked for."""
 
 
 class DominationPointsEnd(Message, tag="EDOM", frozen=True):
-    pass
+    """`EDOM` marks the end of a list of `DominationPoint` messages that an observer asked for."""

@@ -1,1 +1,1 @@
-"""Recordings of the wire, and their writing and reading."""
+"""This package writes and reads recordings, which hold the lines that passed between a client and a server."""

@@ -1,4 +1,4 @@
-"""Reading recordings and raw captures, one line at a time."""
+"""This module reads recordings, and raw captures of a server's lines, one line at a time."""
 
 import gzip
 import json
@@ -29,14 +29,19 @@ _HEADER = re.compile(rf"{MAGIC}\s+([0-9]{{1,9}})\s+(.*)").fullmatch
 
 
 class Entry(NamedTuple):
-    """A wire line, with RECEIVED or SENT as its kind; or a note, with its JSON value."""
+    """An `Entry` is one line of a recording: either a line of the protocol or a note.
+
+    Attributes:
+        kind: `<` for a line from the server, `>` for a line to it, or else the kind of note.
+        value: The line's text, or the note's decoded JSON value.
+    """
 
     kind: str
     value: Any
 
 
 def parse_entry(line: str) -> Entry | None:
-    """One line of a recording. None if it is neither a stamped wire line nor a note."""
+    """Return the entry in one line of a recording, or None if it is neither a time-stamped line nor a note."""
     if stamped := _STAMPED(line):
         wire_line = line[stamped.end() :]
         return Entry(stamped[1], wire_line) if len(wire_line) <= MAX_LINE_BYTES else None
@@ -58,19 +63,34 @@ def _parse_capture(line: str) -> Entry | None:
 
 
 class Recording:
-    """A recording, or a capture of a server's bare lines; plain or gzipped. Iterate over it for its entries.
+    """A `Recording` reads a recording, or a raw capture of a server's lines, from a plain or gzipped file.
 
-    Making one raises RecordingError if the file is neither, or is damaged. During and after an iteration,
-    `line_number` and `line` are those of the latest entry, `garbled_lines` counts the lines left out, and `cut_short`
-    says whether the end is missing.
+    Iterating over it gives one entry for each line. An entry's `kind` is `<` for a line from the server, `>` for a line
+    to it, or else the kind of a note. Its `value` is the line's text, or the note's JSON value.
+
+    Args:
+        path: The file to read.
+
+    Attributes:
+        path: The file that is read.
+        header: What the first line says about the recording. It is empty if the file has no header.
+        version: The version of the file's format, or None if the file has no header.
+        raw: Whether the file is a raw capture, which has no time stamps and no commands.
+        cut_short: Whether the file's end is missing. This is known once an iteration has ended.
+        line_number: The number in the file of the latest entry's line, counting from 1.
+        line: The text of that line.
+        garbled_lines: How many lines the present or latest iteration has skipped because they could not be read.
+
+    Raises:
+        RecordingError: The file cannot be read, is not a recording or a capture, is damaged, or has a newer format.
     """
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path)
         self._location = self.path.absolute()  # a bot that is being rerun may change the working folder
         self.header: dict[str, Any] = {}
-        self.version: int | None = None  # of the format, if there is a header
-        self.raw = False  # a capture, with no stamps and no commands
+        self.version: int | None = None
+        self.raw = False
         self.cut_short = False
         self.line_number = self.garbled_lines = 0
         self.line = ""
@@ -78,7 +98,8 @@ class Recording:
             raise RecordingError(f"{self.path} is a pipe or a device; save the lines to a file and name that")
         checksum_is_missing = self._verify_checksum()
         self._first_line = self._read_start()
-        if checksum_is_missing and self.header:  # a cut garbles no whole line, but damage that hides the end does
+        # A file that was only cut short has no garbled lines, so any that are found mean damage.
+        if checksum_is_missing and self.header:
             deque(self, maxlen=0)
             if self.garbled_lines:
                 raise self._damaged()
@@ -115,7 +136,10 @@ class Recording:
             raise RecordingError(f"cannot read {self.path}: {error.strerror}; check the path") from None
 
     def _verify_checksum(self) -> bool:
-        """Unpacks a gzipped file before any of it is believed. Returns whether it ends before its checksum."""
+        """Unpack a gzipped file once, so that damage is found before any line is used.
+
+        Return whether the file ends before its checksum.
+        """
         try:
             with self._open() as data:
                 if isinstance(data, gzip.GzipFile):
@@ -133,7 +157,7 @@ class Recording:
                 raise self._not_one(f"it ends in {_MOST_PADDING:,} or more zero bytes, the limit for padding")
 
     def _lines(self, first: int = 1) -> Generator[tuple[str, bool], None, None]:
-        """Each line from the `first` on that is not blank, and whether it has its line end."""
+        """Yield each line that is not blank, from line number `first` on, and whether it has its line end."""
         self.line_number = 0
         try:
             with self._open() as data, TextIOWrapper(data, encoding="utf-8-sig", errors="replace") as text:
@@ -149,7 +173,7 @@ class Recording:
             self.cut_short = True
 
     def _read_start(self) -> int:
-        """Tells what kind of file this is. Returns the number of the line at which its entries begin."""
+        """Find out what kind of file this is, and return the number of the line at which its entries begin."""
         cause = "it is empty"
         with closing(self._lines()) as lines:
             for line, _ in islice(lines, _MOST_TITLE_LINES):
@@ -194,6 +218,6 @@ class Recording:
 
 
 def _is_server_line(line: str) -> bool:
-    """A bare word such as FIN could be anyone's text, so only a greeting or a line with arguments counts."""
+    """Return whether a line is a server's greeting or a message with arguments. A bare word could be any text."""
     likely = len(line) <= MAX_LINE_BYTES and (line.startswith("HELLO") or "{" in line)
     return likely and Decoder().decode(line) is not None

@@ -1,4 +1,4 @@
-"""Writing recordings: both directions of a connection as text."""
+"""This module writes recordings, which hold both directions of a connection as text."""
 
 import errno
 import gzip
@@ -17,19 +17,21 @@ from gamebots_client.recordings import notes
 
 FORMAT_VERSION = 2
 MAGIC = "# membot-recording"
-SEALED = "sealed"  # the header's promise that a whole file ends with the end note
+SEALED = "sealed"  # this key in a header says that the file is complete only if it ends with the end note
 HIDDEN_PASSWORD = "PASSWORD {Password hidden}"
 
 
 def hide_password(command: str) -> str:
+    """Return a command's line as it may be recorded, which for `PASSWORD` is without the password."""
     return HIDDEN_PASSWORD if command[:9].upper() == "PASSWORD " else command
 
 
 class RecordingFile:
-    """A new file of lines, gzipped if its name ends in `.gz`.
+    """A `RecordingFile` is a new file of lines, which is gzipped if its name ends in `.gz`.
 
-    The first write that fails raises RecordingWriteError and ends the file, since one with a gap could not be replayed.
-    A file that is overwritten is kept under another name until the new one is whole, and is put back if that fails.
+    The first write that fails raises `RecordingWriteError` and closes the file, since a recording with a gap could not
+    be replayed. A file that is being overwritten is kept under another name until the new one is complete, and is put
+    back if writing fails.
     """
 
     def __init__(self, path: Path, *, overwrite: bool = False) -> None:
@@ -48,12 +50,15 @@ class RecordingFile:
                 shutil.copymode(self._earlier, self._target)
 
     def write(self, line: str) -> None:
+        """Append one line, adding its line end."""
         self._attempt(self._text.write, line + "\n")
 
     def flush(self) -> None:
+        """Pass what has been written so far to the operating system."""
         self._attempt(self._text.flush)
 
     def close(self) -> None:
+        """Close the file, and delete the earlier one that it replaces."""
         self._attempt(self._text.close)
         if self._earlier:
             self._earlier.unlink(missing_ok=True)
@@ -73,7 +78,7 @@ class RecordingFile:
             ) from error
 
     def _put_earlier_back(self) -> str:
-        """Returns words that say where the earlier file and the unfinished one now are."""
+        """Restore the file that was being overwritten, and return words that say where both files now are."""
         earlier, self._earlier = self._earlier, None
         if earlier is None:
             return ""
@@ -88,7 +93,7 @@ class RecordingFile:
 
 
 def check_recordable(path: Path, *, overwrite: bool = False) -> None:
-    """Raises the RecordingError that making a RecordingFile would, and changes nothing."""
+    """Raise the `RecordingError` that making a `RecordingFile` would raise, if any, without changing a file."""
     try:
         if path.exists() and not overwrite:
             raise FileExistsError
@@ -101,9 +106,21 @@ def check_recordable(path: Path, *, overwrite: bool = False) -> None:
 
 
 class Recorder:
-    """Writes lines in the order given, stamped by `clock` (seconds). Gzips if the name ends in `.gz`.
+    """A `Recorder` writes the lines of a connection to a file, each with a time stamp and its direction.
 
-    A `listener` is given each line of the recording as it is made. With no `path`, it is the only one to get them.
+    Close it, or use it in a `with` statement, so that the file is marked as complete. Its methods raise
+    `RecordingWriteError` if the file can no longer be written.
+
+    Args:
+        path: The file to create, which is gzipped if its name ends in `.gz`. With None, only `listener` gets the lines.
+        header: The facts to store in the first line, which must be values that JSON can hold.
+        clock: A function that returns the time in seconds. Time stamps count from the recorder's creation.
+        overwrite: Whether to replace a file that already has this name.
+        listener: A function that is given each line of the recording as it is made.
+
+    Raises:
+        RecordingExistsError: The file exists, and `overwrite` is false.
+        RecordingError: The file cannot be created.
     """
 
     def __init__(
@@ -123,13 +140,20 @@ class Recorder:
         self._write(f"{MAGIC} {FORMAT_VERSION} {json.dumps({**header, SEALED: True})}")
 
     def received(self, line: str) -> None:
+        """Record a line that came from the server, given without its line end."""
         self._write(f"{self._clock() - self._start:.3f} < {line}")
 
     def sent(self, line: str) -> None:
+        """Record a line that was sent to the server, given without its line end. A password is left out."""
         self._write(f"{self._clock() - self._start:.3f} > {hide_password(line)}")
 
     def note(self, kind: str, value: object = None) -> None:
-        """A metadata line: `# KIND JSON`."""
+        """Record a note, which is a line `# KIND JSON` that is not part of the protocol.
+
+        Args:
+            kind: One word that says what kind of note this is.
+            value: What the note holds, which must be a value that JSON can hold.
+        """
         self._write(f"# {kind} {json.dumps(value, separators=(',', ':'))}")
 
     def _write(self, line: str) -> None:
@@ -139,10 +163,12 @@ class Recorder:
             self._listener(line)
 
     def flush(self) -> None:
+        """Pass what has been recorded so far to the operating system, so that it survives a crash of this process."""
         if self._file:
             self._file.flush()
 
     def close(self) -> None:
+        """Mark the recording as complete and close its file. Closing it again does nothing."""
         if not self._closed:
             self._closed = True
             self.note(notes.END)
