@@ -91,7 +91,7 @@ def _gun(gun: Any) -> Gun | None:
 
 
 def _why(why: Any) -> Why:
-    rule, value, exploring, ranking, gun_reason, episode, expects, timers = (
+    rule, value, exploring, ranking, gun_reason, episode, expects, timers, episode_time = (
         why if isinstance(why, Why) else Why(why or "")
     )
     value = None if value is None or not math.isfinite(value) else float(value)  # JSON has no NaN or infinity
@@ -100,7 +100,11 @@ def _why(why: Any) -> Why:
     timers = tuple(
         [(str(label), (_finite(x), _finite(y), _finite(z)), _finite(due)) for label, (x, y, z), due in timers]
     )
-    return Why(str(rule), value, bool(exploring), ranking, str(gun_reason), episode, _location(expects), timers)
+    if episode_time is not None:
+        matches_ago, game_time = episode_time
+        episode_time = int(matches_ago), _finite(game_time)
+    expects = _location(expects)
+    return Why(str(rule), value, bool(exploring), ranking, str(gun_reason), episode, expects, timers, episode_time)
 
 
 def _finite(number: Any) -> float:

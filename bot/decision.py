@@ -76,9 +76,10 @@ class Why(NamedTuple):
     episode: int | None = None  # the recalled one behind `expects`
     expects: Vec | None = None  # where the bot expects a hidden enemy to appear
     timers: tuple[tuple[str, Vec, float], ...] = ()  # items that are gone: label, place, and game time when due back
+    episode_time: tuple[int, float] | None = None  # when the recalled event happened: matches ago, and game time
 
 
-_OPTIONAL = ("episode", "expects", "timers")  # a recording leaves these out when they are empty
+_OPTIONAL = ("episode", "expects", "timers", "episode_time")  # a recording leaves these out when they are empty
 
 
 AimName = Literal["lock", "lead", "hold"]

@@ -93,6 +93,11 @@ class EpisodicMemory:
     def __len__(self) -> int:
         return len(self._episodes)
 
+    @property
+    def open_length(self) -> int:
+        """Return the number of events in the open episode."""
+        return len(self._open)
+
     def store(self, event: Sequence[float]) -> None:
         """Add an event to the open episode. If that one is full, it is closed and the event begins the next."""
         packed = self.events.pack(event)

@@ -30,7 +30,7 @@ class Selection(NamedTuple):
 
     def explain(self, why: Why) -> Why:
         """The reasons for a behaviour, with those for this gun added."""
-        return Why(why.rule, why.value, why.exploring, self.ranking, self.reason, why.episode, why.expects, why.timers)
+        return Why(why.rule, why.value, why.exploring, self.ranking, self.reason, *why[5:])
 
 
 def fighting_distance(tick: Tick) -> float:

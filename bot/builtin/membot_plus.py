@@ -69,7 +69,7 @@ _KINDS = {  # in the order in which they are made, so that a part may use the ea
     ),
     "roles": _Kind(protocols.Roles, roles.LearnedRoles, scripted.ScriptedRoles, ("procedural",), ("roles",)),
 }
-_NOT_IN_A_FIGHT = Why("not in a fight")
+_NOT_IN_A_FIGHT = Why("It is not in a fight.")
 
 
 class MemBotPlusPlus(ComposedBot):
@@ -131,23 +131,27 @@ class MemBotPlusPlus(ComposedBot):
     def _explained(
         self, why: Why, tick: Tick, behaviour: AnyBehaviour, goal: ItemGoal, expected: Expectation | None
     ) -> Why:
-        """Returns the reasons for a behaviour, with those for the item and for where the enemy is expected."""
+        """Returns the reasons for a behaviour, with a line for the item and one for where the enemy is expected."""
         if goal is not self._goal:
             self._goal, self._about_goal = goal, Why(self._reason_for(goal, tick), timers=self.planner.timers())
-        rule, (episode, place) = why.rule, (expected.episode, expected.place) if expected else (None, None)
+        rule, timers = why.rule, self._about_goal.timers
         if behaviour is Behaviour.COLLECT_ITEMS and goal.item:
-            rule += f"; {self._about_goal.rule}"
-        if episode is not None:
-            rule += f"; expects the enemy as in episode {episode}"
-        return Why(rule, why.value, why.exploring, episode=episode, expects=place, timers=self._about_goal.timers)
+            rule += f"\nItem: {self._about_goal.rule}"
+        if expected is None:
+            return Why(rule, why.value, why.exploring, timers=timers)
+        place, episode, time, reason = expected.place, expected.episode, expected.episode_time, expected.reason
+        if reason or episode is not None:
+            rule += f"\nEnemy: {reason or f'It expects the enemy as in episode {episode}.'}"
+        return Why(rule, why.value, why.exploring, episode=episode, expects=place, timers=timers, episode_time=time)
 
     def _reason_for(self, goal: ItemGoal, tick: Tick) -> str:
         if goal.item is None:
             return ""
         if not goal.rate:
-            return f"the nearest useful item: {goal.item.pickup.label}"
+            return f"No item is worth a trip, so it takes the nearest useful one, the {goal.item.pickup.label}."
         fact = self.items.describe(goal.item, tick)
-        return f"best for the trip: {goal.item.pickup.label}" + (f", which {fact}" if fact else "")
+        item = f"{goal.item.pickup.label}, which {fact}" if fact else goal.item.pickup.label
+        return f"The trip worth the most per second is to the {item}."
 
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:

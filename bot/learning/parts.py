@@ -25,6 +25,8 @@ class Expectation(NamedTuple):
     distances: Sequence[float] | Floats
     weights: Sequence[float] | Floats | None = None  # of the distances; by default they count alike
     episode: int | None = None  # the recalled one that says so
+    episode_time: tuple[int, float] | None = None  # as in `Why`
+    reason: str = ""  # a sentence that says what the prediction rests on
 
 
 class Enemy(Protocol):

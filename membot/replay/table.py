@@ -116,7 +116,7 @@ def _decision(reasons: Reasons, late: bool, observed: bool) -> Row:
         "gun_reason": why.gun_reason or None,
         "exploring": int(why.exploring) if decided else None,
         "value": why.value,
-        "rule": why.rule or None,
+        "rule": why.rule.replace("\n", " | ") or None,
     }
 
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+from itertools import pairwise
 
 import pytest
 
@@ -85,7 +86,7 @@ def test_it_learns_when_an_item_returns_and_sets_out_before_that(wait):
     assert early.why.timers == (("health pack", (400, 0, 0), round(taken_at + back)),)
     match.time += back - 2
     due = decision(match, health=50)
-    assert due.why.rule.endswith(f"health pack, which adds 25 points and comes back after {back:.0f} s")
+    assert due.why.rule.endswith(f"health pack, which adds 25 points and comes back after {back:.0f} s.")
 
 
 def test_it_has_no_timer_for_an_item_until_it_has_seen_one_return():
@@ -108,6 +109,21 @@ def sightings(place, sign=None):
         match.hear(kil())
     match.batch()
     return match.events
+
+
+@pytest.mark.parametrize("max_length", [2, 512])
+def test_it_says_when_the_recalled_sighting_was_unless_that_came_with_loaded_memories(max_length):
+    events = sightings((0, 800, 0))
+    bot = MemBotPlusPlus(1, Settings(tuning={"episodic.max_length": max_length}))
+    for event in events:
+        bot.learn(event)
+    latest = [now.before.time for last, now in pairwise(events) if now.before.enemy and not last.before.enemy][-1]
+    assert decision(Match(bot, navs=grid(2))).why.episode_time == (1, latest)
+    bot.episodes.memory.restore(bot.episodes.memory.state())
+    match = Match(bot, navs=grid(2))
+    match.time += 5
+    why = decision(match).why
+    assert (why.episode_time, why.rule.endswith("which came with its loaded memories.")) == (None, True)
 
 
 @pytest.mark.parametrize("place", [(0, 800, 0), (-800, 0, 0)])
@@ -183,7 +199,7 @@ def test_without_semantic_memory_it_has_marksmans_table_and_items():
     match = Match(MemBotPlusPlus(1, Settings(without=("semantic",))), items=[PACK])
     chosen = decision(match, health=50)
     assert (chosen.why.gun_reason, chosen.item) == ("table", match.tick.item)
-    assert chosen.why.rule.endswith("best for the trip: health pack")
+    assert chosen.why.rule.endswith("\nItem: The trip worth the most per second is to the health pack.")
 
 
 def test_it_notices_a_new_world_and_takes_back_its_guns_and_items_when_the_old_one_returns():

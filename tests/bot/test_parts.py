@@ -56,7 +56,7 @@ def test_the_weights_choose_the_behaviour(name, wanted):
     favour(with_rules(bot.fighting if name == "membot++" else bot.learners[0], seen.tick), wanted)
     chosen = decision(armed(bot), plr())
     assert chosen.behaviour is wanted
-    assert f"THEN {wanted.label} (20 steps" in chosen.why.rule
+    assert f"THEN {wanted.label}\nEvidence: It learned this from 20 steps" in chosen.why.rule
 
 
 @pytest.mark.parametrize("dodges", [False, True])
@@ -99,7 +99,8 @@ def test_the_weights_say_what_an_item_gives(wanted):
 
 def test_the_reason_for_collecting_in_a_fight_shows_both_terms():
     chosen = decision(armed(MemBotPlusPlus(1)), plr(), health=20)
-    value, prospect = map(float, re.search(r"worth (\S+), plus (\S+) for the item", chosen.why.rule).groups())
+    terms = re.search(r"\nValue: Memory gives (\S+) for collecting, and the item adds (\S+)\.\n", chosen.why.rule)
+    value, prospect = map(float, terms.groups())
     assert chosen.behaviour is Behaviour.COLLECT_ITEMS
     assert chosen.why.value == pytest.approx(value + prospect, abs=0.011)
 

@@ -11,6 +11,7 @@ from bot.knowledge import Entries, EpisodeSummary
 from bot.learning.episodic.enemy_fire import EnemyFire
 from bot.learning.episodic.findings import findings_in
 from bot.learning.episodic.numbering import GunLabels, ItemLabels, Vocabulary
+from bot.learning.episodic.times import EventTimes
 from bot.learning.parts import Learner
 from bot.tick import Event, Tick
 from gamebots_client import Vec
@@ -109,6 +110,7 @@ class Episodes(Learner):
         self.memory = EpisodicMemory(trace_fields(self.names), settings, semantic, absent=NONE)
         self.recall, self.recall_all = self.memory.recall, self.memory.recall_all
         self.recall_latest, self.recall_events = self.memory.recall_latest, self.memory.recall_events
+        self.times = EventTimes(self.memory)
         self._own_names = {} if names else self.names.memories
         self._enemy_fire = EnemyFire()
         self._hidden: Tick | None = None  # the tick before, if no enemy was in sight at it
@@ -128,6 +130,7 @@ class Episodes(Learner):
 
     def learn(self, event: Event) -> None:
         self.memory.store(self._trace(event))
+        self.times.note(event.before)
         if event.ends_episode:
             self.memory.close(event.outcome)
 

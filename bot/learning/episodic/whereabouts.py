@@ -60,7 +60,8 @@ class Whereabouts:
         found = self._episodes.recall_events(_CASES, cue | {"sign_age": Between(_OLD_SIGN - _LIKE_AGE)})
         if not len(found.episodes):
             return None
-        return _pooled(found, here, _level(found, "enemy_") - complex(x, y), found.values["enemy_z"].item(0))
+        offsets = _level(found, "enemy_") - complex(x, y)
+        return self._pooled(found, tick, here, offsets, found.values["enemy_z"].item(0))
 
     def _after(self, clue: Clue, tick: Tick, here: Vec) -> Expectation | None:
         """Predicts from the cases with the nearest place and sign, each rotated and scaled onto the present sign.
@@ -80,19 +81,27 @@ class Whereabouts:
         to_signs = _level(found, "sign_") - starts
         turns = np.exp(1j * np.angle(to_sign * to_signs.conj()))
         stretches = ((abs(to_sign) + _SHORT) / (abs(to_signs) + _SHORT)) ** (1 / (1 + age / _FADING_SECONDS))
-        return _pooled(found, here, (_level(found, "enemy_") - starts) * turns * stretches, sign_z)
+        return self._pooled(found, tick, here, (_level(found, "enemy_") - starts) * turns * stretches, sign_z)
+
+    def _pooled(self, found: RecalledEvents, tick: Tick, here: Vec, offsets: Any, height: float) -> Expectation:
+        """Returns the cases' weighted mean bearing and distance. `offsets` lead from here to each case's enemy."""
+        weights, distances = (1 + _FULL_MATCH - found.matches) ** -2, abs(offsets) + 1
+        weights /= weights.sum()
+        direction = complex((weights / distances) @ offsets) or 1
+        offset = direction / abs(direction) * float(weights @ distances)
+        place = float(round(here[0] + offset.real)), float(round(here[1] + offset.imag)), float(round(height))
+        episode = found.episodes.item(0)
+        time = self._episodes.times.time_of(episode, found.places.item(0), tick)
+        return Expectation(place, distances, weights, episode, time, _reason(len(weights), episode, time is None))
+
+
+def _reason(cases: int, episode: int, is_loaded: bool) -> str:
+    """Returns a sentence on the sightings behind a prediction, of which the best match is in `episode`."""
+    sightings = "one past sighting," if cases == 1 else f"{cases} past sightings. The most alike is"
+    origin = ", which came with its loaded memories" if is_loaded else ""
+    return f"It predicts where the enemy will appear from {sightings} in episode {episode}{origin}."
 
 
 def _level(found: RecalledEvents, whose: str) -> Any:
     """Returns the horizontal places of some recalled events, as complex numbers."""
     return found.values[f"{whose}x"] + 1j * found.values[f"{whose}y"]
-
-
-def _pooled(found: RecalledEvents, here: Vec, offsets: Any, height: float) -> Expectation:
-    """Returns the cases' weighted mean bearing and distance. `offsets` lead from here to each case's enemy."""
-    weights, distances = (1 + _FULL_MATCH - found.matches) ** -2, abs(offsets) + 1
-    weights /= weights.sum()
-    direction = complex((weights / distances) @ offsets) or 1
-    offset = direction / abs(direction) * float(weights @ distances)
-    place = float(round(here[0] + offset.real)), float(round(here[1] + offset.imag)), float(round(height))
-    return Expectation(place, distances, weights, found.episodes.item(0))

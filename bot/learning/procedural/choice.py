@@ -97,17 +97,21 @@ class LearnedChoice(Learner):
         fine, coarse = self.memory.grounds(cue, choice)
         exploring = choice.explored and self.exploring
         if (rule := fine or coarse) is None:
-            return Why(f"{'chance: ' * choice.explored}no rule covers this yet", exploring=exploring)
-        evidence = f"{rule.visits} step{'s' * (rule.visits > 1)}"
+            by_chance = ", so it chooses by chance" if choice.explored else ""
+            return Why(f"No rule covers this state yet{by_chance}.", exploring=exploring)
+        evidence = f"It learned this from {rule.visits} step{'s' * (rule.visits != 1)}"
         if fine and coarse and coarse.visits > fine.visits:
-            evidence += f"; {coarse.visits} for {self._condition(coarse, cue)}"
-        text = f"{self._condition(rule, cue)} THEN {self.coding.behaviour_names[choice.action]} ({evidence})"
+            condition = self._condition(coarse, cue)
+            states = "in any state" if condition == "anything" else f"under a broader rule ({condition})"
+            evidence += f", and borrows from {coarse.visits} {states}"
+        action = self.coding.behaviour_names[choice.action]
+        text = f"IF {self._condition(rule, cue)} THEN {action}\nEvidence: {evidence}."
         return Why(text, round(choice.value, 3), exploring)
 
     def _condition(self, rule: Evidence, cue: State) -> str:
         """A category also resonates with a state that lies a little outside its box, and the text then says so."""
         inside = all(low - _ROUNDING <= at <= high + _ROUNDING for low, high, at in zip(*rule[:2], cue, strict=True))
-        return f"IF {'' if inside else 'nearly: '}{self.coding.describe(rule.low, rule.high)}"
+        return f"{'' if inside else 'nearly: '}{self.coding.describe(rule.low, rule.high)}"
 
     def taken(self, event: Event) -> Any:
         """Returns the option that was in force during an event, or None. Override it to learn from other bots too."""

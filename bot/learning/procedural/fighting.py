@@ -47,7 +47,7 @@ class LearnedFighting(LearnedChoice):
             behaviour, why = self.choose_now(tick, self.rng, allowed, {COLLECT: prospect} if prospect else None)
             if behaviour is COLLECT and prospect:
                 value = why.value or 0.0
-                text = f"{why.rule}, worth {value:.2f}, plus {prospect:.2f} for the item"
+                text = f"{why.rule}\nValue: Memory gives {value:.2f} for collecting, and the item adds {prospect:.2f}."
                 why = why._replace(rule=text, value=round(value + prospect, 3))
             self._stance, self._item, self._chosen_at = (behaviour, why), goal.item, tick.time
         return self._stance
