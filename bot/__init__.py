@@ -1,4 +1,8 @@
-"""Working memory, navigation, the behaviours, the built-in bots, and the loop that plays over any link."""
+"""This package holds everything that plays: the senses, the body, the built-in bots and the loop that runs a bot.
+
+A bot extends `Bot`. It is given a `Tick` and answers with a `Decision`, and it learns from each `Event`. A `Player`
+connects it to the lines of a server. `BUILT_IN` gives the class of each built-in bot by its name.
+"""
 
 from bot.base import Bot
 from bot.builtin.advancebot import AdvanceBot

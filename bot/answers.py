@@ -1,4 +1,4 @@
-"""Checks what `decide` returns, and turns its numbers, NumPy's among them, into plain Python values."""
+"""This module checks what `decide` returns, and converts its numbers, NumPy's included, to plain Python values."""
 
 import math
 from collections.abc import Callable, Sequence, Sized
@@ -14,15 +14,16 @@ Answer = AnyBehaviour | Decision | Sequence[Command]
 
 
 class AnswerChecker:
-    """Gives a Decision of plain values or a list of commands, or raises BotError."""
+    """An `AnswerChecker` validates the answers of one bot, and names that bot in its error messages."""
 
     def __init__(self, bot_name: str) -> None:
         self._bot_name = bot_name
         self._last = Decision(Behaviour.RUN_AROUND)
 
     def check(self, answer: object) -> Decision | list[Command]:
+        """Return the answer as a `Decision` of plain values or as a list of commands, or raise `BotError`."""
         if isinstance(answer, Decision):
-            if not _same(answer, self._last):  # most ticks repeat the last
+            if not _same(answer, self._last):  # most decisions repeat the previous one
                 self._last = self._convert(answer)
             return self._last
         if isinstance(answer, AnyBehaviour):
@@ -54,7 +55,7 @@ class AnswerChecker:
 def _same(answer: Decision, last: Decision) -> bool:
     try:
         return answer[0] is last[0] and answer == last
-    except ValueError:  # it holds an array
+    except ValueError:  # a field is a NumPy array, whose comparison has no single truth value
         return False
 
 
@@ -133,12 +134,12 @@ def _location(location: Any) -> Vec | None:
 _FIELDS: dict[str, tuple[Callable[[Any], object], str]] = {
     "behaviour": (_behaviour, "a Behaviour, a FlagBehaviour or an OwnBehaviour"),
     "gun": (_gun, "a Gun, such as one of tick.guns"),
-    "why": (_why, "a Why(text, number, true or false)"),
+    "why": (_why, 'a Why, such as Why("it has the range")'),
     "distance": (_distance, "a number"),
     "item": (_item, "one of tick.items.known.values()"),
     "goal": (_location, "a location (x, y, z)"),
     "also": (_commands, "a list of gamebots_client.commands"),
-    "dodge": (_dodge, "true, false or a direction (x, y, z)"),
+    "dodge": (_dodge, "True, False or a direction (x, y, z)"),
     "face": (_location, "a location (x, y, z)"),
     "aim": (_aim, '"lock", "lead", "hold" or a location (x, y, z)'),
 }

@@ -1,4 +1,4 @@
-"""The class that every bot extends."""
+"""This module defines `Bot`, the class that every bot extends."""
 
 import math
 import random
@@ -12,60 +12,112 @@ from bot.tick import Event, Tick
 from gamebots_client import Command
 from memory import Memory
 
-_LONGEST_NAME = 64  # of a measure
+_LONGEST_NAME = 64  # characters in the name of a measure
 
 
 class BotError(ValueError):
-    """A bot's class is not as it must be."""
+    """A `BotError` reports a mistake in a bot's class, such as a missing `decide` or an answer of the wrong type."""
 
 
 class Bot:
-    """Override `decide`. Take all chance from `self.rng`, and a match can be replayed exactly."""
+    """A `Bot` chooses what one player does. Subclass it and override `decide`.
+
+    A bot that learns also overrides `learn`. Take all random numbers from `self.rng` and all times from `tick.time`, so
+    that a match can be replayed exactly.
+
+    Args:
+        seed: The seed of `rng`.
+        settings: The bot's settings. With None, it has the default `Settings`.
+
+    Attributes:
+        seed: The seed that the bot was made with.
+        settings: The settings that the bot was made with.
+        rng: The bot's random number generator.
+        memories: The memories that are saved in the bot's memory file and loaded from it, by name. Add your own in
+            `__init__`.
+        trials_ended: The number of trials that have ended so far. It is counted even when learning is off.
+        on_measure: The function that receives each name and value given to `measure`. The code that runs a match sets
+            it.
+    """
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         self.seed = seed
         self.settings = settings or Settings()
         self.rng = random.Random(seed)
-        self.memories: dict[str, Memory] = {}  # what a memory file keeps
-        self.trials_ended = 0  # so far, whether or not it is learning
-        self.on_measure: Callable[[str, float], None] | None = None  # set by whatever plays a run
+        self.memories: dict[str, Memory] = {}
+        self.trials_ended = 0
+        self.on_measure: Callable[[str, float], None] | None = None
 
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:
-        """The keys that change how this bot plays under `settings`: `preset`, `without` and its memories' own."""
+        """Return the keys that change how this bot plays, such as `preset`, `without` and its memories' settings.
+
+        Args:
+            settings: The settings chosen so far. They may decide which memories the bot has, and so which keys apply.
+        """
         return []
 
     def decide(self, tick: Tick) -> AnyBehaviour | Decision | Sequence[Command]:
-        """A behaviour, a behaviour with its particulars, or commands that drive the body directly."""
+        """Return what the bot does until the next tick. Every bot overrides this method.
+
+        Args:
+            tick: What the bot knows at this moment.
+
+        Returns:
+            A behaviour, or a `Decision` that adds details such as the gun, or a list of commands that drive the body
+            directly.
+        """
         raise BotError(f"{type(self).__name__} needs a decide(self, tick) method")
 
     def learn(self, event: Event) -> None:
-        """Gets every event, even when the bot is too far behind to decide, or is learning from a recording."""
+        """Learn from what happened between two ticks. By default this does nothing.
+
+        It is called for every event, even when the bot has fallen too far behind to decide, or is learning from a
+        recording. It is not called when `settings.learning` is false.
+
+        Args:
+            event: The two ticks, what the bot did between them, and the result.
+        """
 
     def measure(self, name: str, value: float) -> None:
-        """Records a number under a name of your own, which becomes a column of a comparison's trials.csv.
+        """Record a number under a name of your own, which becomes a column of a comparison's trials.csv.
 
-        A trial's figure is the mean of the values that were given during it. A value of NaN is passed over.
+        A trial's figure is the mean of the values that were given during it.
+
+        Args:
+            name: The column's name, which is one line of 1 to 64 characters.
+            value: The measured number. NaN is ignored.
+
+        Raises:
+            BotError: The name is not valid, or the value is infinite or not a number.
         """
         if not (isinstance(name, str) and 0 < len(name) <= _LONGEST_NAME and name.isprintable()):
-            raise BotError(f"a measure's name is a line of 1 to {_LONGEST_NAME} characters, not {name!r}")
+            raise BotError(f"a measure's name must be one line of 1 to {_LONGEST_NAME} characters, not {name!r}")
         if not hasattr(value, "__float__") or math.isinf(value):
             raise BotError(f"the measure {name!r} must be a finite number, not {value!r}")
         if self.on_measure and not math.isnan(value):
             self.on_measure(name, float(value))
 
     def knowledge(self) -> dict[str, Any]:
-        """What has been learned, as JSON data for `membot memory` and reports. Every key is optional.
+        """Return what the bot has learned, as JSON data that `membot memory` and reports display.
 
-        rules: [{"if": text, "then": text, "value": float, "visits": int}]
-        policy: [{"if": text, "then": text, "visits": int}], what it does in each state
-        weapons: [{"weapon": label, "low": distance, "high": distance, "value": damage a second, "seconds": of fire}]
-        enemy_weapons: the same, for the enemy's fire
-        episodes: [{"events": int, "seconds": float, "outcome": int, "summary": text}]
-        changes: [{"trial": trials ended before it, "what": text}]
-        findings: [{"about": "items", "enemy" or another topic, "text": text, "evidence": int}]
-        recalled: like findings, but worked out from the stored episodes
-        items: [{"item": a pickup's key, "amount": points or None, "return_seconds": float or None}]
-        facts: [text]
+        The result is a dictionary of lists. Every key is optional:
+
+        - `rules` lists learned rules as `{"if": text, "then": text, "value": float, "visits": int}`. The value is the
+          expected reward, and `visits` counts the steps that it was learned from.
+        - `policy` lists what the bot does in each state, as `{"if": text, "then": text, "visits": int}`.
+        - `weapons` lists how well each gun works, as `{"weapon": label, "low": distance, "high": distance, "value":
+          float, "seconds": float}`. The value is the damage per second between the two distances, measured over that
+          many seconds of fire.
+        - `enemy_weapons` has the same form as `weapons`, and describes the enemy's fire.
+        - `episodes` lists stored episodes as `{"events": int, "seconds": float, "outcome": int, "summary": text}`.
+        - `changes` lists detected changes of the world as `{"trial": int, "what": text}`, where `trial` is the number
+          of trials that had ended before the change.
+        - `findings` lists sentences as `{"about": topic, "text": text, "evidence": int}`. The topic is `"items"`,
+          `"enemy"` or one of your own, and `evidence` counts the observations behind the sentence.
+        - `recalled` has the same form as `findings`, and holds what was worked out from the stored episodes.
+        - `items` lists kinds of pickup as `{"item": key, "amount": points, "return_seconds": float}`. Either figure is
+          None if it is not known.
+        - `facts` lists any other sentences.
         """
         return {}

@@ -1,4 +1,4 @@
-"""Following another player over any link to the observer port: wire lines in, wire lines out."""
+"""This module follows another player through the server's observer port. It does no I/O itself."""
 
 from collections.abc import Sequence
 
@@ -8,7 +8,14 @@ from gamebots_client.observer_session import BATCH_SECONDS
 
 
 class Follower(Observer):
-    """An observer that answers the observer port's handshake, and asks to follow the `player` with that name or id."""
+    """A `Follower` is an `Observer` that also answers the observer port's handshake and asks to follow one player.
+
+    Args:
+        player: The name or id of the player to follow.
+        password: The server's password, if it has one.
+        recorder: Where to record the lines that are received and sent, if anywhere.
+        interval: The seconds between the batches that the server is asked to send.
+    """
 
     def __init__(
         self,
@@ -22,7 +29,7 @@ class Follower(Observer):
         self.recorder = recorder
 
     def receive(self, lines: Sequence[str]) -> list[str]:
-        """Takes the lines that have arrived, and returns the commands that answer them."""
+        """Process the lines that have arrived, and return the lines to send in reply."""
         replies: list[str] = []
         for line in lines:
             if self.recorder and not line.startswith("KEYEVENT "):  # a person's keys may spell a password

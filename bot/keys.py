@@ -13,11 +13,18 @@ _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "
 
 
 class SettingError(ValueError):
-    """A key or its value is wrong. The text names the key and the cure."""
+    """A `SettingError` reports a wrong key or value. Its message names the key and says what is expected."""
 
 
 class Key(NamedTuple):
-    """`kind` is a type that msgspec can convert to; `msgspec.Meta` may bound it."""
+    """A `Key` describes one setting of a bot that a user can give by name.
+
+    Attributes:
+        name: The name that the user types, such as `procedural.rate`.
+        kind: The type of the value. It must be one that msgspec can convert to, and `msgspec.Meta` may give it bounds.
+        default: The value that applies when the key is not given.
+        meaning: The description that the help and the manual show.
+    """
 
     name: str
     kind: Any
@@ -25,7 +32,14 @@ class Key(NamedTuple):
     meaning: str = ""
 
     def read(self, value: Any) -> Any:
-        """The value in this key's type. It may be text as a user types it, with `+` between the items of a list."""
+        """Convert a value to this key's type.
+
+        Args:
+            value: A Python value, or text as a user types it, with `+` between the items of a list.
+
+        Raises:
+            SettingError: The value has the wrong type or is out of bounds.
+        """
         try:
             return _convert(value, self.kind)
         except ValueError as error:
@@ -33,9 +47,10 @@ class Key(NamedTuple):
 
 
 def keys_of(settings: Any, prefix: str = "") -> Iterator[Key]:
-    """A key for each field of a dataclass, with its present value as the default. Nested ones get dotted names.
+    """Yield a key for each field of a dataclass instance, with the field's present value as the default.
 
-    The meaning is the text in a field's `Annotated[float, "meaning"]`.
+    The fields of a nested dataclass get dotted names, and `prefix` is put before every name. A key's description is the
+    text in its field's annotation, as in `Annotated[float, "The learning rate."]`.
     """
     hints = _hints(settings.__class__)
     for field in dataclasses.fields(settings):
@@ -47,7 +62,7 @@ def keys_of(settings: Any, prefix: str = "") -> Iterator[Key]:
 
 
 def show(value: Any) -> str:
-    """A value as `Key.read` takes it back."""
+    """Return a value as the text that a user would type for it, which `Key.read` accepts."""
     if isinstance(value, tuple | list):
         return "+".join(map(show, value))
     return str(value).lower() if isinstance(value, bool) or value is None else str(value)
@@ -64,7 +79,7 @@ def _notes(kind: Any) -> tuple[Any, ...]:
 
 def _convert(value: Any, kind: Any) -> Any:
     bare = get_args(kind)[0] if _notes(kind) else kind
-    value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's numbers
+    value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's values become Python's
     if get_origin(bare) is tuple and isinstance(value, str | list | tuple):
         items = [item for item in re.split(r"(?<!\de)\+", value) if item.strip()] if isinstance(value, str) else value
         value = [_convert(item, get_args(bare)[0]) for item in items]

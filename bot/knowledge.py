@@ -1,4 +1,7 @@
-"""What a bot has learned, as typed records. `Bot.knowledge` gives them as JSON data, which `read_knowledge` reads."""
+"""This module has typed records for what a bot has learned.
+
+`Bot.knowledge` returns them as JSON data. `as_data` writes that form, and `read_knowledge` reads it.
+"""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -8,7 +11,14 @@ import msgspec
 
 
 class Rule(msgspec.Struct, frozen=True):
-    """IF `condition` THEN a behaviour, with the reward expected and the steps that it was learned from."""
+    """A `Rule` is a learned estimate of the reward for one behaviour in some states.
+
+    Attributes:
+        condition: The states to which the rule applies, in words. Its JSON key is `if`.
+        then: The label of the behaviour.
+        value: The expected reward.
+        visits: The number of steps that the rule was learned from.
+    """
 
     condition: str = msgspec.field(name="if")
     then: str
@@ -17,7 +27,15 @@ class Rule(msgspec.Struct, frozen=True):
 
 
 class WeaponRule(msgspec.Struct, frozen=True):
-    """A gun's damage a second from distance `low` to `high`, and the seconds of fire behind that figure."""
+    """A `WeaponRule` says how much damage a gun does over a range of distances.
+
+    Attributes:
+        weapon: The label of the gun.
+        low: The shortest distance of the range, in Unreal units.
+        high: The longest distance of the range, in Unreal units.
+        value: The damage per second.
+        seconds: The seconds of fire that the figure was measured over.
+    """
 
     weapon: str
     low: int | float
@@ -27,7 +45,15 @@ class WeaponRule(msgspec.Struct, frozen=True):
 
 
 class EpisodeSummary(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
-    """One stored episode, with the number under which it can be played back."""
+    """An `EpisodeSummary` describes one stored episode.
+
+    Attributes:
+        episode: The number under which the episode can be played back.
+        events: The number of events in it.
+        seconds: Its length in game seconds.
+        outcome: +1 if it ended in a kill, and -1 if it ended in the bot's death.
+        summary: What happened, in words.
+    """
 
     episode: int | None = None
     events: int
@@ -37,14 +63,20 @@ class EpisodeSummary(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=Tr
 
 
 class Change(msgspec.Struct, frozen=True):
-    """A change in the world, detected when `trial` trials had ended."""
+    """A `Change` says `what` the bot found to have changed in its world, after `trial` trials had ended."""
 
     trial: int
     what: str = ""
 
 
 class Policy(msgspec.Struct, frozen=True):
-    """What the bot does in some states when it is not exploring, and the steps that this was learned from."""
+    """A `Policy` entry says what the bot does in some states when it is not exploring.
+
+    Attributes:
+        condition: The states, in words. Its JSON key is `if`.
+        then: The label of the behaviour that the bot chooses there.
+        visits: The number of steps that this was learned from.
+    """
 
     condition: str = msgspec.field(name="if")
     then: str
@@ -52,7 +84,13 @@ class Policy(msgspec.Struct, frozen=True):
 
 
 class Finding(msgspec.Struct, frozen=True):
-    """A sentence `about` something, such as "items" or "enemy", and the number of observations behind it."""
+    """A `Finding` is one thing that the bot has found out, as a sentence.
+
+    Attributes:
+        about: The topic, such as `"items"` or `"enemy"`.
+        text: The sentence.
+        evidence: The number of observations behind it.
+    """
 
     about: str
     text: str
@@ -60,19 +98,29 @@ class Finding(msgspec.Struct, frozen=True):
 
 
 class ItemFact(msgspec.Struct, frozen=True):
-    """The points that a kind of pickup adds, and the seconds after which it returns; None where that is not known."""
+    """An `ItemFact` holds what the bot has measured about one kind of pickup.
 
-    item: str  # the pickup's key
+    Attributes:
+        item: The key of the pickup, such as `health_pack`.
+        amount: The points that it adds, or None if that is not known.
+        return_seconds: The seconds after which it comes back once taken, or None if that is not known.
+    """
+
+    item: str
     amount: float | None = None
     return_seconds: float | None = None
 
 
 Entries = Mapping[str, Sequence[ItemFact | Policy | Finding | Rule | WeaponRule | EpisodeSummary | Change | str]]
-"""Some of the sections of `Knowledge`, by name."""
+"""Entries are the records of some sections of `Knowledge`, by the section's name."""
 
 
 class Knowledge(msgspec.Struct):
-    """All that could be read. `unread` has the other entries of each section, as the bot gave them."""
+    """A `Knowledge` record holds what a bot's `knowledge()` returned, with one list of records for each section.
+
+    `Bot.knowledge` explains the sections. `unread` holds the entries that did not have the expected form, by section
+    and as the bot gave them.
+    """
 
     rules: list[Rule] = []
     weapons: list[WeaponRule] = []
@@ -93,12 +141,12 @@ _SECTIONS |= {"enemy_weapons": WeaponRule}
 
 
 def as_data(entries: Entries) -> dict[str, Any]:
-    """Records in the form that `Bot.knowledge` returns."""
+    """Convert records to the JSON data that `Bot.knowledge` returns."""
     return {section: msgspec.to_builtins(list(records)) for section, records in entries.items()}
 
 
 def read_knowledge(given: object) -> Knowledge:
-    """Whatever a bot's `knowledge()` returned, as records. Never raises: what does not fit is passed over."""
+    """Convert what a bot's `knowledge()` returned to records. Malformed entries go to `unread`, and never raise."""
     knowledge = Knowledge()
     for section, kind in _SECTIONS.items():
         entries = given.get(section) if isinstance(given, Mapping) else None
@@ -122,5 +170,5 @@ def _record(entry: object, kind: type) -> object:
 
 
 def plain(value: Any) -> object:
-    """A value that JSON lacks, as one that it has: NumPy's numbers as Python's, and anything else as text."""
+    """Convert a value that JSON cannot hold: NumPy's values become Python's, and anything else becomes text."""
     return value.tolist() if hasattr(value, "tolist") else str(value)

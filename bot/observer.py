@@ -1,4 +1,4 @@
-"""Watching a match: wire lines in; ticks, events and outcomes out."""
+"""This module turns the lines that a server sends to one player into ticks, events and the outcomes of trials."""
 
 import sys
 from collections.abc import Callable
@@ -21,10 +21,35 @@ _MAPS_REMEMBERED = 4
 
 
 class Observer:
-    """Follows one player's lines, from the game, the arena or a recording, and never acts.
+    """An `Observer` reads the lines that one player receives, and keeps track of the match. It never acts.
 
-    The `bot` learns from each event, if its settings allow, and each of `listeners` is given it too. A new greeting
-    starts a new connection; the bot and the counts carry on.
+    The lines may come from the game, the arena or a recording. The observer's bot learns from each event, if its
+    settings allow. A new greeting from the server starts a new connection, and the bot and the counts carry on.
+
+    Args:
+        bot: The bot that learns from the events. With None, nothing learns.
+        password: The server's password, for the replies to its handshake.
+        init: The INIT command with which the handshake asks to join.
+
+    Attributes:
+        bot: The bot that learns from the events.
+        listeners: Functions that are called with each event, whether or not the bot is learning. Append your own.
+        session: The protocol's state, which decodes the lines.
+        working_memory: What the present connection has told the bot.
+        outcomes: The result of each trial so far: +1 if the bot's side won it, and -1 if it lost. A trial ends at a
+            death or, in capture the flag, at a capture.
+        causes: What ended each trial: the damage type of the death, or `"Capture"`.
+        dealt: The total damage done to enemies, as HIT messages report it.
+        taken: The total health that the bot has lost.
+        kills: The number of fights that the bot has won.
+        deaths: The number of times that the bot has died.
+        ticks: The number of ticks so far.
+        last_death: The DIE message of the bot's latest death, or None.
+        deaths_reported: The number of deaths that the server has reported, of all players including the bot.
+        last_death_number: The value of `deaths_reported` at `last_death`. It puts the deaths of several players in
+            order.
+        finished: Whether the server has ended the match on this connection with FIN, or the observed player has left.
+        learning_from: The event that the bot's `learn` is working on, or None when it is not running.
     """
 
     def __init__(self, bot: Bot | None = None, password: str | None = None, init: commands.Init | None = None) -> None:
@@ -32,29 +57,36 @@ class Observer:
         self.listeners: list[Callable[[Event], None]] = []
         self.session = Session(init or commands.Init(), password)
         self.working_memory = WorkingMemory(Export(), {})
-        # For each trial: +1 if the bot's side won it, or -1. A death ends one, or in capture the flag a capture.
         self.outcomes: list[int] = []
-        self.causes: list[str] = []  # for each trial, the damage type that ended it, or CAPTURE
-        self.dealt = self.taken = 0  # damage to enemies, as HIT reports it, and health lost
+        self.causes: list[str] = []
+        self.dealt = self.taken = 0
         self.kills = self.deaths = self.ticks = 0
-        self.last_death: m.Died | None = None  # the latest of `deaths`
-        self.deaths_told = 0  # of all players, the bot included
-        self.last_death_number = 0  # `deaths_told` as of `last_death`, which puts the players' deaths in order
-        self.finished = False  # the server has sent FIN on this connection, or the observed player has left
+        self.last_death: m.Died | None = None
+        self.deaths_reported = 0
+        self.last_death_number = 0
+        self.finished = False
         self._follows_person = False
-        self.learning_from: Event | None = None  # while the bot's `learn` runs
+        self.learning_from: Event | None = None
         self._sight_lines = lru_cache(_MAPS_REMEMBERED)(_no_lines)
 
     @property
     def tick(self) -> Tick | None:
-        """The latest, or None while the bot is dead."""
+        """Return the latest tick, or None while the bot is dead."""
         return self.working_memory.tick
 
     def observe(self, line: str, late: bool = False) -> Observation:
-        """What this line completes: the export, a tick, or a message that stands by itself.
+        """Process one line from the server.
 
-        Nobody decides on a `late` tick, so it leaves its `messages` to the next.
-        Until the next call, `session.replies` holds what the handshake would answer.
+        Until the next call, `session.replies` holds the commands with which the handshake would answer the line.
+
+        Args:
+            line: The line, without its line end.
+            late: Whether a newer batch has already arrived. Nobody decides on a late tick, so its `messages` are passed
+                on to the next tick.
+
+        Returns:
+            What the line completes: the map's `Export`, a `Tick`, or a message that is not part of a batch. It is None
+            if the line completes nothing.
         """
         session = self.session
         if session.replies:
@@ -64,7 +96,7 @@ class Observer:
             if received.me is None:
                 return None
             if received.carried:
-                self.working_memory.inventory.take_stock(received.carried)
+                self.working_memory.inventory.replace_all(received.carried)
             tick, event = self.working_memory.observe(received, received.me, late)
             self.ticks += 1
             if tick.flags:
@@ -78,7 +110,7 @@ class Observer:
             self.flush()
             layout = received.game.level, tuple(point.location for point in received.nav_points)
             self.working_memory, self.finished = WorkingMemory(received, self._sight_lines(layout)), False
-            self.working_memory.enemies.me = session.bot_id  # known so early only on the observer port
+            self.working_memory.enemies.me = session.bot_id  # only the observer port gives the id this early
             self._follows_person = is_person(session.bot_id)
         else:
             for implied in session.implied:
@@ -86,35 +118,42 @@ class Observer:
             self._notice(received)
         return received
 
-    def hits_are_told(self, tick: Tick) -> bool:
-        """Whether HIT reports the damage to this tick's enemy. It does not for a person against the game's own bots."""
+    def hits_are_reported(self, tick: Tick) -> bool:
+        """Return whether the server reports, with HIT, the damage done to the latest enemy of `tick`.
+
+        It does not when the observed player is a person and the enemy is one of the game's own bots.
+        """
         return not (self._follows_person and tick.last_enemy and is_built_in(tick.last_enemy.id))
 
     def begin_connection(self) -> None:
-        """Forgets how far the last connection had come."""
+        """Prepare for a new connection, by forgetting the protocol state of the last one."""
         self.session.reset()
         self.finished = False
 
     def set_behaviour(self, behaviour: AnyBehaviour | str | None) -> None:
-        """Says which behaviour is in force from the latest tick on. It may be given by its label."""
+        """Record which behaviour is in force from the latest tick on, so that the next event names it.
+
+        Args:
+            behaviour: The behaviour or its label, or None if the bot drives the body with its own commands.
+        """
         self.working_memory.behaviour = behaviour_named(behaviour) if isinstance(behaviour, str) else behaviour
 
     def flush(self) -> None:
-        """Ends the event under way. Call it when no more lines will come on this connection."""
+        """End the event that is under way, and learn from it. Call this when a connection has no more lines."""
         self._learn(self.working_memory.close_event())
 
     def _notice(self, message: Message) -> None:
         if type(message) is m.Spawned:
-            self.flush()  # a life can end with no DIE that counts, as in a restart
+            self.flush()  # a life can end without a counted death, as in a restart
         memory = self.working_memory
         fight = memory.notice(message)
         if outcome := memory.team_outcome(message) if memory.side.playing else fight:
             self._end_trial(outcome, message.damage_type or "" if isinstance(message, m.Killed | m.Died) else "")
-        self.deaths_told += type(message) is m.Killed or type(message) is m.Died
+        self.deaths_reported += type(message) is m.Killed or type(message) is m.Died
         if fight:
             self.kills += fight > 0
             if isinstance(message, m.Died):
-                self.deaths, self.last_death, self.last_death_number = self.deaths + 1, message, self.deaths_told
+                self.deaths, self.last_death, self.last_death_number = self.deaths + 1, message, self.deaths_reported
             if fight < 0 or self.working_memory.tick is None:
                 self.flush()
         elif type(message) is m.Hit and self.working_memory.enemies.is_enemy(message.id):
@@ -132,8 +171,8 @@ class Observer:
     def _learn(self, event: Event | None) -> None:
         if event is None:
             return
-        if self._follows_person and not self.hits_are_told(event.before):
-            event = replace(event, firing=False, gun_damage=0)  # or every gun would seem harmless
+        if self._follows_person and not self.hits_are_reported(event.before):
+            event = replace(event, firing=False, gun_damage=0)  # otherwise every gun would seem harmless
         if self.bot.settings.learning:
             self.learning_from = event
             self.bot.learn(event)
@@ -143,4 +182,5 @@ class Observer:
 
 
 def _no_lines(layout: object) -> dict[Line, bool]:
+    """Return an empty table of sight lines. Its caller caches one for each map `layout`."""
     return {}

@@ -1,4 +1,4 @@
-"""Playing a bot over any link: wire lines in, wire lines out."""
+"""This module plays a bot: it takes the server's lines and returns the lines to send. It does no I/O itself."""
 
 import random
 from collections.abc import Callable, Sequence
@@ -10,7 +10,7 @@ from bot.answers import Answer, AnswerChecker
 from bot.base import Bot
 from bot.body.body import Body
 from bot.decision import Decision, Reasons, name_of
-from bot.drawing import UNSEEN, Drawing, Marks
+from bot.drawing import NO_DRAWING, Drawing, Marks
 from bot.observer import Observer
 from bot.senses.reports import addressed
 from bot.tick import Tick
@@ -19,14 +19,26 @@ from gamebots_client import messages as m
 from gamebots_client.recordings import notes
 
 _SUPERSEDED_BY = {"END ": ("END ",), "UPD ": ("END ", "UPD ")}
-_SMALLER_TEAM = 2  # with no Team at all, the server would choose red
+_SMALLER_TEAM = 2  # this number asks for the smaller team; with no Team at all, the server would choose red
 
 
 class Player(Observer):
-    """An observer with a body, which carries out its bot's decisions.
+    """A `Player` is an `Observer` with a body: it asks its bot for decisions and turns them into commands.
 
-    In a team game it joins `team`, 0 for red or 1 for blue, or else the smaller one.
-    If `hold` is true of a tick, that tick becomes `held`, and later lines wait unread until `act` has been called.
+    Give `receive` the lines that have arrived from the server, and send the lines that it returns.
+
+    Args:
+        bot: The bot that decides and learns.
+        name: The player's name in the game.
+        password: The server's password, if it has one.
+        recorder: Where to record the lines, the bot's reasons and its drawings, if anywhere.
+        hold: A function that says whether to pause at a tick, so that the caller can decide in the bot's place. If it
+            returns true, the tick becomes `held`, and later lines wait unread until `act` has been called.
+        team: The team to join in a team game, 0 for red or 1 for blue. With None, the player joins the smaller team.
+
+    Attributes:
+        recorder: The recorder, or None.
+        held: The tick at which the player has paused, or None.
     """
 
     def __init__(
@@ -46,7 +58,8 @@ class Player(Observer):
             desired_skill=settings.skill,
             desired_accuracy=settings.accuracy,
             should_lead_target=settings.lead,
-            manual_spawn=False,  # these two, and the two sent with CONF, undo what a server's ini file may have set
+            # These two options, and the two sent with CONF, override what a server's ini file may have set.
+            manual_spawn=False,
             auto_pickup_off=False,
         )
         super().__init__(bot, password, init)
@@ -58,21 +71,27 @@ class Player(Observer):
         self._body_rng = random.Random(f"body {bot.seed}")
         self._body = Body(self._body_rng)
         self._noted: Reasons | None = None
-        self._drawn = Marks()  # as last noted
-        self._updates_come = False  # and the navigator knows it
+        self._drawn = Marks()  # the drawing that was last recorded
+        self._updates_come = False  # whether the navigator has been given an UPD line on this connection
 
     def begin_connection(self) -> None:
+        """Prepare for a new connection, and drop any held tick and unread lines of the last one."""
         super().begin_connection()
         self.held, self._backlog = None, []
 
     @property
     def idle(self) -> bool:
-        """Whether it will do nothing until a line comes that is not UPD."""
+        """Return whether the player would ignore UPD lines now, so that a caller need not deliver them."""
         busy = self.working_memory.navigator.steering or self.recorder or self.held or self._backlog
         return self._updates_come and not (busy or self._body.trigger.following)
 
     def receive(self, lines: Sequence[str]) -> list[str]:
-        """The commands that answer all the lines that have arrived. Only the newest batch is acted on."""
+        """Process all the lines that have arrived, and return the lines to send in reply.
+
+        Args:
+            lines: The server's lines, in order. The bot learns from every batch among them, but acts only on the
+                newest.
+        """
         if self.held:
             self._backlog += lines
             return []
@@ -90,7 +109,13 @@ class Player(Observer):
         return replies
 
     def receive_line(self, line: str, late: bool = False) -> list[str]:
-        """The commands that answer one line. A `late` line is learned from but not acted on."""
+        """Process one line, and return the lines to send in reply.
+
+        Args:
+            line: The server's line.
+            late: Whether newer lines have made this one out of date. The bot then learns from it, but does not act on
+                it.
+        """
         if recorder := self.recorder:
             if late:
                 recorder.note(notes.LATE)
@@ -111,26 +136,35 @@ class Player(Observer):
             self._body.crouch_wanted, self._body.trigger.following = False, None
         elif type(seen) is Export:
             self._body, self._updates_come = Body(self._body_rng), False
-            if seen.game.gametype != "BotDeathMatch":  # which ignores Team, should its NFO be switched off
+            # a deathmatch ignores Team; any other type, or an unknown one, may need it
+            if seen.game.gametype != "BotDeathMatch":
                 return self._send([_with_a_team(reply) for reply in self.session.replies])
         return self._send(self.session.replies) if self.session.replies else []
 
     def _receive_update(self, line: str, late: bool) -> list[str]:
-        """Returns the corrections to the course and the aim between two batches."""
+        """Return the commands that correct the course and the aim between two batches."""
         trigger, navigator = self._body.trigger, self.working_memory.navigator
         if self._updates_come and not (navigator.steering or trigger.following):
             return []  # not worth decoding
         update = self.observe(line, late)
         if type(update) is not m.Update:
             return []
-        aiming = trigger.follow(update)  # a late one too, since they are counted
+        aiming = trigger.follow(update)  # late lines are passed on too, because it counts them to tell the time
         if late or self.finished:
             return []
         self._updates_come = True
         return self._send(navigator.steer(update) + aiming)
 
     def act(self, tick: Tick, answer: Answer | None = None) -> list[str]:
-        """The commands that carry out the bot's decision on the latest tick, or `answer` in its place."""
+        """Decide on a tick, and return the lines that carry out the decision.
+
+        Args:
+            tick: The latest tick.
+            answer: What to do, in any form that `Bot.decide` may return. With None, the bot is asked.
+
+        Raises:
+            BotError: The answer is not a behaviour, a valid `Decision` or a list of commands.
+        """
         self.held = None
         tick.navigator.release()
         if answer is None:
@@ -148,7 +182,7 @@ class Player(Observer):
             self.working_memory.aim, self._body.trigger.following = "lock", None
             self._note(None)
             orders = decision
-            if tick.team:  # its mates count on hearing of it, as for their `index`
+            if tick.team:  # its team-mates rely on its reports, for example to work out their `index`
                 orders += self._body.reporter.report(tick, tick.team)
         orders += self._body.stand_up(tick, orders)
         if tick.team:
@@ -158,17 +192,17 @@ class Player(Observer):
         return self._send(orders)
 
     def _decide_and_draw(self, tick: Tick, recorder: Recorder) -> Answer:
-        """Returns the bot's answer, and records what it has drawn whenever that changes."""
+        """Return the bot's answer, and record its drawing if that has changed."""
         tick.draw = Drawing(marks := Marks())
         answer = self.bot.decide(tick)
-        tick.draw = UNSEEN
+        tick.draw = NO_DRAWING
         if marks != self._drawn:
             self._drawn = marks
             recorder.note(notes.DRAWING, to_builtins(marks))
         return answer
 
     def _note(self, reasons: Reasons | None) -> None:
-        """Records the behaviour and its reasons whenever they change."""
+        """Record the behaviour and its reasons if they have changed."""
         if self.recorder and reasons != self._noted:
             self._noted = reasons
             self.recorder.note(notes.WHY, reasons and reasons.to_note())
@@ -182,7 +216,7 @@ class Player(Observer):
 
 
 def _is_late(lines: Sequence[str], index: int) -> bool:
-    """Whether the line ends a batch that is not the newest, or gives a position that is not."""
+    """Return whether a later line supersedes the one at `index`, which ends a batch or gives a position."""
     if newer := _SUPERSEDED_BY.get(lines[index][:4]):
         for later in range(index + 1, len(lines)):
             if lines[later][:4] in newer:

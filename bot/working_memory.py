@@ -1,4 +1,4 @@
-"""Turns one connection's batches and events into one tick and one event each."""
+"""Working memory holds what the bot knows now. It turns each batch from the server into one tick and one event."""
 
 import math
 
@@ -20,17 +20,18 @@ from mapdata.catalogue import mode_by_damage_type
 
 HURT_SECONDS = 1.0
 _BETWEEN_SHOTS = 1.0  # SLF says Shooting False while a released weapon reloads; it is still in use
-_BETWEEN_LED_SHOTS = 1.5  # the body releases a slow gun after each led shot, and the slowest takes this much longer
-_LONGEST_EVENT = 2.0  # a longer gap is a pause, or time spent dead
-_LAST_EVENT = 0.125  # DIE has no time; on average it comes half way to the next batch
-_FLAK_SHELL = Gun("flak_cannon", alt=True)  # it bursts into the primary mode's chunks
+_BETWEEN_LED_SHOTS = 1.5  # the body releases a slow gun after each led shot, so the pause can be this long
+_LONGEST_EVENT = 2.0  # seconds; a longer gap is a pause of the game, or time spent dead
+_LAST_EVENT = 0.125  # seconds; DIE has no time, and on average it comes half way to the next batch
+_FLAK_SHELL = Gun("flak_cannon", alt=True)  # it bursts into chunks that have the primary mode's damage type
 _MOST_MESSAGES = 20_000  # between two batches
 _ITEM_REVIEW_SECONDS = 1.0
-_KEEP_ITEM_AT = 0.7  # the item already made for counts as this much nearer, so that the bot does not dither
+# the path to the present item is multiplied by this, so that the choice does not flip back and forth
+_KEEP_ITEM_AT = 0.7
 
 
 class _Tally(Struct):
-    """What has happened since the last tick."""
+    """A `_Tally` collects what has happened since the last tick."""
 
     hits: list[m.Hit] = []
     picked_up: list[KnownItem] = []
@@ -42,7 +43,12 @@ class _Tally(Struct):
 
 
 class WorkingMemory:
-    """What one connection has told the bot. `sight_lines` are the rays' answers so far on this map."""
+    """A `WorkingMemory` holds what one connection has told the bot, and builds its ticks and events.
+
+    Args:
+        export: The description of the map and the game that the server sent in its handshake.
+        sight_lines: The lines of sight that have been tested on this map so far. New answers are added to it.
+    """
 
     def __init__(self, export: Export, sight_lines: dict[Line, bool]) -> None:
         self.map = export.game.level
@@ -53,8 +59,8 @@ class WorkingMemory:
         self.items = Items(export, self.arsenal, self.navigator)
         self.enemies = Enemies(export, self.arsenal)
         self.side = TeamTracker(export.game, self.enemies)
-        self.behaviour: AnyBehaviour | None = None  # set by whoever acts on a tick
-        self.aim = "lock"  # the name of the one in force, which is set in the same way
+        self.behaviour: AnyBehaviour | None = None  # the caller sets this when it acts on a tick
+        self.aim = "lock"  # the name of the aim in force, which the caller sets too
         self.tick: Tick | None = None  # None while dead
         self._time = 0.0
         self._tally = _Tally()
@@ -62,7 +68,7 @@ class WorkingMemory:
         self._messages: list[Message] = []
         self._contact_at, self._enemy_died = -math.inf, False
         self._restarting = False
-        self._captures = self._trials = 0  # that no event has had yet
+        self._captures = self._trials = 0  # those not yet reported in an event
         self._hurt_at = self._fired_at = self._item_review = -math.inf
         self._gun: Gun | None = None
         self._gun_aim = "lock"
@@ -70,7 +76,10 @@ class WorkingMemory:
         self._item: KnownItem | None = None
 
     def notice(self, message: Message) -> int:
-        """Takes in an event. Returns +1 if the bot has won a fight by it, -1 if it has died, else 0."""
+        """Process a message that is not part of a batch.
+
+        Return +1 if it wins the bot a fight, -1 if the bot died, or 0.
+        """
         tally = self._tally
         if type(message) is m.FastTraceResult and message.id == RAY_ID:
             self.sight.notice(message)
@@ -78,18 +87,18 @@ class WorkingMemory:
         if len(self._messages) < _MOST_MESSAGES:
             self._messages.append(message)
         self.navigator.notice(message)
-        match message:  # the commonest first
+        match message:  # the most frequent kinds come first
             case m.TeamChat():
                 self.side.hear(message)
             case m.Hit() if self.enemies.is_enemy(message.id):
                 tally.hits.append(message)
                 self.enemies.wound(message.id, message.damage)
-            case m.Hit() if message.id == self.enemies.me:  # it repeats the DAM before it
+            case m.Hit() if message.id == self.enemies.me:  # self-damage, which the DAM before it also reported
                 tally.wounds.append((message.damage_type, -message.damage))
-            case m.Damaged() if message.damage or not self.side.playing:  # a mate's shot does none
+            case m.Damaged() if message.damage or not self.side.playing:  # a team-mate's shot does no damage
                 tally.taken += message.damage
                 tally.wounds.append((message.damage_type, message.damage))
-                self._hurt_at = math.inf  # the time of the next batch
+                self._hurt_at = math.inf  # `observe` replaces this by the time of the next batch
             case m.Killed():
                 self._trials += not (self._restarting or self.side.for_flags or message.id == self.enemies.me)
                 return self._notice_kill(message)
@@ -100,7 +109,7 @@ class WorkingMemory:
             case m.Spawned():
                 self.inventory = InventoryTracker(self.arsenal)
                 self.enemies.lose_sight()
-                self.side.bury(self.enemies.me)
+                self.side.forget_life(self.enemies.me)
                 self.behaviour = self._item = None
                 self._hurt_at = self._fired_at = self._item_review = -math.inf
             case m.InventoryAdded():
@@ -111,7 +120,7 @@ class WorkingMemory:
                     tally.picked_up.append(item)
                 self._item_review = -math.inf
             case m.WeaponChanged():
-                if message.id not in self.inventory.ids.values():  # its AIN was lost
+                if message.id not in self.inventory.ids.values():  # the AIN message that announces the weapon was lost
                     self.inventory.add(m.InventoryAdded(message.id, message.type))
                 self.inventory.count(message.id, message.primary_ammo, message.secondary_ammo)
             case m.WeaponPutAway():
@@ -122,7 +131,7 @@ class WorkingMemory:
                 self.enemies.join(message.id)
             case m.Left():
                 self.enemies.leave(message.id)
-                self.side.bury(message.id)
+                self.side.forget_life(message.id)
             case m.GameInfo():
                 self.items.weapon_stay = message.weapon_stay
             case m.GameRestart():
@@ -130,18 +139,18 @@ class WorkingMemory:
         return 0
 
     def team_outcome(self, message: Message) -> int:
-        """In a team game: +1 for a death that wins a trial for the bot's team, -1 for one that loses it, else 0."""
+        """Return +1 if the message is a death that wins the bot's team a trial, -1 if it loses one, or else 0."""
         if self._restarting or self.side.for_flags:
             return 0
-        if type(message) is m.Killed:  # a victim of unknown team is taken for the killer's enemy
+        if type(message) is m.Killed:  # a victim of unknown team is assumed to be the killer's enemy
             return -self.enemies.side_of(message.id) or self.enemies.side_of(message.killer)
         return -(type(message) is m.Died)
 
     def _notice_kill(self, kill: m.Killed) -> int:
         enemies, tally = self.enemies, self._tally
-        enemies.enlist(kill.id)
+        enemies.mark_as_playing(kill.id)
         if kill.killer:
-            enemies.enlist(kill.killer)
+            enemies.mark_as_playing(kill.killer)
         ours, alone = kill.killer == enemies.me, not self.side.playing and enemies.count == 1
         won = enemies.is_enemy(kill.id) and not self._restarting and (ours or alone)
         if won and ours and all(hit.id != kill.id for hit in tally.hits):
@@ -149,13 +158,16 @@ class WorkingMemory:
             tally.unreported_damage += max(FULL_HEALTH - enemies.wounds(kill.id), 0)
         if enemies.is_enemy(kill.id):
             self._contact_at, self._enemy_died = self._time, True
-        enemies.bury(kill.id)
-        self.side.bury(kill.id)
+        enemies.forget_life(kill.id)
+        self.side.forget_life(kill.id)
         tally.kills += won
         return int(won)
 
     def observe(self, batch: Batch, me: m.Self, late: bool = False) -> tuple[Tick, Event | None]:
-        """The new tick, and the event that led to it unless it is the first of a life."""
+        """Process a batch, and return the new tick with the event that led to it.
+
+        The event is usually None for the first tick of a life. A `late` tick passes its messages on to the next one.
+        """
         now = self._time = batch.time
         self._restarting = False
         if self._hurt_at > now:
@@ -170,7 +182,7 @@ class WorkingMemory:
             self._contact_at, self._enemy_died = now, False
         if batch.flags and not late:
             self._messages += batch.flags
-        tick = Tick(  # in the fields' order, since so many keywords are slow
+        tick = Tick(  # the arguments are positional, because so many keywords are slow
             now,
             self.map,
             me.location,
@@ -203,7 +215,7 @@ class WorkingMemory:
             self._messages = []
         if me.shooting and inventory.held:
             self._gun, self._fired_at = gun_of(inventory.held, bool(me.alt_firing)), now
-            if self.aim != "hold":  # which has not reached the server yet
+            if self.aim != "hold":  # the gun is still firing, so a "hold" has not reached the server yet
                 self._gun_aim = self.aim
         return tick, self.close_event(tick)
 
@@ -211,13 +223,14 @@ class WorkingMemory:
         self.side.observe(batch, me)
         self._captures += sum(self.side.captures)
         self._trials += len(self.side.captures)
-        if self.tick and me.armor < self.tick.armour:  # armour may take all of a shot, and its DAM then says 0
+        if self.tick and me.armor < self.tick.armour:  # armour may absorb a whole shot, and DAM then reports 0
             self._hurt_at = batch.time
 
     def close_event(self, after: Tick | None = None) -> Event | None:
-        """Ends the event under way. With no tick to follow, this is for a death or a lost connection.
+        """End the event that is under way at the tick `after`, and return it, or None if there was none.
 
-        A kill that comes between a death and the next life's first tick is an event from the last tick alive.
+        After a death or a lost connection there is no such tick. A kill that comes between a death and the first tick
+        of the next life gives an event that starts from the bot's last tick alive.
         """
         before, self.tick = self.tick, after
         tally, self._tally = self._tally, _Tally()
@@ -225,7 +238,7 @@ class WorkingMemory:
         was_alive = before is not None
         if before:
             self._last_alive = before, behaviour
-        elif tally.kills and self._last_alive:  # by a shot that outlived the bot
+        elif tally.kills and self._last_alive:  # a shot has killed after the bot's own death
             (before, behaviour), after = self._last_alive, None
             tally = _Tally(tally.hits, unreported_damage=tally.unreported_damage, kills=tally.kills)
         else:
@@ -247,7 +260,7 @@ class WorkingMemory:
             absorbed, healed = before.armour - after.armour, after.health - before.health + tally.taken
         captures, trials = self._captures, self._trials
         self._captures = self._trials = 0
-        return Event(  # in the fields' order, as for a tick
+        return Event(  # the arguments are positional, for speed
             before,
             after,
             behaviour,
@@ -281,7 +294,10 @@ class WorkingMemory:
 
 
 def _may_deal(gun: Gun, damage_type: str) -> bool:
-    """False for the late projectile of another weapon or fire mode. A mod's damage goes to the gun in use."""
+    """Return whether `gun` can have done this type of damage, as opposed to an earlier projectile of another gun.
+
+    A mod's unknown damage type is credited to the gun in use.
+    """
     source = mode_by_damage_type(damage_type)
     if source is None:
         return True
@@ -293,5 +309,6 @@ def _may_deal(gun: Gun, damage_type: str) -> bool:
 
 
 def _dealt_by(weapon: str, wounds: list[tuple[str, int]]) -> int:
+    """Return the total damage among `wounds` that was done by either fire mode of `weapon`."""
     total = sum(damage for kind, damage in wounds if (source := mode_by_damage_type(kind)) and source[0].key == weapon)
     return max(total, 0)

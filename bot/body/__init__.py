@@ -1,1 +1,1 @@
-"""What carries out a decision: the behaviours, the trigger and the default choice of gun."""
+"""The body carries out decisions. It holds the behaviours, the aiming and firing, and the default choice of gun."""

@@ -1,4 +1,4 @@
-"""How each stock gun's shots travel. There are no damage figures here, so learners may use all of it."""
+"""This module describes how each stock gun's shots travel. It has no damage figures, so learners may use all of it."""
 
 import math
 from typing import NamedTuple
@@ -8,19 +8,31 @@ from gamebots_client import Vec
 
 
 class Ballistics(NamedTuple):
-    """The flight of one gun's shots, in Unreal units and game seconds."""
+    """`Ballistics` describes the flight of one gun's shots, in Unreal units and game seconds.
 
-    interval: float  # between two shots
-    speed: float = math.inf  # at launch; bullets and beams arrive at once
-    splash: bool = False  # a shot that lands at the enemy's feet hurts it
-    arc_speed: float = 0.0  # for a lobbed shot, the speed for which the server works out the arc
-    toss: float = 0.0  # upward speed that the launch adds
+    Attributes:
+        interval: The time between two shots.
+        speed: The speed at launch. It is infinite for bullets and beams, which arrive at once.
+        splash: Whether a shot that lands at the enemy's feet hurts it.
+        arc_speed: For a lobbed shot, the speed that the server assumes when it works out the arc. It is 0 for a
+            straight shot.
+        toss: The upward speed that the launch adds.
+        acceleration: The rate at which the shot speeds up in flight.
+        top_speed: The speed at which it stops accelerating.
+        inherits_speed: Whether the shooter's forward speed is added to the shot's.
+    """
+
+    interval: float
+    speed: float = math.inf
+    splash: bool = False
+    arc_speed: float = 0.0
+    toss: float = 0.0
     acceleration: float = 0.0
     top_speed: float = math.inf
-    inherits_speed: bool = False  # the shooter's forward speed is added
+    inherits_speed: bool = False
 
     def flight_seconds(self, distance: float) -> float:
-        """Returns the time that a shot takes over a distance along its launch direction."""
+        """Return the time that a shot takes to cover a distance along its launch direction."""
         if not self.acceleration:
             return distance / self.speed
         speeding_up = (self.top_speed - self.speed) / self.acceleration
@@ -30,16 +42,16 @@ class Ballistics(NamedTuple):
         return (math.sqrt(self.speed**2 + 2 * self.acceleration * distance) - self.speed) / self.acceleration
 
     def sight_point(self, target: Vec, seconds: float, gravity: float) -> Vec:
-        """Returns the point at which to launch a shot, so that it has dropped onto `target` after `seconds`."""
+        """Return the point to launch a shot towards, so that it has dropped onto `target` after `seconds`."""
         if not self.arc_speed:
             return target
         return target[0], target[1], target[2] + (gravity * seconds / 2 - self.toss) * seconds
 
     def location_to_send(self, eye: Vec, sight_point: Vec, gravity: float) -> Vec:
-        """Returns the Location for SHOOT that makes the server launch a shot at `sight_point`.
+        """Return the Location for SHOOT that makes the server launch a shot towards `sight_point`.
 
-        The server raises a lobbed shot by itself, but knows nothing of the toss and may assume a wrong speed. So the
-        Location is the point of the arc that the server has in mind, and not always one of the true arc.
+        The server raises a lobbed shot by itself, but ignores the toss and may assume a wrong speed. So the Location
+        lies on the arc that the server assumes, which is not always the true arc.
         """
         if not self.arc_speed:
             return sight_point

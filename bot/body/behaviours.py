@@ -1,4 +1,4 @@
-"""The four behaviours of every game, which every bot shares. Each is a class that moves the legs for one tick."""
+"""This module carries out the four behaviours that every bot shares. Each is a class that moves the body for a tick."""
 
 import math
 import random
@@ -11,7 +11,7 @@ from bot.navigation import Face
 from bot.tick import Tick
 from gamebots_client import Command, Vec
 
-# How far from the enemy a player would stand with each weapon: out of its splash, within its reach.
+# The default distance from the enemy for each weapon is outside the weapon's splash and within its reach.
 FIGHTING_DISTANCE = {
     "shield_gun": 0.0,
     "flak_cannon": 350.0,
@@ -23,26 +23,26 @@ FIGHTING_DISTANCE = {
     "classic_sniper_rifle": 1400.0,
 }
 _OTHER_FIGHTING_DISTANCE = 500.0
-_STRAFE_SECONDS = (0.5, 1.5)
+_STRAFE_SECONDS = (0.5, 1.5)  # the shortest and longest time between changes of direction
 _ARRIVED = 100.0
-_COLD_TRAIL = 10.0
+_COLD_TRAIL = 10.0  # seconds after which an enemy's last known location is not worth visiting
 _REFUGE_SECONDS = 2.0
-_ITEM_PATIENCE = 2.0  # next to an item for this long without getting it
+_ITEM_PATIENCE = 2.0  # the bot gives up an item after this many seconds beside it without getting it
 
 
 class Movement:
-    """How one behaviour moves the legs. It lasts for one connection."""
+    """A `Movement` carries out one behaviour, and keeps that behaviour's state for one connection."""
 
     def __init__(self, rng: random.Random) -> None:
         self._rng = rng
 
     def move(self, tick: Tick, decision: Decision, gun: Gun, face: Face) -> list[Command] | None:
-        """This tick's commands; None if there is nothing to do but run around."""
+        """Return this tick's movement commands, or None if there is nothing to do but run around."""
         raise NotImplementedError
 
 
 class RunAround(Movement):
-    """Runs to the decision's goal, or to one random point after another."""
+    """`RunAround` runs to the decision's goal, or else to one random point after another."""
 
     _destination: Vec | None = None
 
@@ -54,7 +54,7 @@ class RunAround(Movement):
 
 
 class CollectItems(Movement):
-    """Goes to an item. If the decision names one that is not back yet, it waits there."""
+    """`CollectItems` goes to an item. If the decision names one that has not come back yet, it waits there."""
 
     _beside_since = math.inf
 
@@ -75,7 +75,7 @@ class CollectItems(Movement):
 
 
 class Escape(Movement):
-    """Makes for a refuge, which it chooses anew every few seconds, and again as its rays come back."""
+    """`Escape` runs to a refuge. It chooses again every two seconds, and when rays show which places are hidden."""
 
     _refuge: Vec | None = None
     _until = -math.inf
@@ -97,7 +97,7 @@ class Escape(Movement):
 
 
 class Engage(Movement):
-    """Circles the enemy in sight, or goes to where one was last seen or heard."""
+    """`Engage` circles the enemy in sight, or goes to where one was last seen or heard."""
 
     _clockwise = False
     _turn_at = _trail_ended = -math.inf
@@ -129,6 +129,7 @@ MOVEMENTS: dict[Behaviour, type[Movement]] = {
 
 
 def _somewhere(tick: Tick, rng: random.Random) -> Vec:
+    """Return a random navigation point that can be reached, or a random location nearby if there is none."""
     if reachable := list(tick.navigator.distances())[1:]:
         return tick.navigator.graph.points[rng.choice(reachable)].location
     x, y, z = tick.location

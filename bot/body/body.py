@@ -1,4 +1,4 @@
-"""The body: turns a decision into one tick's commands for the legs, the eyes and the gun."""
+"""This module defines `Body`, which turns a decision into one tick's commands for moving, looking and firing."""
 
 import random
 
@@ -16,15 +16,15 @@ from bot.tick import Tick
 from gamebots_client import Command, Vec, commands
 from mapdata.angles import heading
 
-FRESH_TRAIL = 1.5  # a sighting or sound this recent says where an attacker is
+FRESH_TRAIL = 1.5  # a sighting or sound within this many seconds is taken to show where an attacker is
 
 
 class Body:
-    """Carries out decisions for one connection."""
+    """A `Body` carries out a bot's decisions for one connection."""
 
     def __init__(self, rng: random.Random) -> None:
         self.deadlock = DeadlockBreaker(rng)
-        self.crouch_wanted = False  # the bot has asked for it in this life
+        self.crouch_wanted = False  # whether the bot has asked to crouch in this life
         self._movements = {
             behaviour: movement(rng) for behaviour, movement in (*MOVEMENTS.items(), *FLAG_MOVEMENTS.items())
         }
@@ -32,9 +32,10 @@ class Body:
         self.trigger = TriggerControl()
         self._table = TableChoice()
         self._gun = SHIELD_GUN
-        self._by_table: Selection | None = None  # if the decision left the gun to the body
+        self._by_table: Selection | None = None  # the body's own choice, if the decision left the gun to it
 
     def act(self, tick: Tick, decision: Decision) -> list[Command]:
+        """Return the commands that carry out a decision on this tick."""
         if decision.gun and decision.gun in tick.guns:
             self._gun, self._by_table = decision.gun, None
         else:
@@ -47,17 +48,20 @@ class Body:
             firing += self.reporter.report(tick, tick.team)
         if not decision.also:
             return moves + firing
-        # A dodge turns the eyes ahead, so it goes before the aim.
+        # A dodge turns the view straight ahead, so it is sent before the aim.
         dodges = [order for order in decision.also if type(order) is commands.Dodge]
         return [*moves, *dodges, *firing, *(order for order in decision.also if order not in dodges)]
 
     def reasons(self, decision: Decision) -> Reasons:
-        """For the decision last carried out."""
+        """Return what to record about the decision that was last carried out, with the gun that was really used."""
         why = self._by_table.explain(decision.why) if self._by_table else decision.why
         return Reasons(decision.behaviour.label, self._gun.label, why, name_of(decision.aim))
 
     def stand_up(self, tick: Tick, orders: list[Command]) -> list[Command]:
-        """Undoes a crouch that the bot did not ask for. The game's own AI may order one when an enemy dies."""
+        """Return the command that undoes a crouch that the bot did not ask for, if there is one.
+
+        The game's own AI may order a crouch when an enemy dies.
+        """
         for order in orders:
             if type(order) is commands.SetCrouch:
                 self.crouch_wanted = order.crouch
@@ -77,7 +81,7 @@ class Body:
 
 
 def _face(tick: Tick, decision: Decision) -> Face:
-    """Returns what to look at. A MOVE that faces a player also locks the aim on it, so other aims face a place."""
+    """Return what to look at. A MOVE that faces a player also locks the aim on it, so other aims face a location."""
     if isinstance(decision.aim, tuple):
         return decision.aim
     if tick.enemy:
@@ -95,7 +99,10 @@ def _own_moves(behaviour: OwnBehaviour, tick: Tick, face: Face) -> list[Command]
 
 
 def _dodge(tick: Tick, direction: Vec | bool, face: Face) -> list[Command]:
-    """With no direction given: out of the way of the next projectile, or else across the enemy's line of fire."""
+    """Return the commands for a dodge in `direction`, or an empty list if it is not safe.
+
+    If `direction` is True, the dodge leaves the path of the next projectile, or else crosses the enemy's line of fire.
+    """
     navigator = tick.navigator
     if isinstance(direction, tuple):
         return navigator.dodge(direction, face)
@@ -109,7 +116,7 @@ def _dodge(tick: Tick, direction: Vec | bool, face: Face) -> list[Command]:
 
 
 def _attacker(tick: Tick) -> Vec | None:
-    """When hurt by an enemy out of sight: where it was last seen or heard, or else the other way."""
+    """Return where to look for an unseen attacker: where it was just seen or heard, or else behind the bot."""
     if not tick.hurt or tick.batch.me is None:
         return None
     if tick.last_enemy and tick.time - tick.last_enemy.time < FRESH_TRAIL:

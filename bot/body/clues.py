@@ -1,4 +1,4 @@
-"""The latest sign of where a hidden enemy is."""
+"""This module tracks the latest evidence of where a hidden enemy is."""
 
 import math
 from typing import NamedTuple
@@ -8,22 +8,24 @@ from gamebots_client import Vec
 from gamebots_client import messages as m
 from mapdata.body import RADIUS
 
-_OWN_PICKUP = 250.0  # the sound of an item taken this near is the bot's own doing
+_OWN_PICKUP = 250.0  # the sound of an item taken within this distance comes from the bot itself
 
 
 class Clue(NamedTuple):
+    """A `Clue` is a location at which the enemy is known to have been, with the game time at which it was there."""
+
     location: Vec
     time: float
 
 
 class Clues:
-    """Follows the enemy by its sightings, its sounds, its shots, and the sounds of the items that it takes."""
+    """`Clues` locates the enemy by sightings, by its sounds and shots, and by the sounds of the items that it takes."""
 
     def __init__(self) -> None:
         self._clue: Clue | None = None
 
     def latest(self, tick: Tick) -> Clue | None:
-        """None if there has been no sign since it died. Ask on every tick."""
+        """Return the latest clue, or None if there has been none since the enemy died. Call it on every tick."""
         clue, last, now = self._clue, tick.last_enemy, tick.time
         if clue and (now < clue.time or any(type(message) is m.Killed for message in tick.messages)):
             clue = None

@@ -1,4 +1,4 @@
-"""Where a moving enemy will be."""
+"""This module predicts where a moving enemy will be."""
 
 import math
 from typing import NamedTuple
@@ -8,11 +8,11 @@ from gamebots_client import Vec
 from gamebots_client import messages as m
 from mapdata.body import HALF_HEIGHT, RADIUS, RUN_SPEED
 
-_STEEPEST_FLOOR = 0.7  # the least upward part of a floor's normal
+_STEEPEST_FLOOR = 0.7  # a surface is a floor if its normal has at least this upward component
 
 
 class Course(NamedTuple):
-    """An enemy's expected path: straight on at its present speed, along any wall in its way, and down if it falls."""
+    """A `Course` is an enemy's predicted path: it keeps its velocity, slides along walls, and falls if airborne."""
 
     enemy: Enemy
     gravity: float
@@ -21,17 +21,18 @@ class Course(NamedTuple):
 
     @property
     def airborne(self) -> bool:
+        """Return whether the enemy is in the air."""
         return abs(self.enemy.velocity[2]) >= 1
 
     def landing_seconds(self) -> float:
-        """Returns the time until it stands on the floor; 0 if it does already."""
+        """Return the time until the enemy lands, or 0 if it is on the ground."""
         if not self.airborne:
             return 0.0
         climb, height = self.enemy.velocity[2], self.enemy.location[2] - HALF_HEIGHT - self.floor
         return (climb + math.sqrt(max(climb**2 + 2 * self.gravity * height, 0))) / self.gravity
 
     def at(self, seconds: float) -> Vec:
-        """Returns the location of its centre after so many seconds."""
+        """Return the predicted location of the enemy's centre after so many seconds."""
         (x, y, z), (vx, vy, vz) = self.enemy.location, self.enemy.velocity
         if self.airborne:
             flying = max(min(seconds, self.landing_seconds()), 0)

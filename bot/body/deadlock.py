@@ -1,4 +1,4 @@
-"""Ends the deadlock in which a bot turns back each time that an enemy comes into sight, and again as it leaves."""
+"""This module breaks the loop in which a bot turns back when it sees an enemy, and turns again when it loses sight."""
 
 import math
 import random
@@ -7,14 +7,17 @@ from bot.decision import Decision, Why
 from bot.tick import Tick
 from gamebots_client.wire import ORIGIN
 
-_SIGHTINGS = 6  # from one spot, with no damage done by either side
+_SIGHTINGS = 6  # this many sightings from one spot, with no damage done by either side, are a deadlock
 _ONE_SPOT = 500.0
 _HOLD_SECONDS = (2.0, 5.0)
-_HELD = Why("it was stepping in and out of sight, so the body keeps to one decision")
+_HELD = Why("it kept stepping in and out of the enemy's sight, so the body holds it to one decision")
 
 
 class DeadlockBreaker:
-    """Keeps the legs on one of the two decisions for some seconds. Chance says which, so that two bots differ."""
+    """A `DeadlockBreaker` holds the movement to one of the two alternating decisions for a few seconds.
+
+    It chooses between them at random, so that two bots in the same deadlock do not act alike.
+    """
 
     def __init__(self, rng: random.Random) -> None:
         self._rng = rng
@@ -27,7 +30,7 @@ class DeadlockBreaker:
         self._until = -math.inf
 
     def review(self, tick: Tick, decision: Decision) -> Decision:
-        """The decision to carry out: nearly always the one given."""
+        """Return the decision to carry out, which is the given one unless a deadlock is being broken."""
         enemy = tick.enemy
         if enemy is None:
             self._unseen = decision

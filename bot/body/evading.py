@@ -1,4 +1,4 @@
-"""A behaviour that leaves a projectile's path, by a dodge or else on foot. Any bot may choose it."""
+"""This module defines `EVADE`, a behaviour that any bot may use to dodge or run out of a projectile's path."""
 
 import math
 
@@ -11,16 +11,16 @@ from gamebots_client.wire import ORIGIN
 from mapdata.body import RUN_SPEED
 
 _MISS_A_SECOND = 200.0  # a projectile that comes a second later is as urgent as one that misses by this much more
-_DODGE_TURNS = (0.0, 0.9, -0.9)  # from straight across its path, in radians
+_DODGE_TURNS = (0.0, 0.9, -0.9)  # the directions tried, in radians from straight across the projectile's path
 _POINTS_TRIED, _PATHS_TRIED = 9, 4
 _TOO_NEAR = _OTHER_FLOOR = 100.0
 _TURNING_SECONDS = 0.1
-_OFF_COURSE = 0.3  # a shot is aimed at where the body was going, so being elsewhere counts too
+_OFF_COURSE = 0.3  # the weight of leaving the body's old course, at which the shot was aimed
 _DETOUR = 1.3  # a point whose path is this many times the straight line may be behind a wall
 
 
 def most_urgent(tick: Tick) -> Threat | None:
-    """The projectile that will pass nearest, or about as near and sooner."""
+    """Return the most urgent threat, weighing how near it will pass against how soon, or None if there is none."""
     threats = tick.threats
     return min(threats, key=lambda threat: threat.miss + _MISS_A_SECOND * threat.seconds) if threats else None
 
@@ -37,7 +37,7 @@ def _evade(tick: Tick, face: Face) -> list[Command] | None:
 
 
 def _point_aside(tick: Tick, threat: Threat) -> Vec | None:
-    """The navigation point to run at, so as to be farthest from the path as the projectile passes."""
+    """Return the navigation point to run towards, so as to be farthest from the projectile's path as it passes."""
     navigator, shot = tick.navigator, threat.projectile
     here, course = _level(tick.location), _level(tick.batch.me.velocity if tick.batch.me else ORIGIN)
     flight = _level(shot.velocity) or 1
@@ -55,6 +55,7 @@ def _point_aside(tick: Tick, threat: Threat) -> Vec | None:
 
 
 def _level(vector: Vec) -> complex:
+    """Return the horizontal part of a vector as a complex number, which makes rotating it a multiplication."""
     return complex(vector[0], vector[1])
 
 

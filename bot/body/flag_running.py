@@ -1,4 +1,4 @@
-"""The three behaviours of capture the flag, which every bot shares."""
+"""This module carries out the three behaviours of capture the flag, which every bot shares."""
 
 import math
 import random
@@ -11,19 +11,19 @@ from bot.senses.flags import Flags
 from bot.tick import Tick
 from gamebots_client import Command, Vec
 
-_DETOUR = 500.0  # that an item on the way is worth
-_DETOUR_FOR_A_GUN = 1500.0  # for a bot that has only its starting weapons
-_GUARDED = 1000.0  # the ground around a base, by path
+_DETOUR = 500.0  # the extra distance that a useful item on the way is worth
+_DETOUR_FOR_A_GUN = 1500.0  # that distance for a bot that has only its starting weapons
+_GUARDED = 1000.0  # the distance from a base that counts as guarding it
 _WAITING = 450.0  # a carrier stays this near its base while its own flag is away
 _ARRIVED = 100.0
 _CLOSE_ESCORT = 400.0
 _FRESH_SIGHTING = 2.0
-_CHASING = 250.0  # the distance to keep from the carrier of our flag
+_CHASING = 250.0  # the distance to keep from the enemy who carries the bot's flag
 _NEAREST_ITEM = Decision(Behaviour.COLLECT_ITEMS)
 
 
 class FlagMovement(Movement):
-    """What the three have in common. In a game without flags, each runs around."""
+    """A `FlagMovement` is the base of the three flag behaviours. In a game without flags, each runs around."""
 
     def __init__(self, rng: random.Random) -> None:
         super().__init__(rng)
@@ -37,7 +37,7 @@ class FlagMovement(Movement):
         raise NotImplementedError
 
     def _travel(self, tick: Tick, goal: Vec | None, gun: Gun, face: Face) -> list[Command] | None:
-        """To `goal`, by way of a useful item if that is little longer."""
+        """Go to `goal`, by way of a useful item if that is only a little longer."""
         if goal is None:
             return None
         length, detour = tick.navigator.path_length, _DETOUR if tick.armed else _DETOUR_FOR_A_GUN
@@ -48,7 +48,7 @@ class FlagMovement(Movement):
         return tick.navigator.go_to(goal, face)
 
     def _patrol(self, tick: Tick, base: Vec, reach: float, face: Face) -> list[Command]:
-        """From one point near `base` to another, since one who stands still is easy to hit."""
+        """Run from one point near `base` to another, since a player who stands still is easy to hit."""
         navigator, post = tick.navigator, self._post
         if post is None or navigator.failed or math.dist(post, tick.location) < _ARRIVED:
             near = [name for name, length in navigator.distances(base).items() if length < reach]
@@ -57,7 +57,7 @@ class FlagMovement(Movement):
 
 
 class TakeFlag(FlagMovement):
-    """Goes for their flag, or escorts the team-mate who has it."""
+    """`TakeFlag` goes for the other team's flag, or escorts the team-mate who carries it."""
 
     def _play(self, tick: Tick, flags: Flags, decision: Decision, gun: Gun, face: Face) -> list[Command] | None:
         flag = flags.theirs
@@ -69,7 +69,7 @@ class TakeFlag(FlagMovement):
 
 
 class BringFlagHome(FlagMovement):
-    """Runs to our base, and waits near it until our own flag is there."""
+    """`BringFlagHome` runs to the bot's base, and waits near it until the team's own flag is there."""
 
     def _play(self, tick: Tick, flags: Flags, decision: Decision, gun: Gun, face: Face) -> list[Command] | None:
         ours = flags.ours
@@ -81,7 +81,7 @@ class BringFlagHome(FlagMovement):
 
 
 class DefendFlag(FlagMovement):
-    """Guards our flag at home, hunts its carrier, or goes to where it lies."""
+    """`DefendFlag` guards the team's flag at its base, chases its carrier, or goes to where it was dropped."""
 
     def _play(self, tick: Tick, flags: Flags, decision: Decision, gun: Gun, face: Face) -> list[Command] | None:
         ours, their_base = flags.ours, flags.theirs.base

@@ -1,4 +1,4 @@
-"""Choosing a gun: by a fixed table, or by chance."""
+"""This module chooses a gun by a fixed table or at random, and has the helpers that other choosers share."""
 
 import random
 from bisect import bisect
@@ -11,10 +11,10 @@ from bot.gun import Gun
 from bot.tick import Tick
 
 USUAL_DISTANCE = 800.0
-_WORTH_A_CHANGE = 1.35  # a change of weapon costs about half a second without fire
-_IN_A_FIGHT = 1.0  # seconds since an enemy was in sight
-_ENCOUNTER_GAP = 3.0
-_UNLISTED = 15.0  # a mod's weapon: better than nothing, worse than a good stock one
+_WORTH_A_CHANGE = 1.35  # another weapon must be this many times as good, since a change stops the fire for about 0.5 s
+_IN_A_FIGHT = 1.0  # the bot is in a fight for this many seconds after an enemy was in sight
+_ENCOUNTER_GAP = 3.0  # an encounter is over after this many seconds without an enemy in sight
+_UNLISTED = 15.0  # the damage per second assumed for a mod's weapon: better than nothing, worse than a good stock one
 _SELECTIONS_KEPT = 1024
 
 Table = Mapping[tuple[str, bool], tuple[float, ...]]
@@ -22,24 +22,36 @@ Selected = TypeVar("Selected")
 
 
 class Selection(NamedTuple):
-    """A gun, with the ranking behind it and what chose it."""
+    """A `Selection` is a chosen gun, together with the explanation of the choice.
+
+    Attributes:
+        gun: The chosen gun.
+        ranking: The label and score of each gun that was considered, best first.
+        reason: What chose the gun, such as `"table"` or `"memory"`. It becomes `Why.gun_reason`.
+    """
 
     gun: Gun
     ranking: tuple[tuple[str, float], ...]
     reason: str
 
     def explain(self, why: Why) -> Why:
-        """The reasons for a behaviour, with those for this gun added."""
+        """Return a copy of `why` that also holds the ranking and the reason for this gun."""
         return Why(why.rule, why.value, why.exploring, self.ranking, self.reason, *why[5:])
 
 
 def fighting_distance(tick: Tick) -> float:
-    """The distance to the enemy, or the one at which the next is likely to appear."""
+    """Return the distance to the enemy in sight, or else the usual distance at which one appears."""
     return USUAL_DISTANCE if tick.distance is None else tick.distance
 
 
 def select_best(values: Mapping[Gun, float], tick: Tick, reason: str) -> Selection:
-    """The most valuable gun, except that the weapon in hand is kept in a fight unless it is clearly worse."""
+    """Select the gun with the highest value. In a fight, the weapon in hand is kept unless it is clearly worse.
+
+    Args:
+        values: The value of each gun that may be chosen, such as its damage per second.
+        tick: The present tick.
+        reason: What supplied the values, for `Selection.reason`.
+    """
     return _select(values, _weapon_to_keep(tick), reason)
 
 
@@ -58,7 +70,10 @@ def _select(values: Mapping[Gun, float], kept: str | None, reason: str) -> Selec
 
 
 class CachedSelection(Generic[Selected]):
-    """Calls `select(tick, band)` only when the band of distance, the guns, the one in hand or the fight changes."""
+    """A `CachedSelection` repeats the result of `select(tick, band)` until the situation changes.
+
+    The situation is the band of distance, the loaded guns, the weapon in hand, and whether the bot is in a fight.
+    """
 
     def __init__(self, select: Callable[[Tick, int], Selected], band_of: Callable[[float], int]) -> None:
         self._select = select
@@ -74,18 +89,19 @@ class CachedSelection(Generic[Selected]):
         return self._selected
 
     def forget(self) -> None:
-        """For when what `select` knows has changed."""
+        """Drop the cached result. Call it when `select` has learned something."""
         self._situation = None
 
 
 class TableChoice:
-    """Ranks guns by the damage a second that was measured for each distance band."""
+    """A `TableChoice` chooses guns from a table of measured damage per second in each band of distance."""
 
     def __init__(self, table: Table = DAMAGE_PER_SECOND) -> None:
         self._table = table
         self._selections: dict[object, Selection] = {}
 
     def select(self, tick: Tick) -> Selection:
+        """Return the best loaded gun for the present distance."""
         situation = band, guns, kept = bisect(BANDS, fighting_distance(tick)), tick.guns, _weapon_to_keep(tick)
         selection = self._selections.get(situation)
         if selection is None:
@@ -99,7 +115,10 @@ class TableChoice:
 
 
 class RandomChoice:
-    """Draws a gun for each encounter, ahead of it, so that chance loses no more time to changes than the table."""
+    """A `RandomChoice` draws one random gun for each encounter.
+
+    It draws before the encounter begins, so that it loses no more time to weapon changes than the table does.
+    """
 
     def __init__(self, rng: random.Random) -> None:
         self._rng = rng
@@ -108,6 +127,7 @@ class RandomChoice:
         self._used = False
 
     def select(self, tick: Tick) -> Selection:
+        """Return the gun that was drawn for this encounter."""
         between_encounters = tick.unseen_for > _ENCOUNTER_GAP
         stale = between_encounters and (self._used or tick.guns != self._guns)
         if stale or self._gun not in tick.guns:

@@ -1,6 +1,6 @@
-"""The item planner, which chooses the item that gives the most worth a second. Scripts and learners share it.
+"""The item planner chooses the item that gives the most worth per second of travel. Scripts and learners share it.
 
-It is part of the body, and learns nothing. What an item is worth, and when it returns, it is told by an `ItemValues`.
+It is part of the body, and learns nothing. An `ItemValues` object tells it what each item is worth and when it returns.
 """
 
 import math
@@ -17,35 +17,41 @@ from mapdata.catalogue import Pickup
 from mapdata.graph import NavGraph
 from memory.checks import count, number
 
-_WAITING = 60.0  # this near its item, the bot may be standing still
+_WAITING = 60.0  # within this distance of its item, the bot may be standing still
 _MOST_TIMERS = 4
 
 
 class ItemValues(Protocol):
-    """What the planner must be told about items."""
+    """An `ItemValues` object tells the planner what items are worth, and when they come back."""
 
     def worths(self, tick: Tick) -> Callable[[Pickup], float]:
-        """Returns a function that gives the worth of each kind of item at this tick, or 0 if it is of no use."""
+        """Return a function that gives the worth of each kind of pickup at this tick, or 0 if it is of no use."""
 
     def back_at(self, item: KnownItem, tick: Tick) -> float:
-        """Returns the game time from which the item should be there: past if it is there now, infinite if unknown."""
+        """Return the game time from which the item should be there: past if it is there now, infinite if unknown."""
 
 
 @dataclass(frozen=True)
 class PlannerSettings:
-    """The item planner's constants. The defaults are membot++'s."""
+    """`PlannerSettings` holds the item planner's constants. The defaults are those of membot++."""
 
-    pickup_seconds: Annotated[float, "Added to every trip, so that a trifle underfoot does not outbid a prize."] = 0.5
-    keep: Annotated[float, "The factor by which the present goal is favoured, so that the bot does not dither."] = 1.1
-    review_seconds: Annotated[float, "The longest time for which a goal is kept without planning again."] = 0.45
-    wait: Annotated[float, "The most seconds that the bot waits for an item to come back."] = 2.0
-    wait_in_sight: Annotated[float, "The most seconds that it waits while an enemy is in sight."] = 0.4
-    enemy_first: Annotated[float, "The assumed chance of getting an item to which the enemy is nearer."] = 0.65
-    candidates: Annotated[int, "How many of the best items are considered, alone and in pairs."] = 6
-    second: Annotated[float, "The share of its worth that counts for a second item; 0 plans one item only."] = 0.85
-    second_alike: Annotated[float, "That share if both items meet the same need."] = 0.25
-    second_wait: Annotated[float, "How many seconds later than `wait` the second item may be due."] = 4.0
-    nearest_otherwise: Annotated[bool, "Take the nearest useful item when none is worth a trip."] = True
+    pickup_seconds: Annotated[
+        float, "These seconds are added to every trip, so that a small item nearby does not outrank a valuable one."
+    ] = 0.5
+    keep: Annotated[
+        float, "The present goal's worth is multiplied by this, so that the choice does not flip back and forth."
+    ] = 1.1
+    review_seconds: Annotated[float, "The bot plans again after at most this many seconds."] = 0.45
+    wait: Annotated[float, "The bot waits at most this many seconds for an item to come back."] = 2.0
+    wait_in_sight: Annotated[float, "With an enemy in sight, the bot waits at most this many seconds."] = 0.4
+    enemy_first: Annotated[float, "This is the assumed chance of getting an item to which the enemy is nearer."] = 0.65
+    candidates: Annotated[int, "This many of the best items are considered, alone and in pairs."] = 6
+    second: Annotated[
+        float, "This share of the worth of a second item on the trip is counted. With 0, a trip has only one item."
+    ] = 0.85
+    second_alike: Annotated[float, "This share of its worth is counted if both items are of the same kind."] = 0.25
+    second_wait: Annotated[float, "The second item may be due this many seconds later than `wait` allows."] = 4.0
+    nearest_otherwise: Annotated[bool, "If no item is worth a trip, the bot goes to the nearest useful one."] = True
 
     def __post_init__(self) -> None:
         number("pickup_seconds", self.pickup_seconds, 0.01)
@@ -57,7 +63,12 @@ class PlannerSettings:
 
 
 class ItemGoal(NamedTuple):
-    """The item to make for, and its worth a second. The rate is 0 for an item that is merely the nearest."""
+    """An `ItemGoal` is the item planner's choice.
+
+    Attributes:
+        item: The item to go to, or None if there is none.
+        rate: The worth per second of the trip. It is 0 for an item that was chosen only because it is the nearest.
+    """
 
     item: KnownItem | None = None
     rate: float = 0.0
@@ -68,11 +79,11 @@ class _Trip(NamedTuple):
     item: KnownItem
     worth: float
     travel: float  # seconds
-    due: float  # the seconds until it is back; below 0 if it is there
+    due: float  # the seconds until the item is back; it is negative if the item is there
 
 
 class ItemPlanner:
-    """Chooses the item that gives the most worth a second, alone or with one more taken after it."""
+    """An `ItemPlanner` chooses the item with the most worth per second, alone or followed by a second item."""
 
     def __init__(self, values: ItemValues, settings: PlannerSettings | None = None) -> None:
         self.values, self.settings = values, settings or PlannerSettings()
@@ -82,7 +93,10 @@ class ItemPlanner:
         self._situation: object = None
 
     def choose(self, tick: Tick, enemy: Vec | None) -> ItemGoal:
-        """Returns the goal, which is the same object until it plans again. `enemy` is where the enemy is or may be."""
+        """Return the goal for this tick. It is the same object until the planner plans again.
+
+        `enemy` is the location at which the enemy is or may be, if that is known.
+        """
         now, kept = tick.time, self._goal.item
         if kept:
             tick.items.visit(kept, tick.location, now)
@@ -97,17 +111,17 @@ class ItemPlanner:
         return self._goal
 
     def drop_goal(self) -> None:
-        """Forgets the present goal, for when the bot does something else."""
+        """Forget the present goal. Call it when the bot does something else."""
         self._goal, self._planned_at = ItemGoal(), -math.inf
 
     def timers(self) -> tuple[tuple[str, Vec, float], ...]:
-        """Returns the worthiest items that were gone at the last planning, in the form of `Why.timers`."""
+        """Return the most valuable items that were gone at the last planning, in the form of `Why.timers`."""
         awaited = sorted((trip for trip in self._trips if trip.due > 0), key=lambda trip: -trip.worth)[:_MOST_TIMERS]
         now = self._planned_at
         return tuple(sorted((trip.item.pickup.label, trip.item.location, round(now + trip.due)) for trip in awaited))
 
     def _possible_trips(self, tick: Tick, enemy: Vec | None) -> list[_Trip]:
-        """Returns a trip to each item that is worth something, and is there or due at a known time."""
+        """Return a trip to each item that is worth something, and is there or due at a known time."""
         settings, now = self.settings, tick.time
         worth_of, back_at = self.values.worths(tick), self.values.back_at
         theirs = tick.navigator.distances(enemy) if enemy else {}
@@ -142,7 +156,7 @@ class ItemPlanner:
         return ItemGoal(best, most)
 
     def _rate_of_pair(self, first: _Trip, seconds: list[_Trip], graph: NavGraph) -> float:
-        """Returns the worth a second of a trip, with the best of `seconds` after it if that is more."""
+        """Return a trip's worth per second, alone or followed by the best of the trips in `seconds`."""
         settings, (rate, item, worth, travel, due) = self.settings, first
         lengths, taken_after = graph.distances(item.point) if item.point else {}, max(travel, due)
         for _, other, more, _, other_due in seconds:

@@ -1,8 +1,9 @@
-"""Leading a target: firing at the place where the enemy will be when the shot arrives.
+"""This module leads a target: it aims at the place where the enemy will be when the shot arrives.
 
-The server's own aim strays most when the target crosses the line of fire. A shot at a Location is spared that, and the
-rest of its error is smaller too (RemoteBot.AdjustAim). In return the body must allow for the enemy's motion, the shot's
-flight, the connection's delay and the walls. The server exports no walls, so each tick casts a few rays for the next.
+The server's own aim is worst when the target crosses the line of fire. A shot at a Location avoids that error, and the
+rest of its error is smaller too (RemoteBot.AdjustAim). In return, the body must allow for the enemy's motion, the
+shot's flight, the connection's delay and the walls. The server exports no walls, so each tick casts a few rays for the
+next.
 """
 
 import math
@@ -24,14 +25,14 @@ _FLOOR_RAY_LENGTH = 1000.0
 # The server's error grows up to five times as the bearing to the Location changes, and the shooter's own running
 # changes it (Bot.AdjustAimError). At this distance that adds under a tenth.
 _FAR = 4000.0
-_OFTEN = 0.11  # a far Location suits a held trigger only if it is renewed this often, since the shooter runs on
-_LONGEST_FLIGHT = 2.0  # a lob that would take longer is out of reach
-_REFINEMENTS = 3  # of the flight time and the enemy's place, each from the other
+_OFTEN = 0.11  # a far Location suits a held trigger only if it is renewed within these seconds, as the shooter moves
+_LONGEST_FLIGHT = 2.0  # a lob that would take more seconds is out of reach
+_REFINEMENTS = 3  # the flight time and the enemy's place are worked out from each other this many times
 _LOWEST_VIEW_OF_FEET = 19.0  # from farther below the enemy, a shot would not meet the floor on which it stands
 
 
 class _Spot(NamedTuple):
-    """A part of the enemy to aim at, with the id of the ray that tells whether a wall hides it."""
+    """A `_Spot` is a part of the enemy to aim at, with the id of the ray that tests whether a wall hides it."""
 
     ray: str
     height: float  # above its centre
@@ -46,7 +47,7 @@ _UNLED = _Spot(f"{_RAY}Unled", 0.0, lead=0.0)
 
 
 class _Shot(NamedTuple):
-    """All that is needed to aim at any moment until the next tick."""
+    """A `_Shot` holds all that is needed to aim at any moment until the next tick."""
 
     ballistics: Ballistics
     course: Course
@@ -56,12 +57,13 @@ class _Shot(NamedTuple):
     age: float = 0.0  # the seconds since the enemy was seen
 
     def eye(self, wait: float) -> Vec:
+        """Return where the shooter's eyes will be after `wait` seconds."""
         (x, y, z), (vx, vy, vz) = self.location, self.velocity
         climb = (vz - self.course.gravity * wait / 2) * wait if abs(vz) >= 1 else 0.0
         return x + vx * wait, y + vy * wait, z + climb + EYE_HEIGHT
 
     def solve(self, wait: float, spot: _Spot) -> tuple[Vec, Vec, float]:
-        """Returns the point to hit, the point to launch at and the flight time, for a shot `wait` from now."""
+        """Return the point to hit, the point to launch towards and the flight time, for a shot in `wait` seconds."""
         ballistics, course, eye = self.ballistics, self.course, self.eye(wait)
         if ballistics.inherits_speed:
             line = [to - start for start, to in zip(eye[:2], course.enemy.location[:2], strict=True)]
@@ -76,7 +78,7 @@ class _Shot(NamedTuple):
         return target, launch, flight
 
     def location_to_send(self, wait: float, far: bool) -> Vec:
-        """Returns the Location for SHOOT. A `far` one lies well beyond the enemy, on the same line."""
+        """Return the Location for SHOOT. With `far`, it lies well beyond the enemy on the same line."""
         eye, launch = self.eye(wait), self.solve(wait, self.spot)[1]
         if self.ballistics.arc_speed or not far:
             return self.ballistics.location_to_send(eye, launch, self.course.gravity)
@@ -86,15 +88,15 @@ class _Shot(NamedTuple):
 
 
 class Lead(NamedTuple):
-    """One tick's aim."""
+    """A `Lead` is the aim for one tick."""
 
     target: Vec  # where the shot should meet the enemy
     location: Vec  # what SHOOT must say to send it there
-    rays: list[Command]  # to cast for the next tick
+    rays: list[Command]  # the rays to cast for the next tick
 
 
 class Leader:
-    """Works out where to fire, for one connection. Call `observe` on every tick, and then `aim` if it is wanted."""
+    """A `Leader` works out where to fire, for one connection. Call `observe` on every tick, and `aim` after it."""
 
     def __init__(self) -> None:
         self.delay = DelayMeter()
@@ -103,12 +105,15 @@ class Leader:
         self._standing: tuple[str, float] = "", 0.0  # the enemy last seen on the ground, and that ground's height
 
     def observe(self, tick: Tick, followed: bool) -> list[Command]:
-        """Measures the connection. `followed` says whether `follow` was called for every UPD since the last tick."""
+        """Measure the connection's timing, and return a PING if one is due.
+
+        `followed` says whether `follow` was called for every UPD line since the last tick.
+        """
         self._clock.observe(tick, followed)
         return self.delay.observe(tick)
 
     def aim(self, tick: Tick, enemy: Enemy, ballistics: Ballistics, held: bool) -> Lead:
-        """Returns the aim at `enemy`.
+        """Return the aim at `enemy`.
 
         A `held` trigger fires at any moment until the aim is next renewed. Otherwise the shot leaves at once.
         """
@@ -124,7 +129,7 @@ class Leader:
         return Lead(shot.solve(wait, spot)[0], location, _rays(shot, tried, wait + self._clock.batch_seconds))
 
     def follow(self, update: m.Update) -> Vec | None:
-        """Counts one UPD, and returns the Location for a held trigger at that moment; None if it is as at the tick."""
+        """Count one UPD line, and return the new Location for a held trigger, or None if the tick's still holds."""
         elapsed = self._clock.count()
         if not elapsed or self._shot is None:
             return None
@@ -132,7 +137,7 @@ class Leader:
         return shot.location_to_send(self._wait(held=True), far=self._clock.step < _OFTEN)
 
     def _wait(self, held: bool) -> float:
-        """Returns the seconds from a line of the server's to the shot, or the middle shot, that its answer aims."""
+        """Return the seconds from a server's line to the shot that the reply aims, or a burst's middle shot."""
         renewed_after = min(self._clock.step, self._clock.batch_seconds) if held else 0.0
         return self.delay.seconds + SERVER_STEP + max(renewed_after - SERVER_STEP, 0) / 2
 
@@ -149,7 +154,7 @@ class Leader:
 
 
 def _answers(tick: Tick) -> dict[str, m.TraceResult | m.FastTraceResult]:
-    """Returns those of the body's rays that met something, by id."""
+    """Return the results of the aiming rays that hit something, by ray id."""
     return {
         message.id: message
         for message in tick.messages
@@ -158,7 +163,7 @@ def _answers(tick: Tick) -> dict[str, m.TraceResult | m.FastTraceResult]:
 
 
 def _spots(shot: _Shot, wait: float) -> tuple[_Spot, ...]:
-    """Returns the spots to aim at, the best first. The last is for when walls hide all the others."""
+    """Return the spots to aim at, the best first. The last is used when walls hide all the others."""
     if shot.ballistics.speed == math.inf:
         return _CENTRE, _HEAD
     if shot.ballistics.splash:
@@ -169,7 +174,7 @@ def _spots(shot: _Shot, wait: float) -> tuple[_Spot, ...]:
 
 
 def _rays(shot: _Shot, spots: list[_Spot], wait: float) -> list[Command]:
-    """Returns the rays whose answers a shot needs that leaves `wait` after this tick."""
+    """Return the rays that are needed to aim a shot that leaves `wait` seconds after this tick."""
     eye, course = shot.eye(wait), shot.course
     rays: list[Command] = [commands.FastTrace(shot.solve(wait, spot)[0], spot.ray, eye) for spot in spots]
     start = course.enemy.location

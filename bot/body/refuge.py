@@ -1,4 +1,4 @@
-"""Where to flee to."""
+"""This module chooses the place to which an escaping bot runs."""
 
 import math
 import random
@@ -10,20 +10,22 @@ from gamebots_client import Vec
 from mapdata.catalogue import PickupKind
 
 _POINTS_TRIED = 16
-_ENOUGH_LEAD = 1000.0
+_ENOUGH_LEAD = 1000.0  # a greater head start over the enemy than this distance adds nothing
 _ENOUGH_DETOUR = 400.0
-_HEALTH_POINT_WORTH = 50.0  # in units of running
+_HEALTH_POINT_WORTH = 50.0  # a health point is worth running this distance
 _WEAPON_WORTH = 1500.0
 
 
 class Refuge(NamedTuple):
+    """A `Refuge` is a place to which the bot could escape."""
+
     point: str
     location: Vec
-    worth: float = 0.0  # of what lies there, in units of running
+    worth: float = 0.0  # the worth of the item there, as a distance that is worth running for it
 
 
 def possible_refuges(tick: Tick, rng: random.Random) -> list[Refuge]:
-    """Some points drawn by chance, and those with health or a gun that the bot lacks."""
+    """Return some random points, and the places of the health or weapons that the bot needs."""
     reachable, points = tick.navigator.distances(), tick.navigator.graph.points
     drawn = rng.sample(list(reachable), min(len(reachable), _POINTS_TRIED))
     places = [Refuge(name, points[name].location) for name in drawn]
@@ -39,9 +41,10 @@ def possible_refuges(tick: Tick, rng: random.Random) -> list[Refuge]:
 
 
 def best_refuge(tick: Tick, places: Sequence[Refuge]) -> tuple[Vec | None, bool]:
-    """The place that the bot reaches well before the enemy, hidden from it; and whether rays have shown all of that.
+    """Return the best place to escape to, and whether the rays to all the places have come back.
 
-    Until its ray is back, a place counts as hidden by how much longer the enemy's path to it is than the straight line.
+    A good place is near, is hidden from the enemy, and can be reached well before the enemy gets there. Until its ray
+    is back, a place counts as hidden by how much longer the enemy's path to it is than the straight line.
     """
     navigator, sight = tick.navigator, tick.sight
     threat = tick.last_enemy.location if tick.last_enemy else tick.location

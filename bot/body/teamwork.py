@@ -1,4 +1,4 @@
-"""What every body does for its team: it reports what it sees, and holds its fire while a mate is in the way."""
+"""This module has what every body does for its team: report what it sees, and hold fire while a mate is in the way."""
 
 import math
 
@@ -14,13 +14,17 @@ _CLEARANCE = 2 * RADIUS
 
 
 class Reporter:
-    """Humans on the team see every report. So after a greeting, it speaks only if a mate can read them."""
+    """A `Reporter` tells the team what the bot sees, by team chat.
+
+    People on the team see every report. So after one greeting, it reports only if a team-mate can read reports.
+    """
 
     def __init__(self) -> None:
         self._greeted: set[str] | None = None
         self._spoke_at = -math.inf
 
     def report(self, tick: Tick, team: Team) -> list[Command]:
+        """Return the chat command with this tick's report, or an empty list if none is due."""
         if 0 <= tick.time - self._spoke_at < _REPORT_SECONDS:
             return []
         readers, news = {mate.id for mate in team.mates if mate.reports}, _sightings(tick)
@@ -39,7 +43,7 @@ def _sightings(tick: Tick) -> dict[str, Vec]:
 
 
 def mate_in_the_way(tick: Tick, team: Team, target: Vec) -> bool:
-    """Whether a mate in sight stands on or beside the line from the bot to `target`."""
+    """Return whether a team-mate in sight stands on or beside the line from the bot to `target`."""
     length = math.dist(tick.location, target)
     for mate in team.mates:
         if mate.in_sight and mate.location and length:

@@ -1,4 +1,4 @@
-"""Working the weapon: changing it, aiming it, and pulling and releasing its trigger."""
+"""This module works the weapon: it changes it, aims it, and pulls and releases its trigger."""
 
 import math
 
@@ -16,24 +16,27 @@ from mapdata.angles import angles, turn
 from mapdata.catalogue import Trigger
 
 _CHANGE_TIMEOUT = 1.5  # every CHANGEWEAPON stops the fire, so one is repeated only when it has surely been lost
-_LOAD_SECONDS = {"bio_rifle": 0.7, "rocket_launcher": 1.9, "shield_gun": math.inf}  # the last fires by itself
+# A weapon that fires on release is loaded for this long. The shield gun fires by itself.
+_LOAD_SECONDS = {"bio_rifle": 0.7, "rocket_launcher": 1.9, "shield_gun": math.inf}
 _SLOW_INTERVAL = 0.5  # a gun with more seconds between shots does better to wait for a fresh sighting
-_WIDEST_SHOT = 8192 + 60_000 * SERVER_STEP  # in rot: how far from the facing a shot can leave, and a step's turning
+# This is the angle from the facing within which a shot can leave, plus one server step of turning. It is in Unreal
+# rotation units, of which a full turn has 65,536.
+_WIDEST_SHOT = 8192 + 60_000 * SERVER_STEP
 
 
 class TriggerControl:
-    """Works the weapon for one connection."""
+    """A `TriggerControl` works the weapon for one connection."""
 
     def __init__(self) -> None:
         self.following: Gun | None = None  # the gun whose aim `follow` renews between batches
-        self._leader: Leader | None = None  # made for the first shot that is led, so other bots send no PING
+        self._leader: Leader | None = None  # it is made at the first led shot, so that other bots send no PING
         self._asked_for = ""
         self._asked_at = -math.inf
         self._pulled = False
         self._loading_since = math.inf
 
     def work(self, tick: Tick, gun: Gun, inventory: Inventory, aim: Aim = "lock") -> list[Command]:
-        """Returns the commands that fire `gun`. They go after the tick's MOVE, which would undo their aim."""
+        """Return the commands that fire `gun`. Send them after the tick's MOVE, which would undo their aim."""
         if self._leader is None:
             if aim != "lead":
                 return self._work(tick, gun, inventory, aim)
@@ -43,7 +46,7 @@ class TriggerControl:
         return self._work(tick, gun, inventory, aim) + ping
 
     def follow(self, update: m.Update) -> list[Command]:
-        """Returns the command that keeps a held trigger on its moving enemy. Call it for each UPD while `following`."""
+        """Return the command that keeps a held trigger on its moving enemy. Call it for each UPD while `following`."""
         if self._leader and self.following and (location := self._leader.follow(update)):
             return [commands.Shoot(location=location, alt=self.following.alt or None)]
         return []
@@ -85,9 +88,10 @@ class TriggerControl:
             if held:
                 self.following = gun
             elif not loads:
-                # SHOOT is lost between shots. So pulling anew on each tick fires only just after a fresh sighting.
+                # The server ignores a SHOOT between shots. So releasing and pulling the trigger on each tick makes the
+                # gun fire only just after a fresh sighting.
                 orders.insert(0, commands.StopShoot())
-        elif loads and orders:  # the load goes off where it was last aimed
+        elif loads and orders:  # a loaded shot goes off where it was last aimed
             orders.insert(0, shoot)
         return orders + rays
 
@@ -98,7 +102,7 @@ class TriggerControl:
         if blocked or self._loaded(gun, tick.inventory, tick.time):
             return self._release(shooting)
         self._pulled = True
-        return [shoot]  # sent every tick, because it is lost whenever the weapon is between shots
+        return [shoot]  # it is sent on every tick, because the server ignores it between shots
 
     def _release(self, shooting: bool) -> list[Command]:
         release, self._pulled, self._loading_since = self._pulled or shooting, False, math.inf
@@ -109,7 +113,7 @@ class TriggerControl:
 
 
 def _faces(tick: Tick, location: Vec) -> bool:
-    """Returns whether a shot that is ordered now can leave in the direction of `location`."""
+    """Return whether a shot that is ordered now can leave in the direction of `location`."""
     (x, y, _), me = tick.location, tick.batch.me
     yaw = angles((location[0] - x, location[1] - y, 0.0))[1]
     return me is None or abs(turn(me.rotation[1], yaw)) <= _WIDEST_SHOT

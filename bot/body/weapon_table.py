@@ -1,10 +1,10 @@
-"""Net damage a second of each weapon and fire mode, by distance, against a strafing target.
+"""This table gives the net damage per second of each weapon and fire mode, by distance, against a strafing target.
 
 AdvanceBot, collector and veteran choose guns by this table, so it never changes. It was measured under version 2 of the
 arena's rules, with the aim left to the server: two bots circled each other in a bare hall, for 240 seconds a band.
 """
 
-BANDS = (200, 400, 650, 1000, 1500, 2500)  # upper edges; the last band has none
+BANDS = (200, 400, 650, 1000, 1500, 2500)  # the upper edge of each band of distance; the last band has none
 
 DAMAGE_PER_SECOND: dict[tuple[str, bool], tuple[float, ...]] = {
     ("shield_gun", False): (36.6, 21.7, 5.1, 1.0, 0.0, 0.0, 0.0),

@@ -1,1 +1,1 @@
-"""The built-in bots."""
+"""This package holds the built-in bots, both the scripts and the learners."""

@@ -1,4 +1,4 @@
-"""The yardstick: fixed rules and a fixed weapon table."""
+"""AdvanceBot is the baseline opponent. It plays by five fixed rules and a fixed table of weapons."""
 
 from functools import cache
 
@@ -13,22 +13,23 @@ PURSUIT_SECONDS = 3.0
 
 
 def advance_rule(tick: Tick) -> tuple[Behaviour, str]:
-    """The first rule that fits."""
+    """Return the behaviour of the first of AdvanceBot's five rules that applies, with the rule's text."""
     if tick.threatened:
         if tick.health < LOW_HEALTH or not tick.loaded:
-            return Behaviour.ESCAPE, "1. threatened, and low on health or out of ammunition"
+            return Behaviour.ESCAPE, "1. it is threatened, and is low on health or out of ammunition"
         return Behaviour.ENGAGE, "2. an enemy is in sight or has just hurt it"
     if tick.unseen_for < PURSUIT_SECONDS and tick.behaviour is Behaviour.ENGAGE:
         return Behaviour.ENGAGE, "3. it has just lost sight of the enemy"
     if tick.item:
         return Behaviour.COLLECT_ITEMS, "4. a useful item may be there"
-    return Behaviour.RUN_AROUND, "5. nothing else to do"
+    return Behaviour.RUN_AROUND, "5. it has nothing else to do"
 
 
 class RuleTactics:
-    """Takes the behaviour of the first rule that fits."""
+    """`RuleTactics` chooses behaviours by AdvanceBot's five rules."""
 
     def choose(self, tick: Tick) -> Decision:
+        """Return the decision of the first rule that applies."""
         return _decision(*advance_rule(tick))
 
 
@@ -38,7 +39,19 @@ def _decision(behaviour: Behaviour, rule: str) -> Decision:
 
 
 class AdvanceBot(ComposedBot):
-    """The yardstick: behaviour by five fixed rules, gun by a fixed table of distances."""
+    """`AdvanceBot` is the scripted baseline, after the opponent of that name in Wang et al. (2012), section IV.
+
+    It learns nothing, chooses its gun from a fixed table of damage by distance, and follows the first of these rules
+    that applies:
+
+    - It escapes if it is threatened, and has under 30 health or no ammunition.
+    - It engages if an enemy is in sight or has just hurt it.
+    - It goes on engaging for 3 seconds after it loses sight of the enemy.
+    - It collects a useful item if one may be there.
+    - Otherwise it runs around.
+
+    It takes the same `seed` and `settings` as `Bot`.
+    """
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)

@@ -1,14 +1,17 @@
-"""The simplest script that beats AdvanceBot."""
+"""Collector is the simplest script that beats AdvanceBot."""
 
 from bot.base import Bot
 from bot.decision import Behaviour, Decision, Why
 from bot.tick import Tick
 
-_COLLECT = Decision(Behaviour.COLLECT_ITEMS, why=Why("it always collects"))
+_COLLECT = Decision(Behaviour.COLLECT_ITEMS, why=Why("it always collects items"))
 
 
 class Collector(Bot):
-    """A script that always collects, and fires the table's gun at whatever it meets."""
+    """`Collector` is a script that always collects items, and fires at any enemy that it meets on the way.
+
+    It leaves the choice of gun to the body's table, and learns nothing.
+    """
 
     def decide(self, tick: Tick) -> Decision:
         return _COLLECT

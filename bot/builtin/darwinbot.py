@@ -1,4 +1,4 @@
-"""darwinbot, whose behaviour and gun are chosen by evolved models."""
+"""This module defines darwinbot, whose behaviour and gun are chosen by evolved neural networks."""
 
 from dataclasses import replace
 
@@ -9,8 +9,8 @@ from bot.learning.state import StateCoding
 from bot.settings import Settings
 from memory import darwin
 
-# A fight is far noisier than the brain's defaults allow for. It takes many samples to average that out, and a label
-# that favours hard or surprising samples would keep the luckiest ones.
+# A fight is far noisier than the brain's defaults allow for, and it takes many samples to average the noise out.
+# Short-term memory is first in, first out, because favouring hard or surprising samples would keep the luckiest ones.
 GUNNERY = darwin.Settings(
     population=16, generations=2, short_term=400, label=darwin.FIRST_IN_FIRST_OUT, long_term=4, tolerance=0.3
 )
@@ -18,7 +18,11 @@ TACTICS = replace(GUNNERY, tolerance=0.4)
 
 
 class DarwinBot(ComposedBot):
-    """Behaviour and gun by the evolved models of the Multilevel Darwinist Brain."""
+    """`DarwinBot` chooses its behaviour and gun with the Multilevel Darwinist Brain of Bellas, Becerra and Duro.
+
+    It evolves small neural networks that predict the result of each choice, and takes the choice with the best
+    prediction. It takes the same `seed` and `settings` as `Bot`.
+    """
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)

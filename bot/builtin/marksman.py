@@ -1,4 +1,4 @@
-"""The strongest script. It knows the game's stock figures, and learns nothing."""
+"""Marksman is the strongest script. It knows the game's stock figures, and learns nothing."""
 
 from bot.base import Bot
 from bot.body.clues import Clues
@@ -16,31 +16,45 @@ from gamebots_client import Vec
 
 
 class EnemyRule:
-    """Says where the enemy is: at its latest sign, for as long as that is fresh. Call it on every tick."""
+    """An `EnemyRule` assumes that the enemy is where its latest clue puts it, for `fresh_seconds` after that clue."""
 
     def __init__(self, fresh_seconds: float = 6.0) -> None:
         self._fresh_seconds = fresh_seconds
         self._clues = Clues()
 
     def __call__(self, tick: Tick) -> Vec | None:
+        """Return the enemy's assumed location, or None if there is no fresh clue. Call it on every tick."""
         clue = self._clues.latest(tick)
         return clue.location if clue and tick.time - clue.time < self._fresh_seconds else None
 
 
 def role_rule(tick: Tick) -> tuple[FlagBehaviour, str] | None:
-    """Returns the role in capture the flag with its reason; None in other games, or to fetch a weapon first."""
+    """Return the bot's role in capture the flag, with the reason.
+
+    The result is None in other games, and when the bot should fetch a weapon first.
+    """
     return scripted_role(tick, tick.team, tick.flags) if tick.team and tick.flags else None
 
 
 def fight_rule(tick: Tick, item: KnownItem | None) -> tuple[Behaviour, str]:
-    """Returns the behaviour with its reason. `item` is the planner's goal, which it runs for even in a fight."""
+    """Return the behaviour, with the reason. The bot runs for `item`, the planner's goal, even in a fight."""
     if item:
         return Behaviour.COLLECT_ITEMS, f"best for the trip: {item.pickup.label}"
     return Behaviour.ENGAGE if tick.enemy else Behaviour.RUN_AROUND, "no item is worth a trip"
 
 
 class Marksman(Bot):
-    """The strongest script: it leads its shots, and chooses guns and items by their measured damage."""
+    """`Marksman` is the strongest scripted bot. It knows the game's stock figures, and learns nothing.
+
+    It leads its shots, chooses its gun and aim from a table of measured damage, plans its trips by what items are worth
+    and when they return, and evades projectiles. It takes the same `seed` and `settings` as `Bot`.
+
+    Attributes:
+        enemy_rule: The rule that says where a hidden enemy is.
+        dodge_rule: The rule that says when to evade a projectile.
+        gun_rule: The rule that chooses the gun and the aim.
+        planner: The item planner.
+    """
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)

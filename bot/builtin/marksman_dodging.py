@@ -1,4 +1,4 @@
-"""Marksman's rule for when to leave a projectile's path."""
+"""This module has the rule by which marksman and veteran decide when to leave a projectile's path."""
 
 import math
 from dataclasses import dataclass
@@ -9,13 +9,19 @@ from bot.tick import Tick
 
 @dataclass
 class DodgeRule:
-    """Says on each tick whether to choose `EVADE`: from when a projectile is a danger until it has passed."""
+    """A `DodgeRule` chooses `EVADE` from the moment when a projectile becomes a danger until it has passed.
 
-    seconds: float = 1.0  # a projectile that takes longer may miss anyway
-    miss: float = 240.0  # one that passes farther off does no harm
+    Attributes:
+        seconds: A projectile is a danger only if it arrives within this time. A later one may miss anyway.
+        miss: A projectile is a danger only if it will pass within this distance, in Unreal units.
+    """
+
+    seconds: float = 1.0
+    miss: float = 240.0
     _until: float = -math.inf
 
     def __call__(self, tick: Tick) -> bool:
+        """Return whether to evade on this tick."""
         threat = most_urgent(tick)
         if threat and threat.seconds < self.seconds and threat.miss < self.miss:
             self._until = tick.time + threat.seconds

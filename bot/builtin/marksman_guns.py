@@ -1,4 +1,4 @@
-"""Marksman's choice of gun and aim, from its measured table."""
+"""This module chooses marksman's gun and aim from its table of measured damage."""
 
 import math
 from bisect import bisect
@@ -12,19 +12,19 @@ from bot.tick import Tick
 from gamebots_client import Vec
 
 AIMS: tuple[AimName, ...] = ("lock", "lead")
-_BAND_SHARES = (0.05, 0.17, 0.25, 0.25, 0.18, 0.1)  # of the time in fights, at each distance
-_UNLISTED = 15.0  # a mod's weapon, or the shield gun: better than nothing, and worse than a good stock one
-_USUAL_DISTANCE = 900.0  # at which an enemy appears
+_BAND_SHARES = (0.05, 0.17, 0.25, 0.25, 0.18, 0.1)  # the share of fighting time that is spent in each band of distance
+_UNLISTED = 15.0  # the damage per second assumed for a mod's weapon or the shield gun
+_USUAL_DISTANCE = 900.0  # the usual distance at which an enemy appears
 _FARTHEST_SIGHT = 1190.0  # a hidden enemy that is farther will have come this near when it appears
 _LIGHTNING = Gun("lightning_gun")
-_RELOAD_SECONDS = 1.25  # from the tick that shows its shot
-_WORTH_CHANGING_TO = 0.8  # the share of its damage a second that another gun must reach
-_TIME_TO_CHANGE = 0.6  # seconds without an enemy in sight
-_TOO_NEAR = 500.0  # for opening with it
+_RELOAD_SECONDS = 1.25  # the lightning gun's reloading time, from the tick that shows its shot
+_WORTH_CHANGING_TO = 0.8  # another gun must reach this share of the lightning gun's damage per second
+_TIME_TO_CHANGE = 0.6  # the bot changes to the lightning gun after this many seconds without an enemy in sight
+_TOO_NEAR = 500.0  # it does not change to the lightning gun for an enemy within this distance
 
 
 def damage_per_second(gun: Gun, aim: AimName, distance: float) -> float:
-    """Returns the measured net damage a second of a gun with an aim, "lock" or "lead", at a distance."""
+    """Return the measured net damage per second of a gun with an aim, "lock" or "lead", at a distance."""
     return _measured(gun, aim, bisect(BANDS, distance))
 
 
@@ -35,27 +35,28 @@ def _measured(gun: Gun, aim: AimName, band: int) -> float:
 
 @lru_cache(maxsize=1024)
 def best_aim(gun: Gun, band: int) -> tuple[float, AimName]:
-    """Returns a gun's highest damage a second in a band of distance, and the aim that gives it."""
+    """Return a gun's highest damage per second in a band of distance, and the aim that gives it."""
     return max((_measured(gun, aim, band), aim) for aim in AIMS)
 
 
 def guns_of(weapon: str) -> tuple[Gun, ...]:
-    """Returns the fire modes of a weapon that the table lists, or else its first."""
+    """Return the fire modes of a weapon that the table lists, or its primary mode if it lists none."""
     listed = tuple(Gun(weapon, alt) for alt in (False, True) if (weapon, alt, "lock") in DAMAGE_PER_SECOND)
     return listed or (Gun(weapon),)
 
 
 @lru_cache(maxsize=1024)
 def firepower(guns: tuple[Gun, ...]) -> float:
-    """Returns the mean damage a second, over the usual distances, of a bot that uses the best of `guns` at each."""
+    """Return the mean damage per second, over the usual distances, of a bot that uses the best of `guns` at each."""
     return sum(share * max(best_aim(gun, band)[0] for gun in guns) for band, share in enumerate(_BAND_SHARES))
 
 
 class GunRule:
-    """Chooses the gun and aim with the most damage a second at the distance at which the enemy is, or will appear.
+    """A `GunRule` chooses the gun and aim with the most damage per second at the enemy's present or expected distance.
 
     The lightning gun is the exception. It hits hardest and reloads slowest, and a change of weapon cuts the reloading
-    short. So the bot opens a fight with it, and changes to its next best gun after the shot. Call this on every tick.
+    short. So the bot opens a fight with it, and changes to its next best gun after the shot. Call the rule on every
+    tick.
     """
 
     def __init__(self) -> None:
@@ -63,7 +64,7 @@ class GunRule:
         self._fired_at = -math.inf
 
     def __call__(self, tick: Tick, enemy: Vec | None) -> tuple[Selection, AimName]:
-        """Returns the choice. `enemy` is where a hidden enemy may be."""
+        """Return the gun and the aim for this tick. `enemy` is where a hidden enemy may be, if that is known."""
         if tick.distance is not None:
             distance = tick.distance
         else:

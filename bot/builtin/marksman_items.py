@@ -1,4 +1,4 @@
-"""What items are worth to marksman, by its table of guns and the game's stock figures."""
+"""This module says what items are worth to marksman, from its table of guns and the game's stock figures."""
 
 import math
 from collections.abc import Callable
@@ -10,7 +10,7 @@ from bot.senses.items import KnownItem
 from bot.tick import Tick
 from mapdata.catalogue import Pickup, PickupKind
 
-PLANNER = PlannerSettings(  # all written out, since the defaults are membot++'s and may change
+PLANNER = PlannerSettings(  # every value is written out, since the defaults are membot++'s and may change
     pickup_seconds=0.5,
     keep=1.25,
     review_seconds=0.45,
@@ -23,27 +23,37 @@ PLANNER = PlannerSettings(  # all written out, since the defaults are membot++'s
     second_wait=4.0,
     nearest_otherwise=True,
 )
-_GOOD_FIREPOWER = 45.0
+_GOOD_FIREPOWER = 45.0  # damage per second
 _NEARLY_THE_BEST = 0.85  # a weapon with this share of the bot's firepower is one that it will use
 
 
 @dataclass(frozen=True)
 class MarksmanItems:
-    """Tells the item planner what items are worth and when they return.
+    """`MarksmanItems` tells the item planner what items are worth and when they return.
 
-    An item's worth is the log of the factor by which it raises strength, which is firepower times health and armour.
+    An item's worth is the logarithm of the factor by which it raises the bot's strength. Strength is firepower times
+    the sum of health and armour.
+
+    Attributes:
+        weapon_weight: The factor on the worth of a better weapon, which lasts for the whole life, unlike health.
+        amplifier: The worth of the damage amplifier.
+        ammunition: The worth of ammunition for a weapon that the bot uses and is short of.
+        weapon_denial: The worth of keeping a good weapon from the enemy.
+        armour_denial: The worth of keeping armour from the enemy.
     """
 
-    weapon_weight: float = 2.0  # a better weapon lasts for the whole life, unlike health
+    weapon_weight: float = 2.0
     amplifier: float = 1.0
-    ammunition: float = 0.1  # for a weapon in use, when it runs short
-    weapon_denial: float = 0.05  # of keeping a good weapon from the enemy
+    ammunition: float = 0.1
+    weapon_denial: float = 0.05
     armour_denial: float = 0.04
 
     def worths(self, tick: Tick) -> Callable[[Pickup], float]:
+        """Return a function that gives the worth of each kind of pickup at this tick."""
         return lambda pickup: self._worth(pickup, tick)
 
     def back_at(self, item: KnownItem, tick: Tick) -> float:
+        """Return the game time from which the item should be there, by the game's own respawn times."""
         return tick.items.expected_return(item)
 
     def _worth(self, pickup: Pickup, tick: Tick) -> float:
@@ -53,12 +63,13 @@ class MarksmanItems:
         if pickup.kind is PickupKind.HEALTH:
             return math.log1p(max(min(pickup.amount, pickup.cap - tick.health), 0) / life)
         if pickup.kind is PickupKind.ARMOUR and me:
-            unused = pickup.amount - me.small_armor * (pickup.key == "shield")  # it only refills its own part
+            # the small shield refills only its own part
+            unused = pickup.amount - me.small_armor * (pickup.key == "shield")
             return math.log1p(max(min(unused, pickup.cap - tick.armour), 0) / life) + self.armour_denial
         return self.amplifier if pickup.kind is PickupKind.AMPLIFIER else 0.0
 
     def _weapon_worth(self, weapon: str, whole: bool, tick: Tick) -> float:
-        """Returns the worth of a `whole` weapon, or else of its ammunition."""
+        """Return the worth of the weapon itself if `whole` is true, or else that of its ammunition."""
         if not whole and weapon not in tick.inventory.weapons:
             return 0.0
         ours, its_guns = firepower(tick.guns), guns_of(weapon)

@@ -1,4 +1,4 @@
-"""The veteran's roles in capture the flag."""
+"""This module has the rule by which veteran and marksman choose their roles in capture the flag."""
 
 import math
 
@@ -7,12 +7,12 @@ from bot.senses.flags import Flags
 from bot.senses.team import Team
 from bot.tick import Tick
 
-_PLAYERS_A_DEFENDER = 3
+_PLAYERS_A_DEFENDER = 3  # one player in this many defends
 _NEAR_THEIR_FLAG = 1500.0
 
 
 def scripted_role(tick: Tick, team: Team, flags: Flags) -> tuple[FlagBehaviour, str] | None:
-    """The first rule that fits; None if it should fetch a weapon first."""
+    """Return the role that the first applicable rule gives, with the reason, or None to fetch a weapon first."""
     ours, theirs = flags.ours, flags.theirs
     if flags.carrying:
         if ours.state == "held" and not team.mates:
@@ -24,7 +24,7 @@ def scripted_role(tick: Tick, team: Team, flags: Flags) -> tuple[FlagBehaviour, 
         return FlagBehaviour.DEFEND_FLAG, "our flag is away"
     if not tick.armed:
         return None
-    # Every mate sorts the same ids, so they agree on the roles without a word.
+    # Every team-mate sorts the same ids, so they agree on the roles without talking.
     me = tick.batch.me.bot_id if tick.batch.me else ""
     if sum(mate.id < me for mate in team.mates) < (len(team.mates) + 1) // _PLAYERS_A_DEFENDER:
         return FlagBehaviour.DEFEND_FLAG, "it is a defender"

@@ -1,4 +1,4 @@
-"""The handshake's NAV and INGP lines as a graph."""
+"""This module builds a navigation graph from the NAV and INGP lines of the server's handshake."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -12,13 +12,16 @@ from gamebots_client import messages as m
 from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS
 from mapdata.graph import Kind, Link, NavGraph, Point
 
-_SET_OFF_BY_RIDERS = "StandOpenTimed"
+_SET_OFF_BY_RIDERS = "StandOpenTimed"  # the state of a lift that starts when a player stands on it
 
 
 def exported_graph(export: Export, gravity: float | None = None) -> NavGraph:
-    """The graph of the links that a body can travel. Exports of one map give the same object.
+    """Return the navigation graph of the links that a body can travel. Exports of one map give the same object.
 
-    `gravity` is the strongest on the map. By default it is taken from the export.
+    Args:
+        export: The description of the map that the server sent in its handshake.
+        gravity: The strongest gravity on the map, in Unreal units per second squared. By default it is taken from the
+            export.
     """
     links = exported_links(export, gravity or exported_gravity(export) or GRAVITY)
     return _graph(tuple(exported_points(export).values()), tuple(links))
@@ -32,7 +35,7 @@ def _graph(points: tuple[Point, ...], links: tuple[Link, ...]) -> NavGraph:
 
 
 def exported_points(export: Export) -> dict[str, Point]:
-    """The points by id, with each lift's centre where it rests."""
+    """Return the navigation points by id, with each lift's centre at the place where the lift rests."""
     movers = {mover.id: mover for mover in export.movers}
     return {
         point.id: _point(point, point.location, movers.get(point.mover or ""))
@@ -42,7 +45,7 @@ def exported_points(export: Export) -> dict[str, Point]:
 
 
 def exported_links(export: Export, gravity: float) -> Iterator[Link]:
-    """Every link, usable or not. Each has the map's `gravity`, unless it was built for a lower one."""
+    """Yield every link, usable or not. Each has the map's `gravity`, unless it was built for a lower one."""
     for source, link in export.links:
         yield Link(
             source,
@@ -51,7 +54,7 @@ def exported_links(export: Export, gravity: float) -> Iterator[Link]:
             link.needed_jump,
             bool(link.force_double_jump),
             bool(link.only_translocator),
-            link.collision_r or RADIUS,  # a link that gives no size is taken to fit
+            link.collision_r or RADIUS,  # a link that gives no size is assumed to be wide enough
             link.collision_h or HALF_HEIGHT,
             min(gravity, downward(link.calculated_gravity_z) or gravity),
         )

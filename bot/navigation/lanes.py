@@ -1,4 +1,8 @@
-"""The ground that is known to be safe. The server exports no walls or ledges, so it is the links that one can run."""
+"""This module finds the ground that is known to be safe.
+
+The server exports no walls or ledges, so the only safe ground is the lanes. A lane is the straight line of a link that
+can be run along without jumping.
+"""
 
 import math
 from collections.abc import Collection, Iterator
@@ -9,9 +13,9 @@ from bot.navigation.legs import Leg, leg_of, level_distance
 from gamebots_client import Vec
 from mapdata.graph import DOOR, Kind, Link, NavGraph, Point
 
-ON_LANE = 60.0
+ON_LANE = 60.0  # a location within this distance of a lane counts as on it
 _HEIGHT_SLACK = 50.0  # stairs and ramps leave a link's straight line
-_HEIGHT_WEIGHT = 4.0
+_HEIGHT_WEIGHT = 4.0  # a difference in height counts this many times as much as a horizontal one
 _POINTS_TRIED = 10
 _BLOCK, _BLOCK_HEIGHT = 256.0, 128.0  # the lanes near each such block of space are looked up once
 _MOST_BLOCKS = 20_000
@@ -20,28 +24,30 @@ _NOT_FOR_STANDING = (Kind.LIFT_CENTRE, Kind.JUMP_PAD)
 _ROUNDING = 0.01
 
 Ends = tuple[str, ...]
-_Lane = tuple[float, float, float, float, float, float, float, Ends]  # start, run, its square, ends
-_Nearby = tuple[float, int, _Lane]  # its level distance from a block's middle, and its rank in a tie
+_Lane = tuple[float, float, float, float, float, float, float, Ends]  # x, y, z, dx, dy, dz, dx² + dy², ends
+_Nearby = tuple[float, int, _Lane]  # a lane's horizontal distance from a block's middle, its rank in a tie, and itself
 
 
 class Place(Struct, frozen=True, gc=False):
-    """Where a location lies on the graph."""
+    """A `Place` says where a location lies relative to the graph."""
 
-    spot: Vec  # the closest place on a lane, or a point with no lanes
-    gap: float  # how far that is
-    ends: Ends  # the points at the ends of that lane, or that one point
+    spot: Vec  # the closest position on a lane, or a point that has no lanes
+    gap: float  # the distance from the location to `spot`
+    ends: Ends  # the ids of the points at the ends of that lane, or of that one point
 
 
 class Lanes:
+    """`Lanes` indexes the lanes of one graph, by point and by region of space."""
+
     def __init__(self, graph: NavGraph) -> None:
         self._graph = graph
-        self._legs: dict[str, dict[str, Leg]] = {}  # filled as they are asked for, to keep the start quick
+        self._legs: dict[str, dict[str, Leg]] = {}  # these tables are filled on demand, to keep the start quick
         self._two_way: dict[str, list[Leg]] = {}
         self._by_point: dict[str, dict[Ends, tuple[Leg, _Lane]]] = {}
         self._by_block: dict[Vec, tuple[Vec, list[_Nearby]]] = {}
 
     def legs_from(self, point: str) -> dict[str, Leg]:
-        """By the point that each leads to."""
+        """Return the legs that start at a point, by the id of the point that each leads to."""
         legs = self._legs.get(point)
         if legs is None:
             legs = self._legs[point] = {
@@ -50,11 +56,12 @@ class Lanes:
         return legs
 
     def run(self, source: str, target: str) -> Leg | None:
+        """Return the leg from `source` to `target` if it is a plain run, or else None."""
         leg = self.legs_from(source).get(target)
         return leg if leg and leg.way == "run" else None
 
     def two_way(self, point: str) -> list[Leg]:
-        """The legs from a point along which one can run back and forth, and set nothing off."""
+        """Return the legs from a point that can be run both ways without setting off a door, jump pad or teleporter."""
         legs = self._two_way.get(point)
         if legs is None:
             legs = self._two_way[point] = [
@@ -68,7 +75,11 @@ class Lanes:
         return legs
 
     def place(self, location: Vec, likely: Link | None = None, shunned: Collection[Ends] = ()) -> Place | None:
-        """The closest lane, which unlike the closest point is seldom behind a wall. None if there is none."""
+        """Return the closest place on a lane, or None if there is none.
+
+        The closest lane, unlike the closest point, is seldom behind a wall. The link `likely` is tried first. A lane in
+        `shunned` is skipped unless the location is on it.
+        """
         if likely and (leg := self.run(likely.source, likely.target)):
             place = _closest([(0.0, 0, _lane(leg, _ends(likely.source, likely.target)))], 0.0, location, ())
             if place and place.gap < ON_LANE:
@@ -77,7 +88,7 @@ class Lanes:
         return _closest(lanes, level_distance(location, middle) + _ROUNDING, location, shunned)
 
     def crossings(self, centre: Vec, radius: float, near: Vec) -> Iterator[Vec]:
-        """Where a level circle crosses those lanes about `near` that can be run both ways."""
+        """Yield the places where a horizontal circle crosses the two-way lanes that are close to `near`."""
         for _, _, (x, y, z, dx, dy, dz, square, ends) in self._around(near)[1]:
             px, py = centre[0] - x, centre[1] - y
             middle = (px * dx + py * dy) / square
@@ -91,7 +102,7 @@ class Lanes:
         return self.run(a, b) in self.two_way(a) and self.run(b, a) in self.two_way(b)
 
     def _around(self, location: Vec) -> tuple[Vec, list[_Nearby]]:
-        """The middle of the location's block, and the lanes about it, the nearest first."""
+        """Return the middle of the location's block of space and the lanes around it, the nearest first."""
         x, y, z = location
         block = x // _BLOCK, y // _BLOCK, z // _BLOCK_HEIGHT
         found = self._by_block.get(block)
@@ -107,7 +118,7 @@ class Lanes:
         return found
 
     def _at(self, point: Point) -> dict[Ends, tuple[Leg, _Lane]]:
-        """The lanes from a point, by their ends. A point with none, such as a perch, is its own lane."""
+        """Return the lanes from a point, by their ends. A point with none, such as a perch, is its own lane."""
         lanes = self._by_point.get(point.id)
         if lanes is None:
             legs = {

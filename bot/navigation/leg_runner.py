@@ -1,4 +1,4 @@
-"""Travels a list of legs: says where to run and when to jump, and notices when that goes wrong."""
+"""This module follows a route leg by leg. It says where to run and when to jump, and notices when that goes wrong."""
 
 import math
 from collections.abc import Mapping
@@ -18,24 +18,28 @@ from mapdata.graph import DOOR, Link
 
 _REACHED = 35.0
 _SAME_FLOOR = 70.0
-_ASTRAY = 130.0
+_ASTRAY = 130.0  # a body this far from its leg has left it
 _THROWN = 450.0  # an upward speed that no jump gives; a pad in lower gravity throws more gently
 _SPARE_SECONDS = 4.0  # allowed for a leg in normal gravity, beyond twice the time of a run
-_ON_LIFT = 120.0  # from its centre
-_STEP_OFF = 30.0  # the height from which a rider steps to the exit
-_CALL_SECONDS = 2.0  # spent making for the shaft of a lift that must be called
-_DOOR_PATIENCE = 2.5
-_PATIENCE = 0.7  # standing still for this long is being stuck
-_STILL = 40.0
+_ON_LIFT = 120.0  # a body within this distance of a lift's centre is on the lift
+_STEP_OFF = 30.0  # a rider steps off when its height is within this of the exit's
+_CALL_SECONDS = 2.0  # the time spent running at the shaft of a lift that must be called
+_DOOR_PATIENCE = 2.5  # the seconds for which the body may stand still at a door
+_PATIENCE = 0.7  # elsewhere, a body that stands still for this many seconds is stuck
+_STILL = 40.0  # a body that moves less than this distance is standing still
 _TAKE_OFF = 0.5  # seconds within which a body that was told to jump has left the ground
 
 
 class Trouble(Enum):
-    ASTRAY = auto()  # pushed off the leg, which is not to blame
-    STUCK = auto()
+    """A `Trouble` is one of the two ways in which a leg can fail."""
+
+    ASTRAY = auto()  # the body was pushed off the leg, so the link is not at fault
+    STUCK = auto()  # the body cannot get along the leg
 
 
 class LegRunner:
+    """A `LegRunner` moves the body along `legs`, and drops each leg from the list when it is finished."""
+
     def __init__(self, failures: Mapping[Link, int], lifts: Lifts, blame: Blame) -> None:
         self.legs: list[Leg] = []
         self.location = self.velocity = ORIGIN
@@ -50,11 +54,11 @@ class LegRunner:
         self._hopped_at: Vec | None = None  # where it last tried to jump clear of something
         self._strayed_from: Link | None = None
         self._call_over = False
-        self._last_height = math.inf  # at the batch before
+        self._last_height = math.inf  # at the previous batch
 
     @property
     def committed(self) -> bool:
-        """Whether the present leg must be seen through, whatever the bot now wants."""
+        """Return whether the present leg must be finished, whatever the bot now wants."""
         if not self.legs or self.legs[0].way == "run":
             return False
         leg = self.legs[0]
@@ -65,7 +69,7 @@ class LegRunner:
         return leg.way in ("ride", "dodge") or not self.grounded or self._just_jumped()
 
     def observe(self, time: float, location: Vec, velocity: Vec) -> None:
-        """Takes in the body's state at a batch, or between two."""
+        """Update the body's state, at a batch or between two."""
         if time != self.time:
             self._last_height = self.location[2]
         self.time, self.location, self.velocity = time, location, velocity
@@ -75,34 +79,35 @@ class LegRunner:
             self._blame.fly(time, self.legs, location, velocity, self.gravity)
 
     def stop(self) -> None:
-        """Forgets the legs, and how the body came to be where it is."""
+        """Forget the legs, and how the body came to be where it is."""
         self.legs = []
         self._blame.land(safely=True)
         self._strayed_from = self._hopped_at = None
         self.rest()
 
     def expect_updates(self) -> None:
-        """The server sends UPD, so a jump can be timed between batches."""
+        """Record that the server sends UPD lines, so that a jump can be timed between batches."""
         self._updates = True
 
     def begin(self, legs: list[Leg]) -> None:
+        """Start to follow a new list of legs."""
         old, progress = self.legs[0] if self.legs else None, (self._leg_began, self._jumped_at, self._call_over)
         if not (legs and old and legs[-1].link and legs[-1].link is old.link):
             self._begin_leg()
         self.legs = legs
         self._advance()
-        if legs and legs[0] is old and old.way == "board":  # a goal that moves does not start the wait afresh
+        if legs and legs[0] is old and old.way == "board":  # a moving goal does not restart the wait for a lift
             self._leg_began, self._jumped_at, self._call_over = progress
 
     def _begin_leg(self) -> None:
         self._leg_began, self._jumped_at, self._call_over = self.time, None, False
 
     def rest(self) -> None:
-        """Standing still up to now was no sign of being stuck."""
+        """Restart the timer that detects being stuck, because the body had a reason to stand still."""
         self._still_at, self._still_since = self.location, self.time
 
     def _advance(self) -> None:
-        """Drop the legs that are behind us. The last one stays, to be stood at."""
+        """Drop the legs that are finished. The last one stays, so that the body keeps to its end."""
         legs = self.legs
         while len(legs) > 1 and self._finished(legs[0], legs[1]):
             if legs.pop(0).link is self._strayed_from:
@@ -114,7 +119,7 @@ class LegRunner:
             legs[0] = Leg(self.location, legs[0].end)
 
     def trouble(self) -> Trouble | None:
-        """Call it once a batch."""
+        """Return what has gone wrong with the present leg, or None. Call it once for each batch."""
         leg, here, displaced = self.legs[0], self.location, self._blame.displaced
         if self.grounded:
             self._blame.land(safely=self._blame.pending and leg.link is not None and self._on(leg, ON_LANE))
@@ -152,7 +157,7 @@ class LegRunner:
         if leg.link is None or leg.gap(here) < _ASTRAY:
             return None
         again, self._strayed_from = leg.link is self._strayed_from, leg.link
-        return Trouble.STUCK if again else Trouble.ASTRAY  # twice running, it is a wall that we slide along
+        return Trouble.STUCK if again else Trouble.ASTRAY  # straying twice in a row means sliding along a wall
 
     def _lift_trouble(self, leg: Leg, elapsed: float) -> Trouble | None:
         assert leg.link
@@ -167,7 +172,10 @@ class LegRunner:
         return Trouble.STUCK if elapsed > self._lifts.patience(leg.link) else None
 
     def aim(self) -> tuple[Vec, Vec | None]:
-        """Where to run, and where to run on to. The server halts there, so the second is given only if it is safe."""
+        """Return the location to run to, and the one to run on to after it.
+
+        The server halts the body at the second location, so that is None unless it is safe.
+        """
         leg = self.legs[0]
         if leg.way == "board":
             go = self._lift_is_level(leg) or (self._calling(leg) and not self._call_over)
@@ -180,7 +188,7 @@ class LegRunner:
         return leg.end, self.legs[1].end if onward else None
 
     def jump(self) -> commands.Jump | None:
-        """The jump to make now, if any."""
+        """Return the jump to make now, or None."""
         if not self.grounded:
             return None
         leg, here = self.legs[0], self.location
@@ -216,7 +224,7 @@ class LegRunner:
         return leg.link is not None and self._lifts.is_level(leg.link, self.location[2])
 
     def _may_step_off(self, leg: Leg) -> bool:
-        """At the exit's height; or near it, once the lift has stopped."""
+        """Return whether the rider is at the exit's height, or near it with the lift stopped."""
         stopped = abs(self.location[2] - self._last_height) < 1
         return abs(self.location[2] - leg.end[2]) < (_SAME_FLOOR if stopped else _STEP_OFF)
 
@@ -234,13 +242,13 @@ class LegRunner:
         if leg.way in ("jump", "drop", "fly"):  # a landing is never exact
             return self.grounded and _at(here, leg.end, _REACHED if leg.way == "jump" and not self._jumped_at else 100)
         if _at(here, leg.end):
-            # With no UPD there is no turning into a run-up in time, so a jump starts from a halt.
+            # Without UPD lines the body cannot turn into a run-up in time, so a jump starts from a halt.
             return self._updates or not (following and following.way == "jump" and any(self.velocity))
         if following is None or leg.way != "run":
             return False
         if following.way == "teleport":
             return self._finished(following, None)
-        # Between two looks, the server may have turned the corner by itself.
+        # Between two observations, the server may have turned the corner by itself.
         return (
             following.way in ("run", "drop")
             and (beyond := following.gap(here)) < _REACHED
@@ -250,7 +258,7 @@ class LegRunner:
 
 
 def _heights(leg: Leg) -> tuple[float, float]:
-    """Of its ends, the lower first."""
+    """Return the heights of a leg's two ends, the lower first."""
     start, end = leg.start[2], leg.end[2]
     return (start, end) if start <= end else (end, start)
 

@@ -1,4 +1,4 @@
-"""A route's straight pieces, and the way in which each is travelled."""
+"""A leg is one straight piece of a route. This module decides how each is travelled: by running, jumping and so on."""
 
 import math
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from bot.navigation.jumps import can_rise, can_run_off
 from gamebots_client import Vec
 from mapdata.graph import JUMP, WALK, Kind, Link, NavGraph, Point
 
-STEP = 35.0
+STEP = 35.0  # the greatest height that a body walks up or down without jumping
 
 
 Way = Literal[
@@ -26,13 +26,15 @@ Way = Literal[
 
 
 class Leg(Struct, frozen=True, gc=False):
+    """A `Leg` is a straight piece of a route from `start` to `end`, with the `way` in which it is travelled."""
+
     start: Vec
     end: Vec
     way: Way = "run"
-    link: Link | None = None  # None off the graph
+    link: Link | None = None  # None for a leg that is not a link of the graph
 
     def gap(self, location: Vec) -> float:
-        """How far `location` is from the leg, seen from above."""
+        """Return the horizontal distance from `location` to the leg."""
         x, y, _ = self.start
         end_x, end_y, _ = self.end
         dx, dy, px, py = end_x - x, end_y - y, location[0] - x, location[1] - y
@@ -42,13 +44,14 @@ class Leg(Struct, frozen=True, gc=False):
 
 
 def leg_of(graph: NavGraph, link: Link) -> Leg:
+    """Return the leg that travels a link of the graph."""
     source, target = graph.points[link.source], graph.points[link.target]
     way: Way = "teleport" if graph.teleports(link) else _way(link, source, target)
     return Leg(source.location, target.location, way, link)
 
 
 def can_travel(link: Link, points: Mapping[str, Point]) -> bool:
-    """False for a jump to a place that is higher than any jump goes."""
+    """Return whether a body can travel a link. It cannot if the link needs a higher jump than any that it has."""
     source, target = points[link.source], points[link.target]
     return can_rise(target.location[2] - source.location[2], link.gravity) or _way(link, source, target) != "jump"
 
@@ -63,9 +66,8 @@ def _way(link: Link, source: Point, target: Point) -> Way:
     rise = target.location[2] - source.location[2]
     if link.needed_jump and link.needed_jump[2] > 0:
         return "jump"
-    if link.force_double_jump and (
-        link.flags != WALK or can_rise(rise, link.gravity)
-    ):  # every link to such a spot says so
+    # Every link to a double-jump spot is marked so, even one that can be walked.
+    if link.force_double_jump and (link.flags != WALK or can_rise(rise, link.gravity)):
         return "jump"
     if not link.flags & JUMP:
         return "run"
@@ -74,4 +76,5 @@ def _way(link: Link, source: Point, target: Point) -> Way:
 
 
 def level_distance(a: Vec, b: Vec) -> float:
+    """Return the horizontal distance between two locations."""
     return math.hypot(a[0] - b[0], a[1] - b[1])

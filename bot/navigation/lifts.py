@@ -1,4 +1,4 @@
-"""Where the lifts are, and when a body can board one."""
+"""This module tracks where the lifts are, and says when a body can board one."""
 
 import math
 
@@ -11,11 +11,13 @@ _SPARE_SECONDS = 2.0
 
 
 def centre_location(mover: Vec, offset: Vec) -> Vec:
-    """Where a lift's centre is, given its mover's location and its LiftOffset."""
+    """Return the location of a lift's centre, given its mover's location and its LiftOffset."""
     return mover[0] + offset[0], mover[1] + offset[1], mover[2] + offset[2]
 
 
 class Lifts:
+    """`Lifts` answers questions about a map's lifts, from the graph and the latest batch."""
+
     def __init__(self, graph: NavGraph, export: Export) -> None:
         self.graph = graph
         self._round_trips = {
@@ -24,25 +26,26 @@ class Lifts:
         self._batch: Batch | None = None
 
     def observe(self, batch: Batch) -> None:
+        """Keep the latest batch, which shows the lifts that are in view."""
         self._batch = batch
 
     def patience(self, link: Link) -> float:
-        """The seconds to allow for a link to or from a lift."""
+        """Return the seconds to allow for a link to or from a lift."""
         return max(_LEAST_PATIENCE, self._round_trips.get(self._centre(link).mover or "", 0.0) + _SPARE_SECONDS)
 
     def is_level(self, link: Link, height: float) -> bool:
-        """Whether the last batch showed the lift level with a body at this height, on a link to its centre."""
+        """Return whether the latest batch showed the link's lift level with a body at this height."""
         centre, points = self._centre(link), self.graph.points
         seen = self._seen_height(centre)
         if seen is None:
             return False
-        # A mapper may set the centre well above the platform. The exit at which the lift rests shows by how much.
+        # A map may have the centre well above the platform. The exit at which the lift rests shows by how much.
         home = self.graph.resting_exit(centre.id)
         raised = centre.location[2] - points[home].location[2] if home else 0.0
         return abs(seen - raised - height) < _LEVEL or abs(seen - height) < _LEVEL
 
     def called_from_below(self, link: Link) -> bool:
-        """Whether the lift rests above this link's exit, its lowest, and comes down to a touch or a trigger."""
+        """Return whether the link starts at the lowest exit of a lift that rests above and comes down when called."""
         centre, points = self._centre(link), self.graph.points
         heights = [points[out.target].location[2] for out in self.graph.links_from(centre.id)]
         return (
@@ -52,7 +55,7 @@ class Lifts:
         )
 
     def has_left_its_rest(self, link: Link) -> bool:
-        """Whether the last batch showed that."""
+        """Return whether the latest batch showed the link's lift away from its resting place."""
         centre = self._centre(link)
         seen = self._seen_height(centre)
         return seen is not None and abs(seen - centre.location[2]) > 1
@@ -67,7 +70,7 @@ class Lifts:
         for seen in self._batch.nav_points:
             if seen.id == centre.id and seen.location:
                 return seen.location[2]
-        for mover in self._batch.movers:  # all that there is if the server leaves NAV out of its batches
+        for mover in self._batch.movers:  # these are the only source if the server leaves NAV out of its batches
             if mover.id == centre.mover and centre.lift_offset:
                 return centre_location(mover.location, centre.lift_offset)[2]
         return None

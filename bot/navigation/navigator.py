@@ -1,4 +1,4 @@
-"""The navigator: the commands for going to a place, circling an enemy or dodging, and the lengths of paths."""
+"""This module defines `Navigator`, which makes the commands for travelling, circling an enemy and dodging."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -18,64 +18,80 @@ from gamebots_client import messages as m
 from gamebots_client.wire import ORIGIN
 
 Face = str | Vec | None
-"""What to look at while moving: a player's id, a place, or the way ahead."""
+"""A face says what to look at while moving: a player's id, a location, or None for the way ahead."""
 
-_REPEAT_MOVE = 1.0  # seconds; the server gives up a move without a word
-_TOO_FAR = 500.0  # beyond the wished distance, stop circling and close in
+_REPEAT_MOVE = 1.0  # seconds; a MOVE is repeated because the server may abandon it silently
+_TOO_FAR = 500.0  # this far beyond the wanted distance, the body stops circling and closes in
 _OTHER_FLOOR = 150.0
 _MELEE = 150.0
-_CORNERED = 50.0  # a strafe that gains less than this turns round
-# A strafe of so few ticks has put a wall in the way. Backing off again would repeat that for ever, so press in.
+_CORNERED = 50.0  # a strafe that gains less than this distance sideways changes direction
+# If a strafe lasts only this many ticks, it has put a wall between the two players. Backing off again would repeat that
+# for ever, so for this many seconds the body closes in.
 _GLIMPSE, _PRESS_SECONDS = 2, 1.0
 _SIDESTEP = 300.0
 _DODGE_DETOUR = 2.0  # a landing whose path is this many times the dodge may be behind a wall
 _FULL_HEALTH = 100
-_MOST_SIDESTEPS = 4  # then they start short again
+_MOST_SIDESTEPS = 4  # after this many, the sidesteps start short again
 
 
 class Navigator:
-    """Moves one body. It knows only the export and what the server says in play, and uses no chance."""
+    """A `Navigator` moves one body over the map's navigation graph, and measures paths.
+
+    A bot finds it in `tick.navigator`. Its methods `go_to`, `strafe` and `dodge` return the commands for one tick. It
+    knows only what the server has sent, and uses no random numbers. Distances are in Unreal units.
+
+    Args:
+        export: The description of the map that the server sent in its handshake.
+
+    Attributes:
+        graph: The navigation points, and the links between them that the body can travel. It is shared with other bots,
+            and so is read-only.
+        location: The body's location at the latest batch.
+        gravity: The downward acceleration at the body, in Unreal units per second squared.
+        failed: Whether the last goal given to `go_to` cannot be reached, at least for now.
+        steering: Whether `steer` may have commands to send before the next batch.
+    """
 
     def __init__(self, export: Export) -> None:
         self._export, self._gravity_sense = export, GravitySense(export)
-        self.gravity = self._graph_gravity = self._gravity_sense.present  # downward, where the body is
+        self.gravity = self._graph_gravity = self._gravity_sense.present
         self.graph = exported_graph(export, self._graph_gravity)
         self.location = ORIGIN
-        self.failed = False  # the last goal given to `go_to` cannot be reached, or not for now
-        self.steering = False  # `steer` may have something to say before the next batch
+        self.failed = False
+        self.steering = False
         self._planner = Planner(self.graph)
         self._lifts = Lifts(self.graph, export)
         self._blame = Blame()
         self._runner = LegRunner(self._planner.failures.counts, self._lifts, self._blame)
         self._runner.gravity = self.gravity
         self._yaw = self._yaw_before = 0.0
-        self._new_body = True  # no batch has shown it yet
+        self._new_body = True  # whether the bot has spawned and no batch has shown it yet
         self._me = ""
         self._players: Sequence[m.Player] = ()  # of the latest batch
         self._fall_damage: int | None = None  # if a fall is what last hurt the body in this tick
         self._dodged_at = -math.inf
-        self._goal: Vec | None = None  # that the runner's legs lead to
-        self._place: Place | None = None  # ours, worked out at most once a batch
+        self._goal: Vec | None = None  # the goal to which the runner's legs lead
+        self._place: Place | None = None  # the body's place on the graph, worked out at most once a batch
         self._planned_from: Place | None = None
         self._face: Face = None
-        self._move: commands.Move | None = None  # the one that the server is carrying out
+        self._move: commands.Move | None = None  # the MOVE that the server is carrying out
         self._moved_at = -math.inf
         self._batch_seconds = 0.25
-        self._driving = False  # the last tick used us
+        self._driving = False  # whether the navigator moved the body on the last tick
         self._clockwise = self._turned_round = False
-        self._strafes = 0  # ticks in a row
+        self._strafes = 0  # the number of ticks in a row spent strafing
         self._press_until = -math.inf
         self._sidesteps = 0
         self._sidestep_until = -math.inf
 
     @property
     def interruptible(self) -> bool:
-        """Whether the body may leave its route now: it is on the ground, and not at a jump, a pad or a lift."""
+        """Return whether the body may leave its route now: it is on the ground, and not at a jump, pad or lift."""
         legs = self._runner.legs
         return self._runner.grounded and (not legs or legs[0].way == "run")
 
     def notice(self, message: Message) -> None:
-        """Takes in every event."""
+        """Process a message that is not part of a batch, such as damage or a death. Working memory calls this."""
         if type(message) is m.Damaged:
             self._notice_damage(message)
             self._gravity_sense.disturb()
@@ -93,7 +109,10 @@ class Navigator:
             self._sidestep_until, self._new_body = -math.inf, True
 
     def _follow_gravity(self) -> None:
-        """Links are judged in the strongest gravity met, so passing between volumes does not change the graph."""
+        """Adopt the present gravity.
+
+        Links are judged in the strongest gravity met so far, so passing between volumes does not change the graph.
+        """
         sense = self._gravity_sense
         self.gravity = self._runner.gravity = sense.present
         if sense.strongest != self._graph_gravity:
@@ -110,7 +129,7 @@ class Navigator:
             self._planner.failures.note_fall(link, damage.damage)
 
     def _notice_death(self, death: m.Died) -> None:
-        """A link that kills is given up, unless by a fall that a healthy body would have lived through."""
+        """Give up a link that has killed the bot, unless it did so by a fall that a healthy body would survive."""
         runner = self._runner
         unaided = death.killer in ("", self._me) if by_the_map(death) else not (death.killer or runner.grounded)
         survivable = self._fall_damage is not None and self._fall_damage < _FULL_HEALTH
@@ -119,7 +138,7 @@ class Navigator:
             self.graph = self._lifts.graph = self._planner.paths.graph
 
     def observe(self, batch: Batch, me: m.Self) -> None:
-        """Takes in every batch, whether or not the bot acts on it."""
+        """Process a batch, whether or not the bot acts on it. Working memory calls this."""
         self._batch_seconds = batch.time - self._runner.time
         self.location, self._me, self._players = me.location, me.bot_id, batch.players
         self._yaw_before = me.rotation[1] if self._new_body else self._yaw
@@ -136,12 +155,20 @@ class Navigator:
             self._dodged_at = batch.time - self._batch_seconds  # nothing hit the body, so the bot sent a DODGE itself
 
     def distances(self, start: Vec | None = None) -> Mapping[str, float]:
-        """The length of the path to each point that can be reached from `start`, or from here."""
+        """Return the length of the path to each navigation point that can be reached, by the point's id.
+
+        Args:
+            start: The location at which the paths start. By default it is the body's.
+        """
         point = self.start_point(start)
         return {} if point is None else dict(self.graph.distances(point))  # a copy, which the caller may change
 
     def start_point(self, start: Vec | None = None) -> str | None:
-        """The navigation point at which paths from `start`, or from here, begin; None if there is none."""
+        """Return the id of the navigation point at which paths from a location begin, or None if there is none.
+
+        Args:
+            start: The location. By default it is the body's.
+        """
         place = self._here() if start is None else self._planner.paths.locate(start)
         if place is None:
             return None
@@ -150,7 +177,12 @@ class Navigator:
         return last if nearer_last else first
 
     def path_length(self, goal: Vec, start: Vec | None = None) -> float:
-        """The cost of the path to `goal` from `start`, or from here, in units of running; infinite if there is none."""
+        """Return the cost of the best path to `goal`, as a distance run, or infinity if there is no path.
+
+        Args:
+            goal: The location at which the path ends.
+            start: The location at which it starts. By default it is the body's.
+        """
         place, goal_place = (
             self._here() if start is None else self._planner.paths.locate(start),
             self._planner.paths.locate(goal),
@@ -160,13 +192,14 @@ class Navigator:
         return self._planner.paths.length(place, goal_place)
 
     def travel_time(self, goal: Vec, start: Vec | None = None) -> float:
-        """The seconds that `path_length` takes at a run."""
+        """Return the seconds that it takes to run to `goal` from `start`, or from the body's location by default."""
         return self.path_length(goal, start) / RUN_SPEED
 
     def dodge_landing(self, direction: Vec) -> Vec | None:
-        """The safe ground on which `dodge` would land; None if there is none, or if the body cannot dodge now.
+        """Return the location at which `dodge(direction)` would land, or None if it would not dodge.
 
-        It does not dodge in low gravity, nor while it turns fast, since it could not tell where it would land.
+        The body does not dodge without safe ground to land on, or within 1.1 seconds of its last dodge. Nor does it
+        dodge in low gravity or while it turns fast, because it could not tell where it would land.
         """
         length = dodge_length(self.gravity)
         if length is None or not self.interruptible or 0 <= self._runner.time - self._dodged_at < DODGE_INTERVAL:
@@ -177,7 +210,7 @@ class Navigator:
         return next((spot for spot in spots if self.path_length(spot) < _DODGE_DETOUR * length), None)
 
     def _focus(self) -> Vec | None:
-        """Where the last MOVE told the body to look; None if that is not known."""
+        """Return the location at which the last MOVE told the body to look, or None if that is not known."""
         face, legs = self._face, self._runner.legs
         if not legs:
             return None
@@ -186,9 +219,13 @@ class Navigator:
         return face or legs[0].end
 
     def dodge(self, direction: Vec, face: Face = None) -> list[Command]:
-        """This tick's commands for a dodge within 30 degrees of a direction in the world; none if it is not safe.
+        """Return this tick's commands for a dodge, or an empty list if a dodge is not safe now.
 
-        Call it in place of `go_to` or `strafe`. Later calls of those see the dodge through, and then plan afresh.
+        Call it in place of `go_to` or `strafe`. Later calls of those finish the dodge, and then plan a new route.
+
+        Args:
+            direction: The direction `(x, y, z)` in world coordinates. The dodge goes within 30 degrees of it.
+            face: What to look at: a player's id, a location, or None for the way ahead.
         """
         landing = self.dodge_landing(direction)
         if landing is None:
@@ -200,7 +237,14 @@ class Navigator:
         return [dodge_to(landing, self.location, self._yaw), *self._drive(face)]
 
     def go_to(self, goal: Vec, face: Face = None) -> list[Command]:
-        """This tick's commands for getting to `goal`. Call it every tick."""
+        """Return this tick's commands for travelling to a goal. Call it on every tick of the journey.
+
+        Afterwards, `failed` says whether the goal is out of reach.
+
+        Args:
+            goal: The location to go to.
+            face: What to look at: a player's id, a location, or None for the way ahead.
+        """
         self.failed = False
         if 0 < self._strafes <= _GLIMPSE:
             self._press_until = self._runner.time + _PRESS_SECONDS
@@ -211,7 +255,14 @@ class Navigator:
         return self._drive(face)
 
     def strafe(self, enemy: Vec, distance: float, clockwise: bool, face: Face) -> list[Command]:
-        """This tick's commands for circling `enemy` while closing or opening to `distance`, on safe ground."""
+        """Return this tick's commands for circling an enemy on safe ground.
+
+        Args:
+            enemy: The enemy's location.
+            distance: The distance to keep from the enemy. The body closes in or backs off to reach it.
+            clockwise: The direction in which to circle. The body reverses it if it is cornered.
+            face: What to look at: a player's id, a location, or None for the way ahead.
+        """
         self._strafes += 1
         if 0 < self._press_until - self._runner.time <= _PRESS_SECONDS:
             distance = min(distance, math.dist(self.location, enemy) / 2)
@@ -225,7 +276,7 @@ class Navigator:
         return self._drive(face)
 
     def steer(self, update: m.Update) -> list[Command]:
-        """Corrections between batches."""
+        """Return the commands that correct the course at an UPD line between two batches. The player calls this."""
         runner = self._runner
         runner.expect_updates()
         if not self.steering:
@@ -234,8 +285,8 @@ class Navigator:
         return self._orders(between_batches=True)
 
     def release(self) -> None:
-        """Stops steering: the bot is about to drive the body itself, and may or may not call `go_to`."""
-        if not self._driving:  # the last tick did not, so what we knew of the body's course is stale
+        """Stop steering, because the bot is about to decide and may not use the navigator. The player calls this."""
+        if not self._driving:  # the last tick did not use the navigator, so its route is out of date
             self._runner.stop()
             self._goal = self._move = None
         self._driving = self.steering = False
@@ -247,7 +298,7 @@ class Navigator:
         return self._place
 
     def _busy(self) -> bool:
-        """Deals with trouble, and says whether the legs under way must be kept."""
+        """Handle any trouble with the present leg, and return whether the route under way must be kept."""
         runner = self._runner
         if not runner.legs:
             return False
@@ -277,7 +328,7 @@ class Navigator:
         return True
 
     def _sidestep(self, blocked: Vec) -> None:
-        """Off the graph, feel along an obstacle: to the left and the right by turns, and farther each time."""
+        """Step along an obstacle that is off the graph, to the left and the right by turns and farther each time."""
         self._sidesteps = self._sidesteps % _MOST_SIDESTEPS + 1
         (x, y, z), length = self.location, self._sidesteps * _SIDESTEP
         angle = math.atan2(blocked[1] - y, blocked[0] - x) + (-1) ** self._sidesteps * math.pi / 2
@@ -285,7 +336,7 @@ class Navigator:
         self._sidestep_until = self._runner.time + length / RUN_SPEED
 
     def _plan(self, goal: Vec, on_graph: bool = False) -> bool:
-        """Whether there is a way. With `on_graph`, stop short of a goal that is not on safe ground."""
+        """Plan a route, and return whether there is one. With `on_graph`, it stops short of an unsafe goal."""
         here, place, goal_place = self.location, self._here(), self._planner.paths.locate(goal)
         if place and goal_place:
             end = goal_place.spot if on_graph and goal_place.gap >= ON_LANE else goal
@@ -319,7 +370,7 @@ class Navigator:
     def _drive(self, face: Face) -> list[Command]:
         legs = self._runner.legs
         self._face, self._driving = face, True
-        # The server turns one corner by itself. It needs us before the next batch only for more than that.
+        # The server turns one corner by itself. Steering before the next batch is needed only for more than that.
         stride = 1.5 * RUN_SPEED * self._batch_seconds
         self.steering = legs[0].way != "run" or (
             len(legs) > 1

@@ -1,4 +1,4 @@
-"""All that follows from a graph alone. It is worked out as it is asked for, and kept."""
+"""This module computes paths and other facts that depend only on a graph. Each is computed on demand and cached."""
 
 import math
 from collections.abc import Collection
@@ -15,14 +15,16 @@ MAPS_KEPT = 2
 
 
 class LaneEnd(NamedTuple):
+    """A `LaneEnd` is the navigation point at one end of a lane."""
+
     point: str
     location: Vec
-    arrival: Link | None  # the run along the lane to this end
-    can_enter: bool  # there is a run the other way
+    arrival: Link | None  # the link that runs along the lane to this end
+    can_enter: bool  # whether the lane can be run from this end
 
 
 class Paths:
-    """It holds nothing that a bot has learned, so bots that were sent the same map share one."""
+    """`Paths` finds and caches the paths of one graph. It holds nothing learned, so bots on the same map share one."""
 
     def __init__(self, graph: NavGraph) -> None:
         self.graph = graph
@@ -32,11 +34,11 @@ class Paths:
         self._usual_legs = lru_cache(_ANSWERS_KEPT)(self._legs)
 
     def legs(self, start: str, end: str, avoided: Collection[Link]) -> tuple[Leg, ...] | None:
-        """The best path between two points; None if there is none."""
+        """Return the legs of the best path between two points that uses no `avoided` link, or None if there is none."""
         return self._legs(start, end, avoided) if avoided else self._usual_legs(start, end)
 
     def length(self, place: Place, goal_place: Place) -> float:
-        """The cost of the best path from one place to another; infinite if there is none."""
+        """Return the cost of the best path from one place to another, or infinity if there is none."""
         points, best = self.graph.points, math.inf
         if place.ends == goal_place.ends:
             best = math.dist(place.spot, goal_place.spot)
@@ -62,4 +64,5 @@ class Paths:
 
 @lru_cache(MAPS_KEPT)
 def shared_paths(graph: NavGraph) -> Paths:
+    """Return the one `Paths` object that all bots share for this graph."""
     return Paths(graph)

@@ -1,4 +1,4 @@
-"""Chooses the legs to travel: to a goal, or round an enemy."""
+"""This module plans routes: the legs that lead to a goal, or that circle an enemy."""
 
 import math
 
@@ -11,21 +11,23 @@ from bot.navigation.paths import Paths, shared_paths
 from gamebots_client import Vec
 from mapdata.graph import Link, NavGraph
 
-_CORNER = 0.1  # of a map's points
+_CORNER = 0.1  # a region with less than this share of the map's points is a corner
 _AT_POINT = 35.0
 _BY_POINT = 100.0
-_LOOK_AHEAD = 350.0  # a strafing move is judged by where it is after this far
+_LOOK_AHEAD = 350.0  # a strafing move is judged by where the body is after this distance
 _RANGE_SLACK = 100.0
 
 
 class Planner:
+    """A `Planner` plans routes for one bot, and keeps them off the links and lanes on which it has failed."""
+
     def __init__(self, graph: NavGraph) -> None:
         self.failures = Failures()
-        self.paths = shared_paths(graph)  # until a link is given up
-        self._shunned: dict[Ends, float] = {}  # lanes that we could not get back to
+        self.paths = shared_paths(graph)  # it is shared with other bots until a link is given up
+        self._shunned: dict[Ends, float] = {}  # the lanes that the body could not get back to, and until when
 
     def avoid(self, link: Link, here: Vec, now: float) -> None:
-        """If the body got stuck beside the link's target, the other runs to that point are avoided too."""
+        """Avoid a failed link. If the body is stuck beside its target, avoid the other runs to that point too."""
         until = self.failures.count(link, now)
         if math.dist(here, self.paths.graph.points[link.target].location) < _BY_POINT:
             for neighbour in self.paths.lanes.legs_from(link.target):
@@ -33,7 +35,7 @@ class Planner:
                     self.failures.avoid(leg.link, until)
 
     def give_up(self, link: Link, now: float) -> None:
-        """Never takes a deadly link again, unless it is the only way out of a corner of the map."""
+        """Remove a deadly link from the graph, unless it is the only way out of a corner of the map."""
         self.failures.count(link, now)
         graph, lanes = self.paths.graph, self.paths.lanes
         if graph.count_reachable(link.source, {link}) < _CORNER * len(graph):
@@ -43,23 +45,25 @@ class Planner:
         self.paths = Paths(graph.without(deadly))
 
     def use(self, graph: NavGraph) -> None:
-        """Plans on another graph of the same map from now on."""
+        """Plan on another graph of the same map from now on."""
         self.paths = shared_paths(graph)
 
     def shun(self, place: Place, now: float) -> None:
+        """For a time, stop planning from the lane of a place that the body could not get back to."""
         self._shunned[place.ends] = now + AVOID_SECONDS
 
     def review(self, now: float, health: int) -> None:
-        """Call it at each batch."""
+        """Stop avoiding the links and lanes whose time is up. Call it at each batch."""
         self.failures.review(now, health)
         if self._shunned:
             self._shunned = {ends: end for ends, end in self._shunned.items() if 0 < end - now <= AVOID_SECONDS}
 
     def place(self, location: Vec, likely: Link | None) -> Place | None:
+        """Return the body's place on the graph, trying the link `likely` first, or None if there is no lane."""
         return self.paths.lanes.place(location, likely, self._shunned)
 
     def route(self, here: Vec, place: Place, goal: Vec, goal_place: Place) -> list[Leg] | None:
-        """From `here` back on to the graph, over it, and off it to `goal`."""
+        """Return the legs that lead from `here` onto the graph, over it, and off it to `goal`, or None if none do."""
         departures = self._departures(here, place)
         rest = _leave(goal_place, goal)
         if place.ends == goal_place.ends:
@@ -86,7 +90,10 @@ class Planner:
         return None
 
     def circle(self, here: Vec, place: Place, enemy: Vec, distance: float, side: float) -> tuple[list[Leg], float]:
-        """The legs that best go round `enemy` at `distance`, and how far round they lead; `side` is 1 or -1."""
+        """Return the legs that best circle `enemy` at `distance`, and how far sideways they lead.
+
+        `side` is 1 or -1, for the two directions.
+        """
         x, y, _ = here
         ex, ey, _ = enemy
         gap = math.hypot(ex - x, ey - y) or 1.0
@@ -120,7 +127,7 @@ class Planner:
         return best, best_sideways
 
     def _departures(self, here: Vec, place: Place) -> dict[str, list[Leg]]:
-        """The legs from `here` to each end of its lane that one may run to."""
+        """Return the legs from `here` to each end of its lane that the body may run to, by that end's id."""
         back = [Leg(here, place.spot)] if place.gap >= ON_LANE else []
         start = place.spot if back else here
         avoided, found = self.failures.avoided, {}
@@ -131,7 +138,7 @@ class Planner:
 
 
 def _leave(place: Place, goal: Vec) -> list[Leg]:
-    """Keep to the lane for as long as it leads towards a goal that lies off it."""
+    """Return the last legs to a goal. They keep to the lane for as long as it leads towards a goal that lies off it."""
     if place.gap < ON_LANE:
         return [Leg(place.spot, goal)]
     return [Leg(place.spot, place.spot), Leg(place.spot, goal)]

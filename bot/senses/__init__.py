@@ -1,1 +1,1 @@
-"""What a bot keeps track of between batches: enemies, items and its inventory."""
+"""The senses keep track of enemies, items, the inventory, the team and lines of sight from one batch to the next."""

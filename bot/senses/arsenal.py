@@ -1,4 +1,4 @@
-"""The weapons and pickups of one server: the stock ones, and those of a mod as its export describes them."""
+"""This module identifies a server's weapons and pickups: the stock ones, and a mod's as the export describes them."""
 
 from collections.abc import Sequence
 
@@ -14,14 +14,17 @@ _USUAL_MAX_AMMO = 100
 
 
 class Arsenal:
-    """Takes no damage figures from the export: which weapon is good is for a learner to find out."""
+    """An `Arsenal` looks up weapons and pickups by their class names.
+
+    It takes no damage figures from the export, because a learner must find out for itself which weapons are good.
+    """
 
     def __init__(self, item_classes: Sequence[ItemClass] = ()) -> None:
         self._classes = {item.inventory_type.lower(): item for item in item_classes if item.inventory_type}
         self._by_pickup = {item.pickup_type.lower(): item for item in item_classes if item.pickup_type}
 
     def weapon(self, weapon_class: str) -> Weapon | None:
-        """None for ammunition, and for weapons that are no use in a fight or would kill their user."""
+        """Return the weapon of this class, or None if it is ammunition, or useless or suicidal to fire."""
         if stock := catalogue.weapon_by_class(weapon_class):
             return stock
         key = weapon_class.lower()
@@ -35,7 +38,7 @@ class Arsenal:
         return Weapon(key, weapon_class, weapon_class, item.pickup_type, None, ammo, (primary, FireMode(Trigger.NONE)))
 
     def pickup(self, pickup_class: str) -> Pickup | None:
-        """None for a pickup of no known use."""
+        """Return the pickup of this class, or None if it has no known use."""
         if stock := catalogue.pickup_by_class(pickup_class):
             return stock
         key = pickup_class.lower()

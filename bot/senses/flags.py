@@ -1,4 +1,4 @@
-"""The two flags. The server always tells their states, but their places only while they are in sight."""
+"""This module tracks the two flags. The server always reports their states, but their locations only when in sight."""
 
 import math
 from typing import Literal, NamedTuple
@@ -8,33 +8,52 @@ from gamebots_client import messages as m
 
 FlagState = Literal["home", "held", "dropped"]
 _STATES: dict[str, FlagState] = {"home": "home", "held": "held", "dropped": "dropped"}
-_SEARCHED = 100.0  # a flag that is not seen from this near its last known place has moved on
+_SEARCHED = 100.0  # a flag that is not seen from within this distance of its last known location has moved
 
 
 class Flag(NamedTuple):
-    team: int  # that owns it
-    base: Vec | None  # None if the server has not said, until the flag is seen at home
+    """A `Flag` is what the bot knows about one team's flag.
+
+    Attributes:
+        team: The team that owns the flag, 0 for red or 1 for blue.
+        base: The location of its base. If the server did not announce it, it is None until the flag is seen at home.
+        state: `"home"`, `"held"` or `"dropped"`.
+        location: Where the flag was last known to be, or None if it is known to have left that place.
+        time: The game time at which it was at `location`, in seconds.
+        holder: The id of the player who carries it, or None if no carrier has been seen since it was taken.
+    """
+
+    team: int
+    base: Vec | None
     state: FlagState = "home"
-    location: Vec | None = None  # where it was last known to be; None if it has left there
-    time: float = -math.inf  # when that was
-    holder: str | None = None  # a player's id, if it has been seen since the flag was taken
+    location: Vec | None = None
+    time: float = -math.inf
+    holder: str | None = None
 
 
 class Flags(NamedTuple):
+    """`Flags` holds both flags of a game of capture the flag.
+
+    Attributes:
+        ours: The flag of the bot's team.
+        theirs: The flag of the other team.
+        carrying: Whether the bot itself carries the other team's flag.
+    """
+
     ours: Flag
     theirs: Flag
-    carrying: bool  # the bot itself has theirs
+    carrying: bool
 
 
 class FlagTracker:
-    """Follows both flags through one connection."""
+    """A `FlagTracker` follows both flags through one connection."""
 
     def __init__(self, game: m.GameInfo) -> None:
         self._flags = [Flag(0, game.red_base_location), Flag(1, game.blue_base_location)]
         self._told = False
 
     def observe(self, batch: Batch, me: m.Self) -> Flags | None:
-        """None in a game without flags."""
+        """Update the flags from a batch and return them, or return None in a game without flags."""
         for line in batch.flags:
             if line.team in (0, 1) and (state := _STATES.get(line.state.lower())):
                 self._flags[line.team] = _updated(self._flags[line.team], line, state, me.location, batch.time)
@@ -44,12 +63,12 @@ class FlagTracker:
         theirs = self._flags[1 - me.team]
         return Flags(self._flags[me.team], theirs, theirs.holder == me.bot_id)
 
-    def hear_of(self, team: int, location: Vec, now: float) -> None:
-        """Takes a team-mate's word for where a flag is."""
+    def note_report(self, team: int, location: Vec, now: float) -> None:
+        """Record the location of a team's flag as a team-mate reports it."""
         self._flags[team] = self._flags[team]._replace(location=location, time=now)
 
     def lose_holder(self, player_id: str) -> None:
-        """For a player who has died. Another may take the flag before the next batch."""
+        """Record that a player has died and so carries no flag. Another may take it before the next batch."""
         self._flags = [flag._replace(holder=None) if flag.holder == player_id else flag for flag in self._flags]
 
 

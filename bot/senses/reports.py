@@ -1,4 +1,4 @@
-"""The text in which team-mates tell each other what they see, and the addressing of team chat."""
+"""This module writes and reads the chat messages in which team-mates tell each other what they see."""
 
 import re
 from collections.abc import Sequence
@@ -16,18 +16,22 @@ _PLACE = re.compile(r" (\S+) (-?\d{1,7}),(-?\d{1,7}),(-?\d{1,7})")
 
 
 class Report(NamedTuple):
-    """As text: `[seen] team 0: me 10,20,44; CTF-X.Bot2 90,0,44; red-flag 90,0,44;`. A server may add to its end."""
+    """A `Report` lists the locations of its sender, and of the enemies and flags that the sender sees.
 
-    team: int  # the sender's, since anybody may talk to either team
+    Its text is like `[seen] team 0: me 10,20,44; CTF-X.Bot2 90,0,44; red-flag 90,0,44;`. A server may append to it.
+    """
+
+    team: int  # the sender's team, which is stated because anybody may talk to either team
     places: dict[str, Vec]
 
     def to_text(self) -> str:
+        """Return the report as a chat message."""
         places = (f"{name} {x:.0f},{y:.0f},{z:.0f};" for name, (x, y, z) in self.places.items())
         return f"{PREFIX}team {self.team}: {' '.join(places)}"
 
     @classmethod
     def from_text(cls, text: str) -> "Report | None":
-        """None for any other chat."""
+        """Read a report from a chat message, or return None if the message is not a report."""
         read = _read(text)
         return read and cls(read.team, read.places.copy())
 
@@ -41,7 +45,7 @@ def _read(text: str) -> Report | None:
 
 
 def addressed(orders: Sequence[Command], team: int) -> list[Command]:
-    """Sends chat that names no audience to `team`. The server would give it to red."""
+    """Return the commands with any chat that names no audience addressed to `team`. The server would send it to red."""
     return [
         replace(order, team_index=team)
         if type(order) is commands.Say and not (order.id or order.everyone) and order.team_index is None

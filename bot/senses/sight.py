@@ -1,4 +1,4 @@
-"""Which places see each other. The server exports no walls, so the answers come from rays."""
+"""This module finds out which places can see each other. The server exports no walls, so it is asked to cast rays."""
 
 import math
 from collections.abc import Iterator
@@ -15,12 +15,12 @@ from mapdata.graph import Kind
 RAY_ID = "MBS"
 # The server obeys commands in order, and is believed to read 1,000 bytes a tick. More rays would delay MOVE and SHOOT.
 MOST_UNANSWERED_BYTES = 800
-SPARE_RAYS_A_TICK = 8  # for questions that nobody has asked yet
-MOST_LINES = 200_000  # remembered for one map; then the table starts again
-_CELL = 50  # places this near count as one
-_ANSWER_SECONDS = 2.0  # a ray that is cast as the body dies gets no answer
+SPARE_RAYS_A_TICK = 8  # for lines near the bot that nobody has asked about yet
+MOST_LINES = 200_000  # the most that are remembered for one map; then the table is emptied
+_CELL = 50  # locations in one cube of this size share their answers
+_ANSWER_SECONDS = 2.0  # a ray is given up after this long, since one cast as the bot dies gets no answer
 _MOST_WAITING = 240
-_COVER_POINTS = 48  # the nearest, that are tried
+_COVER_POINTS = 48  # the number of nearest points that are tried as cover
 _SURVEYED_POINTS = 64
 _NOT_FOR_STANDING = (Kind.LIFT_CENTRE, Kind.JUMP_PAD, Kind.TELEPORTER)
 
@@ -29,7 +29,7 @@ Line = tuple[_Cell, _Cell]
 
 
 class _Ray(Command, tag="FTRACE", frozen=True):
-    """FTRACE with whole numbers, which take fewer bytes."""
+    """A `_Ray` is an FTRACE command with whole numbers, which take fewer bytes."""
 
     end: Rot = field(name="To")
     id: str
@@ -37,22 +37,31 @@ class _Ray(Command, tag="FTRACE", frozen=True):
 
 
 class Sight:
-    """Answers at once from the rays so far, and has the body cast those that it lacks. Unasked, it casts none."""
+    """`Sight` says whether two places can see each other. A bot finds it in `tick.sight`.
+
+    It answers at once from the rays that the server has cast so far, and has the body request those that it lacks. An
+    answer may therefore be None at first, so ask again on the next tick. No rays are cast until something is asked.
+
+    Args:
+        navigator: The navigator, which supplies the navigation points.
+        clear: Whether each line tested so far is clear. New answers are added to it, so it can outlast the connection.
+    """
 
     def __init__(self, navigator: Navigator, clear: dict[Line, bool]) -> None:
         self._navigator = navigator
         self._clear = clear  # it outlasts the connection
-        self.waiting: dict[Line, tuple[Rot, Rot]] = {}  # asked about, and not yet cast
+        # the lines that were asked about, and whose rays are not yet cast
+        self.waiting: dict[Line, tuple[Rot, Rot]] = {}
         self.in_use = False  # the bot itself has asked something, so spare rays are worth casting
-        self._unanswered: dict[Line, tuple[float, int]] = {}  # when each ray was cast, and its bytes
+        self._unanswered: dict[Line, tuple[float, int]] = {}  # when each ray was cast, and its size in bytes
         self._surveyed: set[str] = set()
         self._survey: Iterator[tuple[Vec, Vec]] = iter(())
 
     def sees(self, a: Vec, b: Vec) -> bool | None:
-        """Whether players at two locations could see each other.
+        """Return whether players at the locations `a` and `b` could see each other, or None if nothing is known yet.
 
-        Until their own ray is back, which takes a tick, the navigation points nearest to them stand in. None if
-        nothing is known yet.
+        The ray between the two takes a tick to come back. Until then, the answer is that for the nearest navigation
+        points.
         """
         self.in_use = True
         exact = self.line_is_clear(a, b)
@@ -62,7 +71,14 @@ class Sight:
         return None if near_a == near_b else self.line_is_clear(near_a, near_b)
 
     def cover(self, threat: Vec) -> Vec | None:
-        """The nearest navigation point that is known to be hidden from `threat`, and that the bot reaches first."""
+        """Return the nearest navigation point that is known to be hidden from an enemy, and that the bot reaches first.
+
+        Args:
+            threat: The enemy's location.
+
+        Returns:
+            The point's location, or None if no such point is known yet.
+        """
         self.in_use = True
         navigator, viewpoint = self._navigator, self.point_near(threat)
         ours, theirs = navigator.distances(), navigator.distances(threat)
@@ -75,7 +91,7 @@ class Sight:
         return None
 
     def line_is_clear(self, a: Vec, b: Vec) -> bool | None:
-        """The answer of the ray between these very places; None, and the ray is asked for, if there is none yet."""
+        """Return whether the line between eyes at `a` and `b` is clear. If unknown, request its ray and return None."""
         ends = _eye(a), _eye(b)
         line = _line(*ends)
         clear = self._clear.get(line)
@@ -84,11 +100,12 @@ class Sight:
         return clear
 
     def point_near(self, location: Vec) -> Vec:
-        """The navigation point from which paths from `location` start; with no graph, `location` itself."""
+        """Return the location of the navigation point at which paths from `location` start, or `location` if none."""
         name = self._navigator.start_point(location)
         return self._navigator.graph.points[name].location if name else location
 
     def notice(self, answer: m.FastTraceResult) -> None:
+        """Store the server's answer to a ray. Working memory calls this."""
         if len(self._clear) >= MOST_LINES:
             self._clear.clear()
         line = _line(answer.start, answer.end)
@@ -96,7 +113,11 @@ class Sight:
         self._unanswered.pop(line, None)
 
     def rays(self, now: float) -> list[Command]:
-        """This tick's rays: the questions in the order asked, and then a few about the ground around the bot."""
+        """Return the ray commands for the tick at game time `now`. The player calls this.
+
+        The requested lines come first, in the order in which they were asked about, and then a few lines around the
+        bot.
+        """
         self._unanswered = {line: ray for line, ray in self._unanswered.items() if 0 <= now - ray[0] < _ANSWER_SECONDS}
         room = MOST_UNANSWERED_BYTES - sum(size for _, size in self._unanswered.values())
         if self.in_use:
@@ -115,7 +136,7 @@ class Sight:
         return rays
 
     def _ask_ahead(self) -> None:
-        """Asks about the lines from each point that the bot passes to the points around it."""
+        """Request the lines from each point that the bot passes to the points around it, before anybody needs them."""
         points, distances = self._navigator.graph.points, self._navigator.distances()
         while len(self.waiting) < SPARE_RAYS_A_TICK:
             if ends := next(self._survey, None):
@@ -130,7 +151,7 @@ class Sight:
 
 
 def _eye(location: Vec) -> Rot:
-    """In whole units, so that the answer repeats it exactly."""
+    """Return the place of a player's eyes, in whole units so that the server's answer repeats it exactly."""
     x, y, z = location
     return round(x), round(y), round(z + EYE_HEIGHT)
 

@@ -1,4 +1,4 @@
-"""Projectiles that are coming the bot's way."""
+"""This module finds the projectiles that are coming towards the bot."""
 
 import math
 from collections.abc import Iterable
@@ -9,29 +9,37 @@ from gamebots_client import Vec
 from gamebots_client import messages as m
 from mapdata.body import GRAVITY
 
-WIDEST_MISS = 500.0
-LONGEST_WARNING = 3.0
-_OWN = 40.0  # PRJ Origin is where the shooter is now, and no other body can stand this near
+WIDEST_MISS = 500.0  # Unreal units
+LONGEST_WARNING = 3.0  # seconds
+_OWN = 40.0  # PRJ's Origin is where the shooter is now, and no other player can stand this near to the bot
 _LOBBED = ("grenade", "bioglob", "flakshell")
 
 
 class Threat(NamedTuple):
-    """A projectile's closest approach, if it flies on and the bot keeps its course over the ground."""
+    """A `Threat` describes a projectile's closest approach, if it flies on and the bot keeps its horizontal velocity.
 
-    seconds: float  # until then
-    miss: float  # its distance from the bot's centre then
-    away: Vec  # the level unit vector across its path that widens the miss
+    Attributes:
+        seconds: The time until the closest approach.
+        miss: The projectile's distance from the bot's centre at that moment, in Unreal units.
+        away: The horizontal unit vector, across the projectile's path, along which the bot should move to widen the
+            miss.
+        projectile: The server's message about the projectile.
+    """
+
+    seconds: float
+    miss: float
+    away: Vec
     projectile: m.Projectile
 
 
 def threats_to(me: m.Self, projectiles: Iterable[m.Projectile], gravity: float = GRAVITY) -> list[Threat]:
-    """Those of other players that will pass near, the soonest first."""
+    """Return the other players' projectiles that will pass near the bot, soonest first."""
     found = [threat for each in projectiles if (threat := _approach(me, each, gravity))]
     return sorted(found, key=attrgetter("seconds"))
 
 
 def is_own(projectile: m.Projectile, me: m.Self) -> bool:
-    """Returns whether the bot itself has fired a projectile."""
+    """Return whether the bot itself fired a projectile."""
     return math.dist(projectile.origin, me.location) <= _OWN
 
 
@@ -43,7 +51,7 @@ def _approach(me: m.Self, projectile: m.Projectile, gravity: float) -> Threat | 
     px, py, vz = projectile.velocity
     vx, vy = px - me.velocity[0], py - me.velocity[1]
     lobbed = projectile.type.lower().endswith(_LOBBED)
-    climb = 0.0 if lobbed else vz  # an arc is timed by its path over the ground
+    climb = 0.0 if lobbed else vz  # a lobbed shot is timed by its horizontal motion alone
     seconds = -(x * vx + y * vy + z * climb) / (vx * vx + vy * vy + climb * climb or math.inf)
     if not 0 < seconds <= LONGEST_WARNING or not any(projectile.velocity):
         return None

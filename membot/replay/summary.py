@@ -123,7 +123,7 @@ class Summariser(InferringPlayback):
 
     def _take_tick(self, tick: Tick) -> None:
         super()._take_tick(tick)
-        self._meter.observe(tick, self.observer.hits_are_told(tick))
+        self._meter.observe(tick, self.observer.hits_are_reported(tick))
         if tick.batch.me:
             summary = self._summary
             summary.name = tick.batch.me.name
@@ -154,7 +154,7 @@ class Summariser(InferringPlayback):
         summary.damage_dealt += event.dealt
         summary.damage_taken += event.taken + event.absorbed
         summary.items_picked_up += len(event.picked_up)
-        if event.before.enemy and not self.observer.hits_are_told(event.before):
+        if event.before.enemy and not self.observer.hits_are_reported(event.before):
             summary.untold_hit_seconds += event.seconds
         if event.behaviour is not None:
             self._behaviours[event.behaviour.label] += event.seconds
