@@ -35,6 +35,7 @@ BUILT_IN: dict[str, type[Bot]] = {
     "darwinbot": DarwinBot,
     "membot++": MemBotPlusPlus,
 }
+"""`BUILT_IN` gives the class of each built-in bot, by the name that commands know it by."""
 
 __all__ = [
     "BUILT_IN",

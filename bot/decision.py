@@ -77,6 +77,7 @@ class OwnBehaviour:
 
 
 AnyBehaviour = Behaviour | FlagBehaviour | OwnBehaviour
+"""`AnyBehaviour` is the type of every behaviour, built-in or your own."""
 _BY_LABEL: dict[str, AnyBehaviour] = {each.label: each for kind in (Behaviour, FlagBehaviour) for each in kind}
 
 
@@ -123,6 +124,7 @@ _OPTIONAL = ("episode", "expects", "timers", "episode_time")  # a recording leav
 
 
 AimName = Literal["lock", "lead", "hold"]
+"""An `AimName` is one of the three aims that are not a location."""
 Aim = AimName | Vec
 """An aim says how to fire. With "lock" the server aims at the enemy in sight. With "lead" the body aims at where that
 enemy will be. With "hold" the bot does not fire. A location is fired at, with or without an enemy in sight.

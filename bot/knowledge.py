@@ -63,7 +63,12 @@ class EpisodeSummary(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=Tr
 
 
 class Change(msgspec.Struct, frozen=True):
-    """A `Change` says `what` the bot found to have changed in its world, after `trial` trials had ended."""
+    """A `Change` records that the bot found its world to have changed.
+
+    Attributes:
+        trial: The number of trials that had ended when the change was detected.
+        what: What changed, in words.
+    """
 
     trial: int
     what: str = ""

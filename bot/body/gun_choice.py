@@ -40,7 +40,7 @@ class Selection(NamedTuple):
 
 
 def fighting_distance(tick: Tick) -> float:
-    """Return the distance to the enemy in sight, or else the usual distance at which one appears."""
+    """Return the distance to the enemy in sight at `tick`, or else the usual distance at which one appears."""
     return USUAL_DISTANCE if tick.distance is None else tick.distance
 
 

@@ -25,10 +25,13 @@ class ItemValues(Protocol):
     """An `ItemValues` object tells the planner what items are worth, and when they come back."""
 
     def worths(self, tick: Tick) -> Callable[[Pickup], float]:
-        """Return a function that gives the worth of each kind of pickup at this tick, or 0 if it is of no use."""
+        """Return a function that gives the worth of each kind of pickup at `tick`, or 0 if it is of no use."""
 
     def back_at(self, item: KnownItem, tick: Tick) -> float:
-        """Return the game time from which the item should be there: past if it is there now, infinite if unknown."""
+        """Return the game time from which `item` should be there, as far as is known at `tick`.
+
+        The time is in the past if the item is there now, and infinite if it is not known.
+        """
 
 
 @dataclass(frozen=True)

@@ -91,7 +91,7 @@ class Navigator:
         return self._runner.grounded and (not legs or legs[0].way == "run")
 
     def notice(self, message: Message) -> None:
-        """Process a message that is not part of a batch, such as damage or a death. Working memory calls this."""
+        """Process a `message` that is not part of a batch, such as damage or a death. Working memory calls this."""
         if type(message) is m.Damaged:
             self._notice_damage(message)
             self._gravity_sense.disturb()
@@ -138,7 +138,10 @@ class Navigator:
             self.graph = self._lifts.graph = self._planner.paths.graph
 
     def observe(self, batch: Batch, me: m.Self) -> None:
-        """Process a batch, whether or not the bot acts on it. Working memory calls this."""
+        """Process every `batch`, whose SLF message is `me`, whether or not it is acted on.
+
+        Working memory calls this.
+        """
         self._batch_seconds = batch.time - self._runner.time
         self.location, self._me, self._players = me.location, me.bot_id, batch.players
         self._yaw_before = me.rotation[1] if self._new_body else self._yaw
@@ -196,7 +199,7 @@ class Navigator:
         return self.path_length(goal, start) / RUN_SPEED
 
     def dodge_landing(self, direction: Vec) -> Vec | None:
-        """Return the location at which `dodge(direction)` would land, or None if it would not dodge.
+        """Return the location at which a dodge in `direction` would land, or None if the body would not dodge.
 
         The body does not dodge without safe ground to land on, or within 1.1 seconds of its last dodge. Nor does it
         dodge in low gravity or while it turns fast, because it could not tell where it would land.
@@ -276,7 +279,7 @@ class Navigator:
         return self._drive(face)
 
     def steer(self, update: m.Update) -> list[Command]:
-        """Return the commands that correct the course at an UPD line between two batches. The player calls this."""
+        """Return the commands that correct the course at an `update` between two batches. The player calls this."""
         runner = self._runner
         runner.expect_updates()
         if not self.steering:

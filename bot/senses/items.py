@@ -82,6 +82,11 @@ class Items:
     An estimate is needed because the server shows only the items in view, never says that one has left view, and lists
     items in its export that are not there. In the methods, `now` is the game time, which is usually `tick.time`.
 
+    Args:
+        export: The description of the map that the server sent in its handshake.
+        arsenal: The server's weapons and pickups.
+        navigator: The navigator, which measures the paths to the items.
+
     Attributes:
         known: Every item, by its id.
         weapon_stay: Whether the server leaves a map's weapons in place when they are picked up.
@@ -122,7 +127,7 @@ class Items:
         return item
 
     def observe(self, batch: Batch, carried: Container[str]) -> None:
-        """Update the items from a batch. `carried` holds the keys of the bot's weapons. Working memory calls this."""
+        """Update the items from `batch`. `carried` holds the keys of the bot's weapons. Working memory calls this."""
         now, self._carried = batch.time, carried
         self._begin_changes()
         self._time = now
@@ -149,7 +154,10 @@ class Items:
         item.dropped, item.location, self._dropped[item.id] = True, location, item
 
     def take(self, picked: m.PickedUp, now: float) -> KnownItem | None:
-        """Record that the bot has picked up an item, and return the item if it is known. Working memory calls this."""
+        """Record the pickup that the message `picked` reports, and return the item if it is known.
+
+        Working memory calls this, with the game time in `now`.
+        """
         self._begin_changes()
         if item := self.known.get(picked.id):
             self._reclassify(item, picked.type, now)
@@ -184,7 +192,7 @@ class Items:
             self._miss(item, now, _BACK_AFTER_MISSING)
 
     def give_up(self, item: KnownItem, now: float) -> None:
-        """Ignore `item` for 30 seconds, because it cannot be reached or taken even though it may be in view."""
+        """Ignore `item` for 30 seconds from `now`, because it cannot be reached or taken though it may be in view."""
         self._shunned[item.id] = now + _BACK_AFTER_TAKING
 
     def _see(self, item: KnownItem, now: float) -> None:
@@ -228,7 +236,7 @@ class Items:
         return item.back_at(RETURN_SECONDS.get(item.pickup.key, USUAL_RETURN_SECONDS))
 
     def forget_faded(self, now: float) -> None:
-        """Forget the dropped items that have been out of sight for so long that they must have disappeared."""
+        """Forget the dropped items that have been out of sight for so long that they must be gone by `now`."""
         for item in [item for item in self._dropped.values() if item.seen_at + _DROPPED_LIFE < now]:
             item.due = math.inf
             del self.known[item.id], self._dropped[item.id]
@@ -247,7 +255,7 @@ class Items:
         return self._fixed_trips(graph, start) + dropped
 
     def open_trips(self, now: float) -> list[tuple[KnownItem, float]]:
-        """Return the `trips` to items that the bot may take and has not given up on, whether or not they are there."""
+        """Return the `trips` to the items that the bot may take and is not ignoring `now`, even if they are gone."""
         trips, shunned = self.trips(), self._shunned
         if shunned or self.weapon_stay:
             return [trip for trip in trips if shunned.get(trip[0].id, now) <= now and self.may_take(trip[0])]

@@ -105,7 +105,7 @@ class Sight:
         return self._navigator.graph.points[name].location if name else location
 
     def notice(self, answer: m.FastTraceResult) -> None:
-        """Store the server's answer to a ray. Working memory calls this."""
+        """Store the server's `answer` to a ray. Working memory calls this."""
         if len(self._clear) >= MOST_LINES:
             self._clear.clear()
         line = _line(answer.start, answer.end)
