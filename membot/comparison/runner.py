@@ -20,8 +20,8 @@ from membot.comparison.analysis.results import Comparison
 from membot.comparison.running.cluster import play_on_cluster, require_dask
 from membot.comparison.running.experiment import Experiment, prepare
 from membot.comparison.running.folder import Folder, fresh_folder
-from membot.comparison.running.jobs import Job, JobResult, run_name
-from membot.comparison.running.lineup import Bots, Fixture, Given
+from membot.comparison.running.jobs import Job, PlayedRun, run_name
+from membot.comparison.running.lineup import Bots, Given
 from membot.comparison.running.pool import play_locally
 from membot.comparison.running.process import Worker
 from membot.comparison.running.progress import show_progress
@@ -78,7 +78,8 @@ def run_comparison(
         for note in experiment.notes:
             log.warning(note)
         if save:
-            path, names = config.compare.out or fresh_folder(), [fixture.name for fixture in experiment.fixtures]
+            path = config.compare.out or fresh_folder()
+            names = [match for fixture in experiment.fixtures for match in fixture.matches]
             folder = Folder(path, experiment.setup, names, experiment.inputs, config.compare.until_decided)
             stack.enter_context(folder.opened(config.overwrite, experiment.input_files))
         comparison = Comparison(
@@ -129,9 +130,13 @@ def _termination_as_exit() -> Iterator[None]:
 
 
 def _collect(experiment: Experiment, config: Config, folder: Folder | None, worker: Worker) -> list[Pairing]:
-    indices = range(len(experiment.plans))
-    fixtures = {run_name(fixture.name, index): fixture for fixture in experiment.fixtures for index in indices}
-    saved = folder.saved_runs(fixtures, experiment.options.trials) if folder else {}
+    planned = {
+        run_name(match, index): (fixture, match)
+        for fixture in experiment.fixtures
+        for match in fixture.matches
+        for index in range(len(experiment.plans))
+    }
+    saved = folder.saved_runs(planned, experiment.options.trials) if folder else {}
     if saved and experiment.programs and not config.compare.same_programs:
         raise UsageError(
             f"{folder and folder.path} holds runs of {experiment.programs[0]}, and MemBot cannot tell whether a "
@@ -141,30 +146,29 @@ def _collect(experiment: Experiment, config: Config, folder: Folder | None, work
     schedule = Schedule(experiment, saved, folder.until_decided if folder else experiment.options.until_decided)
     inputs, new = folder.inputs if folder else experiment.inputs, set()
     if folder:
-        size = {"most_runs" if experiment.options.until_decided else "runs": len(fixtures)}
+        size = {"most_runs" if experiment.options.until_decided else "runs": len(planned)}
         log.info("resuming" if saved else "comparing", out=str(folder.path), **size, saved=len(saved))
     if schedule.done:
         return schedule.matches()
     results = _play(schedule.jobs(), experiment.options, worker)
     try:
-        with closing(results), show_progress(len(saved), len(fixtures), config) as advance:
+        with closing(results), show_progress(len(saved), len(planned), config) as advance:
             while not schedule.done:
-                result = next(results)
-                for played in (result, *result.rivals):
-                    fixture, carried = fixtures[played.name], inputs.add_run(played.inputs)
-                    played.run.unfair = played.run.unfair or carried
-                    known = experiment.libraries.get(fixture, ())
-                    experiment.libraries[fixture] = tuple(dict.fromkeys(known + played.libraries))
-                    if folder:
-                        folder.save(played)
-                    new.add(played.name)
-                    schedule.add(played.name, played.run)
-                    _log_trouble(played, fixture)
-                    advance()
+                played = next(results)
+                (fixture, match), carried = planned[played.name], inputs.add_run(played.inputs)
+                played.run.unfair = played.run.unfair or carried
+                known = experiment.libraries.get(fixture, ())
+                experiment.libraries[fixture] = tuple(dict.fromkeys(known + played.libraries))
+                if folder:
+                    folder.save(played)
+                new.add(played.name)
+                schedule.add(played.name, played.run)
+                _log_trouble(played, *fixture.matches[match])
+                advance()
     except BaseException:
         if folder:
             way_on = f"stopped; to go on, give the same command with --out {folder.path}"
-            log.warning(way_on, saved=len(saved) + len(new), of=len(fixtures))
+            log.warning(way_on, saved=len(saved) + len(new), of=len(planned))
         raise
     if folder:
         for name in new - schedule.counted_names():  # started before the verdict was in
@@ -172,18 +176,18 @@ def _collect(experiment: Experiment, config: Config, folder: Folder | None, work
     return schedule.matches()
 
 
-def _play(jobs: Iterator[Job], options: CompareConfig, worker: Worker) -> Generator[JobResult]:
+def _play(jobs: Iterator[Job], options: CompareConfig, worker: Worker) -> Generator[PlayedRun]:
     if options.scheduler:
         return play_on_cluster(jobs, options.scheduler)
     return play_locally(jobs, 1 if options.server else options.jobs, worker)
 
 
-def _log_trouble(played: JobResult, fixture: Fixture) -> None:
+def _log_trouble(played: PlayedRun, bot: str, opponent: str) -> None:
     run = played.run
     if run.unfair:
         log.warning("run unfair", run=played.name, cause=run.unfair)
     if run.status != "finished":
-        whose = {"forfeited_by": run.culprit(*fixture.sides)} if run.forfeited_by else {}
+        whose = {"forfeited_by": run.culprit(bot, opponent)} if run.forfeited_by else {}
         lines = run.detail.strip().split("\n")
         cause = lines[-1] if lines[0].startswith("Traceback") else re.sub(r" It [\w ]+:$", "", lines[0])
         log.warning(

@@ -27,10 +27,9 @@ from membot.logs import ensure_logging
 from membot.maps.opening import open_map
 from membot.matches.blame import Blame
 from membot.matches.contest import Contest, MakeRecorder, Pace
-from membot.matches.duel import seats_for
 from membot.matches.fairness import shared_settings
-from membot.matches.plan import ROLES, Run, plan_runs, role_of
-from membot.matches.scorecard import scorecard_for
+from membot.matches.plan import Run, plan_runs
+from membot.matches.run import seats_for
 from membot.replay.generators import seed_global_generators
 from membot.replay.memory_file import load_memories, refuse_shipped
 
@@ -108,7 +107,7 @@ class _Duel:
         stopped = False
         try:
             with self._signals:
-                contest.play(partial(scorecard_for, self._plan), records, _PACE)
+                contest.play(records, _PACE)
         except KeyboardInterrupt as interruption:
             stopped = True
             if is_from_users_bot(interruption):
@@ -200,9 +199,7 @@ class _Duel:
         run = contest.run
         if isinstance(contest.error, BdbQuit):  # the user has left the debugger
             run.status, run.detail, contest.culprit, stopped = "finished", "", None, True
-        run.forfeited_by = None if contest.culprit is None else role_of(contest.culprit)
-        for seat, role in enumerate(ROLES):
-            contest.describe(run, role, [seat], memory=False)
+        (run,) = contest.results()
         bot, against = (spec.name if self._game else spec.label for spec in self._specs)
         result = DuelResult(run, bot, against, stopped)
         if self._game:

@@ -3,12 +3,13 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, closing
+from copy import deepcopy
 from itertools import combinations, groupby
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import structlog
 
-from bot import Bot, MatchSettings, Observer, Player
+from bot import Bot, MatchSettings, Player
 from bot.knowledge import read_knowledge
 from gamebots_client import Recorder, RecordingWriteError
 from mapdata import Level
@@ -23,9 +24,9 @@ from membot.matches.guest import Guest
 from membot.matches.lockstep import Lockstep
 from membot.matches.loop import RunLoop, Venue
 from membot.matches.measures import Measures
-from membot.matches.plan import Conditions, Progress, Role, Run, RunPlan, Stage
+from membot.matches.plan import ROLES, Conditions, Progress, Role, Run, RunPlan, Stage
 from membot.matches.programs.real_time import RealTime, unfairness
-from membot.matches.scorecard import Scoring, clear_counts
+from membot.matches.scorecard import FreeForAllScorecard, Scoring, clear_counts, scorecard_for
 from membot.matches.snapshots import Snapshots
 from membot.matches.stages import learned_of_world, record_of
 from membot.replay.starting_state import record_starting_state
@@ -35,7 +36,6 @@ from memory import states_of, to_bytes
 if TYPE_CHECKING:
     from membot.matches.on_server import ServerAddress
 
-Card = TypeVar("Card", bound=Scoring)
 MakeRecorder = Callable[[Mapping[str, Any], Callable[[], float]], Recorder]
 """Makes a recorder from its header and its clock, as `partial(Recorder, path)` does."""
 
@@ -73,6 +73,8 @@ class Contest:
         progress: Progress,
         blame: Blame,
         snapshots: Snapshots | None = None,
+        *,
+        free_for_all: bool = False,
     ) -> None:
         self._snapshots, self._snapshots_taken = snapshots, 0
         self.culprit: int | None = None  # the seat that crashed or hung
@@ -85,36 +87,30 @@ class Contest:
         self._conditions: dict[int, Conditions] = {}
         self._measures: dict[int, Measures] = {}  # by the first seat of each side
         self._learned: list[list[dict[str, Any]]] = []  # by stage and seat
+        self._cards: list[tuple[Scoring, int]] = []  # by match, each with the number of trials before that match
         self._guests: dict[int, list[Guest]] = {}  # by seat
         guests = [spec.guest for each in seats.values() for spec, _ in each if spec.guest]
         if isinstance(where, Mapping):
-            self.run = Run(plan.seed, where[""].name, plan.side)
+            self.run = Run(plan.seed, where[""].name, plan.side, free_for_all=free_for_all)
         elif guests:
             raise UsageError(f"{guests[0].noun} plays in an arena of its own. Leave out the server, or that player.")
         else:
-            self.run = Run(plan.seed, plan.map, plan.side, "game")
+            self.run = Run(plan.seed, plan.map, plan.side, "game", free_for_all=free_for_all)
         for guest in guests:
             guest.check()
 
-    def play(
-        self, scoring: Callable[[Sequence[Observer]], Card], records: Mapping[int, MakeRecorder], pace: Pace
-    ) -> list[tuple[Card, int]]:
-        """Fills `run`, which also tells of a player's failure.
-
-        Returns the scorecard of each match that began, with the number of trials that had ended before it.
-        """
-        cards: list[tuple[Card, int]] = []
+    def play(self, records: Mapping[int, MakeRecorder], pace: Pace) -> None:
+        """Play the run, and record the seats that `records` names. A player's failure ends the run for all."""
         try:
             with ExitStack() as whole_run:
                 for stages in self._matches():
                     with ExitStack() as match:
                         self._seat_players(stages[0], whole_run, match, pace.hang_seconds)
-                        for seat, make_recorder in () if cards else records.items():
+                        for seat, make_recorder in () if self._cards else records.items():
                             self._record(whole_run, seat, make_recorder)
                         venue = match.enter_context(closing(self._make_venue(stages[0], pace.speed)))
                         match.callback(self._note_conditions, venue)
-                        cards.append((scoring(self._players), len(self.run.outcomes)))
-                        self._play_stages(stages, venue, cards[-1][0])
+                        self._play_stages(stages, venue, self._new_scorecard())
                         for seat, player in enumerate(self._players):
                             with self._blame.on(seat):
                                 player.flush()
@@ -124,10 +120,38 @@ class Contest:
         except (Exception, SystemExit) as error:
             self._note_failure(error)
         self.run.game_seconds = round(self.run.game_seconds, 2)
-        return cards
 
-    def describe(self, run: Run, role: Role, seats: Sequence[int], *, memory: bool) -> bytes | None:
-        """Adds to `run` what is known of the side in `seats`. Returns its memory file, if that is wanted."""
+    def results(self, learned: Callable[[int, bytes], None] | None = None) -> list[Run]:
+        """Return the run as the side in seat 0 saw it, or in a free-for-all as each bot saw it.
+
+        `learned` is called with each side's first seat and the content of its memory file, if it has memories.
+        """
+        seats, for_all = range(len(self._seats)), self.run.free_for_all
+        runs = [self._run_seen_by(seat) for seat in seats] if for_all else [self.run]
+        for side in dict.fromkeys(map(self._side_of, seats)):
+            run, role = (runs[side], ROLES[0]) if for_all else (self.run, ROLES[side])
+            own = [seat for seat in seats if self._side_of(seat) == side]
+            if self.culprit in own:
+                run.forfeited_by = role
+            if (memory := self._describe(run, role, own, memory=learned is not None)) and learned:
+                learned(side, memory)
+        return runs
+
+    def _side_of(self, seat: int) -> int:
+        """Return the first seat of the side that a seat belongs to."""
+        return seat if self.run.free_for_all else seat % 2
+
+    def _run_seen_by(self, seat: int) -> Run:
+        """Return a copy of a free-for-all's run that has the frags and details of the bot in that seat."""
+        run, played = deepcopy(self.run), len(self.run.outcomes)
+        for card, earlier in self._cards:
+            assert isinstance(card, FreeForAllScorecard)
+            run.outcomes[earlier:] = card.frags[seat][: played - earlier]
+            run.trial_details[earlier:] = card.details[seat][: played - earlier]
+        return run
+
+    def _describe(self, run: Run, role: Role, seats: Sequence[int], *, memory: bool) -> bytes | None:
+        """Add to `run` what is known of the side in `seats`. With `memory`, return that side's memory file."""
         seat = self.culprit if self.culprit in seats else seats[0]
         if seat is None or seat >= len(self._players):
             return None
@@ -180,7 +204,7 @@ class Contest:
             player = make_player(spec, plan.seed_of(seat), name, password, team=plan.team_of(seat))
         self._players.append(player)
         whole_run.enter_context(claim(player.bot))
-        self._measures.setdefault(seat if self.run.free_for_all else seat % 2, Measures(self.run)).listen(player)
+        self._measures.setdefault(self._side_of(seat), Measures(self.run)).listen(player)
         whole_run.callback(setattr, player.bot, "on_measure", None)
         if isinstance(where, Mapping):
             warn_if_overruled(spec, self._shared)
@@ -188,6 +212,12 @@ class Contest:
             refuse_other_settings(player.bot, spec.label, self._shared)
         self.on_bot_made(seat, player)
         return player
+
+    def _new_scorecard(self) -> Scoring:
+        players = self._players
+        card = FreeForAllScorecard(players) if self.run.free_for_all else scorecard_for(self._plan, players)
+        self._cards.append((card, len(self.run.outcomes)))
+        return card
 
     def _play_stages(self, stages: Sequence[Stage], venue: Venue, card: Scoring) -> None:
         run, plan = self.run, self._plan

@@ -1,22 +1,14 @@
-"""Plays one run between two bots, or between two teams of their copies, from this process."""
+"""`play_duel` plays one run between two bots, or between two teams of their copies, in this process."""
 
 from collections.abc import Callable, Mapping
-from contextlib import closing
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from gamebots_client import Recorder
 from mapdata import BUNDLED, Level
-from membot.bots.sources import MadeBot
-from membot.bots.spec import BotLike, BotSpec, SettingsLike, bot_spec
-from membot.errors import UsageError
-from membot.matches.blame import Blame
-from membot.matches.contest import Contest, Pace, Seat
-from membot.matches.fairness import shared_settings
-from membot.matches.plan import ROLES, Progress, Role, Run, RunPlan, role_of, team_size_for
-from membot.matches.scorecard import scorecard_for
-from membot.matches.snapshots import Snapshots
+from membot.bots.spec import BotLike, SettingsLike, bot_spec
+from membot.matches.contest import Pace
+from membot.matches.plan import Progress, Role, Run, RunPlan, role_of
+from membot.matches.run import play_run
 from membot.matches.stages import levels_for
 
 if TYPE_CHECKING:
@@ -38,58 +30,56 @@ def play_duel(
     learned: Callable[[Role, bytes], None] | None = None,
     speed: float = 1.0,
     hang_seconds: float = 30.0,
-    blame_file: Path | None = None,
-    opponents: Mapping[str, BotLike] | None = None,
-    levels: Mapping[str, Level] | None = None,
-    snapshots: Snapshots | None = None,
 ) -> Run:
-    """Play `plan` in the arena, or on `server`. A `level` stands in for loading the plan's map.
+    """Play one run between two bots in this process, in the arena or on a live server.
 
-    Names and classes are made with the plan's seeds and `settings`. A Bot object plays as it is, and holds what it
-    learned afterwards; one that is already playing is refused. `learned` is given each side's memories at the end, as
-    the contents of a memory file. `snapshots` asks for the same along the way; the bot has seat 0, and its opponent 1.
+    The arena plays in lockstep: it waits for each bot's answer and otherwise goes as fast as it can, so the same plan
+    gives the same run. If a side is a program (`exec:COMMAND`), the arena keeps to the clock instead.
 
-    The arena imposes one skill, accuracy, leading and vision time on both sides: those of `settings`, or else the
-    defaults, or for two Bot objects their own. On a server, a bot that asks for others is refused.
+    In a team game each side has `plan.team_size` copies of its bot, which learn separately. The recording, the
+    knowledge and the memories that you get are those of the first copy.
 
-    The plan's `schedule` may name other opponents and maps. `opponents` and `levels` say what those names stand for,
-    if they are not a bot's text or a map's name or file.
+    A side that crashes or leaves forfeits the run, and no exception is raised for that. Nothing can interrupt a bot
+    that never returns from `decide`; use `compare` for such bots, since it plays in processes that it can end.
 
-    In a team game each side has `plan.team_size` copies of its bot, which learn apart. The recording, the knowledge
-    and the memories are those of the first. `record` may also give a file for each seat, which the sides take in turn.
+    Args:
+        bot: The bot from whose side the run is scored. A name or a class is made into a new bot with the plan's seed.
+            A `Bot` object plays as it is, and keeps what it learned. One that is already playing is refused.
+        opponent: The other bot, given in the same way.
+        plan: The map, the seeds, the game and the number of trials. Its `schedule` names later opponents and maps as
+            the command line does.
+        settings: The settings with which the bots are made. The arena imposes their skill, accuracy, leading and vision
+            time on both sides. By default those are the usual ones, or for two `Bot` objects their own. A live server
+            cannot impose them, so there a bot that asks for others is refused.
+        record: The file to which the bot's view of the run is recorded. A dictionary gives a file for each seat. Seats
+            are numbered from 0, and the bot's side has the even ones.
+        level: A map that is loaded already, to be used in place of `plan.map`.
+        server: The address of a live server to play on, in place of the arena.
+        progress: A function that is called with the run so far, several times a second.
+        learned: A function that is called at the end for each side that has memories, with "bot" or "opponent" and
+            the content of a memory file.
+        speed: How many times faster than the real game the arena goes if a side is a program.
+        hang_seconds: The seconds by the clock after which a program that neither reads nor writes has hung.
 
-    The arena goes in lockstep, unless a side is a program (`exec:COMMAND`). It then goes at `speed` times the game's
-    own, and a program that neither reads nor writes for `hang_seconds` has hung.
+    Returns:
+        The run as `bot` saw it. Its `status` and `forfeited_by` say whether a side failed.
 
-    A side that fails or leaves forfeits, so look at the run's `status` and `forfeited_by`. A wrong plan, a program
-    that cannot start, a lost server and a recording that cannot be written raise. Nothing can rescue this process
-    from a bot that never returns; `compare` calls this in processes that it can end, and learns from `blame_file`
-    which side it was.
+    Raises:
+        UsageError: If the plan or a bot is wrong, or a program cannot be started.
+        FailureError: If the live server is lost.
+        RecordingWriteError: If a recording cannot be written.
     """
     ours, theirs = bot_spec(bot, settings), bot_spec(opponent, settings)
-    named = {"": theirs, theirs.label: theirs, **(opponents or {})}
-    others = {stage.against: bot_spec(named.get(stage.against, stage.against), settings) for stage in plan.stages()}
-    others, size = others | {"": theirs}, team_size_for(plan.game, plan.team_size)
-    specs = [ours, *others.values()]
-    if size > 1 and any(isinstance(spec.source, MadeBot) for spec in specs):
-        raise UsageError("Each player of a team is a bot of its own, so give a class or a function that makes one.")
-    players = {key: seats_for(ours, other, size) for key, other in others.items()}
-    where = server or levels_for(plan, {"": level, **(levels or {})} if level else levels or {})
-    with closing(Blame(blame_file)) as blame:
-        contest = Contest(players, plan, shared_settings(specs, settings), where, progress, blame, snapshots)
-        files = record if isinstance(record, Mapping) else {0: Path(record)} if record else {}
-        records = {seat: partial(Recorder, file) for seat, file in files.items()}
-        contest.play(lambda players: scorecard_for(plan, players), records, Pace(speed, hang_seconds))
-        run = contest.run
-        run.forfeited_by = None if contest.culprit is None else role_of(contest.culprit)
-        for role in ROLES:
-            seats = [seat for seat in range(2 * size) if role_of(seat) == role]
-            if (memory := contest.describe(run, role, seats, memory=learned is not None)) and learned:
-                learned(role, memory)
+    later = [stage.against for stage in plan.stages() if stage.against]
+    (run,) = play_run(
+        [ours, theirs],
+        plan,
+        server or levels_for(plan, level),
+        Pace(speed, hang_seconds),
+        later_opponents={name: theirs if name == theirs.label else bot_spec(name, settings) for name in later},
+        settings=settings,
+        records=record if isinstance(record, Mapping) else {0: Path(record)} if record else {},
+        progress=progress,
+        learned=(lambda seat, content: learned(role_of(seat), content)) if learned else None,
+    )
     return run
-
-
-def seats_for(bot: BotSpec, opponent: BotSpec, size: int) -> list[Seat]:
-    """Returns the players of two sides of that size, which take the seats in turn."""
-    sides = [Seat(bot, bot.name), Seat(opponent, f"other_{bot.name}" if opponent.name == bot.name else opponent.name)]
-    return sides if size == 1 else [Seat(spec, f"{name}_{n + 1}") for n in range(size) for spec, name in sides]

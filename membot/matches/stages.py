@@ -1,6 +1,5 @@
 """The stages of a run: their maps, what each was like, and what the bots had learned by its end."""
 
-from collections.abc import Mapping
 from copy import deepcopy
 from typing import Any
 
@@ -14,10 +13,10 @@ from membot.matches.plan import RunPlan, Stage, StageRecord
 _LEARNED_SECTIONS = ("weapons", "items")  # of a bot's knowledge
 
 
-def levels_for(plan: RunPlan, loaded: Mapping[str, Level]) -> dict[str, Level]:
-    """Returns the level for each `map` of the plan's stages, and opens those that are not `loaded`."""
-    names = dict.fromkeys(["", *(stage.map for stage in plan.stages())])
-    return {name: loaded.get(name) or open_map(name or plan.map, plan.seed) for name in names}
+def levels_for(plan: RunPlan, first: Level | None = None) -> dict[str, Level]:
+    """Open each map of the plan's stages. The first has the key "", and may be given as loaded already."""
+    later = {stage.map: open_map(stage.map, plan.seed) for stage in plan.stages() if stage.map}
+    return {"": first or open_map(plan.map, plan.seed)} | later
 
 
 def record_of(stage: Stage, seed: int, level: Level, opponent: str) -> StageRecord:

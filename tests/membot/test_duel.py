@@ -7,9 +7,12 @@ from arena import Arena
 from bot import AdvanceBot, Bot
 from mapdata import BUNDLED
 from mapdata.catalogue import WEAPONS
-from membot import RunPlan, UsageError, make_bot, open_memory, plan_runs, play_duel
+from membot import RunPlan, UsageError, bot_spec, make_bot, open_memory, plan_runs, play_duel
 from membot.matches.blame import who_was_running
+from membot.matches.contest import Pace
 from membot.matches.on_server import ServerAddress
+from membot.matches.run import play_run
+from membot.matches.stages import levels_for
 
 PLAN = RunPlan(BUNDLED[0], trials=3)
 FAULTY = Path(__file__).parents[1] / "support" / "faults" / "faulty_bots.py"
@@ -134,7 +137,8 @@ def test_the_blame_file_always_says_whose_code_is_running(tmp_path):
         seen.add((None, who_was_running(file)))
 
     plan = replace(PLAN, side=1, stall_seconds=1)
-    play_duel(watcher("bot"), watcher("opponent"), plan, blame_file=file, progress=between)
+    bots = [bot_spec(watcher("bot")), bot_spec(watcher("opponent"))]
+    play_run(bots, plan, levels_for(plan), Pace(1, 30), blame_file=file, progress=between)
     assert seen == {("bot", 0), ("opponent", 1), (None, None)}
 
 

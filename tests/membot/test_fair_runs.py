@@ -13,7 +13,7 @@ from membot import RunPlan, UsageError, make_bot, play_duel
 from membot.bots.spec import bot_spec
 from membot.matches.contest import Pace
 from membot.matches.fairness import is_unfair
-from membot.matches.free_for_all import play_free_for_all
+from membot.matches.run import play_run
 from tests.support.flag_matches import Idle, Runner
 from tests.support.odd_bots import Sharp, SoreLoser, sending
 
@@ -22,7 +22,7 @@ PLAN = RunPlan("DM-Courtyard", trials=2)
 
 def free_for_all(*bots, plan=PLAN):
     specs, levels = [bot_spec(bot) for bot in bots], {"": load_map(plan.map)}
-    return play_free_for_all(specs, plan, levels, Pace(1, 30), records={}, progress=lambda run: None)
+    return play_run(specs, plan, levels, Pace(1, 30), free_for_all=True)
 
 
 @pytest.mark.parametrize("settings", [None, {"skill": 2, "lead": False, "vision_time": 0.5}])

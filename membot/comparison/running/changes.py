@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bot import Settings
 from membot.comparison.running.contestants import Contestant, enter
-from membot.comparison.running.jobs import MapSource, is_program
+from membot.comparison.running.jobs import MapSource
 from membot.comparison.running.lineup import Lineup
 from membot.comparison.running.process import Worker
 from membot.config.compare import CompareConfig
@@ -35,7 +35,7 @@ def with_first_trial(options: CompareConfig, against_given: bool) -> CompareConf
 def find_changes(worker: Worker, options: CompareConfig, settings: Settings, lineup: Lineup) -> Changes:
     """Raises UsageError for a change that cannot be made."""
     _check(options, lineup)
-    known = {fixture.opponent.label: fixture.opponent for fixture in lineup.fixtures}
+    known = {opponent.label: opponent for opponent in lineup.opponents}
     opponents: dict[str, Contestant] = {}
     maps: dict[str, MapSource] = {}
     schedule = {trial: dict(change) for trial, change in options.schedule.items()}
@@ -70,9 +70,7 @@ def _check(options: CompareConfig, lineup: Lineup) -> None:
     keys = {key for change in options.schedule.values() for key in change}
     if "against" in keys and (options.round_robin or options.free_for_all):
         raise UsageError("The bots of a round robin or a free-for-all meet each other, so `against` cannot change.")
-    rejoining = [fixture.bot for fixture in lineup.fixtures]
-    rejoining += [fixture.opponent for fixture in lineup.fixtures if options.round_robin]
-    if keys & {"against", "map"} and (programs := [each.label for each in rejoining if is_program(each.specs[0])]):
+    if keys & {"against", "map"} and (programs := [bot.label for bot in lineup.bots if bot.guest]):
         raise UsageError(
             f"A change of opponent or map would start {programs[0]} again, and it would lose what it has learned. "
             "Schedule only worlds for a program."

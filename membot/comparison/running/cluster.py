@@ -13,7 +13,7 @@ from uuid import uuid4
 import structlog
 
 from membot.comparison.running.code_digest import code_digest
-from membot.comparison.running.jobs import Job, JobResult
+from membot.comparison.running.jobs import Job, PlayedRun
 from membot.comparison.running.playing import play_job
 from membot.comparison.running.process import Worker
 from membot.errors import FailureError, UsageError
@@ -27,7 +27,7 @@ def require_dask() -> None:
         raise UsageError('--scheduler needs Dask, which is not installed. Add it with: pip install "membot[dask]"')
 
 
-def play_on_cluster(jobs: Iterator[Job], address: str) -> Generator[JobResult]:
+def play_on_cluster(jobs: Iterator[Job], address: str) -> Generator[PlayedRun]:
     """Yield each job's result as it ends. Dask gives a lost worker's jobs to the others."""
     distributed: Any = import_module("distributed")
     try:
@@ -45,7 +45,7 @@ def play_on_cluster(jobs: Iterator[Job], address: str) -> Generator[JobResult]:
             raise FailureError(f"The Dask cluster at {address} could not play a run: {error}") from None
 
 
-def _results(client: Any, jobs: Iterator[Job]) -> Iterator[JobResult]:
+def _results(client: Any, jobs: Iterator[Job]) -> Iterator[PlayedRun]:
     """Keeps more runs submitted than the cluster has threads, which is what tells an adaptive one to grow."""
     ended: SimpleQueue[Any] = SimpleQueue()
     futures: set[Any] = set()
@@ -66,11 +66,11 @@ def _results(client: Any, jobs: Iterator[Job]) -> Iterator[JobResult]:
             structlog.get_logger().warning("waiting for a Dask worker", at_most_seconds=NO_WORKER_SECONDS)
         with suppress(Empty):
             futures.remove(future := ended.get(timeout=2))
-            yield future.result()
+            yield from future.result()
             future.release()
 
 
-def _play(job: Job, digest: str) -> JobResult:
+def _play(job: Job, digest: str) -> list[PlayedRun]:
     if digest != code_digest():
         raise FailureError("a worker has another version of MemBot. Install the same one on every machine.")
     worker = Worker()

@@ -16,6 +16,7 @@ from typing import Any
 
 from bot import Settings
 from membot.bots.digest import digest_of
+from membot.bots.guests import GuestSource
 from membot.bots.spec import BotLike, BotSpec, bot_spec
 from membot.comparison.analysis.results import SweepPoint
 from membot.comparison.running.footprint import Watcher
@@ -47,6 +48,11 @@ class Contestant:
     """The modules that it imported as it was loaded."""
     memory_folder: bool = False
     """Whether its starting memories were given as a folder or a pattern."""
+
+    @property
+    def guest(self) -> GuestSource | None:
+        """This is the contestant's source if it is a program, which plays outside the worker's process."""
+        return self.specs[0].guest
 
     @property
     def memory_files(self) -> list[Path]:

@@ -3,7 +3,7 @@
 import json
 import platform
 from contextlib import closing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 from pathlib import Path
@@ -17,7 +17,6 @@ from bot import MatchSettings, Settings
 from bot.keys import keys_of
 from gamebots_client import ServerKind
 from mapdata import FLAG_MAPS, STANDARD_MAPS
-from membot.bots.program import Program
 from membot.bots.spec import BotSpec
 from membot.comparison.analysis.columns import BUILT_IN_METRICS, SIZE_SUFFIX
 from membot.comparison.analysis.results import SweepPoint
@@ -25,14 +24,14 @@ from membot.comparison.running.changes import Changes, find_changes, with_first_
 from membot.comparison.running.code_digest import code_digest
 from membot.comparison.running.contestants import Contestant
 from membot.comparison.running.inputs import Inputs
-from membot.comparison.running.jobs import FileKind, Job, MapSource, is_program, run_name
+from membot.comparison.running.jobs import FileKind, Job, MapSource
 from membot.comparison.running.lineup import Bots, Fixture, Lineup, line_up
 from membot.comparison.running.process import Worker
 from membot.config.compare import CompareConfig
 from membot.config.fields import split_address
 from membot.config.schema import Config, password_of
 from membot.errors import UsageError
-from membot.matches.plan import Role, RunPlan, plan_runs, team_size_for
+from membot.matches.plan import RunPlan, plan_runs, team_size_for
 from membot.text import counted, join_words
 
 if TYPE_CHECKING:
@@ -82,7 +81,7 @@ class Experiment:
     @property
     def programs(self) -> list[str]:
         """The labels of the programs."""
-        return [each.label for each in self.contestants if each.specs and is_program(each.specs[0])]
+        return [each.label for each in self.contestants if each.guest]
 
     @property
     def sweep(self) -> dict[str, SweepPoint]:
@@ -109,8 +108,8 @@ class Experiment:
         setup = {key: value for key, value in self.settings["compare"].items() if key not in _RESUMABLE}
         setup |= self.settings["settings"] | _our_versions()
         setup |= {"map": [source.digest for source in self.maps], "played in": self.server_kind}
-        bots = {fixture.bot.label: fixture.bot.digest for fixture in self.fixtures}
-        opponents = {fixture.opponent.label: fixture.opponent.digest for fixture in self.fixtures}
+        bots = {bot.label: bot.digest for bot in self.lineup.bots}
+        opponents = {opponent.label: opponent.digest for opponent in self.lineup.opponents}
         setup |= {"bots": list(bots), "against": list(opponents)}
         setup |= {f"map {name}": source.digest for name, source in self.changes.maps.items()}
         opponents |= {label: opponent.digest for label, opponent in self.changes.opponents.items()}
@@ -118,11 +117,7 @@ class Experiment:
         return setup | {f"opponent {label}": digest for label, digest in opponents.items()}
 
     def job(self, fixture: Fixture, index: int) -> Job:
-        """In a free-for-all, one job plays that run of every fixture."""
-        rivals = [self._job(other, index) for other in self.fixtures if self.options.free_for_all and other != fixture]
-        return replace(self._job(fixture, index), rivals=tuple(rivals))
-
-    def _job(self, fixture: Fixture, index: int) -> Job:
+        """Return the job that plays one run of a fixture. `index` counts from 0."""
         options, plan = self.options, self.plans[index]
         wanted: dict[FileKind, bool] = {
             "recording": options.record,
@@ -130,12 +125,11 @@ class Experiment:
             "bot memory": options.keeps_memories,
             "opponent memory": options.keeps_memories and options.round_robin,
         }
-        sides: dict[Role, Contestant] = {"bot": fixture.bot, "opponent": fixture.opponent}
         later = self.changes.opponents
-        libraries = [name for side in (*sides.values(), *later.values()) for name in side.libraries]
+        libraries = [name for side in (*fixture.contestants, *later.values()) for name in side.libraries]
         return Job(
-            name=run_name(fixture.name, index),
-            sides={role: side.for_run(index) for role, side in sides.items() if side.specs},
+            seats=tuple(contestant.for_run(index) for contestant in fixture.contestants),
+            names=fixture.run_names(index),
             plan=plan,
             map=next(source for source in self.maps if source.name == plan.map),
             files=frozenset(kind for kind in wanted if wanted[kind]),
@@ -143,7 +137,8 @@ class Experiment:
             speed=options.speed,
             server=self.server,
             server_kind=self.server_kind,
-            libraries=(*libraries, *self.libraries.get(fixture, ())),
+            free_for_all=options.free_for_all,
+            libraries=tuple(dict.fromkeys([*libraries, *self.libraries.get(fixture, ())])),
             later_opponents={
                 label: spec for label in later if isinstance(spec := later[label].for_run(index), BotSpec)
             },
@@ -166,10 +161,10 @@ def prepare(
     maps = _maps(options)
     lineup = line_up(worker, options, shared, bots, against)
     _check_shared(shared, lineup)
-    if options.server and any(is_program(spec) for each in _contestants(lineup) for spec in each.specs):
+    if options.server and any(each.guest for each in _contestants(lineup)):
         raise UsageError("A program plays in an arena of its own. Leave out --server, or the program.")
     server, facts = _reach_server(options)
-    options = _with_game(options, facts, len(lineup.fixtures))
+    options = _with_game(options, facts, len(lineup.bots))
     if defaults := _flag_defaults(options, {"bots": bots, "against": against}):  # only now is a server's game known
         lineup = line_up(worker, options.model_copy(update=defaults), shared, bots, against)
     changes = find_changes(worker, options, shared, lineup)
@@ -192,7 +187,7 @@ def prepare(
 
 
 def _contestants(lineup: Lineup, changes: Changes | None = None) -> list[Contestant]:
-    sides = [side for fixture in lineup.fixtures for side in (fixture.bot, fixture.opponent)]
+    sides = [side for fixture in lineup.fixtures for side in fixture.contestants]
     return list({id(side): side for side in (*sides, *(changes.opponents.values() if changes else ()))}.values())
 
 
@@ -243,17 +238,18 @@ def _flag_defaults(options: CompareConfig, given: dict[str, Bots | None]) -> dic
 def _check_flag_players(options: CompareConfig, lineup: Lineup) -> None:
     """Refuses a flag match between two built-in bots that never go for a flag."""
     for fixture in lineup.fixtures if options.game == "capture-the-flag" else ():
-        specs = [side.specs[0] for side in (fixture.bot, fixture.opponent)]
+        bot, opponent = fixture.contestants
+        specs = bot.specs[0], opponent.specs[0]
         if all(isinstance(spec, BotSpec) and spec.is_built_in and spec.name not in FLAG_PLAYERS for spec in specs):
             raise UsageError(
-                f"Neither {fixture.bot.label} nor {fixture.opponent.label} ever goes for a flag, so every run between "
+                f"Neither {bot.label} nor {opponent.label} ever goes for a flag, so every run between "
                 f"them would stall. Choose from {join_words(FLAG_PLAYERS)}, or play another game."
             )
 
 
 def _check_metric(metric: str, contestants: list[Contestant]) -> None:
     """What a user's bot will measure is known only once it has played."""
-    users = any(isinstance(spec, BotSpec) and spec.user_code for each in contestants for spec in each.specs[:1])
+    users = any(each.specs[0].user_code for each in contestants)
     if not (users or metric in BUILT_IN_METRICS or metric.endswith(SIZE_SUFFIX)):
         raise UsageError(
             f"These bots have no figure named {metric!r}. "
@@ -264,7 +260,7 @@ def _check_metric(metric: str, contestants: list[Contestant]) -> None:
 def _check_shared(shared: Settings, lineup: Lineup) -> None:
     """A BotSpec brings its own settings, which must not tilt the match."""
     for contestant in _contestants(lineup):
-        if contestant.specs and isinstance(spec := contestant.specs[0], BotSpec):
+        if isinstance(spec := contestant.specs[0], BotSpec):
             for key in keys_of(MatchSettings()):
                 if getattr(spec.settings, key.name) != getattr(shared, key.name):
                     raise UsageError(
@@ -274,8 +270,7 @@ def _check_shared(shared: Settings, lineup: Lineup) -> None:
 
 
 def _check_programs(options: CompareConfig, contestants: list[Contestant]) -> None:
-    specs = [spec for contestant in contestants for spec in contestant.specs]
-    programs = {spec.source for spec in specs if isinstance(spec, BotSpec) and isinstance(spec.source, Program)}
+    programs = [each.guest for each in contestants if each.guest]
     if options.speed != 1 and not programs:
         raise UsageError("--speed paces runs with an exec: program; others go as fast as they can. Leave it out.")
     for program in () if options.scheduler else programs:  # a cluster's workers check for themselves

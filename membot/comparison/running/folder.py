@@ -13,7 +13,7 @@ import structlog
 
 from membot.bots.digest import digest_of
 from membot.comparison.running.inputs import Inputs, present_digest
-from membot.comparison.running.jobs import JobResult
+from membot.comparison.running.jobs import PlayedRun
 from membot.errors import FailureError, UsageError
 from membot.files import numbered_paths
 from membot.matches.plan import LARGEST_TEAM, Run
@@ -153,7 +153,7 @@ class Folder:
             name: run for name, run in runs.items() if run.status in ended or (run.free_for_all and run.forfeited_by)
         }
 
-    def save(self, played: JobResult) -> None:
+    def save(self, played: PlayedRun) -> None:
         """The run's own file comes last, so that its presence means that all of the run is there."""
         run, paths = played.run, {kind: pattern.format(played.name) for kind, pattern in _RUN_FILES.items()}
         contents = {paths[kind]: content for kind, content in played.files.items()}

@@ -1,24 +1,23 @@
 """A job is one run, with all that another process or machine needs to play it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, ClassVar, Literal
 
 from gamebots_client import ServerKind
 from mapdata import Level, load_map
 from membot.bots.digest import digest_of
-from membot.bots.program import Program
 from membot.bots.spec import BotSpec
 from membot.comparison.running.inputs import Inputs
 from membot.maps.opening import map_file, open_map
-from membot.matches.plan import Role, Run, RunPlan
+from membot.matches.plan import Run, RunPlan
 from memory.files import writing
 
 if TYPE_CHECKING:
     from membot.matches.on_server import ServerAddress
 
 FileKind = Literal["recording", "viewer", "bot memory", "opponent memory"]
-MEMORY_FILES: dict[Role, FileKind] = {"bot": "bot memory", "opponent": "opponent memory"}
 
 
 @dataclass(frozen=True)
@@ -28,6 +27,9 @@ class Unloadable:
     cause: str
     runs: bool = False
     """Whether the file runs, and only lacks a bot."""
+
+    guest: ClassVar[None] = None  # these two are as a `BotSpec` has them
+    user_code: ClassVar[tuple[()]] = ()
 
 
 @dataclass(frozen=True)
@@ -63,76 +65,100 @@ class MapSource:
 
 @dataclass(frozen=True)
 class Job:
-    name: str
-    """The stem of the run's files."""
-    sides: dict[Role, BotSpec | Unloadable]
+    """A `Job` is one run, with all that another process or machine needs to play it.
+
+    Attributes:
+        seats: The bot and its opponent, or all the bots of a free-for-all. In a team game, each stands for its team.
+        names: The name under which the run is saved. A free-for-all is saved once for each seat, and so has several.
+        plan: The seeds, the game and the number of trials.
+        map: The map on which the run begins.
+        files: The kinds of file that the run is to produce.
+        hang_seconds: The seconds by the clock after which a run that makes no progress has hung.
+        speed: How many times faster than the real game a run with a program goes.
+        server: The live server to play on, or None for the arena.
+        server_kind: Whether the run is played in the arena or in the real game.
+        free_for_all: Whether every bot plays for itself.
+        libraries: The modules that its users' code is known to import.
+        later_opponents: The opponents that the plan's schedule names, by label.
+        later_maps: The maps that the plan's schedule names.
+        snapshots_every: The number of trials between two copies of the memories that `files` asks for.
+    """
+
+    seats: tuple[BotSpec | Unloadable, ...]
+    names: tuple[str, ...]
     plan: RunPlan
     map: MapSource
     files: frozenset[FileKind]
-    """Those that are wanted of it."""
     hang_seconds: float
     speed: float
     server: "ServerAddress | None" = field(repr=False)
     server_kind: ServerKind
+    free_for_all: bool = False
     libraries: tuple[str, ...] = ()
-    """The modules that its users' code is known to import."""
     later_opponents: dict[str, BotSpec] = field(default_factory=dict)
-    """By label, those that the plan's schedule names."""
     later_maps: tuple[MapSource, ...] = ()
     snapshots_every: int | None = None
-    """The trials between two copies of the memories that `files` asks for."""
-    rivals: tuple["Job", ...] = ()
-    """In a free-for-all, the other bots' jobs for the same run. Each job there has the one side "bot"."""
-
-    @property
-    def players(self) -> list[BotSpec | Unloadable]:
-        """Both sides, and the later opponents."""
-        return [*self.sides.values(), *self.later_opponents.values()]
 
     @property
     def recorded_seats(self) -> range:
-        """The seats whose views are kept: every one in a team game, and otherwise the bot's."""
-        seats = 1 if self.plan.game == "deathmatch" else 2 * self.plan.team_size
+        """These seats are recorded: the bot's in a duel, and every player's in any other game."""
+        seats = len(self.names) if self.plan.game == "deathmatch" else 2 * self.plan.team_size
         return range(seats if "recording" in self.files else 0)
 
     @property
-    def has_program(self) -> bool:
-        return any(is_program(side) for job in (self, *self.rivals) for side in job.players)
+    def memory_seats(self) -> range:
+        """The memories of the bots in these seats are saved."""
+        sides = self.seats if "opponent memory" in self.files else self.names
+        return range(len(sides) if "bot memory" in self.files else 0)
+
+    @property
+    def guests(self) -> int:
+        """This is the number of programs that the run starts, which is one for each player of a program's team."""
+        return self.plan.team_size * sum(bool(bot.guest) for bot in (*self.seats, *self.later_opponents.values()))
 
     @property
     def has_user_code(self) -> bool:
-        return any(isinstance(side, BotSpec) and side.user_code for side in self.players)
+        """This is true if any of the run's bots is made of a user's code."""
+        return any(bot.user_code for bot in (*self.seats, *self.later_opponents.values()))
 
     def levels(self, scratch: Path) -> dict[str, Level]:
-        """Loads the maps that the plan names, the first under the key "". A live server has its own."""
-        sources = {} if self.server else {"": self.map} | {source.name: source for source in self.later_maps}
+        """Load the maps that the plan names, with the first under the key ""."""
+        sources = {"": self.map} | {source.name: source for source in self.later_maps}
         return {name: source.load(self.plan.seed, scratch) for name, source in sources.items()}
 
     def empty_run(self) -> Run:
-        return Run(self.plan.seed, self.plan.map, self.plan.side, self.server_kind, free_for_all=len(self.sides) == 1)
+        """Return the job's run as it is before any trial."""
+        return Run(self.plan.seed, self.plan.map, self.plan.side, self.server_kind, free_for_all=self.free_for_all)
+
+    def without(self, names: Collection[str]) -> "Job":
+        """Return this free-for-all without the seats that have those names."""
+        kept = {name: bot for name, bot in zip(self.names, self.seats, strict=True) if name not in names}
+        return replace(self, seats=tuple(kept.values()), names=tuple(kept))
 
 
 @dataclass(frozen=True)
-class JobResult:
-    """Files travel as bytes, since the job may have run on another machine."""
+class PlayedRun:
+    """A `PlayedRun` is a run with the files that it produced. They are bytes, since they may come from another machine.
+
+    Attributes:
+        name: The name under which the run is saved.
+        run: The run's trials and status.
+        files: The content of each file that the job asked for and got.
+        views: The recordings of the other players of a team game, by seat.
+        inputs: The files that users' code read and wrote.
+        libraries: The modules that users' code imported, beyond those that the job listed.
+        snapshots: The memories that were copied during the run, by their kind and their file's name.
+    """
 
     name: str
     run: Run
     files: dict[FileKind, bytes] = field(default_factory=dict, repr=False)
     views: dict[int, bytes] = field(default_factory=dict, repr=False)
-    """By seat, the recordings of the other players of a team game."""
-    rivals: tuple["JobResult", ...] = ()
     inputs: Inputs = field(default_factory=Inputs)
-    """The files that users' code read and wrote."""
     libraries: tuple[str, ...] = ()
-    """The modules that users' code imported, beyond those of the job."""
     snapshots: dict[tuple[FileKind, str], bytes] = field(default_factory=dict, repr=False)
-    """The memories along the way, by their kind and their file's name."""
-
-
-def is_program(side: BotSpec | Unloadable) -> bool:
-    return isinstance(side, BotSpec) and isinstance(side.source, Program)
 
 
 def run_name(match: str, index: int) -> str:
+    """Return the name under which a match's run is saved. `index` counts from 0."""
     return f"{match}-{index + 1:03}"

@@ -12,6 +12,7 @@ from bot import BUILT_IN, Settings
 from membot.bots.spec import BotLike
 from membot.comparison.running.bot_folder import enter_folder
 from membot.comparison.running.contestants import Contestant, Sweep, check_sweep, enter
+from membot.comparison.running.jobs import run_name
 from membot.comparison.running.process import Worker
 from membot.config.compare import CompareConfig
 from membot.errors import UsageError
@@ -21,29 +22,43 @@ Given = BotLike | PathLike[str]
 """A bot, or a folder of them."""
 Bots = Sequence[Given] | Mapping[str, Given]
 _LONGEST_STEM = 48
-THE_OTHERS = Contestant("the others", None, "", ())
-"""Each bot's opponent in a free-for-all."""
+_THE_OTHERS = "the others"  # what results call a bot's opponents in a free-for-all
 
 
 @dataclass(frozen=True, eq=False)
 class Fixture:
-    """A match that is to be played."""
+    """A `Fixture` is a group of contestants that play runs together.
 
-    name: str
-    """How the names of its runs' files begin."""
-    bot: Contestant
-    opponent: Contestant
+    Attributes:
+        contestants: A bot and its opponent, or all the bots of a free-for-all.
+        matches: The labels of the bot and the opponent of each match that the runs are scored for, by the name with
+            which that match's files begin. A free-for-all has a match for each bot, and any other fixture has one.
+    """
 
-    @property
-    def sides(self) -> tuple[str, str]:
-        return self.bot.label, self.opponent.label
+    contestants: Sequence[Contestant]
+    matches: Mapping[str, tuple[str, str]]
+
+    def run_names(self, index: int) -> tuple[str, ...]:
+        """Return the name under which a run is saved for each match. `index` counts from 0."""
+        return tuple(run_name(match, index) for match in self.matches)
 
 
 @dataclass
 class Lineup:
+    """A `Lineup` says who plays whom in a comparison.
+
+    Attributes:
+        bots: The contestants that are being compared.
+        opponents: The contestants that they play against. There are none if the bots play each other.
+        fixtures: The groups that play together.
+        texts: For `bots` and `against`, the text by which each was given, or its label if it came from Python.
+        from_python: The labels of the contestants that no text names.
+    """
+
+    bots: list[Contestant] = field(default_factory=list)
+    opponents: list[Contestant] = field(default_factory=list)
     fixtures: list[Fixture] = field(default_factory=list)
     texts: dict[str, list[str]] = field(default_factory=dict)
-    """For `bots` and `against`, each as it was given, or its label if it came from Python."""
     from_python: list[str] = field(default_factory=list)
 
 
@@ -65,19 +80,25 @@ def line_up(
     if all_meet:
         known = {(each.label, each.digest) for each in ours}
         ours, theirs = ours + [each for each in theirs if (each.label, each.digest) not in known], []
-        if options.free_for_all:
-            if not 2 <= len(ours) <= MOST_PLAYERS:
-                raise UsageError(f"A free-for-all takes 2 to {MOST_PLAYERS} bots, not {len(ours)}. Name that many.")
-            theirs = [THE_OTHERS]
-        elif len(ours) < 2:
-            raise UsageError("A round robin needs two bots or more, as in: compare --round-robin advancebot rlbot")
+    if options.free_for_all and not 2 <= len(ours) <= MOST_PLAYERS:
+        raise UsageError(f"A free-for-all takes 2 to {MOST_PLAYERS} bots, not {len(ours)}. Name that many.")
+    if options.round_robin and len(ours) < 2:
+        raise UsageError("A round robin needs two bots or more, as in: compare --round-robin advancebot rlbot")
     _refuse_repeats(ours, theirs)
-    pairs = list(combinations(ours, 2) if options.round_robin else product(ours, theirs))
-    names, others = _stems(ours), _stems(theirs or ours)
-    for bot, opponent in pairs:
-        name = names[bot.label] + ("" if len(theirs) == 1 else f"-vs-{others[opponent.label]}")
-        lineup.fixtures.append(Fixture(name, bot, opponent))
+    lineup.bots, lineup.opponents, lineup.fixtures = ours, theirs, _fixtures(ours, theirs, options.free_for_all)
     return lineup
+
+
+def _fixtures(bots: list[Contestant], opponents: list[Contestant], free_for_all: bool) -> list[Fixture]:
+    """Pair each bot with each opponent. With no opponents, the bots meet all at once or else two by two."""
+    names, others = _stems(bots), _stems(opponents or bots)
+    if free_for_all:
+        return [Fixture(bots, {names[bot.label]: (bot.label, _THE_OTHERS) for bot in bots})]
+    fixtures = []
+    for bot, opponent in product(bots, opponents) if opponents else combinations(bots, 2):
+        name = names[bot.label] + ("" if len(opponents) == 1 else f"-vs-{others[opponent.label]}")
+        fixtures.append(Fixture((bot, opponent), {name: (bot.label, opponent.label)}))
+    return fixtures
 
 
 def _enter_all(

@@ -3,7 +3,7 @@
 import json
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
@@ -17,12 +17,12 @@ import structlog
 from membot.bots.spec import BotSpec
 from membot.comparison.running.footprint import Footprint, Watcher
 from membot.comparison.running.inputs import Inputs
-from membot.comparison.running.jobs import MEMORY_FILES, FileKind, Job, JobResult, MapSource, Unloadable, is_program
+from membot.comparison.running.jobs import FileKind, Job, MapSource, PlayedRun, Unloadable
 from membot.comparison.running.process import Worker, WorkerLostError
 from membot.comparison.running.tampering import snapshot
 from membot.comparison.running.worker import Isolation, Parent
 from membot.matches.blame import outcomes_noted, who_was_running
-from membot.matches.plan import Progress, Role, Run, RunPlan, TrialDetail, role_of
+from membot.matches.plan import Role, Run, RunPlan, TrialDetail, role_of
 from membot.matches.snapshots import SNAPSHOT_FILE, Snapshots
 from membot.replay.generators import seed_global_generators
 from memory.files import write_atomically, writing
@@ -31,80 +31,69 @@ _BLAME_FILE = "blame"
 _SCRATCH_FILES: dict[FileKind, str] = {
     "recording": "run.rec.gz",
     "viewer": "run.html",
-    "bot memory": "bot.memory",
-    "opponent memory": "opponent.memory",
+    "bot memory": "final.memory",
+    "opponent memory": "final.memory",
 }
 _ENDING_A_PROGRAM_SECONDS = 10  # in which a run reports no progress
 _BY_TRIAL = ("outcomes", "trial_ends", "trial_details")
 _WARM_UP_SECONDS = 30
 _warm_maps: set[MapSource] = set()
 
-Play = Callable[[Parent, list[Job], Path], list[Run]]
+
+def play_job(worker: Worker, job: Job) -> list[PlayedRun]:
+    """Play a job, and return a run for each of its names.
+
+    A bot that fails in a free-for-all forfeits the whole run, which then starts over without that bot. So its failure
+    costs the others nothing.
+    """
+    if not job.free_for_all:
+        return _attempt(worker, job)
+    forfeited: list[PlayedRun] = []
+    while len(job.seats) > 1:
+        results = _attempt(worker, job)
+        if not (failed := [each for each in results if each.run.forfeited_by]):
+            return forfeited + results
+        forfeited += [replace(each, run=_without_trials(each.run)) for each in failed]
+        job = job.without([each.name for each in failed])
+    alone = replace(job.empty_run(), status="stalled", detail="No other bot was left to play.")
+    return forfeited + [PlayedRun(name, alone) for name in job.names]
 
 
-def play_job(worker: Worker, job: Job) -> JobResult:
-    if job.rivals:
-        first, *rivals = _play_free_for_all(worker, [job, *job.rivals])
-        return replace(first, rivals=tuple(rivals))
-    if run := _unloadable(job):
-        return JobResult(job.name, run)
-    with _scratch_folder() as scratch:
-        run, footprint = job.empty_run(), Footprint()
-        try:
-            (run,), footprint = _call(worker, _play, [job], scratch, partial(_note_progress, run))
-        except WorkerLostError as lost:  # the run keeps the trials reported so far, and whoever was running forfeits
-            culprit = _note_loss(run, lost, job, scratch)
-            run.forfeited_by = None if culprit is None else role_of(culprit)
-            _add_unreported(run, outcomes_noted(scratch / _BLAME_FILE)[: job.plan.trials])
-        views = {seat: _scratch_file(scratch, "recording", seat) for seat in job.recorded_seats[1:]}
-        result = _with_files(worker, job, run, scratch, 0, footprint)
-        return replace(result, views={seat: path.read_bytes() for seat, path in views.items() if path.exists()})
-
-
-def _play_free_for_all(worker: Worker, jobs: list[Job]) -> list[JobResult]:
-    """A bot that fails forfeits the whole run, which starts over without it, so that it costs the others nothing."""
-    results = [JobResult(job.name, run) for job in jobs if (run := _unloadable(job))]
-    playing = [job for job in jobs if not _unloadable(job)]
-    while len(playing) > 1:
-        with _scratch_folder() as scratch:
-            try:
-                runs, footprint = _call(worker, _play_all, playing, scratch, lambda _: None)
-            except WorkerLostError as lost:
-                runs, footprint = [job.empty_run() for job in playing], Footprint()
-                for seat, run in enumerate(runs):
-                    run.forfeited_by = "bot" if _note_loss(run, lost, playing[0], scratch) == seat else None
-            culprit = next((seat for seat, run in enumerate(runs) if run.forfeited_by), None)
-            if culprit is None:
-                return results + [
-                    _with_files(worker, playing[n], run, scratch, n, footprint) for n, run in enumerate(runs)
-                ]
-            lost_run = replace(runs[culprit], outcomes=[], trial_ends=[], trial_details=[])
-            lost_run.trials_before_failure = len(runs[culprit].outcomes or outcomes_noted(scratch / _BLAME_FILE))
-            results.append(_with_files(worker, playing.pop(culprit), lost_run, scratch, culprit, footprint))
-    alone = "No other bot was left to play."
-    return results + [JobResult(job.name, replace(job.empty_run(), status="stalled", detail=alone)) for job in playing]
-
-
-def _call(
-    worker: Worker, play: Play, jobs: list[Job], scratch: Path, heard: Callable[[Any], None]
-) -> tuple[list[Run], Footprint]:
-    """Plays in the worker, and in a process of the run's own if any of the code is a user's."""
+def _attempt(worker: Worker, job: Job) -> list[PlayedRun]:
+    """Play a job once. The run gets a process of its own if any of its code is a user's."""
+    if unloadable := _unloadable_runs(job):
+        return unloadable
     isolation = None
-    if any(job.has_user_code for job in jobs):
-        libraries = tuple(dict.fromkeys(name for job in jobs for name in job.libraries))
-        isolation = Isolation(libraries, None if jobs[0].server else partial(_warm_up, jobs[0].map, jobs[0].plan.seed))
-    runs, footprint = worker.call(_watched, play, jobs, scratch, heard=heard, isolation=isolation)
-    return [Run(**run) for run in runs], msgspec.convert(footprint, Footprint)
+    if job.has_user_code:
+        isolation = Isolation(job.libraries, None if job.server else partial(_warm_up, job.map, job.plan.seed))
+    with _scratch_folder() as scratch:
+        reported = job.empty_run()
+        try:
+            data, touched = worker.call(
+                _play_watched, job, scratch, heard=partial(_note_progress, reported), isolation=isolation
+            )
+            runs, footprint = [Run(**run) for run in data], msgspec.convert(touched, Footprint)
+        except WorkerLostError as lost:
+            runs, footprint = _runs_after_loss(reported, lost, job, scratch), Footprint()
+        return [_with_files(worker, job, run, scratch, seat, footprint) for seat, run in enumerate(runs)]
 
 
-def _unloadable(job: Job) -> Run | None:
-    """The run of a job that cannot start."""
-    if not (unloadable := {role: side for role, side in job.sides.items() if isinstance(side, Unloadable)}):
-        return None
-    run = job.empty_run()
-    run.status, run.detail = "crashed", "\n".join(side.cause for side in unloadable.values())
-    run.forfeited_by = next(iter(unloadable)) if len(unloadable) == 1 else None
-    return run
+def _unloadable_runs(job: Job) -> list[PlayedRun]:
+    """Return the runs that cannot start because a bot's file does not load. If neither side loads, neither forfeits."""
+    causes = {seat: bot.cause for seat, bot in enumerate(job.seats) if isinstance(bot, Unloadable)}
+
+    def crashed(name: str, detail: str, role: Role | None) -> PlayedRun:
+        return PlayedRun(name, replace(job.empty_run(), status="crashed", detail=detail, forfeited_by=role))
+
+    if job.free_for_all or not causes:
+        return [crashed(job.names[seat], cause, "bot") for seat, cause in causes.items()]
+    return [crashed(job.names[0], "\n".join(causes.values()), role_of(*causes) if len(causes) == 1 else None)]
+
+
+def _without_trials(run: Run) -> Run:
+    """Return a free-for-all's run with its trials taken out, and their number noted."""
+    played = run.trials_before_failure or len(run.outcomes)
+    return replace(run, outcomes=[], trial_ends=[], trial_details=[], trials_before_failure=played)
 
 
 @contextmanager
@@ -113,38 +102,35 @@ def _scratch_folder() -> Iterator[Path]:
         yield Path(folder)
 
 
-def _scratch_file(scratch: Path, kind: FileKind, seat: int = 0) -> Path:
+def _scratch_file(scratch: Path, kind: FileKind, seat: int) -> Path:
     return scratch / f"{seat}-{_SCRATCH_FILES[kind]}"
 
 
-def _with_files(worker: Worker, job: Job, run: Run, scratch: Path, seat: int, footprint: Footprint) -> JobResult:
-    paths = {kind: _scratch_file(scratch, kind, seat) for kind in job.files}
+def _snapshot_folder(scratch: Path, seat: int) -> Path:
+    return scratch / f"{seat}-snapshots"
+
+
+def _with_files(worker: Worker, job: Job, run: Run, scratch: Path, seat: int, footprint: Footprint) -> PlayedRun:
+    """Return the run of the bot in `seat`, with the files that were written for it."""
+    seats: dict[FileKind, int] = {kind: 1 if kind == "opponent memory" else seat for kind in job.files}
+    paths = {kind: _scratch_file(scratch, kind, seats[kind]) for kind in seats}
     if "viewer" in paths and paths["recording"].exists():
         with suppress(WorkerLostError):
             worker.call(_make_viewer, job, scratch, seat, run.status == "finished")
-    files = {kind: path.read_bytes() for kind, path in paths.items() if path.exists()}
-    snapshots = {
-        (kind, file.name): file.read_bytes()
-        for kind in job.files
-        for file in _snapshot_folder(scratch, kind, seat).glob("*.memory")
-    }
-    inputs, libraries = Inputs.of(footprint), tuple(footprint.libraries)
-    return JobResult(job.name, run, files, inputs=inputs, libraries=libraries, snapshots=snapshots)
-
-
-def _snapshot_folder(scratch: Path, kind: FileKind, seat: int = 0) -> Path:
-    return scratch / f"{seat}-{kind} snapshots"
-
-
-def _snapshots(job: Job, folders: Mapping[int, Path]) -> Snapshots | None:
-    """Asks for the memories of each of these seats, which go to its folder."""
-
-    def save(seat: int, trial: int, content: bytes) -> None:
-        with writing(file := folders[seat] / SNAPSHOT_FILE.format(trial)):
-            file.parent.mkdir(exist_ok=True)
-            write_atomically(file, content)  # the run may be ended at any moment
-
-    return Snapshots(job.snapshots_every, list(folders), save) if job.snapshots_every else None
+    views = {other: _scratch_file(scratch, "recording", other) for other in job.recorded_seats[len(job.names) :]}
+    return PlayedRun(
+        job.names[seat],
+        run,
+        files={kind: path.read_bytes() for kind, path in paths.items() if path.exists()},
+        views={other: path.read_bytes() for other, path in views.items() if path.exists()},
+        inputs=Inputs.of(footprint),
+        libraries=tuple(footprint.libraries),
+        snapshots={
+            (kind, file.name): file.read_bytes()
+            for kind in job.files & {"bot memory", "opponent memory"}
+            for file in _snapshot_folder(scratch, seats[kind]).glob("*.memory")
+        },
+    )
 
 
 def _note_progress(run: Run, news: dict[str, Any]) -> None:
@@ -153,22 +139,25 @@ def _note_progress(run: Run, news: dict[str, Any]) -> None:
     run.map, run.game_seconds, run.last_opponent = news["map"], news["game_seconds"], news["last_opponent"]
 
 
-def _add_unreported(run: Run, outcomes: list[int]) -> None:
-    """Adds the trials that had ended just as a process was lost, of which nothing but the outcomes is known."""
-    for outcome in outcomes[len(run.outcomes) :]:
-        run.outcomes.append(outcome)
-        run.trial_ends.append(run.game_seconds)
-        run.trial_details.append(TrialDetail(dealt=0, taken=0, weapon="", memory_sizes={}, opponent_memory_sizes={}))
+def _runs_after_loss(run: Run, lost: WorkerLostError, job: Job, scratch: Path) -> list[Run]:
+    """Return the runs of a job whose process hung or died, given the `run` that it had reported so far.
 
-
-def _note_loss(run: Run, lost: WorkerLostError, job: Job, scratch: Path) -> int | None:
-    """Returns the seat whose code was running."""
+    The bot whose code was running forfeits. Of a trial that had only just ended, nothing but the outcome is known.
+    """
     if lost.hung:
         run.status, run.detail = "hung", f"No progress for {job.hang_seconds:g} s of wall time.{lost.place}"
     else:
         run.status = "crashed"
         run.detail = f"The process that played the run ended with status {lost.status}.{lost.place}"
-    return who_was_running(scratch / _BLAME_FILE)
+    for outcome in outcomes_noted(scratch / _BLAME_FILE)[len(run.outcomes) : job.plan.trials]:
+        run.outcomes.append(outcome)
+        run.trial_ends.append(run.game_seconds)
+        run.trial_details.append(TrialDetail(dealt=0, taken=0, weapon="", memory_sizes={}, opponent_memory_sizes={}))
+    culprit = who_was_running(scratch / _BLAME_FILE)
+    if job.free_for_all:  # the outcomes that were reported are only those of seat 0
+        seats = range(len(job.seats))
+        return [replace(_without_trials(run), forfeited_by="bot" if seat == culprit else None) for seat in seats]
+    return [replace(run, forfeited_by=None if culprit is None else role_of(culprit))]
 
 
 class _Reporter:
@@ -205,80 +194,48 @@ def _warm_up(source: MapSource, seed: int) -> None:
         snapshot()
 
 
-def _watched(parent: Parent, play: Play, jobs: list[Job], scratch: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
-    """Returns the runs and the footprint of users' code, as JSON data."""
-    if not any(job.has_user_code for job in jobs):
-        return [_for_parent(run, jobs[0]) for run in play(parent, jobs, scratch)], {}
+def _play_watched(parent: Parent, job: Job, scratch: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
+    """Play a job in the worker, and return its runs and the footprint of users' code as JSON data."""
+    if not job.has_user_code:
+        return [_for_parent(run, job) for run in _play(parent, job, scratch)], {}
     before, watcher = snapshot(), Watcher(scratch)
-    runs = play(parent, jobs, scratch)
+    runs = _play(parent, job, scratch)
     if changed := before.first_change():
         for run in runs:
             run.unfair = run.unfair or f"A bot changed {changed}, which the other side and the arena use too."
-    return [_for_parent(run, jobs[0]) for run in runs], vars(watcher.footprint())
+    return [_for_parent(run, job) for run in runs], vars(watcher.footprint())
 
 
-def _play(parent: Parent, jobs: list[Job], scratch: Path) -> list[Run]:
-    from membot.matches.duel import play_duel
-
-    def save_memory(role: Role, content: bytes) -> None:
-        _save_scratch(_scratch_file(scratch, MEMORY_FILES[role]), content)
-
-    (job,) = jobs
-    bot, opponent = job.sides["bot"], job.sides["opponent"]
-    assert isinstance(bot, BotSpec) and isinstance(opponent, BotSpec)
-    folders = {n: _snapshot_folder(scratch, kind) for n, kind in enumerate(MEMORY_FILES.values()) if kind in job.files}
-    run = play_duel(
-        bot,
-        opponent,
-        job.plan,
-        record={seat: _scratch_file(scratch, "recording", seat) for seat in job.recorded_seats},
-        levels=job.levels(scratch),
-        opponents=job.later_opponents,
-        server=job.server,
-        progress=_begin(parent, [job]),
-        learned=save_memory if "bot memory" in job.files else None,
-        speed=job.speed,
-        hang_seconds=job.hang_seconds,
-        blame_file=scratch / _BLAME_FILE,
-        snapshots=_snapshots(job, folders),
-    )
-    return [run]
-
-
-def _play_all(parent: Parent, jobs: list[Job], scratch: Path) -> list[Run]:
+def _play(parent: Parent, job: Job, scratch: Path) -> list[Run]:
     from membot.matches.contest import Pace
-    from membot.matches.free_for_all import play_free_for_all
+    from membot.matches.run import play_run
 
     def save_memory(seat: int, content: bytes) -> None:
-        _save_scratch(_scratch_file(scratch, "bot memory", seat), content)
+        with writing(file := _scratch_file(scratch, "bot memory", seat)):
+            file.write_bytes(content)
 
-    job, specs = jobs[0], [spec for each in jobs if isinstance(spec := each.sides["bot"], BotSpec)]
-    return play_free_for_all(
-        specs,
-        job.plan,
-        job.server or job.levels(scratch),
-        Pace(job.speed, job.hang_seconds),
-        records={n: _scratch_file(scratch, "recording", n) for n in range(len(jobs)) if "recording" in job.files},
-        progress=_begin(parent, jobs),
-        learned=save_memory if "bot memory" in job.files else None,
-        blame_file=scratch / _BLAME_FILE,
-        snapshots=_snapshots(job, {n: _snapshot_folder(scratch, "bot memory", n) for n in range(len(jobs))}),
-    )
+    def save_snapshot(seat: int, trial: int, content: bytes) -> None:
+        with writing(file := _snapshot_folder(scratch, seat) / SNAPSHOT_FILE.format(trial)):
+            file.parent.mkdir(exist_ok=True)
+            write_atomically(file, content)  # the run may be ended at any moment
 
-
-def _save_scratch(path: Path, content: bytes) -> None:
-    with writing(path):
-        path.write_bytes(content)
-
-
-def _begin(parent: Parent, jobs: list[Job]) -> Progress:
-    """Seeds the global generators, so that a bot that draws on them plays the same in any worker."""
-    job = jobs[0]
-    seed_global_generators(job.plan.bot_seed)
-    programs = job.plan.team_size * sum(is_program(side) for each in jobs for side in each.players)
-    reporter = _Reporter(parent, job.hang_seconds + _ENDING_A_PROGRAM_SECONDS * programs)
+    where = job.server or job.levels(scratch)
+    seed_global_generators(job.plan.bot_seed)  # so that a bot that draws on them plays the same in any worker
+    reporter = _Reporter(parent, job.hang_seconds + _ENDING_A_PROGRAM_SECONDS * job.guests)
     reporter.progress(job.empty_run())
-    return reporter.progress
+    return play_run(
+        [bot for bot in job.seats if isinstance(bot, BotSpec)],
+        job.plan,
+        where,
+        Pace(job.speed, job.hang_seconds),
+        free_for_all=job.free_for_all,
+        later_opponents=job.later_opponents,
+        records={seat: _scratch_file(scratch, "recording", seat) for seat in job.recorded_seats},
+        progress=reporter.progress,
+        learned=save_memory if job.memory_seats else None,
+        blame_file=scratch / _BLAME_FILE,
+        snapshots=Snapshots(job.snapshots_every, job.memory_seats, save_snapshot) if job.snapshots_every else None,
+    )
 
 
 def _for_parent(run: Run, job: Job) -> dict[str, Any]:

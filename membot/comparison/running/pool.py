@@ -4,7 +4,7 @@ import os
 from collections.abc import Generator, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
-from membot.comparison.running.jobs import Job, JobResult
+from membot.comparison.running.jobs import Job, PlayedRun
 from membot.comparison.running.playing import play_job
 from membot.comparison.running.process import Worker
 
@@ -12,14 +12,14 @@ from membot.comparison.running.process import Worker
 _LEAST_LOAD, _SPEED_OF_A_CORE = 1 / 6, 20
 
 
-def play_locally(jobs: Iterator[Job], at_once: int | None, first: Worker) -> Generator[JobResult]:
+def play_locally(jobs: Iterator[Job], at_once: int | None, first: Worker) -> Generator[PlayedRun]:
     """Yields each job's result as it ends, and takes a job only when it can start. Closing ends the workers.
 
     `first` is a worker that may have been started already.
     """
     room = at_once or usable_cores()
     workers = [first]
-    busy: dict[Future[JobResult], tuple[Worker, float]] = {}
+    busy: dict[Future[list[PlayedRun]], tuple[Worker, float]] = {}
     with ThreadPoolExecutor(round(room / _LEAST_LOAD) + 1) as threads:
         try:
             while True:
@@ -34,7 +34,7 @@ def play_locally(jobs: Iterator[Job], at_once: int | None, first: Worker) -> Gen
                 # On Windows, Ctrl-C cannot interrupt a wait without a limit.
                 for ended in wait(busy, timeout=0.2, return_when=FIRST_COMPLETED).done:
                     del busy[ended]
-                    yield ended.result()
+                    yield from ended.result()
         finally:
             for worker in workers:
                 worker.stop()
@@ -45,7 +45,7 @@ def play_locally(jobs: Iterator[Job], at_once: int | None, first: Worker) -> Gen
 
 def _load(job: Job) -> float:
     """In cores."""
-    return min(1, max(_LEAST_LOAD, job.speed / _SPEED_OF_A_CORE)) if job.has_program else 1
+    return min(1, max(_LEAST_LOAD, job.speed / _SPEED_OF_A_CORE)) if job.guests else 1
 
 
 def usable_cores() -> int:

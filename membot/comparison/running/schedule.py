@@ -1,6 +1,7 @@
 """Which runs are still to be played, and which of those played count."""
 
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
@@ -22,16 +23,17 @@ class Schedule:
     def __init__(self, experiment: Experiment, saved: dict[str, Run], chosen_by_scores: bool) -> None:
         """`chosen_by_scores` says whether the scores decide the number of runs, or did when `saved` were played."""
         self._experiment, self._chosen_by_scores = experiment, chosen_by_scores
-        self._played = dict(saved)
-        for index in range(len(experiment.plans)) if experiment.options.free_for_all else ():
-            names = {run_name(fixture.name, index) for fixture in experiment.fixtures}
-            if not names <= saved.keys():  # the run is played again for all
-                for name in names:
-                    self._played.pop(name, None)
+        self._played: dict[str, Run] = {}
+        for fixture, index in product(experiment.fixtures, range(len(experiment.plans))):
+            names = fixture.run_names(index)
+            if all(name in saved for name in names):  # a free-for-all that lacks one is played again for all
+                self._played |= {name: saved[name] for name in names}
         self._open = dict.fromkeys(experiment.fixtures)
-        self._counted: dict[Fixture, list[Run]] = {fixture: [] for fixture in experiment.fixtures}
-        self._totals: dict[Fixture, list[tuple[int, int, bool]]] = {fixture: [] for fixture in experiment.fixtures}
-        self._values: dict[Fixture, list[list[float]]] = {fixture: [] for fixture in experiment.fixtures}  # by role
+        # The following are by the name of the match.
+        self._sides = {match: sides for fixture in experiment.fixtures for match, sides in fixture.matches.items()}
+        self._counted: dict[str, list[Run]] = {match: [] for match in self._sides}
+        self._totals: dict[str, list[tuple[int, int, bool]]] = {match: [] for match in self._sides}
+        self._values: dict[str, list[list[float]]] = {match: [] for match in self._sides}  # the metric, by run and role
         self._reached = 0
         self._count_in()
 
@@ -43,54 +45,57 @@ class Schedule:
         """Run by run across the matches, so that every bot gets going at once, and a live server's drift is shared."""
         for index in range(len(self._experiment.plans)):
             for fixture in list(self._open):
-                if fixture in self._open and run_name(fixture.name, index) not in self._played:
+                if fixture in self._open and not self._has_played(fixture, index):
                     yield self._experiment.job(fixture, index)
-                    if self._experiment.options.free_for_all:
-                        break
 
     def add(self, name: str, run: Run) -> None:
         self._played[name] = run
         self._count_in()
 
     def counted_names(self) -> set[str]:
-        return {run_name(fixture.name, index) for fixture, runs in self._counted.items() for index in range(len(runs))}
+        return {run_name(match, index) for match, runs in self._counted.items() for index in range(len(runs))}
 
     def matches(self) -> list[Pairing]:
-        options = self._experiment.options
+        trials = self._experiment.options.trials
         return [
-            Pairing(*fixture.sides, options.trials, runs, fixture.name, self._chosen_by_scores)
-            for fixture, runs in self._counted.items()
+            Pairing(*self._sides[match], trials, runs, match, self._chosen_by_scores)
+            for match, runs in self._counted.items()
         ]
+
+    def _has_played(self, fixture: Fixture, index: int) -> bool:
+        return all(name in self._played for name in fixture.run_names(index))
 
     def _count_in(self) -> None:
         experiment = self._experiment
         while self._open:
             pair = range(self._reached, min(self._reached + 2, len(experiment.plans)))
-            if not all(run_name(fixture.name, index) in self._played for fixture in self._open for index in pair):
+            if not all(self._has_played(fixture, index) for fixture in self._open for index in pair):
                 return
-            for fixture in self._open:
-                for index in pair:
-                    self._counted[fixture].append(run := self._played[run_name(fixture.name, index)])
-                    trials = experiment.options.trials
-                    if (metric := experiment.options.metric) != SCORE and experiment.options.until_decided:
-                        self._values[fixture].append([run_value(run, metric, role) for role in ROLES])
-                    score = sum(counted_outcomes(run, trials))
-                    self._totals[fixture].append((score, unplayed_trials(run, trials), bool(run.unfair)))
+            for match, index in product((match for fixture in self._open for match in fixture.matches), pair):
+                self._count(match, self._played[run_name(match, index)])
             self._reached = pair.stop
             if self._reached == len(experiment.plans):
                 self._open.clear()
             elif experiment.options.until_decided and self._reached >= 2 * len(experiment.maps):
                 self._close_decided()
 
+    def _count(self, match: str, run: Run) -> None:
+        options = self._experiment.options
+        self._counted[match].append(run)
+        if options.metric != SCORE and options.until_decided:
+            self._values[match].append([run_value(run, options.metric, role) for role in ROLES])
+        score = sum(counted_outcomes(run, options.trials))
+        self._totals[match].append((score, unplayed_trials(run, options.trials), bool(run.unfair)))
+
     def _close_decided(self) -> None:
         options = self._experiment.options
         samples, theirs = {}, {}
-        for fixture, totals in self._totals.items():
-            if values := self._values[fixture]:
-                sides = (metric_sample(self._counted[fixture], side) for side in zip(*values, strict=True))
-                samples[fixture.sides], theirs[fixture.sides] = sides
-                continue
-            scores, unplayed, unfair = np.array(totals, dtype=float).T
-            samples[fixture.sides] = Sample(scores, unplayed, unfair, options.trials)
+        for match, sides in self._sides.items():
+            if values := self._values[match]:
+                both = (metric_sample(self._counted[match], side) for side in zip(*values, strict=True))
+                samples[sides], theirs[sides] = both
+            else:
+                scores, unplayed, unfair = np.array(self._totals[match], dtype=float).T
+                samples[sides] = Sample(scores, unplayed, unfair, options.trials)
         undecided = undecided_matches(samples, options.round_robin, options.free_for_all, theirs)
-        self._open = {fixture: None for fixture in self._open if fixture.sides in undecided}
+        self._open = {fixture: None for fixture in self._open if not undecided.isdisjoint(fixture.matches.values())}

@@ -111,7 +111,7 @@ def test_options_that_do_not_fit_the_game_are_refused_before_play(options, cause
 )
 def test_capture_the_flag_defaults_to_bots_that_go_for_the_flag(options, sides):
     experiment = prepare(load_config(compare={"game": "capture-the-flag"} | options))
-    assert [fixture.sides for fixture in experiment.fixtures] == [sides]
+    assert [each for fixture in experiment.fixtures for each in fixture.matches.values()] == [sides]
     assert {(plan.map, plan.team_size) for plan in experiment.plans} == {("CTF-Crossing", 3)}
 
 

@@ -75,11 +75,11 @@ def test_a_bot_cannot_bring_a_better_aim():
 def test_a_sweep_is_a_grid_of_the_bots_and_not_of_their_opponents(tmp_path, sweep):
     (tmp_path / "mine.py").write_text(MINE)
     fixtures = prepared(f"{tmp_path / 'mine.py'}:Mine,label=m", sweep=sweep, against="rlbot").fixtures
-    specs = [fixture.bot.for_run(0) for fixture in fixtures]
+    specs = [fixture.contestants[0].for_run(0) for fixture in fixtures]
     made = [(spec.keywords["distance"], spec.settings.learning) for spec in specs]
     assert made == [(0.1, True), (0.1, False), (5, True), (5, False)]
-    assert fixtures[1].sides == ("m,distance=0.1,learning=false", "rlbot")
-    assert len({fixture.name for fixture in fixtures}) == 4
+    assert list(fixtures[1].matches.values()) == [("m,distance=0.1,learning=false", "rlbot")]
+    assert len({name for fixture in fixtures for name in fixture.matches}) == 4
 
 
 def test_two_bots_keep_their_own_helpers_and_file_names():
@@ -160,8 +160,8 @@ class K(membot.Bot):
 )
 def test_a_sweeps_values_are_read_as_meant(tmp_path, sweep, values):
     (tmp_path / "k.py").write_text(KEYS)
-    fixtures = prepared(f"{tmp_path / 'k.py'}:K", sweep=sweep).fixtures
-    assert [fixture.bot.for_run(0).keywords[sweep[0]] for fixture in fixtures] == values
+    bots = prepared(f"{tmp_path / 'k.py'}:K", sweep=sweep).lineup.bots
+    assert [bot.for_run(0).keywords[sweep[0]] for bot in bots] == values
 
 
 def test_a_word_that_may_be_a_truth_value_or_text_is_refused(tmp_path):
@@ -178,9 +178,9 @@ def test_folders_may_have_commas_and_equals_signs_in_their_names(tmp_path, monke
         (folder / "mine.py").write_text(MINE)
         (folder / "m-001.memory").write_bytes(to_bytes("membot", states_of(make_bot("membot").memories)))
     bots = prepared(folders[0], f"{folders[0]}/mine.py:Mine,distance=2", f"membot,memory={folders[0]},learning=no")
-    folder, file, learner = (fixture.bot for fixture in bots.fixtures)
+    folder, file, learner = bots.lineup.bots
     assert (folder.label, file.for_run(0).keywords) == ("mine.py:Mine", {"distance": 2})
-    swept = [each.bot for each in prepared("membot", sweep=f"memory={folders[0]},{folders[1]}").fixtures]
+    swept = prepared("membot", sweep=f"memory={folders[0]},{folders[1]}").lineup.bots
     assert [each.memory_files[0].parent.name for each in (learner, *swept)] == [*map(str, [folders[0], *folders])]
 
 

@@ -137,4 +137,4 @@ def test_a_wrong_schedule_is_refused_before_play(options, message):
 
 def test_a_change_at_the_first_trial_is_how_the_runs_begin():
     experiment = prepare(membot.load_config(compare={"schedule": {1: {"against": "veteran", "world": 7}}}))
-    assert (experiment.fixtures[0].opponent.label, experiment.plans[0].world) == ("veteran", "7")
+    assert (experiment.lineup.opponents[0].label, experiment.plans[0].world) == ("veteran", "7")

@@ -118,9 +118,9 @@ def test_a_folder_enters_every_submission_and_no_helper():
     hand_in(
         {"._ann.py": "\0", "__MACOSX/ann.py": "\0", "loop.py": "while True: pass", "ask.py": "input()", "a.txt": ""}
     )
-    fixtures = prepare(load_config(compare={"bots": "class", "hang_seconds": 2})).fixtures
-    assert [each.bot.label for each in fixtures] == ["ann.py:MyBot", "ask.py", "bob/bot.py:MyBot", "eve.py", "loop.py"]
-    causes = [fixtures[index].bot.for_run(0).cause for index in (1, 3, 4)]
+    bots = prepare(load_config(compare={"bots": "class", "hang_seconds": 2})).lineup.bots
+    assert [each.label for each in bots] == ["ann.py:MyBot", "ask.py", "bob/bot.py:MyBot", "eve.py", "loop.py"]
+    causes = [bots[index].for_run(0).cause for index in (1, 3, 4)]
     assert all(part in cause for part, cause in zip(["EOFError", "no subclass", "over 2 s"], causes, strict=True))
 
 
@@ -131,5 +131,5 @@ def test_a_broken_file_beside_a_bot_forfeits_unless_an_entry_imports_it():
     )
     hand_in({"tuesday/dave.py": "import tools\n" + STUDENT, "tuesday/tools.py": "def ("})
     hand_in({"tuesday/ping.py": "import pong", "tuesday/pong.py": "import ping"})
-    labels = [Path(each.bot.label).name for each in prepare(load_config(compare={"bots": "class"})).fixtures]
+    labels = [Path(each.label).name for each in prepare(load_config(compare={"bots": "class"})).lineup.bots]
     assert labels == ["alice.py:MyBot", "bob.py", "carol.py", "dave.py", "ping.py", "pong.py"]

@@ -8,7 +8,7 @@ from scipy import integrate, stats
 from membot import compare, open_results
 from membot.comparison.analysis import sequential
 from membot.comparison.analysis.ratings import rate
-from membot.comparison.running.jobs import JobResult
+from membot.comparison.running.jobs import PlayedRun
 
 
 @pytest.mark.parametrize(("t", "pairs"), [(0.0, 5), (2.5, 8), (-4.0, 30)])
@@ -33,11 +33,11 @@ def pretend_to_play(monkeypatch, chances, at_once, played):
     """Each bot wins a trial with its own chance. Of `at_once` runs, the last one started ends first."""
 
     def result(job):
-        run, chance = job.empty_run(), chances[job.sides["opponent"].label]
+        run, chance = job.empty_run(), chances[job.seats[1].label]
         won = np.random.default_rng([job.plan.seed, job.plan.side]).random(job.plan.trials) < chance
         run.outcomes, run.trial_ends = (2 * won - 1).tolist(), [1.0] * job.plan.trials
-        played.append(job.name)
-        return JobResult(job.name, run)
+        played.extend(job.names)
+        return PlayedRun(job.names[0], run)
 
     def play(jobs, *_):
         while batch := list(itertools.islice(jobs, at_once)):
