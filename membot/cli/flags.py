@@ -1,4 +1,4 @@
-"""Makes a command's flags from its section of the configuration's schema."""
+"""This module makes a command's flags from its section of the configuration's schema."""
 
 import inspect
 import os
@@ -17,7 +17,14 @@ from membot.logs import configure_logging
 
 
 class Option(NamedTuple):
-    """One key of the configuration, as the command line and the manual show it."""
+    """An `Option` is one key of the configuration, as the command line and the manual show it.
+
+    Attributes:
+        key: The names that lead to the key, such as `("play", "port")`.
+        help: The key's description.
+        default: The value that it has if it is not given.
+        several: Whether it holds several values, so that its flag may be repeated.
+    """
 
     key: KeyPath
     help: Help
@@ -26,29 +33,35 @@ class Option(NamedTuple):
 
     @property
     def name(self) -> str:
+        """Return the key's name, without its section."""
         return str(self.key[-1])
 
     @property
     def flag(self) -> str:
+        """Return the flag as it is typed, such as `--watch-port`."""
         return "--" + self.name.replace("_", "-")
 
     @property
     def shown_default(self) -> str:
-        """Empty if there is nothing to say."""
+        """Return the default as help shows it, which is empty if there is nothing to say."""
         if self.help.default or self.default is False or self.default in (None, (), {}):
             return self.help.default or ""
         return ", ".join(map(str, self.default)) if isinstance(self.default, tuple) else str(self.default)
 
 
 def options_of(section: type[Section], *parent: str) -> Iterator[Option]:
+    """Yield the described keys of a section. `parent` names the section within the configuration."""
     for name, field in section.model_fields.items():
         for mark in [each for each in field.metadata if isinstance(each, Help)][-1:]:
             several = get_origin(field.annotation) in (tuple, dict)
             yield Option((*parent, field.alias or name), mark, field.default, several)
 
 
-_CONFIG = Option(("config",), flag("FILE", "A YAML file of settings; flags win over it."))
-_PRESET = Option(("settings", "preset"), flag("default|paper", "`paper` takes the paper's equations and parameters."))
+_CONFIG = Option(("config",), flag("FILE", "Read settings from this YAML file. Flags override it."))
+_PRESET = Option(
+    ("settings", "preset"),
+    flag("default|paper", "With `paper`, the learners use the equations and parameters of Wang et al. (2012)."),
+)
 
 
 def with_flags(
@@ -56,9 +69,12 @@ def with_flags(
     shared: tuple[str, ...],
     needs_fixed_hash_seed: Callable[[Config], bool] | None = None,
 ) -> Callable[..., None]:
-    """`command` as typer takes it. `shared` names the flags that it has from outside its own section.
+    """Wrap a command in a function whose signature tells typer its flags.
 
-    If `needs_fixed_hash_seed` is true of the configuration, the process starts again with such a seed.
+    Args:
+        command: A function that takes the configuration, and has the name of its section.
+        shared: The names of the flags that the command takes from outside its own section.
+        needs_fixed_hash_seed: If this returns True for the configuration, the process restarts with a fixed hash seed.
     """
     section: Any = Config.model_fields[command.__name__].annotation
     outside = {option.name: option for option in (_PRESET, *options_of(Config), _CONFIG)}
@@ -84,15 +100,15 @@ def with_flags(
 
 
 def _can_restart(name: str, config_file: str | None) -> bool:
-    """Whether the command is this process's own, and its configuration is no pipe, which can be read only once."""
+    """Return whether this process was started for the command, and can reread its configuration (a pipe cannot be)."""
     return sys.argv[1:2] == [name] and (config_file is None or Path(config_file).is_file())
 
 
 def _parameter(option: Option) -> inspect.Parameter:
-    """Every value is taken as text for the schema to check, and as a list so that no repeat is dropped unseen."""
+    """Return typer's parameter for a key. Values stay text for the schema, and in a list so that repeats are seen."""
     mark = option.help
     assert isinstance(mark, Flag)
-    text = mark.text + " May be repeated." * (option.several and not isinstance(mark, Argument))
+    text = mark.text + " The flag may be repeated." * (option.several and not isinstance(mark, Argument))
     text += f" [default: {option.shown_default}]" if option.shown_default else ""
     shown: dict[str, Any] = {"metavar": mark.metavar, "help": text, "show_default": False}
     annotation: Any
@@ -104,7 +120,7 @@ def _parameter(option: Option) -> inspect.Parameter:
 
 
 def _value(option: Option, given: Any) -> Any:
-    """None stands for a flag that was not given, so that the file can speak."""
+    """Return a flag's value, or None if it was not given, so that the configuration file's value applies."""
     if not given:
         return os.environ.get("MEMBOT_PASSWORD") or None if option.name == "password" else None
     if option.several or not isinstance(given, list):

@@ -1,4 +1,4 @@
-"""The `membot` command. Exit status: 0 done, 1 failed, 2 wrong usage or input."""
+"""This module runs the `membot` command. Its exit status is 0 on success, 1 on failure and 2 for wrong input."""
 
 import atexit
 import gc
@@ -29,10 +29,11 @@ def _top_level(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
     ] = False,
 ) -> None:
-    """Bots that play Unreal Tournament 2004 over GameBots2004 and learn as they play."""
+    """MemBot runs bots that play Unreal Tournament 2004 over GameBots2004, and learn as they play."""
 
 
 def build_app() -> typer.Typer:
+    """Return the typer application, with a command for each module in `membot.cli.commands`."""
     app = typer.Typer(
         no_args_is_help=True,
         pretty_exceptions_enable=False,
@@ -43,12 +44,13 @@ def build_app() -> typer.Typer:
     for module in pkgutil.iter_modules(commands.__path__):
         command = import_module(f"{commands.__name__}.{module.name}")
         shared, needs_seed = getattr(command, "SHARED_FLAGS", ()), getattr(command, "needs_fixed_hash_seed", None)
-        app.command(module.name)(with_flags(getattr(command, module.name), shared, needs_seed))
+        run = with_flags(getattr(command, module.name), shared, needs_seed)
+        app.command(module.name, short_help=run.__doc__)(run)  # by default, the list of commands cuts it off
     return app
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    """Run a command and raise SystemExit with its status. Only a fault of our own shows a whole traceback."""
+    """Run a command, and raise `SystemExit` with its status. Only a bug in MemBot shows a whole traceback."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name may lie outside the output's code page
     _collect_garbage_less()
@@ -71,7 +73,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _run(arguments: Sequence[str] | None) -> None:
-    """Flushes the output too, since a failure to write it as Python exits could not be explained."""
+    """Run the command and flush its output, because a write that failed as Python exits could not be explained."""
     try:
         build_app()(arguments, prog_name="membot")
     finally:
@@ -80,12 +82,12 @@ def _run(arguments: Sequence[str] | None) -> None:
         except OSError as error:
             with suppress(OSError):
                 sys.stdout.close()
-            if not isinstance(error, BrokenPipeError):  # the reader, such as `head`, has had enough
+            if not isinstance(error, BrokenPipeError):  # the reader, such as `head`, has closed the pipe
                 raise
 
 
 def _collect_garbage_less() -> None:
-    """Searching the libraries' objects for cycles, as they are imported and at exit, is much of a short command."""
+    """Run the garbage collector less often. Its passes at import and at exit take much of a short command's time."""
     gc.set_threshold(20_000)
     atexit.register(gc.freeze)
 

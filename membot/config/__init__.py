@@ -1,1 +1,1 @@
-"""The settings of every command, from flags and from the configuration file."""
+"""This package reads the settings of every command, from its flags and from the configuration file."""

@@ -1,4 +1,4 @@
-"""The keys and flags of `membot compare`."""
+"""This module declares the keys of `membot compare`, and reads the forms in which sweeps and schedules are given."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -6,12 +6,12 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from membot.config.arena import GameName, WorldName, world_name
 from membot.config.fields import (
     Address,
     ControlPort,
     Factors,
     File,
+    GameName,
     Names,
     Password,
     Positive,
@@ -19,19 +19,22 @@ from membot.config.fields import (
     Section,
     Seed,
     Text,
+    WorldName,
     argument,
     flag,
+    world_name,
 )
 
 
 class DamageChange(Section):
-    """From the start of this trial on, these factors replace all earlier ones."""
+    """A `DamageChange` gives the weapons' damage factors from the start of a trial on, in place of all earlier ones."""
 
     trial: int = Field(ge=1)
     scale_damage: Factors = {}
 
 
 def _rising(schedule: tuple[DamageChange, ...]) -> tuple[DamageChange, ...]:
+    """Check that the changes are in the order of their trials, with each trial once."""
     trials = [change.trial for change in schedule]
     if trials != sorted(set(trials)):
         raise ValueError("list the changes in the order of their trials, each trial once")
@@ -103,64 +106,124 @@ def _sweep(value: object) -> object:
 
 
 class CompareConfig(Section):
-    bots: Annotated[Names, Field(min_length=1), argument("BOT", "The bots to compare, or folders of them.")] = (
-        "membot",
+    """A `CompareConfig` holds the keys of `membot compare`."""
+
+    bots: Annotated[
+        Names,
+        Field(min_length=1),
+        argument(
+            "BOT", "Compare these bots. Each is a built-in name, file.py:Class, exec:COMMAND or a folder of bots."
+        ),
+    ] = ("membot",)
+    against: Annotated[Names, Field(min_length=1), flag("BOT", "Play every bot against this opponent.")] = (
+        "advancebot",
     )
-    against: Annotated[Names, Field(min_length=1), flag("BOT", "An opponent of every bot.")] = ("advancebot",)
-    round_robin: Annotated[bool, flag(None, "Play every bot against every other.")] = False
-    free_for_all: Annotated[bool, flag(None, "Put up to 16 bots in one deathmatch, and rank them by frags.")] = False
+    round_robin: Annotated[bool, flag(None, "Play every bot against every other, and rate them.")] = False
+    free_for_all: Annotated[
+        bool, flag(None, "Put all the bots, up to 16, in one deathmatch, and rank them by frags.")
+    ] = False
     game: GameName = "deathmatch"
-    team_size: Annotated[int | None, Field(ge=1, le=8), flag("N", "Copies of each bot in a team game.", "3")] = None
+    team_size: Annotated[
+        int | None,
+        Field(ge=1, le=8),
+        flag("N", "In a team game, make each team of this many copies of its bot, from 1 to 8.", "3"),
+    ] = None
     sweep: Annotated[
         dict[str, tuple[str, ...]],
         BeforeValidator(_sweep),
-        flag("KEY=V1,V2", "Play each bot with each value of a key."),
+        flag("KEY=V1,V2", "Play each bot with each of these values of one of its keys, which `membot bots BOT` lists."),
     ] = {}
-    runs: Annotated[int, Field(ge=1, le=100_000), flag("N", "Runs for each bot, in pairs with sides swapped.")] = 24
+    runs: Annotated[
+        int,
+        Field(ge=1, le=100_000),
+        flag("N", "Play this many runs, each with newly made bots. Runs come in pairs, with the sides swapped."),
+    ] = 24
     until_decided: Annotated[
-        bool, flag(None, "Add pairs of runs until every verdict is in, up to --runs (then 200 by default).")
+        bool,
+        flag(None, "Add pairs of runs until every verdict is decided. --runs is then the limit, and 200 by default."),
     ] = False
-    trials: Annotated[int, Field(ge=1, le=100_000), flag("N", "Deaths, or captures, in each run.")] = 25
+    trials: Annotated[
+        int,
+        Field(ge=1, le=100_000),
+        flag("N", "Play this many trials in each run. A trial ends at a death, or in capture the flag at a capture."),
+    ] = 25
     metric: Annotated[
-        Text, flag("NAME", "Compare by this column of trials.csv, such as damage_share or a bot's own measure.")
+        Text,
+        flag("NAME", "Compare the bots by this column of trials.csv, such as damage_share or a bot's own measure."),
     ] = "score"
     seed: Seed = 0
     map: Annotated[
-        Names, flag("MAP", "A bundled name or a map file; on a server, one of its own.", "the three standard maps")
+        Names,
+        flag(
+            "MAP",
+            "Play on this map, given as a bundled map's name or as a file. With --server, name one of the server's.",
+            "DM-Courtyard, DM-Foundry and DM-Causeway in turn, or CTF-Crossing for capture the flag",
+        ),
     ] = ()
     world: WorldName = "stock"
     schedule: Annotated[
         dict[int, dict[str, str]],
         BeforeValidator(_schedule),
-        flag("TRIAL:KEY=VALUE", "Change the `world`, the opponent (`against`) or the `map` from that trial on."),
+        flag(
+            "TRIAL:KEY=VALUE",
+            "Change the `world`, the opponent (`against`) or the `map` from a trial on, as in 26:world=B.",
+        ),
     ] = {}
     scale_damage: ScaleDamage = {}
     damage_schedule: Annotated[
         tuple[DamageChange, ...],
         BeforeValidator(_changes),
         AfterValidator(_rising),
-        flag("TRIAL:WEAPON=FACTOR,...", "The damage factors from that trial on."),
+        flag(
+            "TRIAL:WEAPON=FACTOR,...",
+            "From a trial on, multiply weapons' damage by these factors in place of all earlier ones.",
+        ),
     ] = ()
-    stall_seconds: Annotated[Positive, flag("S", "Game seconds of one trial after which a run has stalled.")] = 600.0
+    stall_seconds: Annotated[Positive, flag("S", "End a run as stalled if one trial lasts this many game seconds.")] = (
+        600.0
+    )
     hang_seconds: Annotated[
-        float, Field(gt=0, le=86_400), flag("S", "Wall seconds without progress after which a run has hung.")
+        float,
+        Field(gt=0, le=86_400),
+        flag("S", "End a run as hung if it makes no progress for this many real seconds."),
     ] = 30.0
-    speed: Annotated[float, Field(ge=0.1, le=50), flag("X", "Times real time, for runs with an exec: program.")] = 1.0
+    speed: Annotated[
+        float,
+        Field(ge=0.1, le=50),
+        flag("X", "Play runs that have an exec: program at this multiple of the game's own speed, from 0.1 to 50."),
+    ] = 1.0
     server: Annotated[Address | None, flag("HOST:PORT", "Play on this live server, not in the arena.")] = None
     control_port: ControlPort = None
     password: Password = None
-    jobs: Annotated[int | None, Field(ge=1, le=1024), flag("N", "Runs to play at once.", "what the cores allow")] = None
-    scheduler: Annotated[Text | None, flag("ADDRESS", "Play on the Dask cluster with this scheduler.")] = None
-    out: Annotated[File | None, flag("DIR", "The folder to save in or resume from.", "a new one")] = None
+    jobs: Annotated[
+        int | None,
+        Field(ge=1, le=1024),
+        flag("N", "Play this many runs at once.", "as many as the processor's cores allow"),
+    ] = None
+    scheduler: Annotated[Text | None, flag("ADDRESS", "Play on the Dask cluster that has this scheduler.")] = None
+    out: Annotated[
+        File | None,
+        flag(
+            "DIR",
+            "Save the results in this folder, and resume from the runs that it holds already.",
+            "the first free one of results, results-2, ...",
+        ),
+    ] = None
     same_programs: Annotated[
-        bool, flag(None, "Keep the saved runs of exec: programs, which you know have not changed.")
+        bool,
+        flag(None, "When resuming, keep the saved runs of exec: programs. Give this only if they have not changed."),
     ] = False
-    record: Annotated[bool, flag(None, "Keep a recording of every run.")] = False
-    save_memories: Annotated[bool, flag(None, "Keep what each run learned, in OUT/memories.")] = False
+    record: Annotated[bool, flag(None, "Keep a recording of every run in the results folder.")] = False
+    save_memories: Annotated[
+        bool, flag(None, "Keep what the bot learned in each run, under memories/ in the results folder.")
+    ] = False
     save_memories_every: Annotated[
-        int | None, Field(ge=1), flag("N", "Keep that, and a copy after every N trials in OUT/memories/growth.")
+        int | None,
+        Field(ge=1),
+        flag("N", "Keep each run's memories at its end, and also after every N trials, under memories/growth/."),
     ] = None
 
     @property
     def keeps_memories(self) -> bool:
+        """Return whether either key asks for the runs' memories to be saved."""
         return self.save_memories or self.save_memories_every is not None

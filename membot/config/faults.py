@@ -1,4 +1,7 @@
-"""The cause and the cure of a wrong key or value. The value is never quoted: it could be a misplaced password."""
+"""This module words the cause and the cure of a wrong key or value in the configuration.
+
+A message never quotes the value, because that could be a misplaced password.
+"""
 
 import re
 from dataclasses import fields
@@ -12,6 +15,7 @@ from membot.config.file import KeyPath
 
 
 def explain(fault: ErrorDetails) -> str:
+    """Return one of pydantic's validation errors in the words of somebody who is editing a YAML file."""
     if fault["type"] in ("model_type", "dict_type"):
         return "expected `key: value` lines, indented under it"
     if fault["type"] == "tuple_type":
@@ -22,7 +26,7 @@ def explain(fault: ErrorDetails) -> str:
 
 
 def suggest(config: type[Section], where: KeyPath) -> str:
-    """For a key that is unknown where it stands."""
+    """Return the message for an unknown key, with the section in which it belongs or the key that was likely meant."""
     model: Any = config
     for part in where[:-1]:
         model = get_args(model)[0] if isinstance(part, int) else _keys(model)[part]
@@ -35,6 +39,7 @@ def suggest(config: type[Section], where: KeyPath) -> str:
 
 
 def _keys(model: Any) -> dict[str, Any]:
+    """Return the type of each key of a section, or nothing if `model` is not a section."""
     from bot import Settings
 
     if model is Any:  # the schema's stand-in for Settings

@@ -1,4 +1,4 @@
-"""Reads a YAML configuration file into plain values, remembering the line of every key."""
+"""This module reads a YAML configuration file into plain values, and remembers the line of every key."""
 
 import re
 from dataclasses import dataclass, field
@@ -18,7 +18,16 @@ KeyPath = tuple[str | int, ...]
 
 @dataclass
 class Document:
-    """Scalars stay text, for the schema to convert: YAML's own guess would turn a password 0123 into 83."""
+    """A `Document` holds a configuration file's values before they are checked against the schema.
+
+    Scalars stay text, for the schema to convert, because YAML's own guess would turn a password 0123 into 83.
+
+    Attributes:
+        name: The file's name, for messages.
+        values: The file's content as nested dictionaries and lists.
+        lines: The line number of each key and of each item of a list.
+        faults: The line number and the message of each mistake that has been found.
+    """
 
     name: str = ""
     values: dict[str, Any] = field(default_factory=dict)
@@ -26,6 +35,7 @@ class Document:
     faults: list[tuple[int, str]] = field(default_factory=list)
 
     def add_fault(self, where: KeyPath, text: str, line: int | None = None) -> None:
+        """Note a mistake in a key. Without `line`, it gets the line of the key, or of the nearest key around it."""
         known = where
         while known and known not in self.lines:
             known = known[:-1]
@@ -64,7 +74,7 @@ class Document:
 
 
 def read_document(path: Path) -> Document:
-    """The file's values, with keys in lower case. A key with no value keeps its default."""
+    """Read a configuration file. Keys are put in lower case, and one with no value is left to its default."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)

@@ -1,4 +1,4 @@
-"""The one schema for every command's settings. A key has the name of its flag, and flags win over the file."""
+"""This module has the schema of all settings. A key has the name of its flag, and a flag overrides the file."""
 
 from collections.abc import Mapping
 from dataclasses import asdict, is_dataclass
@@ -7,20 +7,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from pydantic import Field, ValidationError
 
-from membot.config.arena import ArenaConfig
-from membot.config.bots import BotsConfig
 from membot.config.compare import CompareConfig
-from membot.config.doctor import DoctorConfig
-from membot.config.duel import DuelConfig
 from membot.config.faults import explain, suggest
 from membot.config.fields import AnyCase, Help, Section, flag
 from membot.config.file import Document, KeyPath, read_document
-from membot.config.map import MapConfig
-from membot.config.memory import MemoryConfig
-from membot.config.observe import ObserveConfig
-from membot.config.play import PlayConfig
-from membot.config.replay import ReplayConfig
-from membot.config.survey import SurveyConfig
+from membot.config.sections import (
+    ArenaConfig,
+    BotsConfig,
+    DoctorConfig,
+    DuelConfig,
+    MapConfig,
+    MemoryConfig,
+    ObserveConfig,
+    PlayConfig,
+    ReplayConfig,
+    SurveyConfig,
+)
 from membot.errors import UsageError
 from membot.logs import LogFormat, LogLevel
 
@@ -31,8 +33,34 @@ else:
 
 
 class Config(Section):
-    log_format: Annotated[LogFormat, AnyCase, flag("console|json", "The form of the logs.")] = "console"
-    log_level: Annotated[LogLevel, AnyCase, Help("`debug`, `info`, `warning` or `error`.")] = "info"
+    """A `Config` holds the checked settings of every command, as `load_config` returns them.
+
+    The manual's page "Flags and keys" describes each key of each section.
+
+    Attributes:
+        log_format: The form of the log, `console` or `json`.
+        log_level: The least severe level of event that is logged.
+        overwrite: Whether output that exists already may be replaced.
+        settings: The `Settings` that apply to each bot that does not give its own.
+        compare: The keys of `membot compare`.
+        duel: The keys of `membot duel`.
+        play: The keys of `membot play`.
+        arena: The keys of `membot arena`.
+        observe: The keys of `membot observe`.
+        replay: The keys of `membot replay`.
+        memory: The keys of `membot memory`.
+        doctor: The keys of `membot doctor`.
+        bots: The keys of `membot bots`.
+        survey: The keys of `membot survey`.
+        map: The keys of `membot map`.
+    """
+
+    log_format: Annotated[
+        LogFormat, AnyCase, flag("console|json", "Write the log as readable text, or as one JSON object a line.")
+    ] = "console"
+    log_level: Annotated[
+        LogLevel, AnyCase, Help("Log the events of this level and above: `debug`, `info`, `warning` or `error`.")
+    ] = "info"
     overwrite: Annotated[bool, flag(None, "Replace output that exists already.")] = False
     settings: Settings
     compare: CompareConfig = Field(default_factory=CompareConfig)
@@ -50,17 +78,28 @@ class Config(Section):
     _flagged: set[KeyPath]
 
     def is_flagged(self, *key: str) -> bool:
-        """Whether a key, such as `"replay", "memory"`, was given as a flag and not by the file."""
+        """Return whether a key, such as `"replay", "memory"`, was given as a flag and not by the file."""
         return key in self._flagged
 
 
 def load_config(path: str | Path | None = None, **flags: Any) -> Config:
-    """The file's settings under the given flags, as in `load_config(path, overwrite=True, play={"port": 3010})`.
+    """Read and check a configuration file, and override its values with `flags`.
 
-    A flag that is None was not given. Raises a UsageError that lists every fault.
+    An example is `load_config("study.yaml", overwrite=True, play={"port": 3010})`.
+
+    Args:
+        path: The YAML file. With None, the keys that `flags` leaves out have their defaults.
+        **flags: Top-level keys with their values, and sections with a dictionary of their keys. A value of None counts
+            as not given.
+
+    Returns:
+        The settings of every command.
+
+    Raises:
+        UsageError: The file cannot be read, or keys or values are wrong. The message lists every mistake with its line.
     """
     document = read_document(Path(path)) if path is not None else Document()
-    flagged = _lay_over(document.values, flags)
+    flagged = _apply_flags(document.values, flags)
     settings, faults = _read_settings(document.values.get("settings", {}))
     try:
         config = Config.model_validate(document.values | {"settings": settings})
@@ -83,12 +122,12 @@ def load_config(path: str | Path | None = None, **flags: Any) -> Config:
 
 
 def password_of(section: Any) -> str | None:
-    """A section's password as plain text, for the wire alone."""
+    """Return a section's password as plain text. Use it only to send to a server, and never in a message."""
     return str(section.password.get_secret_value()) if section.password else None
 
 
-def _lay_over(values: dict[str, Any], flags: Mapping[str, Any]) -> set[KeyPath]:
-    """Puts the flags that were given into `values`, and returns their keys."""
+def _apply_flags(values: dict[str, Any], flags: Mapping[str, Any]) -> set[KeyPath]:
+    """Put the flags that were given into `values`, and return their keys."""
     flagged: set[KeyPath] = set()
     for key, given in flags.items():
         given = asdict(given) if is_dataclass(given) and not isinstance(given, type) else given
@@ -104,6 +143,7 @@ def _lay_over(values: dict[str, Any], flags: Mapping[str, Any]) -> set[KeyPath]:
 
 
 def _read_settings(values: object) -> tuple[Settings, list[tuple[KeyPath, str]]]:
+    """Return the `Settings` that the section `settings` gives, and the key and message of each mistake in it."""
     from bot import Settings
     from bot.keys import SettingError, keys_of
 

@@ -20,8 +20,8 @@ from gamebots_client.link import POLL_SECONDS
 from gamebots_client.watchdog import SILENCE_SECONDS
 from mapdata.body import GRAVITY
 from mapdata.level import TEAMS
-from membot.config.doctor import DoctorConfig
 from membot.config.schema import password_of
+from membot.config.sections import DoctorConfig
 from membot.diagnosis import observer_check
 from membot.diagnosis.export_checks import gravity_finding, ini_cure, review
 from membot.diagnosis.findings import Finding

@@ -5,8 +5,8 @@ import time
 from bot.follower import Follower
 from gamebots_client import Export, ProtocolError, RefusedError, UnknownPlayerError
 from gamebots_client.link import POLL_SECONDS, Idle
-from membot.config.doctor import DoctorConfig
 from membot.config.schema import password_of
+from membot.config.sections import DoctorConfig
 from membot.diagnosis.export_checks import ini_cure
 from membot.diagnosis.findings import Finding
 from membot.live.connection import Connection

@@ -12,8 +12,8 @@ import structlog
 from mapdata.level import TEAMS
 from membot.bots.sources import refuse_on_import
 from membot.bots.spec import BotLike, SettingsLike, bot_spec
-from membot.config.play import PlayConfig
 from membot.config.schema import Config, load_config, password_of
+from membot.config.sections import PlayConfig
 from membot.errors import FailureError, UsageError
 from membot.live.autosaver import Autosaver
 from membot.live.recorder import LiveRecorder

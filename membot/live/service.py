@@ -13,7 +13,7 @@ from gamebots_client import PasswordError, ProtocolError, RefusedError, Unreacha
 from gamebots_client.link import POLL_SECONDS
 from gamebots_client.recordings import notes
 from mapdata.level import TEAMS
-from membot.config.play import PlayConfig
+from membot.config.sections import PlayConfig
 from membot.live.autosaver import Autosaver
 from membot.live.connection import Connection, MatchEndedError
 from membot.live.recorder import LiveRecorder

@@ -10,7 +10,7 @@ from bot.follower import Follower
 from gamebots_client import PasswordError, ProtocolError, UnknownPlayerError
 from gamebots_client.link import POLL_SECONDS
 from gamebots_client.recordings import notes
-from membot.config.observe import ObserveConfig
+from membot.config.sections import ObserveConfig
 from membot.live.connection import Connection, MatchEndedError
 from membot.live.recorder import LiveRecorder
 from membot.live.retrying import keep_trying

@@ -23,6 +23,17 @@ def run(capsys, command):
     return stop.value.code, *capsys.readouterr()
 
 
+def test_every_export_is_found_under_its_own_name():
+    assert [getattr(membot, name).__name__ for name in membot.__all__] == membot.__all__
+    assert not hasattr(membot, "nothing")
+
+
+def test_the_list_of_commands_cuts_no_description_off(capsys):
+    commands = run(capsys, "--help")[1].partition("Commands:")[2]
+    assert "reconnections." in commands
+    assert "..." not in commands
+
+
 def test_version(capsys):
     assert run(capsys, "--version") == (0, f"membot {membot.__version__}\n", "")
 

@@ -114,6 +114,10 @@ def test_a_bad_damage_flag_is_named(flag):
         load_config(compare={"scale_damage": flag})
 
 
+def test_a_team_is_named_in_any_letter_case(load):
+    assert load("play: {team: Red}").play.team == "red"
+
+
 def test_a_settings_object_is_taken_as_its_dictionary_is(load):
     assert load(CLEAN, settings=Settings(skill=2)).settings == load(CLEAN, settings={"skill": 2}).settings
     assert load(CLEAN, settings=Settings(skill=2)).settings == Settings(skill=2)

@@ -1,4 +1,6 @@
-"""One module a command. `NAME.py` defines `NAME(config)`, and imports what is heavy inside it.
+"""This package has one module for each command. `NAME.py` defines the function `NAME(config)`.
 
-Its flags are the keys of `membot/config/NAME.py`, and those that `SHARED_FLAGS` names: `preset` and `overwrite`.
+The function's docstring is the command's help. It imports heavy modules inside its body, so that `--help` stays quick.
+Its flags are the keys of the section `NAME` of `Config`, and those that the module's `SHARED_FLAGS` names, which may be
+`preset` and `overwrite`.
 """

@@ -1,3 +1,5 @@
+"""This module defines the command `membot arena`."""
+
 import signal
 from contextlib import suppress
 
@@ -5,7 +7,7 @@ from membot.config.schema import Config
 
 
 def arena(config: Config) -> None:
-    """Serve a game that speaks GameBots2004, until Ctrl-C."""
+    """Serve the arena, a simulated game that speaks GameBots2004, until Ctrl-C."""
     from membot.hosting import build_server
 
     server = build_server(config)

@@ -1,3 +1,5 @@
+"""This module defines the command `membot bots`."""
+
 from membot.config.schema import Config
 
 SHARED_FLAGS = ("preset",)

@@ -1,3 +1,5 @@
+"""This module defines the command `membot compare`."""
+
 from pathlib import Path
 
 from membot.config.schema import Config

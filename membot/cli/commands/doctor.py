@@ -1,3 +1,5 @@
+"""This module defines the command `membot doctor`."""
+
 from membot.config.schema import Config
 from membot.errors import FailureError
 
@@ -5,7 +7,7 @@ SHARED_FLAGS = ("overwrite",)
 
 
 def doctor(config: Config) -> None:
-    """Check a server step by step, and say how to cure what fails."""
+    """Check a server step by step, and say how to fix what fails."""
     from membot.diagnosis.command import run_doctor
 
     diagnosis = run_doctor(config, lambda finding: print(finding, flush=True))

@@ -1,3 +1,5 @@
+"""This module defines the command `membot duel`."""
+
 from membot.config.schema import Config
 
 SHARED_FLAGS = ("preset", "overwrite")
@@ -11,5 +13,5 @@ def duel(config: Config) -> None:
 
 
 def needs_fixed_hash_seed(config: Config) -> bool:
-    """Whether a user's bot plays. It must find each set in the order that it would in `compare`, or in a rerun."""
+    """Return whether a user's bot plays, whose sets must have the same order as in `compare` or in a rerun."""
     return ".py:" in f"{config.duel.bot} {config.duel.against}".lower()

@@ -1,3 +1,5 @@
+"""This module defines the command `membot map`."""
+
 from membot.config.schema import Config
 
 SHARED_FLAGS = ("overwrite",)

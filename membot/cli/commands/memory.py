@@ -1,3 +1,5 @@
+"""This module defines the command `membot memory`."""
+
 import json
 
 import typer
@@ -9,7 +11,7 @@ SHARED_FLAGS = ("overwrite",)
 
 
 def memory(config: Config) -> None:
-    """Say what a bot has learned: what it will do, its best guns, and what it knows of items and the enemy."""
+    """Show what a bot has learned about behaviours, guns, items and the enemy."""
     asked = config.memory
     if asked.file is None:
         raise UsageError("Name a memory file, as in `membot memory bot.mem`. `membot play --memory FILE` makes one.")

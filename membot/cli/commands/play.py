@@ -1,3 +1,5 @@
+"""This module defines the command `membot play`."""
+
 from membot.config.schema import Config
 
 SHARED_FLAGS = ("preset", "overwrite")
@@ -11,5 +13,5 @@ def play(config: Config) -> None:
 
 
 def needs_fixed_hash_seed(config: Config) -> bool:
-    """Whether a user's bot is to be recorded. Its rerun must find each set in the same order."""
+    """Return whether a user's bot is to be recorded, whose sets must have the same order in a rerun."""
     return config.play.record is not None and ".py:" in config.play.bot.lower()

@@ -1,11 +1,13 @@
+"""This module defines the command `membot replay`."""
+
 import json
 from dataclasses import asdict
 from typing import Any
 
 import typer
 
-from membot.config.replay import ReplayConfig
 from membot.config.schema import Config
+from membot.config.sections import ReplayConfig
 from membot.errors import UsageError
 
 SHARED_FLAGS = ("preset", "overwrite")
@@ -38,7 +40,7 @@ def _validate(asked: ReplayConfig) -> None:
 
 
 def _run(config: Config) -> bool:
-    """False if a check found a difference."""
+    """Do what the flags ask, and return False if a check found a difference."""
     from membot.bots.spec import bot_spec
     from membot.maps.opening import open_map
     from membot.replay.check import check_recording

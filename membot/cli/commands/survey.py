@@ -1,3 +1,5 @@
+"""This module defines the command `membot survey`."""
+
 from membot.config.schema import Config
 from membot.errors import FailureError
 
@@ -5,7 +7,7 @@ SHARED_FLAGS = ("overwrite",)
 
 
 def survey(config: Config) -> None:
-    """Copy a server's map to a file that --map takes. Run it again to resume."""
+    """Copy a server's map to a file that --map takes. An interrupted survey resumes."""
     from membot.surveying.command import run_survey
 
     try:
