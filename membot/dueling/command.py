@@ -35,6 +35,7 @@ from membot.replay.memory_file import load_memories, refuse_shipped
 
 if TYPE_CHECKING:
     from membot.dueling.game.server import GameServer
+    from membot.viewer.live import LiveViewer
     from membot.viewer.pacing import Pacer
 
 _PACE = Pace(speed=1.0, hang_seconds=30.0)  # for a person or a program
@@ -85,6 +86,7 @@ class _Duel:
         self._level = open_map(options.map, self._plan.seed)
         self._game: GameServer | None = None
         self._pacer: Pacer | None = None
+        self._viewer: LiveViewer | None = None
         self._signals = StopSignals()
         self._players: dict[int, Player] = {}  # by seat
         self._savers: list[Autosaver] = []
@@ -151,7 +153,7 @@ class _Duel:
 
             self._pacer = Pacer(tick_seconds)
             viewer = LiveViewer(self._options.watch_port or 0, level=self._level, players=names, pacer=self._pacer)
-            self._stack.enter_context(viewer)
+            self._viewer = self._stack.enter_context(viewer)
             log.info("watching", url=viewer.url)
             listeners = {seat: partial(viewer.feed, player=seat) for seat in range(len(names))}
         return {
@@ -187,6 +189,8 @@ class _Duel:
         """Saves the memories now and then, and stops between two steps if that has been asked for."""
         if self._signals.received:
             raise KeyboardInterrupt
+        if self._viewer:
+            self._viewer.report()
         self._note_learning()
         for saver in self._savers:
             saver.save_if_due()

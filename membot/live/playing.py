@@ -53,6 +53,7 @@ def play(
     - loaded, watching, connecting, joined, team, stopped, saved: starting and leaving;
     - kill, death, capture, status: the score as it changes, and once a minute;
     - waiting_for_server, reconnecting: with the `cause`;
+    - wrong_map: the server is on another map than the one that `watch_map` names;
     - no_graph, no_batches: the server exports no paths; a minute has passed with no batch;
     - save_failed, recording_stopped, fault: errors that play outlives.
     """
@@ -83,10 +84,10 @@ def run_play(
         if file and not bot.memories:
             log.warning("nothing_to_save", cause=f"{spec.name} has no memories", cure="name a learner with --bot")
         autosaver = stack.enter_context(Autosaver(file, bot.memories)) if file else None
-        recorder = None
+        recorder, viewer = None, start_viewer(stack, options.watch_port, level) if watch else None
         if options.record or watch:
             header = spec.header(bot, name)
-            listener = start_viewer(stack, options.watch_port, level) if watch else None
+            listener = viewer.feed if viewer else None
             recorder = LiveRecorder(options.record, header, overwrite=config.overwrite, listener=listener)
             player.recorder = stack.enter_context(recorder)
             record_starting_state(recorder, bot, spec.name)
@@ -99,6 +100,7 @@ def run_play(
             return asked_to_stop() or time.monotonic() >= end
 
         service = Service(player, options, should_stop, backoff or Backoff(), autosaver, recorder)
+        service.on_pass = viewer.report if viewer else None
         log.info("connecting", host=options.host, port=options.port)
         played = service.run()
         log.info("stopped", cause=signals.received or ("asked" if asked_to_stop() else "time is up"))

@@ -71,6 +71,8 @@ class Service:
     ) -> None:
         self.played = PlaySummary()
         self.problem = ""  # why the last try ended
+        self.on_pass: Callable[[str], None] | None = None  # told on each pass why there is no server, or else ""
+        self._notice = ""  # `problem` with its cure
         self._player = player
         self._options = options
         self._should_stop = should_stop
@@ -153,7 +155,7 @@ class Service:
     def _announce(self) -> None:
         export = self._player.session.handshake.export
         self.played.matches += 1
-        self.problem = ""
+        self.problem = self._notice = ""
         self._log().info("joined", map=export.game.level, server=export.server, others=len(export.players))
         if self._recorder:
             self._recorder.keep()
@@ -166,8 +168,10 @@ class Service:
         if str(error) == self.problem and self._age(self._complained) < _STATUS_SECONDS:
             return
         self.problem, self._complained = str(error), time.monotonic()
+        self._notice = self.problem
         if isinstance(error, UnreachableError):
             cure = "start the server or `membot arena`, or check --host and --port"
+            self._notice += f"; {cure}"
             self._log().warning("waiting_for_server", cause=self.problem, cure=cure)
         elif isinstance(error, MatchEndedError):
             self._log().info("reconnecting", cause=self.problem)
@@ -178,6 +182,8 @@ class Service:
         """Stops, saves, flushes and reports when each is due. Called in every pass and every wait."""
         if self._should_stop():
             raise _StopError
+        if self.on_pass:
+            self.on_pass(self._notice)
         if self._autosaver:
             self._autosaver.save_if_due()
         if self._recorder and self._age(self._flushed) >= _FLUSH_SECONDS:

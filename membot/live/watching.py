@@ -1,11 +1,14 @@
 """Starts the live viewer for a command that has --watch."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
+from typing import TYPE_CHECKING
 
 import structlog
 
 from mapdata.level import Level
+
+if TYPE_CHECKING:
+    from membot.viewer.live import LiveViewer
 
 log = structlog.get_logger()
 
@@ -19,10 +22,10 @@ def watched_map(name: str | None) -> Level | None:
     return open_map(name)
 
 
-def start_viewer(stack: ExitStack, port: int | None, level: Level | None) -> Callable[[str], None]:
-    """Serves the page until `stack` closes, and returns the listener to give to a recorder."""
+def start_viewer(stack: ExitStack, port: int | None, level: Level | None) -> "LiveViewer":
+    """Serves the page until `stack` closes, and returns the viewer, whose `feed` is a recorder's listener."""
     from membot.viewer.live import LiveViewer
 
     viewer = stack.enter_context(LiveViewer(port or 0, level=level))
     log.info("watching", url=viewer.url)
-    return viewer.feed
+    return viewer

@@ -2,7 +2,6 @@
 
 import math
 import time
-from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from threading import Event
@@ -54,9 +53,9 @@ def run_observe(config: Config, stop: Event | None = None) -> ObservingSummary:
     refuse_shipped(options.record)
     level, follower = watched_map(options.watch_map), Follower(options.player, password_of(options))
     with StopSignals() as signals, ExitStack() as stack:
-        listener: Callable[[str], None] | None = None
-        if options.watch or options.watch_port or level:
-            listener = start_viewer(stack, options.watch_port, level)
+        watch = options.watch or options.watch_port or level
+        viewer = start_viewer(stack, options.watch_port, level) if watch else None
+        listener = viewer.feed if viewer else None
         recorder = LiveRecorder(options.record, header(options.player), overwrite=config.overwrite, listener=listener)
         follower.recorder = stack.enter_context(recorder)
         end = time.monotonic() + (options.seconds or math.inf)
@@ -65,6 +64,7 @@ def run_observe(config: Config, stop: Event | None = None) -> ObservingSummary:
             return bool(signals.received or (stop and stop.is_set()))
 
         service = ObservingService(follower, options, recorder, lambda: asked_to_stop() or time.monotonic() >= end)
+        service.on_pass = viewer.report if viewer else None
         log.info("connecting", host=options.host, port=options.observer_port)
         observed = service.run()
     if not observed.connections and not asked_to_stop():

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import structlog
 
 from bot.follower import Follower
-from gamebots_client import PasswordError, ProtocolError, UnknownPlayerError
+from gamebots_client import PasswordError, ProtocolError, UnknownPlayerError, UnreachableError
 from gamebots_client.link import POLL_SECONDS
 from gamebots_client.recordings import notes
 from membot.config.sections import ObserveConfig
@@ -54,6 +54,7 @@ class ObservingService:
         self, follower: Follower, options: ObserveConfig, recorder: LiveRecorder, should_stop: Callable[[], bool]
     ) -> None:
         self.problem: ProtocolError | None = None  # why the last try ended
+        self.on_pass: Callable[[str], None] | None = None  # told on each pass why nobody is followed, or else ""
         self._follower, self._options, self._recorder, self._should_stop = follower, options, recorder, should_stop
         self._summary = ObservingSummary(options.player or "")
         self._started = self._flushed = time.monotonic()
@@ -110,6 +111,9 @@ class ObservingService:
     def _between_reads(self) -> None:
         if self._should_stop():
             raise _StopError
+        if self.on_pass:
+            cure = f"; {SERVER_CURE}" if isinstance(self.problem, UnreachableError) else ""
+            self.on_pass(f"{self.problem or ''}{cure}")
         if time.monotonic() - self._flushed >= _FLUSH_SECONDS:
             self._flushed = time.monotonic()
             self._recorder.flush()

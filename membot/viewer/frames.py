@@ -1,6 +1,7 @@
 """Turns a recording's entries into one frame a tick, holding only what the wire told the bot."""
 
 import math
+from collections import deque
 from dataclasses import dataclass, field
 
 from bot import Gun, Tick
@@ -20,6 +21,8 @@ from membot.viewer.teams import Flag, Standing, team_name
 _TRACE_SECONDS = 10.0  # for which an enemy's last known place is shown
 _MOST_NAMES = 1024
 _MOST_NEWS = 32  # in one frame
+_MOST_CLOCK_CHANGES = 4096
+BEFORE_THE_RECORDING = -1.0  # the value of `Frame.episode_time` for a moment that has no frame
 
 Other = tuple[Place, int, str]  # where another player truly is, with its yaw and name
 
@@ -58,6 +61,7 @@ class Frame:
     ranking: tuple[tuple[str, float], ...] = ()
     expects: Place | None = None  # where it expects a hidden enemy to appear
     episode: int | None = None  # the recalled one behind that
+    episode_time: float | None = None  # the `time` at which the recalled event happened, if the bot has said
     timers: list[tuple[Place, float]] = field(default_factory=list)  # items that are gone, and the `time` they are due
     marks: Marks = field(default_factory=Marks)  # that the bot drew
     others: list[Other] = field(default_factory=list)  # known only to a live viewer that follows them too
@@ -76,6 +80,7 @@ class FrameMaker:
 
     def __init__(self, level: Level | None = None, playback: Playback | None = None) -> None:
         self.level_fitted = False  # the server has described `level` on some connection
+        self.level_fits = True  # False while the server is on another map than `level`
         self.level = level
         self._playback = playback or Playback()
         self._commands = CommandDecoder()
@@ -89,6 +94,8 @@ class FrameMaker:
         self._shoot = ""  # the first SHOOT of the open frame
         self._standing = Standing()
         self._marks = Marks()
+        self._match = 0  # the number of connections that have had a tick
+        self._clock_changes: deque[tuple[int, float, float]] = deque(maxlen=_MOST_CLOCK_CHANGES)
 
     def take(self, entry: Entry) -> Shot | None:
         if entry.kind == notes.DRAWING:
@@ -105,6 +112,7 @@ class FrameMaker:
         if type(received) is Tick and received.batch.me:
             finished = self.finish()
             self._open = self._scene, self._frame(received, received.batch.me)
+            self._follow_clock(received)
             if self._rejoined:
                 self._report("link", f"Connected again, on {self._scene.map or 'an unnamed map'}")
             self._tick, self._rejoined = received, False
@@ -129,10 +137,11 @@ class FrameMaker:
             frame.value, frame.exploring, frame.ranking = reasons.why.value, reasons.why.exploring, reasons.why.ranking
             frame.gun_reason, frame.marks = reasons.why.gun_reason, self._marks
             frame.expects, frame.episode = reasons.why.expects and place(reasons.why.expects), reasons.why.episode
+            frame.episode_time = reasons.why.episode_time and self._page_time(*reasons.why.episode_time)
             offset = frame.time - self._tick.time
             frame.timers = [(place(at), round(due + offset, 1)) for _, at, due in reasons.why.timers]
             frame.weapon, frame.ammo = _held(self._tick, reasons.gun)
-            frame.kills, frame.deaths = player.kills, player.deaths
+            frame.kills, frame.deaths, frame.team_scores = player.kills, player.deaths, self._standing.scores
             if isinstance(move := self._commands.decode(self._move), commands.Move):
                 frame.goal = place(move.first_location)
             if isinstance(shoot := self._commands.decode(self._shoot), commands.Shoot):
@@ -140,14 +149,30 @@ class FrameMaker:
         self._shoot = ""
         return shot
 
+    def _follow_clock(self, tick: Tick) -> None:
+        """Note the match, the game time and the page's lead over it, whenever the two clocks stop running together."""
+        is_new_match = self._rejoined or not self._match
+        self._match += is_new_match
+        lead = self._playback.seconds - tick.time
+        if is_new_match or abs(lead - self._clock_changes[-1][2]) > 0.001:
+            self._clock_changes.append((self._match, tick.time, lead))
+
+    def _page_time(self, matches_ago: int, game_time: float) -> float:
+        """Return the time on the page's clock of a game time in this match or an earlier one."""
+        for match, since, lead in reversed(self._clock_changes):
+            if match == self._match - matches_ago and since <= game_time:
+                return round(game_time + lead, 2)
+        return BEFORE_THE_RECORDING
+
     def _change_scene(self, export: Export) -> None:
         items = self._playback.observer.working_memory.items.known
         self._item_numbers = {name: number for number, name in enumerate(items)}
         self._names, self._move = {player.id: player.name for player in export.players}, ""
         if (scene := scene_of(export, self._playback.server, items.values(), self.level)) != self._scene:
             self._scene = scene
-        self.level_fitted |= bool(self.level and describes(self.level, export))
-        self._rejoined, self._standing = self._tick is not None, Standing()
+        self.level_fits = self.level is None or describes(self.level, export)
+        self.level_fitted |= self.level_fits
+        self._rejoined, self._standing = self._tick is not None, Standing(export.game.gametype)
 
     def _frame(self, tick: Tick, me: m.Self) -> Frame:
         batch, numbers, last = tick.batch, self._item_numbers, tick.last_enemy
@@ -184,6 +209,10 @@ class FrameMaker:
         if self._open is None:
             return
         frame, enemies = self._open[1], self._playback.observer.working_memory.enemies
+        if isinstance(message, m.Killed | m.Died) and self._tick and self._tick.team:
+            victim = message.id if isinstance(message, m.Killed) else enemies.me
+            sides = enemies.side_of(victim), enemies.side_of(message.killer)
+            self._standing.count_death(self._tick.team.number, *sides, by_other=message.killer not in ("", victim))
         match message:
             case m.Hit() if enemies.is_enemy(message.id):
                 frame.dealt += message.damage

@@ -14,6 +14,7 @@ from socketserver import ThreadingTCPServer
 from typing import Literal, Self
 
 import msgspec
+import structlog
 
 from gamebots_client import Decoder
 from gamebots_client import messages as m
@@ -27,13 +28,15 @@ from membot.viewer.loopback import HOST, is_own_request
 from membot.viewer.pacing import Pacer
 from membot.viewer.packing import pack, to_json
 from membot.viewer.page import about, render
-from membot.viewer.scene import place
+from membot.viewer.scene import place, wrong_map_message
 
 KEPT_FRAMES = 2400  # ten minutes at the usual vision time
 _POLL_SECONDS = 0.1
 _LAST_ANSWER_SECONDS = 1.5  # for an open page to fetch the last ticks; one in the background asks once a second
 
 Status = Literal["waiting", "playing", "disconnected", "stopped"]
+
+log = structlog.get_logger()
 
 
 class _Stream:
@@ -46,10 +49,19 @@ class _Stream:
         self.made = 0
         self.made_at = time.monotonic()
         self.status: Status = "waiting"
+        self.connected = False
+        self.map_problem = ""  # the error, while the server is on another map than the one that the user named
         self._place_line = ""  # the latest SLF or UPD of its present life
 
     def take(self, entry: Entry) -> None:
         self.keep(self.maker.take(entry))
+        if entry.kind in (RECEIVED, notes.CLOSED):
+            self.connected = entry.kind == RECEIVED
+        if self.maker.level_fits:
+            self.map_problem = ""
+        elif self.maker.level and not self.map_problem:
+            self.map_problem = wrong_map_message("This match is", self.maker.level)
+            log.error("wrong_map", cause=self.map_problem)
         if entry.kind == notes.CLOSED and self.made:
             self.status = "disconnected"
         elif entry.kind == RECEIVED and entry.value.startswith(("SLF ", "UPD ", "DIE ")):
@@ -89,6 +101,7 @@ class LiveViewer:
         self._lines: deque[tuple[int, str]] = deque(maxlen=MAX_HANDSHAKE_LINES * len(players))
         self._streams = [_Stream(name, kept, level) for name in players]
         self._stopped = False
+        self._problem, self._reported_at = "", time.monotonic()
         self._asked_at: float | None = None
         self._told_of_stop = threading.Event()
         self.session = secrets.token_hex(8)  # tells an open page that another run has taken the port
@@ -104,6 +117,13 @@ class LiveViewer:
     def feed(self, line: str, player: int = 0) -> None:
         """Takes one line of a player's recording."""
         self._lines.append((player, line))
+
+    def report(self, problem: str = "") -> None:
+        """Tell the page that the loop of play is running, and why it has no server if it has none.
+
+        Call it on every pass and in every wait. While no call comes, the page says that a bot has not answered.
+        """
+        self._problem, self._reported_at = problem, time.monotonic()
 
     def catch_up(self) -> None:
         with self._lock:
@@ -128,6 +148,8 @@ class LiveViewer:
         known = len(shots) - (made - tick) if tick <= made else 0  # how many of those kept the page has
         chunks = pack(shots[known:], shots[known - 1][0]) if known > 0 else pack(shots)
         answer = {"session": self.session, "status": status, "quiet": int(now - stream.made_at), "last": made}
+        answer["blocked"] = int(now - self._reported_at) if stream.connected else 0
+        answer["problem"] = self._problem or stream.map_problem
         answer["paused"] = bool(self.pacer and self.pacer.paused)
         return to_json(answer | {"chunks": [msgspec.Raw(chunk) for chunk in chunks]})
 

@@ -15,6 +15,7 @@ from membot.replay.summary import Summariser, Summary
 from membot.text import printable
 from membot.viewer.frames import FrameMaker, Shot
 from membot.viewer.packing import pack, to_json
+from membot.viewer.scene import wrong_map_message
 from memory.files import replacing
 
 _SCRIPTS = ("match.js", "ground.js", "map.js", "teams.js", "timeline.js", "panel.js", "events.js", "main.js")
@@ -72,7 +73,7 @@ def _blocks(recording: Recording, maker: FrameMaker) -> Iterator[tuple[str, byte
     if chunk is None:
         raise RecordingError(f"{recording.path} ends before the bot's first tick, so there is nothing to show")
     if level and not maker.level_fitted:
-        raise UsageError(f"{recording.path} was not played on {level.name}: the points differ. Name its own map.")
+        raise UsageError(wrong_map_message(f"{recording.path} was", level))
     yield about(recording.header, cutShort=recording.cut_short)
 
 

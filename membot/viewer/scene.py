@@ -85,6 +85,11 @@ def describes(level: Level, export: Export) -> bool:
     return bool(same) and all(same)
 
 
+def wrong_map_message(subject: str, level: Level) -> str:
+    """Return the error for a map that `describes` rejects. `subject` has a verb, as in "a.rec was"."""
+    return f"{subject} not played on {level.name}: the navigation points differ. Name its own map."
+
+
 def _floor(cell: Cell) -> Floor:
     return Floor([place((x, y, cell.height(x, y))) for x, y in cell.corners], list(_edges(cell)))
 

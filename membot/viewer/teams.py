@@ -8,6 +8,8 @@ from gamebots_client import messages as m
 from mapdata.level import TEAMS
 from membot.viewer.scene import Place, place
 
+_TEAM_DEATHMATCH = "BotTeamGame"
+
 
 class Flag(NamedTuple):
     team: str
@@ -24,7 +26,8 @@ def team_name(number: int) -> str:
 class Standing:
     """Follows one connection's batches."""
 
-    def __init__(self) -> None:
+    def __init__(self, gametype: str = "") -> None:
+        self._deaths_score = gametype == _TEAM_DEATHMATCH
         self.scores: dict[str, int] = {}
         self.flags: list[Flag] = []
 
@@ -34,6 +37,20 @@ class Standing:
         self.scores = scores | {team: line.score for line in batch.team_scores if (team := team_name(line.team))}
         self.flags = [_flag(line, name_of) for line in batch.flags if team_name(line.team)]
         return list(self._news(scores, {flag.team: flag.state for flag in flags})) if self.flags else []
+
+    def count_death(self, own_team: int, victim_side: int, killer_side: int, *, by_other: bool) -> None:
+        """Score a death in a team deathmatch as the server does, which reports the scores only in every fifth batch.
+
+        A side is +1 for the bot's team, -1 for the other, and 0 if unknown. Killing an enemy earns a team a point, and
+        any other death costs the victim's team one. A player of unknown side is taken for the other player's enemy.
+        """
+        if by_other and victim_side != killer_side:
+            side, points = killer_side or -victim_side, 1
+        else:
+            side, points = victim_side, -1
+        team = team_name(own_team if side > 0 else 1 - own_team)
+        if self._deaths_score and side and team in self.scores:
+            self.scores = self.scores | {team: self.scores[team] + points}
 
     def _news(self, scores: dict[str, int], states: dict[str, str]) -> Iterator[tuple[str, str]]:
         for team, state, _, holder in self.flags:

@@ -4,13 +4,14 @@ const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 64];
 const POLL_MILLISECONDS = 250;
 const LIVE_DELAY = 1.5; // game seconds; a live view that falls further behind than this skips ahead
 const QUIET_SECONDS = 5; // with no tick; a bot is dead for less
+const BLOCKED_SECONDS = 2; // for which a bot may hold up the loop of play before the page says so
 const LIVE_FRAMES = 14400; // that the page keeps
 
 const about = JSON.parse(document.querySelector("script.about").textContent);
 const match = new Match();
 const map = new MapView(byId("view"), match, redraw);
 const timeline = new Timeline(byId("timeline"), match, seek, link);
-const panel = new Panel(match, about);
+const panel = new Panel(match, about, goTo);
 const events = new EventList(match, (index) => {
   seek(index);
   link();
@@ -53,16 +54,21 @@ function draw() {
 function drawStatus() {
   const behind = match.frames.length ? match.end - state.time : 0;
   const lags = behind > LIVE_DELAY + 0.5 && !state.atLiveEdge;
-  const isQuiet = service.quiet > QUIET_SECONDS && !service.paused;
-  const trouble = {
-    waiting: "waiting for the first tick",
-    disconnected: "the server is gone; the bot is trying to rejoin",
-    stopped: "the bot has stopped",
-    playing: isQuiet ? `no tick from the server for ${service.quiet} s` : "",
-  }[service.status];
   const position = lags ? `${Math.round(behind)} s behind` : state.playing ? "" : service.paused ? "the match is paused" : "paused";
-  show("notice", [trouble, position].filter(Boolean).join(", ") || "live");
+  show("notice", [interruption(), position].filter(Boolean).join(", ") || "live");
+  show("trouble", service.problem ? service.problem.replace(/\.?$/, ".") : "");
   byId("catch-up").hidden = !lags;
+}
+
+/** Returns why no new ticks are coming, in a few words, or nothing if all is well. */
+function interruption() {
+  const { status, quiet, blocked, paused, problem } = service;
+  if (status === "stopped") return about.paced ? "the match has stopped" : "the bot has stopped";
+  if (blocked > BLOCKED_SECONDS) return `${about.paced ? "a" : "the"} bot has not answered for ${blocked} s`;
+  if (status === "disconnected") return "the server is gone; trying to rejoin";
+  if (status === "waiting") return problem ? "not in a match yet; still trying" : "waiting for the first tick";
+  if (quiet <= QUIET_SECONDS || paused) return "";
+  return about.paced ? `waiting for a player for ${quiet} s` : `no tick from the server for ${quiet} s`;
 }
 
 function seek(index) {
@@ -83,6 +89,13 @@ function stopAt(index) {
   setPlaying(false);
   seek(index);
   link();
+}
+
+/** Shows another frame. In a recording, the browser's Back button then returns to the present one. */
+function goTo(index) {
+  link();
+  if (!about.live) history.pushState(null, "");
+  stopAt(index);
 }
 
 function setPlaying(playing) {
@@ -215,6 +228,7 @@ connectControls();
 if (about.live) {
   const links = about.players.map((name, n) => element("a", { href: `/${n}/` }, `Follow ${name}`));
   byId("players").append(...links.filter((_, n) => n !== about.player));
+  byId("unseen").hidden = about.players.length < 2;
   setPlaying(true);
   poll(0);
 } else {

@@ -4,6 +4,7 @@ const TRAIL_SECONDS = 12;
 const MARK_SECONDS = 8; // for which the place of a kill or a death is marked
 const VIEW_CONE = (85 * Math.PI) / 180;
 const MARGIN = 40;
+const LABELLED_SCALE = 0.075; // pixels a unit; on a smaller map the items' labels would hide one another
 const FOLLOW_SPAN = 1800; // units across the view's shorter side when following
 
 const radians = (degrees) => (degrees * Math.PI) / 180;
@@ -95,13 +96,15 @@ class MapView {
       const end = frame.aimed_at ?? target?.at ?? ahead(here, yaw, 320);
       drawRay(pen, lens, here, end, colour("weapon"), width, dashes);
     }
+    const ownNameAt = placeName(pen, lens, here, frame.name, target?.at[1] < here[1] ? 1 : -1);
     drawUnseen(pen, lens, frame, next, share, here);
     drawProjectiles(pen, lens, frame.projectiles, Math.min(time - frame.time, 0.25));
     for (const { at, yaw: heading, name, style } of players) {
-      drawBody(pen, lens, at, heading, style, name + storeyMark(at, here), at[1] > here[1] ? 1 : -1);
+      const label = name + storeyMark(at, here);
+      drawBody(pen, lens, at, heading, style, label, placeName(pen, lens, at, label, at[1] > here[1] ? 1 : -1));
     }
     const own = colour(frame.team || "self");
-    drawBody(pen, lens, here, yaw, own, frame.name, target?.at[1] < here[1] ? 1 : -1, frame.health);
+    drawBody(pen, lens, here, yaw, own, frame.name, ownNameAt, frame.health);
     if (frame.team) drawDisc(pen, ...lens.point(here), 3.5, colour("text"));
     if (frame.aimed_at) drawSights(pen, ...lens.point(frame.aimed_at));
     drawFlags(pen, lens, frame, [{ name: frame.name, at: here }, ...players]);
@@ -121,7 +124,8 @@ class MapView {
     const left = width / 2 - (centre[0] + this.#pan[0]) * scale;
     const top = height / 2 - (centre[1] + this.#pan[1]) * scale;
     const reach = high.map((value, axis) => (value - low[axis]) / 2); // of dragging
-    return { scale, left, top, reach, labelled: scale > 0.06, point: ([x, y]) => [left + x * scale, top + y * scale] };
+    const point = ([x, y]) => [left + x * scale, top + y * scale];
+    return { scale, left, top, reach, point, labelled: scale > LABELLED_SCALE, names: [] };
   }
 
   /** The ground is drawn again only when the camera or the bot's storey has changed. */
@@ -263,10 +267,27 @@ function drawProjectiles(pen, lens, projectiles, seconds) {
   }
 }
 
-/** `side` puts the name below (1) or above (-1), away from the opponent. */
-function drawBody(pen, lens, place, yaw, style, name, side, health) {
+const bodyRadius = (lens) => Math.max(25 * lens.scale, 7);
+
+/**
+ * Returns the y in pixels for a player's name, and reserves that spot. The name goes below the body if `side` is 1 and
+ * above it if -1, unless another name is there already.
+ */
+function placeName(pen, lens, place, name, side) {
   const [x, y] = lens.point(place);
-  const radius = Math.max(25 * lens.scale, 7);
+  pen.font = "12px system-ui, sans-serif";
+  const half = pen.measureText(name).width / 2;
+  const spots = [14, 28, 42].flatMap((gap) => [side, -side].map((sign) => y + sign * (bodyRadius(lens) + gap)));
+  const isFree = (at) => lens.names.every((other) => Math.abs(other.at - at) > 13 || Math.abs(other.x - x) > half + other.half);
+  const at = spots.find(isFree) ?? spots[0];
+  lens.names.push({ x, at, half });
+  return at;
+}
+
+/** Draws a player with its name at the y `nameAt`, and with a bar for its `health` if that is known. */
+function drawBody(pen, lens, place, yaw, style, name, nameAt, health) {
+  const [x, y] = lens.point(place);
+  const radius = bodyRadius(lens);
   drawDisc(pen, x, y, radius + 2, colour("void"));
   drawDisc(pen, x, y, radius, style);
   pen.beginPath();
@@ -274,9 +295,9 @@ function drawBody(pen, lens, place, yaw, style, name, side, health) {
     pen.lineTo(...ahead([x, y], yaw + turn, length));
   }
   pen.fill();
-  const nameAt = y + side * (radius + 14);
   write(pen, name, x, nameAt, style, 12);
   if (health !== undefined) {
+    const side = Math.sign(nameAt - y);
     pen.fillStyle = colour("void");
     pen.fillRect(x - 16, nameAt + side * 12 - 2.5, 32, 5);
     pen.fillStyle = colour(health < LOW_HEALTH ? "enemy" : "health");
@@ -291,7 +312,8 @@ function drawUnseen(pen, lens, frame, next, share, here) {
     if (frame.players.some((seen) => seen[2] === name)) continue;
     const later = next.others.find((other) => other[2] === name && canRun(frame, next, place, other[0]));
     const at = later ? between(place, later[0], share) : place;
-    drawBody(pen, lens, at, radians(yaw), colour("enemy"), `${name} (unseen)${storeyMark(at, here)}`, 1);
+    const label = `${name} (unseen)${storeyMark(at, here)}`;
+    drawBody(pen, lens, at, radians(yaw), colour("enemy"), label, placeName(pen, lens, at, label, 1));
   }
   pen.globalAlpha = 1;
 }

@@ -5,8 +5,8 @@ const GUN_REASONS = {
   table: "from the table by distance",
   chance: "by chance",
   memory: "from what it has learned",
-  recall: "for the recalled distance",
-  "kept in hand": "kept in hand",
+  recall: "for the enemy's expected distance",
+  "kept in hand": "kept, as no other is much better",
 };
 const SERVERS = { arena: "arena (synthetic)", game: "game server" };
 
@@ -22,12 +22,31 @@ function show(id, text) {
 
 const percent = (share) => `${clamp(share * 100, 0, 100)}%`;
 
+/**
+ * Returns the rows of a reason, each as a heading and a text. A first line "IF ... THEN ..." makes two rows, and the
+ * rule's value follows it. A later line such as "Item: ..." has its first word as its heading.
+ */
+function reasonRows(rule, value) {
+  const [first, ...others] = rule.split(/\s*\n\s*/);
+  const [, condition, action] = /^IF (.*) THEN (.*)$/.exec(first) ?? [];
+  const rows = condition ? [["IF", condition], ["THEN", action]] : [[others.length ? "Choice" : "", first]];
+  const details = others.map((line) => /^([A-Z][a-z]{1,7}): (.*)$/.exec(line)?.slice(1) ?? ["", line]);
+  const valueIsExplained = details.some(([heading]) => heading === "Value");
+  if (value !== null && !valueIsExplained) rows.push(["WITH", `value ${value.toFixed(3)}`]);
+  return [...rows, ...details];
+}
+
 class Panel {
   #shown = null;
   #behavioursListed = 0;
 
-  constructor(match, about) {
+  /** `goTo` is called with a frame's index when the reader follows the link to a recalled episode. */
+  constructor(match, about, goTo) {
     Object.assign(this, { match, about });
+    byId("recall-link").onclick = (event) => {
+      event.preventDefault();
+      goTo(match.indexAt(this.#shown.episode_time));
+    };
   }
 
   draw(index) {
@@ -37,6 +56,7 @@ class Panel {
     showTeams(frame);
     this.#drawBody(frame);
     this.#drawWhy(frame);
+    this.#drawRecall(frame);
     this.#drawGun(frame);
     if (frame.ranking !== this.#shown?.ranking || frame.gun !== this.#shown.gun) this.#drawRanking(frame);
     this.#shown = frame;
@@ -59,12 +79,14 @@ class Panel {
     byId("health-bar").style.width = percent(health / 100);
     byId("health-bar").classList.toggle("low", health < LOW_HEALTH);
     byId("armour-bar").style.width = percent(armour / 150);
-    show("weapon", weapon ? `${weapon}, ammo ${ammo}${amplified ? ", amplified" : ""}` : "nothing");
-    const sightings = players.map(([at, , name, held, , , theirs]) => {
+    const held = [`${weapon}, `, element("span", {}, `ammo ${ammo}`), amplified ? ", amplified" : ""];
+    byId("weapon").replaceChildren(...(weapon ? held : ["nothing"]));
+    const sightings = players.map(([at, , name, gun, , , theirs]) => {
       const distance = Math.round(Math.hypot(...at.map((value, axis) => value - place[axis])));
-      return `${name}${team && theirs === team ? " (mate)" : ""} at ${distance}${held && ", " + held}`;
+      const details = element("small", {}, `${distance} away${gun && ", " + gun}`);
+      return element("li", {}, `${name}${team && theirs === team ? " (mate)" : ""} `, details);
     });
-    byId("sight").replaceChildren(...(players.length ? sightings : ["nobody"]).map((text) => element("li", {}, text)));
+    byId("sight").replaceChildren(...(players.length ? sightings : [element("li", {}, "nobody")]));
   }
 
   #drawWhy({ behaviour, rule, value, exploring, late }) {
@@ -74,12 +96,21 @@ class Panel {
     }
     for (const item of byId("behaviours").children) item.ariaCurrent = String(item.textContent === behaviour);
     show("exploring", late ? "too late to act on this tick" : exploring ? "exploring" : "");
-    const [, condition, action] = /^IF (.*) THEN (.*)$/s.exec(rule) ?? [];
     const unexplained = behaviour ? "The bot gave no reason." : "The behaviour is unknown: the recording holds no reasons for this tick.";
-    const clause = (word, text) => element("span", {}, element("b", {}, word + " "), element("span", {}, text + " "));
-    const clauses = condition ? [clause("IF", condition), clause("THEN", action)] : [rule || unexplained];
-    if (value !== null) clauses.push(clause("WITH", `value ${value.toFixed(3)}`));
-    byId("rule").replaceChildren(...clauses);
+    const rows = reasonRows(rule.trim() || unexplained, value).map(([heading, text]) => {
+      const cells = [heading && element("b", {}, heading + " "), element("span", {}, text + " ")];
+      return element("span", {}, ...cells.filter(Boolean));
+    });
+    byId("rule").replaceChildren(...rows);
+  }
+
+  /** Says when the recalled event happened, with a link to it if the page has that frame. */
+  #drawRecall({ episode_time: then, time }) {
+    byId("recall").hidden = then === null;
+    if (then === null) return;
+    const when = then < 0 ? "before this recording began" : `at ${clock(then)}, ${Math.round(time - then)} s earlier`;
+    show("recall-text", `That was ${when}.`);
+    byId("recall-link").hidden = then < this.match.start;
   }
 
   #drawGun({ behaviour, gun, gun_reason: reason, ranking }) {
@@ -96,6 +127,7 @@ class Panel {
       const cells = [element("span", {}, label), bar, element("b", {}, score?.toFixed(1) ?? "")];
       return element("li", { className: label === gun ? "chosen" : "" }, ...cells);
     });
+    show("ranking-title", ranking.length ? "Score" : "");
     byId("ranking").replaceChildren(...rows);
   }
 }

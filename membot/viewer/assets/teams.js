@@ -23,11 +23,13 @@ function drawFlags(pen, lens, { flags, scene }, bodies) {
   }
 }
 
-function showTeams({ team, team_scores: scores, flags }) {
+function showTeams({ team, team_scores: scores, flags, scene }) {
   document.body.dataset.team = team;
+  document.body.classList.toggle("with-flags", flags.length > 0 || scene.bases.length > 0);
   for (const each of Object.keys(OTHER_TEAM)) {
     const state = flags.find(([owner]) => owner === each)?.[1] ?? "home";
     show(`${each}-score`, scores[each] ?? "\u2013");
-    show(`${each}-flag`, state === "home" ? "" : `${each} flag ${state === "held" ? "taken" : state}`);
+    show(`${each}-flag`, `${each} flag ${{ held: "taken", home: "at home" }[state] ?? state}`);
+    byId(`${each}-flag`).classList.toggle("home", state === "home");
   }
 }

@@ -9,6 +9,7 @@ from gamebots_client import RecordingError
 from membot import Behaviour, Bot, Decision, UsageError, Why, play_duel, write_viewer
 from membot.matches.plan import RunPlan
 from membot.viewer import packing
+from membot.viewer.teams import Standing
 from tests.support.recorded_matches import match, rough_match, run
 
 
@@ -115,3 +116,22 @@ def test_a_frame_has_the_place_that_the_bot_aimed_at_unless_the_server_aimed(tmp
     assert aims("fixed", (10, 20, 30))[0][0] == [10, 20, 30]
     misses = [math.dist(aimed, players[0][0]) for aimed, players in aims("led", "lead") if aimed]
     assert 0 < statistics.median(misses) < 120
+
+
+@pytest.mark.parametrize(
+    ("game", "victim", "killer", "by_other", "scores"),
+    [
+        ("BotTeamGame", -1, 1, True, (5, 6)),
+        ("BotTeamGame", 1, 0, True, (6, 5)),
+        ("BotTeamGame", 0, -1, True, (6, 5)),
+        ("BotTeamGame", 1, 1, True, (5, 4)),
+        ("BotTeamGame", -1, 0, False, (4, 5)),
+        ("BotTeamGame", 0, 0, True, (5, 5)),
+        ("BotCTFGame", -1, 1, True, (5, 5)),
+    ],
+)
+def test_a_blue_bot_scores_each_death_as_the_server_does(game, victim, killer, by_other, scores):
+    standing = Standing(game)
+    standing.scores = {"red": 5, "blue": 5}
+    standing.count_death(1, victim, killer, by_other=by_other)
+    assert tuple(standing.scores.values()) == scores
