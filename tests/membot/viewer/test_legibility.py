@@ -29,6 +29,7 @@ def six_bots(tmp_path_factory):
     path = tmp_path_factory.mktemp("teams") / "a.rec"
     plan = RunPlan("DM-Courtyard", trials=4, game="team-deathmatch", team_size=3)
     run = play_duel("advancebot", plan=plan, record=path)
+    assert re.findall("< (TES|KIL|DIE) ", path.read_text(encoding="utf-8"))[-1] != "TES"
     return run, write_viewer(path).as_uri()
 
 
@@ -72,8 +73,8 @@ def test_a_team_deathmatch_ends_with_its_result(page, six_bots):
     run, url = six_bots
     page.goto(url)
     press(page, "End")
-    scores = [int(page.text_content(f"#{team}-score")) for team in ("red", "blue")]
-    assert scores == [run.outcomes.count(1), run.outcomes.count(-1)]
+    red, blue = (int(page.text_content(f"#{team}-score")) for team in ("red", "blue"))
+    assert red - blue == sum(run.outcomes)  # a suicide costs its own team a point, and wins the other team a trial
 
 
 def test_a_long_reason_for_a_gun_wraps(page, tmp_path):
