@@ -1,4 +1,4 @@
-"""`python -m membot`."""
+"""This module lets `python -m membot` run the `membot` command."""
 
 from membot.cli.main import main
 

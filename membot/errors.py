@@ -1,4 +1,4 @@
-"""The errors that reach a user as one message, and the exit status of each."""
+"""This module defines the errors that reach a user as one message, and tells them from bugs."""
 
 import errno
 import traceback
@@ -6,26 +6,33 @@ from pathlib import Path
 
 from membot.imports import PACKAGES, ROOT
 
-USER_CODE_MARK = "__membot_user_code__"  # a global of each module that is loaded for a user's bot
+# Each module that is loaded for a user's bot has a global of this name.
+USER_CODE_MARK = "__membot_user_code__"
 
 
 class UsageError(ValueError):
-    """A user's mistake; the text names the cause and the cure. Exit status 2."""
+    """A `UsageError` reports a mistake in what the user gave, and its message names the cause and the cure.
+
+    It is a `ValueError`. The `membot` command prints the message and exits with status 2.
+    """
 
 
 class FailureError(RuntimeError):
-    """A job that was rightly asked for and could not be done; the text says why. Exit status 1."""
+    """A `FailureError` reports that a valid request could not be carried out, and its message says why.
+
+    It is a `RuntimeError`. The `membot` command prints the message and exits with status 1.
+    """
 
 
 def is_mistake(error: BaseException) -> bool:
-    """Whether the error is a user's mistake: one of the ValueErrors that our packages declare, or a wrong path."""
+    """Return whether an error is the user's mistake: a wrong path, or a `ValueError` of one of our own classes."""
     declared = isinstance(error, ValueError) and type(error).__module__.partition(".")[0] in PACKAGES
     wrong_path = FileNotFoundError | FileExistsError | IsADirectoryError | NotADirectoryError | PermissionError
     return declared or isinstance(error, wrong_path)
 
 
 def describe_failed_write(error: BaseException) -> str | None:
-    """The file, the cause and the cure, if the error is that of a write which failed."""
+    """Return a message with the file, the cause and the cure if the error is a failed write, and otherwise None."""
     from memory.files import WriteError, explain  # its package imports NumPy, which `membot --help` can do without
 
     if isinstance(error, WriteError):
@@ -36,17 +43,17 @@ def describe_failed_write(error: BaseException) -> str | None:
 
 
 def is_from_users_bot(error: BaseException) -> bool:
-    """Whether the error was raised in, or passed through, a file loaded as `file.py:Class`."""
+    """Return whether the error was raised in, or passed through, a file that was loaded as `file.py:Class`."""
     return any(USER_CODE_MARK in frame.f_globals for frame, _ in traceback.walk_tb(error.__traceback__))
 
 
 def is_our_file(filename: str) -> bool:
-    """Whether a file named in a traceback belongs to one of our packages."""
+    """Return whether a file that a traceback names belongs to one of MemBot's packages."""
     return any(Path(filename).is_relative_to(ROOT / package) for package in PACKAGES)
 
 
 def describe(error: BaseException) -> str:
-    """The error under the lines that led to it, starting at the user's own code if it had a part."""
+    """Return the error's traceback as text, starting at the user's own code if any of that was running."""
     report = traceback.TracebackException.from_exception(error)
     frames = traceback.walk_tb(error.__traceback__)
     for index, (frame, _) in enumerate(frames):

@@ -1,4 +1,4 @@
-"""Hosts the arena in real time, with opponents that play in this process or are started by it."""
+"""This module hosts the arena in real time, with opponents that play in this process or are started by it."""
 
 from dataclasses import replace
 from itertools import count
@@ -26,10 +26,21 @@ log = structlog.get_logger()
 
 
 def host_arena(config: str | Path | None = None, *, settings: SettingsLike = None, **options: Any) -> Server:
-    """The server of `membot arena`, listening already: `host_arena(opponent="advancebot", port=0).run()`.
+    """Make the server that `membot arena` runs, and start listening on its ports.
 
-    `options` are the keys of the configuration's `arena` section, and `settings` are the opponents'. `run` blocks
-    until another thread calls `stop`. In a `with` block, the server plays in a thread of its own.
+    An example is `host_arena(opponent="advancebot", port=0).run()`. The server's `run` plays until another thread calls
+    `stop`. In a `with` block, the server instead plays in a thread of its own until the block ends.
+
+    Args:
+        config: A YAML configuration file. The other arguments override it.
+        settings: The settings of the opponents, as a `Settings` or a dictionary of its fields.
+        **options: Keys of the configuration's `arena` section, such as `map`, `opponent`, `port` and `speed`.
+
+    Returns:
+        The server, whose `port` and `control_port` tell where it listens.
+
+    Raises:
+        UsageError: A key, a value or an opponent is wrong.
     """
     refuse_on_import("host_arena")
     loaded = load_config(config, settings=settings, arena=options)
@@ -38,14 +49,15 @@ def host_arena(config: str | Path | None = None, *, settings: SettingsLike = Non
 
 
 def build_server(config: Config) -> Server:
-    """`host_arena`, from a configuration that is loaded already."""
+    """Do what `host_arena` does, with a configuration that has been loaded already."""
     options, settings = config.arena, config.settings
     bundled = maps_for(options.game)
     first = open_map(options.map or bundled[0], options.seed)
     for note in first.notes:
         log.warning("map", note=note)
     rules = Rules(password=password_of(options), allow_cheats=options.cheats, game=options.game)
-    seeds = count(options.seed + 1)  # not the seed itself, which `membot play` is likely to have too
+    # The opponents do not get the seed itself, because a bot that joins with `membot play` is likely to have it too.
+    seeds = count(options.seed + 1)
 
     def make_arena(name: str) -> Arena:
         arena = Arena(first if name == first.name else open_map(name), options.seed, rules)
@@ -86,7 +98,10 @@ def build_server(config: Config) -> Server:
 
 
 class _HostedProgram:
-    """A program as a peer of the arena. It is started afresh for each map, and prints to our standard error."""
+    """A `_HostedProgram` plays an `exec:` program in the arena, and starts it again for each map.
+
+    What the program prints goes to this process's standard error.
+    """
 
     def __init__(self, program: Program, team: int | None) -> None:
         program.check()  # a mistake in the command shows before the server listens
@@ -95,7 +110,7 @@ class _HostedProgram:
         self._link: ProgramLink | None = None
 
     def begin_map(self, connection: BotConnection) -> None:
-        """Ends the program. It starts again with the first lines of this connection."""
+        """End the program. It is started again when the first lines of this connection arrive."""
         self.close()
         self._connection = connection
 
@@ -113,6 +128,8 @@ class _HostedProgram:
 
 
 class _ServerWithPrograms(Server):
+    """This server also tells its `exec:` opponents when a map begins, and ends them when it closes."""
+
     def close(self) -> None:
         for opponent in self._opponents:
             if isinstance(opponent, _HostedProgram):

@@ -1,4 +1,4 @@
-"""Keeps a user's own bot.py or memory.py from being imported in place of our packages of the same names."""
+"""This module keeps a user's own bot.py or memory.py from being imported in place of MemBot's packages."""
 
 import sys
 from collections.abc import Sequence
@@ -12,7 +12,7 @@ USER_MODULE_PREFIX = "_membot_user_"
 
 
 class _OurPackages:
-    """Finds our packages beside this one, whatever stands earlier on sys.path."""
+    """This import finder looks for MemBot's packages beside this one, whatever comes earlier on `sys.path`."""
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
@@ -20,7 +20,13 @@ class _OurPackages:
 
 
 def pin_packages() -> None:
-    """Scripts, notebooks and `python -m` all put the user's folder first on sys.path; this takes precedence."""
+    """Make the names of MemBot's packages always import those packages.
+
+    Scripts, notebooks and `python -m` all put the user's folder first on `sys.path`, where its files would win.
+
+    Raises:
+        ImportError: A user's file has been imported under one of those names already.
+    """
     for name in PACKAGES:
         module = sys.modules.get(name)
         if module is not None and not hasattr(module, "__path__"):

@@ -1,4 +1,4 @@
-"""Logs are structlog events on standard error: readable by default, one JSON object a line on request."""
+"""This module sets up the log: structlog events on standard error, as readable text or as one JSON object a line."""
 
 import contextlib
 import logging
@@ -13,7 +13,7 @@ LogLevel = Literal["debug", "info", "warning", "error"]
 
 
 class _StandardError:
-    """A line that cannot be written, to a full disk or a closed pipe, must not end a match."""
+    """This logger writes to standard error, and ignores a full disk or a closed pipe, which must not end a match."""
 
     def msg(self, line: str) -> None:
         with contextlib.suppress(OSError, ValueError):
@@ -48,13 +48,13 @@ def configure_logging(log_format: LogFormat = "console", level: LogLevel = "info
 
 
 def ensure_logging(log_format: LogFormat, level: LogLevel) -> None:
-    """For calls from Python: keep the caller's own set-up of structlog, if there is one."""
+    """Set up the log for a call from Python, unless the caller has configured structlog already."""
     if not structlog.is_configured():
         configure_logging(log_format, level)
 
 
 def _escape_controls(logger: WrappedLogger, method: str, event: EventDict) -> EventDict:
-    """Players choose their own names and chat, which must not be able to steer a terminal."""
+    """Escape control characters, so that a player's name or chat cannot send commands to the terminal."""
     return {
         key: repr(value) if isinstance(value, str) and not value.isprintable() else value
         for key, value in event.items()

@@ -1,4 +1,4 @@
-"""Ends processes that we started, with all that they started."""
+"""This module ends the processes that MemBot started, together with all that they started."""
 
 import os
 import signal
@@ -13,13 +13,13 @@ _GRACE_SECONDS = 1.0  # between asking processes to end and killing them
 
 
 def end_descendants(pid: int) -> None:
-    """Ends the children of a process, and theirs."""
+    """End the children of a process, and all their descendants."""
     with suppress(psutil.Error):
         end_all(psutil.Process(pid).children(recursive=True))
 
 
 def end_all(processes: Collection[psutil.Process]) -> None:
-    """Asks the processes to end, and kills those that have not done so in a second."""
+    """Ask the processes to end, and kill those that have not done so within a second."""
     for end in psutil.Process.terminate, psutil.Process.kill:
         for process in processes:
             with suppress(psutil.Error):
@@ -30,14 +30,14 @@ def end_all(processes: Collection[psutil.Process]) -> None:
 
 
 def end_group(leader: int) -> None:
-    """Kills the process group of that leader, which has its orphans too. Windows has no such groups."""
+    """Kill the process group of `leader`, which includes its orphans. On Windows, which has no groups, do nothing."""
     if sys.platform != "win32":
         with suppress(OSError):
             os.killpg(leader, signal.SIGKILL)
 
 
 def is_alive(process: psutil.Process) -> bool:
-    """Whether a process still runs. Unlike `psutil.wait_procs`, this does not wait for one that ended to be reaped."""
+    """Return whether a process still runs. Unlike in `psutil.wait_procs`, an unreaped zombie counts as ended."""
     try:
         return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
     except psutil.Error:

@@ -1,4 +1,4 @@
-"""Digests of code and objects, which are the same in every process."""
+"""This module computes digests (short hashes) of code and objects, which come out the same in every process."""
 
 import dis
 import hashlib
@@ -16,16 +16,17 @@ _BOOKKEEPING = {"_abc_impl", "__slotnames__", "__firstlineno__", "__doc__", "__d
 
 
 def digest_of(content: bytes) -> str:
+    """Return the first 12 hexadecimal digits of the content's SHA-256 hash."""
     return hashlib.sha256(content).hexdigest()[:12]
 
 
 def files_digest(files: Mapping[str, SourceFile]) -> str:
-    """Line ends, and where the files lie, make no difference."""
+    """Return a digest of Python modules, which depends neither on their line ends nor on where their files are."""
     return digest_of(repr(sorted((name, file.source.splitlines()) for name, file in files.items())).encode())
 
 
 def object_digest(value: object) -> tuple[str, set[str]]:
-    """The digest of an object with the code that travels inside it, and the modules that it only names."""
+    """Return a digest of an object and of the code in its pickle, and the modules that the pickle only names."""
     content = io.BytesIO()
     describer = _Describer(content)
     describer.dump(value)
@@ -33,7 +34,7 @@ def object_digest(value: object) -> tuple[str, set[str]]:
 
 
 class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
-    """Pickles without what differs between processes: the identity of classes and tensors, paths, sets' order."""
+    """This pickler leaves out what differs between processes: addresses, file paths and the order of sets."""
 
     def __init__(self, file: io.BytesIO) -> None:
         super().__init__(file)
@@ -67,6 +68,7 @@ class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
 
 
 def _arguments(code: CodeType, operation: str) -> Iterator[str]:
+    """Yield the argument of each bytecode instruction of one kind, in the code and in all that is nested in it."""
     yield from (each.argval for each in dis.get_instructions(code) if each.opname == operation)
     for inner in code.co_consts:
         if isinstance(inner, CodeType):

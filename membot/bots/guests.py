@@ -1,4 +1,4 @@
-"""The sources that make no Bot, and bring a player of their own: a program, or a person."""
+"""This module defines the source of a guest: a program or a person, who plays without a `Bot` object."""
 
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, ClassVar, NoReturn
@@ -8,19 +8,22 @@ if TYPE_CHECKING:
 
 
 class GuestSource(ABC):
-    """A source whose player is outside this process. It takes no keys, and its arena keeps to the clock."""
+    """A `GuestSource` supplies a player from outside this process. It takes no keys, and plays in real time.
+
+    Attributes:
+        noun: What messages call it, such as `A program`.
+    """
 
     noun: ClassVar[str]
-    """What messages call it, such as `A program`."""
 
     @abstractmethod
     def check(self) -> None:
-        """Raises UsageError if it could not play. Such a mistake is the user's, and no forfeit."""
+        """Raise `UsageError` if the guest could not play. That is the user's mistake, and not a forfeit."""
 
     @abstractmethod
     def player(self, name: str, team: int | None, hang_seconds: float) -> "Guest":
-        """Starts its player for one match."""
+        """Start the guest's player for one match."""
 
     @abstractmethod
     def factory(self) -> NoReturn:
-        """Raises a UsageError that says where it can play, since the caller needs a Bot."""
+        """Raise a `UsageError` that says where a guest can play, since the caller needs a `Bot`."""

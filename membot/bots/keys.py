@@ -1,4 +1,4 @@
-"""The keys that a bot takes after its name, and the refusal of those that it does not."""
+"""This module finds the keys that a bot takes after its name, reads their values, and refuses unknown keys."""
 
 import ast
 import inspect
@@ -20,29 +20,29 @@ TRAINED = Path(bot_package.__file__).parent / "builtin" / "trained"
 REQUIRED = inspect.Parameter.empty
 _SIMPLE_KINDS = {"str": str, "bool": bool, "int": int, "float": float}
 
-LABEL = Key("label", str, "", "Its name in results. By default, the text as given.")
-MEMORY = Key("memory", str, "", "A memory file to start from. `compare` and `arena` only read it.")
-TRAINED_KEY = Key("trained", bool, False, "Start from the memory that is shipped for this bot.")
+LABEL = Key("label", str, "", "Results show the bot under this name. By default it is the text as given.")
+MEMORY = Key("memory", str, "", "Start from this memory file. `compare` and `arena` only read it.")
+TRAINED_KEY = Key("trained", bool, False, "Start from the trained memory that comes with MemBot.")
 LEARNING = next(key for key in keys_of(Settings()) if key.name == "learning")
 COMMON = (LABEL, MEMORY, TRAINED_KEY, LEARNING)
 
 
 def class_of(factory: BotFactory) -> type[Bot] | None:
-    """Returns the class that a factory makes, unless it is a function."""
+    """Return the `Bot` class that a factory is or wraps, or None if the factory is a plain function."""
     maker = inspect.unwrap(factory)
     maker = maker.func if isinstance(maker, partial) else maker
     return maker if isinstance(maker, type) and issubclass(maker, Bot) else None
 
 
 def setting_keys(factory: BotFactory, settings: Settings) -> list[Key]:
-    """Returns the keys of a built-in bot, or of a class that extends one."""
+    """Return the keys of a built-in bot, or of a class that extends one."""
     return maker.setting_keys(settings) if (maker := class_of(factory)) else []
 
 
 def keyword_keys(factory: BotFactory) -> list[Key]:
-    """The keywords of a class's `__init__`, or of a function, beyond `seed` and `settings`."""
+    """Return a key for each keyword of a class's `__init__`, or of a function, besides `seed` and `settings`."""
     return [
-        Key(name, parameter.annotation, parameter.default, "A keyword of its own.")
+        Key(name, parameter.annotation, parameter.default, "This is a keyword of the bot's own code.")
         for name, parameter in inspect.signature(factory).parameters.items()
         if name not in ("seed", "settings")
         and parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
@@ -50,11 +50,12 @@ def keyword_keys(factory: BotFactory) -> list[Key]:
 
 
 def takes_any_keyword(factory: BotFactory) -> bool:
+    """Return whether a class or function has a `**kwargs` parameter."""
     return any(each.kind is each.VAR_KEYWORD for each in inspect.signature(factory).parameters.values())
 
 
 def read_keyword(key: Key, value: Any) -> Any:
-    """Text becomes what the keyword's annotation or default suggests, and else the Python value that it spells."""
+    """Convert text to the type that the keyword's annotation or default suggests, or else as a Python literal."""
     if not isinstance(value, str):
         return value
     kinds = _kinds_in(key.kind) or {type(key.default).__name__} & {"str", "bool"}
@@ -76,7 +77,7 @@ def read_keyword(key: Key, value: Any) -> Any:
 
 
 def _kinds_in(annotation: Any) -> set[str]:
-    """Returns the names of the types that an annotation allows, whether it is text or has been evaluated."""
+    """Return the names of the types that an annotation allows, whether it is text or has been evaluated."""
     if annotation in (REQUIRED, None):
         return set()
     text = annotation if isinstance(annotation, str) else inspect.formatannotation(annotation)
@@ -88,11 +89,13 @@ def _kinds_in(annotation: Any) -> set[str]:
 
 
 def find_key(name: str, keys: Iterable[Key]) -> Key | None:
+    """Return the key that has this name, or else one that has it in another letter case, or else None."""
     by_name = {key.name: key for key in keys}
     return by_name.get(name) or next((key for key in by_name.values() if key.name.lower() == name.lower()), None)
 
 
 def unknown_key(bot: str, name: str, keys: Iterable[Key], shared: Mapping[str, Any]) -> UsageError:
+    """Return the error for a key that a bot does not take. `shared` has the settings that both sides share."""
     names = [key.name for key in keys]
     if name in shared:
         return UsageError(f"Both sides of a fair match share `{name}`. Set it under `settings:` in a --config file.")

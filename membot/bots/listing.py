@@ -1,4 +1,4 @@
-"""What `membot bots` prints."""
+"""This module writes the text that `membot bots` prints."""
 
 from typing import Any
 
@@ -10,6 +10,7 @@ from membot.text import columns, printable
 
 
 def describe_built_in() -> str:
+    """Return a table of the built-in bots, each with the first line of its docstring."""
     rows = [(name, (kind.__doc__ or "").partition("\n")[0]) for name, kind in BUILT_IN.items()]
     return "\n".join(
         [
@@ -22,6 +23,7 @@ def describe_built_in() -> str:
 
 
 def describe_keys(spec: BotSpec) -> str:
+    """Return a table of the keys that a bot takes, with their present values and their meanings."""
     keys = spec.accepted_keys()
     if not keys:
         return "A program takes no keys."

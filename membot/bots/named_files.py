@@ -1,4 +1,4 @@
-"""Finds the data files that a user's bot names in its code or its keys, whether or not it is seen to open them."""
+"""This module finds the data files that a user's bot names in its code or keys, even if it is not seen to open them."""
 
 import ast
 import os
@@ -10,12 +10,13 @@ from pathlib import Path
 from membot.bots.user_files import SourceFile
 
 _NOT_DATA = (".py", ".html", ".log", ".pdf", ".png", ".svg")  # code has its own digest, and the rest are outputs
+# Compiled libraries read these formats without Python's `open`, so the reading cannot be observed.
 _READ_UNSEEN = (".gguf", ".h5", ".hdf5", ".keras", ".onnx", ".pb", ".safetensors", ".tflite", ".ubj")
 _MOST_IN_A_FOLDER = 1000
 
 
 def texts_in(file: SourceFile) -> Iterator[str]:
-    """Yields the strings in a file, other than those under `if __name__ == "__main__"`."""
+    """Yield the string constants in a file, other than those under `if __name__ == "__main__"`."""
     with suppress(SyntaxError, ValueError, RecursionError):
         for statement in ast.parse(file.source).body:
             if not (isinstance(statement, ast.If) and "__name__" in ast.unparse(statement.test)):
@@ -24,7 +25,7 @@ def texts_in(file: SourceFile) -> Iterator[str]:
 
 
 def named_files(texts: Iterable[str], keys: Iterable[str], folders: Iterable[Path]) -> set[Path]:
-    """Returns the files that the texts or keys name, in the working folder, in `folders` or in a folder that they name.
+    """Return the files that the texts or keys name, in the working folder, in `folders` or in a folder that they name.
 
     A text may be the name of an environment variable that holds the path. A key may name a whole folder. Files in
     the formats that only compiled libraries read are taken to be named if they lie in any of those folders.
@@ -54,6 +55,7 @@ def _joined(folders: Iterable[Path], names: set[str]) -> Iterator[Path]:
 
 
 def _is_data(path: Path) -> bool:
+    """Return whether a file can be a bot's input. The files beside a setup.json are a comparison's results."""
     return (
         path.suffix not in _NOT_DATA and "__pycache__" not in path.parts and not path.with_name("setup.json").exists()
     )

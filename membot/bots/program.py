@@ -1,4 +1,4 @@
-"""A bot in any language, named as `exec:COMMAND`."""
+"""This module defines the source of a bot that is a separate program, in any language, named as `exec:COMMAND`."""
 
 import shlex
 import shutil
@@ -17,40 +17,47 @@ _NO_TEAM = 255  # as the server reports it
 
 
 class CannotStartError(UsageError):
-    """The system cannot run a program's command. That is the user's mistake, and no forfeit."""
+    """The system cannot run a program's command. That is the user's mistake, and not a forfeit."""
 
 
 @dataclass(frozen=True)
 class Program(GuestSource):
-    """A command that starts a bot in any language, which joins at `{host}` and `{port}`.
+    """A `Program` is the source of a bot that a command starts, and that joins the arena over TCP.
 
-    It may also be given `{control_port}`, and `{team}`: 0 for red, 1 for blue, or 255 in a deathmatch.
+    Attributes:
+        command: The command line. In it, `{host}` and `{port}` become the address to join, `{control_port}` the control
+            port, and `{team}` 0 for red, 1 for blue or 255 in a deathmatch.
+        folder: The working folder at the time when it was named. It starts there, even if another bot has changed this
+            process's working folder since.
     """
 
     noun = "A program"
 
     command: str
     folder: Path = field(default_factory=Path.cwd, compare=False)
-    """The working folder in which it was named. It starts there, even if another bot has changed ours since."""
 
     @property
     def working_folder(self) -> Path:
-        """`folder`, or the present one on a cluster's machine that lacks it."""
+        """Return `folder`, or the present working folder on a cluster's machine that lacks it."""
         return self.folder if self.folder.is_dir() else Path.cwd()
 
     @property
     def executable(self) -> str | None:
-        """The file that the command's first word names, if it can be run. Windows would not find mvn.cmd as `mvn`."""
+        """Return the full path of the file that the command's first word names, or None if it cannot be run.
+
+        The full path is needed on Windows, which would not find mvn.cmd as `mvn`.
+        """
         name = self.words("", 0)[0]
         return shutil.which(name if Path(name).name == name else str(self.working_folder / name))
 
     def words(self, host: str, port: int, control_port: int = 0, team: int | None = None) -> list[str]:
-        """The program and its arguments. Quotes group words; a backslash is plain, as in Windows' paths."""
+        """Return the program and its arguments. Quotes group words, and a backslash is an ordinary character."""
         command = self.command
         values = {"host": host, "port": port, "control_port": control_port, "team": _NO_TEAM if team is None else team}
         for name, value in values.items():
             command = command.replace(f"{{{name}}}", str(value))
         lexer = shlex.shlex(command, posix=True)
+        # There is no escape character, so that Windows' paths can be typed as they are.
         lexer.whitespace_split, lexer.escape, lexer.commenters = True, "", ""
         try:
             words = list(lexer)
@@ -61,7 +68,7 @@ class Program(GuestSource):
         return words
 
     def check(self) -> None:
-        """Raises UsageError if the command is malformed, is not told the port, or names nothing that can be run."""
+        """Raise `UsageError` if the command is malformed, lacks `{port}`, or names nothing that can be run."""
         name = self.words("", 0)[0]
         if self.executable is None:
             if not (file := self.working_folder / name).is_file():
@@ -79,11 +86,12 @@ class Program(GuestSource):
 
     @property
     def title(self) -> str:
+        """Return the word `program`, which stands for any program in a recording."""
         return "program"
 
     @cached_property
     def digest(self) -> str:
-        """Covers the command, and the files that it names."""
+        """Return a fingerprint of the command, and of the content of the files that it names."""
         from membot.bots.digest import digest_of
 
         files = [
@@ -92,11 +100,13 @@ class Program(GuestSource):
         return f"program {digest_of(b''.join([self.command.encode(), *map(Path.read_bytes, files)]))}"
 
     def player(self, name: str, team: int | None, hang_seconds: float) -> "Guest":
+        """Start the program's player for one match."""
         from membot.matches.programs.player import ProgramPlayer
 
         return ProgramPlayer(self, team, hang_seconds)
 
     def factory(self) -> NoReturn:
+        """Raise a `UsageError` that says where a program can play, since the caller needs a `Bot`."""
         raise UsageError(
             "A program joins a server by itself. It can play in `compare` or `duel`, or as `arena --opponent`."
         )

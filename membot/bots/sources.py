@@ -1,4 +1,4 @@
-"""Where a bot comes from: a built-in name, a file, a Python callable, a bot that is already made, or a program."""
+"""This module defines the sources of a bot's code: a built-in name, a file, a Python callable or an existing bot."""
 
 import inspect
 import pickletools
@@ -21,7 +21,7 @@ from membot.errors import UsageError
 from membot.imports import USER_MODULE_PREFIX
 
 BotFactory = Callable[..., Bot]
-"""A Bot class, or any function that takes `seed=` and `settings=` and returns a new bot."""
+"""A factory is a `Bot` class, or any function that takes `seed=` and `settings=` and returns a new bot."""
 
 HUMAN = "human"
 ONLY_IN_A_DUEL = "`human` is a person in the browser, who plays only in `membot duel human` and takes no keys."
@@ -30,33 +30,45 @@ _loading: ContextVar[Path | None] = ContextVar("loading", default=None)
 
 
 class Source(Protocol):
+    """A `Source` says where a bot's code comes from, and gives the class or function that makes the bot."""
+
     @property
     def title(self) -> str:
-        """What a recording calls it: `membot`, `mybot.py:MyBot` or a class's name. It holds no folder."""
+        """Return the source's name in a recording: `membot`, `mybot.py:MyBot` or a class's name, with no folder."""
 
     @property
     def digest(self) -> str:
-        """Changes when the code does. Once it has been read, that code travels with the source."""
+        """Return a fingerprint of the code. Once it has been read, that code is pickled along with the source."""
 
     def factory(self) -> BotFactory:
-        """What makes the next bot."""
+        """Return the class or function that makes the next bot."""
 
 
 @dataclass(frozen=True)
 class BuiltIn:
+    """A `BuiltIn` is the source of one of MemBot's own bots, whose name is its `title`."""
+
     title: str
 
     @property
     def digest(self) -> str:
+        """Return the bot's name, since MemBot's own code has a digest of its own."""
         return self.title
 
     def factory(self) -> BotFactory:
+        """Return the bot's class."""
         return BUILT_IN[self.title]
 
 
 @dataclass(frozen=True)
 class ClassFile:
-    """A class in a user's file. Each use runs the file, and the user's modules that it imports, afresh."""
+    """A `ClassFile` names a class in a user's file. Each use runs that file, and the user's modules, again.
+
+    Attributes:
+        path: The file's absolute path.
+        class_name: The name of the class in it.
+        files: The source code of the file and of the user's modules that it imports, by module name.
+    """
 
     path: Path
     class_name: str
@@ -64,12 +76,13 @@ class ClassFile:
 
     @classmethod
     def named(cls, text: str) -> Self | None:
-        """Returns the class that `file.py:Class` names, or None if the text has another form."""
+        """Return the source that `file.py:Class` names, or None if the text has another form."""
         match = re.fullmatch(r"(.+\.py):(\w+)", text.strip(), re.IGNORECASE)  # the last colon, as C:\bots has one too
         return cls.read(Path(match[1]).expanduser().absolute(), match[2]) if match else None
 
     @classmethod
     def read(cls, path: Path, class_name: str) -> Self:
+        """Read the file without running it, and return the source. Raise `UsageError` if it cannot be read."""
         try:
             return cls(path, class_name, {_module_name(path): SourceFile(path, path.read_bytes())})
         except OSError as error:
@@ -77,14 +90,16 @@ class ClassFile:
 
     @property
     def title(self) -> str:
+        """Return `file.py:Class`, without the file's folder."""
         return f"{self.path.name}:{self.class_name}"
 
     @cached_property
     def digest(self) -> str:
+        """Run the file, and return a fingerprint of its code and of the user's modules that it can import."""
         from membot.bots.digest import files_digest, object_digest
 
         files = UserFiles(self.files, self.path.parent)
-        named = self.run(files).get(self.class_name)  # which may add folders to its path
+        named = self.run(files).get(self.class_name)  # running it may add folders to its import path
         files.read_imports()
         digest = f"file {files_digest(self.files)}, class {self.class_name}"
         if loaded_data := getattr(named, "loaded_data", None):  # a bot that `as_bot` has made
@@ -93,11 +108,11 @@ class ClassFile:
         return digest
 
     def texts(self) -> Iterator[str]:
-        """Yields the strings in its code."""
+        """Yield the string constants in the code, any of which may name a data file."""
         return (text for file in self.files.values() for text in texts_in(file))
 
     def load(self) -> type:
-        """Runs the file, and returns the class."""
+        """Run the file, and return the class."""
         classes = self.run()
         if self.class_name not in classes:
             own = [name for name, each in classes.items() if each.__module__ == _module_name(self.path)]
@@ -105,7 +120,7 @@ class ClassFile:
         return classes[self.class_name]
 
     def run(self, files: UserFiles | None = None) -> dict[str, type]:
-        """Runs the file, and returns the classes that it holds, by name."""
+        """Run the file, and return the classes that it holds, by name."""
         token = _loading.set(self.path)
         try:
             with exit_as_error():
@@ -121,9 +136,10 @@ class ClassFile:
 
 
 class BotFile(ClassFile):
-    """A subclass of Bot in a user's file."""
+    """A `BotFile` is the source of a subclass of `Bot` in a user's file."""
 
     def factory(self) -> BotFactory:
+        """Run the file, and return the bot's class."""
         classes = self.bots()
         if self.class_name not in classes:
             own = [name for name, each in classes.items() if each.__module__ == _module_name(self.path)]
@@ -132,24 +148,31 @@ class BotFile(ClassFile):
         return classes[self.class_name]
 
     def bots(self) -> dict[str, type[Bot]]:
-        """Runs the file, and returns the subclasses of Bot that it holds, by name."""
+        """Run the file, and return the subclasses of `Bot` that it holds, by name."""
         return {name: each for name, each in self.run().items() if issubclass(each, Bot)}
 
 
 @dataclass(frozen=True)
 class PythonObject:
-    """A class or function of the caller's. In another process it is a `_Pickled`."""
+    """A `PythonObject` is a class or function that the caller passed. In another process it becomes a `_Pickled`.
+
+    Attributes:
+        maker: The class or function, which makes a bot.
+        files: The source code of the user's modules that it needs, by module name.
+    """
 
     maker: BotFactory
     files: dict[str, SourceFile] = field(default_factory=dict, repr=False, compare=False)
 
     @property
     def title(self) -> str:
+        """Return the name of the class or function."""
         maker = self.maker.func if isinstance(self.maker, partial) else self.maker
         return str(getattr(maker, "__name__", type(maker).__name__))
 
     @cached_property
     def digest(self) -> str:
+        """Return a fingerprint of the object, and of the user's modules that it can import."""
         from membot.bots.digest import files_digest, object_digest
 
         digest, named = object_digest(self.maker)
@@ -157,9 +180,11 @@ class PythonObject:
         return f"object {digest}, files {files_digest(self.files)}"
 
     def factory(self) -> BotFactory:
+        """Return the class or function."""
         return self.maker
 
     def texts(self) -> Iterator[str]:
+        """Yield the strings in its code and its arguments, any of which may name a data file."""
         return self._pickled().texts()
 
     def _pickled(self) -> "_Pickled":
@@ -173,13 +198,15 @@ class PythonObject:
 
 @dataclass(frozen=True)
 class _Pickled:
+    """A `_Pickled` is a `PythonObject` as another process receives it. Each use unpickles it with new modules."""
+
     title: str
     digest: str
     content: bytes = field(repr=False)
     files: dict[str, SourceFile] = field(repr=False)
 
     def texts(self) -> Iterator[str]:
-        """Yields the strings in its code and its arguments."""
+        """Yield the strings in its code and its arguments, any of which may name a data file."""
         yield from (value for _, value, _ in pickletools.genops(self.content) if isinstance(value, str))
         yield from (text for file in self.files.values() for text in texts_in(file))
 
@@ -191,28 +218,31 @@ class _Pickled:
 
 @dataclass(frozen=True)
 class MadeBot:
-    """A bot that plays as it is, with its own seed, settings and memories."""
+    """A `MadeBot` is the source of an existing `Bot` object, which plays with its own seed, settings and memories."""
 
     bot: Bot
 
     @property
     def title(self) -> str:
+        """Return the title that the bot's class has as a source."""
         return source_of(type(self.bot)).title
 
     @property
     def digest(self) -> str:
+        """Raise `UsageError`, because only a comparison asks for a digest, and it needs a new bot for each run."""
         raise UsageError("Every run starts a new bot, so give compare a class or a function that makes one.")
 
     def factory(self) -> BotFactory:
+        """Return a function that always gives this same bot."""
         return lambda seed, settings: self.bot
 
 
 UserCode = ClassFile | PythonObject | _Pickled
-"""The sources whose code is a user's, and travels to a worker."""
+"""These sources hold a user's code, which is sent along with them to a worker process."""
 
 
 def source_named(name: str) -> Source:
-    """The source that SOURCE names: a built-in bot in any letter case, `file.py:Class` or `exec:COMMAND`."""
+    """Return the source that text names: a built-in bot in any letter case, `file.py:Class` or `exec:COMMAND`."""
     if name.lower() in BUILT_IN:
         return BuiltIn(name.lower())
     if name.lower() == HUMAN:
@@ -232,6 +262,7 @@ def source_named(name: str) -> Source:
 
 
 def source_of(bot: BotFactory | Bot) -> Source:
+    """Return the source of a bot that is given as a Python class, function or `Bot` object."""
     if isinstance(bot, Bot):
         return MadeBot(bot)
     if not callable(bot):
@@ -240,7 +271,7 @@ def source_of(bot: BotFactory | Bot) -> Source:
 
 
 def bot_classes(path: Path) -> list[str]:
-    """Runs a file, and names the bots that it defines: not those that it imports, nor those that it only extends."""
+    """Run a file, and return the names of the bots that it defines, leaving out abstract and base classes."""
     found = BotFile.read(path.absolute(), "").bots()
     own = {each: name for name, each in reversed(found.items()) if each.__module__ == _module_name(path)}
     bases = {base for each in own for base in each.__mro__[1:]}
@@ -248,7 +279,7 @@ def bot_classes(path: Path) -> list[str]:
 
 
 def refuse_on_import(call: str) -> None:
-    """Stops a bot's file from starting `call` again each time that it is loaded."""
+    """Raise an error if a bot's file is being loaded, since it would start `call` again at every load."""
     if path := _loading.get():
         raise _UnguardedError(
             f'{path} calls membot.{call}() whenever it is loaded. Put that call under `if __name__ == "__main__":`.'
@@ -256,7 +287,7 @@ def refuse_on_import(call: str) -> None:
 
 
 class _UnguardedError(BaseException):
-    """Passes the file's own `except Exception`."""
+    """A bot's file has started a command while it was being loaded. Its own `except Exception` cannot catch this."""
 
 
 def _module_name(path: Path) -> str:
@@ -265,7 +296,7 @@ def _module_name(path: Path) -> str:
 
 @contextmanager
 def exit_as_error() -> Iterator[None]:
-    """Turns a bot's call of `sys.exit` into an error at its own line, so that it does not pass for ours."""
+    """Turn a bot's call of `sys.exit` into an error at that line, so that it is not taken for MemBot's own exit."""
     try:
         yield
     except SystemExit as stop:

@@ -1,4 +1,4 @@
-"""One value for a bot: its source, label, own options and starting memory. Its text is `SOURCE[,KEY=VALUE...]`."""
+"""This module defines `BotSpec`, the recipe for a bot, and reads one from text of the form `SOURCE[,KEY=VALUE...]`."""
 
 import inspect
 import re
@@ -35,58 +35,73 @@ _SHARED = asdict(MatchSettings())
 
 @dataclass(frozen=True)
 class BotSpec:
-    """Make one with `bot_spec`. It travels by pickle, with its code and its starting memory."""
+    """A `BotSpec` is the recipe for a bot: its code, its label, its keys and the memory that it starts from.
+
+    Get one from `bot_spec`, and call `make` for each new bot. It is immutable. When it is pickled for another process,
+    the user's code and the starting memory go with it.
+
+    Attributes:
+        source: Where the code comes from: a built-in name, a file, a Python object or a program.
+        label: The bot's name in results.
+        text: The text that names the same bot on a command line, or None if only Python can give this bot.
+        settings: The `Settings` that each new bot gets.
+        keywords: The arguments for a user's class or function, besides `seed` and `settings`.
+        memory: The file or folder that the key `memory` names, if it was given.
+        trained: Whether the bot starts from the trained memory that comes with MemBot, if it has no `memory` file.
+        start: The bytes of the memory file that the bot starts from, or None if it starts with empty memories.
+        memory_found: Whether the file `memory` exists. Only a command that saves to that file may go on without it.
+        parts: The user's classes that replace parts of membot++, by the name of the part.
+    """
 
     source: Source
     label: str
     text: str | None
-    """What names the same bot on a command line; None for one that only Python can give."""
     settings: Settings
     keywords: Mapping[str, Any] = field(default_factory=dict)
     memory: Path | None = None
     trained: bool = False
     start: bytes | None = field(default=None, repr=False)
-    """The content of `memory` if it exists, or else of the shipped memory if `trained`."""
     memory_found: bool = False
-    """Whether `memory` exists. Only a command that saves to it may go on without it."""
     parts: Mapping[str, ClassFile] = field(default_factory=dict)
-    """The user's classes that stand in for parts of membot++, by the name of the part."""
 
     @property
     def name(self) -> str:
-        """The name on a scoreboard, and the kind of its memory files."""
+        """Return the bot's name on a scoreboard, which its memory files also carry as their kind."""
         return re.sub(r"[^A-Za-z0-9+_-]", "_", self.source.title.rpartition(":")[2])
 
     @property
     def guest(self) -> GuestSource | None:
-        """Its source, if that makes a player of its own in place of a Bot."""
+        """Return the source if the player is a program or a person and not a `Bot`, and otherwise None."""
         return self.source if isinstance(self.source, GuestSource) else None
 
     @property
     def user_code(self) -> list[UserCode]:
-        """The user's code that it is made of."""
+        """Return the sources of the user's code in this bot: its own class, and any parts that it replaces."""
         return [*([self.source] if isinstance(self.source, UserCode) else []), *self.parts.values()]
 
     @property
     def is_built_in(self) -> bool:
-        """Whether all its code is ours."""
+        """Return whether all of the bot's code comes with MemBot."""
         return isinstance(self.source, BuiltIn) and not self.parts
 
     @property
     def kinds(self) -> list[str]:
-        """The kinds of memory file that it can start from: its own, and those of the classes that it extends."""
+        """Return the kinds of memory file that the bot can start from: its own, and those of its base classes."""
         maker = None if self.guest else k.class_of(self.source.factory())
         bases = [bot_spec(base).name for base in maker.__mro__[1:] if issubclass(base, Bot)] if maker else []
         return [self.name, *bases]
 
     @property
     def shipped(self) -> Path | None:
-        """The trained memory that MemBot ships for this bot, or for one that it extends."""
+        """Return the trained memory file that comes with MemBot for this bot or a base class, or None."""
         return next((path for kind in self.kinds if (path := k.TRAINED / f"{kind}.memory").is_file()), None)
 
     @property
     def digest(self) -> str:
-        """Changes with the bot's code, keys and starting memory. Reading it runs a bot's file, to find its mistakes."""
+        """Return a fingerprint that changes whenever the bot's code, keys or starting memory do.
+
+        Reading it runs the bot's file, so that a mistake in the file shows before any match is played.
+        """
         from membot.bots.digest import digest_of, object_digest
 
         code = self.source.digest
@@ -100,7 +115,7 @@ class BotSpec:
         return ", ".join(parts + ([f"memory {digest_of(self.start)}"] if self.start else []))
 
     def accepted_keys(self) -> list[Key]:
-        """All that this bot takes, as it now stands."""
+        """Return the keys that this bot takes. Keys that it has been given, such as `preset`, can change the list."""
         if self.guest:
             return []
         if isinstance(self.source, MadeBot):
@@ -112,12 +127,27 @@ class BotSpec:
         return [*common, *k.setting_keys(factory, self.settings), *([] if built_in else k.keyword_keys(factory))]
 
     def with_keys(self, given: Mapping[str, Any]) -> "BotSpec":
-        """This bot with more keys, whose values may be text. They are added to its label."""
+        """Return a spec of this bot with more keys, which are also added to its label.
+
+        Args:
+            given: The value of each key, in its own type or as text that a user would type.
+
+        Raises:
+            UsageError: The bot does not take a key, or a value is wrong.
+        """
         added = "".join(f",{name}={show(value)}" for name, value in given.items())
         return replace(self, label=self.label + added, text=self.text and self.text + added)._taking(given)
 
     def make(self, seed: int = 0, *, empty: bool = False) -> Bot:
-        """A new bot, which has its starting memory unless `empty`."""
+        """Make a new bot, and load its starting memory.
+
+        Args:
+            seed: The seed of the bot's random number generator.
+            empty: If True, the starting memory is not loaded.
+
+        Raises:
+            UsageError: The source does not make a `Bot`, a key is missing or wrong, or the memory file does not exist.
+        """
         factory = self.source.factory()
         try:
             with exit_as_error():
@@ -137,13 +167,22 @@ class BotSpec:
         return bot
 
     def header(self, bot: Bot, name: str) -> dict[str, object]:
-        """What a recording keeps, so that `spec_of_header` can make the same bot again."""
+        """Return the header of a recording, with all that `spec_of_header` needs to make the same bot again.
+
+        Args:
+            bot: The bot that is to be recorded, which this spec has made.
+            name: Its name on the scoreboard.
+        """
         plain = {key: each for key, each in self.keywords.items() if isinstance(each, str | int | float | None)}
         header = {"version": membot.__version__, "bot": self.source.title, "seed": bot.seed, "name": name}
         return header | {"settings": asdict(bot.settings)} | ({"keywords": plain} if plain else {})
 
     def starting_from(self, memory: Path) -> "BotSpec":
-        """This bot with another memory file to start from, and the same label."""
+        """Return a spec of this bot that has the same label, but starts from another memory file.
+
+        Args:
+            memory: The file, which is read now if it exists.
+        """
         return replace(self, memory=memory)._with_start()
 
     def _require_memory(self) -> None:
@@ -156,10 +195,11 @@ class BotSpec:
         source = str(self.memory or "the shipped memory")
         saved = from_bytes(content, source=source)
         if saved.kind != self.name and saved.kind not in self.kinds:
-            from_bytes(content, self.name, source=source)  # which says what is wrong
+            from_bytes(content, self.name, source=source)  # this raises the error for a file of another kind
         restore_all(bot.memories, saved.states, source=source)
 
     def _arguments(self, factory: BotFactory) -> Mapping[str, Any]:
+        """Return the keywords to call `factory` with, after checking that it takes them and needs no others."""
         missing = [key.name for key in k.keyword_keys(factory) if key.default is k.REQUIRED]
         try:
             inspect.signature(factory).bind(seed=0, settings=None, **dict.fromkeys([*missing, *self.keywords]))
@@ -172,11 +212,13 @@ class BotSpec:
         return self.keywords
 
     def _taking(self, given: Mapping[str, Any]) -> "BotSpec":
+        """Return this spec with the keys applied, but not added to its label."""
         if given and self.guest:
             raise UsageError(f"{self.guest.noun} takes no keys, so it cannot have `{next(iter(given))}`.")
-        # Before the bot's file is run, which may change the working folder.
+        # Paths are resolved before the bot's file is run, because that may change the working folder.
         given = {name: _with_path_resolved(name.lower(), value) for name, value in given.items()}
-        # One key can bring others or make them pointless, so those that are unknown wait, and all are checked again.
+        # One key can add others or make them pointless. So unknown keys are left until last, and at the end every key
+        # is checked again.
         spec, waiting = self, sorted(given, key=lambda name: name.lower() not in ("preset", "without"))
         try:
             while waiting:
@@ -192,6 +234,7 @@ class BotSpec:
         return spec
 
     def _key(self, name: str) -> Key | None:
+        """Return the key that has this name, or None if the bot does not take it."""
         if name.lower() == "label":
             return k.LABEL
         if key := k.find_key(name, self.accepted_keys()):
@@ -226,6 +269,7 @@ class BotSpec:
         return replace(self, keywords={**self.keywords, key.name: k.read_keyword(key, value)})
 
     def _with_start(self) -> "BotSpec":
+        """Return this spec with its starting memory read from `memory`, or else from the shipped file if `trained`."""
         found = bool(self.memory and self.memory.is_file())
         path = self.memory if found else self.shipped if self.trained else None
         return replace(self, start=read_memory_bytes(path) if path else None, memory_found=found)
@@ -235,7 +279,18 @@ BotLike = str | BotFactory | Bot | BotSpec
 
 
 def bot_spec(bot: BotLike, settings: SettingsLike = None, label: str | None = None) -> BotSpec:
-    """The spec of a bot in any form. Its own keys win over `settings`; a BotSpec or Bot keeps those that it has."""
+    """Return the `BotSpec` of a bot that is given in any form.
+
+    Args:
+        bot: Text such as `"membot,learning=false"`, `"mybot.py:MyBot"` or `"exec:COMMAND"`; a subclass of `Bot`; a
+            function or `functools.partial` that takes `seed` and `settings` and returns a bot; a `Bot`; or a `BotSpec`.
+        settings: A `Settings` or a dictionary of its fields. The bot's own keys override it, and a `Bot` or a `BotSpec`
+            keeps the settings that it has.
+        label: The bot's name in results. By default it is the text as given, or the name of the class or function.
+
+    Raises:
+        UsageError: There is no such bot, or one of its keys is wrong.
+    """
     if isinstance(bot, BotSpec):
         spec = bot
     elif isinstance(bot, str):
@@ -253,12 +308,28 @@ def bot_spec(bot: BotLike, settings: SettingsLike = None, label: str | None = No
 
 
 def make_bot(bot: BotLike, *, seed: int = 0, settings: SettingsLike = None) -> Bot:
-    """A new bot. One that is already made is returned as it is, with its own seed, settings and memories."""
+    """Make a new bot from its name, or from any other form that `bot_spec` takes.
+
+    Args:
+        bot: The bot, such as `"membot++,trained=true"` or a subclass of `Bot`. A `Bot` object is returned as it is,
+            with its own seed, settings and memories.
+        seed: The seed of the bot's random number generator.
+        settings: A `Settings` or a dictionary of its fields. The bot's own keys override it.
+
+    Returns:
+        The bot, with its starting memory loaded.
+
+    Raises:
+        UsageError: There is no such bot, or one of its keys is wrong.
+    """
     return bot_spec(bot, settings).make(seed)
 
 
 def spec_of_header(header: Mapping[str, Any], bot: BotLike | None = None) -> BotSpec:
-    """The recorded bot, or `bot` in its place. Only a built-in name is taken from the header: it never names code."""
+    """Return the spec of the bot that a recording's header describes, or of `bot` with the header's settings.
+
+    Only a built-in name is taken from the header, because a recording is never trusted to name code to run.
+    """
     if bot is None:
         if str(header.get("bot")).lower() not in BUILT_IN:
             raise UsageError(f"{header.get('bot')!r} is not built in. Name it yourself, with --bot file.py:Class.")
@@ -270,7 +341,7 @@ def spec_of_header(header: Mapping[str, Any], bot: BotLike | None = None) -> Bot
 
 
 def as_settings(settings: SettingsLike) -> Settings:
-    """Every call that takes `settings` takes a Settings, a dictionary of its fields, or None."""
+    """Return a `Settings` from any form that a `settings` argument takes: itself, a dictionary of fields, or None."""
     if isinstance(settings, Settings):
         return settings
     values = asdict(settings) if isinstance(settings, MatchSettings) else dict(settings or {})
@@ -314,20 +385,21 @@ def _from_partial(bot: "partial[Bot]", settings: Settings) -> BotSpec:
 
 
 def _with_path_resolved(key: str, value: Any) -> Any:
+    """Return a key's value with its path made absolute, if it names a memory file or a part's `file.py:Class`."""
     if key == "memory" and str(value).strip():
         return Path(value).expanduser().absolute()
     return (key in PART_NAMES and isinstance(value, str) and ClassFile.named(value)) or value
 
 
 def _unusual(settings: Settings) -> dict[str, Any]:
-    """The settings that differ from their defaults, by key."""
+    """Return the settings that differ from their defaults, by key."""
     usual = asdict(Settings())
     changed = {name: value for name, value in asdict(settings).items() if value != usual[name] and name != "tuning"}
     return changed | dict(settings.tuning)
 
 
 def _warn_of_idle_settings(spec: BotSpec) -> None:
-    """One file may serve several commands and bots, so a shared setting that a learner ignores is not refused."""
+    """Log each setting that a learner ignores. It is no error, as one file may serve several commands and bots."""
     import structlog
 
     from membot.logs import ensure_logging

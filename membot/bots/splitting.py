@@ -1,4 +1,4 @@
-"""Splits a bot's text, or a sweep's values, at the commas that separate their parts."""
+"""This module splits a bot's text, or a sweep's values, at the commas that separate their parts."""
 
 import re
 from pathlib import Path
@@ -7,12 +7,12 @@ BEFORE_A_KEY = re.compile(r",(?=\s*[\w.-]+\s*=)")
 
 
 def split_keys(text: str) -> list[str]:
-    """Returns the SOURCE and each KEY=VALUE. A comma in the name of an existing file or folder separates nothing."""
+    """Return the SOURCE and each KEY=VALUE. A comma in the name of an existing file or folder separates nothing."""
     return _rejoined(BEFORE_A_KEY.split(text), keyed=True)
 
 
 def split_values(text: str) -> list[str]:
-    """Returns the values in V1,V2,... A comma in brackets, or in an existing file's name, separates nothing."""
+    """Return the values in V1,V2,... A comma in brackets, or in an existing file's name, separates nothing."""
     values: list[str] = []
     for piece in text.split(","):
         if values and sum(map(values[-1].count, "([{")) > sum(map(values[-1].count, ")]}")):
@@ -23,7 +23,7 @@ def split_values(text: str) -> list[str]:
 
 
 def _rejoined(pieces: list[str], keyed: bool) -> list[str]:
-    """Joins again each longest series of pieces that names a path."""
+    """Join pieces again wherever they name a path together. With `keyed`, all but the first start with KEY=."""
     parts, start = [], 0
     while start < len(pieces):
         for end in range(len(pieces), start, -1):
@@ -36,7 +36,7 @@ def _rejoined(pieces: list[str], keyed: bool) -> list[str]:
 
 
 def _is_path(text: str, last_piece: str) -> bool:
-    """Whether the text names a file or folder, or a file still to be written in a folder that `last_piece` ends."""
+    """Return whether the text names a file or folder, or a new file in a folder whose name ends in `last_piece`."""
     try:
         path = Path(re.sub(r"(?i)(?<=\.py):\w+$", "", text.strip())).expanduser()
         return path.exists() or (len(Path(last_piece).parts) > 1 and path.parent.is_dir())

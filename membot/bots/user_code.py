@@ -1,4 +1,4 @@
-"""Gives each bot its own copy of the user's modules, so that two bots can have helper modules of one name.
+"""This module gives each bot its own copy of the user's modules, so that two bots' helpers may share a name.
 
 A bot's modules have an `__import__` of their own, which looks among that bot's modules first. Libraries such as
 pickle, dataclasses and importlib look a module up in `sys.modules` instead. There they find a proxy, which forwards
@@ -21,14 +21,20 @@ from typing import Any, ClassVar
 from membot.bots.user_files import UserFiles
 from membot.errors import USER_CODE_MARK
 
-_LOADING = threading.RLock()  # held while `sys.path` is a bot's
+_LOADING = threading.RLock()  # held while a bot's import path is installed as `sys.path`
 
 
 class Modules:
-    """One bot's private set of the user's modules."""
+    """A `Modules` object loads and holds one bot's private copies of the user's modules.
+
+    Attributes:
+        unpickled: The modules of the bot that was last sent to this process. They are used when the call stack shows no
+            bot, because code that came from a notebook or a script belongs to no module.
+        files: The user's files that the bot can import.
+        loaded: The modules that have been run, by name.
+    """
 
     unpickled: ClassVar["Modules | None"] = None
-    """Those of the bot that was last sent to this process. Its code from a notebook or script has no module."""
 
     def __init__(self, files: UserFiles) -> None:
         self.files = files
@@ -39,15 +45,15 @@ class Modules:
             sys.meta_path.insert(0, _Finder)
 
     def owns(self, name: str) -> bool:
-        """Whether a module is the user's, and so private to this bot."""
+        """Return whether a module is the user's, and so private to this bot."""
         if (owned := self._owned.get(name)) is None:
             owned = self.files.find(name) is not None
-            if owned or name in sys.modules:  # else a folder may yet be added to the path
+            if owned or name in sys.modules:  # otherwise the answer may change, if the path gains a folder
                 self._owned[name] = owned
         return owned
 
     def load(self, name: str) -> ModuleType:
-        """Returns one of the bot's modules, and runs its file if this is the first time."""
+        """Return one of the bot's modules, running its file if this is the first time."""
         with _LOADING:
             parent, _, last = name.rpartition(".")
             package = self.load(parent) if parent else None
@@ -58,7 +64,7 @@ class Modules:
             return self.loaded[name]
 
     def unpickle(self, content: bytes) -> Any:
-        """Loads a class or function that another process pickled, with these modules behind the names in it."""
+        """Load a class or function that another process pickled, looking its names up in these modules."""
         with _LOADING:
             Modules.unpickled = self
             return pickle.loads(content)
@@ -85,7 +91,7 @@ class Modules:
         return module
 
     def _load_compiled(self, name: str) -> ModuleType:
-        """Loads an extension module that lies in one of the user's packages."""
+        """Load a compiled extension module that is inside one of the user's packages."""
         spec = self.files.search(name)
         if spec is None or spec.loader is None:
             raise ModuleNotFoundError(f"No module named {name!r}", name=name)
@@ -101,7 +107,7 @@ class Modules:
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:
-        """Stands in for the built-in `__import__`."""
+        """Import a module for the bot's code, in place of the built-in `__import__`."""
         full = resolve_name("." * level + name, (globals or {}).get("__package__")) if level else name
         top = full.partition(".")[0]
         if not self.owns(top):
@@ -122,7 +128,7 @@ _CALLERS: dict[str, ModuleType] = {}  # by name, the module that code outside an
 
 
 def _running_bot() -> Modules | None:
-    """Returns the modules of the innermost bot on this thread's call stack."""
+    """Return the modules of the innermost bot on this thread's call stack."""
     frame: FrameType | None = sys._getframe(1)
     while frame:
         if isinstance(modules := frame.f_globals.get(USER_CODE_MARK), Modules):
@@ -132,7 +138,7 @@ def _running_bot() -> Modules | None:
 
 
 class _Proxy(ModuleType):
-    """What `sys.modules` holds under the name of a bot's module."""
+    """A `_Proxy` stands in `sys.modules` under the name of a bot's module, and forwards to the running bot's copy."""
 
     def __getattribute__(self, attribute: str) -> Any:
         module = _behind(self, attribute)
@@ -145,7 +151,7 @@ class _Proxy(ModuleType):
 
 
 def _behind(proxy: _Proxy, attribute: str) -> ModuleType:
-    """Returns the module that a proxy stands for. Code outside any bot gets the one that it would have imported."""
+    """Return the module that a proxy stands for. Code outside any bot gets the one that it would have imported."""
     name, bot = object.__getattribute__(proxy, "__dict__")["__name__"], _running_bot()
     if attribute.startswith("__") and attribute != "__all__":  # libraries read these of every module, so load nothing
         return (bot.loaded if bot else _CALLERS).get(name) or _LATEST[name]
@@ -162,7 +168,7 @@ def _behind(proxy: _Proxy, attribute: str) -> ModuleType:
 
 
 class _Finder(Loader):
-    """Serves an import that a library makes on behalf of a bot."""
+    """This import finder serves the imports that a library makes on behalf of a bot."""
 
     @staticmethod
     def find_spec(name: str, path: Sequence[str] | None = None, target: ModuleType | None = None) -> ModuleSpec | None:
@@ -180,5 +186,5 @@ class _Finder(Loader):
 
 
 def _outside_sys_path(bot: Modules, name: str) -> ModuleSpec | None:
-    """Finds an extension module in the bot's folder, or a library in a folder that it has added to its path."""
+    """Find an extension module in the bot's folder, or a library in a folder that the bot added to its path."""
     return None if PathFinder.find_spec(name) else PathFinder.find_spec(name, bot.files.path)

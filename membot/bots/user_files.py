@@ -1,4 +1,4 @@
-"""Finds the Python files that belong to a user's bot, without running any of them."""
+"""This module finds the Python files that belong to a user's bot, without running any of them."""
 
 import ast
 import os
@@ -17,21 +17,22 @@ from membot.imports import PACKAGES
 
 _IMPORTS_BY_COMPUTED_NAME = {"import_module", "__import__", "run_path", "spec_from_file_location", "exec"}
 _STANDARD_FOLDERS = tuple({sysconfig.get_path(kind) + os.sep for kind in ("stdlib", "platstdlib")})
-_set_aside: list[list[str]] = []  # what `sys.path` was before each bot that now has it
+_set_aside: list[list[str]] = []  # the earlier values of `sys.path`, while bots' own paths replace it
 
 
 class SourceFile(NamedTuple):
-    """One of the user's Python files, as it stood when it was first read."""
+    """A `SourceFile` is one of the user's Python files, with the content that it had when it was first read."""
 
     path: Path
     source: bytes
 
 
 class UserFiles:
-    """The user's modules that one bot can import. Each is read once, so that it can travel to a worker.
+    """A `UserFiles` object finds the user's modules that one bot can import, and keeps their source for workers.
 
-    `files` holds the sources by module name, and gains each that is read from the disk. `folder` is searched after
-    the libraries, so that a file in it shadows none of them.
+    Args:
+        files: The source files by module name. Each file that is read from the disk is added, and is never read again.
+        folder: The bot's folder. It is searched after the libraries, so that a file in it hides none of them.
     """
 
     def __init__(self, files: dict[str, SourceFile], folder: Path | None = None) -> None:
@@ -39,11 +40,11 @@ class UserFiles:
         libraries = [entry for entry in _callers_path() if is_library(entry)]
         others = [entry for entry in _callers_path() if entry not in libraries]
         self.path = [*libraries, *([str(folder)] if folder else []), *others]
-        """What the bot has in place of `sys.path`."""
+        """The bot searches these folders in place of `sys.path`."""
 
     @contextmanager
     def as_sys_path(self) -> Iterator[None]:
-        """Keeps the folders that a file adds to `sys.path`, as it is imported, for this bot alone.
+        """Install the bot's path as `sys.path`, so that folders which its file adds are kept for this bot alone.
 
         The caller must keep other threads from doing the same meanwhile.
         """
@@ -56,7 +57,7 @@ class UserFiles:
             _set_aside.pop()
 
     def find(self, name: str) -> ModuleSpec | None:
-        """Returns the spec of a module if it is the user's, and None if it is a library or does not exist."""
+        """Return the spec of a module if it is the user's, and None if it is a library or does not exist."""
         if name not in self.files:
             found = self.search(name)
             if found is None or not _is_users(found):
@@ -69,7 +70,7 @@ class UserFiles:
         return spec_from_file_location(name, file, submodule_search_locations=folders)
 
     def search(self, name: str) -> ModuleSpec | None:
-        """Looks on the bot's path for a top-level module of any kind, or for a module in one of the user's packages."""
+        """Look on the bot's path for a top-level module of any kind, or for a module in one of the user's packages."""
         parent, _, last = name.rpartition(".")
         if name in (*PACKAGES, "__main__") or not last.isidentifier():
             return None
@@ -80,14 +81,14 @@ class UserFiles:
             path = [*self.path, *(entry for entry in _callers_path() if entry not in self.path)]
             found = BuiltinImporter.find_spec(name) or FrozenImporter.find_spec(name) or _search(name, path)
             found = found or _installed_elsewhere(name)
-        if found is None and any(other.startswith(f"{name}.") for other in self.files):  # its folder did not travel
+        if found is None and any(other.startswith(f"{name}.") for other in self.files):  # a worker may lack the folder
             found = ModuleSpec(name, None, is_package=True)
         if found:
             found.name = name
         return found
 
     def read_imports(self, names: Iterable[str] = (), *, computed: bool = True) -> None:
-        """Adds the named modules to `files`, and all that its files could go on to import.
+        """Add the named modules to `files`, and then every user's module that any of the files could import.
 
         With `computed`, a file that computes a module's name is taken to import all the files beside it.
         """
@@ -100,25 +101,25 @@ class UserFiles:
 
 
 def _callers_path() -> list[str]:
-    """Returns `sys.path` as it is outside any bot, even while another thread loads one."""
+    """Return `sys.path` as it is outside any bot, even while another thread loads one."""
     present = sys.path
     return next(iter(_set_aside[:1]), present)
 
 
 def is_library(place: str) -> bool:
-    """Whether a file or folder belongs to Python, or to a package that was installed."""
+    """Return whether a file or folder belongs to Python, or to an installed package."""
     standard = (place + os.sep).startswith(_STANDARD_FOLDERS)
     return standard or not {"site-packages", "dist-packages", "DLLs"}.isdisjoint(Path(place).parts)
 
 
 def syntax_nodes(file: SourceFile) -> Iterator[ast.AST]:
-    """Yields the nodes of a file's syntax tree. A file that is not valid Python has none, and fails when it is run."""
+    """Yield the nodes of a file's syntax tree. A file that is not valid Python has none, and fails when it is run."""
     with suppress(SyntaxError, ValueError, RecursionError):
         yield from ast.walk(ast.parse(file.source))
 
 
 def _search(name: str, path: Sequence[str]) -> ModuleSpec | None:
-    """Does what Python's path finder does, but does not need a package's parent to be in `sys.modules`."""
+    """Search as Python's path finder does, but without needing a package's parent to be in `sys.modules`."""
     folders: list[str] = []
     for entry in path:
         if (finder := get_importer(entry or str(Path.cwd()))) and (found := finder.find_spec(name)):
@@ -133,19 +134,20 @@ def _search(name: str, path: Sequence[str]) -> ModuleSpec | None:
 
 
 def _installed_elsewhere(name: str) -> ModuleSpec | None:
-    """A package that was installed with `pip install -e` may have a finder of its own."""
+    """Ask the other import finders, since a package that was installed with `pip install -e` may have its own."""
     finders = (each for each in sys.meta_path if each is not PathFinder and not each.__module__.startswith("membot."))
     return next(filter(None, (finder.find_spec(name, None) for finder in finders)), None)
 
 
 def _is_users(spec: ModuleSpec) -> bool:
-    """Whether a module is Python source, or a folder of it, that was not installed as a library."""
+    """Return whether a module is Python source, or a folder of it, that was not installed as a library."""
     if spec.origin:
         return spec.origin.endswith(".py") and not is_library(spec.origin) and not is_our_file(spec.origin)
     return not any(map(is_library, spec.submodule_search_locations or ()))
 
 
 def _imports(name: str, file: SourceFile, computed: bool) -> Iterator[str]:
+    """Yield the name of every module that a file may import."""
     package = name if file.path.stem == "__init__" else name.rpartition(".")[0]
     for node in syntax_nodes(file):
         if isinstance(node, ast.Import):

@@ -41,7 +41,7 @@ _Record = Annotated[
     File | None,
     flag(
         "FILE",
-        "Record the match in this file, which is made once the match is joined. A name ending in .gz is gzipped.",
+        "Record the match in this file, once connected. A name ending in .gz is gzipped.",
     ),
 ]
 
@@ -177,7 +177,9 @@ class ReplayConfig(Section):
     html: Annotated[
         File | None, flag("FILE", "Write the viewer, a web page that plays the match back, to this file.")
     ] = None
-    map: Annotated[Text | None, flag("MAP", "Draw the floors of this map file on the --html page.")] = None
+    map: Annotated[Text | None, flag("MAP", "Draw the floors of this map file in the viewer that --html writes.")] = (
+        None
+    )
     csv: Annotated[
         File | None, flag("FILE", "Write a table to this file, with a row of state, decision and reward for each tick.")
     ] = None

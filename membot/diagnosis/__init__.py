@@ -1,1 +1,1 @@
-"""`membot doctor`: tries a server step by step, and says which setting cures what fails."""
+"""This package is `membot doctor`, which tests a server step by step and says which setting cures each failure."""

@@ -1,4 +1,4 @@
-"""The checks, in the order in which a bot needs them to pass."""
+"""This module has the checks of `membot doctor`, in the order in which a bot needs them to pass."""
 
 import time
 from collections import Counter
@@ -43,7 +43,7 @@ Check = Callable[[], Iterator[Finding]]
 
 
 class ServerChecks:
-    """Tries a server with the same link, working memory and navigation as `membot play`."""
+    """`ServerChecks` tests a server with the same connection, working memory and navigation as `membot play`."""
 
     def __init__(self, options: DoctorConfig, recorder: Recorder) -> None:
         self._options = options
@@ -55,6 +55,7 @@ class ServerChecks:
         self._words: Counter[str] = Counter()
 
     def findings(self) -> Iterator[Finding]:
+        """Run the checks, and yield each finding as it is made. Checks that can no longer run are skipped."""
         checks: dict[str, Check] = {
             "connection": self._connect,
             "handshake": self._handshake,
@@ -87,6 +88,7 @@ class ServerChecks:
                 yield self._messages()
 
     def _until(self, done: Callable[[], object], task: Task | None = None) -> bool:
+        """Let the bot do `task` until `done` is true or the check's time is up, and return whether it is done."""
         assert self._connection is not None
         self._probe.task = task or self._probe.stand
         end = time.monotonic() + self._options.step_seconds
@@ -98,6 +100,7 @@ class ServerChecks:
         return bool(done())
 
     def _failed(self, name: str, what: str, cure: str) -> Finding:
+        """Return the finding for a check whose time ran out. If the game is paused, the cure is to resume it."""
         game = self._player.session.handshake.export.game
         paused = (game.game_paused or game.bots_paused) + self._words["PAUSED"] > self._words["RESUMED"]
         detail = f"{what} in {self._options.step_seconds:g} s" + ("; the game is paused" if paused else "")
@@ -122,7 +125,12 @@ class ServerChecks:
                 yield self._team(team.number)
             if not self._words["UPD"]:
                 cure = "Install a current GameBots2004, whose ini file has locUpdateMultiplier."
-                yield Finding("batches", "warning", "no UPD, so the bot can steer only once a batch", cure)
+                yield Finding(
+                    "batches",
+                    "warning",
+                    "the server sends no position updates (UPD), so the bot can steer only once a batch",
+                    cure,
+                )
         elif not player.session.bot_id:
             yield self._failed("batches", "no answer to INIT", "Look for `Cant spawn RemoteBot` in the server's log.")
         elif not self._words["SPW"]:
@@ -135,9 +143,9 @@ class ServerChecks:
     def _team(self, number: int) -> Finding:
         side = self._player.working_memory.side
         if side.for_flags and side.flags is None:
-            return self._failed("batches", "no FLG came", _REPORT)
+            return self._failed("batches", "no flag's state (FLG) came", _REPORT)
         if not self._until(lambda: side.team and side.team.score is not None):
-            return self._failed("batches", "no TES, and so no team's score, came", _REPORT)
+            return self._failed("batches", "no team's score (TES) came", _REPORT)
         told = "the teams' scores and the flags" if side.flags else "the teams' scores"
         return Finding("batches", "ok", f"on the {TEAMS[number]} team, and told {told}")
 
@@ -180,6 +188,7 @@ class ServerChecks:
             yield self._failed("firing", "no shot was fired", _REPORT)
 
     def _keep_playing(self) -> None:
+        """Answer the bot port while another port is checked, so that the bot stays in the match."""
         if self._connection:
             try:
                 self._connection.exchange(0)
@@ -222,7 +231,7 @@ class ServerChecks:
         if not unknown and not decoder.broken_lines:
             return Finding("messages", "ok", "every line was understood")
         detail = f"broken lines: {decoder.broken_lines}; unknown words and keys: {', '.join(unknown) or 'none'}"
-        return Finding("messages", "warning", detail, "They are passed over. If a check failed, report them too.")
+        return Finding("messages", "warning", detail, "MemBot ignores them. If a check failed, report them too.")
 
 
 def _label(key: str) -> str:
@@ -230,6 +239,7 @@ def _label(key: str) -> str:
 
 
 def _cure(error: Exception, check: str) -> str:
+    """Return the advice for an error that ended the connection during a check."""
     match error:
         case UnreachableError():
             return _START_IT

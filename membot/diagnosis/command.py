@@ -1,4 +1,4 @@
-"""`membot doctor` as one call."""
+"""This module provides `membot doctor` as one Python call."""
 
 import time
 from collections.abc import Callable
@@ -16,15 +16,27 @@ from membot.live.recorder import LiveRecorder
 
 
 def doctor(*, config: str | Path | None = None, overwrite: bool | None = None, **options: Any) -> Diagnosis:
-    """Check a server, as `membot doctor` does: `print(doctor(host="192.0.2.7"))`.
+    """Test a server step by step with a simple bot, as `membot doctor` does.
 
-    `options` are the keys of the configuration's `doctor` section, and win over the file `config`.
+    An example is `print(doctor(host="192.0.2.7"))`. A check that fails raises nothing, and shows in the result. If the
+    server answers at all, the session is saved as a recording.
+
+    Args:
+        config: A YAML configuration file. The other arguments override it.
+        overwrite: Whether the file that the option `record` names may be replaced.
+        **options: Keys of the configuration's `doctor` section, such as `host`, `port`, `password` and `record`.
+
+    Returns:
+        The findings, each with a cure if it needs one.
+
+    Raises:
+        UsageError: A key or a value is wrong, or the recording's file exists already.
     """
     return run_doctor(load_config(config, overwrite=overwrite, doctor=options))
 
 
 def run_doctor(config: Config, report: Callable[[Finding], None] = lambda finding: None) -> Diagnosis:
-    """`doctor`, from a configuration that is loaded already. `report` gets each finding as it is made."""
+    """Do what `doctor` does, with a configuration that has been loaded. `report` gets each finding as it is made."""
     path = config.doctor.record or _new_name()
     diagnosis = Diagnosis()
     header = {"version": membot.__version__, "bot": "doctor", "name": NAME}

@@ -1,4 +1,4 @@
-"""What a server's export says about its settings."""
+"""This module checks a server's settings by its export, the description of the map that it sends as a bot connects."""
 
 from collections.abc import Iterator
 
@@ -12,11 +12,12 @@ _GAMES = {"BotDeathMatch": "deathmatch", "BotTeamGame": "team deathmatch", "BotC
 
 
 def ini_cure(setting: str, section: str = "BotConnection") -> str:
-    """The steps that change a setting. A running server saves its ini file, which may undo an edit."""
+    """Return the steps that change a setting. The server must be stopped, or it may save its file over the edit."""
     return f"Stop the server, set {setting} under [GameBots2004.{section}] in GameBots2004.ini, and start it again."
 
 
 def review(export: Export) -> Iterator[Finding]:
+    """Yield the findings about an export: a summary, and whatever is missing from it or would hinder play."""
     game = export.game
     server = "MemBot's arena (synthetic)" if export.synthetic else "a GameBots2004 server"
     counts = f"{len(export.nav_points)} points, {len(export.links)} links, {len(export.items)} items"
@@ -27,7 +28,9 @@ def review(export: Export) -> Iterator[Finding]:
     elif not export.links:
         yield Finding("handshake", "FAILED", "the map's points have no links", "Load a map with paths for bots.")
     if not game.level:
-        yield _switched_off("warning", "no NFO, so all maps share one name in memory", "bExportGameInfo")
+        yield _switched_off(
+            "warning", "no game information (NFO), so all maps share one name in memory", "bExportGameInfo"
+        )
     if not export.item_classes:
         yield _switched_off("warning", "no item classes, so a mod's items are unknown", "bExportITC")
     if not export.items:
@@ -56,7 +59,7 @@ def review(export: Export) -> Iterator[Finding]:
 
 
 def gravity_finding(check: str, gravity: float) -> Finding:
-    """The warning for a gravity other than the game's usual one."""
+    """Return the warning for a gravity other than the game's usual one."""
     detail = f"gravity is {gravity:g} and not {GRAVITY:g}"
     detail += ", so bots do not dodge" if dodge_length(gravity) is None else ""
     cure = f"None is needed. To train bots for this gravity, copy the map with `membot survey --gravity {gravity:g}`."

@@ -1,4 +1,4 @@
-"""The check of the observer port, which follows the doctor's own bot."""
+"""This module checks a server's observer port, by following the doctor's own bot through it."""
 
 import time
 
@@ -18,7 +18,7 @@ _ONLY_FOR = "Only `membot observe` needs this port."
 
 
 def check_observer_port(options: DoctorConfig, export: Export, bot_id: str, silence: float, idle: Idle) -> Finding:
-    """A fault is only a warning unless the user has named the port, since a bot plays without it."""
+    """Check the observer port. A bot plays without it, so a fault is only a warning unless the user named the port."""
     in_a_row = options.control_port in (None, options.port + 1)
     port = options.observer_port or options.port + 2
     if not (options.observer_port or in_a_row):
@@ -38,7 +38,7 @@ def check_observer_port(options: DoctorConfig, export: Export, bot_id: str, sile
         detail = f"port {port} does not know our bot" if isinstance(error, UnknownPlayerError) else str(error)
         return Finding(CHECK, "FAILED" if options.observer_port else "warning", detail, _cure(export))
     if broken := follower.session.decoder.skipped_lines:
-        return Finding(CHECK, "warning", f"port {port}; lines not understood: {broken}", "They are passed over.")
+        return Finding(CHECK, "warning", f"port {port}; lines not understood: {broken}", "MemBot ignores them.")
     return Finding(CHECK, "ok", f"port {port} followed our bot")
 
 

@@ -1,4 +1,4 @@
-"""The bot that the doctor sends in: it does one simple task at a time, and notes what comes of it."""
+"""This module defines the bot that `membot doctor` sends into the match."""
 
 import math
 from collections.abc import Callable
@@ -16,14 +16,24 @@ Task = Callable[[Tick], list[Command]]
 
 
 class ProbeBot(Bot):
-    """Does its `task` on every tick, and carries on with it after a death, since others may be playing."""
+    """A `ProbeBot` does one simple task at a time, and notes the results.
+
+    It carries on with the task after a death, since others may be playing.
+
+    Attributes:
+        task: The method that gives the commands on every tick.
+        latest: The latest tick.
+        distance: The units that it has covered during the task `run`.
+        picked_up: The items that it has taken.
+        changed_to: The weapon that it asked for and then held, or an empty string.
+        fired: The weapon that it has fired, or an empty string.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.task: Task = self.stand
-        self.first_time: float | None = None
         self.latest: Tick | None = None
-        self.distance = 0.0  # run while it was told to
+        self.distance = 0.0
         self.picked_up: list[KnownItem] = []
         self.changed_to = ""
         self.fired = ""
@@ -33,11 +43,12 @@ class ProbeBot(Bot):
         self._sought_since = 0.0
 
     def decide(self, tick: Tick) -> list[Command]:
-        self.first_time = tick.time if self.first_time is None else self.first_time
+        """Return the commands of the present task."""
         self.latest = tick
         return self.task(tick)
 
     def learn(self, event: Event) -> None:
+        """Note whether the bot moved, took an item, changed its weapon or fired."""
         self.picked_up += event.picked_up
         before, after = event.before, event.after
         if after is None or before.batch.me is None or after.batch.me is None:
@@ -52,13 +63,15 @@ class ProbeBot(Bot):
             self.fired = after.weapon or "its weapon"
 
     def stand(self, tick: Tick) -> list[Command]:
+        """Do nothing."""
         return []
 
     def run(self, tick: Tick) -> list[Command]:
-        """To the nearest item, which the next check needs anyway; failing that, ahead and around."""
+        """Run to the nearest item, which the next check needs anyway. If there is none, run in changing directions."""
         return self.collect(tick) or [commands.Move(_ahead(tick, turn=int(tick.time) / 4))]
 
     def collect(self, tick: Tick) -> list[Command]:
+        """Go to the nearest item that the bot can take, and give up on one that takes too long."""
         if self._sought and (tick.navigator.failed or tick.time > self._sought_since + _ITEM_SECONDS):
             tick.items.give_up(self._sought, tick.time)
         if not self._sought or not self._wanted(self._sought, tick):
@@ -67,7 +80,7 @@ class ProbeBot(Bot):
         return tick.navigator.go_to(self._sought.location) if self._sought else []
 
     def _wanted(self, item: KnownItem, tick: Tick) -> bool:
-        """The server lets nobody take what they cannot use."""
+        """Return whether the bot can take an item now. The server lets nobody take what they cannot use."""
         me, pickup = tick.batch.me, item.pickup
         spare = pickup.kind in (PickupKind.AMMO, PickupKind.ADRENALINE)
         spare |= pickup.kind is PickupKind.HEALTH and pickup.cap > tick.health
@@ -75,14 +88,17 @@ class ProbeBot(Bot):
         return usable and tick.items.may_take(item) and tick.items.may_be_there(item, tick.time)
 
     def change_weapon(self, tick: Tick) -> list[Command]:
+        """Ask for any weapon other than the one in hand."""
         other = next((key for key in tick.inventory.ids if key != tick.weapon), None)
         return self._ask_for(other, tick) if other else []
 
     def fire(self, tick: Tick) -> list[Command]:
+        """Take up a weapon that can fire, and shoot straight ahead."""
         weapon = tick.guns[0].weapon
         return [commands.Shoot(location=_ahead(tick))] if weapon == tick.weapon else self._ask_for(weapon, tick)
 
     def cease_fire(self, tick: Tick) -> list[Command]:
+        """Stop shooting."""
         return [commands.StopShoot()]
 
     def _ask_for(self, weapon: str, tick: Tick) -> list[Command]:
@@ -92,7 +108,7 @@ class ProbeBot(Bot):
 
 
 def _ahead(tick: Tick, turn: float | None = None) -> Vec:
-    """A point on the level: the way the body faces, or at that fraction of a turn from the x axis."""
+    """Return a point at the body's height: where it faces, or at the fraction `turn` of a circle from the x axis."""
     if turn is None:
         turn = tick.batch.me.rotation[1] / FULL_TURN if tick.batch.me else 0.0
     x, y, z = tick.location

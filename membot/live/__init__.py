@@ -1,1 +1,1 @@
-"""Playing on a live server: the service behind `membot play`, and the checks behind `membot doctor`."""
+"""This package keeps a bot playing on a live server for `membot play`, and saves its memories as it goes."""

@@ -1,4 +1,4 @@
-"""Keeps a bot's memories in their file while it plays."""
+"""This module saves a bot's memories to their file while it plays."""
 
 import math
 import time
@@ -11,14 +11,15 @@ import structlog
 from membot.errors import FailureError
 from memory import Memory, MemoryFile, MemorySaveError, states_of
 
-SAVE_SECONDS = 5.0  # leaves as long again for the disk, of the ten seconds that a kill may lose
+# A killed process may lose at most ten seconds of learning. Saving this often leaves the other five for the disk.
+SAVE_SECONDS = 5.0
 LAST_TRIES, LAST_PAUSE_SECONDS = 6, 0.5  # another program may be reading the file, or space may be freed
 
 log = structlog.get_logger()
 
 
 class Autosaver:
-    """Takes snapshots between ticks, and writes them in a thread so that a slow disk does not stall play.
+    """An `Autosaver` copies the memories between ticks, and writes them in a thread so that play does not stall.
 
     Set `unsaved` whenever the memories may have changed, and call `save_if_due` often.
     """
@@ -36,6 +37,7 @@ class Autosaver:
         self._writing: Future[None] | None = None
 
     def save_if_due(self) -> None:
+        """Start a save if there are changes, the last save has ended, and `SAVE_SECONDS` have passed since it began."""
         if self._writing and self._writing.done():
             self._collect()
         if self.unsaved and not self._writing and self._clock() >= self._due:
@@ -43,6 +45,7 @@ class Autosaver:
             self._writing = self._writer.submit(self._file.save, states_of(self._memories))
 
     def _collect(self) -> None:
+        """Wait for the save under way, and log its result. If it failed, the memories count as unsaved again."""
         writing, self._writing = self._writing, None
         if writing is None:
             return
@@ -50,14 +53,14 @@ class Autosaver:
             writing.result()
         except MemorySaveError as error:
             if not self._failing:
-                log.error("save_failed", cause=str(error), meanwhile="play goes on, and so do the tries")
+                log.error("save_failed", cause=str(error), meanwhile="play goes on, and saving will be tried again")
             self.unsaved = self._failing = True
         else:
             (log.info if self._failing else log.debug)("saved", file=str(self._file.path))
             self._failing = False
 
     def close(self) -> None:
-        """Saves a last time, with a few tries. Raises FailureError if they all fail."""
+        """Save a last time, with a few tries. Raise `FailureError` if they all fail."""
         self._writer.shutdown()
         self._collect()
         tries = 0

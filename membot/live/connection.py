@@ -1,4 +1,4 @@
-"""One connection of a player to a server's bot port, or of a follower to its observer port."""
+"""This module connects a player to a server's bot port, or a follower to its observer port."""
 
 import math
 import time
@@ -22,7 +22,17 @@ class MatchEndedError(ProtocolError):
 
 
 class Connection:
-    """Call `exchange` until it raises ProtocolError. Any other exception is the bot's, or a refusal."""
+    """A `Connection` carries lines between a server and one player, until the server or the caller ends it.
+
+    Call `exchange` until it raises `ProtocolError`. Any other exception comes from the bot, or is the server's refusal.
+
+    Args:
+        host: The server's address.
+        port: Its bot port, or for a follower its observer port.
+        player: The player or follower that answers the lines.
+        silence: The real seconds without a line after which the connection counts as lost.
+        idle: A function that is called often while waiting for the server.
+    """
 
     def __init__(
         self, host: str, port: int, player: Player | Follower, silence: float = SILENCE_SECONDS, idle: Idle = do_nothing
@@ -36,14 +46,16 @@ class Connection:
 
     @property
     def joined(self) -> bool:
+        """Return whether the server has let the player in."""
         return bool(self.player.session.bot_id)
 
     @property
     def ticks(self) -> int:
+        """Return the number of ticks that have come on this connection."""
         return self.player.ticks - self._ticks_before
 
     def exchange(self, timeout: float) -> list[str]:
-        """Waits up to `timeout` seconds for lines, lets the player answer them, and returns them."""
+        """Wait up to `timeout` seconds for lines, send the player's answers to them, and return the lines."""
         player, ticks = self.player, self.player.ticks
         try:
             lines = self._link.receive(timeout, joined=self.joined, stage=player.session.stage)
@@ -64,10 +76,11 @@ class Connection:
             self.player.recorder.sent(command)
 
     def fileno(self) -> int:
+        """Return the socket's file descriptor, so that a selector can wait on this connection."""
         return self._link.fileno()
 
     def close(self) -> None:
-        """Leaves the match, and learns from the event that was under way."""
+        """Leave the match, and let the player learn from the event that was under way."""
         self._link.leave()
         if self.joined:
             self._record(_QUIT)
@@ -83,7 +96,7 @@ class Connection:
 
 
 def join(host: str, port: int, player: Player, silence: float = SILENCE_SECONDS, idle: Idle = do_nothing) -> Connection:
-    """A connection on which the server has let the player in. `idle` is called while waiting for that."""
+    """Connect, and return the connection once the server has let the player in. `idle` is called while waiting."""
     with ExitStack() as stack:
         connection = stack.enter_context(Connection(host, port, player, silence, idle))
         while not connection.joined:

@@ -1,4 +1,4 @@
-"""`membot play` as one call."""
+"""This module provides `membot play` as one Python call."""
 
 import math
 import time
@@ -39,23 +39,42 @@ def play(
     stop: Event | None = None,
     **options: Any,
 ) -> PlaySummary:
-    """Play on a live server, as `membot play` does: `play("membot", port=3000, memory="my.memory", seconds=600)`.
+    """Play a bot on a live server, as `membot play` does.
 
-    A bot is a name, a Bot class, or a Bot object, which holds what it learned afterwards. `options` are the keys of
-    the configuration's `play` section and `settings` those of its `settings` section; both win over the file
-    `config`. Play ends after `seconds`, on Ctrl-C, or when another thread sets `stop`.
-    Ctrl-Break, SIGTERM and SIGHUP act as Ctrl-C does.
+    An example is `play("membot", port=3000, memory="my.memory", seconds=600)`. Play ends after `seconds`, on Ctrl-C, or
+    when `stop` is set. Ctrl-Break, SIGTERM and SIGHUP act as Ctrl-C does.
 
-    It reconnects after waits that grow from 0.5 to 5 s; a wrong password ends it at once. An exception in a built-in
-    bot is logged and it reconnects, but a second within a minute ends play. The log's events carry `bot`, and in play
-    `match` and `tick`:
+    If the connection ends, the bot reconnects after waits that grow from 0.5 to 5 s. A wrong password ends play at
+    once. If a built-in bot raises an exception, that is logged and the bot reconnects, but a second one within a minute
+    ends play.
 
-    - loaded, watching, connecting, joined, team, stopped, saved: starting and leaving;
-    - kill, death, capture, status: the score as it changes, and once a minute;
-    - waiting_for_server, reconnecting: with the `cause`;
-    - wrong_map: the server is on another map than the one that `watch_map` names;
-    - no_graph, no_batches: the server exports no paths; a minute has passed with no batch;
-    - save_failed, recording_stopped, fault: errors that play outlives.
+    Each event in the log carries `bot`, and during play also `match` and `tick`. These are the events:
+
+    - `loaded`, `watching`, `connecting`, `joined`, `team`, `stopped` and `saved` mark the steps of starting and
+      leaving.
+    - `kill`, `death` and `capture` give the score as it changes, and `status` gives it once a minute.
+    - `waiting_for_server` and `reconnecting` give the `cause` for which the bot is not in a match.
+    - `no_graph` warns that the server sends no navigation graph, and `no_batches` that a minute passed with no tick.
+    - `wrong_map` warns that the server is on another map than the one that `watch_map` names.
+    - `nothing_to_save` warns that a memory file was named for a bot that has no memories.
+    - `save_failed`, `recording_stopped` and `fault` report errors after which play goes on.
+
+    Args:
+        bot: The bot, in any form that `bot_spec` takes but a program. A `Bot` object keeps what it learns. By default
+            it is the configuration's bot, or else `membot`.
+        config: A YAML configuration file. The other arguments override it.
+        settings: The bot's settings, as a `Settings` or a dictionary of its fields.
+        overwrite: Whether the file that the option `record` names may be replaced.
+        stop: A `threading.Event` that another thread can set to end play.
+        **options: Keys of the configuration's `play` section, such as `host`, `port`, `memory`, `record` and `seconds`.
+
+    Returns:
+        The counts of kills, deaths, ticks and matches.
+
+    Raises:
+        UsageError: A key, a value or the bot is wrong.
+        PasswordError: The server needs a password, or refused this one.
+        FailureError: The bot never got into a match, or its memories or its recording could not be saved.
     """
     refuse_on_import("play")
     loaded = load_config(config, overwrite=overwrite, settings=settings, play=options)
@@ -66,7 +85,7 @@ def play(
 def run_play(
     config: Config, source: BotLike | None = None, stop: Event | None = None, backoff: Backoff | None = None
 ) -> PlaySummary:
-    """`play`, from a configuration that is loaded already."""
+    """Do what `play` does, with a configuration that has been loaded already."""
     options, level = _with_absolute_paths(config.play), watched_map(config.play.watch_map)
     spec = bot_spec(options.bot if source is None else source, config.settings)
     memory, watch = memory_path(spec, options.memory), options.watch or options.watch_port or options.watch_map
@@ -116,6 +135,6 @@ def run_play(
 
 
 def _with_absolute_paths(options: PlayConfig) -> PlayConfig:
-    """The options, with files that stay where they are if the user's bot changes the working folder."""
+    """Return the options with absolute paths, which stay right if the user's bot changes the working folder."""
     paths = {name: value.absolute() for name, value in options if isinstance(value, Path)}
     return options.model_copy(update=paths)

@@ -1,4 +1,4 @@
-"""The recorder for live play, where the match matters more than its recording."""
+"""This module has the recorder for live play, where a failure to record must not end the match."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -15,9 +15,9 @@ log = structlog.get_logger()
 
 
 class LiveRecorder(Recorder):
-    """Holds its lines back until `keep` is called, so that a failed join neither makes a file nor replaces one.
+    """A `LiveRecorder` holds its lines back until `keep` is called, so that a failed join makes or replaces no file.
 
-    A write that fails ends the file and is logged; play goes on, and `listener` still gets every line.
+    A write that fails ends the file and is logged. Play goes on, and `listener` still gets every line.
     """
 
     def __init__(
@@ -42,22 +42,23 @@ class LiveRecorder(Recorder):
 
     @property
     def heard(self) -> bool:
-        """Whether any of the lines held back is a server's."""
+        """Return whether any of the lines that were held back came from a server."""
         return self._first_received is not None
 
     def received(self, line: str) -> None:
+        """Record a line from the server."""
         if self._held is not None and not self.heard:
             self._first_received = len(self._held)
         super().received(line)
 
     def forget_failed_join(self) -> None:
-        """Drops what a server has said, unless the file has been made. Tries may go on for days."""
+        """Drop the held lines of a failed join, which would otherwise pile up over days of retrying."""
         if self._held is not None:
             del self._held[len(self._held) if self._first_received is None else self._first_received :]
             self._first_received = None
 
     def keep(self) -> None:
-        """Makes the file, if that has not been done."""
+        """Make the file and write the held lines to it, unless that has been done."""
         held, self._held = self._held, None
         if held is not None and self._path:
             try:
@@ -67,9 +68,11 @@ class LiveRecorder(Recorder):
             self._attempt(lambda file: file.write("\n".join(held)))
 
     def flush(self) -> None:
+        """Write what is buffered to the file."""
         self._attempt(RecordingFile.flush)
 
     def close(self) -> None:
+        """End the recording, and close its file."""
         super().close()
         self._attempt(RecordingFile.close)
 

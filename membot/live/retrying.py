@@ -1,4 +1,4 @@
-"""Trying a server again, after longer and longer waits."""
+"""This module tries a server again after longer and longer waits."""
 
 import random
 import time
@@ -15,9 +15,11 @@ Result = TypeVar("Result")
 
 
 class Backoff:
-    """Waits that double up to a cap. Each is drawn from the upper half, so that bots dropped together return apart.
+    """A `Backoff` gives waits with exponential back-off and jitter.
 
-    By default the draws are not seeded: bots that share a seed must still come back at different moments.
+    The limit on a wait starts at `first` seconds, and doubles up to `longest`. Each wait is drawn between half the
+    limit and all of it, so that bots that were dropped together do not return together. By default the draws are not
+    seeded, because bots that share a seed must still come back at different moments.
     """
 
     def __init__(
@@ -28,10 +30,12 @@ class Backoff:
         self._next = first
 
     def draw(self) -> float:
+        """Return the seconds of the next wait, and double the limit."""
         ceiling, self._next = self._next, min(2 * self._next, self._longest)
         return self._rng.uniform(ceiling / 2, ceiling)
 
     def reset(self) -> None:
+        """Start again from the shortest wait."""
         self._next = self._first
 
 
@@ -41,7 +45,11 @@ def keep_trying(
     idle: Idle = do_nothing,
     backoff: Backoff | None = None,
 ) -> Result:
-    """What `attempt` returns. After a ProtocolError it waits and tries again if `try_again` says so, or else raises."""
+    """Call `attempt` until it succeeds, and return its result.
+
+    After a `ProtocolError`, wait and try again if `try_again` returns True for it, and otherwise raise it. `idle` is
+    called often during each wait.
+    """
     backoff = backoff or Backoff()
     while True:
         try:

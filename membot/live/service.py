@@ -1,4 +1,4 @@
-"""The loop that keeps a player on a server: connect, play, and come back after whatever ends the connection."""
+"""This module has the loop that keeps a player on a server: it connects, plays, and reconnects when it must."""
 
 import math
 import time
@@ -28,20 +28,30 @@ log = structlog.get_logger()
 
 @dataclass
 class PlaySummary:
-    """What a spell of play came to."""
+    """A `PlaySummary` counts what happened in one call of `play`. Printing it gives the command's last line.
+
+    Attributes:
+        seconds: The real seconds from start to end.
+        matches: The number of connections on which the server let the bot in.
+        ticks: The number of ticks.
+        late_ticks: How many of those the bot learned from but did not act on, because a newer one was waiting.
+        kills: The bot's kills.
+        deaths: The bot's deaths.
+        skipped_lines: The number of the server's lines that were broken or of an unknown kind.
+        faults: The number of exceptions in a built-in bot, each of which made it reconnect.
+        captures: The number of flags that the bot's team captured.
+        their_captures: The number of flags that the other team captured.
+    """
 
     seconds: float = 0.0
     matches: int = 0
-    """Connections on which the server let the bot in."""
     ticks: int = 0
     late_ticks: int = 0
     kills: int = 0
     deaths: int = 0
     skipped_lines: int = 0
     faults: int = 0
-    """Exceptions in a built-in bot, each of which cost a connection."""
     captures: int = 0
-    """Of flags, by the bot's team."""
     their_captures: int = 0
 
     def __str__(self) -> str:
@@ -54,11 +64,15 @@ class PlaySummary:
 
 
 class _StopError(Exception):
-    """Unwinds from whichever wait the service is in."""
+    """This exception leaves whichever wait the service is in, when it has been asked to stop."""
 
 
 class Service:
-    """Plays until `should_stop` says so. Only a refusal, or an exception that it cannot live with, ends it sooner."""
+    """A `Service` keeps a player on a server until `should_stop` returns True.
+
+    It ends sooner only if the server refuses the player, a user's bot raises an exception, or a built-in bot raises two
+    within a minute.
+    """
 
     def __init__(
         self,
@@ -85,6 +99,7 @@ class Service:
         self._team: tuple[int, int] | None = None  # the match and the team last logged
 
     def run(self) -> PlaySummary:
+        """Play until it is time to stop, and return the counts."""
         try:
             keep_trying(self._try_once, self._try_again, self._between_reads, self._backoff)
         except _StopError:
@@ -102,7 +117,7 @@ class Service:
         except (_StopError, ProtocolError, RefusedError):
             raise
         except Exception as error:
-            # A server that we have never met may upset our own bots; a user's bot is being debugged, and stops.
+            # An unfamiliar server may make a built-in bot fail, so that bot rejoins. A user's bot stops, for debugging.
             if type(self._player.bot) not in BUILT_IN.values() or self._age(self._faulted) < _FAULTS_APART_SECONDS:
                 raise
             self._faulted = time.monotonic()
@@ -125,8 +140,8 @@ class Service:
                 if connection.joined and not joined:
                     joined = True
                     self._announce()
-                for deed in ["kill"] * (player.kills - kills) + ["death"] * (player.deaths - deaths):
-                    self._log().info(deed, kills=player.kills, deaths=player.deaths)
+                for name in ["kill"] * (player.kills - kills) + ["death"] * (player.deaths - deaths):
+                    self._log().info(name, kills=player.kills, deaths=player.deaths)
                 self._follow_team(trials)
                 if self._autosaver and (player.ticks, len(player.outcomes)) != (ticks, trials):
                     self._autosaver.unsaved = True
@@ -141,7 +156,7 @@ class Service:
                     self._autosaver.unsaved = True  # closing the connection learns from one more event
 
     def _follow_team(self, trials: int) -> None:
-        """Logs the bot's team, and the captures among the trials after the first `trials`."""
+        """Log the bot's team when it changes, and the captures among the trials after the first `trials`."""
         player, played = self._player, self.played
         if player.tick and (team := player.tick.team) and self._team != (played.matches, team.number):
             self._team = played.matches, team.number
@@ -153,6 +168,7 @@ class Service:
                 self._log().info("capture", ours=played.captures, theirs=played.their_captures)
 
     def _announce(self) -> None:
+        """Count and log a match that the bot has joined, and start its recording."""
         export = self._player.session.handshake.export
         self.played.matches += 1
         self.problem = self._notice = ""
@@ -164,7 +180,7 @@ class Service:
             self._log().warning("no_graph", cure="set bExportNavPoints=true in GameBots2004.ini; see membot doctor")
 
     def _complain(self, error: ProtocolError) -> None:
-        """The same cause is logged once a minute, however often it is tried."""
+        """Log why a connection ended or failed. The same cause is logged only once a minute."""
         if str(error) == self.problem and self._age(self._complained) < _STATUS_SECONDS:
             return
         self.problem, self._complained = str(error), time.monotonic()
@@ -179,7 +195,7 @@ class Service:
             self._log().warning("reconnecting", cause=self.problem)
 
     def _between_reads(self) -> None:
-        """Stops, saves, flushes and reports when each is due. Called in every pass and every wait."""
+        """Stop, save, flush the recording and log the status, if each is due. Every loop and wait calls this."""
         if self._should_stop():
             raise _StopError
         if self.on_pass:

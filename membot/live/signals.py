@@ -1,17 +1,18 @@
-"""Turns Ctrl-C and requests to terminate into a flag, so that the bot stops between two ticks."""
+"""This module turns Ctrl-C and requests to terminate into a flag, so that a bot can stop between two ticks."""
 
 import signal
 import threading
 from contextlib import ExitStack
 from typing import Self
 
-_NAMES = ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP")  # SIGBREAK is Windows', and SIGHUP is not
+_NAMES = ("SIGINT", "SIGTERM", "SIGBREAK", "SIGHUP")  # only Windows has SIGBREAK, and it lacks SIGHUP
 
 
 class StopSignals(ExitStack):
-    """Within `with`, the first signal sets `received`. A second raises KeyboardInterrupt, for a bot that is stuck.
+    """A `StopSignals` context catches the signals that ask the process to stop.
 
-    Outside the main thread it does nothing, since only that thread gets signals.
+    The first signal sets `received` to its name. A second raises `KeyboardInterrupt`, for a bot that is stuck. Outside
+    the main thread it does nothing, since only that thread gets signals.
     """
 
     received = ""

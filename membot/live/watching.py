@@ -1,4 +1,4 @@
-"""Starts the live viewer for a command that has --watch."""
+"""This module starts the live viewer for a command that has --watch."""
 
 from contextlib import ExitStack
 from typing import TYPE_CHECKING
@@ -14,7 +14,7 @@ log = structlog.get_logger()
 
 
 def watched_map(name: str | None) -> Level | None:
-    """Opens the map that --watch-map names, if it names one."""
+    """Open the map that --watch-map names, or return None if it names none."""
     if not name:
         return None
     from membot.maps.opening import open_map
@@ -23,7 +23,7 @@ def watched_map(name: str | None) -> Level | None:
 
 
 def start_viewer(stack: ExitStack, port: int | None, level: Level | None) -> "LiveViewer":
-    """Serves the page until `stack` closes, and returns the viewer, whose `feed` is a recorder's listener."""
+    """Serve the viewer's page until `stack` closes, and return the viewer, whose `feed` is a recorder's listener."""
     from membot.viewer.live import LiveViewer
 
     viewer = stack.enter_context(LiveViewer(port or 0, level=level))

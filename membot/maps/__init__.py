@@ -1,1 +1,1 @@
-"""Maps as the commands take them, and what `membot map` says and draws of one."""
+"""This package opens maps as the commands take them, and checks, describes and draws one for `membot map`."""

@@ -1,4 +1,4 @@
-"""`membot map` as one call."""
+"""This module provides `membot map` as one Python call."""
 
 from os import fspath
 from pathlib import Path
@@ -19,19 +19,32 @@ def describe_map(
     overwrite: bool | None = None,
     **options: Any,
 ) -> MapContents:
-    """What a map holds, as `membot map` says it: `print(describe_map("DM-Foundry", png="foundry.png"))`.
+    """Find what a map holds and what in it does not work, as `membot map` does.
 
-    `options` are the keys of the configuration's `map` section, and win over the file `config`.
+    An example is `print(describe_map("DM-Foundry", png="foundry.png"))`.
+
+    Args:
+        name_or_path: A bundled map's name, a map file or a recording.
+        config: A YAML configuration file. The other arguments override it.
+        overwrite: Whether output files that exist already may be replaced.
+        **options: Keys of the configuration's `map` section: `png`, `navmesh` and `seed`.
+
+    Returns:
+        The findings. Printing them gives the command's report.
+
+    Raises:
+        UsageError: No map is named, a key is wrong, or an output file exists already.
+        MapError: There is no such map, or the file does not hold one.
     """
     given = None if name_or_path is None else fspath(name_or_path)
     return run_map(load_config(config, overwrite=overwrite, map=options | {"map": given}))
 
 
 def run_map(config: Config) -> MapContents:
-    """`describe_map`, from a configuration that is loaded already."""
+    """Do what `describe_map` does, with a configuration that has been loaded already."""
     name, png, navmesh = config.map.map, config.map.png, config.map.navmesh
     if name is None:
-        raise UsageError("name a map, as in `membot map DM-Foundry`.")
+        raise UsageError("Name a map, as in `membot map DM-Foundry`.")
     for output, suffix in (png, ".png"), (navmesh, ".navmesh"):
         if output:
             _check_output(output, suffix, Path(name).expanduser(), config.overwrite)
@@ -48,7 +61,7 @@ def run_map(config: Config) -> MapContents:
 
 def _check_output(path: Path, suffix: str, source: Path, overwrite: bool) -> None:
     if path.is_dir() or not path.parent.is_dir() or path.suffix.lower() != suffix:
-        raise UsageError(f"cannot write {path}: name a {suffix} file in a folder that exists.")
+        raise UsageError(f"Cannot write {path}: name a {suffix} file in a folder that exists.")
     if path.exists() and source.exists() and path.samefile(source):
         raise UsageError(f"{path} is the map itself. Give the output another name.")
     if path.exists() and not overwrite:

@@ -1,4 +1,4 @@
-"""What a map holds, and what in it does not work."""
+"""This module finds what a map holds and what in it does not work, and writes the report of `membot map`."""
 
 import math
 from collections import Counter
@@ -17,20 +17,30 @@ from membot.maps.reach import Pit, Reach
 from membot.text import columns, counted, printable
 
 _MOST_LISTED = 12
-_HIGHEST_ITEM = 160.0  # above its floor, that a jumping body touches
+_HIGHEST_ITEM = 160.0  # a jumping body touches an item up to this far above the floor
 
 
 @dataclass(frozen=True)
 class MapContents:
-    """Printing it gives the report of `membot map`."""
+    """A `MapContents` holds a map and the faults found in it. Printing it gives the report of `membot map`.
+
+    Attributes:
+        level: The map itself.
+        broken_links: The navigation links that a body cannot follow.
+        unreachable_points: The navigation points to which no working links lead from any start.
+        unreachable_items: The items that no player can pick up.
+        broken_starts: The player starts at which a body does not fit, or dies.
+        pits: The floors that a player can get into, and not out of.
+        reachable_cells: The cells of the level's `body_space` that a player can reach alive.
+    """
 
     level: Level
-    broken_links: tuple[Link, ...]  # along which no body gets
-    unreachable_points: tuple[Point, ...]  # by working links, from any start
+    broken_links: tuple[Link, ...]
+    unreachable_points: tuple[Point, ...]
     unreachable_items: tuple[Item, ...]
-    broken_starts: tuple[Point, ...]  # at which no body fits, or one dies
-    pits: tuple[Pit, ...]  # floors that a player can get into, and not out of
-    reachable_cells: tuple[Cell, ...] = field(repr=False)  # of the body space
+    broken_starts: tuple[Point, ...]
+    pits: tuple[Pit, ...]
+    reachable_cells: tuple[Cell, ...] = field(repr=False)
 
     def __str__(self) -> str:
         level, name = self.level, self._short
@@ -62,6 +72,7 @@ class MapContents:
 
 
 def contents_of(level: Level) -> MapContents:
+    """Test every link, start, item and floor of a level with a body, and return the findings."""
     graph, trials, physics = level.graph, LinkTrials(level), Physics(level)
     works = {link: trials.works(link) for point in graph.points for link in graph.links_from(point)}
     working = NavGraph(graph.points.values(), (link for link in works if works[link]))
@@ -85,7 +96,7 @@ def contents_of(level: Level) -> MapContents:
 
 
 def _can_take(item: Item, physics: Physics, reached: set[str]) -> bool:
-    """Whether it is in the open, and a body that runs at it from a point near by touches it."""
+    """Return whether an item is in the open, and a body that runs at it from a reachable point near by touches it."""
     graph = physics.level.graph
     floor = physics.floor_under(item.location)
     if floor is None or item.location[2] - floor > _HIGHEST_ITEM:
@@ -97,6 +108,7 @@ def _can_take(item: Item, physics: Physics, reached: set[str]) -> bool:
 
 
 def _facts(level: Level) -> list[tuple[str, str]]:
+    """Return the rows of the report's first table, each as a title and its text."""
     graph, cells = level.graph, floors(level)
     corners = [(x, y, cell.height(x, y)) for cell in cells for x, y in cell.corners]
     extent = " x ".join(f"{max(values) - min(values):,.0f}" for values in zip(*corners, strict=True))

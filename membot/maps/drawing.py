@@ -1,4 +1,4 @@
-"""A map from above, with its floors, links, starts and items, and whatever in it does not work."""
+"""This module draws a map from above, with its floors, links, starts and items, and whatever in it does not work."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -14,7 +14,7 @@ from mapdata.level import TEAMS
 from membot.maps.contents import MapContents
 from membot.maps.floors import floors
 
-_LINK_STYLES = {  # the first that has a link's flag
+_LINK_STYLES = {  # a link gets the label, colour and width of the first entry whose flag it has
     SPECIAL: ("lift, pad, teleporter", "#9b30d9", 1.8),
     DOOR: ("door", "#8a4b08", 1.8),
     JUMP: ("jump or drop", "#e8890c", 0.6),
@@ -26,6 +26,7 @@ _TEAM_COLOURS = ("#e0452b", "#1f5fd6")
 
 
 def draw(contents: MapContents) -> Figure:
+    """Return a Matplotlib figure of a map, with its faults marked."""
     level = contents.level
     figure = Figure(figsize=(10, 7.5), layout="constrained")
     axes = figure.subplots()

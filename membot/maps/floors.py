@@ -1,14 +1,15 @@
-"""The floors of a level that are worth drawing."""
+"""This module finds the floors of a level that are worth drawing."""
 
 from mapdata import Level
 from mapdata.body import GRAVITY, HALF_HEIGHT
 from mapdata.space import Cell
 
-HIGHEST_LEDGE = 140.0  # that a double jump gets on to, in normal gravity
+# A double jump gets on to a ledge of this height, in normal gravity.
+HIGHEST_LEDGE = 140.0
 
 
 def floors(level: Level) -> list[Cell]:
-    """The cells of air that a body can stand in, lowest first: no roofs, window sills, voids or kill zones."""
+    """Return the cells that a body can stand in, lowest first, without roofs, window sills, voids or kill zones."""
     space, highest = level.space, HIGHEST_LEDGE * GRAVITY / level.gravity
     order = list({cell: None for point in level.graph.points.values() if (cell := space.cell_at(point.location))})
     seen = set(order)

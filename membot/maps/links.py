@@ -1,4 +1,4 @@
-"""Tries a level's links with a body, in the arena's own physics."""
+"""This module tests a level's navigation links by moving a body along each, in the arena's own physics."""
 
 import math
 from dataclasses import replace
@@ -20,7 +20,10 @@ _SECOND_JUMPS = (math.inf, 0.4, 0.55)  # seconds after the first, in normal grav
 
 
 class LinkTrials:
-    """Doors stand open, teleporters are off, and a lift waits at the exit that is being tried."""
+    """A `LinkTester` finds out whether a body can follow each link of a level.
+
+    During a test, doors stand open, teleporters are off, and a lift waits at the exit that is being tried.
+    """
 
     def __init__(self, level: Level) -> None:
         movers = tuple(mover if mover.is_lift else _moved(mover, mover.travel) for mover in level.movers)
@@ -30,7 +33,7 @@ class LinkTrials:
         self._teleporters = level.teleporters
 
     def works(self, link: Link) -> bool:
-        """Whether a body gets from one end to the other, by running or, if the link says so, by some jump."""
+        """Return whether a body gets from one end to the other, by running or, if the link says so, by some jump."""
         graph = self._level.graph
         source, target = graph.points[link.source], graph.points[link.target]
         if graph.teleports(link):
@@ -48,6 +51,7 @@ class LinkTrials:
         return any(_arrives(self._physics, source.location, target, jump) for jump in (None, *jumps))
 
     def _serves(self, centre: Point, landing: Point, *, boarding: bool) -> bool:
+        """Return whether a body can step between a lift and one of its exits: on if `boarding`, and otherwise off."""
         if (lift := self._lifts.get(centre.id)) is None:
             return False
         rest, (low, high) = lift.location[2], sorted((0.0, lift.travel))
@@ -64,7 +68,10 @@ def _moved(mover: Mover, rise: float) -> Mover:
 
 
 def _arrives(physics: Physics, start: Vec, target: Point, jump: tuple[float, float] | None = None) -> bool:
-    """Run straight at a point. `jump` is one of the take-offs and one of the second jumps."""
+    """Return whether a body that runs straight at a point gets there.
+
+    `jump` gives the distance from the point at which it takes off, and the seconds until its second jump.
+    """
     body, (x, y, z) = physics.spawn(start), target.location
     if body is None:
         return False

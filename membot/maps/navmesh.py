@@ -1,4 +1,4 @@
-"""Writes a level's floors as a .navmesh file, on which Pogamut's bots plan their paths.
+"""This module writes a level's floors as a .navmesh file, on which Pogamut's bots plan their paths.
 
 A line is `v X Y Z`, a vertex, or `p I J K ...`, a convex polygon that goes clockwise. Two polygons are neighbours only
 if they share both vertex numbers of an edge. So a tile gets a vertex wherever a neighbour's edge ends on its own, and
@@ -17,16 +17,16 @@ from mapdata.space import Cell, Corner, Side
 from membot.maps.tiles import place_on, tiles_of, where_positive
 
 _DECIMALS = 2
-_NARROWEST = 0.5  # of the stretch by which two tiles are neighbours
+_NARROWEST = 0.5  # two tiles are neighbours only if they share an edge at least this long
 _SNAP = 0.1  # an end of a portal that is so near to a corner is that corner
-_FLAT = 0.01
+_FLAT = 0.01  # heights that differ by less than this count as equal
 
 _Line = tuple[float, float, float]  # a side's normal and offset, rounded
 _Node = tuple[Cell, Corner]  # a vertex, as one tile has it
 
 
 def navmesh_of(level: Level, cells: Iterable[Cell]) -> bytes:
-    """The content of a .navmesh file for these cells of the level's body space."""
+    """Return the content of a .navmesh file for these cells of the level's body space."""
     mesh = _Mesh(tiles_of(level, cells))
     numbers: dict[_Node, int] = {}
     polygons = [
@@ -40,7 +40,7 @@ def navmesh_of(level: Level, cells: Iterable[Cell]) -> bytes:
 
 
 class _Mesh:
-    """Joins tiles wherever a body can run from one to another."""
+    """A `_Mesh` joins tiles wherever a body can run from one to another."""
 
     def __init__(self, tiles: dict[Cell, list[Cell]]) -> None:
         self._tiles = [tile for each in tiles.values() for tile in each]
@@ -63,7 +63,10 @@ class _Mesh:
                         self._join(edge, beyond, (low, high))
 
     def polygons(self) -> Iterator[list[_Node]]:
-        """Anticlockwise. A tile that has gained vertices, or is bent at a step, becomes triangles round its middle."""
+        """Yield the polygons, with their vertices in anticlockwise order.
+
+        A tile that has gained vertices, or is bent at a step, is cut into triangles round its middle.
+        """
         rings = {tile: self._ring(tile) for tile in self._tiles}
         uses = Counter(frozenset(self._nodes(tile, edge)) for tile, ring in rings.items() for edge in _edges(ring))
         for tile, ring in rings.items():
@@ -82,11 +85,11 @@ class _Mesh:
                 yield from ([middle, *self._nodes(tile, edge)] for edge in _edges(places))
 
     def location(self, node: _Node) -> Vector:
-        """At a step, it is half way up."""
+        """Return where a vertex is. One that joins the two sides of a step lies half way up the step."""
         return *node[1], fmean(tile.height(*place) for tile, place in self._same.get(node, [node]))
 
     def _join(self, own: tuple[Cell, int], beyond: tuple[Cell, int], portal: tuple[float, float]) -> None:
-        """Joins two tiles' sides along the part of a portal that they share, and in which a body can cross."""
+        """Join two tiles' sides along the part of a portal that they share, and in which a body can cross."""
         (tile, index), (other, _) = own, beyond
         nx, ny, offset, _ = tile.sides[index]
         first, second = ({nx * y - ny * x: (x, y) for x, y in _ends(*edge)} for edge in (own, beyond))
@@ -121,7 +124,7 @@ class _Mesh:
             self._same.update(dict.fromkeys(theirs, ours))
 
     def _ring(self, tile: Cell) -> list[Corner]:
-        """Its corners, and between them the vertices that joins have made."""
+        """Return a tile's corners in order, and between them the vertices that joins have made."""
         ring: list[Corner] = []
         for index, corner in enumerate(tile.corners):
             start = _rounded(*corner)
@@ -133,7 +136,7 @@ class _Mesh:
 
 
 def _line(side: Side, sign: int) -> _Line:
-    """With a sign of -1, the same line as the tiles beyond it have it."""
+    """Return the line that a side lies on. With a `sign` of -1, return it as the tiles beyond that side have it."""
     nx, ny, offset, _ = side
     return round(sign * nx, 6), round(sign * ny, 6), round(sign * offset, 3)
 

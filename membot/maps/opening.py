@@ -1,4 +1,4 @@
-"""Opens whatever `--map` takes."""
+"""This module opens a map in any form that `--map` takes."""
 
 from functools import lru_cache
 from os import PathLike
@@ -13,7 +13,19 @@ from mapdata.reading.surveyed import SurveyedMap
 
 
 def open_map(name_or_path: str | PathLike[str], seed: int = 0) -> Level:
-    """Whatever `mapdata.load_map` takes, or a recording. A command should tell its user the level's `notes`."""
+    """Open a map in any form that `--map` takes.
+
+    Args:
+        name_or_path: A bundled map's name, or the path of a YAML map, a survey, a `.navmesh` file or a recording. From
+            a recording, the floors are guessed from the navigation graph.
+        seed: The random seed that places the starts and items of a `.navmesh` map.
+
+    Returns:
+        The level. Its `notes` tell what was guessed or left out, and a program should show them to its user.
+
+    Raises:
+        MapError: There is no such map, or the file does not hold one.
+    """
     try:
         return load_map(name_or_path, seed)
     except UnknownMapError as error:
@@ -21,7 +33,7 @@ def open_map(name_or_path: str | PathLike[str], seed: int = 0) -> Level:
 
 
 def map_file(name_or_path: str | PathLike[str]) -> tuple[str, bytes] | None:
-    """The name and content of one file from which `load_map` gives the same level; None for a bundled map."""
+    """Return the name and content of a file from which `load_map` gives the same level, or None for a bundled map."""
     if bundled_name(name_or_path):
         return None
     path = Path(name_or_path).expanduser()
@@ -47,6 +59,7 @@ def _from_recording(name: str | PathLike[str], unknown: MapError) -> tuple[Surve
 
 @lru_cache(maxsize=4)
 def _guess(path: Path, *_stamp: int) -> tuple[SurveyedMap, Level]:
+    """Guess a recording's map. `_stamp` is the file's time and size, so that the cache notices a changed file."""
     from membot.surveying.guessing import guess_map  # most commands never need these
     from membot.surveying.outline import outline_of
 
@@ -55,6 +68,7 @@ def _guess(path: Path, *_stamp: int) -> tuple[SurveyedMap, Level]:
 
 
 def _first_export(path: Path) -> Export:
+    """Return the first whole description of a map that the server sent in a recording."""
     handshake, decoder = Handshake(), Decoder()
     for entry in Recording(path):
         message = decoder.decode(entry.value) if entry.kind == RECEIVED else None

@@ -1,4 +1,4 @@
-"""The floors that a player can get on to, and the pits among them, from which there is no way back."""
+"""This module finds the floors that a player can reach, and the pits among them, from which there is no way back."""
 
 import math
 from collections import defaultdict
@@ -24,17 +24,25 @@ _Ways = Mapping[Cell, set[Cell]]
 
 
 class Pit(NamedTuple):
-    """Connected floor that a player can get into, and can leave only by dying."""
+    """A `Pit` is a connected floor that a player can get into, and can leave only by dying.
 
-    location: Vector  # a place on it
+    Attributes:
+        location: The x, y and z of a place on it.
+        area: Its area, in square units.
+        cells: The cells of the level's `body_space` that it is made of.
+    """
+
+    location: Vector
     area: float
     cells: tuple[Cell, ...]
 
 
 class Reach:
-    """Follows runs, drops and double jumps from cell to cell of a level's body space, and also the `working` links.
+    """A `Reach` searches a level's body space by runs, drops, double jumps and the `working` navigation links.
 
-    `cells` are those that can be reached alive from a start. `pits` have no way back to the main part of the map.
+    Attributes:
+        cells: The cells that a player can reach alive from a start.
+        pits: The floors among them that have no way back to the main part of the map.
     """
 
     def __init__(self, level: Level, working: Iterable[Link]) -> None:
@@ -55,13 +63,13 @@ class Reach:
         return self._physics.level.body_space.cell_at((x, y, z - HALF_HEIGHT), STEP_HEIGHT)
 
     def _is_deadly(self, cell: Cell) -> bool:
-        """Whether kill zones cover its middle and its corners."""
+        """Return whether kill zones cover a cell's middle and all its corners."""
         cx, cy, _ = cell.centre
         places = [(cx, cy), *((cx + (x - cx) * 0.99, cy + (y - cy) * 0.99) for x, y in cell.corners)]
         return all(self._physics.deadly((x, y, cell.height(x, y) + HALF_HEIGHT)) for x, y in places)
 
     def _explore(self, starts: list[Cell]) -> _Ways:
-        """For each cell that can be reached, those to which a body gets from it in one move."""
+        """Return each cell that can be reached, with the cells to which a body gets from it in one move."""
         ways: dict[Cell, set[Cell]] = {}
         waiting = list(starts)
         while waiting:
@@ -89,7 +97,7 @@ class Reach:
                             yield from self._jump(cell, inside, math.atan2(ny, nx) + turn, _SECOND_JUMP_FOR_LENGTH)
 
     def _jump(self, cell: Cell, start: Corner, heading: float, second_jump: float) -> Iterator[Cell]:
-        """The cells that a running double jump passes over. A player can steer so as to come down in any of them."""
+        """Yield the cells that a running double jump passes over. A player can steer to come down in any of them."""
         dx, dy = math.cos(heading), math.sin(heading)
         body = Body((*start, cell.height(*start) + HALF_HEIGHT), cell, True)
         body.velocity = dx * RUN_SPEED, dy * RUN_SPEED, 0.0
@@ -106,7 +114,10 @@ class Reach:
 
 
 def _pits(cells: list[Cell], starts: list[Cell], ways: _Ways) -> list[Pit]:
-    """The largest first. The main part of the map is the largest that has a start, and a way between any two cells."""
+    """Return the pits, largest first.
+
+    They have no way back to the main part of the map, which is the largest strongly connected component with a start.
+    """
     back: dict[Cell, set[Cell]] = {cell: set() for cell in cells}
     for cell, others in ways.items():
         for other in others:
@@ -129,7 +140,7 @@ def _pits(cells: list[Cell], starts: list[Cell], ways: _Ways) -> list[Pit]:
 
 
 def _spread(start: Cell, ways: _Ways) -> set[Cell]:
-    """The cells to which the ways lead from `start`, which is one of them."""
+    """Return `start` and all the cells that can be reached from it."""
     found, waiting = {start}, [start]
     while waiting:
         new = ways[waiting.pop()] - found

@@ -1,4 +1,4 @@
-"""Cuts a level's floors into tiles on one grid, and leaves out the ground on which a path should not be planned."""
+"""This module cuts a level's floors into tiles for a navmesh, leaving out ground over which no path should lead."""
 
 import math
 from collections import defaultdict
@@ -12,7 +12,7 @@ from mapdata.space import Cell, Corner
 
 _GRID = 256.0
 _MOST_SQUARES = 4000  # a vast map gets a coarser grid
-_MOST_BUCKETS = 32  # along one hazard, in the table by which hazards are found
+_MOST_BUCKETS = 32  # a hazard spans at most this many buckets of the spatial hash, along each axis
 _THINNEST = 32.0  # no line of the grid cuts off less than this
 _CLEARANCE = 2 * RADIUS  # a body can hang over a ledge by its radius, so this keeps one radius clear of the edge
 
@@ -22,9 +22,9 @@ _Hazard = KillZone  # a box to keep out of
 
 
 def tiles_of(level: Level, cells: Iterable[Cell]) -> dict[Cell, list[Cell]]:
-    """The tiles of each of these cells of the body space. They keep clear of ledges, kill zones and lifts.
+    """Return the tiles of each of these cells of the body space. Tiles keep clear of ledges, kill zones and lifts.
 
-    A cell that is no upright rectangle comes from a navmesh, whose edges are all walls, and stays whole.
+    A cell that is not an axis-aligned rectangle comes from a navmesh, whose edges are all walls, and so it stays whole.
     """
     cells = [cell for cell in cells if cell.mover < 0 or not level.movers[cell.mover].is_lift]
     grid = max(_GRID, math.ceil(math.sqrt(sum(cell.area for cell in cells) / _MOST_SQUARES)))
@@ -51,12 +51,12 @@ def tiles_of(level: Level, cells: Iterable[Cell]) -> dict[Cell, list[Cell]]:
 
 
 def place_on(nx: float, ny: float, offset: float, along: float) -> Corner:
-    """The place on a cell's side at a distance `along` it, as its portals are measured."""
+    """Return the x and y of the place at a distance `along` a cell's side, measured as the side's portals are."""
     return nx * offset - ny * along, ny * offset + nx * along
 
 
 def where_positive(stretch: _Range, first: float, last: float) -> _Range | None:
-    """The part of a stretch in which a linear function, with these values at its ends, is not negative."""
+    """Return the part of a range in which a linear function, with these values at its ends, is not negative."""
     low, high = stretch
     if min(first, last) >= 0 or max(first, last) < 0:
         return stretch if first >= 0 else None
@@ -65,6 +65,7 @@ def where_positive(stretch: _Range, first: float, last: float) -> _Range | None:
 
 
 def _hazards(level: Level, cells: list[Cell]) -> Iterator[_Hazard]:
+    """Yield a box round each kill zone and along each ledge."""
     for zone in level.kill_zones:
         yield _Hazard(_grown(zone.x, RADIUS), _grown(zone.y, RADIUS), zone.z)
     for cell in cells:
@@ -83,7 +84,7 @@ def _hazards(level: Level, cells: list[Cell]) -> Iterator[_Hazard]:
 
 
 def _without(piece: _Rectangle, hazard: _Hazard, cell: Cell) -> list[_Rectangle]:
-    """What is left of a piece of the cell's floor when a hazard is cut out of it."""
+    """Return the rectangles that are left of a piece of the cell's floor when a hazard is cut out of it."""
     (x0, x1), (y0, y1) = piece
     west, east, south, north = max(x0, hazard.x[0]), min(x1, hazard.x[1]), max(y0, hazard.y[0]), min(y1, hazard.y[1])
     x, y = (west + east) / 2, (south + north) / 2

@@ -1,4 +1,4 @@
-"""`membot observe` as one call."""
+"""This module provides `membot observe` as one Python call."""
 
 import math
 import time
@@ -32,13 +32,24 @@ def observe(
     stop: Event | None = None,
     **options: Any,
 ) -> ObservingSummary:
-    """Follow a person or a bot, as `membot observe` does: `observe("Ann", record="ann.rec.gz", seconds=600)`.
+    """Follow a person or a bot through a server's observer port, as `membot observe` does.
 
-    `options` are the keys of the configuration's `observe` section, and win over the file `config`. It ends after
-    `seconds`, on Ctrl-C, or when another thread sets `stop`.
+    An example is `observe("Ann", record="ann.rec.gz", seconds=600)`. It ends after `seconds`, on Ctrl-C, or when `stop`
+    is set. Once it has found the player, it waits for as long as the player or the server is away.
 
-    It raises UsageError if the player is not in the match within `patience_seconds`, and FailureError if the server
-    does not answer in that time. Once it has followed the player, it waits for as long as either is away.
+    Args:
+        player: The name or id of the player to follow.
+        config: A YAML configuration file. The other arguments override it.
+        overwrite: Whether the file that the option `record` names may be replaced.
+        stop: A `threading.Event` that another thread can set to end the observation.
+        **options: Keys of the configuration's `observe` section, such as `host`, `record`, `seconds` and `watch`.
+
+    Returns:
+        The counts of what was observed.
+
+    Raises:
+        UsageError: A key is wrong, or the player is not in the match within the option `patience_seconds`.
+        FailureError: The server does not answer within that time, or the recording could not be written whole.
     """
     loaded = load_config(config, overwrite=overwrite, observe={"player": player, **options})
     ensure_logging(loaded.log_format, loaded.log_level)
@@ -46,7 +57,7 @@ def observe(
 
 
 def run_observe(config: Config, stop: Event | None = None) -> ObservingSummary:
-    """`observe`, from a configuration that is loaded already."""
+    """Do what `observe` does, with a configuration that has been loaded already."""
     options = config.observe
     if options.player is None:
         raise UsageError("Name the player to follow, as in `membot observe --player Ann`.")

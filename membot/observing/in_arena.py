@@ -1,4 +1,4 @@
-"""Observes a player of an arena in this process, with no socket."""
+"""This module observes a player of an arena in this process, with no socket."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,7 +12,11 @@ from gamebots_client.recordings import notes
 
 
 def header(player: str) -> dict[str, object]:
-    """Returns the header for a recording of an observed player."""
+    """Return the header to give a `Recorder` that records an observed player.
+
+    Args:
+        player: The player's name or id.
+    """
     return {"version": membot.__version__, notes.OBSERVED: player}
 
 
@@ -20,9 +24,16 @@ def header(player: str) -> dict[str, object]:
 def observing(
     arena: Arena, player: str, recorder: Recorder | None = None, interval: float = BATCH_SECONDS
 ) -> Iterator[Follower]:
-    """Follows the player with this name or id for as long as the block lasts. It must have joined already.
+    """Follow a player of an arena for as long as the `with` block lasts. This changes nothing in the match.
 
-    The `recorder` gets the lines of an observer connection as the arena advances, and the match goes as without it.
+    Args:
+        arena: The arena, which the caller steps inside the block.
+        player: The name or id of a player who has joined already.
+        recorder: A recorder that gets the lines of the observer connection as the arena advances.
+        interval: The game seconds between two batches.
+
+    Yields:
+        The `Follower`, which turns those lines into ticks and events.
     """
     follower = Follower(player, arena.match.rules.password, recorder, interval)
     connection = arena.observe(follower.receive)

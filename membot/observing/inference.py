@@ -1,4 +1,4 @@
-"""Infers an observed player's behaviours from its movement, by goal recognition.
+"""This module infers an observed player's behaviours from its movement, by goal recognition.
 
 At each tick the player has one goal: an item, engaging the enemy, escaping from it, or none. Each tick's movement gives
 each goal a score, chiefly by how much it shortened the path to that item or to the enemy. Giving a goal up has a cost.
@@ -19,8 +19,8 @@ from gamebots_client import Vec
 _SHORTEST_STRIDE = 160.0  # units a second; slower movement counts as less progress
 _ON_COURSE = 0.8  # the least progress towards an item of a player who is going there
 _AWAY = -0.5  # the progress below which a player is going away from it
-_ARRIVED = 150.0
-_TRAIL_SECONDS = 4.0  # for which an enemy that is out of sight may be chased or fled from
+_ARRIVED = 150.0  # a player whose path to an item is shorter than this has arrived
+_TRAIL_SECONDS = 4.0  # an enemy may be chased or fled from for this long after it was last seen
 _CONTACT_SECONDS = 1.0
 _SCORED_SECONDS = 0.25  # the scores below are for a tick of this length
 
@@ -33,11 +33,11 @@ _RUN_AROUND, _NOTHING_TO_COLLECT = -0.9, 0.8
 _GIVING_UP_AN_ITEM, _GIVING_UP_ANOTHER_GOAL = 5.2, 2.3
 
 Goal = str | Behaviour
-"""An item's id, or a behaviour other than collecting."""
+"""A goal is an item's id, or a behaviour other than collecting."""
 
 
 class _Stretch(NamedTuple):
-    """The last of a sequence of goals. Sequences share their beginnings, so they take little memory."""
+    """A `_Stretch` is the last goal of a sequence, linked to the earlier ones, which many sequences can share."""
 
     first_tick: int
     behaviour: Behaviour | None
@@ -45,14 +45,14 @@ class _Stretch(NamedTuple):
 
 
 class _Fit(NamedTuple):
-    """How well one tick suits a goal, and what it would cost to give the goal up after that tick."""
+    """A `_Fit` says how well one tick suits a goal, and what it would cost to give the goal up after that tick."""
 
     score: float
     giving_up: float
 
 
 class BehaviourInference:
-    """Give `add` every event of an observer in turn; `behaviours` then has one entry for each of its ticks."""
+    """A `BehaviourInference` takes an observed player's events in order, and infers its behaviour at each tick."""
 
     def __init__(self) -> None:
         self._ticks = 0
@@ -62,6 +62,7 @@ class BehaviourInference:
         self._lengths: dict[str, float] = {}  # of the paths to the items, from where the last event ended
 
     def add(self, event: Event) -> None:
+        """Take the next event."""
         if event.before is self._tick:  # a kill by a shot that outlived the player
             return
         self._tick = event.before
@@ -73,7 +74,7 @@ class BehaviourInference:
         self._ticks += 1
 
     def behaviours(self) -> list[Behaviour | None]:
-        """Returns the behaviour at each tick. It is None in capture the flag, and in a life of a single tick."""
+        """Return the behaviour at each tick so far. It is None in capture the flag, and in a life of a single tick."""
         found: list[Behaviour | None] = [None] * self._ticks
         stretch, end = self._best(), self._ticks
         while stretch:
@@ -85,7 +86,7 @@ class BehaviourInference:
         return max(self._goals.values(), key=lambda sequence: sequence[0])[1] if self._goals else self._free[1]
 
     def _advance(self, fits: dict[Goal, _Fit]) -> None:
-        """One step of the Viterbi algorithm: each goal either goes on, or follows the best that was given up."""
+        """Do one step of the Viterbi algorithm: each goal either goes on, or follows the best that was given up."""
         (free_total, free_stretch), goals = self._free, {}
         self._free = -math.inf, None
         for goal, fit in fits.items():
@@ -108,7 +109,7 @@ class BehaviourInference:
             yield behaviour, _Fit(score * weight, _GIVING_UP_ANOTHER_GOAL * settled)
 
     def _item_scores(self, event: Event, after: Tick, stride: float) -> Iterator[tuple[str, float, bool]]:
-        """Yields each known item's id, its score, and whether the player has arrived at it."""
+        """Yield each known item's id, its score, and whether the player has arrived at it."""
         tick, lengths, self._lengths = event.before, self._lengths, {}
         path_length, me = tick.navigator.path_length, tick.batch.me
         assert me is not None
@@ -123,7 +124,7 @@ class BehaviourInference:
 
 
 def _other_scores(tick: Tick, destination: Vec, stride: float) -> Iterator[tuple[Behaviour, float]]:
-    """Yields the scores of running around and, if an enemy is about, of engaging and escaping."""
+    """Yield the scores of running around and, if an enemy is about, of engaging and escaping."""
     yield Behaviour.RUN_AROUND, _RUN_AROUND + _NOTHING_TO_COLLECT * (tick.item is None)
     if tick.unseen_for >= _TRAIL_SECONDS and not tick.hurt:
         return
@@ -138,7 +139,7 @@ def _other_scores(tick: Tick, destination: Vec, stride: float) -> Iterator[tuple
 
 
 def _progress(before: float, after: float, stride: float) -> float:
-    """Returns how much of a stride went into shortening a path, from -1 to 1. It is 0 if there is no path."""
+    """Return how much of a stride went into shortening a path, from -1 to 1. It is 0 if there is no path."""
     return min(max((before - after) / stride, -1.0), 1.0) if math.isfinite(before - after) else 0.0
 
 

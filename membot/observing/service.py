@@ -1,4 +1,4 @@
-"""The loop that keeps following one player, through deaths, absences and changes of map."""
+"""This module has the loop that keeps following one player, through deaths, absences and changes of map."""
 
 import time
 from collections.abc import Callable
@@ -24,12 +24,21 @@ log = structlog.get_logger()
 
 @dataclass
 class ObservingSummary:
-    """What a spell of observing came to."""
+    """An `ObservingSummary` counts what one call of `observe` saw. Printing it gives the command's last line.
+
+    Attributes:
+        player: The name or id that was asked for.
+        seconds: The real seconds from start to end.
+        connections: The number of connections on which the player was followed.
+        ticks: The number of ticks that were observed.
+        kills: The player's kills.
+        deaths: The player's deaths.
+        skipped_lines: The number of the server's lines that were broken or of an unknown kind.
+    """
 
     player: str
     seconds: float = 0.0
     connections: int = 0
-    """Those on which the player was followed."""
     ticks: int = 0
     kills: int = 0
     deaths: int = 0
@@ -44,11 +53,14 @@ class ObservingSummary:
 
 
 class _StopError(Exception):
-    """Unwinds from whichever wait the service is in."""
+    """This exception leaves whichever wait the service is in, when it has been asked to stop."""
 
 
 class ObservingService:
-    """Follows until `should_stop` says so, or until its patience ends before it has found the player once."""
+    """An `ObservingService` follows a player until `should_stop` returns True, and reconnects as needed.
+
+    It gives up sooner only if it has not found the player once within `patience_seconds`.
+    """
 
     def __init__(
         self, follower: Follower, options: ObserveConfig, recorder: LiveRecorder, should_stop: Callable[[], bool]
@@ -60,6 +72,7 @@ class ObservingService:
         self._started = self._flushed = time.monotonic()
 
     def run(self) -> ObservingSummary:
+        """Follow the player until it is time to stop, and return the counts."""
         try:
             keep_trying(self._follow, self._try_again, self._between_reads)
         except (_StopError, ProtocolError):

@@ -1,1 +1,1 @@
-"""Feeds recordings through the code that plays live: to summarise them, check a bot, or train its memories."""
+"""This package plays recordings back through the code that plays live, to summarise them, check a bot or train one."""

@@ -1,4 +1,4 @@
-"""Reruns a bot on its recording, and finds the first command that it would not give again."""
+"""This module reruns a bot on its recording, and finds the first command that it would not give again."""
 
 import os
 from collections import deque
@@ -25,23 +25,41 @@ from membot.replay.starting_state import restore_generator, restore_memories
 from membot.replay.users_player import make_player
 from membot.text import printable
 
-_FROM_THE_LINK = ("PING", "QUIT")  # sent by the clock and by signals, not by a decision
+_FROM_THE_LINK = ("PING", "QUIT")  # the connection sends these on a timer or a signal; the bot does not decide them
 
 
 @dataclass(frozen=True)
 class Difference:
-    """Either command is None if that side gave no more commands at this point."""
+    """A `Difference` is the first point at which a rerun bot does not give the recorded command.
 
-    tick: int  # counted from 1; 0 is the handshake
+    Attributes:
+        tick: The number of the tick, counted from 1. It is 0 during the handshake.
+        game_time: The server's clock at that tick, in game seconds, or None before the first tick.
+        line: The number of the line in the recording's file.
+        recorded: The recorded command, or None if the recorded bot gave no more commands at this point.
+        rerun: The command that the bot gives now, or None if it gives no more at this point.
+    """
+
+    tick: int
     game_time: float | None
-    line: int  # in the file
+    line: int
     recorded: str | None
     rerun: str | None
 
 
 @dataclass(frozen=True)
 class Check:
-    """`ticks` and `commands` count what was rerun, up to the difference if there is one."""
+    """A `Check` is the result of rerunning a bot on a recording. Printing it gives the verdict.
+
+    Attributes:
+        file: The recording's path.
+        ticks: The number of ticks that were rerun, up to the difference if there is one.
+        commands: The number of commands that matched.
+        cut_short: Whether the file ends early, so that only its beginning was checked.
+        recorded_version: The version of MemBot that made the recording, or None if its header does not say.
+        difference: The first difference, or None if the bot gave the same commands throughout.
+        likely_cause: A likely reason for the difference, or an empty string if the recording shows none.
+    """
 
     file: str
     ticks: int
@@ -49,7 +67,7 @@ class Check:
     cut_short: bool
     recorded_version: str | None
     difference: Difference | None
-    likely_cause: str = ""  # of the difference, if the recording shows one
+    likely_cause: str = ""
 
     def __str__(self) -> str:
         found = self.difference
@@ -77,15 +95,29 @@ class _Header(msgspec.Struct):
 
 
 def check_recording(path: str | os.PathLike[str], bot: BotLike | None = None) -> Check:
-    """Reruns the built-in bot that the header names, or `bot`, with the header's seed and settings.
+    """Rerun a bot on a recording, and find the first command that it would not give again.
 
-    PING and QUIT go by the wall's clock, and are left out. Of a bot that had played before, a recording holds only its
-    memories and `rng`. `--json` gives the `Difference`, or null, under "difference".
+    The bot gets the seed, settings and starting memories that the recording holds, and then the server's recorded
+    lines. PING and QUIT depend on real time, and are not compared. If the bot had played before the recording began,
+    only its memories and its `rng` are restored. `membot replay --check --json` gives the `Difference`, or null, under
+    "difference".
 
     If a user's bot differs and was recorded under another hash seed, it is rerun in a new process that has that seed.
+
+    Args:
+        path: The recording.
+        bot: The bot to rerun, in any form that `bot_spec` takes. By default it is the built-in bot that was recorded. A
+            bot of your own must be given, since a recording is never trusted to name code to run.
+
+    Returns:
+        The result, whose `difference` is None if the bot decides the same.
+
+    Raises:
+        UsageError: The recording is of your own bot and `bot` is not given, or it holds no decisions to check.
+        RecordingError: The file cannot be read, has no header, or ends before the first tick.
     """
     folder = Path.cwd()
-    with chdir(folder):  # which comes back from wherever the bot has gone
+    with chdir(folder):  # this restores the working folder, which the bot may change
         check, recorded_seed = _check_here(path, bot)
     if check.difference is None or recorded_seed is None or recorded_seed == hash_seed():
         return check
@@ -96,7 +128,7 @@ def check_recording(path: str | os.PathLike[str], bot: BotLike | None = None) ->
 
 
 def _check_here(path: str | os.PathLike[str], bot: BotLike | None) -> tuple[Check, int | None]:
-    """Reruns the bot in this process. Also returns the recording's hash seed, if it has one."""
+    """Rerun the bot in this process. Return the result, and the recording's hash seed if it has one."""
     recording = Recording(path)
     header = _read_header(recording)
     if notes.OBSERVED in recording.header:
@@ -148,7 +180,15 @@ def _likely_cause(recording: Recording, header: _Header, rerun: "_Rerun") -> str
 
 
 def assert_replays(path: str | os.PathLike[str], bot: BotLike | None = None) -> None:
-    """`check_recording` for a test: raises AssertionError, with both commands, at the first difference."""
+    """Assert in a test that a bot still gives the commands in its recording, as `check_recording` checks them.
+
+    Args:
+        path: The recording.
+        bot: The bot to rerun. By default it is the built-in bot that was recorded.
+
+    Raises:
+        AssertionError: The bot decides differently. The message has the first recorded and new commands that differ.
+    """
     __tracebackhide__ = True  # pytest then points at the caller
     check = check_recording(path, bot)
     if check.difference:
@@ -168,7 +208,7 @@ def _read_header(recording: Recording) -> _Header:
 
 
 class _Rerun(Playback):
-    """A playback to a player, which decides for itself."""
+    """A `_Rerun` plays a recording's lines to a player, and compares the player's commands with the recorded ones."""
 
     def __init__(self, recording: Recording, player: Player) -> None:
         super().__init__()

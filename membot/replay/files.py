@@ -1,4 +1,4 @@
-"""Checks on the files that `replay` reads and writes, made before time is spent on any."""
+"""This module checks the files that `membot replay` reads and writes, before time is spent on any of them."""
 
 import os
 from collections.abc import Iterable
@@ -11,7 +11,7 @@ File = str | os.PathLike[str]
 
 
 def recordings_at(paths: File | Iterable[File | Recording]) -> list[Recording]:
-    """Raises one RecordingError that names every file that is no recording."""
+    """Open one recording or several. Raise one `RecordingError` that names every file that cannot be read."""
     recordings, faults = [], []
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         try:
@@ -26,6 +26,7 @@ def recordings_at(paths: File | Iterable[File | Recording]) -> list[Recording]:
 
 
 def check_output(path: Path, sources: Iterable[Recording], overwrite: bool) -> None:
+    """Raise `UsageError` if `path` is one of the recordings, is in no folder, or exists without `overwrite`."""
     if path.exists() and any(path.samefile(source.path) for source in sources):
         raise UsageError(f"{path} is the recording itself. Give the output another name.")
     if path.is_dir() or not path.parent.is_dir():

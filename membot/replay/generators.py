@@ -1,8 +1,9 @@
-"""Records the states of the global generators, `random` and NumPy's, for a user's bot that draws on them.
+"""This module records the states of the global random generators, Python's and NumPy's, for a bot that uses them.
 
-A seed would not do, since the opponent or the caller's own code may draw on the same generators in between. So the
-calls into the bot are numbered, from 0 for its making. If a call draws on a generator, a note gives what is new in
-that generator's state since the bot last used it. A bot that draws only on its own `rng` gets no notes.
+A seed would not be enough, since the opponent or the caller's own code may draw from the same generators in between. So
+the calls into the bot are numbered, with 0 for the call that makes it. If a call draws from a generator, a note in the
+recording gives what is new in that generator's state since the bot last used it. A bot that draws only from its own
+`rng` gets no notes.
 """
 
 import ctypes
@@ -22,7 +23,7 @@ from gamebots_client.recordings import notes
 _WORDS = 624
 _RAW = "raw"  # a part of a state that only shows whether it has changed, and is never noted
 _State = dict[str, Any]
-"""One generator's state, in parts, of which the largest seldom changes."""
+"""A generator's state is kept in parts, because the largest part seldom changes and need not be noted again."""
 
 
 class _Note(msgspec.Struct):
@@ -31,7 +32,7 @@ class _Note(msgspec.Struct):
 
 
 class GeneratorWriter:
-    """Writes the notes. Each follows its call, since only then is it known whether the bot drew."""
+    """A `GeneratorWriter` writes each note after its call, since only then is it known whether the bot drew."""
 
     def __init__(self) -> None:
         self._calls = 0
@@ -41,7 +42,7 @@ class GeneratorWriter:
 
     @contextmanager
     def call(self, recorder: Recorder | None) -> Iterator[None]:
-        """Surrounds one call into the bot. With no recorder yet, its note waits for the next call."""
+        """Wrap one call into the bot. If there is no recorder yet, its note is written after a later call."""
         before = _get_states(self._latest)
         yield
         self._latest, changes = _get_states(before), {}
@@ -59,7 +60,7 @@ class GeneratorWriter:
 
 
 class GeneratorReader:
-    """Gives each call into a rerun bot the states that the recorded bot found. It reads ahead of the rerun."""
+    """A `GeneratorReader` reads the notes ahead, and gives a rerun bot the states that the recorded bot found."""
 
     def __init__(self, recording: Recording) -> None:
         self._path = recording.path
@@ -69,7 +70,7 @@ class GeneratorReader:
 
     @contextmanager
     def call(self, recorder: Recorder | None) -> Iterator[None]:
-        """Surrounds one call into the bot."""
+        """Wrap one call into the bot, and first set the generators if the recording has a note for this call."""
         if self._next and self._next.call == self._calls:
             changes = self._next.changes
             try:
@@ -92,7 +93,7 @@ class GeneratorReader:
 
 @contextmanager
 def keeping_generators() -> Iterator[None]:
-    """Puts the global generators back as they were, so that a rerun does not disturb its caller's draws."""
+    """Restore the global generators at the end of the block, so that a rerun does not disturb its caller's draws."""
     states = _get_states()
     try:
         yield
@@ -101,8 +102,9 @@ def keeping_generators() -> Iterator[None]:
 
 
 def _get_states(earlier: dict[str, _State] | None = None) -> dict[str, _State]:
-    """Each is a Mersenne Twister: 624 words, a position among them, and perhaps a normal variate in hand.
+    """Return the state of each global generator, by its name.
 
+    Each is a Mersenne Twister, whose state is 624 words, a position among them, and perhaps a spare normal variate.
     Asking NumPy takes longer than a simple bot's whole tick, so an `earlier` answer is reused if it must still hold.
     """
     _, words, normal = random.getstate()
@@ -131,7 +133,7 @@ def _set_states(states: dict[str, _State]) -> None:
 
 
 def seed_global_generators(seed: int) -> None:
-    """Seeds those of Python, NumPy and PyTorch, so that a bot that draws on them plays the same in any process."""
+    """Seed the generators of Python, NumPy and PyTorch, so that a bot that uses them plays the same in any process."""
     random.seed(seed)
     np.random.seed(seed)
     if torch := sys.modules.get("torch"):

@@ -1,6 +1,6 @@
-"""Python's hash seed, which decides the order of a set of strings, and so may decide what a user's bot does.
+"""This module controls Python's hash seed, which decides the order of a set of strings, and so can affect a bot.
 
-It is fixed as an interpreter starts: by the variable PYTHONHASHSEED, or else by chance.
+The seed is fixed as an interpreter starts, by the environment variable PYTHONHASHSEED or else at random.
 """
 
 import os
@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 
 def hash_seed() -> int | None:
-    """This process's hash seed, or None if it was drawn by chance and so cannot be had again."""
+    """Return this process's hash seed, or None if it was drawn at random and so cannot be repeated."""
     if not sys.flags.hash_randomization:
         return 0
     given = "" if sys.flags.ignore_environment else os.environ.get(VARIABLE, "")
@@ -26,7 +26,7 @@ def hash_seed() -> int | None:
 
 
 def restart_with_fixed_seed() -> None:
-    """Runs this process's command again with hash seed 0, in its place. Returns if the user has set the variable."""
+    """Replace this process with the same command under hash seed 0. If the user has set the variable, do nothing."""
     if os.environ.get(VARIABLE):
         return
     command, environment = [sys.executable, *sys.orig_argv[1:]], os.environ | {VARIABLE: "0"}
@@ -40,9 +40,9 @@ def restart_with_fixed_seed() -> None:
 
 
 def call_with_seed(seed: int, folder: Path, function: Callable[..., Result], *arguments: object) -> Result | None:
-    """Calls a function in a new interpreter that has this hash seed and starts in `folder`.
+    """Call a function in a new interpreter that has this hash seed and starts in `folder`.
 
-    Returns its result, or None if the call cannot be sent there or fails.
+    Return its result, or None if the call cannot be sent there or fails.
     """
     import cloudpickle
 
@@ -58,6 +58,7 @@ def call_with_seed(seed: int, folder: Path, function: Callable[..., Result], *ar
 
 
 def _answer(file: Path) -> None:
+    """Make the call that is pickled in a file, and write the result to the same file."""
     function, arguments = pickle.loads(file.read_bytes())
     file.write_bytes(pickle.dumps(function(*arguments)))
 

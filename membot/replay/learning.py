@@ -1,4 +1,4 @@
-"""Trains a bot's memories on what recorded bots did."""
+"""This module trains a bot's memories on what recorded players did."""
 
 from collections.abc import Iterable
 from contextlib import ExitStack
@@ -22,12 +22,25 @@ def learn_from_recordings(
     seed: int = 0,
     settings: SettingsLike = None,
 ) -> list[Summary]:
-    """Gives `bot` every event of the recordings, in order, and returns their summaries.
+    """Train a bot on recordings, by passing every recorded event to its `learn` method in order.
 
-    The `memory` file is added to, or made. It is saved once, at the end, so after an error it is as it was and the
-    same call can be made again. A Bot object needs no file: it holds what it learned.
+    The bot decides nothing: each reward goes to what the recorded player did. `tick.item` may differ from what a
+    recorded bot saw, because a recording does not say which items that bot had given up trying to reach.
 
-    `tick.item` may differ from what the recorded bot saw, since its doubts about reaching an item are not recorded.
+    Args:
+        recordings: One recording's path, or several paths or `Recording` objects.
+        bot: The learner, in any form that `bot_spec` takes. A `Bot` object keeps what it learns, and needs no file.
+        memory: The memory file to add to, which is made if it does not exist. It is saved once, at the end, so after an
+            error it is unchanged and the same call can be made again.
+        seed: The seed of the learner's random number generator.
+        settings: The learner's settings, as a `Settings` or a dictionary of its fields.
+
+    Returns:
+        The summary of each recording.
+
+    Raises:
+        UsageError: The bot has no memories, its learning is off, or nothing would keep what it learns.
+        RecordingError: A file cannot be read, or there is no play to learn from.
     """
     sources, given = recordings_at(recordings), Path(memory).absolute() if memory else None
     spec = bot_spec(bot, settings)  # from here on, the user's code may have changed the working folder

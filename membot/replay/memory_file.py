@@ -1,4 +1,4 @@
-"""Opens the memory file that `play` or `replay --learn` adds to."""
+"""This module opens the memory file that `play` or `replay --learn` adds to."""
 
 from contextlib import ExitStack
 from pathlib import Path
@@ -11,7 +11,7 @@ from memory import MemoryFile, read_memory_file, restore_all
 
 
 def memory_path(spec: BotSpec, given: Path | None) -> Path | None:
-    """The file that --memory or the bot's `memory` key names, as an absolute path."""
+    """Return the absolute path of the file that --memory or the bot's `memory` key names, or None."""
     if given and spec.memory and given.resolve() != spec.memory.resolve():
         raise UsageError(f"--memory names {given}, and the bot's `memory` key {spec.memory}. Keep one.")
     path = given or spec.memory
@@ -19,6 +19,7 @@ def memory_path(spec: BotSpec, given: Path | None) -> Path | None:
 
 
 def refuse_shipped(path: Path | None) -> None:
+    """Raise `UsageError` if a path to be written lies among the trained memories that come with MemBot."""
     if path and path.resolve().is_relative_to(keys.TRAINED.resolve()):
         raise UsageError("The shipped memories are never written to. Start from them with `trained`, in a new file.")
 
@@ -26,10 +27,10 @@ def refuse_shipped(path: Path | None) -> None:
 def load_memories(
     stack: ExitStack, bot: Bot, spec: BotSpec, path: Path | None, trained: bool
 ) -> tuple[MemoryFile | None, Path | None]:
-    """Loads `path` if it exists, or else the shipped memory if `trained`.
+    """Load the bot's memories from `path` if it exists, or else from the shipped memory if `trained`.
 
-    Returns the file to save to, which is locked until `stack` closes, and the path that was loaded. A bot that does
-    not learn has no file to save to.
+    Return the file to save to, which is locked until `stack` closes, and the path that was loaded. A bot that does not
+    learn has no file to save to.
     """
     file = None
     if path and bot.settings.learning:
@@ -47,7 +48,7 @@ def load_memories(
 
 
 def _kind_for(spec: BotSpec, path: Path) -> str:
-    """The bot's own kind of memory file, unless the file is of a class that it extends. Such a file keeps its kind."""
+    """Return the kind to open a memory file as: the bot's own, or the file's if one of its base classes saved it."""
     if not path.is_file() or len(kinds := spec.kinds) == 1:
         return spec.name
     found = read_memory_file(path).kind

@@ -1,4 +1,4 @@
-"""Gives a recording of an observed player the behaviours that it lacks, by reading it twice."""
+"""This module infers the behaviours that a recording of an observed player lacks, by reading it twice."""
 
 from copy import copy
 from functools import cached_property
@@ -14,7 +14,7 @@ _INFERRED = Why("inferred from movement", gun_reason="seen in hand")
 
 
 class InferringPlayback(TeamPlayback):
-    """A playback in which each of an observed player's ticks is followed by inferred reasons, as a bot's is by its own.
+    """An `InferringPlayback` gives each tick of an observed player inferred reasons, as a bot records its own.
 
     It plays any other recording unchanged.
     """
@@ -24,6 +24,7 @@ class InferringPlayback(TeamPlayback):
         self._unexplained: Tick | None = None
 
     def take(self, entry: Entry) -> Observation:
+        """Take the recording's next entry, after setting the inferred reasons for the tick before it."""
         if tick := self._unexplained:
             self._unexplained, behaviour = None, self._inferred[self.observer.ticks - 1]
             alt = bool(tick.batch.me and tick.batch.me.alt_firing)
@@ -37,7 +38,7 @@ class InferringPlayback(TeamPlayback):
 
     @cached_property
     def _inferred(self) -> list[Behaviour | None]:
-        """One for each tick of the recording."""
+        """Read the whole recording, and return the inferred behaviour at each of its ticks."""
         playback, inference = Playback(), BehaviourInference()
         playback.observer.listeners.append(inference.add)
         for entry in copy(self.recording):

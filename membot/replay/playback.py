@@ -1,4 +1,4 @@
-"""Plays a recording back to an observer, which sees what the recorded bot saw."""
+"""This module plays a recording back to an `Observer`, which then sees what the recorded bot saw."""
 
 from bot import Bot, Observer, Reasons, Tick
 from bot.observer import Observation
@@ -7,28 +7,38 @@ from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import RECEIVED, Entry
 
 ANY_PASSWORD = "hidden"  # a recording never holds the real one
-_LONGEST_GAP = 10.0  # between batches, in game seconds; a bot is dead for less, so a longer one was spent away
+# A bot is dead for fewer game seconds than this, so a longer gap between batches was spent away from the match. Such a
+# gap is counted as a usual one.
+_LONGEST_GAP = 10.0
 _USUAL_GAP = 0.25
 
 
 class Playback:
-    """Tells the observer which behaviour the recorded bot was in, so a `learner` gets the very events that it got.
+    """A `Playback` feeds a recording's lines and noted behaviours to an observer, which makes the same events again.
 
-    Give `take` every entry in turn, and call `observer.flush` at the end.
+    Give `take` every entry in turn, and call `observer.flush` at the end. A `learner` learns from those events.
+
+    Attributes:
+        observer: The observer, which turns the lines into ticks and events.
+        reasons: The latest reasons that the recorded bot noted for its decision.
+        late: Whether the bot did not act on the latest tick.
+        seconds: The game time since the first tick, which runs on over reconnections and changes of map.
+        server: The kind of server, or None for a capture that began after the handshake.
+        observed: Whether the lines come from the observer port.
     """
 
     def __init__(self, learner: Bot | None = None) -> None:
         self.observer = Observer(learner, ANY_PASSWORD)
-        self.reasons = Reasons()  # the latest noted
-        self.late = False  # the bot did not act on the latest tick
-        self.seconds = 0.0  # of game time since the first tick, running on over reconnections and changes of map
-        self.server: ServerKind | None = None  # None for a capture that began after the handshake
-        self.observed = False  # the lines come from the observer port
+        self.reasons = Reasons()
+        self.late = False
+        self.seconds = 0.0
+        self.server: ServerKind | None = None
+        self.observed = False
         self._next_is_late = False
         self._tick_time: float | None = None
 
     def take(self, entry: Entry) -> Observation:
-        """What this entry completes: an export, a tick, or a message that stands by itself."""
+        """Take the next entry, and return what it completes: an export, a tick, a single message or None."""
         if entry.kind == RECEIVED:
             late, self._next_is_late = self._next_is_late, False
             try:
@@ -44,7 +54,7 @@ class Playback:
         return None
 
     def receive(self, line: str, late: bool) -> Observation:
-        """Takes one of the server's lines."""
+        """Take one of the server's lines, and return what it completes."""
         if line.startswith("UPD "):  # a quarter of all lines, and good only for steering
             return None
         if line.startswith("HELLO_OBSERVER") and not self.observed:
@@ -58,7 +68,7 @@ class Playback:
         return seen
 
     def note(self, kind: str, value: object) -> None:
-        """Takes a note or a command of the recorded bot's."""
+        """Take a note, or a command that the recorded bot sent."""
         if kind == notes.WHY:
             self.reasons = Reasons.from_note(value)
             self._apply_reasons()

@@ -1,4 +1,4 @@
-"""What a bot knew when its recording began: written as notes, and put back for a rerun."""
+"""This module writes a bot's starting memories and random state into its recording, and restores them for a rerun."""
 
 import base64
 import random
@@ -20,7 +20,7 @@ class _Played(msgspec.Struct):
 
 
 def record_starting_state(recorder: Recorder, bot: Bot, kind: str) -> None:
-    """Call it before the bot's first line. `kind` is that of the bot's memory files."""
+    """Note the bot's memories and generator, before its first line. `kind` is the kind of its memory files."""
     if bot.memories:
         text = base64.b64encode(to_bytes(kind, states_of(bot.memories))).decode()
         for start in range(0, len(text), _PART_LENGTH):
@@ -31,6 +31,7 @@ def record_starting_state(recorder: Recorder, bot: Bot, kind: str) -> None:
 
 
 def restore_memories(bot: Bot, note: object, file: object) -> None:
+    """Load a bot's memories from a recording's note. `file` names the recording in error messages."""
     source = f"the memory note of {file}"
     try:
         data = base64.b64decode(str(note), validate=True)
@@ -40,6 +41,7 @@ def restore_memories(bot: Bot, note: object, file: object) -> None:
 
 
 def restore_generator(bot: Bot, note: object, file: object) -> None:
+    """Set a bot's `rng` and its count of trials from the note of a bot that had played before the recording."""
     try:
         played = msgspec.convert(note, _Played)
         bot.rng.setstate(played.generator)

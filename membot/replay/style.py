@@ -1,7 +1,7 @@
-"""How a player moves and shoots.
+"""This module measures how a player moves and shoots.
 
-It is measured from the batches, and never from commands or key presses, so the figures of a bot and of a person agree
-in their meaning.
+It uses only the server's batches, and never commands or key presses, so that the figures mean the same for a bot and
+for a person.
 """
 
 import math
@@ -17,20 +17,27 @@ from mapdata.angles import turn
 from mapdata.body import HALF_HEIGHT, JUMP_SPEED, RUN_SPEED
 from mapdata.catalogue import mode_by_damage_type
 
-_LONGEST_GAP = 1.0  # between two batches that are compared, in game seconds
-_MOVING = 50.0  # units a second over the ground
-_IN_THE_AIR = 4.0  # from the feet to the floor, beyond what a slope explains
+_LONGEST_GAP = 1.0  # two batches that are more game seconds apart than this are not compared
+_MOVING = 50.0  # a player who is faster than this over the ground, in units a second, is moving
+_IN_THE_AIR = 4.0  # a gap this large between the feet and the floor is more than a slope explains
 _DODGE_SPEED = 1.5 * RUN_SPEED
-_DODGE_MARGIN, _DODGE_MARGIN_IF_HIT = 110.0, 15.0  # a hit may throw the body about as fast
+# A take-off within this margin of the dodge speed is a dodge. After a hit the margin is narrower, because a hit may
+# throw the body about as fast.
+_DODGE_MARGIN, _DODGE_MARGIN_IF_HIT = 110.0, 15.0
 _FASTEST_JUMP = 1.3 * JUMP_SPEED  # upwards; a jump pad throws harder
-_LEAST_RISE = 30.0  # units a second that a take-off leaves at the next batch
-_PUSHED_SECONDS = 0.3  # for which a flight is put down to a hit
-_FLAK = "flak_cannon"  # whose one shot may hit with many chunks
+_LEAST_RISE = 30.0  # at the batch after a jump, the body still rises faster than this, in units a second
+_PUSHED_SECONDS = 0.3  # a take-off this soon after a hit is put down to the hit
+_FLAK = "flak_cannon"  # one shot of this weapon may hit with many chunks, which count as one hit
 
 
 @dataclass
 class Accuracy:
-    """One weapon's shots, counted by the ammunition spent, and how many hit an enemy. Splash counts as a hit."""
+    """An `Accuracy` counts one weapon's shots and hits.
+
+    Attributes:
+        shots: The number of shots, counted by the ammunition spent.
+        hits: How many of them hit an enemy. Splash damage counts as a hit.
+    """
 
     shots: int = 0
     hits: int = 0
@@ -38,18 +45,27 @@ class Accuracy:
 
 @dataclass
 class Style:
-    """How a player moved and shot during `seconds` of life. Divide by those to compare two players."""
+    """A `Style` says how a player moved and shot. To compare two players, divide the counts by `seconds`.
+
+    Attributes:
+        seconds: The game seconds alive over which the rest was measured.
+        moving_seconds: The game seconds at more than 50 units a second over the ground.
+        jumps: The number of jumps. A double jump counts as one.
+        dodges: The number of dodges.
+        turned_degrees: The degrees turned, to the left and the right together.
+        accuracy: The shots and hits of each weapon, with the most fired first.
+    """
 
     seconds: float = 0.0
     moving_seconds: float = 0.0
-    jumps: int = 0  # a double jump is one
+    jumps: int = 0
     dodges: int = 0
-    turned_degrees: float = 0.0  # to the left and the right together
-    accuracy: dict[str, Accuracy] = field(default_factory=dict)  # by weapon, the most fired first
+    turned_degrees: float = 0.0
+    accuracy: dict[str, Accuracy] = field(default_factory=dict)
 
 
 class StyleMeter:
-    """Takes one player's ticks and the messages between them, in their order."""
+    """A `StyleMeter` measures a `Style` from one player's ticks and the messages between them, given in order."""
 
     def __init__(self) -> None:
         self._style = Style()
@@ -62,6 +78,7 @@ class StyleMeter:
 
     @property
     def style(self) -> Style:
+        """Return the style as it has been measured so far."""
         style = self._style
         fired = sorted(self._accuracy.items(), key=lambda pair: -pair[1].shots)
         accuracy = {label: Accuracy(use.shots, min(use.hits, use.shots)) for label, use in fired if use.shots}
@@ -69,11 +86,11 @@ class StyleMeter:
         return Style(*seconds, style.jumps, style.dodges, round(style.turned_degrees), accuracy)
 
     def interrupt(self) -> None:
-        """Says that the next tick does not follow from the last, as after a death or on a new connection."""
+        """Note that the next tick does not follow from the last, as after a death or on a new connection."""
         self._last, self._hits, self._flying = None, {}, False
 
     def notice(self, message: Message, enemies: Enemies) -> None:
-        """Takes a message, with the player's knowledge of who is an enemy."""
+        """Take a message. `enemies` is the player's knowledge of who is an enemy."""
         if type(message) is m.Hit and enemies.is_enemy(message.id):
             self._wounded = True
             if source := mode_by_damage_type(message.damage_type):
@@ -90,7 +107,7 @@ class StyleMeter:
             self.interrupt()
 
     def observe(self, tick: Tick, hits_are_told: bool) -> None:
-        """Takes a tick. Its shots are left out unless the server would have reported their hits."""
+        """Take a tick. Its shots are left out unless the server would have reported their hits."""
         last, hits = self._last, self._hits
         if self._hurt:
             self._pushed_until = tick.time + _PUSHED_SECONDS

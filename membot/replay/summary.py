@@ -1,4 +1,4 @@
-"""What happened in a recorded match."""
+"""This module counts what happened in a recording."""
 
 from collections import defaultdict
 from contextlib import nullcontext
@@ -18,34 +18,77 @@ from membot.replay.style import Style, StyleMeter
 
 @dataclass
 class GunUse:
-    seconds: float = 0.0  # of fire at an enemy in sight
+    """A `GunUse` says how much one gun, which is a weapon in one fire mode, was used.
+
+    Attributes:
+        seconds: The game seconds for which it was fired at an enemy in sight.
+        damage: The damage that it dealt, in health points.
+    """
+
+    seconds: float = 0.0
     damage: int = 0
 
 
 @dataclass
 class MatchSummary:
-    """The part of a recording from one connection to the next."""
+    """A `MatchSummary` counts one match of a recording, which lasts from one connection to the next.
+
+    Attributes:
+        map: The map's name.
+        game: One of `deathmatch`, `team-deathmatch` and `capture-the-flag`.
+        team: The player's team, `red` or `blue`, or None outside a team game.
+        kills: The player's own kills.
+        deaths: The player's own deaths.
+        won: The trials that the player's side won.
+        lost: The trials that the player's side lost.
+    """
 
     map: str = ""
     game: Game = "deathmatch"
-    team: str | None = None  # in a team game
+    team: str | None = None
     kills: int = 0
     deaths: int = 0
-    won: int = 0  # trials, by the bot's side
+    won: int = 0
     lost: int = 0
 
 
 @dataclass
 class Summary:
-    """A whole recording, which may hold several `matches`.
+    """A `Summary` counts what happened in a whole recording. `membot replay --json` prints its fields.
 
-    `kills` and `deaths` are the bot's own. In a duel an opponent's suicide is a kill, as in a comparison.
+    Attributes:
+        file: The recording's path.
+        bot: The bot that the header names, or None if it names none.
+        name: The player's name on the scoreboard.
+        server: `arena` or `game`, or None if the file does not show which kind of server it was.
+        maps: The names of the maps, in the order in which they first came.
+        connections: The number of connections on which the server described its map.
+        game_seconds: The game time that the recording covers.
+        ticks: The number of ticks.
+        late_ticks: How many of those the bot did not act on, because a newer one was waiting.
+        kills: The player's own kills. In a duel the opponent's suicide counts as one, as it does in a comparison.
+        deaths: The player's own deaths.
+        damage_dealt: The damage that the player did to enemies, in health points.
+        damage_taken: The damage that it took, including what its armour absorbed.
+        items_picked_up: The number of items that it took.
+        behaviour_seconds: The game seconds spent in each behaviour, longest first.
+        guns: The use of each gun, with the one that dealt most damage first.
+        skipped_lines: The number of lines that were broken or of an unknown kind.
+        cut_short: Whether the file ends early, as it does if its writer was killed.
+        team: `red` or `blue` if the player was on that team in every match, and otherwise None.
+        won: The trials that the player's side won.
+        lost: The trials that the player's side lost.
+        matches: The summary of each match in which the player took part.
+        observed: Whether the recording comes from the observer port, so that `behaviour_seconds` are inferred.
+        untold_hit_seconds: The game seconds in which an observed person faced one of the game's own bots. The server
+            does not report a person's hits on those.
+        style: How the player moved and shot.
     """
 
     file: str
-    bot: str | None = None  # as the header names it
-    name: str = ""  # on the scoreboard
-    server: ServerKind | None = None  # None if the file does not show which
+    bot: str | None = None
+    name: str = ""
+    server: ServerKind | None = None
     maps: list[str] = field(default_factory=list)
     connections: int = 0
     game_seconds: float = 0.0
@@ -54,23 +97,23 @@ class Summary:
     kills: int = 0
     deaths: int = 0
     damage_dealt: int = 0
-    damage_taken: int = 0  # armour included
+    damage_taken: int = 0
     items_picked_up: int = 0
     behaviour_seconds: dict[str, float] = field(default_factory=dict)
     guns: dict[str, GunUse] = field(default_factory=dict)
     skipped_lines: int = 0
     cut_short: bool = False
-    team: str | None = None  # if the bot played for this team in every match
-    won: int = 0  # trials, by the bot's side
+    team: str | None = None
+    won: int = 0
     lost: int = 0
-    matches: list[MatchSummary] = field(default_factory=list)  # those in which the bot played
-    observed: bool = False  # it comes from the observer port, so `behaviour_seconds` are inferred
-    untold_hit_seconds: float = 0.0  # in which a person faced one of the game's own bots, whose damage is not reported
+    matches: list[MatchSummary] = field(default_factory=list)
+    observed: bool = False
+    untold_hit_seconds: float = 0.0
     style: Style = field(default_factory=Style)
 
 
 class Summariser(InferringPlayback):
-    """A playback that keeps count. Once it has taken all of the recording's entries, `finish` gives the summary."""
+    """A `Summariser` is a playback that keeps count. After the recording's last entry, `finish` gives the summary."""
 
     def __init__(self, path: File | Recording, learner: Bot | None = None) -> None:
         super().__init__(path if isinstance(path, Recording) else Recording(path), learner)
@@ -87,18 +130,20 @@ class Summariser(InferringPlayback):
         self.observer.listeners.append(self._count)
 
     def receive(self, line: str, late: bool) -> Observation:
+        """Take one of the server's lines, and pass any message in it on to the style meter."""
         seen = super().receive(line, late)
         if isinstance(seen, Message):
             self._meter.notice(seen, self.observer.working_memory.enemies)
         return seen
 
     def read_all(self) -> Summary:
-        """Takes all of the recording's entries, and finishes."""
+        """Take all of the recording's entries, and return the summary."""
         for entry in self.recording:
             self.take(entry)
         return self.finish()
 
     def finish(self) -> Summary:
+        """End the last event and match, and return the summary."""
         summary, observer = self._summary, self.observer
         observer.flush()
         self._end_match()
@@ -165,6 +210,17 @@ class Summariser(InferringPlayback):
 
 
 def summarise_recording(path: File | Recording, learner: Bot | None = None) -> Summary:
-    """Reads a recording or a raw capture to its end. A `learner` learns from each event, and decides nothing."""
+    """Read a recording to its end, and count what happened in it.
+
+    Args:
+        path: A recording, or a raw capture of a server's lines, as a path or a `Recording`.
+        learner: A bot that is to learn from each event along the way. It decides nothing.
+
+    Returns:
+        The score, damage, behaviours, guns and style of the recorded player.
+
+    Raises:
+        RecordingError: The file cannot be read as a recording.
+    """
     with claim(learner) if learner else nullcontext():
         return Summariser(path, learner).read_all()

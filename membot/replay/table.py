@@ -1,4 +1,4 @@
-"""A recording as a table: one row a tick of state, decision and reward."""
+"""This module turns a recording into a table, with a row of state, decision and reward for each tick."""
 
 import csv
 import io
@@ -21,21 +21,43 @@ Row = dict[str, str | float | None]
 
 
 def recording_rows(recordings: File | Iterable[File]) -> Iterator[Row]:
-    """A dictionary for each tick, as `pandas.DataFrame` takes them. Runs no bot.
+    """Return a row of state, decision and reward for each tick of the recordings. No bot is run.
 
     `tick`, `time` and `trial` count from the start of each `file`. The columns from `map` to `previous_behaviour` are
-    the state, with angles in degrees and lists joined by `;`. Those from `behaviour` to `late` are the decision; if
-    `late` is 1, the last one went on. Those from `seconds` to `outcome` are what followed, up to the next tick.
-    Unknown values are None.
+    the state, with angles in degrees and lists joined by `;`. Those from `late` to `rule` are the decision; if `late`
+    is 1, the bot did not act on the tick, and its previous decision stayed in force. Those from `seconds` to `outcome`
+    are what followed, up to the next tick. Unknown values are None.
 
     No row spans two trials. If what followed a tick reaches into another trial, as a kill after the bot's own death
     does, the tick's row is repeated for that trial with `extra` and `late` set to 1.
+
+    Args:
+        recordings: One recording's path, or several.
+
+    Returns:
+        An iterator of dictionaries from a column's name to its value, which `pandas.DataFrame` takes.
+
+    Raises:
+        RecordingError: A file cannot be read as a recording.
     """
     return (row for recording in recordings_at(recordings) for row in _rows(recording))
 
 
 def write_csv(recordings: File | Iterable[File], path: File, *, overwrite: bool = False) -> int:
-    """Writes `recording_rows` as one CSV file, and returns the number of rows."""
+    """Write the rows of `recording_rows` to one CSV file.
+
+    Args:
+        recordings: One recording's path, or several.
+        path: The file to write.
+        overwrite: Whether that file may be replaced if it exists.
+
+    Returns:
+        The number of rows, without the header.
+
+    Raises:
+        UsageError: The file exists already, is one of the recordings, or is in no folder.
+        RecordingError: A recording cannot be read, or none has a tick.
+    """
     sources, count = recordings_at(recordings), 0
     check_output(Path(path), sources, overwrite)
     with replacing(Path(path)) as file:
@@ -121,7 +143,7 @@ def _decision(reasons: Reasons, late: bool, observed: bool) -> Row:
 
 
 def _results(events: list[Event], tallies: dict[int, Tally], trial: int) -> Iterator[Row]:
-    """What followed a tick: a row for the tick's own `trial`, and an extra one for each other trial in `tallies`."""
+    """Yield what followed a tick: a row for its own `trial`, and an extra one for each other trial in `tallies`."""
     event = events[0]
     own: Row = {
         "seconds": _rounded(event.seconds),
@@ -153,7 +175,7 @@ def _counts(tally: Tally, other_gains: float) -> Row:
 
 
 def _fight_reward(counts: Event | Tally) -> float:
-    """The part of `Event.reward` that goes to the trial in which it was earned."""
+    """Return the part of `Event.reward` that belongs to the trial in which it was earned."""
     return counts.kills - counts.died + counts.captures + (counts.dealt - counts.taken) / FULL_HEALTH
 
 

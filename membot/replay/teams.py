@@ -1,4 +1,4 @@
-"""Tells who won a trial of team deathmatch when the recorded bot did not yet know, by reading ahead."""
+"""This module reads ahead in a team deathmatch, to tell who won a trial when the victim's team was not yet known."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -15,14 +15,15 @@ from membot.replay.playback import Playback
 
 
 class TeamPlayback(Playback):
-    """A playback of a whole recording, whose observer's `outcomes` include the deaths of players not yet seen."""
+    """A `TeamPlayback` also adds the deaths of players who have not yet been seen to its observer's `outcomes`."""
 
     def __init__(self, recording: Recording, learner: Bot | None = None) -> None:
         super().__init__(learner)
         self.recording = recording
-        self.restarting = False  # deaths do not count
+        self.restarting = False  # deaths do not count while the server restarts the match
 
     def receive(self, line: str, late: bool) -> Observation:
+        """Take one of the server's lines, and end a trial at a death that the observer could not put to a team."""
         observer, trials = self.observer, len(self.observer.outcomes)
         seen = super().receive(line, late)
         if type(seen) is Tick:
@@ -42,7 +43,7 @@ class TeamPlayback(Playback):
 
     @cached_property
     def _rosters(self) -> list["_Roster"]:
-        """One for each connection, since a later one may have the same ids on other teams."""
+        """Return a roster for each connection, since a later one may have the same ids on other teams."""
         recording, decoder, rosters = copy(self.recording), Decoder(), [_Roster(0)]
         for kind, line in recording:
             if kind == RECEIVED and line.startswith("HELLO"):
@@ -53,7 +54,7 @@ class TeamPlayback(Playback):
 
 
 class _Roster:
-    """The teams of one connection's players."""
+    """A `_Roster` works out the teams of one connection's players, from sightings and from who killed whom."""
 
     def __init__(self, first_line: int) -> None:
         self.first_line = first_line
@@ -69,7 +70,7 @@ class _Roster:
             self._seen.setdefault(message.bot_id if isinstance(message, m.Self) else message.id, message.team)
 
     def team_of(self, player: str) -> int | None:
-        """The team that it was seen on, or else what follows from the shortest chain of kills to one that was seen."""
+        """Return the team that a player was seen on, or else infer it by the shortest chain of kills to one who was."""
         chain, met = [(player, 0)], {player}
         for each, flips in chain:
             if each in self._seen:

@@ -1,4 +1,4 @@
-"""A match's summary in words."""
+"""This module writes the text that `membot replay` prints."""
 
 from collections.abc import Sequence
 
@@ -12,6 +12,7 @@ _MOST_MATCHES = 20
 
 
 def describe_summary(summary: Summary) -> str:
+    """Return a recording's summary as text for a terminal."""
     who = summary.name or "A bot"
     if summary.bot and summary.bot.lower() != who.lower():
         who += f" ({summary.bot})"
@@ -89,6 +90,7 @@ def _team_result(played: Summary | MatchSummary) -> str:
 
 
 def describe_learning(summaries: Sequence[Summary], bot: str, memory: object) -> str:
+    """Return the report of `--learn`: what `bot` learned from, and what each recording could not teach."""
     ticks, trials = sum(each.ticks for each in summaries), sum(each.won + each.lost for each in summaries)
     lines = [
         f"{bot} learned from {counted(trials, 'trial')} ({ticks:,} ticks) in "

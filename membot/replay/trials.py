@@ -1,4 +1,4 @@
-"""Cuts a recording into the trials that a comparison counts, and says what the recorded player did in each."""
+"""This module cuts a recording into the trials that a comparison counts, and counts what the player did in each."""
 
 from dataclasses import dataclass
 
@@ -11,18 +11,27 @@ from membot.replay.observed import InferringPlayback
 
 @dataclass
 class Tally:
-    """What the recorded player did in a stretch of one trial."""
+    """A `Tally` counts what the recorded player did during a part of one trial.
+
+    Attributes:
+        dealt: The damage that it did to enemies.
+        taken: The damage that it took.
+        kills: Its kills.
+        died: Its deaths.
+        captures: +1 if its team captured a flag, -1 if the other team did, and otherwise 0.
+        outcome: The trial's outcome, if the trial ended in this part and the lines show who won.
+    """
 
     dealt: int = 0
     taken: int = 0
     kills: int = 0
     died: int = 0
-    captures: int = 0  # +1 by its team, or -1 by the other
-    outcome: int | None = None  # of the trial, if it ended in this stretch and the lines show who won
+    captures: int = 0
+    outcome: int | None = None
 
 
 class TrialPlayback(InferringPlayback):
-    """A playback that keeps `tallies`, by the number of the trial. Whoever reads them clears them."""
+    """A `TrialPlayback` keeps `tallies` by the number of the trial. The caller clears them as it reads them."""
 
     def __init__(self, recording: Recording) -> None:
         super().__init__(recording)
@@ -30,9 +39,10 @@ class TrialPlayback(InferringPlayback):
         self.tallies: dict[int, Tally] = {}
         self._totals = (0, 0, 0, 0)
         self._players = 0  # on the latest scoreboard
-        self._step: tuple[str, int] | None = None  # the stamp of the latest death, and the first trial to end then
+        self._step: tuple[str, int] | None = None  # the timestamp of the latest death, and the first trial to end then
 
     def receive(self, line: str, late: bool) -> Export | Tick | Message | None:
+        """Take one of the server's lines, count its damage, and end the trial at a death or a capture."""
         observer, outcomes = self.observer, len(self.observer.outcomes)
         seen = super().receive(line, late)
         if type(seen) is Tick:
@@ -50,7 +60,7 @@ class TrialPlayback(InferringPlayback):
         return seen
 
     def _count(self) -> None:
-        """Adds what is new in the observer's totals. As in a comparison, a trial has all of its last step's damage."""
+        """Add what is new in the observer's totals. As in a comparison, a trial gets all its last step's damage."""
         observer, before = self.observer, self._totals
         self._totals = observer.dealt, observer.taken, observer.kills, observer.deaths
         dealt, taken, kills, died = (now - then for now, then in zip(self._totals, before, strict=True))
@@ -62,7 +72,7 @@ class TrialPlayback(InferringPlayback):
             tally.kills, tally.died = tally.kills + kills, tally.died + died
 
     def _outcome_of(self, death: m.Killed | m.Died, observed: int) -> int | None:
-        """`observed` is the outcome for the player's side, or 0 if the observer could not tell."""
+        """Return the outcome of the trial that a death ends. `observed` is the observer's, or 0 if it has none."""
         if not self._is_free_for_all():
             return observed or None
         me = self.observer.working_memory.enemies.me

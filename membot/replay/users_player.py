@@ -1,4 +1,4 @@
-"""A player whose recording holds all that a rerun of a user's bot depends on."""
+"""This module makes players whose recordings hold all that a rerun of a user's bot depends on."""
 
 from contextlib import AbstractContextManager, nullcontext
 
@@ -20,7 +20,7 @@ def make_player(
     empty: bool = False,
     rerun: GeneratorReader | None = None,
 ) -> Player:
-    """Makes a bot, as `spec.make` does, and a player for it. Use this for any player that may be given a recorder.
+    """Make a bot, as `spec.make` does, and a player for it. Use this for any player that may be given a recorder.
 
     A built-in bot depends on its seed alone. A user's may also depend on the hash seed and on the global generators,
     which its recording therefore notes. With `rerun`, the generators are set from such notes.
@@ -36,6 +36,8 @@ def make_player(
 
 
 class _UsersPlayer(Player):
+    """This player notes the hash seed, and saves or restores the global generators round each call into its bot."""
+
     generators: GeneratorReader | GeneratorWriter
     _seed_noted = False
 

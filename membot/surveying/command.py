@@ -1,4 +1,4 @@
-"""`membot survey` as one call."""
+"""This module provides `membot survey` as one Python call."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -34,15 +34,25 @@ _MOST_LISTED = 12
 
 @dataclass(frozen=True)
 class Survey:
-    """A finished survey. Printing it gives the command's report."""
+    """A `Survey` describes a finished copy of a server's map. Printing it gives the command's report.
+
+    Attributes:
+        path: The map file that was written.
+        rays: The number of rays in all, including those that checked the lines of sight.
+        resumed_rays: How many of those rays an earlier, unfinished survey had cast already.
+        sight: How well the copy's lines of sight agree with the server's.
+        contents: What the copy holds, and what in it does not work.
+        floorless_links: The walking links under which no ray found a floor.
+        gravity_known: Whether the server or the user gave the gravity. If not, the copy has the game's usual gravity.
+    """
 
     path: Path
-    rays: int  # in all, with those of the check
-    resumed_rays: int  # of those, the ones that an earlier, unfinished survey had asked
+    rays: int
+    resumed_rays: int
     sight: Sight
     contents: MapContents
-    floorless_links: tuple[Link, ...]  # walking links under which no ray found a floor
-    gravity_known: bool  # the export or the user gave it
+    floorless_links: tuple[Link, ...]
+    gravity_known: bool
 
     def __str__(self) -> str:
         earlier = f", {self.resumed_rays:,} of them from the unfinished survey" if self.resumed_rays else ""
@@ -71,19 +81,33 @@ class Survey:
 def survey(
     out: str | Path | None = None, *, config: str | Path | None = None, overwrite: bool | None = None, **options: Any
 ) -> Survey:
-    """Copy a server's map to a file, as `membot survey` does: `print(survey("deck.survey", port=3000))`.
+    """Copy a server's map to a file that the arena can play, as `membot survey` does.
 
-    `options` are the keys of the configuration's `survey` section, and win over the file `config`.
+    An example is `print(survey("deck.survey", port=3000))`. After an interruption, the same call resumes.
 
-    Rays measure columns 40 wide, in the box round the points, with 600 more to each side and below, and 800 above. They
-    go about as fast as the game reads them, so 60,000 should take four minutes. The limits are 5,000 points, the area
-    of 20,000 x 20,000 units, 300,000 stretches of air, and a file of 32 MB. A map with lifts or doors is refused while
-    anybody plays on it, since they would move.
+    The survey casts rays to measure columns 40 units wide. It covers the box round the navigation points, with 600
+    units more to each side and below, and 800 above. Rays go about as fast as the game reads them, so 60,000 should
+    take four minutes. The limits are 5,000 points, an area of 20,000 x 20,000 units, 300,000 stretches of air in the
+    columns, and a file of 32 MB. A map with lifts or doors is refused while anybody plays on it, since they would move.
 
     In the copy, voids and pits that no double jump leaves are kill zones. Lifts and doors slide up and down; a sideways
-    platform is a fixed bridge, and a door that no ray met is open. Jump pads throw along a clear arc, since the export
-    does not give the real one. The copy has one gravity: `gravity`, or else that of most jump links, or of the
-    low-gravity mutator. All links are kept, and items that the arena lacks are left out.
+    platform is a fixed bridge, and a door that no ray met is open. Jump pads throw along a clear arc, since the server
+    does not give the real one. The copy has one gravity: the option `gravity`, or else that of most jump links, or of
+    the low-gravity mutator. All links are kept, and items that the arena lacks are left out.
+
+    Args:
+        out: The map file to write.
+        config: A YAML configuration file. The other arguments override it.
+        overwrite: Whether `out`, or an unfinished survey of another map beside it, may be replaced.
+        **options: Keys of the configuration's `survey` section: `host`, `port`, `password` and `gravity`.
+
+    Returns:
+        A description of the copy. Printing it gives the command's report.
+
+    Raises:
+        UsageError: A key is wrong, `out` exists or is in use, or somebody is playing on a map with lifts or doors.
+        MapError: The map is beyond a limit, or the server's description or rays are not enough to copy it.
+        FailureError: The server cannot be reached, answers no rays, or changes its map.
     """
     loaded = load_config(config, overwrite=overwrite, survey=options | {"out": out})
     ensure_logging(loaded.log_format, loaded.log_level)
@@ -91,12 +115,12 @@ def survey(
 
 
 def run_survey(config: Config) -> Survey:
-    """`survey`, from a configuration that is loaded already."""
+    """Do what `survey` does, with a configuration that has been loaded already."""
     out = config.survey.out
     if out is None:
-        raise UsageError("name the map file to write, as in `membot survey --out deck.survey`.")
+        raise UsageError("Name the map file to write, as in `membot survey --out deck.survey`.")
     if out.is_dir() or not out.parent.is_dir():
-        raise UsageError(f"cannot write {out}: name a file in a folder that exists.")
+        raise UsageError(f"Cannot write {out}: name a file in a folder that exists.")
     if out.exists() and not config.overwrite:
         raise UsageError(f"{out} exists already. Choose another name, or give --overwrite.")
     lock = FileLock(out.with_name(f".{out.name}.lock"), timeout=0)
@@ -104,7 +128,7 @@ def run_survey(config: Config) -> Survey:
         try:
             lock.acquire()
         except Timeout:
-            raise UsageError(f"another survey is writing {out}. Wait for it, or choose another name.") from None
+            raise UsageError(f"Another survey is writing {out}. Wait for it, or choose another name.") from None
     try:
         return _survey(config, out)
     finally:

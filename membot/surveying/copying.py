@@ -1,4 +1,4 @@
-"""Turns an outline and the air of a map into a map that the arena plays."""
+"""This module turns a map's outline and its measured air into a map that the arena can play."""
 
 import math
 from collections.abc import Iterator
@@ -21,11 +21,12 @@ from membot.text import counted, join_words, printable
 
 _AIR_ROUGHNESS, _BODY_ROUGHNESS = 14.0, 6.0
 _JUMP_ROOM = 70.0
-_PAD_CLEARANCES = (120, 60, 200, 30, 300, 450, 600)  # of a throw's peak over its higher end, in order of preference
+# A jump pad's arc peaks this far above its higher end. The heights are in order of preference.
+_PAD_CLEARANCES = (120, 60, 200, 30, 300, 450, 600)
 
 
 def copy_of(outline: Outline, air: Columns, *notes: str) -> SurveyedMap:
-    """Changes `air`."""
+    """Return the map that an outline and its air make, with `notes` for its user. This changes `air`."""
     fitted = Fitter(outline, air)
     gravity = outline.gravity or GRAVITY
     points, links = fitted.points, [replace(link, gravity=gravity) for link in fitted.links]
@@ -63,7 +64,7 @@ def copy_of(outline: Outline, air: Columns, *notes: str) -> SurveyedMap:
 
 
 def _room_for_feet(air: Columns, sight: Merger, bridges: list[Floor]) -> Columns:
-    """Where a body's feet can be, under the merged ceilings so that its eyes are always in the air."""
+    """Return the spans in which a body's feet can be, low enough to keep its eyes under the merged ceilings."""
     feet = Columns()
     feet.barriers = {edge: [barrier._replace(low=False) for barrier in found] for edge, found in air.barriers.items()}
     for span in air:
@@ -80,7 +81,7 @@ def _room_for_feet(air: Columns, sight: Merger, bridges: list[Floor]) -> Columns
 
 
 def _mark_traps(feet: Columns, places: list[Vec], highest_ledge: float) -> None:
-    """Drop the spans that no body can get to, and mark as deadly those from which none gets back to a point."""
+    """Drop the spans that no body can get to, and mark as deadly those with no way back to a navigation point."""
     spans = (
         feet.under((x, y, z - HALF_HEIGHT + dz)) for x, y, z in places for dz in (1, STEP_HEIGHT, HALF_HEIGHT, -20)
     )
@@ -95,7 +96,7 @@ def _mark_traps(feet: Columns, places: list[Vec], highest_ledge: float) -> None:
 
 
 def _spread(feet: Columns, homes: list[Span], climb: float) -> set[Span]:
-    """The spans from which a body that climbs no more than this gets to one of `homes`."""
+    """Return the spans from which a body gets to one of `homes`, if it can climb steps up to `climb` high."""
     order, seen = list(homes), set(homes)
     for span in order:
         for side in range(4):
@@ -113,7 +114,7 @@ def _kill_zone(cell: Rectangle) -> KillZone:
 
 
 def _pads(points: dict[str, Point], links: list[Link], space: Space, gravity: float) -> Iterator[Pad]:
-    """The export says where a pad throws but not how high, so take the first arc that is clear."""
+    """Yield the jump pads. The export says where a pad throws but not how high, so each gets the first clear arc."""
     throws = {link.source: link for link in sorted(links, key=_is_special) if points[link.source].kind is Kind.JUMP_PAD}
     for link in throws.values():
         start, end = _standing(points[link.source], space), _standing(points[link.target], space)
@@ -123,7 +124,7 @@ def _pads(points: dict[str, Point], links: list[Link], space: Space, gravity: fl
 
 
 def _standing(point: Point, space: Space) -> Vec:
-    """Where a body's centre is at a point, which a mapper may have put well above the floor."""
+    """Return where a body's centre is when it stands at a point, which may have been put well above the floor."""
     x, y, z = point.location
     floor = space.floor_under((x, y, z - HALF_HEIGHT))
     return point.location if floor is None or z - floor > HIGHEST_POINT else (x, y, round(floor + HALF_HEIGHT, 2))
@@ -134,7 +135,7 @@ def _is_special(link: Link) -> bool:
 
 
 def _arc(start: Vec, end: Vec, clearance: float, gravity: float) -> tuple[Vec, list[Vec]]:
-    """The velocity of a throw, and where the feet pass."""
+    """Return the starting velocity of a throw from `start` to `end`, and places that the feet pass on the way."""
     (x0, y0, z0), (x1, y1, z1) = start, end
     peak = max(z0, z1) + clearance
     vz = math.sqrt(2 * gravity * (peak - z0))
@@ -146,7 +147,7 @@ def _arc(start: Vec, end: Vec, clearance: float, gravity: float) -> tuple[Vec, l
 
 
 def _teleporters(points: dict[str, Point], links: list[Link], space: Space) -> Iterator[Teleporter]:
-    """A body arrives just outside a teleporter that would send it on."""
+    """Yield the teleporters. If the far end would teleport a body again, the body arrives just outside it."""
     ways = {
         link.source: link.target
         for link in links

@@ -1,6 +1,6 @@
-"""Finds a map's air by rays, spreading from its points.
+"""This module finds a map's air by a flood fill with rays, which starts at the navigation points.
 
-Each span tries to reach the four columns beside it with level rays at a ladder of heights. A ray that arrives in
+Each span tries to reach the four columns beside it, with horizontal rays at a series of heights. A ray that arrives in
 unknown air is followed by one down and one up, which make a new span. The same answers always lead to the same rays.
 """
 
@@ -15,14 +15,16 @@ from membot.surveying.columns import Barrier, Column, Columns, Edge, Span, colum
 from membot.surveying.outline import Outline
 
 MAX_SPANS = 300_000
-_LADDER = (55, 105, 165, 235, 315, 410, 530, 690, 900, 1200, 1600, 2200, 3000)  # above the floor
-_RAILING = 80.0  # a thin thing no higher than this hides nothing from a standing body
+_LADDER = (55, 105, 165, 235, 315, 410, 530, 690, 900, 1200, 1600, 2200, 3000)  # rays' heights above the floor
+_RAILING = 80.0  # a thin obstacle no higher than this hides nothing from a standing body
 _THINNEST = 20.0  # a span or an overlap lower than this is ignored
 
 Ray = tuple[Vec, Vec]
 
 
 class Hit(NamedTuple):
+    """A `Hit` is where a ray met something, and the server's id of what it met."""
+
     location: Vec
     id: str
 
@@ -31,7 +33,7 @@ Cast = Callable[[Sequence[Ray]], list[Hit | None]]
 
 
 class _Probe(NamedTuple):
-    """A level ray between two columns."""
+    """A `_Probe` is the result of a horizontal ray between two columns, at the height `z`."""
 
     z: float
     blocked: bool
@@ -40,7 +42,7 @@ class _Probe(NamedTuple):
 
 @dataclass(slots=True)
 class _Front:
-    """A side of a span, and the heights at which it has yet to be tried, lowest last."""
+    """A `_Front` is one side of a span, with the heights at which rays have yet to cross it, lowest last."""
 
     span: Span
     beyond: Column
@@ -48,6 +50,8 @@ class _Front:
 
 
 class Flood:
+    """A `Flood` measures the air of one map. `cast` takes rays, and returns what each of them hits."""
+
     def __init__(self, outline: Outline, cast: Cast) -> None:
         self.columns = Columns()
         self._outline, self._cast = outline, cast
@@ -58,6 +62,7 @@ class Flood:
         self._span_count = 0
 
     def run(self) -> Columns:
+        """Cast rays until no new air is found, and return it. Raise `MapError` if there is too little or too much."""
         moving = Kind.DOOR, Kind.LIFT_CENTRE  # such a point may lie inside its mover
         places = [point.location for point in self._outline.points.values() if point.kind not in moving]
         hits = self._cast([(place, middle(column_of(place), place[2])) for place in places])
@@ -73,7 +78,7 @@ class Flood:
         return self.columns
 
     def _advance(self) -> None:
-        """One ray across each edge that still has a question."""
+        """Cast one ray across each edge between columns that still has a height to try, and measure any new air."""
         asked: dict[Edge, tuple[_Front, float]] = {}
         for front in self._fronts:
             between = edge(front.span.column, front.beyond)
@@ -91,7 +96,7 @@ class Flood:
         self._measure(arrivals)
 
     def _is_news(self, front: _Front, z: float) -> bool:
-        """Whether a ray at this height could find new air, or tell more of what parts two known spans."""
+        """Return whether a ray at this height could find new air, or tell more of what separates two known spans."""
         span, other = front.span, self.columns.at(front.beyond, z)
         if other is None:
             return True
@@ -103,11 +108,11 @@ class Flood:
     def _probes_between(self, span: Span, other: Span) -> list[_Probe]:
         bottom, top = max(span.floor, other.floor), min(span.ceiling, other.ceiling)
         probes = self._probes.get(edge(span.column, other.column), ())
-        # One that grazes the floor may have been stopped by the lip of a step.
+        # A blocked ray that is close to the floor is left out, since it may only have hit the edge of a step.
         return [p for p in probes if bottom + p.blocked * min(40.0, (top - bottom) / 3) <= p.z <= top]
 
     def _measure(self, places: Iterable[tuple[Column, float]]) -> None:
-        """Make spans of the air at these places, one a column at a time."""
+        """Make spans of the air at these places. Each round of rays measures at most one place in a column."""
         while places := [place for place in places if self.columns.at(*place) is None]:
             chosen = dict(places)
             ends = self._low[2], self._high[2]
@@ -134,12 +139,14 @@ class Flood:
                     self._fronts.append(_Front(span, beyond, [round(height, 1) for height in reversed(heights)]))
 
     def _note_mover(self, hit: Hit | None, column: Column) -> bool:
+        """Return whether a ray hit a lift or a door, and if it did, remember the column."""
         if hit is None or hit.id not in self._outline.movers:
             return False
         self.columns.mover_columns.setdefault(hit.id, set()).add(column)
         return True
 
     def _find_barriers(self, span: Span) -> None:
+        """Add a barrier between this span and each neighbour that the lowest ray between them did not reach."""
         for beyond in step(span.column, 1), step(span.column, 2):
             for other in self.columns.overlapping(beyond, span.floor, span.ceiling):
                 bottom, top = max(span.floor, other.floor), min(span.ceiling, other.ceiling)

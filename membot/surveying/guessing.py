@@ -1,4 +1,4 @@
-"""A map from its export alone: floors along the links, and walls wherever no link goes."""
+"""This module guesses a map from its export alone, with floors along the links and walls wherever no link goes."""
 
 import math
 from collections import defaultdict
@@ -21,7 +21,7 @@ _HEADROOM = 500.0
 
 
 def guess_map(outline: Outline) -> SurveyedMap:
-    """Each column takes the height of the nearest link, and of farther ones on other storeys."""
+    """Return a guessed map, in which each column has a floor at the height of the nearest link on each storey."""
     trodden: dict[Column, set[int]] = defaultdict(set)
     for x, y, z in _footprints(outline):
         trodden[column_of((x, y, z))].add(round(z - HALF_HEIGHT))
@@ -45,7 +45,7 @@ def guess_map(outline: Outline) -> SurveyedMap:
 
 
 def _footprints(outline: Outline) -> Iterator[Vec]:
-    """Places at which a standing body's centre can be."""
+    """Yield the places at which the export shows that a standing body's centre can be."""
     yield from (point.location for point in outline.points.values() if point.kind is not Kind.LIFT_CENTRE)
     yield from ((x, y, z + 12) for x, y, z in (item.location for item in outline.items if not item.point))
     for link in outline.links:
@@ -54,6 +54,7 @@ def _footprints(outline: Outline) -> Iterator[Vec]:
 
 
 def _along(outline: Outline, link: Link) -> Iterator[Vec]:
+    """Yield the places along a link at which a body stands, and none over a lift's shaft or between teleporters."""
     ends = outline.points[link.source], outline.points[link.target]
     kinds = [point.kind for point in ends]
     if link.flags & SPECIAL and kinds == [Kind.TELEPORTER] * 2:

@@ -1,4 +1,4 @@
-"""The answers of an unfinished survey, kept beside its map file so that no ray is asked twice.
+"""This module keeps the answers of an unfinished survey beside its map file, so that no ray is cast twice.
 
 The first line holds the version and the outline, and each later one a ray and its answer, all as JSON. A survey asks
 the same rays in the same order, so resuming is reading the answers back.
@@ -27,7 +27,14 @@ class _Header(msgspec.Struct):
 
 
 class Journal:
-    """Goes on from the file at `path`. Only `overwrite` replaces one that is not about this map."""
+    """A `Journal` resumes from the file at `path`, or starts it. Only `overwrite` replaces another map's file.
+
+    Attributes:
+        path: The journal's file.
+        outline: The map's outline, as the file has it.
+        rays: The number of rays that have been answered.
+        resumed_rays: How many of those were answered from the file.
+    """
 
     def __init__(self, path: Path, outline: Outline, *, overwrite: bool) -> None:
         self.path = path
@@ -49,7 +56,7 @@ class Journal:
     def answers(
         self, rays: Sequence[Ray], ask: Callable[[Sequence[Ray]], Iterable[Hit | None]]
     ) -> Iterator[Hit | None]:
-        """From the file as far as it goes, and then from `ask`."""
+        """Yield each ray's answer, from the file as far as it goes, and then from `ask`, saving the new ones."""
         known = 0
         while known < len(rays) and (entry := self._read(rays[known])):
             known, self.rays, self.resumed_rays = known + 1, self.rays + 1, self.resumed_rays + 1
@@ -63,7 +70,7 @@ class Journal:
             self._file.flush()
 
     def _read(self, ray: Ray) -> tuple[Ray, Hit | None] | None:
-        """A line that is cut short, or about another ray, ends the file."""
+        """Return the file's next entry if it is about this ray. If it is not, or is cut short, end the file there."""
         if self._reading:
             start, line = self._file.tell(), self._file.readline()
             try:
@@ -77,6 +84,7 @@ class Journal:
         return None
 
     def discard(self) -> None:
+        """Close the file and delete it."""
         with writing(self.path):
             self._file.close()
         self.path.unlink(missing_ok=True)

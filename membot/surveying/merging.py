@@ -1,4 +1,4 @@
-"""Merges spans into as few rectangular cells as it can, since a line of sight costs as much as the cells it crosses."""
+"""This module merges spans into few rectangular cells, since a line of sight costs as much as the cells it crosses."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -11,7 +11,13 @@ _CEILING_GIVE = 0.3  # the share of a span's height, beyond its headroom, that m
 
 
 class Merger:
-    """`roughness` is how far a floor may be moved. `headroom` is kept over every floor, and every way to the next."""
+    """A `Merger` covers the spans with rectangular cells, each with a plane floor and a level ceiling.
+
+    Args:
+        columns: The spans to merge.
+        roughness: How far a floor may be moved up or down, in units.
+        headroom: The height that is kept free over every floor, and over the floors beside it, in units.
+    """
 
     def __init__(self, columns: Columns, roughness: float, headroom: float) -> None:
         self._roughness = roughness
@@ -28,6 +34,7 @@ class Merger:
                 self._grow(span)
 
     def rectangles(self) -> Rectangles:
+        """Return the cells, and the openings between neighbouring cells."""
         stretches: dict[tuple[int, int, int], list[int]] = defaultdict(list)
         for span, sides in self._beside.items():
             for axis in 0, 1:
@@ -38,7 +45,10 @@ class Merger:
         return Rectangles(self.cells, openings)
 
     def _inmost_first(self) -> list[Span]:
-        """Cells that start far from any wall or ledge come out large, and leave the scraps along the edges."""
+        """Return the spans, with those farthest from any wall or ledge first.
+
+        Cells that grow from there come out large, and leave the small remainders along the edges.
+        """
         order = [
             span
             for span, sides in self._beside.items()
@@ -55,6 +65,7 @@ class Merger:
         return order[::-1]
 
     def _fits(self, span: Span, seed: Span, ceiling: float, least: float) -> bool:
+        """Return whether a span can join the cell grown from `seed`, whose ceiling lies from `least` to `ceiling`."""
         (dx, dy), (i, j), (i0, j0) = self._slopes[seed], span.column, seed.column
         error = abs(seed.floor + dx * (i - i0) + dy * (j - j0) - span.floor)
         tilt = (abs(dx - self._slopes[span][0]) + abs(dy - self._slopes[span][1])) / 2  # adds to it at the corners
@@ -65,7 +76,7 @@ class Merger:
         )
 
     def _grow(self, seed: Span) -> None:
-        """Push each side out in turn for as long as a whole row of free spans fits."""
+        """Make a cell from one span, by pushing each side out in turn for as long as a whole row of free spans fits."""
         self.cell_of[seed] = len(self.cells)
         rims = [[seed] for _ in range(4)]  # the spans along each side, in order of x or y
         ceiling, least = seed.ceiling, self._least_ceilings[seed]
@@ -94,7 +105,7 @@ class Merger:
 
 
 def _runs(places: list[int]) -> Iterator[tuple[float, float]]:
-    """The ends of each unbroken row of columns."""
+    """Yield the coordinates at which each unbroken row of columns starts and ends."""
     for _, pairs in groupby(enumerate(sorted(places)), key=lambda pair: pair[1] - pair[0]):
         run = [place for _, place in pairs]
         yield run[0] * SPACING, (run[-1] + 1) * SPACING

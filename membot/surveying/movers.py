@@ -1,4 +1,4 @@
-"""Fits the export's lifts and doors into the measured air. The arena's movers are columns that slide up and down."""
+"""This module fits the export's lifts and doors into the measured air, as movers that slide up and down."""
 
 import math
 from collections import defaultdict
@@ -18,7 +18,13 @@ _DOOR_REACH = 400.0  # a mover this near a door's point, with no point of its ow
 
 
 class Fitter:
-    """Changes `air`. `points` and `links` are the outline's, made to agree with the `movers` that were fitted."""
+    """A `MoverFitter` finds the columns that each lift and door occupies, and changes `air` to make room for it.
+
+    Attributes:
+        movers: The lifts and doors that were fitted.
+        points: The outline's navigation points, changed to agree with those movers.
+        links: The outline's links, changed in the same way.
+    """
 
     def __init__(self, outline: Outline, air: Columns) -> None:
         self.points, self.movers = dict(outline.points), list[Mover]()
@@ -41,6 +47,7 @@ class Fitter:
                 self._fit_door(point)
 
     def _fit_lift(self, centre: Point) -> bool:
+        """Add the lift at a navigation point, and return True. Return False if it rises to no exit."""
         air = self._air
         exits = {p: air.floor_of(p.location) for p in self._neighbours[centre.id].values() if not p.lift_jump_exit}
         x, y, z = centre.location
@@ -69,7 +76,7 @@ class Fitter:
         return True
 
     def _gap(self, shaft: set[Column], centre: Point, landing: Point, floor: float) -> list[Column]:
-        """The columns between a lift and the floor of an upper exit, through which a rider would fall."""
+        """Return the columns between a lift and the floor of an upper exit, through which a rider would fall."""
         gap = []
         for column in crossed(centre.location, landing.location)[:-1]:
             if column not in shaft:
@@ -79,7 +86,7 @@ class Fitter:
         return gap
 
     def _fit_door(self, point: Point) -> None:
-        """A door that no ray met is left open."""
+        """Add the door at a navigation point. If no ray met the door, its doorway is left open."""
         met = {
             column
             for name, columns in self._air.mover_columns.items()
@@ -105,7 +112,7 @@ class Fitter:
     def _occupy(
         self, columns: set[Column], floor: float, top: float
     ) -> tuple[tuple[float, float], tuple[float, float]]:
-        """Give columns to the next mover. Returns their middle and half their size."""
+        """Give columns to the next mover. Return their middle, and half their extent along x and y."""
         for column in sorted(columns):
             span = self._air.carve(column, floor, top)
             span.floor, span.mover, span.deadly = floor, len(self.movers), False
@@ -115,7 +122,7 @@ class Fitter:
 
 
 def _filled(columns: set[Column]) -> set[Column]:
-    """With those that lie between two of them: rays meet only a door's faces."""
+    """Return the columns and those that lie between two of them, since rays meet only a door's faces."""
     filled = set(columns)
     for i0, j0 in columns:
         for i1, j1 in columns:

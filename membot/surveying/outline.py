@@ -1,4 +1,4 @@
-"""What a server's export says of its map."""
+"""This module takes from a server's export all that a copy of its map needs."""
 
 import math
 from collections import Counter
@@ -23,31 +23,48 @@ _SKY = 800.0  # and how far above the highest
 
 
 class Timing(msgspec.Struct, frozen=True):
-    """A mover's seconds. With no `move`, the distance decides."""
+    """A `Timing` says how fast a lift or a door works.
+
+    Attributes:
+        move: The seconds that it takes to travel, or 0 if they are to be worked out from the distance.
+        wait: The seconds for which it stays open.
+    """
 
     move: float = 0.0
     wait: float = 1.5
 
 
 class Outline(msgspec.Struct, frozen=True):
-    """Holds nothing that changes as a match is played."""
+    """An `Outline` is what the export says of a map. It has no walls, and nothing that changes during a match.
+
+    Attributes:
+        name: The map's name.
+        points: The navigation points, by id.
+        links: The navigation links between them.
+        items: The items that the arena knows.
+        movers: The timing of each lift and door, by id.
+        unknown_items: How many items there are of each class that the arena lacks.
+        bases: The flag bases, in capture the flag.
+        gravity: The downward gravity in units a second squared, or None if the export does not show it.
+    """
 
     name: str
     points: dict[str, Point]
     links: list[Link]
     items: list[Item]
     movers: dict[str, Timing]
-    unknown_items: dict[str, int]  # how many there are of each class that the arena lacks
+    unknown_items: dict[str, int]
     bases: tuple[Base, ...] = ()
-    gravity: float | None = None  # None if nothing tells of it
+    gravity: float | None = None
 
     def bounds(self) -> tuple[Vec, Vec]:
-        """The corners of the box that is copied."""
+        """Return the lowest and the highest corner of the box that is copied."""
         xs, ys, zs = zip(*(point.location for point in self.points.values()), strict=True)
         low = min(xs) - MARGIN, min(ys) - MARGIN, min(zs) - MARGIN
         return low, (max(xs) + MARGIN, max(ys) + MARGIN, max(zs) + _SKY)
 
     def is_same_map(self, other: "Outline") -> bool:
+        """Return whether two outlines have the same name and points. The points on lifts may have moved."""
         return (self.name, self.points.keys()) == (other.name, other.points.keys()) and all(
             point.kind is Kind.LIFT_CENTRE or math.dist(point.location, other.points[name].location) < 1
             for name, point in self.points.items()
@@ -55,7 +72,7 @@ class Outline(msgspec.Struct, frozen=True):
 
 
 def outline_of(export: Export) -> Outline:
-    """Raises MapError if the export is not enough for a map, or the map is too large."""
+    """Return an export's outline. Raise `MapError` if the export is not enough for a map, or the map is too large."""
     gravity = exported_gravity(export)
     if len(export.nav_points) > MAX_POINTS:
         raise MapError(f"the map has {len(export.nav_points):,} points, and the limit for a copy is {MAX_POINTS:,}")
@@ -100,7 +117,7 @@ def outline_of(export: Export) -> Outline:
 
 
 def _bases(export: Export, points: dict[str, Point]) -> tuple[Base, ...]:
-    """Only a server that plays capture the flag tells of them. A team with no start of its own may use any."""
+    """Return the flag bases, which a server gives only in capture the flag. A team with no starts may use any."""
     red, blue = export.game.red_base_location, export.game.blue_base_location
     if red is None or blue is None:
         return ()

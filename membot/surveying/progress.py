@@ -1,4 +1,4 @@
-"""A survey's progress on standard error: a bar on a terminal, and otherwise a log event now and then."""
+"""This module shows a survey's progress on standard error, as a bar on a terminal and otherwise in the log."""
 
 import sys
 import time
@@ -14,7 +14,7 @@ _LOG_SECONDS = 5.0
 
 @contextmanager
 def show_progress(log_format: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to call with the rays so far, and the columns that they found. The total is never known."""
+    """Yield a function to call with the numbers of rays and of columns so far. The total is never known ahead."""
     if sys.stderr.isatty() and log_format == "console":
         parts = "Surveying", BarColumn(), TextColumn("{task.description}"), TimeElapsedColumn()
         with Progress(*parts, console=Console(stderr=True), refresh_per_second=4, redirect_stdout=False) as bar:

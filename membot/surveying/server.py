@@ -1,4 +1,4 @@
-"""A connection to a bot port that joins no match, and asks for rays a few at a time."""
+"""This module casts rays on a server, through a connection to its bot port that joins no match."""
 
 import time
 from collections import deque
@@ -26,7 +26,7 @@ class _SilenceError(ProtocolError):
 
 
 class Server:
-    """Connects at once. If the connection is lost later, it connects again and goes on."""
+    """A `Server` connects at once and reads the map's `outline`. If the connection is lost later, it reconnects."""
 
     def __init__(self, host: str, port: int, password: str | None) -> None:
         self._address, self._password = (host, port), password
@@ -36,7 +36,7 @@ class Server:
         self._link, self.outline = self._connect()
 
     def answers(self, rays: Sequence[Ray]) -> Iterator[Hit | None]:
-        """What each ray meets, in order."""
+        """Yield what each ray hits, in order, or None for a ray that hits nothing."""
         done, waits = 0, iter(RETRY_SECONDS)
         while done < len(rays):
             try:
@@ -52,6 +52,7 @@ class Server:
                 self._reconnect(error, waits)
 
     def _ask(self, rays: Sequence[Ray]) -> Iterator[Hit | None]:
+        """Yield the rays' answers in order, with at most `MAX_BYTES_IN_FLIGHT` of commands unanswered at a time."""
         waiting = deque(map(self._command, rays))
         flying: deque[tuple[str, str]] = deque()  # ids and lines
         arrived: dict[str, Hit | None] = {}

@@ -1,4 +1,4 @@
-"""Checks a copy's lines of sight against fresh rays."""
+"""This module checks the lines of sight in a copy of a map against new rays on the server."""
 
 import math
 import random
@@ -15,21 +15,31 @@ PAIRS = 3000
 
 @dataclass(frozen=True)
 class Sight:
-    """Counts of pairs of points, looked between at the height of the eyes."""
+    """A `Sight` counts how often a copy and the server agree on whether one navigation point can see another.
 
-    seen: int  # by the server
-    seen_in_copy: int  # of those
+    The line of sight is taken at the height of a player's eyes.
+
+    Attributes:
+        seen: The number of pairs of points that see each other on the server.
+        seen_in_copy: How many of those pairs also see each other in the copy.
+        hidden: The number of pairs that are hidden from each other on the server.
+        hidden_in_copy: How many of those pairs are also hidden in the copy.
+    """
+
+    seen: int
+    seen_in_copy: int
     hidden: int
     hidden_in_copy: int
 
     @classmethod
     def of(cls, verdicts: list[tuple[bool, bool]]) -> "Sight":
-        """From whether the server sees each pair, and whether the copy does."""
+        """Count the verdicts, each of which says whether a pair is in sight on the server, and then in the copy."""
         seen = sum(there for there, _ in verdicts)
         return cls(seen, verdicts.count((True, True)), len(verdicts) - seen, verdicts.count((False, False)))
 
     @property
     def agreement(self) -> float:
+        """Return the share of pairs on which the copy and the server agree, or NaN if there are none."""
         pairs = self.seen + self.hidden
         return (self.seen_in_copy + self.hidden_in_copy) / pairs if pairs else math.nan
 
@@ -44,6 +54,7 @@ class Sight:
 
 
 def check_sight(level: Level, cast: Cast) -> Sight:
+    """Compare a copy's lines of sight with the server's, on a sample of at most `PAIRS` pairs of points."""
     places = (
         point.location for point in level.graph.points.values() if point.kind not in (Kind.DOOR, Kind.LIFT_CENTRE)
     )

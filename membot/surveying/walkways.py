@@ -1,4 +1,4 @@
-"""Makes the air agree with the links that the server says can be walked.
+"""This module corrects the measured air, so that a body can follow the links that the server says can be walked.
 
 A column's middle may lie just inside a wall that a link passes, and grates and the ramps laid over stairs carry bodies
 but stop no ray.
@@ -14,22 +14,29 @@ from membot.surveying.columns import BODY_HEIGHT, RISE, Column, Columns, Span, c
 
 _HEADROOM = BODY_HEIGHT + 12
 _STEP = STEP_HEIGHT - 10  # merging may yet move a floor
-_MOST_CARVED = 3  # columns of one link; more would be a tunnel through a real wall
+_MOST_CARVED = 3  # the most solid columns that are opened for one link; more would be a tunnel through a real wall
 
 Floor = tuple[Column, float]
 
 
 class _Course(NamedTuple):
-    """The floors that a body needs along a link, one in each column."""
+    """A `_Course` is the floors that a body needs along a link, one in each column.
+
+    Attributes:
+        floors: Each column that the link crosses, with the height of the floor there.
+        solid: The floors at which the measured air has no room for a body.
+        hollow: The floors that hang in the measured air, with nothing under them.
+        goal: The height of the floor at the link's end.
+    """
 
     floors: list[Floor]
-    solid: list[Floor]  # those of them at which the air has no room for a body
-    hollow: list[Floor]  # those that hang in the air
-    goal: float  # the height of the floor at the link's end
+    solid: list[Floor]
+    hollow: list[Floor]
+    goal: float
 
 
 def floorless_links(air: Columns, points: dict[str, Point], links: list[Link]) -> list[Link]:
-    """The walking links that pass over a place where rays found no floor, in its column or in any beside it."""
+    """Return the walking links that pass over a place where rays found no floor, in its column or any beside it."""
 
     def is_unsupported(column: Column, floor: float) -> bool:
         beside = (span for side in range(4) for span in air.spans.get(step(column, side), ()))
@@ -49,7 +56,7 @@ def _is_walked(link: Link, points: dict[str, Point]) -> bool:
 
 
 def open_walkways(air: Columns, points: dict[str, Point], links: list[Link]) -> list[Floor]:
-    """Changes `air`, and returns the bridges that are still needed: floors for bodies alone."""
+    """Change `air` so that the links can be walked, and return the bridges: floors that carry bodies but not rays."""
     bridges: list[Floor] = []
     for point in points.values():
         if point.kind is not Kind.LIFT_CENTRE:
@@ -73,7 +80,7 @@ def open_walkways(air: Columns, points: dict[str, Point], links: list[Link]) -> 
 
 
 def _follow(air: Columns, start: Vec, end: Vec, to_lift: bool = False) -> _Course:
-    """Follows the floor from `start`, and makes evenly for the height of `end` where there is none."""
+    """Follow the floor from `start`. Where there is none, slope evenly towards the height of `end`."""
     feet = air.floor_of(start)
     goal = feet if to_lift else air.floor_of(end)
     columns = crossed(start, end)
@@ -93,7 +100,7 @@ def _follow(air: Columns, start: Vec, end: Vec, to_lift: bool = False) -> _Cours
 
 
 def _open(air: Columns, start: Vec, end: Vec, *, to_lift: bool = False, jumped: bool = False) -> list[Floor]:
-    """Follow the floor, and make one where there is none. A link that this does not carry through is left alone."""
+    """Make the floor and room that one link lacks, and return its bridges. If that is impossible, change nothing."""
     way, solid, hollow, goal = _follow(air, start, end, to_lift)
     if abs(way[-1][1] - goal) > RISE or len(solid) > _MOST_CARVED:
         return []
@@ -111,14 +118,14 @@ def _open(air: Columns, start: Vec, end: Vec, *, to_lift: bool = False, jumped: 
 
 
 def _lower_lips(air: Columns, way: list[Floor]) -> None:
-    """Makes the steps along a walk low enough for a body."""
+    """Make the steps along a walk low enough for a body."""
     for before, after in pairwise(air.at(column, floor + HALF_HEIGHT) for column, floor in way):
         if before and after and after.mover < 0 and _STEP < (lip := _lip(air, before, after)) < 2 * RISE:
             after.floor -= lip - _STEP
 
 
 def _lip(air: Columns, before: Span, after: Span) -> float:
-    """The highest step between the sloping floors of two spans, anywhere along their edge."""
+    """Return the highest step between the sloping floors of two spans, anywhere along their edge."""
     axis = int(before.column[0] == after.column[0])
     onward = after.column[axis] - before.column[axis]
     one, other = (slopes(span, air.sides(span)) for span in (before, after))
@@ -126,17 +133,18 @@ def _lip(air: Columns, before: Span, after: Span) -> float:
 
 
 def _footing(air: Columns, column: Column, feet: float) -> Span | None:
-    """The span that a body at this height would walk or fall into."""
+    """Return the span that a body with its feet at this height would walk or fall into, or None."""
     spans = air.spans.get(column, ())
     return next((s for s in spans if s.floor <= feet + RISE and s.ceiling >= max(s.floor, feet) + BODY_HEIGHT), None)
 
 
 def _can_carve(air: Columns, column: Column, floor: float) -> bool:
-    """Not through a floor above."""
+    """Return whether room for a body can be made here without cutting through a floor above."""
     return len(air.overlapping(column, floor, floor + _HEADROOM)) <= 1
 
 
 def _carve(air: Columns, column: Column, floor: float) -> list[Floor]:
+    """Make room for a body on this floor. Return the floor as a bridge if it hangs in the air."""
     span = air.at(column, floor + HALF_HEIGHT)
     if span is None or span.floor > floor or span.ceiling < floor + BODY_HEIGHT:
         span = air.carve(column, floor, floor + _HEADROOM)
@@ -144,7 +152,7 @@ def _carve(air: Columns, column: Column, floor: float) -> list[Floor]:
 
 
 def _clear_railings(air: Columns, start: Vec, end: Vec) -> None:
-    """The arena cannot tell how high a railing is, so one that a link jumps is taken away."""
+    """Remove the railings that a link jumps over, since the arena cannot tell how high a railing is."""
     for one, other in pairwise(crossed(start, end)):
         for barrier in list(air.barriers.get(edge(one, other), ())):
             if barrier.low and min(start[2], end[2]) - 2 * BODY_HEIGHT < barrier.bottom < max(start[2], end[2]):
