@@ -30,6 +30,7 @@ from membot.errors import UsageError
 from memory import from_bytes, read_memory_bytes, restore_all
 
 SettingsLike = MatchSettings | Mapping[str, Any] | None
+"""A `settings` argument takes a `Settings`, a dictionary of its fields, or None for the defaults."""
 _SHARED = asdict(MatchSettings())
 
 
@@ -108,7 +109,7 @@ class BotSpec:
         if not self.guest:
             self._arguments(self.source.factory())
         self._require_memory()
-        own = {name: value for name, value in _unusual(self.settings).items() if name not in _SHARED}
+        own = {name: value for name, value in _non_default(self.settings).items() if name not in _SHARED}
         parts = [code, *(f"{name}={show(value)}" for name, value in sorted(own.items()))]
         parts += [f"{name} {part.digest}" for name, part in sorted(self.parts.items())]
         parts += [f"keywords {object_digest(sorted(self.keywords.items()))[0]}"] if self.keywords else []
@@ -136,7 +137,7 @@ class BotSpec:
             UsageError: The bot does not take a key, or a value is wrong.
         """
         added = "".join(f",{name}={show(value)}" for name, value in given.items())
-        return replace(self, label=self.label + added, text=self.text and self.text + added)._taking(given)
+        return replace(self, label=self.label + added, text=self.text and self.text + added)._apply_keys(given)
 
     def make(self, seed: int = 0, *, empty: bool = False) -> Bot:
         """Make a new bot, and load its starting memory.
@@ -211,7 +212,7 @@ class BotSpec:
             raise UsageError(f"{self.source.title} needs the key `{missing[0]}`. Add ,{missing[0]}=VALUE after it.")
         return self.keywords
 
-    def _taking(self, given: Mapping[str, Any]) -> "BotSpec":
+    def _apply_keys(self, given: Mapping[str, Any]) -> "BotSpec":
         """Return this spec with the keys applied, but not added to its label."""
         if given and self.guest:
             raise UsageError(f"{self.guest.noun} takes no keys, so it cannot have `{next(iter(given))}`.")
@@ -223,7 +224,7 @@ class BotSpec:
         try:
             while waiting:
                 name = next((name for name in waiting if spec._key(name)), waiting[0])
-                spec = spec._taking_one(spec._known_key(name), given[name])
+                spec = spec._apply_key(spec._known_key(name), given[name])
                 waiting.remove(name)
             for name in given:
                 spec._known_key(name)
@@ -247,7 +248,7 @@ class BotSpec:
             return key
         raise k.unknown_key(self.source.title, name, self.accepted_keys(), _SHARED)
 
-    def _taking_one(self, key: Key, value: Any) -> "BotSpec":
+    def _apply_key(self, key: Key, value: Any) -> "BotSpec":
         if key in (k.LABEL, k.MEMORY) and not str(value).strip():
             raise SettingError(f"{key.name}: give it a value")
         if key is k.LABEL:
@@ -276,6 +277,7 @@ class BotSpec:
 
 
 BotLike = str | BotFactory | Bot | BotSpec
+"""A bot is given as text, as a class or function that makes one, as a `Bot` or as a `BotSpec`. See `bot_spec`."""
 
 
 def bot_spec(bot: BotLike, settings: SettingsLike = None, label: str | None = None) -> BotSpec:
@@ -363,16 +365,16 @@ def _from_text(text: str, settings: Settings) -> BotSpec:
     if isinstance(source, BuiltIn):
         text = source.title + text[len(name) :]
     spec = BotSpec(source, text, text, settings)
-    if isinstance(source, BuiltIn) and set(_unusual(settings)) - {*_SHARED, "learning"}:
-        _warn_of_idle_settings(spec)
-    return spec._taking(given)
+    if isinstance(source, BuiltIn) and set(_non_default(settings)) - {*_SHARED, "learning"}:
+        _warn_of_ignored_settings(spec)
+    return spec._apply_keys(given)
 
 
 def _from_partial(bot: "partial[Bot]", settings: Settings) -> BotSpec:
     keywords = dict(bot.keywords)
     if "seed" in keywords:
         raise UsageError("Each run gives its bot a seed. Leave `seed` out of the partial.")
-    own = _unusual(as_settings(keywords.pop("settings", None)))
+    own = _non_default(as_settings(keywords.pop("settings", None)))
     if unfair := [name for name in _SHARED if own.pop(name, getattr(settings, name)) != getattr(settings, name)]:
         raise UsageError(f"Both sides of a fair match share `{unfair[0]}`. Give it as `settings=`, not in the partial.")
     if isinstance(source_of(bot.func), BuiltIn) and not bot.args:
@@ -391,21 +393,21 @@ def _with_path_resolved(key: str, value: Any) -> Any:
     return (key in PART_NAMES and isinstance(value, str) and ClassFile.named(value)) or value
 
 
-def _unusual(settings: Settings) -> dict[str, Any]:
+def _non_default(settings: Settings) -> dict[str, Any]:
     """Return the settings that differ from their defaults, by key."""
     usual = asdict(Settings())
     changed = {name: value for name, value in asdict(settings).items() if value != usual[name] and name != "tuning"}
     return changed | dict(settings.tuning)
 
 
-def _warn_of_idle_settings(spec: BotSpec) -> None:
+def _warn_of_ignored_settings(spec: BotSpec) -> None:
     """Log each setting that a learner ignores. It is no error, as one file may serve several commands and bots."""
     import structlog
 
     from membot.logs import ensure_logging
 
     names = [key.name for key in spec.accepted_keys()]
-    for name in _unusual(spec.settings):
+    for name in _non_default(spec.settings):
         if "learning" in names and name not in (*names, *_SHARED):
             ensure_logging("console", "info")
             structlog.get_logger().warning("setting has no effect", setting=name, bot=spec.label)

@@ -141,16 +141,16 @@ class _Proxy(ModuleType):
     """A `_Proxy` stands in `sys.modules` under the name of a bot's module, and forwards to the running bot's copy."""
 
     def __getattribute__(self, attribute: str) -> Any:
-        module = _behind(self, attribute)
+        module = _target_of(self, attribute)
         if not hasattr(module, attribute) and (inner := sys.modules.get(f"{module.__name__}.{attribute}")):
             return inner
         return getattr(module, attribute)
 
     def __setattr__(self, attribute: str, value: Any) -> None:
-        setattr(_behind(self, attribute), attribute, value)
+        setattr(_target_of(self, attribute), attribute, value)
 
 
-def _behind(proxy: _Proxy, attribute: str) -> ModuleType:
+def _target_of(proxy: _Proxy, attribute: str) -> ModuleType:
     """Return the module that a proxy stands for. Code outside any bot gets the one that it would have imported."""
     name, bot = object.__getattribute__(proxy, "__dict__")["__name__"], _running_bot()
     if attribute.startswith("__") and attribute != "__all__":  # libraries read these of every module, so load nothing

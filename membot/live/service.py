@@ -94,7 +94,7 @@ class Service:
         self._autosaver = autosaver
         self._recorder = recorder
         self._started = self._flushed = self._reported = time.monotonic()
-        self._complained = self._faulted = -math.inf
+        self._problem_logged = self._faulted = -math.inf
         self._ticks_reported = 0
         self._team: tuple[int, int] | None = None  # the match and the team last logged
 
@@ -126,7 +126,7 @@ class Service:
             raise ProtocolError("the bot had a fault") from error
 
     def _try_again(self, error: ProtocolError) -> bool:
-        self._complain(error)
+        self._log_problem(error)
         if self._recorder:
             self._recorder.forget_failed_join()
         return True
@@ -179,11 +179,11 @@ class Service:
         if not export.links:
             self._log().warning("no_graph", cure="set bExportNavPoints=true in GameBots2004.ini; see membot doctor")
 
-    def _complain(self, error: ProtocolError) -> None:
+    def _log_problem(self, error: ProtocolError) -> None:
         """Log why a connection ended or failed. The same cause is logged only once a minute."""
-        if str(error) == self.problem and self._age(self._complained) < _STATUS_SECONDS:
+        if str(error) == self.problem and self._age(self._problem_logged) < _STATUS_SECONDS:
             return
-        self.problem, self._complained = str(error), time.monotonic()
+        self.problem, self._problem_logged = str(error), time.monotonic()
         self._notice = self.problem
         if isinstance(error, UnreachableError):
             cure = "start the server or `membot arena`, or check --host and --port"

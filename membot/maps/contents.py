@@ -12,7 +12,7 @@ from mapdata.graph import Link, NavGraph, Point, Vector
 from mapdata.level import Item
 from mapdata.space import Cell
 from membot.maps.floors import floors
-from membot.maps.links import LinkTrials
+from membot.maps.links import LinkTester
 from membot.maps.reach import Pit, Reach
 from membot.text import columns, counted, printable
 
@@ -73,8 +73,8 @@ class MapContents:
 
 def contents_of(level: Level) -> MapContents:
     """Test every link, start, item and floor of a level with a body, and return the findings."""
-    graph, trials, physics = level.graph, LinkTrials(level), Physics(level)
-    works = {link: trials.works(link) for point in graph.points for link in graph.links_from(point)}
+    graph, tester, physics = level.graph, LinkTester(level), Physics(level)
+    works = {link: tester.works(link) for point in graph.points for link in graph.links_from(point)}
     working = NavGraph(graph.points.values(), (link for link in works if works[link]))
     starts = {
         start: bool(physics.spawn(start.location)) and not physics.deadly(start.location) for start in level.starts

@@ -19,7 +19,7 @@ _TAKE_OFFS = (0.0, 100.0, 180.0, 280.0, math.inf)  # how far from its end a link
 _SECOND_JUMPS = (math.inf, 0.4, 0.55)  # seconds after the first, in normal gravity
 
 
-class LinkTrials:
+class LinkTester:
     """A `LinkTester` finds out whether a body can follow each link of a level.
 
     During a test, doors stand open, teleporters are off, and a lift waits at the exit that is being tried.
@@ -76,8 +76,8 @@ def _arrives(physics: Physics, start: Vec, target: Point, jump: tuple[float, flo
     if body is None:
         return False
     take_off, second_jump = jump or (-math.inf, math.inf)
-    lightness = GRAVITY / physics.gravity  # times of flight grow by this
-    seconds = 2 * math.dist(start, target.location) / RUN_SPEED + _SPARE_SECONDS * max(lightness, 1.0)
+    gravity_ratio = GRAVITY / physics.gravity  # times of flight grow by this
+    seconds = 2 * math.dist(start, target.location) / RUN_SPEED + _SPARE_SECONDS * max(gravity_ratio, 1.0)
     jumped_at, thrown, at_edge = math.inf, False, False
     for step in range(round(seconds / STEP_SECONDS)):
         dx, dy = x - body.location[0], y - body.location[1]
@@ -87,7 +87,7 @@ def _arrives(physics: Physics, start: Vec, target: Point, jump: tuple[float, flo
         if jump and jumped_at == math.inf and (at_edge or (gap < take_off and body.on_ground)):
             jumped_at = step * STEP_SECONDS
             body.jump()
-        elif step * STEP_SECONDS >= jumped_at + second_jump * lightness:
+        elif step * STEP_SECONDS >= jumped_at + second_jump * gravity_ratio:
             second_jump = math.inf
             body.jump(SECOND_JUMP_SPEED)
         steer = 0.0 if thrown else 1 / (gap or 1.0)

@@ -47,7 +47,7 @@ class Reach:
 
     def __init__(self, level: Level, working: Iterable[Link]) -> None:
         self._physics = Physics(level)
-        self._lightness = GRAVITY / level.gravity  # heights and times of flight grow by this
+        self._gravity_ratio = GRAVITY / level.gravity  # heights and times of flight grow by this
         self._linked: dict[Cell | None, set[Cell | None]] = defaultdict(set)
         for link in working:
             source, target = (self._cell_under(level.graph.points[end].location) for end in (link.source, link.target))
@@ -88,9 +88,9 @@ class Reach:
                     if max(here, there) > min(cell.ceiling, other.ceiling):
                         continue
                     inside = x - nx / 2, y - ny / 2
-                    if there - here <= HIGHEST_LEDGE * self._lightness:
+                    if there - here <= HIGHEST_LEDGE * self._gravity_ratio:
                         yield other
-                    elif there - here < _OUT_OF_REACH * self._lightness:
+                    elif there - here < _OUT_OF_REACH * self._gravity_ratio:
                         yield from self._jump(cell, inside, math.atan2(ny, nx), _SECOND_JUMP_FOR_HEIGHT)
                     if here - there > STEP_HEIGHT or other not in self._safe:
                         for turn in _HEADINGS:
@@ -102,8 +102,8 @@ class Reach:
         body = Body((*start, cell.height(*start) + HALF_HEIGHT), cell, True)
         body.velocity = dx * RUN_SPEED, dy * RUN_SPEED, 0.0
         body.jump()
-        for step in range(round(_LONGEST_FLIGHT * self._lightness / STEP_SECONDS)):
-            if step == round(second_jump * self._lightness / STEP_SECONDS):
+        for step in range(round(_LONGEST_FLIGHT * self._gravity_ratio / STEP_SECONDS)):
+            if step == round(second_jump * self._gravity_ratio / STEP_SECONDS):
                 body.jump(SECOND_JUMP_SPEED)
             self._physics.move(body, dx, dy, STEP_SECONDS)
             if self._physics.deadly(body.location):

@@ -106,7 +106,7 @@ class StyleMeter:
         elif type(message) is m.Spawned:
             self.interrupt()
 
-    def observe(self, tick: Tick, hits_are_told: bool) -> None:
+    def observe(self, tick: Tick, hits_are_reported: bool) -> None:
         """Take a tick. Its shots are left out unless the server would have reported their hits."""
         last, hits = self._last, self._hits
         if self._hurt:
@@ -114,7 +114,7 @@ class StyleMeter:
         self._last, self._hits, self._hurt, self._wounded = tick, {}, False, False
         if last and last.batch.me and tick.batch.me and 0 < tick.time - last.time <= _LONGEST_GAP:
             self._move(last.batch.me, tick.batch.me, tick.time - last.time, pushed=tick.time < self._pushed_until)
-            if hits_are_told and (hits or tick.inventory is not last.inventory):
+            if hits_are_reported and (hits or tick.inventory is not last.inventory):
                 self._shoot(last, tick, hits)
 
     def _move(self, before: m.Self, me: m.Self, seconds: float, *, pushed: bool) -> None:

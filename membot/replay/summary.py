@@ -80,7 +80,7 @@ class Summary:
         lost: The trials that the player's side lost.
         matches: The summary of each match in which the player took part.
         observed: Whether the recording comes from the observer port, so that `behaviour_seconds` are inferred.
-        untold_hit_seconds: The game seconds in which an observed person faced one of the game's own bots. The server
+        unreported_hit_seconds: The game seconds in which an observed person faced one of the game's own bots. The server
             does not report a person's hits on those.
         style: How the player moved and shot.
     """
@@ -108,7 +108,7 @@ class Summary:
     lost: int = 0
     matches: list[MatchSummary] = field(default_factory=list)
     observed: bool = False
-    untold_hit_seconds: float = 0.0
+    unreported_hit_seconds: float = 0.0
     style: Style = field(default_factory=Style)
 
 
@@ -150,7 +150,7 @@ class Summariser(InferringPlayback):
         teams = {match.team for match in summary.matches}
         summary.team = teams.pop() if len(teams) == 1 else None
         summary.server, summary.observed, summary.style = self.server, self.observed, self._meter.style
-        summary.untold_hit_seconds = round(summary.untold_hit_seconds, 2)
+        summary.unreported_hit_seconds = round(summary.unreported_hit_seconds, 2)
         summary.maps = [name for name in self._maps if name]
         summary.game_seconds = round(self.seconds, 2)
         summary.ticks, summary.kills, summary.deaths = observer.ticks, observer.kills, observer.deaths
@@ -200,7 +200,7 @@ class Summariser(InferringPlayback):
         summary.damage_taken += event.taken + event.absorbed
         summary.items_picked_up += len(event.picked_up)
         if event.before.enemy and not self.observer.hits_are_reported(event.before):
-            summary.untold_hit_seconds += event.seconds
+            summary.unreported_hit_seconds += event.seconds
         if event.behaviour is not None:
             self._behaviours[event.behaviour.label] += event.seconds
         if event.gun and (event.firing or event.gun_damage):

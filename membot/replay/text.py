@@ -43,8 +43,10 @@ def describe_summary(summary: Summary) -> str:
     if summary.guns:
         guns = [(label, f"{use.seconds:,.1f}", f"{use.damage:,}") for label, use in summary.guns.items()]
         lines += ["", *columns([("Weapon", "Seconds of fire", "Damage"), *guns], "<>>")]
-    if summary.untold_hit_seconds:
-        lines.append(f"{_untold(summary)}, so damage dealt is estimated from the kills, and accuracy leaves them out.")
+    if summary.unreported_hit_seconds:
+        lines.append(
+            f"{_unreported_hits(summary)}, so damage dealt is estimated from the kills, and accuracy leaves them out."
+        )
     if not summary.ticks:
         lines.append("There is no play in it. A capture holds play only after READY and INIT.")
     if summary.cut_short:
@@ -67,9 +69,9 @@ def _style_rows(style: Style) -> list[tuple[str, str]]:
     return [("Movement", movement), *accuracy]
 
 
-def _untold(summary: Summary) -> str:
+def _unreported_hits(summary: Summary) -> str:
     return (
-        f"For {clock(summary.untold_hit_seconds)} the enemy was one of the game's own bots. "
+        f"For {clock(summary.unreported_hit_seconds)} the enemy was one of the game's own bots. "
         "The server does not report a person's hits on those"
     )
 
@@ -99,8 +101,8 @@ def describe_learning(summaries: Sequence[Summary], bot: str, memory: object) ->
     for summary in summaries:
         if summary.cut_short:
             lines.append(f"{summary.file} is cut short; everything up to the cut was learned.")
-        if summary.untold_hit_seconds:
-            lines.append(f"{summary.file}: {_untold(summary)}, so that time taught nothing about the weapons.")
+        if summary.unreported_hit_seconds:
+            lines.append(f"{summary.file}: {_unreported_hits(summary)}, so that time taught nothing about the weapons.")
         if summary.observed and summary.behaviour_seconds:
             lines.append(f"{summary.file} is of an observed player, whose behaviours were inferred from movement.")
         elif not summary.behaviour_seconds:

@@ -14,7 +14,7 @@ from mapdata.space import Space
 from membot.maps.floors import HIGHEST_LEDGE
 from membot.surveying.columns import BODY_HEIGHT, HIGHEST_POINT, Columns, Span
 from membot.surveying.merging import Merger
-from membot.surveying.movers import Fitter
+from membot.surveying.movers import MoverFitter
 from membot.surveying.outline import Outline
 from membot.surveying.walkways import Floor, open_walkways
 from membot.text import counted, join_words, printable
@@ -27,7 +27,7 @@ _PAD_CLEARANCES = (120, 60, 200, 30, 300, 450, 600)
 
 def copy_of(outline: Outline, air: Columns, *notes: str) -> SurveyedMap:
     """Return the map that an outline and its air make, with `notes` for its user. This changes `air`."""
-    fitted = Fitter(outline, air)
+    fitted = MoverFitter(outline, air)
     gravity = outline.gravity or GRAVITY
     points, links = fitted.points, [replace(link, gravity=gravity) for link in fitted.links]
     bridges = open_walkways(air, points, links)

@@ -15,7 +15,7 @@ from membot.surveying.columns import Barrier, Column, Columns, Edge, Span, colum
 from membot.surveying.outline import Outline
 
 MAX_SPANS = 300_000
-_LADDER = (55, 105, 165, 235, 315, 410, 530, 690, 900, 1200, 1600, 2200, 3000)  # rays' heights above the floor
+_RAY_HEIGHTS = (55, 105, 165, 235, 315, 410, 530, 690, 900, 1200, 1600, 2200, 3000)  # rays' heights above the floor
 _RAILING = 80.0  # a thin obstacle no higher than this hides nothing from a standing body
 _THINNEST = 20.0  # a span or an overlap lower than this is ignored
 
@@ -83,7 +83,7 @@ class Flood:
         for front in self._fronts:
             between = edge(front.span.column, front.beyond)
             while front.heights and between not in asked:
-                if self._is_news(front, z := front.heights.pop()):
+                if self._is_informative(front, z := front.heights.pop()):
                     asked[between] = front, z
         self._fronts = [front for front in self._fronts if front.heights]
         hits = self._cast([(middle(front.span.column, z), middle(front.beyond, z)) for front, z in asked.values()])
@@ -95,7 +95,7 @@ class Flood:
                 arrivals.append((front.beyond, z))
         self._measure(arrivals)
 
-    def _is_news(self, front: _Front, z: float) -> bool:
+    def _is_informative(self, front: _Front, z: float) -> bool:
         """Return whether a ray at this height could find new air, or tell more of what separates two known spans."""
         span, other = front.span, self.columns.at(front.beyond, z)
         if other is None:
@@ -133,7 +133,9 @@ class Flood:
                 f"the map has over {MAX_SPANS:,} stretches of air, the limit for a copy; choose a smaller one"
             )
         if ceiling - floor >= _THINNEST:
-            heights = [floor + rung for rung in _LADDER if floor + rung < ceiling - 5] or [(floor + ceiling) / 2]
+            heights = [floor + above for above in _RAY_HEIGHTS if floor + above < ceiling - 5] or [
+                (floor + ceiling) / 2
+            ]
             for beyond in (step(column, side) for side in range(4)):
                 if all(first <= n <= last for first, n, last in zip(self._first, beyond, self._last, strict=True)):
                     self._fronts.append(_Front(span, beyond, [round(height, 1) for height in reversed(heights)]))

@@ -29,7 +29,7 @@ class Merger:
             self._least_ceilings[span] = span.ceiling - max(0.0, _CEILING_GIVE * (span.ceiling - needed)) - 4
         self.cell_of: dict[Span, int] = {}
         self.cells: list[Rectangle] = []
-        for span in self._inmost_first():
+        for span in self._innermost_first():
             if span not in self.cell_of:
                 self._grow(span)
 
@@ -44,7 +44,7 @@ class Merger:
         openings = [Opening(*key, *run) for key, places in stretches.items() for run in _runs(places)]
         return Rectangles(self.cells, openings)
 
-    def _inmost_first(self) -> list[Span]:
+    def _innermost_first(self) -> list[Span]:
         """Return the spans, with those farthest from any wall or ledge first.
 
         Cells that grow from there come out large, and leave the small remainders along the edges.

@@ -17,7 +17,7 @@ _WIDEST_GAP = 4  # columns; an exit farther from its lift is reached by jumping 
 _DOOR_REACH = 400.0  # a mover this near a door's point, with no point of its own, is a leaf of that door
 
 
-class Fitter:
+class MoverFitter:
     """A `MoverFitter` finds the columns that each lift and door occupies, and changes `air` to make room for it.
 
     Attributes:

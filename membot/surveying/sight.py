@@ -33,7 +33,7 @@ class Sight:
 
     @classmethod
     def of(cls, verdicts: list[tuple[bool, bool]]) -> "Sight":
-        """Count the verdicts, each of which says whether a pair is in sight on the server, and then in the copy."""
+        """Count `verdicts`, each of which says whether a pair is in sight on the server, and then in the copy."""
         seen = sum(there for there, _ in verdicts)
         return cls(seen, verdicts.count((True, True)), len(verdicts) - seen, verdicts.count((False, False)))
 
