@@ -18,6 +18,7 @@ from membot.bots.program import Program
 from membot.bots.user_code import Modules
 from membot.bots.user_files import SourceFile, UserFiles
 from membot.errors import UsageError
+from membot.files import expand_home
 from membot.imports import USER_MODULE_PREFIX
 
 BotFactory = Callable[..., Bot]
@@ -78,7 +79,7 @@ class ClassFile:
     def named(cls, text: str) -> Self | None:
         """Return the source that `file.py:Class` names, or None if the text has another form."""
         match = re.fullmatch(r"(.+\.py):(\w+)", text.strip(), re.IGNORECASE)  # the last colon, as C:\bots has one too
-        return cls.read(Path(match[1]).expanduser().absolute(), match[2]) if match else None
+        return cls.read(expand_home(match[1]).absolute(), match[2]) if match else None
 
     @classmethod
     def read(cls, path: Path, class_name: str) -> Self:

@@ -27,6 +27,7 @@ from membot.bots.sources import (
 )
 from membot.bots.splitting import BEFORE_A_KEY, split_keys
 from membot.errors import UsageError
+from membot.files import expand_home
 from memory import from_bytes, read_memory_bytes, restore_all
 
 SettingsLike = MatchSettings | Mapping[str, Any] | None
@@ -389,7 +390,7 @@ def _from_partial(bot: "partial[Bot]", settings: Settings) -> BotSpec:
 def _with_path_resolved(key: str, value: Any) -> Any:
     """Return a key's value with its path made absolute, if it names a memory file or a part's `file.py:Class`."""
     if key == "memory" and str(value).strip():
-        return Path(value).expanduser().absolute()
+        return expand_home(value).absolute()
     return (key in PART_NAMES and isinstance(value, str) and ClassFile.named(value)) or value
 
 

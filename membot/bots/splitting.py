@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from membot.files import expand_home
+
 BEFORE_A_KEY = re.compile(r",(?=\s*[\w.-]+\s*=)")
 
 
@@ -38,7 +40,7 @@ def _rejoined(pieces: list[str], keyed: bool) -> list[str]:
 def _is_path(text: str, last_piece: str) -> bool:
     """Return whether the text names a file or folder, or a new file in a folder whose name ends in `last_piece`."""
     try:
-        path = Path(re.sub(r"(?i)(?<=\.py):\w+$", "", text.strip())).expanduser()
+        path = expand_home(re.sub(r"(?i)(?<=\.py):\w+$", "", text.strip()))
         return path.exists() or (len(Path(last_piece).parts) > 1 and path.parent.is_dir())
-    except (OSError, RuntimeError):  # such as a text that is too long for a file's name
+    except OSError:  # such as a text that is too long for a file's name
         return False

@@ -8,6 +8,7 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, SecretStr
 
 from mapdata.games import Game
+from membot.files import expand_home
 
 
 @dataclass(frozen=True)
@@ -109,7 +110,7 @@ AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) 
 Text = Annotated[str, Field(min_length=1)]
 Listed = BeforeValidator(_listed)
 Names = Annotated[tuple[Text, ...], Listed]
-File = Annotated[Path, AfterValidator(Path.expanduser)]
+File = Annotated[Path, AfterValidator(expand_home)]
 Address = Annotated[str, AfterValidator(_address)]
 Port = Annotated[int, Field(ge=1, le=65535)]
 ListeningPort = Annotated[int, Field(ge=0, le=65535)]  # 0 takes any free port

@@ -6,6 +6,7 @@ from typing import Any
 
 from membot.config.schema import Config, load_config
 from membot.errors import UsageError
+from membot.files import check_writable, expand_home
 from membot.maps.contents import MapContents, contents_of
 from membot.maps.navmesh import navmesh_of
 from membot.maps.opening import open_map
@@ -47,7 +48,7 @@ def run_map(config: Config) -> MapContents:
         raise UsageError("Name a map, as in `membot map DM-Foundry`.")
     for output, suffix in (png, ".png"), (navmesh, ".navmesh"):
         if output:
-            _check_output(output, suffix, Path(name).expanduser(), config.overwrite)
+            _check_output(output, suffix, expand_home(name), config.overwrite)
     contents = contents_of(open_map(name, config.map.seed))
     if png:
         from membot.maps.drawing import draw  # matplotlib is slow to import
@@ -60,9 +61,8 @@ def run_map(config: Config) -> MapContents:
 
 
 def _check_output(path: Path, suffix: str, source: Path, overwrite: bool) -> None:
-    if path.is_dir() or not path.parent.is_dir() or path.suffix.lower() != suffix:
-        raise UsageError(f"Cannot write {path}: name a {suffix} file in a folder that exists.")
+    if path.suffix.lower() != suffix:
+        raise UsageError(f"Cannot write to {path}. Name a {suffix} file.")
     if path.exists() and source.exists() and path.samefile(source):
         raise UsageError(f"{path} is the map itself. Give the output another name.")
-    if path.exists() and not overwrite:
-        raise UsageError(f"{path} exists already. Choose another name, or give --overwrite.")
+    check_writable(path, overwrite)

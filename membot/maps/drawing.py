@@ -11,6 +11,7 @@ from matplotlib.figure import Figure
 from mapdata.catalogue import PICKUPS, PickupKind
 from mapdata.graph import DOOR, JUMP, SPECIAL, Link, Vector
 from mapdata.level import TEAMS
+from mapdata.space import Cell
 from membot.maps.contents import MapContents
 from membot.maps.floors import floors
 
@@ -43,7 +44,7 @@ def draw(contents: MapContents) -> Figure:
     if trapped := [cell.corners for pit in contents.pits for cell in pit.cells]:
         axes.add_collection(PolyCollection(trapped, color=_PIT, antialiased=False, zorder=0.6, label="no way out"))
     _draw_links(axes, contents)
-    _draw_things(axes, contents)
+    _draw_things(axes, contents, set(cells))
     axes.set(aspect="equal", facecolor="#444444")
     axes.invert_yaxis()  # the game's axes are left-handed
     flat = len({round(height) for height in heights}) < 2
@@ -66,7 +67,7 @@ def _draw_links(axes: Axes, contents: MapContents) -> None:
     add(contents.broken_links, "link that does not work", _FAULT, 1.2)
 
 
-def _draw_things(axes: Axes, contents: MapContents) -> None:
+def _draw_things(axes: Axes, contents: MapContents, drawn: set[Cell]) -> None:
     level = contents.level
 
     def add(places: list[Vector], marker: str, label: str, **style: Any) -> None:
@@ -83,7 +84,6 @@ def _draw_things(axes: Axes, contents: MapContents) -> None:
     add([item.location for item in level.items if item not in weapons], ".", "other item", color="#111111")
     lost = contents.unreachable_items + contents.unreachable_points + contents.broken_starts
     add([thing.location for thing in lost], "o", "cannot be reached", color=_FAULT, fillstyle="none", markersize=10)
-    drawn = set(floors(level))
     for item in weapons:
         x, y, z = item.location
         covered = any(cell in drawn and cell.height(x, y) > z for cell in level.space.cells_over(x, y))

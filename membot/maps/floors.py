@@ -3,6 +3,7 @@
 from mapdata import Level
 from mapdata.body import GRAVITY, HALF_HEIGHT
 from mapdata.space import Cell
+from membot.maps.tiles import place_on
 
 # A double jump gets on to a ledge of this height, in normal gravity.
 HIGHEST_LEDGE = 140.0
@@ -16,7 +17,7 @@ def floors(level: Level) -> list[Cell]:
     for cell in order:
         for nx, ny, offset, portals in cell.sides:
             for low, high, other in portals:
-                x, y = nx * offset - ny * (low + high) / 2, ny * offset + nx * (low + high) / 2
+                x, y = place_on(nx, ny, offset, (low + high) / 2)
                 if other not in seen and other.height(x, y) - cell.height(x, y) <= highest:
                     seen.add(other)
                     order.append(other)

@@ -10,6 +10,7 @@ from gamebots_client.recordings.reader import RECEIVED
 from mapdata import Level, MapError, load_map
 from mapdata.reading.loading import UnknownMapError, bundled_name
 from mapdata.reading.surveyed import SurveyedMap
+from membot.files import expand_home
 
 
 def open_map(name_or_path: str | PathLike[str], seed: int = 0) -> Level:
@@ -36,7 +37,7 @@ def map_file(name_or_path: str | PathLike[str]) -> tuple[str, bytes] | None:
     """Return the name and content of a file from which `load_map` gives the same level, or None for a bundled map."""
     if bundled_name(name_or_path):
         return None
-    path = Path(name_or_path).expanduser()
+    path = expand_home(name_or_path)
     try:
         load_map(name_or_path)
     except UnknownMapError as error:
@@ -45,7 +46,7 @@ def map_file(name_or_path: str | PathLike[str]) -> tuple[str, bytes] | None:
 
 
 def _from_recording(name: str | PathLike[str], unknown: MapError) -> tuple[SurveyedMap, Level]:
-    path = Path(name).expanduser()
+    path = expand_home(name)
     if not path.is_file():
         raise MapError(f"{unknown}, or a recording") from None
     status = path.stat()

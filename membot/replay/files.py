@@ -6,6 +6,7 @@ from pathlib import Path
 
 from gamebots_client import Recording, RecordingError
 from membot.errors import UsageError
+from membot.files import check_writable
 
 File = str | os.PathLike[str]
 
@@ -29,7 +30,4 @@ def check_output(path: Path, sources: Iterable[Recording], overwrite: bool) -> N
     """Raise `UsageError` if `path` is one of the recordings, is in no folder, or exists without `overwrite`."""
     if path.exists() and any(path.samefile(source.path) for source in sources):
         raise UsageError(f"{path} is the recording itself. Give the output another name.")
-    if path.is_dir() or not path.parent.is_dir():
-        raise UsageError(f"Cannot write to {path}. Name a file in a folder that exists.")
-    if path.exists() and not overwrite:
-        raise UsageError(f"{path} exists already. Choose another name, or give --overwrite.")
+    check_writable(path, overwrite)

@@ -16,6 +16,7 @@ from mapdata.graph import Link
 from mapdata.reading.surveyed import MAX_BYTES
 from membot.config.schema import Config, load_config, password_of
 from membot.errors import FailureError, UsageError
+from membot.files import check_writable
 from membot.logs import ensure_logging
 from membot.maps.contents import MapContents, contents_of
 from membot.surveying.copying import copy_of
@@ -119,10 +120,7 @@ def run_survey(config: Config) -> Survey:
     out = config.survey.out
     if out is None:
         raise UsageError("Name the map file to write, as in `membot survey --out deck.survey`.")
-    if out.is_dir() or not out.parent.is_dir():
-        raise UsageError(f"Cannot write {out}: name a file in a folder that exists.")
-    if out.exists() and not config.overwrite:
-        raise UsageError(f"{out} exists already. Choose another name, or give --overwrite.")
+    check_writable(out, config.overwrite)
     lock = FileLock(out.with_name(f".{out.name}.lock"), timeout=0)
     with writing(out):
         try:

@@ -54,6 +54,8 @@ def test_version(capsys):
         ("compare --round-robin membot", "two bots or more"),
         ("arena --opponent nobot", "Choose from"),
         ("arena --speed 0", "--speed"),
+        ("replay ~old.rec", "~old.rec"),
+        ("bots ~old.py:Mine", "~old.py"),
     ],
 )
 def test_a_mistake_gets_one_message_and_status_2(capsys, tmp_path, command, cause):

@@ -117,5 +117,5 @@ def test_a_server_that_ignores_commands_fails_every_check_of_the_body():
 
     diagnosis = examine(script)
     assert diagnosis.failed == ["moving", "pickup", "weapon change", "firing", "control port"]
-    assert "no UPD" in str(diagnosis)
+    assert "no position updates (UPD)" in str(diagnosis)
     assert "NOVELTY" in str(diagnosis)

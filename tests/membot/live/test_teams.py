@@ -42,8 +42,8 @@ def test_play_joins_its_team_and_counts_captures_and_the_recording_reruns(team, 
     [
         ("BotTeamGame", tes(0, 0), ["team deathmatch", "60 points for a team or 1187 more seconds", "the blue team"]),
         ("BotCTFGame", [flg(RED), flg(BLUE), *tes(0, 0)], ["60 captures for a team", "scores and the flags"]),
-        ("BotCTFGame", tes(0, 0), ["FAILED  batches        no FLG"]),
-        ("BotTeamGame", [], ["FAILED  batches        no TES"]),
+        ("BotCTFGame", tes(0, 0), ["FAILED  batches        no flag's state (FLG)"]),
+        ("BotTeamGame", [], ["FAILED  batches        no team's score (TES)"]),
         ("BotDoubleDomination", tes(0, 0), ["whose goals the bots ignore"]),
     ],
 )
