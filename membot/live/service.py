@@ -85,7 +85,9 @@ class Service:
     ) -> None:
         self.played = PlaySummary()
         self.problem = ""  # why the last try ended
-        self.on_pass: Callable[[str], None] | None = None  # told on each pass why there is no server, or else ""
+        # On every pass of the loop, this is called with the reason why the bot is in no match, or with "" if it is in
+        # one.
+        self.on_pass: Callable[[str], None] | None = None
         self._notice = ""  # `problem` with its cure
         self._player = player
         self._options = options

@@ -66,7 +66,8 @@ class ObservingService:
         self, follower: Follower, options: ObserveConfig, recorder: LiveRecorder, should_stop: Callable[[], bool]
     ) -> None:
         self.problem: ProtocolError | None = None  # why the last try ended
-        self.on_pass: Callable[[str], None] | None = None  # told on each pass why nobody is followed, or else ""
+        # On every pass of the loop, this is called with the reason why nobody is followed, or else with "".
+        self.on_pass: Callable[[str], None] | None = None
         self._follower, self._options, self._recorder, self._should_stop = follower, options, recorder, should_stop
         self._summary = ObservingSummary(options.player or "")
         self._started = self._flushed = time.monotonic()

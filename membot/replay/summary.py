@@ -80,8 +80,8 @@ class Summary:
         lost: The trials that the player's side lost.
         matches: The summary of each match in which the player took part.
         observed: Whether the recording comes from the observer port, so that `behaviour_seconds` are inferred.
-        unreported_hit_seconds: The game seconds in which an observed person faced one of the game's own bots. The server
-            does not report a person's hits on those.
+        unreported_hit_seconds: The game seconds in which an observed person faced one of the game's own bots. The
+            server does not report a person's hits on those.
         style: How the player moved and shot.
     """
 
