@@ -16,7 +16,7 @@ from mapdata.level import TEAMS
 from membot.bots.program import Program
 from membot.bots.sources import refuse_on_import
 from membot.bots.spec import BotSpec, SettingsLike, bot_spec
-from membot.config.schema import Config, load_config, password_of
+from membot.config.schema import Config, load_config
 from membot.logs import ensure_logging
 from membot.maps.opening import open_map
 from membot.matches.programs.link import ProgramLink
@@ -34,7 +34,8 @@ def host_arena(config: str | Path | None = None, *, settings: SettingsLike = Non
     Args:
         config: A YAML configuration file. The other arguments override it.
         settings: The settings of the opponents, as a `Settings` or a dictionary of its fields.
-        **options: Keys of the configuration's `arena` section, such as `map`, `opponent`, `port` and `speed`.
+        **options: Keys of the configuration's `arena` section, such as `map`, `opponent`, `port` and `speed`. Unlike
+            the command, this call takes a password only from the key `password`, and not from MEMBOT_PASSWORD.
 
     Returns:
         The server, whose `port` and `control_port` tell where it listens.
@@ -55,7 +56,8 @@ def build_server(config: Config) -> Server:
     first = open_map(options.map or bundled[0], options.seed)
     for note in first.notes:
         log.warning("map", note=note)
-    rules = Rules(password=password_of(options), allow_cheats=options.cheats, game=options.game)
+    password = options.password.get_secret_value() if options.password else None
+    rules = Rules(password=password, allow_cheats=options.cheats, game=options.game)
     # The opponents do not get the seed itself, because a bot that joins with `membot play` is likely to have it too.
     seeds = count(options.seed + 1)
 

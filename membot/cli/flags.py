@@ -1,7 +1,6 @@
 """This module makes a command's flags from its section of the configuration's schema."""
 
 import inspect
-import os
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,7 +10,7 @@ import typer
 
 from membot.config.fields import Argument, Flag, Help, Section, flag
 from membot.config.file import KeyPath
-from membot.config.schema import Config, load_config
+from membot.config.schema import Config, load_config, password_from_environment
 from membot.errors import UsageError
 from membot.logs import configure_logging
 
@@ -122,7 +121,7 @@ def _parameter(option: Option) -> inspect.Parameter:
 def _value(option: Option, given: Any) -> Any:
     """Return a flag's value, or None if it was not given, so that the configuration file's value applies."""
     if not given:
-        return os.environ.get("MEMBOT_PASSWORD") or None if option.name == "password" else None
+        return password_from_environment() if option.name == "password" else None
     if option.several or not isinstance(given, list):
         return given
     if len(given) > 1:

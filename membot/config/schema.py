@@ -1,5 +1,6 @@
 """This module has the schema of all settings. A key has the name of its flag, and a flag overrides the file."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, is_dataclass
 from pathlib import Path
@@ -122,8 +123,16 @@ def load_config(path: str | Path | None = None, **flags: Any) -> Config:
 
 
 def password_of(section: Any) -> str | None:
-    """Return a section's password as plain text. Use it only to send to a server, and never in a message."""
-    return str(section.password.get_secret_value()) if section.password else None
+    """Return the password to send to a server: the section's own, or else that in the variable MEMBOT_PASSWORD.
+
+    It is plain text, so never put it in a message.
+    """
+    return str(section.password.get_secret_value()) if section.password else password_from_environment()
+
+
+def password_from_environment() -> str | None:
+    """Return the value of MEMBOT_PASSWORD, or None if that variable is unset or empty."""
+    return os.environ.get("MEMBOT_PASSWORD") or None
 
 
 def _apply_flags(values: dict[str, Any], flags: Mapping[str, Any]) -> set[KeyPath]:

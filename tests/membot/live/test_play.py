@@ -96,6 +96,12 @@ def test_a_wrong_password_ends_at_once_and_is_written_nowhere(tmp_path, capsys, 
     assert not list(tmp_path.iterdir())
 
 
+def test_a_call_from_python_sends_the_password_in_the_environment(monkeypatch):
+    monkeypatch.setenv("MEMBOT_PASSWORD", "hunter2")
+    with membot.host_arena(port=0, control_port=0, password="hunter2", speed=10) as server:
+        assert membot.play("advancebot", port=server.port, seconds=1.5).matches == 1
+
+
 def test_with_no_server_it_waits_says_so_once_and_leaves_no_files(tmp_path):
     with closed_port() as port, capture_logs() as logs, pytest.raises(FailureError, match="nothing listens"):
         play_quickly(port, None, seconds=0.3, memory=tmp_path / "m.memory", record=tmp_path / "r.rec")
