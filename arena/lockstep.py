@@ -1,4 +1,4 @@
-"""The arena in lockstep: it advances only when told to, and the same seed and commands give the same lines."""
+"""This module runs the arena in lockstep, which means that game time advances only when the caller asks for a step."""
 
 from collections.abc import Callable, Mapping
 from math import isfinite
@@ -15,14 +15,32 @@ from arena.world.match import Match
 from mapdata.level import Level
 
 Peer = Callable[[list[str]], list[str]]
-"""A client in this process. After every step it is given the server's lines, and returns its commands."""
+"""A `Peer` is a client in this process. After each step it is given the server's lines, and returns its commands."""
 
 
 class ArenaError(ValueError):
-    """A setting that the arena cannot use."""
+    """An `ArenaError` means that the arena was given a setting that it cannot use."""
 
 
 class Arena:
+    """An `Arena` is one match that advances only when `step` is called.
+
+    It never waits for a clock, so it runs as fast as its clients answer. The same seed and the same commands always
+    give the same lines.
+
+    Args:
+        level: The map to play on, as `mapdata.load_map` returns it.
+        seed: The seed of all of the match's random choices.
+        rules: The game type and the other settings of the match.
+
+    Attributes:
+        match: The whole state of the match, including what no player can see.
+
+    Raises:
+        ArenaError: The rules name an unknown game type.
+        MapError: The game is capture the flag, and the map has no flag bases.
+    """
+
     def __init__(self, level: Level, seed: int = 0, rules: Rules = Rules()) -> None:  # noqa: B008 (it is frozen)
         if rules.game not in GAME_TYPES:
             raise ArenaError(f"there is no game {rules.game!r}; choose from {', '.join(GAME_TYPES)}")
@@ -35,36 +53,65 @@ class Arena:
 
     @property
     def time(self) -> float:
-        """In game seconds."""
+        """This is the game's clock, in game seconds since the match began."""
         return self.match.time
 
     @property
     def connections(self) -> list[BotConnection]:
-        """The open ones."""
+        """These are the connections to the bot port that are still open."""
         self._connections = [connection for connection in self._connections if not connection.closed]
         return self._connections
 
     def connect(self, built_in: BuiltIn | None = None) -> BotConnection:
-        """A connection to drive by hand, with `receive` and `take`."""
+        """Open a connection to the bot port, which the caller drives with its `receive` and `take`.
+
+        If the match is full, the connection is told so and closed at once.
+
+        Args:
+            built_in: The name, skill, place and team of a bot that stands in for one of the game's own, which override
+                those of its `INIT`. Leave it out for an ordinary bot.
+        """
         full = len(self.connections) >= self.match.rules.max_players
         connection = BotConnection(self.match, full=full, built_in=built_in)
         self._connections.append(connection)
         return connection
 
     def attach(self, peer: Peer, built_in: BuiltIn | None = None) -> BotConnection:
+        """Connect a client in this process to the bot port, and return its connection.
+
+        Args:
+            peer: A function that is given the server's lines after every step, and returns the lines of its commands.
+            built_in: The name, skill, place and team of a bot that stands in for one of the game's own, which override
+                those of its `INIT`. Leave it out for an ordinary bot.
+        """
         connection = self.connect(built_in)
         self._peers.append((connection, peer))
         return connection
 
     def observe(self, peer: Peer) -> ObserverConnection:
-        """Connects a peer to the observer port, and sees it through its handshake. Closing the connection ends that."""
+        """Connect a client in this process to the observer port, and return its connection.
+
+        The handshake is completed at once. Close the connection to stop observing.
+
+        Args:
+            peer: A function that is given the server's lines whenever there are any, and returns the lines of its
+                commands.
+        """
         connection = ObserverConnection(self.match)
-        _converse(connection, peer)
+        _exchange_lines(connection, peer)
         self._observers.append((connection, peer))
         return connection
 
     def scale_damage(self, factors: Mapping[str, float]) -> None:
-        """Multiply the damage of these weapons from now on. All others return to the world's damage."""
+        """Multiply the damage of some weapons from now on, in place of any earlier scaling.
+
+        Args:
+            factors: The factor for each weapon's key, such as `{"minigun": 0.5}`. It applies on top of the world's own
+                factor. A weapon that is left out returns to the world's damage.
+
+        Raises:
+            ArenaError: A key names no weapon, or a factor is negative or not finite.
+        """
         for key, factor in factors.items():
             if key not in WEAPONS:
                 raise ArenaError(f"there is no weapon {key!r}; choose from {', '.join(WEAPONS)}")
@@ -74,18 +121,27 @@ class Arena:
         self.set_world(self.match.world)
 
     def set_world(self, world: WorldFigures) -> None:
-        """Play by these figures from now on. An item that is gone still returns when it was due."""
+        """Change the figures of the weapons and items from now on.
+
+        An item that has already been taken still respawns when it was due.
+
+        Args:
+            world: The factors by which to multiply the game's own figures.
+        """
         factors = {key: world.damage.get(key, 1) * self._scaling.get(key, 1) for key in WEAPONS}
         self.match.world = world
         self.match.damage_factors = {key: factor for key, factor in factors.items() if factor != 1}
 
     def step(self) -> None:
-        """Advance 0.05 game seconds, then obey the peers. None learns in this step what another has sent."""
+        """Play 0.05 game seconds, and then carry out the commands with which the attached peers answer.
+
+        Every peer answers before any command is carried out, so none learns in this step what another has sent.
+        """
         self.advance()
         self.deliver()
 
     def advance(self) -> None:
-        """The first half of `step`: play 0.05 game seconds, and collect the attached peers' answers."""
+        """Do the first half of `step`: play 0.05 game seconds, and collect the attached peers' answers."""
         match = self.match
         if not match.pause.everything:
             step(match)
@@ -95,7 +151,7 @@ class Arena:
             self._observers = [(observer, peer) for observer, peer in self._observers if not observer.closed]
             for observer, peer in self._observers:
                 observer.step()
-                _converse(observer, peer)
+                _exchange_lines(observer, peer)
         closed = False
         for connection, peer in self._peers:
             closed |= connection.closed
@@ -107,9 +163,11 @@ class Arena:
             ]
 
     def deliver(self, commands: Mapping[BotConnection, list[str]] | None = None) -> None:
-        """The second half of `step`: obey the peers' answers, and `commands` for connections driven by hand.
+        """Do the second half of `step`: carry out the commands that `advance` collected.
 
-        The match goes exactly as if those connections were attached peers that had answered so.
+        Args:
+            commands: The lines to carry out for each connection that was opened with `connect`. The match goes exactly
+                as if these connections were attached peers that had answered with them.
         """
         answers, self._answers = self._answers, []
         if commands:
@@ -122,8 +180,8 @@ class Arena:
                 connection.receive(line)
 
 
-def _converse(connection: ObserverConnection, peer: Peer) -> None:
-    """Obeys an observer's commands at once, which is fair because they change nothing in the match."""
+def _exchange_lines(connection: ObserverConnection, peer: Peer) -> None:
+    """Carry out an observer's commands at once, which is fair because they change nothing in the match."""
     while connection.out:
         for line in peer(connection.take()):
             connection.receive(line)

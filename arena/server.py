@@ -1,4 +1,4 @@
-"""The arena in real time, over TCP. One thread serves every socket and never waits for a client."""
+"""This module serves the arena over TCP in real time. One thread serves every socket and never waits for a client."""
 
 import selectors
 import socket
@@ -27,17 +27,17 @@ _LONGEST_PASSWORD = 1000
 _READ_BYTES = 16_384
 _READ_SECONDS = 0.005  # spent on one client's commands before the others get their turn
 _LONGEST_WAIT = 0.05
-_LONGEST_ARREARS = 0.25  # wall seconds that a server which has fallen behind tries to make up
-_LINGER_SECONDS = 2.0  # for a closed connection's last lines
+_LONGEST_LAG = 0.25  # the most real seconds that a server which has fallen behind tries to make up
+_LINGER_SECONDS = 2.0  # how long a closed connection's last lines may take to send
 _NEXT_MAP_AFTER = 34.0  # game seconds from the end of a match
 
 
 class PortError(ArenaError):
-    """A port that cannot be listened on."""
+    """A `PortError` means that the server cannot listen on one of its ports."""
 
 
 class _Service(NamedTuple):
-    """What the server does on one port: the connection that it makes for a client, and how many it takes."""
+    """A `_Service` says for one port how to make a client's connection, and how many clients it takes."""
 
     connect: Callable[["Server"], Connection]
     most: float
@@ -61,11 +61,35 @@ class _Client:
 
 
 class Server:
-    """Listens from the moment it is made, and plays from `run` until `stop`.
+    """A `Server` plays matches in real time, and lets clients join them over TCP as they would the real game.
 
-    In a `with` block it plays in a thread of its own. Leaving the block stops it, and raises what the thread raised.
-    `make_arena` is given one of `maps`, the first to begin with. `make_bot` is given ADDBOT's name and skill.
-    The `opponents` play on every map. Port 0 asks for any free port. With no `observer_port`, that one stays closed.
+    It listens from the moment it is made, and plays from `run` until `stop`. In a `with` block it plays in a thread of
+    its own. Leaving the block stops it, and raises any exception that the thread raised.
+
+    Args:
+        make_arena: A function that is given the name of a map, and returns a new `Arena` on it.
+        maps: The names of the maps, which are played in turn from the first.
+        make_bot: A function that is given the name and the skill from the control port's `ADDBOT`, and returns a bot.
+            Without it, that command is ignored.
+        opponents: The bots in this process that play on every map.
+        host: The address to listen on. Any but a loopback address needs a password in the arena's rules.
+        port: The number of the bot port. For any of the three ports, 0 asks for a free one.
+        control_port: The number of the control port.
+        speed: The multiple of the game's normal speed, from 0.1 to 50.
+        clock: A function that returns the real time in seconds.
+        observer_port: The number of the observer port. With None, that port stays closed.
+
+    Attributes:
+        arena: The match that is being played. Each change of map replaces it.
+        maps: The names of the maps.
+        port: The number on which the bot port listens.
+        control_port: The number on which the control port listens.
+        observer_port: The number on which the observer port listens, or None if it is closed.
+
+    Raises:
+        ArenaError: The speed is out of range, the opponents are too many, a password is needed, or a port cannot be
+            opened.
+        PasswordError: The protocol cannot carry the password.
     """
 
     def __init__(
@@ -118,6 +142,7 @@ class Server:
         self._running.result()
 
     def run(self) -> None:
+        """Play and serve the clients until `stop` is called, and then close the ports."""
         next_step = self._clock()
         try:
             while not self._stopping:
@@ -127,18 +152,18 @@ class Server:
                 if now >= next_step:
                     self._step()
                     interval = STEP / (GAME_SECONDS_PER_SECOND * self.arena.match.speed)
-                    next_step = max(next_step + interval, now - _LONGEST_ARREARS)
+                    next_step = max(next_step + interval, now - _LONGEST_LAG)
                 for client in list(self._clients):
                     self._write(client)
         finally:
             self.close()
 
     def stop(self) -> None:
-        """Make `run` return. Safe from another thread or a signal handler."""
+        """Make `run` return. It is safe to call this from another thread or from a signal handler."""
         self._stopping = True
 
     def close(self) -> None:
-        """Free the ports. `run` does this as it returns."""
+        """Disconnect every client and free the ports. `run` does this as it returns."""
         for client in list(self._clients):
             self._drop(client)
         self._selector.close()
@@ -147,16 +172,19 @@ class Server:
 
     @property
     def bots(self) -> Sequence[BotConnection]:
+        """These are the open connections to the bot port, including those of bots in this process."""
         return self.arena.connections
 
     def change_map(self, name: str) -> None:
+        """Tell the clients that the map is changing, and load the map called `name` at the next step."""
         self._next_map = name
         for client in self._clients:
             client.connection.change_map(name)
 
-    def add_bot(self, wishes: BuiltIn) -> None:
+    def add_bot(self, settings: BuiltIn) -> None:
+        """Add a bot from `make_bot` with the name, skill, place and team in `settings`, if the match has room."""
         if self._make_bot and len(self.arena.connections) < self.arena.match.rules.max_players:
-            self.arena.attach(self._make_bot(wishes.name, wishes.skill), wishes).authorised = True
+            self.arena.attach(self._make_bot(settings.name, settings.skill), settings).authorised = True
 
     def _start(self, arena: Arena) -> Arena:
         if len(self._opponents) > (most := arena.match.rules.max_players):
@@ -167,7 +195,7 @@ class Server:
         return arena
 
     def _seat(self, arena: Arena, opponent: Peer) -> BotConnection:
-        """Connects one of the opponents to a new map's arena."""
+        """Connect one of the opponents to a new map's arena. It needs no password."""
         connection = arena.attach(opponent)
         connection.authorised = True
         return connection
@@ -181,7 +209,7 @@ class Server:
             for client in self._clients:
                 client.connection.closed = True  # the match goes too, so nobody is told who left
             self.arena = self._start(self._make_arena(self._map))
-            self.arena.match.rules = match.rules  # the game saves them to its ini file
+            self.arena.match.rules = match.rules  # the rules outlast a map, as the game saves them to its ini file
         self.arena.step()
         for client in self._clients:
             if not client.connection.closed:
@@ -226,7 +254,9 @@ class Server:
             self._drop(client)
 
     def _obey(self, client: _Client) -> None:
-        """A command ends at CR, and an LF after that is dropped."""
+        """Carry out a client's complete commands until its turn is over. Each ends at CR, and an LF after it is
+        dropped.
+        """
         *lines, partial = client.unread.split(b"\r")
         if max(map(len, [partial, *lines])) > MAX_LINE_BYTES:
             self._drop(client)
@@ -267,7 +297,7 @@ class Server:
 
 
 def acknowledge_at_once(link: socket.socket) -> None:
-    """Turns off TCP's delayed acknowledgements, where the system allows it. Sending turns them on again.
+    """Turn off TCP's delayed acknowledgements, where the system allows it. Sending turns them on again.
 
     A client without TCP_NODELAY, as in Java by default, holds each command back until the one before is acknowledged.
     """
@@ -276,7 +306,7 @@ def acknowledge_at_once(link: socket.socket) -> None:
 
 
 def _check_password(host: str, password: str | None) -> None:
-    """Whoever reaches the control port can kick players and change the map, so only loopback may go without."""
+    """Require a password unless the host is a loopback address, since the control port can change the match."""
     if password is None:
         if not _is_loopback(host):
             raise ArenaError(f"other machines could take control of an arena on {host!r}; set a password")

@@ -48,7 +48,7 @@ class _SessionClient:
         self._finished = False
 
     def send(self, *orders: Command) -> None:
-        """Send commands to the server, in the order given, without waiting for an answer."""
+        """Send the commands `orders` to the server, in the order given, without waiting for an answer."""
         self._link.send(map(encode, orders))
 
     def __iter__(self) -> Iterator[Export | Batch | Message]:

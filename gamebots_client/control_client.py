@@ -71,7 +71,7 @@ class ControlClient:
             raise
 
     def send(self, *orders: Command) -> None:
-        """Send commands from `gamebots_client.control`, in the order given, without waiting for an answer."""
+        """Send `orders`, which are commands from `gamebots_client.control`, without waiting for an answer."""
         self._link.send(map(encode, orders))
 
     def poll(self, timeout: float = 0.0) -> list[Message]:

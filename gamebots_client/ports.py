@@ -27,3 +27,4 @@ CONTROL = Port("control", 3001, m.HelloControl)
 OBSERVER = Port("observer", 3002, m.HelloObserver)
 """Programs follow one player at the observer port."""
 BY_GREETING = {port.greeting: port for port in (BOT, CONTROL, OBSERVER)}
+"""This table gives the kind of port for each class of greeting."""

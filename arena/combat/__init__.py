@@ -1,1 +1,1 @@
-"""Aiming, firing, projectiles and damage."""
+"""This package models aiming, firing, projectiles and damage."""

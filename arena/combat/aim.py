@@ -1,4 +1,4 @@
-"""The game's aim model for bots: where a shot is meant to go, and by how much it strays."""
+"""This module is the game's aim model for bots. It works out where a shot is meant to go, and how far it strays."""
 
 from math import atan2, dist, hypot, pi, sqrt, tan
 
@@ -10,19 +10,20 @@ from gamebots_client import Vec
 from mapdata.angles import RADIANS_PER_ROT, ROT_PER_RADIAN, angles, heading, turn
 from mapdata.body import GRAVITY, HALF_HEIGHT, RADIUS
 
-_TURN_LIMIT = 8192  # of a shot from the facing
+_TURN_LIMIT = 8192  # the most that a shot's yaw may differ from the way that its shooter faces
 _NEAR_WALL = 400.0
 _MELEE_THREAT = 1000.0
 _FLOOR_NORMAL_Z = 0.7
 
 
 def target_point(pawn: Pawn) -> Vec:
+    """Return the point that a pawn shoots at: its target if it has one, and otherwise where it looks."""
     target = pawn.target
     return target.body.location if isinstance(target, Pawn) else target or pawn.look_point
 
 
 def aim(match: Match, pawn: Pawn, mode: Mode, start: Vec) -> tuple[float, float]:
-    """The pitch and yaw of one shot, before the weapon's own spread. A person's goes along the view."""
+    """Return the pitch and yaw of one shot, before the weapon's own spread. A person's shot follows the view."""
     if pawn.player.human:
         return pawn.pitch, pawn.yaw
     target = pawn.target if isinstance(pawn.target, Pawn) else None
@@ -41,11 +42,16 @@ def aim(match: Match, pawn: Pawn, mode: Mode, start: Vec) -> tuple[float, float]
     if flight and flight.falls:
         pitch = _lob(start, spot, flight, match.level.gravity)
     if target:
-        return _mind_the_wall(match, pawn, start, min(dist(start, spot), _NEAR_WALL), pitch, yaw, error)
+        return _avoid_near_wall(match, pawn, start, min(dist(start, spot), _NEAR_WALL), pitch, yaw, error)
     return pitch, _within_turn_limit(pawn, yaw + error)
 
 
 def _yaw_error(match: Match, pawn: Pawn, mode: Mode, spot: Vec, target: Pawn | None, melee_threat: bool) -> float:
+    """Draw the error of one shot's yaw, in rotation units.
+
+    It is uniform within a limit that falls with skill, and grows with the target's motion across the view, with a
+    recent wound, and while either body is in the air.
+    """
     random, body, skill = match.rng.random, pawn.body, pawn.player.skill
     ability = skill + pawn.player.accuracy
     velocity = target.body.velocity if target else ZERO
@@ -72,9 +78,10 @@ def _yaw_error(match: Match, pawn: Pawn, mode: Mode, spot: Vec, target: Pawn | N
 
 
 def _lead(match: Match, target: Pawn, start: Vec, seconds: float) -> Vec:
+    """Return where to aim so that a projectile which flies for `seconds` meets a moving target."""
     random, body = match.rng.random, target.body
     vx, vy, vz = body.velocity
-    if not body.on_ground and match.level.gravity >= GRAVITY:  # in low gravity the server foresees no fall
+    if not body.on_ground and match.level.gravity >= GRAVITY:  # in low gravity the real server predicts no fall
         vz += max(-400.0, -match.level.gravity * min(1.0, seconds))
     spot = along(body.location, (vx, vy, min(vz, 0.0)), seconds * min(1.0, 0.7 + 0.6 * random()))
     doubted = (
@@ -89,6 +96,7 @@ def _lead(match: Match, target: Pawn, start: Vec, seconds: float) -> Vec:
 
 
 def _feet(match: Match, pawn: Pawn, target: Pawn, spot: Vec, melee_threat: bool) -> Vec | None:
+    """Return a point at the target's feet to aim an explosive at, or None if the bot aims at the body instead."""
     skill, falling = pawn.player.skill, not target.body.on_ground
     below = target.body.location[2] - pawn.body.location[2]
     if skill < 4 and not melee_threat:
@@ -104,22 +112,26 @@ def _feet(match: Match, pawn: Pawn, target: Pawn, spot: Vec, melee_threat: bool)
 
 
 def _centre_or_head(match: Match, target: Pawn, spot: Vec, start: Vec) -> Vec:
+    """Return `spot` at the height of the target's centre, or of its head if a wall hides the centre."""
     centre = spot[0], spot[1], target.body.location[2]
     return centre if match.physics.clear(start, centre) else (spot[0], spot[1], centre[2] + 0.9 * HALF_HEIGHT)
 
 
 def _lob(start: Vec, spot: Vec, flight: Flight, gravity: float) -> float:
-    """The pitch of the lower arc through `spot`, or of the longest throw if it is out of reach."""
+    """Return the pitch of the lower arc through `spot`, or of the longest throw if `spot` is out of reach."""
     x, y, rise = between(start, spot)
     reach, square = hypot(x, y), (flight.aim_speed or flight.speed) ** 2
     discriminant = square * square - gravity * (gravity * reach * reach + 2 * rise * square)
     return ROT_PER_RADIAN * (pi / 4 if discriminant < 0 else atan2(square - sqrt(discriminant), gravity * reach))
 
 
-def _mind_the_wall(
+def _avoid_near_wall(
     match: Match, pawn: Pawn, start: Vec, reach: float, pitch: float, yaw: float, error: float
 ) -> tuple[float, float]:
-    """Mirror the error if the shot would meet a wall nearby; failing that, aim out from the surface."""
+    """Return the shot's pitch and yaw, with its error mirrored if it would otherwise meet a wall nearby.
+
+    If that does not help either, the shot is aimed away from the surface.
+    """
     trace = match.physics.trace
     for sign in (1, -1):
         shot_yaw = _within_turn_limit(pawn, yaw + sign * error)

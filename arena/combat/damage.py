@@ -1,6 +1,6 @@
-"""Hits and deaths.
+"""This module applies hits and deaths.
 
-Hits are gathered during a step and land together at its end, so two players can kill each other.
+Hits are queued during a step and applied together at its end, so two players can kill each other.
 """
 
 from functools import cache, lru_cache
@@ -18,7 +18,7 @@ from mapdata.catalogue import mode_by_damage_type
 
 SAFE_FALL_SPEED, HUMAN_SAFE_FALL_SPEED = 1320.0, 1200.0
 FELL = "Engine.fell"
-REMOVED = "Engine.DamageType"  # by RESPAWN, KILL or KICK
+REMOVED = "Engine.DamageType"  # the damage type of a death by RESPAWN, KILL or KICK
 _BULLETS = ("AssaultBullet", "MinigunBullet", "FlakChunk", "ClassicSniper")
 _SHIELD_COSINE = 0.37
 _OWN_MOMENTUM, _MATE_MOMENTUM = 0.6, 0.3
@@ -41,13 +41,15 @@ def _traits(damage_type: str) -> _Traits:
 
 
 def deal(match: Match, victim: Pawn, source: Source, amount: float, momentum: Vec, origin: Vec) -> None:
+    """Queue a hit for the end of the step. Its `origin` is the point from which it comes."""
     whole = int(amount)
     if (factor := match.damage_factors.get(source.weapon)) is not None:
-        whole = int(whole * factor + match.rng.random())  # rounded by chance, so that small hits scale too
+        whole = int(whole * factor + match.rng.random())  # rounded at random, so that small hits scale too
     match.hits.append(Hit(victim, source, whole, momentum, origin, source.attacker.pawn if source.attacker else None))
 
 
 def land(match: Match, pawn: Pawn, speed: float) -> None:
+    """Queue the damage of a landing at this downward `speed`, if it is too fast to be safe."""
     safe = HUMAN_SAFE_FALL_SPEED if pawn.player.human else SAFE_FALL_SPEED
     if speed > safe:
         x, y, z = pawn.body.location
@@ -57,12 +59,13 @@ def land(match: Match, pawn: Pawn, speed: float) -> None:
 
 
 def kill_the_fallen(match: Match) -> None:
-    """A kill zone kills with no DAM. The frag goes to whoever has hit the body since it last landed."""
+    """Kill each body that is in a kill zone, with no DAM. The frag goes to whoever hit it since it last landed."""
     for pawn in [pawn for pawn in match.pawns if match.physics.deadly(pawn.body.location)]:
         kill(match, pawn, pawn.last_hit_by, FELL)
 
 
-def settle(match: Match) -> None:
+def apply_hits(match: Match) -> None:
+    """Apply the hits that were queued in this step, in random order."""
     hits, match.hits = match.hits, []
     if len(hits) > 1:
         match.rng.shuffle(hits)  # nobody gains from the order of joining
@@ -72,6 +75,7 @@ def settle(match: Match) -> None:
 
 
 def _take(match: Match, hit: Hit) -> None:
+    """Apply one hit. The raised shield, the attacker's amplifier, spawn protection and armour act in that order."""
     victim, amount, attacker_pawn = hit.victim, hit.amount, hit.attacker_pawn
     attacker, damage_type = hit.source.attacker, hit.source.damage_type
     player, body = victim.player, victim.body
@@ -119,6 +123,9 @@ def _hit(victim: str, amount: int, damage_type: str) -> str:
 
 
 def kill(match: Match, victim: Pawn, killer: Contestant | None, damage_type: str, *, drops: bool = True) -> None:
+    """Kill a pawn, score its death and tell every player. With `drops`, it fires what it had loaded and drops its
+    weapon.
+    """
     player, traits = victim.player, _traits(damage_type)
     killer_id = killer.id if killer else ""
     _count_death(match, player, killer)
@@ -144,14 +151,14 @@ def kill(match: Match, victim: Pawn, killer: Contestant | None, damage_type: str
 
 
 def _drop_weapon(match: Match, pawn: Pawn) -> None:
-    """A dying player leaves the weapon in hand on the floor below, unless that is in a kill zone."""
+    """Leave a dying player's weapon on the floor below, unless it is empty or would lie in a kill zone."""
     facts, rounds = pawn.gun.weapon.facts, pawn.gun.rounds()
     if any(rounds) and not facts.melee and (floor := match.physics.landing(pawn.body.location)):
         match.items.drop(match.new_item_id(facts.pickup_class), facts.key, floor, rounds, match.time)
 
 
 def _count_death(match: Match, victim: Contestant, killer: Contestant | None) -> None:
-    """Deaths, sprees and adrenaline."""
+    """Update the count of deaths, the killing sprees and the adrenaline after a death."""
     victim.deaths += 1
     if killer is victim:
         victim.adrenaline = max(0, victim.adrenaline - 2)

@@ -1,4 +1,4 @@
-"""Turns a gun's shots into bullets, beams, blows and projectiles."""
+"""This module turns a weapon's shots into bullets, beams, blows and projectiles."""
 
 from arena.combat import damage, projectiles
 from arena.combat.aim import aim, target_point
@@ -15,15 +15,15 @@ from mapdata.angles import angles, heading, turn
 
 _SPREAD_RESET_SECONDS = 0.5
 _BEAM_STEP = 7500 * STEP
-_BEAM_LIMIT = 2048  # from the facing
-_BLOW_SECONDS = (0.4, 2.5)  # of charging, for the weakest and the strongest blow
+_BEAM_LIMIT = 2048  # the most that the beam's yaw may differ from the way that its shooter faces
+_BLOW_SECONDS = (0.4, 2.5)  # the charging times that give the weakest and the strongest blow
 _BLOW_MOMENTUM_MAX = 100_000
 _BLOW_CHECK_STEPS = 3
-_BUNDLE_CHANCE = 0.65  # that a volley of rockets flies as one, and not as a fan
+_BUNDLE_CHANCE = 0.65  # the probability that a bot's rockets fly together, and not in a fan
 
 
-def work(match: Match, pawn: Pawn) -> None:
-    """One step of a busy gun."""
+def advance(match: Match, pawn: Pawn) -> None:
+    """Advance a pawn's weapon by one step, and fire it if a shot is due."""
     gun = pawn.gun
     weapon, held = gun.weapon, gun.trigger
     shot = gun.update(match.time)
@@ -41,7 +41,7 @@ def work(match: Match, pawn: Pawn) -> None:
 
 
 def fire_last_shots(match: Match) -> None:
-    """Set off what those who have just died had loaded."""
+    """Fire the shots that the players who have just died had loaded."""
     while match.last_shots:
         pawn, shot, target = match.last_shots.pop(0)
         pawn.target = target
@@ -50,7 +50,10 @@ def fire_last_shots(match: Match) -> None:
 
 
 def first_body(match: Match, shooter: Pawn | None, start: Vec, ray: Vec) -> tuple[float, Pawn] | None:
-    """The first body along a ray, and the fraction of the ray before it; None if there is none before a wall."""
+    """Return the fraction of a ray before the first body on it, and that body; or None if a wall comes first.
+
+    The result is also None if the ray meets no body.
+    """
     nearest: tuple[float, Pawn] | None = None
     for pawn in match.pawns:
         if pawn is not shooter:
@@ -103,7 +106,7 @@ def _hit_along(match: Match, pawn: Pawn, mode: Mode, source: Source, eye: Vec, d
 
 
 def _sweep_beam(match: Match, pawn: Pawn, mode: Mode) -> None:
-    """The beam swings from one draw of the aim model to the next."""
+    """Swing the link gun's beam one step towards its goal, and draw a new goal from the aim model on arrival."""
     if pawn.beam is None:
         goal = aim(match, pawn, mode, pawn.eye)[1]
         pawn.beam = turn(pawn.yaw, goal), goal
@@ -116,6 +119,7 @@ def _sweep_beam(match: Match, pawn: Pawn, mode: Mode) -> None:
 
 
 def _strike(match: Match, pawn: Pawn, mode: Mode, source: Source, held: float) -> None:
+    """Deal the shield gun's blow, which grows with the time `held`. A blow against a wall hurts its dealer."""
     weakest, strongest = _BLOW_SECONDS
     share = (min(max(held, weakest), strongest) - weakest) / (strongest - weakest)
     amount = mode.damage + share * (mode.damage_max - mode.damage)
@@ -128,7 +132,7 @@ def _strike(match: Match, pawn: Pawn, mode: Mode, source: Source, held: float) -
 
 
 def _bundles(match: Match, pawn: Pawn) -> bool:
-    """Whether a volley of rockets flies as one. A person chooses, and a bot leaves it to chance."""
+    """Return whether several rockets fly together and not in a fan. A person chooses; for a bot it is random."""
     return pawn.bundles_rockets if pawn.player.human else match.rng.random() < _BUNDLE_CHANCE
 
 

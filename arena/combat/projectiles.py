@@ -1,7 +1,7 @@
-"""Projectiles in flight, and their blasts.
+"""This module moves projectiles and applies their explosions.
 
-A projectile flies in straight legs, each traced against the level once: one leg if its velocity is constant, and short
-chords of its curve if not. Bodies are tested at every step.
+A projectile flies in straight legs, each of which is traced against the level once. It has one leg if its velocity is
+constant, and otherwise follows its curve in short chords. It is tested against bodies at every step.
 """
 
 from math import dist, hypot, inf, sqrt
@@ -17,7 +17,7 @@ from gamebots_client import Vec
 from mapdata.angles import angles, heading
 from mapdata.body import HALF_HEIGHT, RADIUS
 
-_CHORD_SECONDS = 0.15  # a chord strays under 3 units from a fall
+_CHORD_SECONDS = 0.15  # a chord this short stays within 3 uu of a falling projectile's true path
 _WALL_GAP = 1.0
 _BODY_REACH = RADIUS + HALF_HEIGHT  # no part of a body is farther from its centre
 _MOST_LEGS_IN_A_STEP = 4
@@ -38,6 +38,7 @@ def launch(
     velocity: Vec,
     load: int = 1,
 ) -> None:
+    """Add a projectile to the match. `load` is the number of rounds in a charged glob of the bio rifle."""
     flight, now = mode.flight, match.time
     assert flight
     name = match.new_id(f"{projectile_class.partition('.')[2]}ProID")
@@ -53,12 +54,13 @@ def launch(
 
 
 def advance(match: Match) -> None:
+    """Move every projectile by one step, and remove those that have ended."""
     flying, match.projectiles = match.projectiles, []  # a burst may launch more
     match.projectiles += [projectile for projectile in flying if _step(match, projectile)]
 
 
 def _step(match: Match, projectile: Projectile) -> bool:
-    """Returns whether the projectile still exists."""
+    """Move one projectile by one step, and return whether it still exists."""
     if match.time + INSTANT >= projectile.ends_at:
         if projectile.primed:
             _burst(match, projectile)
@@ -89,6 +91,7 @@ def _step(match: Match, projectile: Projectile) -> bool:
 
 
 def _plan_leg(match: Match, projectile: Projectile) -> None:
+    """Work out a projectile's next straight leg, and the surface at which it ends, if any."""
     flight, start = projectile.flight, projectile.end_velocity
     seconds, end = _CHORD_SECONDS, start
     if projectile.falls:
@@ -108,6 +111,7 @@ def _plan_leg(match: Match, projectile: Projectile) -> None:
 
 
 def _touched(match: Match, projectile: Projectile, ray: Vec) -> tuple[float, Pawn] | None:
+    """Return the fraction of `ray` after which the projectile first touches a body, and that body, if any."""
     start, radius = projectile.location, projectile.flight.radius
     reach = _BODY_REACH + 4.0 * radius + projectile.speed * STEP
     nearest: tuple[float, Pawn] | None = None
@@ -122,7 +126,7 @@ def _touched(match: Match, projectile: Projectile, ray: Vec) -> tuple[float, Paw
 
 
 def _meet_wall(match: Match, projectile: Projectile, normal: Vec) -> bool:
-    """Returns whether the projectile still exists."""
+    """Make a projectile explode, bounce or stick at a surface, and return whether it still exists."""
     kind, velocity = projectile.flight.at_wall, projectile.end_velocity
     into = dot(velocity, normal)
     if kind is AtWall.BURSTS:
@@ -152,7 +156,7 @@ def _meet_wall(match: Match, projectile: Projectile, normal: Vec) -> bool:
 
 
 def _shed_globs(match: Match, glob: Projectile, normal: Vec) -> None:
-    """A big glob keeps 2 to 4 units where it lands, and scatters the rest."""
+    """Split a charged glob where it lands. It keeps 2 to 4 rounds, and scatters the rest as single globs."""
     kept = min(glob.load, match.rng.randint(2, 4))
     for _ in range(glob.load - kept):
         velocity = scaled(along(normal, any_direction(match.rng), 0.8), match.rng.uniform(200, 350))
@@ -161,10 +165,11 @@ def _shed_globs(match: Match, glob: Projectile, normal: Vec) -> None:
 
 
 def _burst(match: Match, projectile: Projectile, struck: Pawn | None = None) -> None:
+    """End a projectile. An explosion's damage falls linearly with distance, and walls block it."""
     mode, place = projectile.mode, projectile.location
     if not projectile.flight.splash_radius:
         if struck:
-            _pierce(match, projectile, struck)
+            _hit_directly(match, projectile, struck)
         return
     amount = mode.damage + _GLOB_DAMAGE_PER_LOAD * (projectile.load - 1)
     radius, momentum = projectile.splash_radius, mode.momentum * sqrt(projectile.load)
@@ -178,7 +183,7 @@ def _burst(match: Match, projectile: Projectile, struck: Pawn | None = None) -> 
         _scatter_chunks(match, projectile)
 
 
-def _pierce(match: Match, projectile: Projectile, struck: Pawn) -> None:
+def _hit_directly(match: Match, projectile: Projectile, struck: Pawn) -> None:
     amount: float = projectile.mode.damage
     if projectile.flight.at_wall is AtWall.RICOCHETS:
         if projectile.speed <= _HARMLESS_CHUNK_SPEED:

@@ -1,1 +1,1 @@
-"""What a body carries: weapons, ammunition and armour."""
+"""This package models what a body carries: weapons, ammunition and armour."""

@@ -1,9 +1,11 @@
-"""Armour: one number, of which some may have come from the small shield."""
+"""This module models how armour is gained, and how it absorbs damage."""
 
 MOST = 150
 
 
 class Armour:
+    """`Armour` is a body's `total` armour points, and the `small` part of them that came from small shields."""
+
     __slots__ = ("small", "total")
 
     def __init__(self) -> None:
@@ -11,13 +13,17 @@ class Armour:
         self.small = 0.0
 
     def add(self, amount: int, *, small: bool = False) -> None:
-        """Adds a shield's points. The `small` shield refills only its own part."""
+        """Add a shield's points. A `small` shield only refills the small part, up to `amount`."""
         self.total = min(MOST, self.total + (max(0, amount - self.small) if small else amount))
         if small:
             self.small = max(self.small, amount)
 
     def absorb(self, damage: float) -> int:
-        """Spend armour on a hit, and return the damage that gets through."""
+        """Spend armour on a hit, and return the damage that gets through.
+
+        Points above 100 stop damage in full. Below that, armour stops three quarters of a hit, or half if only the
+        small part is left.
+        """
         if self.total > 100:
             stopped = min(damage, self.total - 100)
             self.total -= stopped

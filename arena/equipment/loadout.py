@@ -1,4 +1,4 @@
-"""What a body carries, and the timing of its trigger and of changing weapons."""
+"""This module models the weapons that a body carries, and the timing of firing and changing them."""
 
 from math import inf
 from random import Random
@@ -13,30 +13,52 @@ from mapdata.catalogue import STARTING_WEAPONS, Trigger
 
 _DUAL_INTERVAL_FACTOR = 0.55
 _SHIELD_CHARGE = "shield_gun"
-_SHIELD_SECONDS_PER_POINT = 0.2  # drained while raised, regained while lowered
+# The shield's charge drains at this rate while raised, and recovers at it while lowered.
+_SHIELD_SECONDS_PER_POINT = 0.2
 
 
 class Shot(Struct, gc=False):
+    """A `Shot` is one firing of a weapon.
+
+    Attributes:
+        alt: Whether it is the alternate fire mode.
+        rounds: How many rounds were loaded and leave together.
+        held: The game seconds for which it was charged.
+    """
+
     alt: bool
     rounds: int = 1
-    held: float = 0.0  # seconds of charging
+    held: float = 0.0
 
 
 class Loadout:
-    """Call `update` once a step while `busy`."""
+    """A `Loadout` holds a body's weapons and ammunition, and the state of its trigger.
+
+    Call `update` once a step while `busy` is true. Every `now` is the game's clock, in game seconds.
+
+    Attributes:
+        carried: The keys of the weapons that are carried, in the order in which they were found.
+        ammo: The rounds by weapon key, including those for weapons that have not been found yet.
+        weapon: The weapon in hand.
+        dual: Whether two assault rifles are carried, which fire faster than one.
+        trigger: None while no trigger is held, False for the primary fire mode, and True for the alternate one.
+        engaged: Whether the held mode has begun to fire, charge or shield.
+        busy: Whether `update` has anything to do.
+        interval_factor: The factor on the time between shots, which a combo lowers.
+    """
 
     def __init__(self, map_name: str, out: list[str]) -> None:
         self._map_name = map_name
         self._out = out
         self.carried: list[str] = []
-        self.ammo: dict[str, int] = {}  # by weapon key, for weapons not yet found too
+        self.ammo: dict[str, int] = {}
         self.weapon = WEAPONS[STARTING_WEAPONS[0]]
-        self.dual = False  # two assault rifles
-        self.trigger: bool | None = None  # while it is held, whether for the alternate mode
-        self.engaged = False  # the held mode has begun to fire, charge or shield
+        self.dual = False
+        self.trigger: bool | None = None
+        self.engaged = False
         self.busy = False
-        self.interval_factor = 1.0  # of the time between shots
-        self._ready_at = [0.0, 0.0]  # of each mode; while charging, when the charge began
+        self.interval_factor = 1.0
+        self._ready_at = [0.0, 0.0]  # when each mode can next fire or, while it charges, when the charge began
         self._ready_at_of = {self.weapon.facts.key: self._ready_at}  # a weapon that is put away keeps its wait
         self._pulled_at = self._wound_down_at = 0.0
         self._released: Shot | None = None
@@ -45,38 +67,44 @@ class Loadout:
         self._shield_changes_at = inf
 
     def id_of(self, weapon: Weapon) -> str:
+        """Return the id by which the protocol names a carried weapon."""
         return self._map_name + weapon.id_suffix
 
     @property
     def next_weapon(self) -> Weapon:
-        """The weapon that will be in hand once any change is over."""
+        """This is the weapon that will be in hand once any change of weapon is over."""
         return self._next_weapon or self.weapon
 
     @property
     def loading(self) -> bool:
-        """Whether a mode is held that fires when it is let go."""
+        """This is true while a fire mode is held that fires when its trigger is released."""
         return self.trigger is not None and self.weapon.facts.modes[self.trigger].trigger is Trigger.RELEASE
 
     @property
     def shielding(self) -> bool:
+        """This is true while the shield gun's shield is raised."""
         return self.engaged and self.trigger is True and self.weapon.modes[1].delivery is Delivery.SHIELD
 
     def rounds(self) -> tuple[int, int]:
-        """The ammunition of the two modes in hand."""
+        """Return the rounds for the primary and the alternate mode of the weapon in hand."""
         return self.rounds_of(self.weapon)
 
     def rounds_of(self, weapon: Weapon) -> tuple[int, int]:
-        """The ammunition of a carried weapon's two modes."""
+        """Return the rounds for the primary and the alternate mode of a carried weapon."""
         first, second = weapon.pools
         return self.ammo[first], 0 if weapon.modes[1].delivery is Delivery.ZOOM else self.ammo[second]
 
     def announce(self) -> None:
+        """Tell the player, with CWP, which weapon is in hand."""
         self._out.append(
             encode(m.WeaponChanged(self.id_of(self.weapon), *self.rounds(), self.weapon.facts.weapon_class))
         )
 
     def pull(self, alt: bool, now: float) -> None:
-        """SHOOT. It is lost between shots and while a minigun winds down, but works while a weapon moves."""
+        """Pull a trigger, as SHOOT does.
+
+        The pull is lost between two shots and while a minigun winds down, but works during a change of weapon.
+        """
         if self.trigger is alt:
             return
         self.release(now)
@@ -86,6 +114,7 @@ class Loadout:
         self._ready_at[alt] = max(now + self.weapon.modes[alt].wind_up, self._ready_at[not alt])
 
     def release(self, now: float) -> None:
+        """Release the trigger. A mode that was charging fires at the next `update`."""
         alt = self.trigger
         if alt is None:
             return
@@ -97,7 +126,7 @@ class Loadout:
         self.trigger, self.engaged = None, False
 
     def change(self, weapon_id: str, now: float) -> None:
-        """CHANGEWEAPON with an id."""
+        """Begin to change to the carried weapon with this id, as CHANGEWEAPON does. An unknown id is ignored."""
         for key in self.carried:
             if self.id_of(WEAPONS[key]) == weapon_id:
                 self.release(now)
@@ -108,11 +137,12 @@ class Loadout:
                 self._switch(WEAPONS[key], now)
 
     def change_to_best(self, rng: Random, now: float) -> None:
-        """The stock AI's choice when it has no enemy."""
+        """Begin to change to the weapon that the game's own AI would choose when it has no enemy."""
         self.release(now)
         self._switch(self._best(rng), now)
 
     def can_throw(self, now: float) -> bool:
+        """Return whether the weapon in hand can be thrown: it is idle, has ammunition and is not the shield gun."""
         ready = max(self._ready_at) <= now + INSTANT
         return ready and any(self.rounds()) and not (self.loading or self._released or self.weapon.facts.melee)
 
@@ -126,7 +156,7 @@ class Loadout:
         self._draw(self._best(rng), now)
 
     def last_shot(self, now: float) -> Shot | None:
-        """What was being loaded or charged, which goes off as its holder dies."""
+        """Return the shot that was being loaded or charged, if any. It goes off as its holder dies."""
         self.release(now)
         return self._released
 
@@ -137,6 +167,7 @@ class Loadout:
         return damage - stopped
 
     def update(self, now: float) -> Shot | None:
+        """Advance the weapon to the time `now`, and return the shot that it fires, if any."""
         due = now + INSTANT
         if self._shield_changes_at <= due:
             self._work_shield(now)
@@ -158,7 +189,8 @@ class Loadout:
             self.ammo[self.weapon.pools[alt]] -= facts.ammo_per_shot
             dual = self.dual and self.weapon.facts.key == "assault_rifle"
             interval = mode.interval * self.interval_factor * (_DUAL_INTERVAL_FACTOR if dual else 1.0)
-            self._ready_at[alt] = max(self._ready_at[alt] + interval, now)  # it carries the remainder
+            # Counted from when it was due, so that steps do not slow the fire.
+            self._ready_at[alt] = max(self._ready_at[alt] + interval, now)
             if not self._loaded(alt):
                 self.release(now)
             return Shot(alt)
@@ -199,7 +231,7 @@ class Loadout:
         return max((WEAPONS[key] for key in self.carried if self.ammo[key] or WEAPONS[key].facts.melee), key=rating)
 
     def _draw(self, weapon: Weapon, now: float) -> None:
-        """Whatever the last weapon was firing or loading is lost."""
+        """Put a weapon in hand. Whatever the last one was firing or loading is lost."""
         self.release(now)
         self.weapon, self._next_weapon, self._released = weapon, None, None
         self._ready_at = self._ready_at_of.setdefault(weapon.facts.key, [0.0, 0.0])

@@ -1,14 +1,19 @@
-"""What each weapon does, in the figures of Unreal Tournament 2004 (v3369). Times are game seconds."""
+"""This module says what each weapon does, in the figures of Unreal Tournament 2004 (v3369).
+
+Times are in game seconds, distances in uu, and angles in rotation units.
+"""
 
 from dataclasses import dataclass
 from enum import Enum, auto
 
 from mapdata import catalogue
 
-GRENADES = "grenades"  # the key of the assault rifle's second pool
+GRENADES = "grenades"  # the key of the ammunition for the assault rifle's alternate mode
 
 
 class Delivery(Enum):
+    """A `Delivery` is the way in which a fire mode acts."""
+
     BULLET = auto()
     BEAM = auto()
     PROJECTILE = auto()
@@ -18,7 +23,7 @@ class Delivery(Enum):
 
 
 class AtWall(Enum):
-    """What a projectile does when it meets the level."""
+    """An `AtWall` is what a projectile does when it meets a wall, a floor or a ceiling."""
 
     BURSTS = auto()
     BOUNCES = auto()  # a grenade
@@ -28,6 +33,23 @@ class AtWall(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Flight:
+    """A `Flight` describes how a fire mode's projectile flies.
+
+    Attributes:
+        speed: Its speed at launch.
+        lifetime: How long it lasts if it hits nothing.
+        splash_radius: The radius of its explosion, or 0 if it does not explode.
+        at_wall: What it does when it meets a surface.
+        falls: Whether gravity pulls it.
+        toss_z: The upward speed that is added at launch.
+        acceleration: How fast it gains speed.
+        max_speed: The speed at which it stops accelerating.
+        radius: Its own radius, for hitting bodies.
+        aim_speed: The speed that the aim model assumes, or 0 if that is the true one.
+        aims_at_feet: Whether skilled bots aim it at the floor under their target.
+        chunks: How many chunks of flak its explosion throws.
+    """
+
     speed: float
     lifetime: float
     splash_radius: float = 0.0
@@ -37,14 +59,20 @@ class Flight:
     acceleration: float = 0.0
     max_speed: float = 0.0
     radius: float = 0.0
-    aim_speed: float = 0.0  # where the aim model assumes another speed than the true one
+    aim_speed: float = 0.0
     aims_at_feet: bool = False
-    chunks: int = 0  # of flak, thrown by its burst
+    chunks: int = 0
 
 
 @dataclass(frozen=True, slots=True)
 class Load:
-    """A mode that gathers rounds while the trigger is held."""
+    """A `Load` describes a fire mode that loads rounds while its trigger is held, and fires them together.
+
+    Attributes:
+        most: The most rounds that it loads.
+        seconds_each: The time that each further round takes to load.
+        fires_itself_after: The time after which it fires although the trigger is still held.
+    """
 
     most: int
     seconds_each: float
@@ -53,15 +81,34 @@ class Load:
 
 @dataclass(frozen=True, slots=True)
 class Mode:
+    """A `Mode` holds the figures of one of a weapon's two fire modes.
+
+    Attributes:
+        delivery: How the mode acts.
+        interval: The time between two shots.
+        damage: The damage of one hit, or the least if it varies.
+        damage_max: The most damage of one hit, or 0 if it does not vary.
+        momentum: The push that a hit gives its victim.
+        aim_error: The base error of the aim model, in yaw.
+        range: How far a bullet, beam or blow reaches.
+        spread: How widely shots scatter. For bullets it is the longest offset that is added to the unit aim vector, and
+            for projectiles it is an angle.
+        widest_spread: The limit of a spread that grows with each shot, or 0 if it does not grow.
+        wind_up: The time from pulling the trigger to the first shot.
+        pellets: How many projectiles one shot has.
+        flight: How its projectile flies, if it has one.
+        load: How it loads several rounds, if it does.
+    """
+
     delivery: Delivery
     interval: float
     damage: int = 0
-    damage_max: int = 0  # where the damage varies
+    damage_max: int = 0
     momentum: float = 0.0
     aim_error: float = 600.0
     range: float = 10_000.0
-    spread: float = 0.0  # bullets: the longest offset of the unit aim vector; projectiles: rot
-    widest_spread: float = 0.0  # where the spread grows with each shot
+    spread: float = 0.0
+    widest_spread: float = 0.0
     wind_up: float = 0.0
     pellets: int = 1
     flight: Flight | None = None
@@ -70,13 +117,26 @@ class Mode:
 
 @dataclass(frozen=True, slots=True)
 class Weapon:
+    """A `Weapon` holds the arena's figures for one weapon.
+
+    Attributes:
+        facts: What any player knows about it, from the catalogue.
+        id_suffix: What follows the map's name in the id of a carried one.
+        modes: Its primary and its alternate fire mode.
+        pools: The key of each mode's ammunition.
+        ai_rating: How highly the game's own AI rates it.
+        put_down: The time that it takes to put away.
+        bring_up: The time that it takes to raise. A bot can fire meanwhile, but a person cannot.
+        min_reload_share: The share of a shot's interval that must pass before it can be put away.
+    """
+
     facts: catalogue.Weapon
-    id_suffix: str  # follows the map's name in the id of a carried one
+    id_suffix: str
     modes: tuple[Mode, Mode]
-    pools: tuple[str, str]  # the key of each mode's ammunition
+    pools: tuple[str, str]
     ai_rating: float
     put_down: float = 0.33
-    bring_up: float = 0.33  # a remote bot can fire meanwhile
+    bring_up: float = 0.33
     min_reload_share: float = 0.5
 
 

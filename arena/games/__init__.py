@@ -1,4 +1,4 @@
-"""The game types. Each meets `arena.world.match.GameType`."""
+"""This package has the game types, each of which implements `arena.world.match.GameType`."""
 
 from arena.games.capture_the_flag import CaptureTheFlag
 from arena.games.deathmatch import Deathmatch

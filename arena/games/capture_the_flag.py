@@ -1,4 +1,4 @@
-"""Capture the flag, without the translocator."""
+"""This module has the rules of capture the flag, without the translocator."""
 
 from collections.abc import Sequence
 from math import dist, hypot
@@ -16,12 +16,14 @@ from mapdata.graph import Point
 from mapdata.level import TEAMS
 
 _DROPPED_SECONDS = 25.0
-_FLIGHT_SECONDS = 0.5  # of a flag that is let go
+_FLIGHT_SECONDS = 0.5  # how long a flag flies when its carrier drops it
 _NEAR_BASE = 1024.0
 _AIM_COSINE, _AIM_RANGE = 0.97, 4000.0  # within which a player counts as aiming at another
 
 
 class CaptureTheFlag(TeamDeathmatch):
+    """In `CaptureTheFlag`, a team scores by carrying the enemy's flag to its own while its own is at home."""
+
     name = "BotCTFGame"
     adrenaline_per_kill = 2
 
@@ -33,6 +35,7 @@ class CaptureTheFlag(TeamDeathmatch):
         ]
 
     def advance(self) -> None:
+        """Send home a flag that has lain dropped for too long, and handle each touch of a flag."""
         match = self._match
         for flag in match.flags:
             if flag.dropped_at and flag.returns_at <= match.time + INSTANT:
@@ -44,6 +47,7 @@ class CaptureTheFlag(TeamDeathmatch):
                 self._touch(pawn, flag)
 
     def score_death(self, victim: Contestant, killer: Contestant | None) -> None:
+        """Score the frag, with a bonus for killing a carrier or a player who was aiming at the killer's carrier."""
         _, points = self._score_frag(victim, killer)
         if killer and points > 0 and (pawn := victim.pawn):
             carriers = [flag.holder for flag in self._match.flags if flag.holder]
@@ -52,6 +56,7 @@ class CaptureTheFlag(TeamDeathmatch):
             killer.score += any(other.player.team == killer.team and self._aims_at(pawn, other) for other in carriers)
 
     def remove(self, pawn: Pawn) -> None:
+        """Drop the flag that a pawn carries, if any."""
         for flag in self._match.flags:
             if flag.holder is pawn:
                 self._drop(flag, pawn)
@@ -97,7 +102,7 @@ class CaptureTheFlag(TeamDeathmatch):
         match.end_if_won()
 
     def _drop(self, flag: Flag, pawn: Pawn) -> None:
-        """It is thrown a short way, or up to a wall. If it would be lost there, it goes home."""
+        """Throw a flag a short way, or as far as a wall. If it would be lost there, send it home."""
         match, centre = self._match, pawn.body.location
         vx, vy, _ = pawn.body.velocity
         velocity = along((vx / 2, vy / 2, 0.0), heading(0, match.rng.uniform(0, 65536)), match.rng.uniform(100, 200))

@@ -1,4 +1,4 @@
-"""Deathmatch: everyone against everyone, for frags."""
+"""This module has the rules of a deathmatch."""
 
 from collections.abc import Sequence
 from math import dist
@@ -10,6 +10,8 @@ from mapdata.graph import Point
 
 
 class Deathmatch:
+    """In a `Deathmatch`, every player fights every other, and each kill, or frag, scores a point."""
+
     name = "BotDeathMatch"
     adrenaline_per_kill = 5
 
@@ -18,7 +20,7 @@ class Deathmatch:
         self._last_start = ""
 
     def choose_start(self, player: Contestant) -> Point:
-        """The game's rule: away from the others and out of their sight, and not the start that was used last."""
+        """Choose a start by the game's rule: far from the other players, out of their sight, and not the last used."""
         start = max(self._starts(player), key=self._rate)
         self._last_start = start.id
         return start
@@ -36,7 +38,7 @@ class Deathmatch:
         return [player.score for player in self._match.players]
 
     def lose_enemy(self, pawn: Pawn) -> None:
-        """The stock AI runs once: it halts the body, stops the fire, and picks the weapon."""
+        """Halt the body, stop its fire and choose its weapon, as the game's own AI does when a target dies."""
         steering.stop(pawn)
         pawn.gun.change_to_best(self._match.rng, self._match.time)
 
@@ -45,7 +47,7 @@ class Deathmatch:
             player.score = 0
 
     def _score_frag(self, victim: Contestant, killer: Contestant | None) -> tuple[Contestant, int]:
-        """Returns whose score changed, and by how much."""
+        """Score a death, and return the player whose score changed and by how much."""
         scorer = killer or victim
         points = -1 if scorer is victim or scorer.is_mate_of(victim) else 1
         scorer.score += points

@@ -1,4 +1,4 @@
-"""Team deathmatch: red against blue, for frags."""
+"""This module has the rules of a team deathmatch."""
 
 from arena.games.deathmatch import Deathmatch
 from arena.world.contestant import Contestant, Pawn
@@ -6,6 +6,8 @@ from arena.world.match import Match
 
 
 class TeamDeathmatch(Deathmatch):
+    """In a `TeamDeathmatch`, red plays against blue, and each player's points also count for the team."""
+
     name = "BotTeamGame"
 
     def __init__(self, match: Match) -> None:
@@ -20,7 +22,7 @@ class TeamDeathmatch(Deathmatch):
         return self._match.team_scores
 
     def lose_enemy(self, pawn: Pawn) -> None:
-        """The stock AI does not step in, so the fire goes on."""
+        """Do nothing. In team games the game's own AI does not step in, so the fire goes on."""
 
     def reset(self) -> None:
         super().reset()

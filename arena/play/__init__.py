@@ -1,1 +1,1 @@
-"""What changes a match from step to step: moving, taking items and spawning."""
+"""This package changes a match from step to step. It moves bodies, hands out items and spawns players."""

@@ -1,4 +1,4 @@
-"""Adrenaline combos: a full store of adrenaline buys an effect, which lasts until the store has drained."""
+"""This module models adrenaline combos. Full adrenaline buys an effect, which lasts until the adrenaline runs out."""
 
 from typing import NamedTuple
 
@@ -29,6 +29,7 @@ _EFFECTS = {
 
 
 def start(pawn: Pawn, combo_class: str, map_name: str, now: float) -> None:
+    """Start the combo of this class, if the player has full adrenaline and no combo is active."""
     effect = _EFFECTS.get(combo_class.lower())
     if effect and pawn.combo is None and pawn.player.adrenaline == _FULL:
         interval = effect.seconds / _FULL
@@ -37,8 +38,8 @@ def start(pawn: Pawn, combo_class: str, map_name: str, now: float) -> None:
         pawn.gun.interval_factor = effect.fire_interval
 
 
-def work(pawn: Pawn, combo: Combo, now: float) -> None:
-    """One step of a pawn's combo."""
+def advance(pawn: Pawn, combo: Combo, now: float) -> None:
+    """Advance a pawn's combo by one step: heal if it heals, drain adrenaline, and end it when none is left."""
     if combo.heals_at is not None and combo.heals_at <= now + INSTANT:
         combo.heals_at += _HEALING_SECONDS
         pawn.health = min(_MOST_HEALTH, pawn.health + _HEALING)

@@ -1,4 +1,4 @@
-"""A person's body, which keys and a mouse drive by the game's rules for human players."""
+"""This module lets a keyboard and a mouse drive a body, by the game's rules for human players."""
 
 from math import hypot, inf
 from typing import Literal
@@ -18,9 +18,10 @@ from mapdata.body import HALF_HEIGHT, JUMP_SPEED, RADIUS
 Key = Literal["forward", "right", "back", "left", "jump", "crouch", "walk", "fire", "alt"]
 
 DOUBLE_JUMP_SPEED = 365.0
-SOONEST_RESPAWN, LATEST_RESPAWN = 1.0, 5.0  # seconds after a death: on pressing fire, and unasked
+# A person respawns this many seconds after a death: at the soonest by pressing fire, and at the latest unasked.
+SOONEST_RESPAWN, LATEST_RESPAWN = 1.0, 5.0
 
-_YAWS: dict[Key, int] = {"forward": 0, "right": 16384, "back": 32768, "left": 49152}  # from the view's
+_YAWS: dict[Key, int] = {"forward": 0, "right": 16384, "back": 32768, "left": 49152}  # relative to the view
 _STEEPEST_VIEW = 16384.0
 _NEAR_APEX = 100.0  # a double jump needs a vertical speed within this
 _DOUBLE_TAP_SECONDS = 0.25
@@ -30,14 +31,15 @@ _FAR = 1e6  # a point so far along the view lies in the same direction after a s
 
 
 class Person:
-    """Drives a human player. Tell it of each key and look as it comes, and call `act` before each of the match's steps.
+    """A `Person` drives a human player's body from keys and mouse movements.
 
-    A key that is pressed and released between two steps counts as held for one.
+    Call `press`, `release` and `look` as the input arrives, and `act` before each step of the match. A key that is
+    pressed and released between two steps counts as held for one step.
     """
 
     def __init__(self, match: Match, player: Contestant) -> None:
         self.player = player
-        player.rotation_rate = 0, 0, 0  # the rate at which the server turns it
+        player.rotation_rate = 0, 0, 0  # so that the server does not turn the body; only the mouse does
         self.hands = Hands()
         self._match = match
         self._held: set[Key] = set()
@@ -46,17 +48,17 @@ class Person:
         self._view_at_shot: tuple[float, float] | None = None
         self._last_tap: tuple[Key, float] | None = None
         self._double_tap: Key | None = None
-        self._pawn: Pawn | None = None  # as of the last step
+        self._pawn: Pawn | None = None  # the player's pawn at the last step
         self._died_at = inf
         self._may_double_jump = True
         self._dodges_again_at = 0.0  # infinite during a dodge
 
     def look(self, pitch: float, yaw: float) -> None:
-        """Turns the view, which has no limit of speed. The angles are in rot."""
+        """Turn the view at once to this pitch and yaw, in rotation units."""
         self._view = clamp(pitch, _STEEPEST_VIEW), yaw % 65536
 
     def press(self, key: Key, at: float) -> None:
-        """Presses a key. `at` is in game seconds from any origin, and times a double tap more finely than steps can."""
+        """Press a key. `at` is in game seconds from any origin, and times a double tap more finely than steps can."""
         if key in self._held:
             return
         self._held.add(key)
@@ -69,13 +71,15 @@ class Person:
                 self._double_tap, self._last_tap = key, None
 
     def release(self, key: Key) -> None:
+        """Release a key."""
         self._held.discard(key)
 
     def release_all(self) -> None:
+        """Release every key that is held."""
         self._held.clear()
 
     def act(self) -> None:
-        """Sets the body's orders for the next step."""
+        """Turn the input since the last step into the body's orders for the next one."""
         pawn, keys = self.player.pawn, self._held | self._pressed
         if pawn is None:
             self._await_respawn()
@@ -92,17 +96,17 @@ class Person:
         if self._pawn:
             self._died_at, self.player.next_spawn = now, now + LATEST_RESPAWN
         if "fire" in self._pressed and now - self._died_at >= SOONEST_RESPAWN - INSTANT:
-            self._held.discard("fire")  # the click that asks for a body is no shot
+            self._held.discard("fire")  # the click that asks to respawn must not fire
             spawning.spawn(self._match, self.player)
 
     def _begin_life(self) -> None:
         self._may_double_jump, self._dodges_again_at = True, 0.0
 
     def _turn(self, pawn: Pawn) -> None:
-        """A shot goes where the view was as the button was pressed, even if the mouse has moved on since."""
+        """Point the body along the view. A shot follows the view at the click, even if the mouse moved since."""
         pawn.pitch, pawn.yaw = self._view_at_shot or self._view or (pawn.pitch, pawn.yaw)
         pawn.look_point = along(pawn.eye, pawn.view, _FAR)
-        pawn.beam = None  # it follows the view, and does not sweep
+        pawn.beam = None  # a person's beam follows the view, and does not sweep
 
     def _move(self, pawn: Pawn, keys: set[Key]) -> None:
         body = pawn.body
@@ -135,7 +139,7 @@ class Person:
         perception.sound(self._match, "jump", self.player.id, PAWN_CLASS, body.location)
 
     def _dodge(self, pawn: Pawn, yaw: float) -> None:
-        """Leaps that way, and keeps the speed across it. In the air it needs a wall behind the feet."""
+        """Dodge towards `yaw`, keeping the speed at right angles to it. In the air this needs a wall to push off."""
         body, (dx, dy, _) = pawn.body, heading(0, yaw)
         vx, vy, vz = body.velocity
         if not body.on_ground:
@@ -152,7 +156,7 @@ class Person:
 
 
 def _wish(yaw: float, keys: set[Key]) -> tuple[float, float]:
-    """Returns the level unit vector along which these keys push the body, or zero."""
+    """Return the horizontal unit vector along which these keys push the body, or zero if they do not."""
     ahead, aside = ("forward" in keys) - ("back" in keys), ("right" in keys) - ("left" in keys)
     (x, y, _), length = heading(0, yaw), hypot(ahead, aside) or 1.0
     return (x * ahead - y * aside) / length, (y * ahead + x * aside) / length

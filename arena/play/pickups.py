@@ -1,4 +1,4 @@
-"""Taking items and what each gives, and throwing a weapon."""
+"""This module lets bodies pick up items and throw weapons."""
 
 from math import dist, inf
 
@@ -19,7 +19,7 @@ _THROW_SPEED, _THROW_SECONDS = 500.0, 0.5
 
 
 def collect(match: Match) -> None:
-    """Give each item to a body that touches it; chance settles a tie."""
+    """Give each item to a body that touches it. If several do, one is chosen at random."""
     items, now = match.items, match.time
     touches = []
     for pawn in match.pawns:
@@ -39,6 +39,7 @@ def collect(match: Match) -> None:
 
 
 def take(match: Match, pawn: Pawn, item: Item) -> None:
+    """Let a pawn pick up an item if it can use it, and remove the item unless it is a weapon that stays."""
     pickup = item.pickup
     stays = match.rules.weapon_stay and pickup.kind is PickupKind.WEAPON and (item.thrown or not item.rounds)
     if (stays and pickup.key in pawn.gun.carried) or not give(match, pawn, item):
@@ -49,7 +50,7 @@ def take(match: Match, pawn: Pawn, item: Item) -> None:
 
 
 def throw(match: Match, pawn: Pawn) -> None:
-    """THROW: the weapon in hand lands ahead, or short of the wall that is there."""
+    """Throw the weapon in hand, as THROW does. It lands ahead of the body, or short of a wall."""
     gun, centre = pawn.gun, pawn.body.location
     if not gun.can_throw(match.time):
         return
@@ -65,7 +66,7 @@ def throw(match: Match, pawn: Pawn) -> None:
 
 
 def give(match: Match, pawn: Pawn, item: Item) -> bool:
-    """Hand over an item and tell the player, unless the pawn cannot use it."""
+    """Give an item's contents to a pawn and tell its player. Return False if the pawn cannot use the item."""
     pickup, player, inventory_id = item.pickup, pawn.player, ""
     amount, reported = match.world.amount(pickup, pickup.amount), match.world.amount(pickup, nominal_amount(pickup))
     if pickup.kind is PickupKind.WEAPON:
@@ -86,7 +87,8 @@ def give(match: Match, pawn: Pawn, item: Item) -> bool:
     elif pickup.kind is PickupKind.ARMOUR:
         before = pawn.armour.total
         pawn.armour.add(amount, small=pickup.key == "shield")
-        if match.team_scores and pawn.armour.total == before:  # a team game leaves what would add nothing
+        # In a team game, an item that would add nothing is not taken.
+        if match.team_scores and pawn.armour.total == before:
             return False
     elif pickup.kind is PickupKind.AMPLIFIER:
         pawn.amplified_until = match.time + amount

@@ -1,4 +1,4 @@
-"""Giving a player a new body, at the start that the game type chooses."""
+"""This module gives players new bodies, at the starts that the game type chooses."""
 
 from arena.combat import damage
 from arena.equipment.loadout import Loadout
@@ -18,10 +18,12 @@ from mapdata.graph import Point
 from mapdata.level import Level
 
 _RETRY_SECONDS = 1.0
-_PROTECTION_SECONDS = 2.0  # for people and the game's own bots; GameBots turns it off for remote ones
+# Spawn protection is for people and the game's own bots. GameBots2004 turns it off for bots at the bot port.
+_PROTECTION_SECONDS = 2.0
 
 
 def spawn_the_waiting(match: Match) -> None:
+    """Spawn, in random order, each dead player who spawns automatically and whose time has come."""
     due = [p for p in match.players if not p.pawn and p.auto_spawn and p.next_spawn <= match.time + INSTANT]
     match.rng.shuffle(due)
     for player in due:
@@ -29,7 +31,7 @@ def spawn_the_waiting(match: Match) -> None:
 
 
 def restart(match: Match) -> None:
-    """CONFGAME Restart: new bodies for all, with the scores, items and clock reset."""
+    """Restart the match, as CONFGAME does. Every player gets a new body, and the scores, items and clock are reset."""
     match.tell_all(m.GameRestart(started=True))
     match.projectiles.clear()
     match.last_shots.clear()
@@ -45,14 +47,17 @@ def restart(match: Match) -> None:
 
 
 def respawn(match: Match, player: Contestant, location: Vec | None, rotation: Vec) -> None:
-    """RESPAWN, which kills a living player first."""
+    """Give a player a new body, as RESPAWN does. A player who is alive is killed first."""
     if player.pawn:
         damage.kill(match, player.pawn, None, damage.REMOVED)
     spawn(match, player, location, rotation)
 
 
 def spawn(match: Match, player: Contestant, location: Vec | None = None, rotation: Vec = (0, 0, 0)) -> None:
-    """If the place is taken or solid, a player who spawns automatically tries again in a second."""
+    """Give a player a body with the starting weapons, at `location` or else at a start that the game chooses.
+
+    If the place is occupied or inside a wall, a player who spawns automatically tries again in a second.
+    """
     now, yaw = match.time, rotation[1]
     if location is None or not any(location):
         start = match.game.choose_start(player)
@@ -79,7 +84,7 @@ def spawn(match: Match, player: Contestant, location: Vec | None = None, rotatio
 
 
 def _volume(level: Level) -> m.VolumeChanged:
-    """A map with a gravity of its own is one volume, which every new body enters."""
+    """Return the VCH that tells a new body of a map's own gravity. The whole map is one volume."""
     return m.VolumeChanged(
         f"{level.name}.PhysicsVolume0",
         zone_gravity=(0.0, 0.0, -level.gravity),
@@ -89,7 +94,7 @@ def _volume(level: Level) -> m.VolumeChanged:
 
 
 def _facing(match: Match, start: Point) -> float:
-    """Along one of the start's links, since a map gives its starts no rotation."""
+    """Return a yaw along one of a start's links, since a map gives its starts no rotation."""
     graph = match.level.graph
     links = graph.links_from(start.id)
     return angles(between(start.location, graph.points[match.rng.choice(links).target].location))[1] if links else 0.0

@@ -1,4 +1,4 @@
-"""Carries out a pawn's orders to move and to look, one step at a time."""
+"""This module carries out a pawn's orders to move and to look, one step at a time."""
 
 from math import atan2, hypot
 
@@ -13,17 +13,19 @@ from gamebots_client import messages as m
 from mapdata.angles import ROT_PER_RADIAN, heading
 from mapdata.body import RADIUS
 
-_NOTICE_INTERVAL = 0.5 - INSTANT  # between two WAL, or two BMP
+_NOTICE_INTERVAL = 0.5 - INSTANT  # the least time between two WAL messages, or two BMP messages
 _STILL = (0.0, 0.0)
 _LANDED = encode(m.Landed(UP))
 
 
 def set_route(pawn: Pawn, route: list[Vec]) -> None:
+    """Make a pawn run to each of these points in turn, in place of any earlier movement."""
     pawn.route, pawn.leg_deadline, pawn.legs_keep_focus = route, None, None
     pawn.running_ahead = pawn.stops_on_landing = False
 
 
 def stop(pawn: Pawn) -> None:
+    """Halt a pawn at once, or on landing if it is in the air."""
     set_route(pawn, [])
     pawn.wish = _STILL
     if pawn.body.on_ground:
@@ -33,13 +35,14 @@ def stop(pawn: Pawn) -> None:
 
 
 def run_ahead(pawn: Pawn) -> None:
-    """CMOVE: run on and on towards where the pawn was last told to look."""
+    """Make a pawn keep running towards where it was last told to look, as CMOVE does."""
     x, y, _ = between(pawn.body.location, pawn.look_point)
     set_route(pawn, [])
     pawn.running_ahead, pawn.wish, pawn.focus = True, unit((x, y, 0.0))[:2], None
 
 
 def move(match: Match, pawn: Pawn) -> None:
+    """Move a pawn's body by one step, and report any wall, ledge or landing to its player."""
     body = pawn.body
     if pawn.route:
         _follow_route(pawn, match.time)
@@ -57,6 +60,7 @@ def move(match: Match, pawn: Pawn) -> None:
 
 
 def turn(pawn: Pawn) -> None:
+    """Turn a pawn by one step towards what it looks at, no faster than its rotation rate."""
     focus = pawn.focus
     if focus is None:
         fx, fy, fz = pawn.focal_point
@@ -77,17 +81,19 @@ def turn(pawn: Pawn) -> None:
 
 
 def bump(pawn: Pawn, other: Pawn, now: float) -> None:
+    """Tell a pawn's player, with BMP, that it has run into another body, unless it was told so recently."""
     if now - pawn.bumped_at >= _NOTICE_INTERVAL:
         pawn.bumped_at = now
         pawn.player.out.append(encode(m.Bumped(other.player.id, other.body.location)))
 
 
 def facing(pawn: Pawn, relative_yaw: float) -> tuple[float, float]:
+    """Return the horizontal unit vector at `relative_yaw` from the way that a pawn faces."""
     return heading(0, pawn.yaw + relative_yaw)[:2]
 
 
 def _follow_route(pawn: Pawn, now: float) -> None:
-    """A leg ends within a body's radius of its goal, or when it has taken too long."""
+    """Steer along the route. A leg ends within a body's radius of its goal, or when it has taken too long."""
     x, y, _ = pawn.body.location
     route = pawn.route
     while route:

@@ -1,4 +1,4 @@
-"""The order in which one step changes a match."""
+"""This module fixes the order in which one step changes a match."""
 
 from arena.combat import damage, firing, projectiles
 from arena.play import combos, pickups, spawning, steering
@@ -7,6 +7,7 @@ from arena.world.match import Match
 
 
 def step(match: Match) -> None:
+    """Advance a match by one step: spawn, move, pick up, turn, move projectiles, fire, and last apply the hits."""
     match.steps += 1
     match.time = match.steps * STEP
     if match.over or match.pause.bots:
@@ -34,11 +35,11 @@ def step(match: Match) -> None:
         projectiles.advance(match)
     for pawn in pawns:
         if pawn.gun.busy:
-            firing.work(match, pawn)
+            firing.advance(match, pawn)
         if pawn.combo:
-            combos.work(pawn, pawn.combo, match.time)
+            combos.advance(pawn, pawn.combo, match.time)
     if match.hits:
-        damage.settle(match)
+        damage.apply_hits(match)
     if match.last_shots:
         firing.fire_last_shots(match)
     match.wall_seconds += STEP / (GAME_SECONDS_PER_SECOND * match.speed)

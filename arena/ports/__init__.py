@@ -1,1 +1,1 @@
-"""The wire: the commands that the two ports obey, and the lines that they send."""
+"""This package is the arena's side of the protocol: the commands that its ports obey, and the lines that they send."""

@@ -1,7 +1,7 @@
-"""Batches and UPD: what a pawn perceives, as wire lines.
+"""This module writes what a pawn perceives as the lines of batches and of UPD.
 
-These are most of the arena's output, so they are formatted here and not by `encode`; a test holds them to its forms.
-Only `report` changes a pawn. The other public functions serve any reader, such as an observer.
+These lines are most of the arena's output, so for speed they are formatted here and not by `encode`. A test checks that
+the two agree. Only `report` changes a pawn, so the other public functions can also serve an observer.
 """
 
 # ruff: noqa: UP031 (percent formatting is the quickest for several floats)
@@ -24,16 +24,16 @@ from gamebots_client import messages as m
 from mapdata.body import HALF_HEIGHT
 
 UPDATES_PER_BATCH = 5
-_LIFT_CENTRE_SENSE, _MOVER_SENSE = 500.0, 300.0  # known without looking
+_LIFT_CENTRE_SENSE, _MOVER_SENSE = 500.0, 300.0  # in uu; one this near is reported even if out of view
 _SOUND_REPEAT = 1.0
 _MOST_SOUNDS_REMEMBERED = 256
 _CHUNK_RADIUS = 220.0  # reported for a flak chunk, though it never bursts
 _BATCHES_PER_SCORES = 5
-_steady = lru_cache(maxsize=64)("%.2f".__mod__)  # for figures that seldom change
+_two_decimals = lru_cache(maxsize=64)("%.2f".__mod__)  # cached, for figures that seldom change
 
 
 def rotation(pawn: Pawn) -> tuple[int, int, int]:
-    """The pitch has only 256 steps."""
+    """Return a pawn's rotation as the real server reports it, with only 256 steps of pitch."""
     return round(pawn.pitch / 256.0) % 256 * 257, floor(pawn.yaw), 0
 
 
@@ -57,21 +57,23 @@ def report(match: Match) -> None:
 
 
 def _motion(match: Match, pawn: Pawn) -> tuple[str, str, str]:
-    """Its location, rotation and velocity, written at most once a step."""
+    """Return a pawn's location, rotation and velocity as text, which is formatted at most once a step."""
     if pawn.motion_step != match.steps:
         (x, y, z), (pitch, yaw, _), (vx, vy, vz) = pawn.body.location, rotation(pawn), pawn.body.velocity
         speed = "%.2f,%.2f,%.2f" % (vx, vy, vz) if vz else "%.2f,%.2f,0.00" % (vx, vy)
-        pawn.motion = "%.2f,%.2f,%s" % (x, y, _steady(z)), f"{pitch},{yaw},0", speed
+        pawn.motion = "%.2f,%.2f,%s" % (x, y, _two_decimals(z)), f"{pitch},{yaw},0", speed
         pawn.motion_step = match.steps
     return pawn.motion
 
 
 def scores(match: Match) -> list[str]:
+    """Return a PLS line for each player and, in a team game, a TES line for each team."""
     lines = [f"PLS {{Id {p.id}}} {{Score {p.score}}} {{Deaths {p.deaths}}}" for p in match.players]
     return lines + teams.score_lines(match) if match.team_scores else lines
 
 
 def mover_message(state: MoverState, *, in_batch: bool) -> m.Mover:
+    """Return the MOV message of a lift or door, for a batch or for the export."""
     mover = state.mover
     behaviour = "StandOpenTimed" if mover.is_lift and not mover.called_from else "TriggerOpenTimed"
     common = False, "Engine.Mover", state.moving, state.velocity, mover.move_time, mover.open_time, behaviour
@@ -113,6 +115,7 @@ def _batch(match: Match, pawn: Pawn) -> None:
 
 
 def self_line(match: Match, pawn: Pawn) -> str:
+    """Return the SLF line that describes a pawn to its own player."""
     player, gun, body = pawn.player, pawn.gun, pawn.body
     (place, facing, speed), (primary, secondary) = _motion(match, pawn), gun.rounds()
     feet = body.location[2] - HALF_HEIGHT
@@ -124,9 +127,9 @@ def self_line(match: Match, pawn: Pawn) -> str:
         f"{{Health {pawn.health}}} {{Weapon {gun.id_of(gun.weapon)}}} {{Shooting {gun.trigger is not None!s}}} "
         f"{{Armor {int(pawn.armour.total)}}} {{SmallArmor {int(pawn.armour.small)}}} "
         f"{{Adrenaline {player.adrenaline}}} {{Crouched {body.crouch > 0!s}}} {{Walking {body.walking!s}}} "
-        f"{{FloorLocation {place.rpartition(',')[0]},{_steady(feet if ground is None else ground)}}} "
+        f"{{FloorLocation {place.rpartition(',')[0]},{_two_decimals(feet if ground is None else ground)}}} "
         f"{{FloorNormal {_floor_normal(x_slope, y_slope)}}} "
-        f"{{Combo {pawn.combo and pawn.combo.id}}} {{UDamageTime {_steady(pawn.amplified_until)}}} "
+        f"{{Combo {pawn.combo and pawn.combo.id}}} {{UDamageTime {_two_decimals(pawn.amplified_until)}}} "
         f"{{PrimaryAmmo {primary}}} {{SecondaryAmmo {secondary}}} {{AltFiring {gun.trigger is True!s}}}"
     )
 
@@ -137,6 +140,7 @@ def _floor_normal(x_slope: float, y_slope: float) -> str:
 
 
 def player_line(match: Match, pawn: Pawn, weapon: str) -> str:
+    """Return the PLR line that describes a pawn to others, with `weapon` as the name of its weapon."""
     player, gun = pawn.player, pawn.gun
     place, facing, speed = _motion(match, pawn)
     return (
@@ -147,7 +151,7 @@ def player_line(match: Match, pawn: Pawn, weapon: str) -> str:
 
 
 def see_items(match: Match, pawn: Pawn, eye: Vec, view: Vec, out: list[str]) -> list[str]:
-    """Adds INV to `out` for each item in view, and returns the NAV lines of item spots."""
+    """Append an INV line to `out` for each item in view, and return the NAV lines of item spots."""
     now, centre = match.time, pawn.body.location
     seen, spots = perception.items_in_view(match, pawn, eye, view), []
     for item in seen:
@@ -167,7 +171,7 @@ def see_items(match: Match, pawn: Pawn, eye: Vec, view: Vec, out: list[str]) -> 
 
 
 def see_movers(match: Match, pawn: Pawn, eye: Vec, view: Vec, out: list[str]) -> list[str]:
-    """Adds MOV to `out` for each mover in view, and returns the NAV lines of lift centres."""
+    """Append a MOV line to `out` for each mover in view, and return the NAV lines of lift centres."""
     centres = []
     px, py, pz = centre = pawn.body.location
     for state in match.physics.movers:
@@ -188,6 +192,7 @@ def see_movers(match: Match, pawn: Pawn, eye: Vec, view: Vec, out: list[str]) ->
 
 
 def projectile_line(match: Match, pawn: Pawn, projectile: Projectile) -> str:
+    """Return the PRJ line that describes a projectile to a pawn."""
     flight, shooter, location = projectile.flight, projectile.shooter, projectile.location
     if not projectile.course:
         projectile.course = "{Direction %.2f,%.2f,%.2f} {Speed %d.00} {Velocity %.2f,%.2f,%.2f}" % (
@@ -197,7 +202,7 @@ def projectile_line(match: Match, pawn: Pawn, projectile: Projectile) -> str:
         )
     impact_time = "%.2f" % (dist(pawn.body.location, location) / flight.speed)
     place, origin = "%.2f,%.2f,%.2f" % location, _motion(match, shooter)[0] if shooter.alive else "0.00,0.00,0.00"
-    radius = _steady(projectile.splash_radius or (0.0 if flight.acceleration else _CHUNK_RADIUS))
+    radius = _two_decimals(projectile.splash_radius or (0.0 if flight.acceleration else _CHUNK_RADIUS))
     return (
         f"PRJ {{Id {projectile.id}}} {{ImpactTime {impact_time}}} {projectile.course} {{Location {place}}} "
         f"{{Origin {origin}}} {{DamageRadius {radius}}} {{Type {projectile.projectile_class}}}"

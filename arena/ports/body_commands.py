@@ -1,4 +1,4 @@
-"""The commands that need a living body."""
+"""This module carries out the commands that need a living body."""
 
 from collections.abc import Callable
 
@@ -22,7 +22,7 @@ _LONGEST_PATH = 16
 
 
 def _find(match: Match, name: str) -> Pawn | Vec | None:
-    """The living player with this id, or the place of the navigation point or item."""
+    """Return the pawn of the player with this id, or the place of the navigation point or item that has it."""
     if player := match.find(name):
         return player.pawn
     if point := match.level.graph.points.get(name):
@@ -31,7 +31,7 @@ def _find(match: Match, name: str) -> Pawn | Vec | None:
 
 
 def _is_hidden(match: Match, pawn: Pawn, other: Pawn) -> bool:
-    """Whether a fair match keeps `other` from being named. The game would reveal a player that is out of view."""
+    """Return whether a fair match forbids naming `other`. The real game would reveal a player who is out of view."""
     return match.rules.fair_play is not None and other not in pawn.in_sight
 
 

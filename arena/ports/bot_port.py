@@ -1,4 +1,4 @@
-"""One connection to the bot port. No I/O."""
+"""This module has the arena's side of one connection to the bot port. It does no I/O."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ from mapdata.body import JUMP_SPEED, RUN_SPEED
 
 
 class BuiltIn(NamedTuple):
-    """ADDBOT's wishes for a bot that stands in for one of the game's own. They override its INIT."""
+    """A `BuiltIn` holds ADDBOT's settings for a bot that stands in for one of the game's own, overriding its INIT."""
 
     name: str
     skill: float
@@ -28,13 +28,31 @@ class BuiltIn(NamedTuple):
 
 
 class BotConnection(Connection):
+    """A `BotConnection` is the arena's side of one connection to the bot port. It does no I/O.
+
+    Get one from `Arena.connect`. Pass the bot's commands to `receive`, and get the server's lines from `take`.
+
+    Args:
+        match: The match that the bot may join.
+        full: Whether to tell the client that the server is full, and close.
+        built_in: The name, skill, place and team of a bot that stands in for one of the game's own, which override
+            those of its `INIT`. Leave it out for an ordinary bot.
+
+    Attributes:
+        player: The bot's player in the match, or None until it has sent `INIT`.
+        built_in: The settings that override the bot's `INIT`, if it stands in for one of the game's own.
+        human: Whether a person will drive the player. Set this before `INIT`.
+        team: The team that overrides the one in `INIT`, if any. Set this before `INIT`.
+        guests: The waiting lines of each control connection that belongs to this bot's program.
+    """
+
     def __init__(self, match: Match, *, full: bool = False, built_in: BuiltIn | None = None) -> None:
         super().__init__(match)
         self.player: Contestant | None = None
         self.built_in = built_in
-        self.human = False  # its player will be driven by a `Person`
-        self.team: int | None = None  # overrides INIT's
-        self.guests: list[list[str]] = []  # the output of each GuestConnection that it owns
+        self.human = False
+        self.team: int | None = None
+        self.guests: list[list[str]] = []
         self.send(m.HelloBot(server_full=full or None))
         self.closed = full
 
@@ -42,6 +60,7 @@ class BotConnection(Connection):
         return self.player.take() if self.player else super().take()
 
     def close(self) -> None:
+        """Remove the bot from the match, and close the connection."""
         if self.player and not self.closed:
             self.match.leave(self.player)
         super().close()

@@ -1,4 +1,4 @@
-"""The commands that need `Rules.allow_cheats`, and PAUSE, which needs it on the bot port."""
+"""This module carries out the commands that need `Rules.allow_cheats`, and PAUSE, which needs it on the bot port."""
 
 from arena.play import pickups
 from arena.ports import export
@@ -14,12 +14,14 @@ MOST_LOOSE_ITEMS = 256
 
 
 def allowed(match: Match, what: str) -> bool:
+    """Return whether cheats are allowed. If they are not, report that the command `what` was ignored."""
     if not match.rules.allow_cheats:
         match.ignore(what, "it is a cheat, and cheats are off")
     return match.rules.allow_cheats
 
 
 def add_inventory(match: Match, pawn: Pawn, command: Command) -> None:
+    """Carry out ADDINV, which gives a pawn the contents of a pickup."""
     if allowed(match, command.word) and (pickup := _pickup(match, command)):
         if all(item.pickup is not pickup for item in match.items.placed):  # so the export did not describe it
             pawn.player.out.append(encode(export.item_class(pickup)))
@@ -27,6 +29,7 @@ def add_inventory(match: Match, pawn: Pawn, command: Command) -> None:
 
 
 def change_attributes(match: Match, pawn: Pawn, command: Command) -> None:
+    """Carry out CHATTR, which sets a pawn's health and adrenaline."""
     if allowed(match, command.word):
         if 0 < (health := int(command.number("health"))) <= 199:
             pawn.health = health
@@ -35,7 +38,7 @@ def change_attributes(match: Match, pawn: Pawn, command: Command) -> None:
 
 
 def spawn_actor(match: Match, command: Command) -> None:
-    """A pickup appears there, and returns after it is taken as the map's own do."""
+    """Carry out SPAWNACTOR, which places a pickup that then respawns as the map's own do."""
     location, loose = command.vector("location"), match.items.loose
     fits = len(loose) < MOST_LOOSE_ITEMS and match.level.space.cell_at(location)
     if allowed(match, command.word) and (pickup := _pickup(match, command)) and fits:
@@ -43,6 +46,7 @@ def spawn_actor(match: Match, command: Command) -> None:
 
 
 def pause(match: Match, command: Command) -> None:
+    """Carry out PAUSE, and tell everyone if a pause has begun or ended."""
     state = match.pause
     was_paused = state.everything or state.bots
     if command.text("pausebots"):

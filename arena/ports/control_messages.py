@@ -1,4 +1,4 @@
-"""SENDCTRLMSG, by which a bot writes to the control connections and they write to bots. It arrives as CTRLMSG."""
+"""This module carries out SENDCTRLMSG, by which bots and control connections send each other a CTRLMSG."""
 
 from collections.abc import Iterable
 
@@ -7,11 +7,11 @@ from arena.world.contestant import Contestant
 from arena.world.match import Match
 
 _OPTIONAL_KEYS = [f"P{kind}{number}" for kind in "SIFB" for number in (1, 2, 3)]
-_NO_FORGING = str.maketrans("{}\n", "__ ")
+_WITHOUT_DELIMITERS = str.maketrans("{}\n", "__ ")
 
 
 def from_bot(match: Match, player: Contestant, command: Command) -> None:
-    """Passes a bot's message to every control connection, except to those of another side's programs."""
+    """Pass a bot's message to every control connection, except those that belong to another side's programs."""
     guests = (out for each in match.players if each is player or each.is_mate_of(player) for out in each.guests)
     line = _line(command)
     for out in [*match.watchers, *guests]:
@@ -19,7 +19,7 @@ def from_bot(match: Match, player: Contestant, command: Command) -> None:
 
 
 def to_bots(players: Iterable[Contestant], command: Command) -> None:
-    """Passes a control connection's message to all of these players with SendAll, or else to the one with BotId."""
+    """Pass a control connection's message to all these players if it has SendAll, or else to the one with its BotId."""
     line = _line(command)
     for player in players:
         if not player.built_in and (command.flag("sendall") or player.id == command.text("botid")):
@@ -27,6 +27,8 @@ def to_bots(players: Iterable[Contestant], command: Command) -> None:
 
 
 def _line(command: Command) -> str:
-    """The game passes each value on as the text that it was sent, and leaves out an empty one."""
+    """Return the CTRLMSG line. As in the game, each value is passed on as text, and an empty one is left out."""
     keys = ["Type", *(key for key in _OPTIONAL_KEYS if command.text(key.lower()))]
-    return "CTRLMSG " + " ".join(f"{{{key} {command.text(key.lower()).translate(_NO_FORGING)}}}" for key in keys)
+    return "CTRLMSG " + " ".join(
+        f"{{{key} {command.text(key.lower()).translate(_WITHOUT_DELIMITERS)}}}" for key in keys
+    )

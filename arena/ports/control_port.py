@@ -1,4 +1,4 @@
-"""One connection to the control port. No I/O."""
+"""This module has the arena's side of one connection to the control port. It does no I/O."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -16,13 +16,13 @@ from gamebots_client import encode
 from gamebots_client import messages as m
 
 SLOWEST, FASTEST = 0.1, 50.0
-_STREAM_STEPS, _QUIET_STEPS = 2, 20  # between two reports, with and without the players
+_STREAM_STEPS, _QUIET_STEPS = 2, 20  # the steps between two reports, with and without the players
 _DEFAULT_SKILL = 4.0
 _LONGEST_NAME = 20
 
 
 class Host(Protocol):
-    """What only the server around an arena can do."""
+    """A `Host` is the server around an arena, which alone can change the map or add a bot."""
 
     @property
     def maps(self) -> Sequence[str]: ...
@@ -32,10 +32,12 @@ class Host(Protocol):
 
     def change_map(self, name: str) -> None: ...
 
-    def add_bot(self, wishes: BuiltIn) -> None: ...
+    def add_bot(self, settings: BuiltIn) -> None: ...
 
 
 class ControlConnection(Connection):
+    """A `ControlConnection` reports every player to its client, and obeys commands that manage the match."""
+
     def __init__(self, match: Match, host: Host) -> None:
         super().__init__(match)
         self._host = host

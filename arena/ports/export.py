@@ -1,4 +1,4 @@
-"""The blocks of the handshake, which describe the game and the map."""
+"""This module builds the export, which is the handshake's description of the game and the map."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +17,7 @@ from mapdata.catalogue import PICKUPS, STARTING_WEAPONS, Pickup, PickupKind, Tri
 from mapdata.graph import Kind, Link, Point
 from mapdata.level import TEAMS, WILDCARD_KEYS, Level
 
-MUTATOR = "MemBotArena"  # by which a client can tell the arena from the game
+MUTATOR = "MemBotArena"  # by this mutator a client can tell the arena from the real game
 
 _MAX_TEAM_SIZE = 16  # reported, and never enforced
 _CATEGORIES = {PickupKind.HEALTH: "Health", PickupKind.ARMOUR: "Shield", PickupKind.ADRENALINE: "Adrenaline"}
@@ -34,7 +34,7 @@ _KIND_KEYS: dict[Kind, dict[str, Any]] = {
 
 
 def _absent_weapon(name: str, pickup: str, ammo: str, most: int) -> m.ItemClass:
-    """A weapon of the game that the arena can describe, but does not have."""
+    """Describe a weapon of the real game that the arena does not model."""
     name, pickup, ammo = (f"XWeapons.{each}" for each in (name, pickup, ammo))
     amounts: dict[str, Any] = {"pri_max_amount": most, "sec_max_amount": most}
     return m.ItemClass(name, pickup, "Weapon", False, False, False, pri_ammo_type=ammo, sec_ammo_type=ammo, **amounts)
@@ -49,6 +49,7 @@ _ABSENT = {
 
 
 def handshake(match: Match, *, for_control: bool) -> Iterator[Message]:
+    """Yield the whole export. The control port's has no navigation points, and says where the players are."""
     yield from (m.HandshakeStart(), game_info(match))
     yield from (m.MutatorsStart(), m.Mutator(f"{match.level.name}.{MUTATOR}", MUTATOR), m.MutatorsEnd())
     yield from item_classes(match)
@@ -63,12 +64,14 @@ def handshake(match: Match, *, for_control: bool) -> Iterator[Message]:
 
 
 def item_classes(match: Match) -> list[Message]:
+    """Return the list of ITC messages, for the starting weapons and for each class of item on the map."""
     placed = (key for item in match.level.items for key in (WILDCARD_KEYS if item.wildcard else [item.key]))
     classes = [item_class(PICKUPS[key]) for key in dict.fromkeys([*reversed(STARTING_WEAPONS), *placed])]
     return [m.ItemClassesStart(), *classes[:2], _TRANSLOCATOR, *classes[2:], m.ItemClassesEnd()]
 
 
 def game_info(match: Match) -> m.GameInfo:
+    """Return the NFO message, which describes the match."""
     rules, pause = match.rules, match.pause
     common = match.game.name, bool(rules.weapon_stay), pause.everything, pause.bots, match.level.name
     if not match.team_scores:
@@ -79,6 +82,7 @@ def game_info(match: Match) -> m.GameInfo:
 
 
 def nav_points(match: Match) -> Iterator[Message]:
+    """Yield the list of NAV messages, each followed by its links."""
     graph = match.level.graph
     item_at = {item.point: item for item in match.items.placed}
     yield m.NavPointsStart()
@@ -93,17 +97,19 @@ def nav_points(match: Match) -> Iterator[Message]:
 
 
 def items(match: Match) -> list[Message]:
+    """Return the list of INV messages for every pickup, whether or not it is there now."""
     listed = [item.message(in_batch=False) for item in match.items.placed + match.items.loose]
     return [m.ItemsStart(), *listed, m.ItemsEnd()]
 
 
 def players(match: Match, *, placed: bool) -> list[Message]:
+    """Return the list of PLR messages for every player. With `placed`, they say where the players are."""
     listed = [placed_player(p) if placed else m.Player(p.id, name=p.name, team=p.team) for p in match.players]
     return [m.PlayersStart(), *listed, m.PlayersEnd()]
 
 
 def placed_player(player: Contestant) -> m.Player:
-    """As the control port lists a player. The dead have no weapon."""
+    """Return a PLR message as the control port sends it, with the player's place. A dead player has no weapon."""
     if (pawn := player.pawn) is None:
         return m.Player(player.id, False, (0, 0, 0), ZERO, ZERO, player.name, player.team)
     body, weapon = pawn.body, pawn.gun.weapon.facts.weapon_class
@@ -112,12 +118,13 @@ def placed_player(player: Contestant) -> m.Player:
 
 
 def described_class(pickup_class: str) -> m.ItemClass | None:
-    """The answer to GETITC."""
+    """Return the answer to GETITC for a pickup class, or None if the class is unknown."""
     pickup = pickup_by_class(pickup_class)
     return item_class(pickup) if pickup else _ABSENT.get(pickup_class.lower())
 
 
 def item_class(pickup: Pickup) -> m.ItemClass:
+    """Return the ITC message that describes a pickup. It has the game's own figures, whatever the world."""
     if pickup.weapon is None:
         if pickup.kind not in _CATEGORIES:
             return m.ItemClass("", pickup.pickup_class, "Other")

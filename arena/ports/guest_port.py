@@ -1,4 +1,4 @@
-"""One connection to the control port that a contestant's program is given. No I/O."""
+"""This module has the restricted control connection that a contestant's own program is given. It does no I/O."""
 
 from collections.abc import Sequence
 
@@ -14,21 +14,22 @@ _DRAWING = ("DRAWLINES", "CLEAR")  # the arena has no screen
 
 
 class GuestConnection(Connection):
-    """A control connection that cannot change the match, and shows nothing that its `owner` could not know.
+    """A `GuestConnection` is a control connection that can neither change the match nor reveal hidden facts.
 
-    It gives the map as `description` has it, which is the export from before play, and the players' names and teams.
-    Its control messages stay within the owner's side.
+    It belongs to the bot connection `owner`, and shows nothing that this bot could not know. It gives the map as
+    `description` has it, which is the export from before play, and the players' names and teams. Its control messages
+    stay within the owner's side.
     """
 
     def __init__(self, owner: BotConnection, description: Sequence[Message]) -> None:
         super().__init__(owner.match)
         self.authorised, self.description = True, list(description)
         self._owner = owner
-        self._reported_at: int | None = None  # the step; None until READY
+        self._reported_at: int | None = None  # the step of the latest report; None until READY
         self.send(m.HelloControl())
 
     def report(self) -> None:
-        """Lists the players, if that is due."""
+        """Send the list of players, if that is due."""
         match = self.match
         if self._reported_at is not None and match.steps >= self._reported_at + _REPORT_STEPS:
             self._reported_at = match.steps
@@ -40,7 +41,7 @@ class GuestConnection(Connection):
         super().close()
 
     def _export(self) -> None:
-        """The export of the game's control port, which leaves out the navigation points."""
+        """Send the export as the game's control port does, which leaves out the navigation points."""
         self.send_all(self._described(m.HandshakeStart(), m.ItemClassesEnd()))
         self.send_all(self._described(m.MoversStart(), m.ItemsEnd()))
         self.send_all([*export.players(self.match, placed=False), m.HandshakeEnd()])

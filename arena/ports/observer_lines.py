@@ -1,4 +1,4 @@
-"""What the observer port says of a player, where that differs from what the player's own connection is told."""
+"""This module writes the observer port's lines, where they differ from those of the player's own connection."""
 
 import re
 
@@ -19,7 +19,7 @@ _KEYS_NOT_SENT = re.compile(r" \{(?:AmountSec|Distance) [^}]*\}")
 
 
 def action_of(command: Command) -> Message | None:
-    """Returns what observers are told of a bot's command, whether or not it has any effect."""
+    """Return the message that tells observers of a bot's command, if any. The command need not have had an effect."""
     match command.word:
         case "SHOOT":
             return m.StartedShooting(command.flag("alt"))
@@ -33,7 +33,7 @@ def action_of(command: Command) -> Message | None:
 
 
 class Events:
-    """Picks the events out of a player's own lines, and gives them in the observer port's form."""
+    """`Events` picks the events out of a player's own lines, and gives them in the observer port's form."""
 
     def __init__(self, match: Match) -> None:
         self._match = match
@@ -41,6 +41,7 @@ class Events:
         self._equipping = False  # a new body is being given its weapons, for which an observer gets no IPK
 
     def translate(self, player: Contestant, lines: list[str]) -> list[str]:
+        """Return the lines that an observer gets for these lines of the followed player."""
         events = []
         for line in lines:
             word = line.partition(" ")[0]
@@ -59,7 +60,7 @@ class Events:
 
     def _with_details(self, player: Contestant, line: str) -> list[str]:
         match self._decode(line):
-            case m.Died() as death:  # it is told again, as any other player's death is
+            case m.Died() as death:  # an observer also gets a KIL, as for any other player's death
                 body = f"{self._match.level.name}.GBxPawn"
                 return [line, encode(m.Killed(player.id, body, death.killer))]
             case m.InventoryAdded() as added if weapon := catalogue.weapon_by_class(added.type):
@@ -72,7 +73,7 @@ class Events:
 
 
 def self_line(match: Match, player: Contestant) -> str:
-    """Returns SLF, whose Id is the observer's own. That of the arena's tells a client that this is not the game."""
+    """Return the observer port's SLF line. Its Id is the observer's own, and tells a client that this is the arena."""
     start = f"SLF {{Id SELF_{match.level.name}.{export.MUTATOR}Observer}} "
     if player.pawn:
         return start + batches.self_line(match, player.pawn).split("} ", 1)[1]
@@ -83,7 +84,7 @@ def self_line(match: Match, player: Contestant) -> str:
 
 
 def part(match: Match, pawn: Pawn, name: str, *, marked: bool, projectiles: bool) -> list[str]:
-    """Returns the part of a batch that CONF calls `self`, `see` or `special`. If `marked`, its lists have markers."""
+    """Return the part of a batch that CONF calls `self`, `see` or `special`. If `marked`, its lists have markers."""
     lines = []
     if name == "self":
         lines, lists = [self_line(match, pawn.player)], {"MYINV": _carried(match, pawn)}
@@ -108,7 +109,10 @@ def _carried(match: Match, pawn: Pawn) -> list[str]:
 
 
 def _seen(match: Match, pawn: Pawn, projectiles: bool) -> dict[str, list[str]]:
-    """Players are seen only inside the cone, as everything else is, and their weapons are named by id."""
+    """Return the lines of what a pawn sees, by their first word.
+
+    On this port, players are seen only inside the view cone, as everything else is, and their weapons are named by id.
+    """
     eye, view = pawn.eye, pawn.view
     lists: dict[str, list[str]] = {word: [] for word in ("PLR", "INV", "NAV", "MOV", "PRJ", "VEH")}
     for other in match.pawns:

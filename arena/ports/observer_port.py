@@ -1,4 +1,4 @@
-"""One connection to the observer port, which follows one player and changes nothing in the match. No I/O."""
+"""This module has the arena's side of one connection to the observer port. It does no I/O."""
 
 from collections.abc import Iterable
 
@@ -11,11 +11,17 @@ from arena.world.match import Match
 from gamebots_client import Message, encode
 from gamebots_client import messages as m
 
-_PARTS = ("game", "self", "see", "special")  # of a batch, by the keys of CONF that switch them
+_PARTS = ("game", "self", "see", "special")  # the parts of a batch, named by the keys of CONF that switch them
 
 
 class ObserverConnection(Connection):
-    """Sends its own batches, and is a `Reader` of the followed player's events."""
+    """An `ObserverConnection` follows one player for a client, and changes nothing in the match.
+
+    It writes its own batches, and passes on the followed player's events. Get one from `Arena.observe`.
+
+    Args:
+        match: The match in which to follow a player.
+    """
 
     def __init__(self, match: Match) -> None:
         super().__init__(match)
@@ -28,7 +34,7 @@ class ObserverConnection(Connection):
         self.send(m.HelloObserver())
 
     def step(self) -> None:
-        """Sends the events of the latest step, and a batch if one is due."""
+        """Queue the events of the latest step, and a batch if one is due."""
         match, player = self.match, self._player
         if player is None:
             return
@@ -49,16 +55,19 @@ class ObserverConnection(Connection):
             self.send(m.BatchEnd(match.time))
 
     def read_lines(self, lines: list[str]) -> None:
+        """Pass on the events among the `lines` that were written for the followed player."""
         assert self._player
         self._send_events(self._events.translate(self._player, lines))
 
     def read_action(self, action: Message) -> None:
+        """Pass on an `action` of the followed player, such as a jump."""
         self._send_events([encode(action)])
 
     def change_map(self, name: str) -> None:
-        """An observer is not told."""
+        """Do nothing, since the real server does not tell an observer the `name` of the next map."""
 
     def close(self) -> None:
+        """Stop following the player, and close the connection."""
         self._follow(None)
         super().close()
 

@@ -1,4 +1,4 @@
-"""The commands that need a player, dead or alive."""
+"""This module carries out the commands that need a player, who may be dead or alive."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ _DRAWING = {"ShowDebug": "show_debug", "ShowFocalPoint": "show_focal_point", "Dr
 
 
 def configure(match: Match, player: Contestant, command: Command) -> None:
-    """CONF, the one command whose keys are case-sensitive."""
+    """Carry out CONF, which is the one command whose keys are case-sensitive."""
     for key, value in command.arguments:
         match key:
             case "Name":
@@ -50,7 +50,10 @@ def configure(match: Match, player: Contestant, command: Command) -> None:
 
 
 def say(match: Match, speaker: Contestant | None, command: Command) -> None:
-    """MESSAGE from a bot, or from the control port. With no Id and without Global it goes to TeamIndex, or to red."""
+    """Carry out MESSAGE from a bot, or from the control port if `speaker` is None.
+
+    With neither Id nor Global, the text goes to the team in TeamIndex, which is red by default.
+    """
     text = command.text("text").translate(_NO_BRACES)
     origin = (speaker.id, speaker.name, False) if speaker else ("", "ControlServer", True)
     if not text:
@@ -68,11 +71,12 @@ def say(match: Match, speaker: Contestant | None, command: Command) -> None:
 
 
 def clean_name(text: str) -> str:
-    """The game passes names on uncleaned. Here a name cannot forge a line in another player's stream."""
+    """Return a name that cannot forge a line in another player's stream. The real game does not clean names."""
     return "".join(c if " " <= c <= "~" else "?" for c in text[:_LONGEST_NAME].translate(_NO_BRACES))
 
 
 def confirm_settings(match: Match, player: Contestant) -> None:
+    """Send CONFCH, with a player's settings, to that player and to the control connections."""
     settings = m.Configured(
         f"{player.id}_CONFCH",
         player.id,
@@ -95,7 +99,10 @@ def confirm_settings(match: Match, player: Contestant) -> None:
 
 
 def set_manual_spawn(match: Match, player: Contestant, wanted: bool) -> None:
-    """ManualSpawn. In a fair match nobody may stay dead, where it could not lose another trial."""
+    """Apply the setting ManualSpawn.
+
+    In a fair match the player still spawns automatically, since it could otherwise avoid losing by staying dead.
+    """
     player.asks_to_spawn = wanted
     player.auto_spawn = not wanted or match.rules.fair_play is not None
     if wanted and player.pawn:
@@ -103,7 +110,11 @@ def set_manual_spawn(match: Match, player: Contestant, wanted: bool) -> None:
 
 
 def respawn(match: Match, player: Contestant, command: Command) -> None:
-    """RESPAWN. In a fair match the game chooses the place, and a body that came unasked counts as the one asked for."""
+    """Carry out RESPAWN.
+
+    In a fair match the game chooses the place. A bot that asked for ManualSpawn has been given a body already, so its
+    first RESPAWN of each life does nothing.
+    """
     if not match.rules.fair_play:
         spawning.respawn(match, player, command.given_vector("startlocation"), command.rotator("startrotation"))
         return
@@ -114,7 +125,7 @@ def respawn(match: Match, player: Contestant, command: Command) -> None:
 
 
 def _set_speed(match: Match, player: Contestant, multiplier: float) -> None:
-    """Anyone may be slower than the others, in running as in turning. To be faster is a cheat."""
+    """Set a player's running speed. As with turning, anyone may be slower than normal, but to be faster is a cheat."""
     if 0.1 <= multiplier <= 2 and (multiplier <= 1 or cheats.allowed(match, "CONF SpeedMultiplier above 1")):
         player.run_speed = multiplier * RUN_SPEED
         if player.pawn:

@@ -1,4 +1,4 @@
-"""Rays that a client asks for: TRACE, FTRACE and those of AutoTrace."""
+"""This module casts the rays that a client asks for with TRACE, FTRACE and ADDRAY."""
 
 from arena.ports.command import Command
 from arena.world.contestant import Contestant, Pawn, Ray
@@ -13,7 +13,10 @@ DEFAULT_RAYS = {"StraightAhead": Ray(0, 0, 250), "45toLeft": Ray(0, -8192, 200),
 
 
 def cast(match: Match, caster: Pawn | None, start: Vec, end: Vec, hits_bodies: bool) -> tuple[str, Vec, Vec]:
-    """The id of the first thing between two points, where it is met, and its normal. The id is empty if none is."""
+    """Return the id of the first thing between two points, the place of the hit, and the surface's normal there.
+
+    The id is empty if nothing is hit.
+    """
     ray, hit = between(start, end), match.physics.trace(start, end)
     fraction, normal = hit or (2.0, ZERO)
     name = (hit and match.physics.mover_at(along(along(start, ray, fraction), normal, -0.5))) or match.level_id
@@ -25,14 +28,14 @@ def cast(match: Match, caster: Pawn | None, start: Vec, end: Vec, hits_bodies: b
 
 
 def _bodies(match: Match, caster: Pawn | None) -> list[Pawn]:
-    """The bodies that a ray can meet. In a fair match it finds nobody whom its caster does not see."""
+    """Return the bodies that a ray can hit. In a fair match these are only the ones that its caster sees."""
     if not match.rules.fair_play:
         return match.pawns
     return [pawn for pawn in caster.in_sight if pawn.alive] if caster else []
 
 
 def answer(match: Match, caster: Pawn | None, command: Command) -> list[str]:
-    """The reply to TRACE or FTRACE; none if the ray has no start."""
+    """Return the line that answers TRACE or FTRACE, or no line if the ray has no start."""
     start = command.given_vector("from") or (caster and caster.body.location)
     if not start:
         return []
@@ -44,6 +47,7 @@ def answer(match: Match, caster: Pawn | None, command: Command) -> list[str]:
 
 
 def add(player: Contestant, command: Command) -> None:
+    """Carry out ADDRAY, which adds a ray to those that a player's batches report."""
     name = command.text("id")
     if name == "Default":
         player.rays = dict(DEFAULT_RAYS)
@@ -53,12 +57,14 @@ def add(player: Contestant, command: Command) -> None:
 
 
 def remove(player: Contestant, command: Command) -> None:
+    """Carry out REMOVERAY, which removes one of a player's rays, or all of them."""
     if command.text("id") == "All":
         player.rays.clear()
     player.rays.pop(command.text("id"), None)
 
 
 def auto_trace(match: Match, pawn: Pawn) -> list[str]:
+    """Cast each of a pawn's rays, and return the ATR lines for its batch."""
     lines, start = [], pawn.body.location
     for name, ray in pawn.player.rays.items():
         direction = heading(ray.pitch, pawn.yaw + ray.yaw)

@@ -1,4 +1,4 @@
-"""Lines that come again and again to the letter, such as those of movers, flags and team scores."""
+"""This module caches the encoding of lines that often come again unchanged, as those of movers and flags do."""
 
 from functools import lru_cache
 

@@ -1,4 +1,4 @@
-"""The commands and lines that only the team games have."""
+"""This module has the commands and the lines that only the team games have."""
 
 from arena.ports.command import Command
 from arena.ports.recurring import encode_recurring
@@ -11,12 +11,12 @@ from gamebots_client import messages as m
 
 
 def team_for_joiner(match: Match, wanted: int) -> int:
-    """A joiner that asks for no team is red."""
+    """Return the team of a new player who asked for `wanted`. One who asks for no team is red."""
     return _pick(match, 0 if wanted == NO_TEAM else wanted) if match.team_scores else NO_TEAM
 
 
 def change_team(match: Match, player: Contestant, command: Command) -> m.TeamChanged | None:
-    """CHANGETEAM, which a deathmatch ignores and a fair match refuses.
+    """Carry out CHANGETEAM and return its answer. A deathmatch ignores it, and a fair match refuses it.
 
     The body neither dies nor moves, and only its player is told.
     """
@@ -31,16 +31,17 @@ def change_team(match: Match, player: Contestant, command: Command) -> m.TeamCha
 
 
 def score_lines(match: Match) -> list[str]:
+    """Return a TES line for each team."""
     return [encode_recurring(m.TeamScore(str(team), team, score)) for team, score in enumerate(match.team_scores)]
 
 
 def flag_lines(match: Match, pawn: Pawn) -> list[str]:
-    """For a batch. A flag's state is always known, and its place only when it is seen."""
+    """Return the FLG lines of a pawn's batch. A flag's state is always given, and its place only if it is seen."""
     return [_flag_line(match, pawn, flag) for flag in match.flags]
 
 
 def placed_flags(match: Match) -> list[m.Flag]:
-    """As the control port lists them."""
+    """Return the FLG messages as the control port sends them, each with the flag's place."""
     return [
         m.Flag(flag.id, flag.team, flag.state, None, flag.location, flag.holder.player.id if flag.holder else None)
         for flag in match.flags
@@ -58,5 +59,5 @@ def _flag_line(match: Match, pawn: Pawn, flag: Flag) -> str:
 
 
 def _pick(match: Match, wanted: int) -> int:
-    """Any number but 0 and 1 asks for the smaller team."""
+    """Return the team for a request. Any number but 0 and 1 asks for the smaller team."""
     return wanted if wanted in (0, 1) else min((0, 1), key=[player.team for player in match.players].count)

@@ -1,1 +1,1 @@
-"""The state of a match: the level in motion, the players, their items and shots, and what each can sense."""
+"""This package holds the state of a match: its moving parts, players, items and shots, and what each player senses."""

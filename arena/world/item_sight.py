@@ -1,8 +1,9 @@
-"""From where each item of a map can be seen, so that a batch seldom has to trace a line to one.
+"""This module works out in advance from where each item can be seen, so that a batch seldom has to trace a line.
 
-Beams are followed outwards from the item through the portals between cells. Each is bounded at its sides by two
-bearings, and below and above by planes through the item and the sills and lintels that it has passed. A batch
-tries only the items that may lie in its cone, which are listed by square of the ground and sector of the yaw.
+The method is beam tracing. Beams are followed outwards from the item through the portals between cells. Each beam is
+bounded at its sides by two bearings. Below and above, it is bounded by planes through the item and the lower edges
+(sills) and upper edges (lintels) of the portals that it has passed. A batch tests only the items that may lie in its
+view cone, which are listed by square of the ground and sector of the yaw.
 """
 
 from collections.abc import Iterable, Iterator
@@ -19,22 +20,25 @@ _GRAZING = 200.0  # a line's height over a sill times its length; with less room
 _MOST_CROSSINGS = 5000  # for one item; past it, every line to the item is traced
 _SQUARE = 256.0
 _SQUARE_RADIUS = 0.71 * _SQUARE
-_SECTORS = 16  # of the yaw
+_SECTORS = 16  # the number of sectors into which a full turn of yaw is divided
 _SECTOR = 65536 / _SECTORS
 _STEEP = 4500.0  # a cone with less pitch than this lies within `_SECTOR_REACH` of its sector's middle
 _SECTOR_REACH = asin(sin(radians(CONE_DEGREES / 2)) / cos(_STEEP * RADIANS_PER_ROT)) + pi / _SECTORS
 
 
 Beam = tuple[float, float, tuple[Vec, ...], bool]
-"""Its first and last bearing from the item, in radians; its planes, each a normal that points into it; and whether it
-is sure, which it is not if a lift or a door may be in the way. A plain tuple unpacks faster than a named one."""
+"""A beam holds its first and last bearing from the item in radians, its bounding planes, and whether it is sure.
+
+Each plane is a normal that points into the beam. A beam is not sure if a lift or a door may be in the way. It is a
+plain tuple, because that unpacks faster than a named one.
+"""
 
 _UNSURE: Beam = (-pi, pi, (), False)
 Candidate = tuple[int, Vec, list[Beam]]  # the index of a place, the place, and its beams
 
 
 class ItemSight:
-    """The beams of some places in a space."""
+    """An `ItemSight` holds, for each cell of a space, the beams that reach it from each of the given places."""
 
     def __init__(self, space: Space, places: tuple[Vec, ...]) -> None:
         self._in_cell: dict[Cell, list[Candidate]] = {cell: [] for cell in space.cells}
@@ -44,13 +48,13 @@ class ItemSight:
                 self._in_cell[cell].append((index, place, _merged(beams)))
 
     def candidates(self, cell: Cell, eye: Vec, pitch: float, yaw: float) -> list[Candidate]:
-        """Every place that might be in the cone and in the sight of `eye`, which lies in `cell`."""
+        """Return every place that might be both in the view cone and in sight of `eye`, which lies in `cell`."""
         square = cell, floor(eye[0] / _SQUARE), floor(eye[1] / _SQUARE)
         sectors = self._in_square.get(square) or self._sort_by_sector(square)
         return sectors[floor(yaw / _SECTOR) % _SECTORS if -_STEEP < pitch < _STEEP else -1]
 
     def _sort_by_sector(self, square: tuple[Cell, int, int]) -> list[list[Candidate]]:
-        """The candidates for each sector from a square of the ground, and last all of them."""
+        """List the candidates for each sector of yaw from one square of the ground. A last list has them all."""
         cell, column, row = square
         sectors = self._in_square[square] = [[] for _ in range(_SECTORS + 1)]
         for index, place, beams in self._in_cell[cell]:
@@ -69,7 +73,7 @@ item_sight = lru_cache(maxsize=8)(ItemSight)  # matches on one map share it
 
 
 def verdict(beams: list[Beam], x: float, y: float, z: float) -> bool | None:
-    """Whether the item is in sight of the point that is this far from it; None if only a trace can tell."""
+    """Return whether an item is in sight of the point at this offset from it, or None if only a trace can tell."""
     bearing = atan2(y, x)
     answer: bool | None = False
     for first, last, planes, sure in beams:
@@ -88,7 +92,7 @@ def verdict(beams: list[Beam], x: float, y: float, z: float) -> bool | None:
 
 
 def _merged(beams: list[Beam]) -> list[Beam]:
-    """Beams that touch, and differ only in their bearings, become one."""
+    """Join the beams that touch and that differ only in their bearings."""
     merged: list[Beam] = []
     for first, last, planes, sure in sorted(beams, key=lambda beam: (beam[2:], beam[0])):
         if merged and merged[-1][2:] == (planes, sure) and first <= merged[-1][1]:
@@ -104,12 +108,13 @@ def _crosses(beam: Beam, bearing: float, spread: float) -> bool:
 
 
 def _sectors_within(bearing: float, reach: float) -> list[int]:
-    """Those whose middles are within `reach` of a bearing."""
+    """Return the sectors whose middles are within `reach` of a bearing."""
     first, last = (floor(edge * _SECTORS / tau + 0.5) for edge in (bearing - reach, bearing + reach))
     return [sector % _SECTORS for sector in range(first, last)[:_SECTORS]]
 
 
 def _follow_beams(space: Space, place: Vec) -> dict[Cell, list[Beam]]:
+    """Trace beams from a place through the portals, and return those that reach each cell."""
     reached: dict[Cell, list[Beam]] = {}
     start = space.cell_at(place)
     pending: list[tuple[Cell, Beam]] = [(start, (-pi, pi, (), True))] if start else []
@@ -137,7 +142,7 @@ def _follow_beams(space: Space, place: Vec) -> dict[Cell, list[Beam]]:
 
 
 def _overlaps(beam: Beam, opens: float, shuts: float) -> Iterator[tuple[float, float]]:
-    """The part of a beam between two bearings; two parts if they lie across the half turn."""
+    """Yield the part of a beam between two bearings, in two pieces if the range wraps round at pi."""
     least, most, _, _ = beam
     for first, last in [(opens, shuts)] if opens <= shuts else [(opens, pi), (-pi, shuts)]:
         if first < most and least < last and first < last:
@@ -145,9 +150,10 @@ def _overlaps(beam: Beam, opens: float, shuts: float) -> Iterator[tuple[float, f
 
 
 def _portal_planes(place: Vec, side: Vec, cell: Cell, beyond: Cell) -> Iterator[Vec]:
-    """Those of a portal's two floors and its lintel. `side` is its normal and its distance from the item.
+    """Yield the planes through the item and a portal's two floors and its lintel.
 
-    A floor or ceiling that runs straight on gives none: a line that clears it at both its ends clears it here.
+    `side` is the portal's normal and its distance from the item. A floor or ceiling that runs straight on gives no
+    plane, because a line that clears it at both its ends also clears it here.
     """
     (x, y, z), (nx, ny, gap) = place, side
     if cell.floor != beyond.floor:
@@ -160,7 +166,7 @@ def _portal_planes(place: Vec, side: Vec, cell: Cell, beyond: Cell) -> Iterator[
 
 
 def _tightest(planes: Iterable[Vec], first: float, last: float) -> tuple[Vec, ...] | None:
-    """The planes that no other makes needless between two bearings; None if they leave no room."""
+    """Return the planes that are not redundant between two bearings, or None if they leave no room for a beam."""
     x0, y0, x1, y1 = cos(first), sin(first), cos(last), sin(last)
     sills: list[tuple[float, float, Vec]] = []  # with the slope of the room that each leaves at the two bearings
     lintels: list[tuple[float, float, Vec]] = []

@@ -1,4 +1,4 @@
-"""The state of one match."""
+"""This module holds the state of one match."""
 
 from __future__ import annotations
 
@@ -27,26 +27,28 @@ _MOST_IGNORED = 64
 
 
 class GameType(Protocol):
-    """What sets one kind of game apart from another. Each match makes its own."""
+    """A `GameType` has the rules that differ from one kind of game to another. Each match makes its own."""
 
-    name: str  # NFO Gametype
+    name: str  # the name that NFO gives as Gametype
     adrenaline_per_kill: int
 
-    def choose_start(self, player: Contestant) -> Point: ...
+    def choose_start(self, player: Contestant) -> Point:
+        """Return the start at which a player is to spawn."""
 
-    def score_death(self, victim: Contestant, killer: Contestant | None) -> None: ...
+    def score_death(self, victim: Contestant, killer: Contestant | None) -> None:
+        """Change the scores for a death. `killer` is None if no player caused it."""
 
     def advance(self) -> None:
         """Play one step of the flags, if there are any."""
 
     def remove(self, pawn: Pawn) -> None:
-        """A body is about to leave the match."""
+        """Handle a pawn that is about to leave the match."""
 
     def standings(self) -> list[int]:
-        """The score of each side, be it a player or a team. These decide the match."""
+        """Return the score of each side, which is a player or a team. These scores decide the match."""
 
     def lose_enemy(self, pawn: Pawn) -> None:
-        """The body on which `pawn` had locked with SHOOT is gone."""
+        """Handle the death or the leaving of the player that `pawn` had named as its target in SHOOT."""
 
     def reset(self) -> None:
         """Clear the scores for a restart."""
@@ -54,11 +56,18 @@ class GameType(Protocol):
 
 @dataclass
 class Pause:
-    everything: bool = False  # the clock and the batches too
+    """A `Pause` says whether the whole game is paused, or only the bots."""
+
+    everything: bool = False  # this stops the clock and the batches too
     bots: bool = False
 
 
 class Match:
+    """A `Match` holds the whole state of one match, which the functions of `arena.play` and `arena.combat` change.
+
+    The `on_` attributes are optional callbacks, by which other code follows the match.
+    """
+
     def __init__(self, level: Level, seed: int, rules: Rules, game_type: Callable[[Match], GameType]) -> None:
         self.level = level
         self.level_id = f"{level.name}.LevelInfo0"
@@ -68,13 +77,14 @@ class Match:
         self.steps = 0
         self.time = 0.0
         self.players: list[Contestant] = []
-        self.pawns: list[Pawn] = []  # the living
+        self.pawns: list[Pawn] = []  # the pawns that are alive
         self.watchers: list[list[str]] = []  # the output of each control connection
         self.projectiles: list[Projectile] = []
         self.hits: list[Hit] = []
-        self.last_shots: list[tuple[Pawn, Shot, Pawn | Vec | None]] = []  # of the dying, each with its target
+        # The loaded shots of the players who have just died, each with its target.
+        self.last_shots: list[tuple[Pawn, Shot, Pawn | Vec | None]] = []
         self.world = WorldFigures()
-        self.damage_factors: dict[str, float] = {}  # the world's, times any scaling of the damage
+        self.damage_factors: dict[str, float] = {}  # by weapon key: the world's factor times any further scaling
         self.on_kill: Callable[[Contestant, Contestant | None, str], None] | None = None  # victim, killer, damage type
         self.on_ray: Callable[[Pawn, Mode, Vec], None] | None = None  # each instant shot, with its direction
         self.on_capture: Callable[[Contestant], None] | None = None
@@ -84,7 +94,7 @@ class Match:
         self.team_scores: list[int] = []  # red's and blue's; empty in a game without teams
         self.flags: list[Flag] = []  # red's and blue's
         self.pause = Pause()
-        self.speed = 1.0  # the time limit counts wall seconds
+        self.speed = 1.0  # the multiple of the normal game speed; the time limit counts real seconds
         self.blood_drawn = False
         self.over = False
         self.ended_at = inf
@@ -93,44 +103,52 @@ class Match:
         self.game = game_type(self)
 
     def new_id(self, stem: str) -> str:
+        """Return an id that is unique in this match, made of the map's name, `stem` and a serial number."""
         self._serial += 1
         return f"{self.level.name}.{stem}{self._serial}"
 
     def new_item_id(self, pickup_class: str) -> str:
+        """Return an id for a new pickup of this class."""
         return self.new_id(f"{pickup_class.partition('.')[2]}id")
 
     def ignore(self, command: str, reason: str) -> None:
         """Tell `on_ignored` of a command that the arena does not obey, the first time that it comes."""
-        command = command[:60].encode("unicode_escape").decode()  # a client's text, on its way to a log
+        command = command[:60].encode("unicode_escape").decode()  # escaped, since a client's text goes to a log
         if self.on_ignored and command not in self._ignored and len(self._ignored) < _MOST_IGNORED:
             self._ignored.add(command)
             self.on_ignored(command, reason)
 
     def find(self, player_id: str) -> Contestant | None:
+        """Return the player with this id, or None if there is none."""
         for player in self.players:
             if player.id == player_id:
                 return player
         return None
 
     def occupied(self, location: Vec) -> bool:
+        """Return whether a body is too near to a point for another to spawn there."""
         return any(dist(location, pawn.body.location) < 2 * RADIUS for pawn in self.pawns)
 
     def tell_all(self, message: Message) -> None:
+        """Send a message to every player and every control connection."""
         line = encode(message)
         for out in [*(player.out for player in self.players), *self.watchers]:
             out.append(line)
 
     def join(self, player: Contestant) -> None:
+        """Announce a new player to the others, and add it to the match."""
         self.tell_all(m.Joined(player.id, player.name))
         self.players.append(player)
 
     def leave(self, player: Contestant) -> None:
+        """Remove a player from the match, and announce that to the others."""
         if player.pawn:
             self.remove_pawn(player.pawn)
         self.players.remove(player)
         self.tell_all(m.Left(player.id, player.name))
 
     def remove_pawn(self, pawn: Pawn) -> None:
+        """Take a pawn out of the match, and make the others stop looking and aiming at it."""
         self.game.remove(pawn)
         pawn.alive, pawn.player.pawn, pawn.player.next_spawn = False, None, self.time
         self.pawns.remove(pawn)
@@ -146,7 +164,7 @@ class Match:
                 self.game.lose_enemy(other)
 
     def end_if_won(self) -> None:
-        """A tie at the time limit goes on until somebody leads."""
+        """End the match if the goal score or the time limit is reached. A tie goes on until somebody leads."""
         best, second, *_ = [*sorted(self.game.standings(), reverse=True), -inf, -inf]
         out_of_time = 0 < 60 * self.rules.time_limit <= self.wall_seconds
         if not self.over and (0 < self.rules.goal_score <= best or (out_of_time and (best > second or best == -inf))):

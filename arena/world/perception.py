@@ -1,4 +1,4 @@
-"""What a pawn can see and hear."""
+"""This module decides what a pawn can see and hear."""
 
 from math import cos, dist, inf, radians
 
@@ -16,17 +16,19 @@ _HEARING = 2000.0
 
 
 def in_cone(pawn: Pawn, point: Vec) -> bool:
+    """Return whether a point is in a pawn's view cone, whether or not a wall hides it."""
     return _cone_distance(pawn.eye, pawn.view, point) < inf
 
 
 def in_view(match: Match, eye: Vec, view: Vec, point: Vec) -> bool:
+    """Return whether a point is in the view cone, within 5000 uu, and not hidden by a wall."""
     return _cone_distance(eye, view, point) <= _ITEM_SIGHT and match.physics.clear(eye, point)
 
 
 def _cone_distance(
     eye: Vec, view: Vec, point: Vec, cosine: float = _CONE_COSINE, all_round: float = ALL_ROUND
 ) -> float:
-    """How far away a point in the cone is; infinite for any other."""
+    """Return the distance to a point that is in the view cone, and infinity for any other point."""
     (ex, ey, ez), (vx, vy, vz), (x, y, z) = eye, view, point
     distance = dist(eye, point)
     inside = distance < all_round or (x - ex) * vx + (y - ey) * vy + (z - ez) * vz >= cosine * distance
@@ -34,7 +36,7 @@ def _cone_distance(
 
 
 def has_line(match: Match, pawn: Pawn, other: Pawn) -> bool:
-    """Whether nothing hides both the head and the middle of `other`."""
+    """Return whether a pawn has a line of sight to the head or the centre of `other`."""
     if pawn.looked_at == match.time and other in pawn.in_sight:
         return True
     eye = pawn.eye
@@ -42,7 +44,7 @@ def has_line(match: Match, pawn: Pawn, other: Pawn) -> bool:
 
 
 def can_see(match: Match, pawn: Pawn, view: Vec, other: Pawn) -> bool:
-    """`view` is the pawn's own."""
+    """Return whether a pawn sees another player, for whom the cone is wider. `view` is the pawn's own `view`."""
     centre = pawn.body.location
     if other is not pawn.enemy and _cone_distance(centre, view, other.body.location, _PLAYER_COSINE, 0) > _PLAYER_SIGHT:
         return False
@@ -50,7 +52,10 @@ def can_see(match: Match, pawn: Pawn, view: Vec, other: Pawn) -> bool:
 
 
 def items_in_view(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[Item]:
-    """Of the map's own items, whether or not they are there now. This is `in_view`, with few traces."""
+    """Return the map's own items that are in view, whether or not they are there now.
+
+    The result is that of `in_view` for each item, but takes few traces.
+    """
     (ex, ey, ez), (vx, vy, vz), items = eye, view, match.items
     cell, seen, eye_ahead = match.physics.cell_at(eye), [], ex * vx + ey * vy + ez * vz
     for index, place, beams in items.sight.candidates(cell, eye, pawn.pitch, pawn.yaw) if cell else ():
@@ -64,7 +69,7 @@ def items_in_view(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[Item]:
 
 
 def sees_door(match: Match, eye: Vec, view: Vec, middle: Vec, half_size: float) -> bool:
-    """A shut door stops the line to its own middle."""
+    """Return whether a door is in view. A line to its middle may end early, since a shut door itself blocks it."""
     if _cone_distance(eye, view, middle) == inf:
         return False
     hit = match.physics.trace(eye, middle)
@@ -72,6 +77,7 @@ def sees_door(match: Match, eye: Vec, view: Vec, middle: Vec, half_size: float) 
 
 
 def sound(match: Match, name: str, source: str, source_class: str, location: Vec, word: str = "HRN") -> None:
+    """Let every pawn in range hear a sound, unless it has recently heard the same one from the same source."""
     key = source, name
     for pawn in match.pawns:
         if pawn.deaf_until.get(key, 0.0) <= match.time and dist(pawn.body.location, location) <= _HEARING:

@@ -1,7 +1,7 @@
-"""Bodies that run, jump and fall in a level.
+"""This module makes bodies run, jump and fall in a level.
 
-A body meets the level as an upright box, 50 wide and 88 high, and meets other bodies as a cylinder. The level's
-`body_space` has its walls grown by that box, so here a body is only the point between its feet.
+A body collides with the level as an upright box, 50 uu wide and 88 uu high, and with other bodies as a cylinder. The
+level's `body_space` has its walls grown by that box, so here a body is only the point between its feet.
 """
 
 from collections.abc import Iterable, Sequence
@@ -34,17 +34,20 @@ _MOST_CROSSINGS = 24  # of portals and walls in one step
 
 
 class Contact(NamedTuple):
-    """What a body met in one step."""
+    """A `Contact` says what a body met in one step."""
 
     wall: Vector | None = None  # the normal of a wall that it ran into
     ledge: bool = False  # it came to a ledge; it fell, unless it is walking
     landed: float | None = None  # the downward speed at which it landed
-    launched: bool = False  # by a jump pad
+    launched: bool = False  # a jump pad threw it
     teleported: bool = False
 
 
 class Body:
-    """Made by `Physics.spawn`. Read `location` (its centre), but leave changing it to `Physics`."""
+    """A `Body` is the position and motion of a player. `location` is its centre.
+
+    `Physics.spawn` makes one, and only `Physics` should change its location.
+    """
 
     __slots__ = ("cell", "crouch", "just_teleported", "location", "on_ground", "velocity", "walking")
 
@@ -52,7 +55,7 @@ class Body:
         self.location = location
         self.velocity: Vector = (0.0, 0.0, 0.0)
         self.on_ground = on_ground
-        self.walking = False  # slow, and stops at ledges
+        self.walking = False  # a walking body is slow, and stops at ledges
         self.crouch = 0.0  # how far its head is lowered; any crouch is as slow as a walk
         self.just_teleported = False
         self.cell = cell
@@ -63,12 +66,12 @@ class Body:
         self.on_ground = False
 
     def dodge(self, dx: float, dy: float) -> None:
-        """Leap along a level unit vector."""
+        """Leap along a horizontal unit vector."""
         self.velocity = dx * DODGE_SPEED, dy * DODGE_SPEED, DODGE_SPEED_Z
         self.on_ground = False
 
     def push(self, change: Vector) -> None:
-        """Knock the body into the air; `change` is momentum over mass."""
+        """Knock the body into the air. `change` is the change of its velocity, which is momentum divided by mass."""
         x, y, z = change
         if x or y or z:
             if self.on_ground:
@@ -79,7 +82,10 @@ class Body:
 
 
 class Physics:
-    """One match's moving parts. Each step, call `advance` once and then `move` for each body."""
+    """`Physics` moves one match's bodies, lifts and doors, and traces lines among them.
+
+    In each step, call `advance` once and then `move` for each body.
+    """
 
     def __init__(self, level: Level) -> None:
         self.level = level
@@ -96,23 +102,25 @@ class Physics:
         self._last_cell: Cell | None = None
 
     def cell_at(self, point: Vector) -> Cell | None:
-        """`Space.cell_at`. A bot looks at many things from one place, so the last answer is kept."""
+        """Return the cell that holds a point. A bot looks at many things from one place, so the last answer is kept."""
         if point != self._last_point:
             self._last_point, self._last_cell = point, self.level.space.cell_at(point)
         return self._last_cell
 
     def clear(self, start: Vector, end: Vector) -> bool:
-        """`Space.clear`, with lifts and doors where they now are. So too `trace` and `floor_under`."""
+        """Return whether a line is unobstructed, with the lifts and doors where they are now."""
         return self._trace(self.cell_at(start), start, end, self._tops) is None
 
     def trace(self, start: Vector, end: Vector) -> tuple[float, Vector] | None:
+        """Return what `Space.trace` does for a line, with the lifts and doors where they are now."""
         return self._trace(self.cell_at(start), start, end, self._tops)
 
     def floor_under(self, point: Vector) -> float | None:
+        """Return the height of the floor or lift below a point, or None if the point is not in open space."""
         return self.level.space.floor_under(point, self._tops)
 
     def deadly(self, centre: Vector) -> bool:
-        """Whether a body there is in a kill zone."""
+        """Return whether a body with its centre at this point is in a kill zone."""
         if centre[2] >= self._above_zones:
             return False
         x, y = square = centre[0] // _ZONE_GRID * _ZONE_GRID, centre[1] // _ZONE_GRID * _ZONE_GRID
@@ -125,12 +133,12 @@ class Physics:
         return bool(zones) and any(zone.holds(centre) for zone in zones)
 
     def landing(self, point: Vector) -> Vector | None:
-        """Where a thing that is let go at a point comes to lie; None if it is lost in a wall or a kill zone."""
+        """Return where a thing that is dropped at a point comes to lie, or None if that is in a wall or a kill zone."""
         (x, y, _), floor = point, self.floor_under(point)
         return None if floor is None or self.deadly((x, y, floor + HALF_HEIGHT)) else (x, y, floor)
 
     def mover_at(self, point: Vector) -> str | None:
-        """The id of the lift or door that holds a point."""
+        """Return the id of the lift or door that contains a point, or None if none does."""
         x, y, z = point
         for state in self.movers:
             mover = state.mover
@@ -140,7 +148,7 @@ class Physics:
         return None
 
     def floor_speed(self, body: Body) -> float:
-        """The upward speed of the lift on which a body stands, or 0."""
+        """Return the upward speed of the lift on which a body stands, or 0 if it stands on none."""
         if body.on_ground and body.cell.mover >= 0:
             lift = self.movers[body.cell.mover]
             if abs(body.location[2] - HALF_HEIGHT - lift.top) < 1:
@@ -148,7 +156,7 @@ class Physics:
         return 0.0
 
     def spawn(self, location: Vector) -> Body | None:
-        """A body at rest with its centre at `location`; None if it does not fit there."""
+        """Return a body at rest with its centre at `location`, or None if it does not fit there."""
         x, y, z = location
         feet = z - HALF_HEIGHT
         cell = self.level.body_space.cell_at((x, y, feet), STEP_HEIGHT)
@@ -158,7 +166,7 @@ class Physics:
         return Body((x, y, floor + HALF_HEIGHT if on_ground else z), cell, on_ground)
 
     def reachable(self, body: Body, target: Vector) -> bool:
-        """Whether running straight at `target` would bring the body there."""
+        """Return whether running straight at `target` would bring the body there."""
         x, y, z = body.location
         cell, feet = body.cell, z - HALF_HEIGHT
         dx, dy = target[0] - x, target[1] - y
@@ -174,7 +182,7 @@ class Physics:
         return False
 
     def advance(self, seconds: float, everyone: Sequence[Body]) -> None:
-        """Move the lifts and doors, which the bodies of the living set off."""
+        """Move the lifts and doors for this many game seconds. `everyone` is the bodies that can trigger them."""
         for number, state, cells in self._mover_cells:
             bodies = []
             for body in everyone:
@@ -209,10 +217,13 @@ class Physics:
                 self._tops[number] = state.top
 
     def move(self, body: Body, dx: float, dy: float, seconds: float, speed: float = RUN_SPEED) -> Contact | None:
-        """Step a body that wishes to run along the level unit vector (dx, dy), or to stop if that is (0, 0)."""
+        """Move a body for this many game seconds, and return what it met, if anything.
+
+        The body tries to run at `speed` along the horizontal unit vector (`dx`, `dy`), or to stop if that is (0, 0).
+        """
         vx, vy, vz = body.velocity
         on_ground = body.on_ground
-        span = seconds  # the new velocity times this is the way that the body goes
+        span = seconds  # the new velocity times this is the body's displacement
         if not on_ground:
             limit = max(speed, hypot(vx, vy))
             gain = ACCELERATION * AIR_CONTROL * seconds
@@ -224,7 +235,7 @@ class Physics:
             vx, vy = vx - vx * grip + dx * gain, vy - vy * grip + dy * gain
         elif vx or vy or body.cell.mover >= 0:
             limit = speed
-            # The speed more than halves within a step, so the way is its integral and not its last value.
+            # The speed more than halves within a step, so the displacement comes from its integral.
             kept = exp(-_BRAKING * seconds)
             span = (1 / kept - 1) / _BRAKING
             vx, vy = (vx * kept, vy * kept) if hypot(vx, vy) > _CRAWL else (0.0, 0.0)
@@ -286,7 +297,10 @@ class Physics:
         return touched
 
     def _teleport(self, body: Body) -> bool:
-        """An entry is an upright cylinder. A body that arrives inside one must leave it before it works."""
+        """Teleport a body that is in a teleporter's entry, and return whether it was teleported.
+
+        An entry is an upright cylinder. A body that arrives inside one must leave it before it works.
+        """
         x, y, z = body.location
         for teleporter in self.level.teleporters:
             tx, ty, tz = teleporter.location
@@ -306,7 +320,10 @@ class Physics:
         body.location = x, y, standing if body.on_ground else max(standing, body.location[2])
 
     def _slide(self, body: Body, dx: float, dy: float) -> tuple[float, float, Vector | None, bool]:
-        """Carry a body through portals and along walls: where it ends, the wall that it met, and whether a ledge."""
+        """Move a body horizontally through portals and along walls.
+
+        Return the x and y at which it ends, the normal of any wall that it met, and whether it came to a ledge.
+        """
         x, y, z = body.location
         feet, cell, tops = z - HALF_HEIGHT, body.cell, self._tops
         grounded, wall, ledge = body.on_ground, None, False
@@ -344,14 +361,14 @@ class Physics:
 
 
 def _cells_by_mover(cells: Sequence[Cell], number: int, mover: Mover) -> set[Cell]:
-    """Those from which a body may set a mover off."""
+    """Return the cells from which a body may trigger a mover."""
     if mover.is_lift:
         return {cell for cell in cells if cell.mover == number} | _cells_near(cells, mover.called_from, TRIGGER_RADIUS)
     return _cells_near(cells, [mover.location], max(mover.half_size) + _DOOR_REACH)
 
 
 def _cells_near(cells: Sequence[Cell], places: Iterable[Vector], reach: float) -> set[Cell]:
-    """At least those that come within `reach` of a place, in x and in y."""
+    """Return the cells that come within `reach` of a place in x and in y, and perhaps a few more."""
     return {
         cell
         for x, y, _ in places
@@ -361,7 +378,7 @@ def _cells_near(cells: Sequence[Cell], places: Iterable[Vector], reach: float) -
 
 
 def _leaves(cell: Cell, x: float, y: float) -> bool:
-    """Whether a point is at or beyond a side."""
+    """Return whether a point is at or beyond one of a cell's sides."""
     for nx, ny, offset, _ in cell.sides:  # noqa: SIM110 (quicker than `any`)
         if nx * x + ny * y > offset - _WALL_GAP:
             return True
@@ -369,7 +386,10 @@ def _leaves(cell: Cell, x: float, y: float) -> bool:
 
 
 def _inner_box(cell: Cell) -> tuple[float, float, float, float]:
-    """The least and greatest x and y within which no point `_leaves`. Empty unless the cell is such a box itself."""
+    """Return the least and greatest x and y within which no point leaves a cell.
+
+    The box is empty unless the cell is itself a rectangle along the axes.
+    """
     xs, ys = zip(*cell.corners, strict=True)
     if any(nx and ny for nx, ny, _, _ in cell.sides):
         return 0.0, 0.0, 0.0, 0.0

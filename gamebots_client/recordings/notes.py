@@ -1,16 +1,29 @@
 """This module names the kinds of note in a recording. A note is a line `# KIND JSON` among the protocol's lines."""
 
-LATE = "late"  # the next line was learned from but not acted on
-WHY = "why"  # the reasons for the latest decision, written whenever they change
-DRAWING = "drawing"  # the marks that the bot has drawn on the latest tick, written whenever they change
-CLOSED = "closed"  # a connection has ended
-MEMORY = "memory"  # the memories that the bot began with
-MEMORY_PART = "memory-part"  # text that belongs before that of the next memory note, which would be too long
-PLAYED = "played"  # the bot had played before: its generator's state, and how many trials it had ended
-HASH_SEED = "hash-seed"  # PYTHONHASHSEED of the process that played a user's bot; null if it was left to chance
-GENERATORS = "generators"  # the states in which a user's bot found the global random generators that it drew on
-SERVER = "server"  # "arena" or "game"
-CHECK = "check"  # a finding of `membot doctor`
-END = "end"  # the recording was closed properly, so nothing is missing
+LATE = "late"
+"""This note says that the bot learned from the next line, but did not act on it."""
+WHY = "why"
+"""This note gives the reasons for the bot's latest decision. It is written whenever they change."""
+DRAWING = "drawing"
+"""This note gives the marks that the bot drew on the latest tick. It is written whenever they change."""
+CLOSED = "closed"
+"""This note says that a connection has ended."""
+MEMORY = "memory"
+"""This note holds the memories with which the bot began."""
+MEMORY_PART = "memory-part"
+"""This note holds text that belongs before that of the next memory note, which would otherwise be too long."""
+PLAYED = "played"
+"""This note says that the bot had played before. It holds its random state, and how many trials it had ended."""
+HASH_SEED = "hash-seed"
+"""This note gives PYTHONHASHSEED of the process that played a user's bot, or null if that was left to chance."""
+GENERATORS = "generators"
+"""This note holds the states in which a user's bot found the global random generators that it used."""
+SERVER = "server"
+"""This note says whether the server was the `arena` or the real `game`."""
+CHECK = "check"
+"""This note holds one finding of `membot doctor`."""
+END = "end"
+"""This note ends a recording that was closed properly, so nothing is missing from the file."""
 
-OBSERVED = "observed"  # not a note, but the key under which a header names the player whom an observer followed
+OBSERVED = "observed"
+"""This is not a note, but the key under which a header names the player whom an observer followed."""

@@ -140,11 +140,11 @@ class Recorder:
         self._write(f"{MAGIC} {FORMAT_VERSION} {json.dumps({**header, SEALED: True})}")
 
     def received(self, line: str) -> None:
-        """Record a line that came from the server, given without its line end."""
+        """Record a `line` that came from the server, given without its line end."""
         self._write(f"{self._clock() - self._start:.3f} < {line}")
 
     def sent(self, line: str) -> None:
-        """Record a line that was sent to the server, given without its line end. A password is left out."""
+        """Record a `line` that was sent to the server, given without its line end. A password is left out."""
         self._write(f"{self._clock() - self._start:.3f} > {hide_password(line)}")
 
     def note(self, kind: str, value: object = None) -> None:
