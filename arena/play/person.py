@@ -4,7 +4,7 @@ from math import hypot, inf
 from typing import Literal
 
 from arena.play import spawning
-from arena.play.person_weapons import Hands
+from arena.play.person_weapons import WeaponControls
 from arena.rules import INSTANT
 from arena.world import perception
 from arena.world.contestant import PAWN_CLASS, Contestant, Pawn
@@ -40,7 +40,7 @@ class Person:
     def __init__(self, match: Match, player: Contestant) -> None:
         self.player = player
         player.rotation_rate = 0, 0, 0  # so that the server does not turn the body; only the mouse does
-        self.hands = Hands()
+        self.weapon_controls = WeaponControls()
         self._match = match
         self._held: set[Key] = set()
         self._pressed: set[Key] = set()  # since the last step
@@ -88,7 +88,7 @@ class Person:
                 self._begin_life()
             self._turn(pawn)
             self._move(pawn, keys)
-            self.hands.act(pawn, "fire" in keys, "alt" in keys, self._match.time)
+            self.weapon_controls.act(pawn, "fire" in keys, "alt" in keys, self._match.time)
         self._pawn, self._pressed, self._view_at_shot, self._double_tap = pawn, set(), None, None
 
     def _await_respawn(self) -> None:

@@ -7,8 +7,8 @@ from arena.world.contestant import Pawn
 from gamebots_client import messages as m
 
 
-class Hands:
-    """`Hands` turns a person's buttons into pulls of the trigger and changes of weapon.
+class WeaponControls:
+    """`WeaponControls` turns a person's buttons into pulls of the trigger and changes of weapon.
 
     Unlike a bot, a person cannot fire while a weapon is being put away or raised.
     """

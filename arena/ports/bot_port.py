@@ -77,7 +77,7 @@ class BotConnection(Connection):
         pawn = player.pawn if player else None
         if handler := BODY_COMMANDS.get(word):
             if pawn and not match.over:
-                if pawn.player.readers and (action := observer_lines.action_of(command)):
+                if pawn.player.observers and (action := observer_lines.action_of(command)):
                     pawn.player.announce(action)
                 handler(match, pawn, command)
         elif word == "PING":

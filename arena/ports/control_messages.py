@@ -14,7 +14,7 @@ def from_bot(match: Match, player: Contestant, command: Command) -> None:
     """Pass a bot's message to every control connection, except those that belong to another side's programs."""
     guests = (out for each in match.players if each is player or each.is_mate_of(player) for out in each.guests)
     line = _line(command)
-    for out in [*match.watchers, *guests]:
+    for out in [*match.control_outputs, *guests]:
         out.append(line)
 
 

@@ -62,7 +62,7 @@ class ControlConnection(Connection):
             self.send(m.BatchEnd(match.time))
 
     def close(self) -> None:
-        self.match.watchers = [out for out in self.match.watchers if out is not self.out]
+        self.match.control_outputs = [out for out in self.match.control_outputs if out is not self.out]
         self._watching = False
         super().close()
 
@@ -70,7 +70,7 @@ class ControlConnection(Connection):
         self.send_all(export.handshake(self.match, for_control=True))
         if not self._watching:
             self._watching = True
-            self.match.watchers.append(self.out)
+            self.match.control_outputs.append(self.out)
 
     def _obey(self, command: Command) -> None:
         match command.word:
@@ -135,7 +135,7 @@ class ControlConnection(Connection):
             player_commands.configure(match, player, command)
         elif word == "CHANGETEAM":
             if not player.built_in and (answer := teams.change_team(match, player, command)):
-                for out in match.watchers:
+                for out in match.control_outputs:
                     out.append(encode(m.TeamChanged(player.id, answer.success, answer.desired_team)))
         elif pawn and word == "ADDINV" and not player.built_in:
             cheats.add_inventory(match, pawn, command)

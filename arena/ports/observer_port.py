@@ -125,11 +125,11 @@ class ObserverConnection(Connection):
 
     def _follow(self, player: Contestant | None) -> None:
         if self._player:
-            self._player.readers.remove(self)
+            self._player.observers.remove(self)
         self._player, self._next_batch = player, 0.0
         if player:
             player.share()  # so that it reads nothing from before now
-            player.readers.append(self)
+            player.observers.append(self)
             self._adrenaline = player.adrenaline
 
     def _configure(self, command: Command) -> None:

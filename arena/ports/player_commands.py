@@ -94,7 +94,7 @@ def confirm_settings(match: Match, player: Contestant) -> None:
         vision_fov=CONE_DEGREES,
         **player.drawing,
     )
-    for out in [player.out] if player.built_in else [player.out, *match.watchers]:
+    for out in [player.out] if player.built_in else [player.out, *match.control_outputs]:
         out.append(encode(settings))
 
 

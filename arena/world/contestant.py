@@ -51,8 +51,8 @@ class Combo:
     heals_at: float | None
 
 
-class Reader(Protocol):
-    """A `Reader` follows a player alongside the player's own connection, as a connection to the observer port does."""
+class Observer(Protocol):
+    """An `Observer` gets a copy of what a player is told, as a connection to the observer port does."""
 
     def read_lines(self, lines: list[str]) -> None:
         """Take the `lines` that were written for the followed player."""
@@ -100,12 +100,12 @@ class Contestant:
     spree: int = 0
     adrenaline: int = 0
 
-    readers: list[Reader] = field(default_factory=list)
+    observers: list[Observer] = field(default_factory=list)
     shared: int = 0  # how many lines of `out` the observers have been given
 
     def take(self) -> list[str]:
         """Return the lines that have gathered in `out` and empty it, after giving the observers their copy."""
-        if self.readers:
+        if self.observers:
             self.share()
         lines, self.shared = self.out.copy(), 0
         self.out.clear()
@@ -114,14 +114,14 @@ class Contestant:
     def share(self) -> None:
         """Give the observers the lines of `out` that they have not had yet."""
         lines, self.shared = self.out[self.shared :], len(self.out)
-        for reader in self.readers:
-            reader.read_lines(lines)
+        for observer in self.observers:
+            observer.read_lines(lines)
 
     def announce(self, action: Message) -> None:
         """Tell the observers of something that the player has done, such as pressing a trigger."""
         self.share()
-        for reader in self.readers:
-            reader.read_action(action)
+        for observer in self.observers:
+            observer.read_action(action)
 
     def is_mate_of(self, other: Contestant) -> bool:
         """Return whether `other` is another player on the same team."""

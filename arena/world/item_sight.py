@@ -72,7 +72,7 @@ class ItemSight:
 item_sight = lru_cache(maxsize=8)(ItemSight)  # matches on one map share it
 
 
-def verdict(beams: list[Beam], x: float, y: float, z: float) -> bool | None:
+def is_in_sight(beams: list[Beam], x: float, y: float, z: float) -> bool | None:
     """Return whether an item is in sight of the point at this offset from it, or None if only a trace can tell."""
     bearing = atan2(y, x)
     answer: bool | None = False

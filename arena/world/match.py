@@ -78,7 +78,7 @@ class Match:
         self.time = 0.0
         self.players: list[Contestant] = []
         self.pawns: list[Pawn] = []  # the pawns that are alive
-        self.watchers: list[list[str]] = []  # the output of each control connection
+        self.control_outputs: list[list[str]] = []  # the output of each control connection
         self.projectiles: list[Projectile] = []
         self.hits: list[Hit] = []
         # The loaded shots of the players who have just died, each with its target.
@@ -132,7 +132,7 @@ class Match:
     def tell_all(self, message: Message) -> None:
         """Send a message to every player and every control connection."""
         line = encode(message)
-        for out in [*(player.out for player in self.players), *self.watchers]:
+        for out in [*(player.out for player in self.players), *self.control_outputs]:
             out.append(line)
 
     def join(self, player: Contestant) -> None:

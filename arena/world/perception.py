@@ -4,7 +4,7 @@ from math import cos, dist, inf, radians
 
 from arena.rules import ALL_ROUND, CONE_DEGREES
 from arena.world.contestant import Pawn, Sound
-from arena.world.item_sight import verdict
+from arena.world.item_sight import is_in_sight
 from arena.world.items import Item
 from arena.world.match import Match
 from gamebots_client import Vec
@@ -62,7 +62,7 @@ def items_in_view(match: Match, pawn: Pawn, eye: Vec, view: Vec) -> list[Item]:
         x, y, z = place
         distance = dist(eye, place)
         if x * vx + y * vy + z * vz - eye_ahead > _CONE_COSINE * distance or distance < ALL_ROUND:
-            visible = distance <= _ITEM_SIGHT and verdict(beams, ex - x, ey - y, ez - z)
+            visible = distance <= _ITEM_SIGHT and is_in_sight(beams, ex - x, ey - y, ez - z)
             if visible or (visible is None and match.physics.clear(eye, place)):
                 seen.append(items.placed[index])
     return seen

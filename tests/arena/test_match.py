@@ -261,7 +261,9 @@ def test_the_beams_of_an_item_agree_with_a_trace_wherever_they_give_a_verdict(na
         if cell := level.space.cell_at(eye):
             beams = {index: beams for index, _, beams in sight.candidates(cell, eye, STRAIGHT_UP, 0)}
             for index, place in enumerate(places):
-                verdict = item_sight.verdict(beams.get(index, []), *(e - p for e, p in zip(eye, place, strict=True)))
+                verdict = item_sight.is_in_sight(
+                    beams.get(index, []), *(e - p for e, p in zip(eye, place, strict=True))
+                )
                 assert verdict in (None, physics.clear(eye, place), physics.clear(place, eye))  # they differ at a graze
                 verdicts[verdict] += 1
     assert verdicts[True] > 100 < verdicts[False]

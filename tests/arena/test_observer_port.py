@@ -41,7 +41,7 @@ def test_the_export_and_the_answers_to_init():
         assert [fields(line)["BotId"] for line in watcher.ask(f"INIT {choice}")] == [ann.id]
     assert words(watcher.ask("SELF")) == ["SLF", "SMYINV", "MYINV", "MYINV", "EMYINV"]
     assert words(watcher.ask("SPECIAL")) == ["SFLG", "EFLG", "SBOM", "EBOM", "SDOM", "EDOM"]
-    assert (watcher.ask("QUIT"), watcher.connection.closed, ann.connection.player.readers) == ([], True, [])
+    assert (watcher.ask("QUIT"), watcher.connection.closed, ann.connection.player.observers) == ([], True, [])
     assert len(ann.all("JOIN")) == 1
 
 

@@ -134,8 +134,8 @@ def test_a_shot_goes_where_the_view_was_at_the_click_with_no_error_or_help(aside
 def test_a_weapon_cannot_fire_until_it_is_raised_and_then_fires_while_held():
     human = Human()
     human.wield("ShockRifle")
-    human.person.hands.choose("flak_cannon")  # which it lacks
-    human.person.hands.cycle(-1)
+    human.person.weapon_controls.choose("flak_cannon")  # which it lacks
+    human.person.weapon_controls.cycle(-1)
     human.play(0.6, "fire")
     gun = human.pawn.gun
     assert (gun.weapon.facts.key, gun.ammo["assault_rifle"], gun.ammo["shock_rifle"]) == ("assault_rifle", 100, 20)

@@ -37,14 +37,14 @@ class ChooseWeapon(msgspec.Struct, tag="choose"):
     weapon: str
 
     def apply(self, person: Person) -> None:
-        person.hands.choose(self.weapon)
+        person.weapon_controls.choose(self.weapon)
 
 
 class CycleWeapon(msgspec.Struct, tag="cycle"):
     direction: Literal[-1, 1]
 
     def apply(self, person: Person) -> None:
-        person.hands.cycle(self.direction)
+        person.weapon_controls.cycle(self.direction)
 
 
 class Pause(msgspec.Struct, tag="pause"):
