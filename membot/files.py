@@ -14,7 +14,7 @@ def expand_home(path: str | os.PathLike[str]) -> Path:
 
 
 def check_writable(path: Path, overwrite: bool) -> None:
-    """Raise `UsageError` if an output file is a folder, is in no folder, or exists without `overwrite`."""
+    """Raise `UsageError` if an output file is a folder, is in a missing folder, or exists without `overwrite`."""
     if path.is_dir() or not path.parent.is_dir():
         raise UsageError(f"Cannot write to {path}. Name a file in a folder that exists.")
     if path.exists() and not overwrite:

@@ -62,7 +62,9 @@ class Program(GuestSource):
         try:
             words = list(lexer)
         except ValueError:
-            raise UsageError(f"A quotation mark is not closed in exec:{self.command}") from None
+            raise UsageError(
+                f"A quotation mark is not closed in exec:{self.command}. Close it, or remove it."
+            ) from None
         if not words:
             raise UsageError("Give the command after `exec:`, as in 'exec:java -jar bot.jar {host} {port}'.")
         return words

@@ -27,7 +27,7 @@ def recordings_at(paths: File | Iterable[File | Recording]) -> list[Recording]:
 
 
 def check_output(path: Path, sources: Iterable[Recording], overwrite: bool) -> None:
-    """Raise `UsageError` if `path` is one of the recordings, is in no folder, or exists without `overwrite`."""
+    """Raise `UsageError` if `path` is one of the recordings, or if `check_writable` refuses it."""
     if path.exists() and any(path.samefile(source.path) for source in sources):
         raise UsageError(f"{path} is the recording itself. Give the output another name.")
     check_writable(path, overwrite)

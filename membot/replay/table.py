@@ -55,7 +55,7 @@ def write_csv(recordings: File | Iterable[File], path: File, *, overwrite: bool 
         The number of rows, without the header.
 
     Raises:
-        UsageError: The file exists already, is one of the recordings, or is in no folder.
+        UsageError: The file exists already, is one of the recordings, or is in a folder that does not exist.
         RecordingError: A recording cannot be read, or none has a tick.
     """
     sources, count = recordings_at(recordings), 0
