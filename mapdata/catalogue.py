@@ -1,6 +1,6 @@
-"""The weapons and pickups of a deathmatch, as any player knows them.
+"""This is the catalogue of the game's weapons and pickups, with the facts that any player knows.
 
-There are no damage figures here. They live in the arena, out of a learner's reach.
+It has no damage figures. Those are in the arena, where a learning bot cannot read them.
 """
 
 from __future__ import annotations
@@ -10,14 +10,31 @@ from enum import Enum
 
 
 class Trigger(Enum):
-    """How a fire mode is worked."""
+    """A `Trigger` says how a fire mode responds to its trigger.
 
-    HOLD = "hold"  # fires again and again while the trigger is held
-    RELEASE = "release"  # loads while the trigger is held, and fires when it is let go
-    NONE = "none"  # no attack: a shield or a zoom
+    Attributes:
+        HOLD: The mode fires again and again while the trigger is held.
+        RELEASE: The mode charges while the trigger is held, and fires when it is released.
+        NONE: The mode does not attack. It is a shield or a zoom.
+    """
+
+    HOLD = "hold"
+    RELEASE = "release"
+    NONE = "none"
 
 
 class PickupKind(Enum):
+    """A `PickupKind` says what a pickup gives.
+
+    Attributes:
+        WEAPON: It gives a weapon with some ammunition.
+        AMMO: It gives ammunition for one weapon.
+        HEALTH: It gives health.
+        ARMOUR: It gives armour, which absorbs damage.
+        AMPLIFIER: It doubles the damage that the player deals, for a while.
+        ADRENALINE: It gives adrenaline, which pays for combos.
+    """
+
     WEAPON = "weapon"
     AMMO = "ammo"
     HEALTH = "health"
@@ -28,14 +45,32 @@ class PickupKind(Enum):
 
 @dataclass(frozen=True, slots=True)
 class Ammo:
+    """`Ammo` describes one kind of ammunition.
+
+    Attributes:
+        ammo_class: The game's class for it, such as `XWeapons.FlakAmmo`.
+        initial: The rounds that come with the weapon.
+        max: The most rounds that a player can carry.
+        pickup: The rounds in one ammunition pickup.
+    """
+
     ammo_class: str
-    initial: int  # comes with the weapon
+    initial: int
     max: int
-    pickup: int  # in one ammo pickup
+    pickup: int
 
 
 @dataclass(frozen=True, slots=True)
 class FireMode:
+    """A `FireMode` is one of the two ways in which a weapon can be used.
+
+    Attributes:
+        trigger: How the mode responds to its trigger.
+        damage_type: The class by which messages name its damage, or None if it deals none.
+        projectile_class: The class of its projectile, or None if it has none.
+        ammo_per_shot: The rounds that one shot uses.
+    """
+
     trigger: Trigger
     damage_type: str | None = None
     projectile_class: str | None = None
@@ -44,30 +79,54 @@ class FireMode:
 
 @dataclass(frozen=True, slots=True)
 class Weapon:
+    """A `Weapon` holds what any player knows about one weapon.
+
+    Attributes:
+        key: MemBot's name for it, such as `flak_cannon`.
+        label: Its name in prose, such as `flak cannon`.
+        weapon_class: The game's class for the weapon, such as `XWeapons.FlakCannon`.
+        pickup_class: The game's class for the pickup that gives it.
+        ammo_pickup_class: The game's class for its ammunition pickup, or None if it has none.
+        ammo: Its ammunition.
+        modes: Its primary and its alternate fire mode. `modes[alt]` gives the mode for a Boolean `alt`.
+        secondary_ammo: The separate ammunition of its alternate mode. Only the assault rifle has any.
+        melee: Whether it works only at arm's length, as the shield gun does.
+    """
+
     key: str
     label: str
     weapon_class: str
     pickup_class: str
     ammo_pickup_class: str | None
     ammo: Ammo
-    modes: tuple[FireMode, FireMode]  # primary, then alternate: index it with SHOOT's Alt
-    secondary_ammo: Ammo | None = None  # only the assault rifle has a second pool
+    modes: tuple[FireMode, FireMode]
+    secondary_ammo: Ammo | None = None
     melee: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Pickup:
-    """Anything that lies on a map."""
+    """A `Pickup` is a kind of item that can lie on a map.
+
+    Attributes:
+        key: MemBot's name for it, such as `health_pack` or `flak_cannon_ammo`.
+        pickup_class: The game's class for it, such as `XPickups.HealthPack`.
+        kind: What it gives.
+        amount: The points or rounds that it gives, or the game seconds for which the amplifier lasts.
+        cap: The total beyond which it adds nothing.
+        weapon: For a weapon or ammunition, the weapon's key. Otherwise it is None.
+    """
 
     key: str
     pickup_class: str
     kind: PickupKind
-    amount: int  # points, rounds, or the amplifier's seconds
-    cap: int  # it fills up to this
-    weapon: str | None = None  # the weapon's key, for weapons and ammo
+    amount: int
+    cap: int
+    weapon: str | None = None
 
     @property
     def label(self) -> str:
+        """This is the pickup's name in prose, such as `health pack`."""
         return self.key.replace("_", " ")
 
 
@@ -163,14 +222,16 @@ WEAPONS: dict[str, Weapon] = {
         ),
     )
 }
+"""This table holds every weapon, by its key."""
 STARTING_WEAPONS = ("assault_rifle", "shield_gun")
+"""These are the keys of the weapons with which a player spawns. The first is the one in hand."""
 GUNS: tuple[tuple[str, bool], ...] = tuple(
     (key, alt)
     for key, weapon in WEAPONS.items()
     for alt in (False, True)
     if weapon.modes[alt].trigger is not Trigger.NONE
 )
-"""Every fire mode that attacks: its weapon's key, and whether it is the alternate one."""
+"""These are all the fire modes that attack, each as its weapon's key and whether it is the alternate mode."""
 
 PICKUPS: dict[str, Pickup] = {
     pickup.key: pickup
@@ -193,6 +254,7 @@ PICKUPS: dict[str, Pickup] = {
         Pickup("adrenaline", "XPickups.AdrenalinePickup", PickupKind.ADRENALINE, 2, 100),
     )
 }
+"""This table holds every kind of pickup, by its key."""
 
 _WEAPON_BY_CLASS = {weapon.weapon_class.lower(): weapon for weapon in WEAPONS.values()}
 _PICKUP_BY_CLASS = {pickup.pickup_class.lower(): pickup for pickup in PICKUPS.values()}
@@ -210,18 +272,24 @@ _MODE_BY_DAMAGE_TYPE = {
 
 
 def weapon_by_class(weapon_class: str) -> Weapon | None:
-    """The weapon that PLR Weapon, AIN Type or CWP Type names, or None if it is not a stock one."""
+    """Return the weapon of a `weapon_class` in any letter case, or None if the catalogue lacks it.
+
+    The messages `Player`, `InventoryAdded` and `WeaponChanged` name weapons by their class.
+    """
     return _WEAPON_BY_CLASS.get(weapon_class.lower())
 
 
 def pickup_by_class(pickup_class: str) -> Pickup | None:
-    """The pickup that INV Type, IPK Type or NAV ItemClass names, or None if it is not a stock one."""
+    """Return the pickup of a `pickup_class` in any letter case, or None if the catalogue lacks it.
+
+    The messages `Item`, `PickedUp` and `NavPoint` name pickups by their class.
+    """
     return _PICKUP_BY_CLASS.get(pickup_class.lower())
 
 
 def mode_by_damage_type(damage_type: str) -> tuple[Weapon, bool] | None:
-    """The weapon behind a DamageType, and whether it was the alternate mode.
+    """Return the weapon that deals a `damage_type` and whether its alternate mode does, or None if no weapon does.
 
-    Both modes of the bio rifle share a type, as do both of the rocket launcher: those count as primary.
+    The bio rifle's two modes share one type, as do the rocket launcher's. Those count as primary.
     """
     return _MODE_BY_DAMAGE_TYPE.get(damage_type.lower())

@@ -1,4 +1,4 @@
-"""A dictionary that cannot be changed, for the tables that bots and matches share."""
+"""This module has a dictionary that cannot be changed, for the tables that bots and matches share."""
 
 from typing import Any, NoReturn, TypeVar
 
@@ -7,7 +7,7 @@ Value = TypeVar("Value")
 
 
 class ReadOnlyDict(dict[Key, Value]):
-    """A dictionary that refuses every change. Unlike `types.MappingProxyType`, it can be pickled and copied.
+    """A `ReadOnlyDict` refuses every change. Unlike `types.MappingProxyType`, it can be pickled and copied.
 
     A copy is a plain dictionary, which its owner may change.
     """

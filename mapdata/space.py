@@ -1,6 +1,7 @@
-"""Open space as convex cells, each a column from a floor to a ceiling, joined by portals in their sides.
+"""This module models open space as convex cells that are joined by portals, which are openings in their sides.
 
-A line is followed from cell to cell, so a query costs as much as the cells that it crosses, whatever the map's size.
+Each cell is a column from a floor to a ceiling. A line is followed from cell to cell, so the cost of a query depends on
+the cells that it crosses, and not on the size of the map.
 """
 
 import math
@@ -19,10 +20,18 @@ _UP, _DOWN = (0.0, 0.0, 1.0), (0.0, 0.0, -1.0)
 
 
 class Cell:
+    """A `Cell` is a convex column of open space, with a flat or sloping floor and a horizontal ceiling.
+
+    Args:
+        corners: The x and y of its corners, anticlockwise.
+        floor: The plane of its floor.
+        ceiling: The height of its ceiling.
+        mover: The index of the lift or door whose top can rise above this floor, or -1 if there is none.
+    """
+
     __slots__ = ("ceiling", "corners", "exits", "floor", "mover", "peak", "sides")
 
     def __init__(self, corners: Sequence[Corner], floor: Plane, ceiling: float, mover: int = -1) -> None:
-        """`corners` go anticlockwise. `mover` numbers the lift or door whose top can rise above this floor."""
         self.corners = tuple(corners)
         self.floor = floor
         self.ceiling = ceiling
@@ -35,10 +44,11 @@ class Cell:
         self.exits = [  # the sides by which a line can leave, for each quarter of its direction
             [side for side in self.sides if side[0] * dx > 0 or side[1] * dy > 0] for dx in (-1, 1) for dy in (-1, 1)
         ]
-        self.peak = math.inf if mover >= 0 else max(self.height(*corner) for corner in corners)  # of the floor
+        # The floor's highest point.
+        self.peak = math.inf if mover >= 0 else max(self.height(*corner) for corner in corners)
 
     def open_to(self, other: "Cell", side: int, start: Corner, end: Corner) -> None:
-        """Make a portal of the stretch from `start` to `end` of one side."""
+        """Make a portal to the cell `other`, along the stretch from `start` to `end` of the side with this index."""
         nx, ny, _, _ = self.sides[side]
         low, high = sorted(nx * y - ny * x for x, y in (start, end))
         for mx, my, _, portals in self.sides:
@@ -46,13 +56,16 @@ class Cell:
                 portals.append((low - _SLACK, high + _SLACK, other))
 
     def height(self, x: float, y: float, tops: Sequence[float] = ()) -> float:
-        """The floor's height, given the heights of the movers' tops."""
+        """Return the floor's height at (`x`, `y`), or that of a mover's top if `tops` puts it higher."""
         a, b, c = self.floor
         z = a * x + b * y + c
         return tops[self.mover] if self.mover >= 0 and tops and tops[self.mover] > z else z
 
     def exit(self, x: float, y: float, dx: float, dy: float) -> tuple[float, Side | None]:
-        """The share of (dx, dy) after which a line from (x, y) leaves, and by which side; (1, None) if it stays."""
+        """Return the fraction of (`dx`, `dy`) after which a line from (`x`, `y`) leaves the cell, and by which side.
+
+        The result is (1, None) if the line ends inside the cell.
+        """
         share, through = 1.0, None
         for side in self.sides:
             nx, ny, offset, _ = side
@@ -65,23 +78,27 @@ class Cell:
 
     @property
     def centre(self) -> Vector:
-        """The middle of the floor."""
+        """This is the middle of the cell's floor."""
         x, y = (sum(values) / len(self.corners) for values in zip(*self.corners, strict=True))
         return x, y, self.height(x, y)
 
     @property
     def area(self) -> float:
+        """This is the area that the cell covers, seen from above."""
         return signed_area(self.corners)
 
 
 def signed_area(corners: Sequence[Corner]) -> float:
-    """Positive when the corners go anticlockwise."""
+    """Return a polygon's area, which is positive if its corners go anticlockwise and negative if not."""
     pairs = zip(corners, [*corners[1:], corners[0]], strict=True)
     return sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in pairs) / 2
 
 
 def step_across(side: Side, x: float, y: float, z: float, climb: float, tops: Sequence[float] = ()) -> Cell | None:
-    """The cell that feet at (x, y, z) enter through a side, if its floor is at most `climb` above them."""
+    """Return the cell that feet at (`x`, `y`, `z`) enter through a side, or None if a wall stops them.
+
+    A floor that is more than `climb` above the feet counts as a wall.
+    """
     along = side[0] * y - side[1] * x
     for low, high, cell in side[3]:
         if low <= along <= high and z <= cell.ceiling and cell.height(x, y, tops) <= min(z + climb, cell.ceiling):
@@ -90,7 +107,17 @@ def step_across(side: Side, x: float, y: float, z: float, climb: float, tops: Se
 
 
 class Space:
-    """Queries take `tops`, the present height of each mover's top; without it there are no movers."""
+    """A `Space` is a map's open space, in which lines of sight are traced and floors are found.
+
+    All coordinates are in uu. Several methods take `tops`, which is the present height of each mover's top in the order
+    of `Level.movers`. Without it, lifts and doors are ignored.
+
+    Args:
+        cells: The convex columns that make up the space, already joined by their portals.
+
+    Attributes:
+        cells: The convex columns that make up the space.
+    """
 
     def __init__(self, cells: Sequence[Cell]) -> None:
         self.cells = tuple(cells)
@@ -108,7 +135,7 @@ class Space:
         return math.floor(x / self._bucket), math.floor(y / self._bucket)
 
     def cell_at(self, point: Vector, climb: float = _SLACK) -> Cell | None:
-        """The cell that holds a point, or whose floor is at most `climb` above it."""
+        """Return the cell that holds a `point`, or whose floor is at most `climb` above it, if there is one."""
         x, y, z = point
         for cell in self._buckets.get(self._bucket_at(x, y), ()):
             for nx, ny, offset, _ in cell.sides:
@@ -121,7 +148,7 @@ class Space:
         return None
 
     def cells_over(self, x: float, y: float) -> list[Cell]:
-        """One cell for each floor at a spot, highest first."""
+        """Return one cell for each floor at (`x`, `y`), the highest first."""
         cells = {
             round(cell.height(x, y)): cell
             for cell in self._buckets.get(self._bucket_at(x, y), ())
@@ -130,24 +157,50 @@ class Space:
         return [cells[height] for height in sorted(cells, reverse=True)]
 
     def floor_under(self, point: Vector, tops: Sequence[float] = ()) -> float | None:
-        """The height of the floor below a point; None if the point is not in open space."""
+        """Return the height of the floor below a point, or None if the point is not in open space.
+
+        Args:
+            point: The point from which to look down.
+            tops: The present height of each mover's top.
+        """
         cell = self.cell_at(point)
         return None if cell is None else cell.height(point[0], point[1], tops)
 
     def clear(self, start: Vector, end: Vector, tops: Sequence[float] = ()) -> bool:
+        """Return whether nothing blocks the straight line between two points.
+
+        Args:
+            start: Where the line starts.
+            end: Where the line ends.
+            tops: The present height of each mover's top.
+        """
         return self.trace(start, end, tops) is None
 
     def trace(self, start: Vector, end: Vector, tops: Sequence[float] = ()) -> tuple[float, Vector] | None:
-        """The share of the way at which a line first meets a surface, and that surface's normal; None if it is clear.
+        """Follow a straight line, and return where it first meets a surface.
 
-        A line that starts inside a wall is stopped at once.
+        Args:
+            start: Where the line starts. A line that starts inside a wall is stopped at once.
+            end: Where the line ends.
+            tops: The present height of each mover's top.
+
+        Returns:
+            The fraction of the line that lies before the surface, and the surface's unit normal; or None if nothing
+            blocks the line.
         """
         return self.trace_from(self.cell_at(start), start, end, tops)
 
     def trace_from(
         self, cell: Cell | None, start: Vector, end: Vector, tops: Sequence[float]
     ) -> tuple[float, Vector] | None:
-        """`trace`, for a caller that already has `cell_at(start)`."""
+        """Return what `trace` does, more quickly, for a caller that already knows the cell in which the line starts.
+
+        Args:
+            cell: The result of `cell_at(start)`.
+            start: Where the line starts.
+            end: Where the line ends.
+            tops: The present height of each mover's top.
+        """
         if cell is None:
             return 0.0, _UP
         x, y, z = start

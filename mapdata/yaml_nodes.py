@@ -1,4 +1,4 @@
-"""Typed values from a YAML document, each of which knows its key and line for when it is wrong."""
+"""This module reads typed values from a YAML document. Each knows its key and line, so that an error can name them."""
 
 import difflib
 import math
@@ -16,16 +16,22 @@ _NO_BREAK_SPACE = re.compile(rb"^[ -]*(\w+:)?\xc2\xa0", re.MULTILINE)  # in an i
 
 
 def unknown_key_cure(key: str, known: Collection[str]) -> str:
+    """Return advice for an unknown key: the known key that is most like it, or else the list of known keys."""
     close = difflib.get_close_matches(key, known, 1)
     return f"did you mean `{close[0]}`?" if close else f"use one of {', '.join(known)}"
 
 
 def is_blank(node: yaml.Node) -> bool:
+    """Return whether a node has no value, as after a key that is followed by nothing."""
     return node.tag == "tag:yaml.org,2002:null"
 
 
 def compose(data: bytes) -> yaml.Node | None:
-    """The nodes of a map or a configuration file, which know their lines. Raises ValueError with cause and cure."""
+    """Parse a map or a configuration file into YAML nodes, which know their lines. An empty file gives None.
+
+    Raises:
+        ValueError: The data is not valid YAML. The message gives the cause and the cure.
+    """
     if found := _NO_BREAK_SPACE.search(data):
         line = data.count(b"\n", 0, found.start()) + 1
         raise ValueError(f"line {line}: a no-break space, as text from a web page may have. Type a plain space for it")
@@ -48,11 +54,17 @@ def compose(data: bytes) -> yaml.Node | None:
 
 @dataclass(frozen=True)
 class Value:
+    """A `Value` is one node of a map's YAML file, with the key under which it stands.
+
+    Its methods read it as one type, and raise a `MapError` that names its key and line if it is not of that type.
+    """
+
     node: yaml.Node
     key: str
 
     @classmethod
     def parse(cls, data: bytes) -> "Value":
+        """Return the top-level value of a map's file."""
         try:
             node = compose(data)
         except ValueError as error:
@@ -62,22 +74,25 @@ class Value:
         return cls(node, "the map")
 
     def error(self, problem: str) -> MapError:
+        """Return a `MapError` that gives a problem together with this value's line and key."""
         return MapError(f"line {self.node.start_mark.line + 1}: {self.key}: {problem}")
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
-        """Put this value's key and line on any MapError."""
+        """Add this value's line and key to any `MapError` that is raised inside the `with` block."""
         try:
             yield
         except MapError as error:
             raise self.error(str(error)) from None
 
     def text(self) -> str:
+        """Return the value as text, without surrounding spaces."""
         if not isinstance(self.node, yaml.ScalarNode):
             raise self.error("must be a single value")
         return str(self.node.value).strip()
 
     def number(self) -> float:
+        """Return the value as a number within the game's world, rounded to two decimals."""
         text = self.text()
         try:
             number = float(text)
@@ -88,11 +103,13 @@ class Value:
         return round(number, 2)
 
     def numbers(self, sizes: Collection[int], form: str) -> list[float]:
+        """Return a list of numbers whose length is one of `sizes`. `form` shows the right way to write it."""
         if not isinstance(self.node, yaml.SequenceNode) or len(self.node.value) not in sizes:
             raise self.error(f"must be written {form}")
         return [entry.number() for entry in self.entries()]
 
     def entries(self) -> list["Value"]:
+        """Return the entries of a list. A blank value is an empty list."""
         if is_blank(self.node):
             return []
         if not isinstance(self.node, yaml.SequenceNode):
@@ -102,7 +119,7 @@ class Value:
         return [Value(node, self.key) for node in self.node.value]
 
     def fields(self, required: Collection[str], optional: Collection[str] | None = ()) -> dict[str, "Value"]:
-        """A mapping's values by lower-case key. With `optional` None, any key is allowed."""
+        """Return a mapping's values by their keys in lower case. If `optional` is None, any key is allowed."""
         if not (isinstance(self.node, yaml.MappingNode) or is_blank(self.node)):
             raise self.error("must be a mapping of `key: value`" + (f" with {', '.join(required)}" if required else ""))
         found: dict[str, Value] = {}

@@ -1,1 +1,1 @@
-"""Turning map files into levels."""
+"""This package turns map files into levels."""

@@ -1,4 +1,4 @@
-"""Turns rooms, and the solids that stand in them, into cells of open space."""
+"""This module turns rooms, and the solids that stand in them, into cells of open space."""
 
 import math
 from collections import defaultdict
@@ -17,13 +17,16 @@ _Span = tuple[Plane, float, int]  # floor, ceiling, mover
 
 
 class Box(NamedTuple):
+    """A `Box` is a volume with upright sides along the axes, a horizontal bottom, and a top that may slope."""
+
     x: Range
     y: Range
     bottom: float
-    top: Plane  # level, or sloping along one axis
+    top: Plane  # horizontal, or sloping along one axis
 
     @classmethod
     def level(cls, x: Range, y: Range, z: Range) -> "Box":
+        """Return a box with a horizontal top."""
         return cls(x, y, z[0], (0.0, 0.0, z[1]))
 
 
@@ -34,7 +37,10 @@ class _Boxes(NamedTuple):
 
 
 def carve(rooms: Sequence[Box], solids: Sequence[Box], movers: Sequence[Box]) -> tuple[Space, Space]:
-    """The air in `rooms` less `solids`, and the space left for a body's feet. `movers` are the volumes they sweep."""
+    """Return the space of the air in `rooms` less `solids`, and the smaller space in which a body's feet can be.
+
+    `movers` are the volumes through which the lifts and doors move.
+    """
     x = min(room.x[0] for room in rooms) - 1, max(room.x[1] for room in rooms) + 1
     y = min(room.y[0] for room in rooms) - 1, max(room.y[1] for room in rooms) + 1
     columns = _columns(x, y, _Boxes(rooms, solids, list(enumerate(movers))))
@@ -79,7 +85,7 @@ def _overlapping(boxes: Sequence[Box], x: Range, y: Range) -> list[Box]:
 
 
 def _crossings(boxes: Sequence[Box], axis: int, within: Range) -> list[float]:
-    """Where slopes along one axis pass through the other surfaces."""
+    """Return the places along one axis at which slopes pass through the other surfaces."""
     slopes = {box.top for box in boxes if box.top[axis]}
     if not slopes:
         return []
@@ -89,7 +95,7 @@ def _crossings(boxes: Sequence[Box], axis: int, within: Range) -> list[float]:
 
 
 def _spans(x: float, y: float, boxes: _Boxes) -> list[_Span]:
-    """The stretches of air above one spot, lowest first."""
+    """Return the stretches of air above one spot, the lowest first."""
 
     def height(plane: Plane) -> float:
         return plane[0] * x + plane[1] * y + plane[2]
@@ -118,7 +124,7 @@ def _spans(x: float, y: float, boxes: _Boxes) -> list[_Span]:
 
 
 def _solid_parts(columns: list[tuple[Range, Range, list[_Span]]]) -> Iterator[Box]:
-    """All that is not air."""
+    """Yield boxes that cover everything that is not air."""
     parts: dict[tuple[float, Plane], list[tuple[Range, Range]]] = defaultdict(list)
     for x, y, spans in columns:
         bottom = -_FAR
@@ -131,7 +137,10 @@ def _solid_parts(columns: list[tuple[Range, Range, list[_Span]]]) -> Iterator[Bo
 
 
 def _grow(box: Box) -> list[Box]:
-    """Where the feet of a body that overlaps the box would be. A slope moves downhill, and gains a level top."""
+    """Return boxes that cover the places where a body's feet would be if it overlapped this box.
+
+    A slope moves downhill, and gains a horizontal top.
+    """
     a, b, c = box.top
     bottom = box.bottom - 2 * HALF_HEIGHT
     x, y = (box.x[0] - RADIUS, box.x[1] + RADIUS), (box.y[0] - RADIUS, box.y[1] + RADIUS)
@@ -147,7 +156,7 @@ def _grow(box: Box) -> list[Box]:
 
 
 def _merged(rectangles: list[tuple[Range, Range]]) -> Iterator[tuple[Range, Range]]:
-    """The same ground in fewer rectangles: rows as long as can be, joined where they match."""
+    """Yield fewer rectangles that cover the same ground, by making rows as long as possible and joining equal ones."""
     waiting = sorted(rectangles, key=lambda rectangle: -rectangle[1][0])
     edges = sorted({edge for _, y in rectangles for edge in y})
     active: list[tuple[Range, Range]] = []

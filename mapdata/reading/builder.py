@@ -1,4 +1,4 @@
-"""Furnishes a level's empty space, and names everything as the game would."""
+"""This module puts starts, items, movers and links into a level's empty space, and names them as the game would."""
 
 import math
 from collections import Counter
@@ -21,10 +21,9 @@ from mapdata.level import (
     Pad,
     Teleporter,
 )
+from mapdata.reading.boxes import Range
 from mapdata.reading.waypoints import Spot, Waypoints, walk
 from mapdata.space import Space
-
-Range = tuple[float, float]
 
 _CLASSES = {
     Kind.PATH: "PathNode",
@@ -48,13 +47,25 @@ _BASES = {
 _ITEM_HEIGHT = 32.0
 _APPROACH = 110.0  # from the edge of a lift or door to the point in front of it
 _LIFT_SPEED = 320.0
-_PAD_CLEARANCE = 120.0  # of a throw's peak over its higher end
-_HIGHEST_LEDGE = 140.0  # that a double jump gets on to, in normal gravity
-_OUT_OF_REACH = 180.0  # even for a body that catches the edge
+_PAD_CLEARANCE = 120.0  # how far a jump pad's throw rises above the higher of its two ends
+_HIGHEST_LEDGE = 140.0  # the highest ledge that a double jump reaches in normal gravity
+_OUT_OF_REACH = 180.0  # a ledge this high is out of reach even for a body that catches its edge
 
 
 class Builder:
-    """Methods raise MapError, without saying where in a file, when something cannot work."""
+    """A `Builder` collects the things that stand in a level, and `finish` then links them and returns the `Level`.
+
+    Its methods raise `MapError` for a thing that cannot work. The caller adds the place in the file.
+
+    Args:
+        name: The map's name, with which every id begins.
+        space: The open air.
+        body_space: The space in which a body's feet can be.
+        kill_zones: The boxes that kill a body.
+        safe_space: The space in which spots lie. It is the body space with the floors of kill zones marked as those of
+            movers are, so that no walk crosses them.
+        gravity: The downward acceleration, in uu per game second squared.
+    """
 
     def __init__(
         self,
@@ -65,13 +76,12 @@ class Builder:
         safe_space: Space | None = None,
         gravity: float = GRAVITY,
     ) -> None:
-        """Spots lie in `safe_space`: the body space, with the floors of the kill zones marked as movers' are."""
         self._name, self._space, self._body_space = name, space, body_space
         self._kill_zones, self._safe_space = tuple(kill_zones), safe_space or body_space
         self._gravity = gravity
         self._counts: Counter[str] = Counter()
         self._spots: dict[Spot, Point] = {}  # linked to their surroundings by walks
-        self._apart: list[Point] = []  # linked only on purpose: on movers, and teleporters' exits
+        self._apart: list[Point] = []  # points that get only explicit links: on movers and at teleporters' exits
         self._links: list[Link] = []
         self._impossible: list[Link] = []
         self._items: list[Item] = []
@@ -81,20 +91,23 @@ class Builder:
         self._bases: list[Base] = []
 
     def point(self, spot: Spot, kind: Kind = Kind.PATH, mover: str | None = None) -> Point:
+        """Add a navigation point at a spot, and return it."""
         self._spots[spot] = point = Point(self._id(_CLASSES[kind]), _standing(spot.feet), kind, mover)
         return point
 
     def item(self, spot: Spot, key: str) -> Point:
+        """Add the pickup with this key at a spot, and return its navigation point."""
         pickup = PICKUPS[key]
         base = "xWeaponBase" if pickup.kind is PickupKind.WEAPON else _BASES.get(key)
         name = self._id(base) if base else f"{self._id(pickup.pickup_class.partition('.')[2])}id{len(self._items)}"
         return self._item(spot, name, key)
 
     def wildcard(self, spot: Spot) -> Point:
+        """Add a pickup whose kind is drawn anew at each respawn, and return its navigation point."""
         return self._item(spot, self._id("WildcardBase"), WILDCARD_KEYS[0], wildcard=True)
 
     def base(self, spot: Spot, starts: Sequence[Spot]) -> None:
-        """The next team's flag base, and its starts."""
+        """Add the next team's flag base and its starts. Red comes first."""
         name = self._id(f"x{TEAMS[len(self._bases)].title()}FlagBase")
         self._spots[spot] = point = Point(name, _standing(spot.feet))
         self._bases.append(Base(point.location, tuple(self.point(start, Kind.START).id for start in starts)))
@@ -102,7 +115,7 @@ class Builder:
     def lift(
         self, x: Range, y: Range, z: Range, *, at_top: bool = False, called: bool = False, centre_above: float = 0.0
     ) -> None:
-        """Call `lift` and `door` in the order in which their boxes were carved."""
+        """Add a lift with its centre and exits. Add lifts and doors in the order in which `carve` was given them."""
         rest, far = z[::-1] if at_top else z
         name, (mx, my) = self._id("Mover"), (sum(x) / 2, sum(y) / 2)
         location, offset = _standing((mx, my, rest + centre_above)), (0.0, 0.0, HALF_HEIGHT + centre_above)
@@ -121,6 +134,7 @@ class Builder:
         )
 
     def door(self, x: Range, y: Range, z: Range) -> None:
+        """Add a door, with a navigation point in it and one on each side."""
         name, (mx, my) = self._id("Mover"), (sum(x) / 2, sum(y) / 2)
         centre = Point(self._id("Door"), _standing((mx, my, z[0])), Kind.DOOR, name)
         sides = self._approaches(x, y, z[0], ((1, 0), (-1, 0)) if x[1] - x[0] < y[1] - y[0] else ((0, 1), (0, -1)))
@@ -132,6 +146,7 @@ class Builder:
         self._movers.append(Mover(name, False, (mx, my, z[1]), _halves(x, y), z[0] - z[1], centre.id, 0.5, 2.0))
 
     def jump_pad(self, start: Spot, end: Spot) -> None:
+        """Add a jump pad that throws a body from `start` to `end`."""
         (x0, y0, z0), (x1, y1, z1) = start.feet, end.feet
         peak = max(z0, z1) + _PAD_CLEARANCE
         gravity = self._gravity
@@ -148,7 +163,10 @@ class Builder:
         self._links.append(Link(pad.id, self.point(end).id, SPECIAL))
 
     def teleporter(self, start: Spot, end: Spot) -> None:
-        """The exit lies just under a path point, as Pogamut crashes if a teleporter is the point nearest its goal."""
+        """Add a teleporter from `start` to `end`.
+
+        Its exit lies just under a path point, because Pogamut crashes if a teleporter is the point nearest its goal.
+        """
         start.trigger = True
         entry, landing = self.point(start, Kind.TELEPORTER), self.point(end)
         x, y, z = landing.location
@@ -158,7 +176,7 @@ class Builder:
         self._links += [Link(entry.id, arrival.id, SPECIAL), Link(arrival.id, landing.id)]
 
     def jump(self, start: Spot, end: Spot, *, marked: bool = True) -> None:
-        """A link to a jump spot, or if not `marked` to a path point, with no word of the launch that it needs."""
+        """Add a jump link. If it is not `marked`, it ends at an ordinary point and gives no take-off velocity."""
         needed, scale = _launch(start, end, self._gravity), GRAVITY / self._gravity
         if needed[2] > MAX_LAUNCH_SPEED or end.feet[2] - start.feet[2] > _HIGHEST_LEDGE * scale:
             raise MapError(
@@ -169,7 +187,7 @@ class Builder:
         self._links.append(Link(source.id, target.id, WALK | JUMP, needed if marked else None))
 
     def impossible_jump(self, start: Spot, end: Spot) -> None:
-        """A link that is exported like any jump, up to a ledge that no jump reaches."""
+        """Add a link that is exported like any jump, but leads to a ledge that no jump reaches, as real maps have."""
         needed, scale = _launch(start, end, self._gravity), GRAVITY / self._gravity
         if needed[2] > MAX_LAUNCH_SPEED or end.feet[2] - start.feet[2] < _OUT_OF_REACH * scale:
             raise MapError(
@@ -179,7 +197,10 @@ class Builder:
         self._impossible.append(Link(self.point(start).id, self.point(end, Kind.JUMP_SPOT).id, WALK | JUMP, needed))
 
     def finish(self, complain: Callable[[Spot, str], None]) -> Level:
-        """Add path points and links. `complain` hears of each given spot that is of no use to a bot."""
+        """Add path points and links, and return the level.
+
+        `complain` is called with each given spot that a bot cannot use, and with the reason.
+        """
         given = list(self._spots)
         for trigger in (spot for spot in given if spot.trigger):
             for spot in given:
@@ -235,7 +256,7 @@ class Builder:
         self._links += [Link(one.id, other.id, flags), Link(other.id, one.id, flags)]
 
     def _approaches(self, x: Range, y: Range, z: float, sides: tuple[tuple[int, int], ...]) -> list[Spot]:
-        """The spots at height `z` from which a body can walk up to the middle of a side of a mover."""
+        """Return the spots at height `z` from which a body can walk up to the middle of a side of a mover."""
         (mx, my), (half_x, half_y) = (sum(x) / 2, sum(y) / 2), _halves(x, y)
         spots = []
         for i, j in sides:
@@ -250,7 +271,7 @@ class Builder:
 
 
 def _launch(start: Spot, end: Spot, gravity: float) -> Vector:
-    """The gentlest launch that would carry a running body from one spot to another."""
+    """Return the slowest take-off velocity that would carry a running body from one spot to another."""
     dx, dy, dz = (b - a for a, b in zip(start.feet, end.feet, strict=True))
     seconds = max(math.hypot(dx, dy) / RUN_SPEED, math.sqrt(2 * max(dz, 1.0) / gravity))
     return dx / seconds, dy / seconds, max(dz / seconds + gravity * seconds / 2, 0.0)

@@ -1,4 +1,4 @@
-"""Finds a map by name or path, and hands it to the reader of its format."""
+"""This module finds a map by its name or path, and passes it to the reader of its format."""
 
 import re
 from functools import lru_cache
@@ -16,16 +16,17 @@ MAX_BYTES = {".navmesh": 8_000_000, ".yaml": 500_000, ".yml": 500_000}
 
 
 class UnknownMapError(MapError):
-    """Neither a bundled name nor a file in one of the formats of a map."""
+    """An `UnknownMapError` means that a name is neither that of a bundled map nor a file in a map's format."""
 
 
 def bundled_name(name_or_path: str | PathLike[str]) -> str | None:
-    """The bundled map that is meant, if one is. Case is ignored, and the prefix may be left off."""
+    """Return the full name of the bundled map that is meant, if any. Case is ignored, and the prefix is optional."""
     given = name_or_path.strip().lower() if isinstance(name_or_path, str) else None
     return next((name for name in BUNDLED if given in (name.lower(), name.lower().partition("-")[2])), None)
 
 
 def load(name_or_path: str | PathLike[str], seed: int) -> Level:
+    """Load a bundled map or a map's file, as `mapdata.load_map` describes."""
     if name := bundled_name(name_or_path):
         return _read(files("mapdata").joinpath("maps", f"{name}.yaml").read_bytes(), name, None)
     path = Path(name_or_path).expanduser()
@@ -51,14 +52,14 @@ def load(name_or_path: str | PathLike[str], seed: int) -> Level:
 
 
 def _content(path: Path) -> bytes:
-    """No more than shows that it is too large."""
+    """Return a file's bytes, reading no more than is needed to tell that it is too large."""
     with path.open("rb") as file:
         return file.read(surveyed.MAX_BYTES + 1)
 
 
 @lru_cache(maxsize=8)
 def _read(data: bytes, name: str, navmesh_seed: int | None) -> Level:
-    """Cached by content, since a comparison loads its map once a run."""
+    """Read a YAML map or a navmesh. The result is cached by content, since a comparison loads its map for each run."""
     return read_yaml_map(data, name) if navmesh_seed is None else read_navmesh(data, name, navmesh_seed)
 
 

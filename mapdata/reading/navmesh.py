@@ -1,7 +1,8 @@
-"""Reads a Pogamut .navmesh floor, and places starts and items on it by seed.
+"""This module reads a floor from one of Pogamut's `.navmesh` files, and places starts and items on it at random.
 
-A line is `v X Y Z`, a vertex, or `p I J K ...`, a convex polygon. Coarse ground or roof that spans the whole mesh is
-passed over. Ceilings are 600 up, or under the next floor. Starts and items grow in number with the area.
+A line is either `v X Y Z`, which is a vertex, or `p I J K ...`, which is a convex polygon. Coarse ground or a roof that
+spans the whole mesh is skipped. Ceilings are put 600 uu up, or just under the next floor. A larger floor gets more
+starts and items.
 """
 
 import math
@@ -16,7 +17,7 @@ from mapdata.catalogue import STARTING_WEAPONS, WEAPONS
 from mapdata.graph import Kind, Vector
 from mapdata.level import MAX_COORDINATE, Level, MapError
 from mapdata.reading.builder import Builder
-from mapdata.reading.waypoints import Spot, has_elbow_room
+from mapdata.reading.waypoints import Spot, has_clearance
 from mapdata.space import Cell, Plane, Space, signed_area
 
 MAX_POLYGONS = 30_000
@@ -33,6 +34,7 @@ _Polygon = tuple[int, ...]  # vertex numbers, anticlockwise
 
 
 def read_navmesh(data: bytes, name: str, seed: int) -> Level:
+    """Return a level called `name` from the bytes of a `.navmesh` file, with its starts and items placed by `seed`."""
     vertices, polygons = _parse(data)
     floor = _main_floor(polygons, vertices)
     pieces = [piece for polygon in floor for piece in _flat_pieces(polygon, vertices)]
@@ -102,7 +104,7 @@ def _edges(polygon: _Polygon) -> Iterator[tuple[int, int]]:
 
 
 def _main_floor(polygons: list[_Polygon], vertices: list[Vector]) -> list[_Polygon]:
-    """The connected part with the most polygons, unless it is bare ground or a roof outside the map's walls.
+    """Return the connected part with the most polygons, unless it is bare ground or a roof outside the map's walls.
 
     Such ground is mostly level, stretches across the whole mesh, and has far larger polygons than the rooms do.
     """
@@ -140,13 +142,13 @@ def _area(polygons: list[_Polygon], vertices: list[Vector]) -> float:
 
 
 def _extent(polygons: list[_Polygon], vertices: list[Vector]) -> float:
-    """The area of the rectangle round them."""
+    """Return the area of the rectangle that bounds some polygons."""
     xs, ys, _ = zip(*(vertices[index] for polygon in polygons for index in polygon), strict=True)
     return float((max(xs) - min(xs)) * (max(ys) - min(ys)))
 
 
 def _level_share(polygons: list[_Polygon], vertices: list[Vector]) -> float:
-    """The greatest share of their area that lies at about one height."""
+    """Return the greatest share of some polygons' area that lies at about one height."""
     areas: dict[int, float] = defaultdict(float)
     for polygon in polygons:
         height = sum(vertices[index][2] for index in polygon) / len(polygon)
@@ -155,7 +157,7 @@ def _level_share(polygons: list[_Polygon], vertices: list[Vector]) -> float:
 
 
 def _plane(corners: list[Vector]) -> Plane:
-    """The plane that suits a polygon best, by Newell's method."""
+    """Return the plane that fits a polygon best, by Newell's method."""
     nx = ny = nz = 0.0
     for (x0, y0, z0), (x1, y1, z1) in zip(corners, corners[1:] + corners[:1], strict=True):
         nx, ny, nz = nx + (y0 - y1) * (z0 + z1), ny + (z0 - z1) * (x0 + x1), nz + (x0 - x1) * (y0 + y1)
@@ -164,7 +166,7 @@ def _plane(corners: list[Vector]) -> Plane:
 
 
 def _flat_pieces(polygon: _Polygon, vertices: list[Vector]) -> list[_Polygon]:
-    """A warped polygon, as on stairs, is cut along its shortest diagonal until each piece is flat."""
+    """Cut a warped polygon, such as one on stairs, along its shortest diagonal until each piece is flat."""
     corners = [vertices[index] for index in polygon]
     a, b, c = _plane(corners)
     if all(abs(a * x + b * y + c - z) <= _ROUGHNESS for x, y, z in corners):
@@ -178,7 +180,7 @@ def _flat_pieces(polygon: _Polygon, vertices: list[Vector]) -> list[_Polygon]:
 
 
 def _ceilings(pieces: list[_Polygon], vertices: list[Vector]) -> list[float]:
-    """Low enough that nobody sees through the floor above."""
+    """Return a ceiling for each piece that is low enough that nobody sees through the floor above."""
     tops = [max(vertices[index][2] for index in piece) + _ROUGHNESS for piece in pieces]
     ceilings = [top + _HEADROOM for top in tops]
     space = _space(pieces, vertices, ceilings)
@@ -210,7 +212,10 @@ def _space(pieces: list[_Polygon], vertices: list[Vector], ceilings: list[float]
 
 
 def _scatter(space: Space, count: int, rng: random.Random, taken: list[Vector]) -> Iterator[Spot]:
-    """Spots spread over the floor: each is the best of a few draws, by elbow room and distance from those `taken`."""
+    """Yield spots that are spread over the floor, adding each to `taken`.
+
+    Each is the best of a few random draws, by its clearance from walls and its distance from those already taken.
+    """
     areas = list(accumulate(cell.area for cell in space.cells))
 
     def draw() -> Spot:
@@ -221,7 +226,7 @@ def _scatter(space: Space, count: int, rng: random.Random, taken: list[Vector]) 
 
     def merit(spot: Spot) -> float:
         gap = min((math.dist(spot.feet, other) for other in taken), default=1.0)
-        return gap if has_elbow_room(spot.cell, spot.feet) else gap / 3
+        return gap if has_clearance(spot.cell, spot.feet) else gap / 3
 
     for _ in range(count):
         spot = max((draw() for _ in range(8)), key=merit)

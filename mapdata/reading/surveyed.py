@@ -1,4 +1,7 @@
-"""The file that `membot survey` writes: one JSON object that holds a level whole. See docs/maps.md."""
+"""This module reads and writes the file of `membot survey`, which is one JSON object that holds a whole level.
+
+docs/maps.md says how a survey is made.
+"""
 
 import json
 import re
@@ -24,7 +27,7 @@ _Slope = Annotated[float, msgspec.Meta(ge=-10, le=10)]
 
 
 class Rectangle(NamedTuple):
-    """A cell. Its floor is at `floor` over (x0, y0), and rises by the two slopes."""
+    """A `Rectangle` is a cell as plain data. Its floor is at `floor` over (`x0`, `y0`), and rises by two slopes."""
 
     x0: _Coordinate
     y0: _Coordinate
@@ -38,7 +41,7 @@ class Rectangle(NamedTuple):
 
 
 class Opening(NamedTuple):
-    """A stretch along which a cell is open to the one beyond its greater x (axis 0) or its greater y (axis 1)."""
+    """An `Opening` is a portal from a cell to the one beyond its greater x (axis 0) or its greater y (axis 1)."""
 
     cell: _Index
     beyond: _Index
@@ -48,12 +51,13 @@ class Opening(NamedTuple):
 
 
 class Rectangles(msgspec.Struct):
-    """A `Space` as plain data."""
+    """`Rectangles` is a `Space` as plain data."""
 
     cells: Annotated[list[Rectangle], msgspec.Meta(min_length=1)]
     openings: list[Opening]
 
     def space(self) -> Space:
+        """Build the `Space` that this data describes."""
         cells = [
             Cell([(x0, y0), (x1, y0), (x1, y1), (x0, y1)], (a, b, floor - a * x0 - b * y0), ceiling, mover)
             for x0, y0, x1, y1, floor, a, b, ceiling, mover in self.cells
@@ -67,7 +71,10 @@ class Rectangles(msgspec.Struct):
 
 
 class SurveyedMap(msgspec.Struct, kw_only=True):
-    """A key added later, here or in the level's own classes, needs a default so that older files still open."""
+    """A `SurveyedMap` is the content of a survey's file.
+
+    A key that is added later, here or in the level's own classes, needs a default so that older files still open.
+    """
 
     format: str = FORMAT
     version: int = FORMAT_VERSION
@@ -86,6 +93,7 @@ class SurveyedMap(msgspec.Struct, kw_only=True):
     bodies: Rectangles
 
     def level(self) -> Level:
+        """Build the `Level` that this data describes."""
         return Level(
             self.name,
             NavGraph(self.points, self.links),
@@ -103,6 +111,7 @@ class SurveyedMap(msgspec.Struct, kw_only=True):
         )
 
     def encode(self) -> bytes:
+        """Return the bytes of the survey's file."""
         return msgspec.json.encode(self) + b"\n"
 
 
@@ -111,11 +120,12 @@ class _Header(msgspec.Struct):
 
 
 def is_surveyed(data: bytes) -> bool:
-    """Told by content, since the file may have any name."""
+    """Return whether a file is a survey. This is told from its content, since the file may have any name."""
     return re.search(rf'"format"\s*:\s*"{FORMAT}"', _text(data)) is not None
 
 
 def read_surveyed(data: bytes) -> Level:
+    """Return the level in a survey's file, or raise `MapError` if the file is damaged or of a newer version."""
     text = _text(data)
     try:
         if (version := msgspec.json.decode(text, type=_Header).version) not in range(1, FORMAT_VERSION + 1):
@@ -130,7 +140,7 @@ def read_surveyed(data: bytes) -> Level:
 
 
 def faults(surveyed: SurveyedMap) -> Iterator[str]:
-    """What its types cannot say, and the arena relies on."""
+    """Yield a description of each flaw in a survey that its types cannot rule out, and that would break the arena."""
     points = {point.id for point in surveyed.points}
     starts = {point.id for point in surveyed.points if point.kind is Kind.START}
     if not starts:

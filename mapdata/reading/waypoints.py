@@ -1,4 +1,4 @@
-"""Derives path points and links from open space, as a mapper and the game's editor would between them."""
+"""This module places path points in open space and links them, as a map's author and the game's editor would."""
 
 import math
 from collections import Counter, defaultdict
@@ -12,17 +12,19 @@ from mapdata.graph import JUMP, WALK, Vector
 from mapdata.level import TRIGGER_RADIUS
 from mapdata.space import Cell, Space, step_across
 
-_SPACING = 300.0  # between path points
-_MOST_SPACED_POINTS = 4000  # on a vast map they spread out
-_ELBOW_ROOM = 30.0  # kept from walls and ledges where that is possible
+_SPACING = 300.0  # the usual distance between path points
+_MOST_SPACED_POINTS = 4000  # on a very large map the spacing grows, so that there are no more points than this
+_CLEARANCE = 30.0  # kept from walls and ledges where that is possible
 _DETOUR = 1.1  # no link is made where two others do nearly as well
 _HIGHEST_DROP = 700.0  # well short of a fall that hurts, in normal gravity
-_CROWD = 40  # given spots in one bucket, or round one guard, past which the work must not grow with their square
+# With more given spots than this in one bucket or cell, quicker methods keep the work from growing with the square of
+# their number.
+_CROWD = 40
 
 
 @dataclass(eq=False)
 class Spot:
-    """A place for a point. `feet` is on the floor of `cell`."""
+    """A `Spot` is a place for a navigation point. `feet` is on the floor of `cell`."""
 
     feet: Vector
     cell: Cell
@@ -34,9 +36,10 @@ _Steps = dict[Spot, list[tuple[Spot, float]]]
 
 
 def walk(cell: Cell, start: Vector, x: float, y: float, gravity: float | None = None) -> tuple[Cell, bool] | None:
-    """The cell in which a straight run to (x, y) ends, and whether it dropped on the way. None if it is blocked.
+    """Return the cell in which a straight run to (`x`, `y`) ends and whether it dropped, or None if it is blocked.
 
-    Lifts and doors block it, for links through those are made on purpose. So do ledges, unless `gravity` is given.
+    Lifts and doors block it, because the links through those are made explicitly. So do ledges, unless `gravity` is
+    given.
     """
     x0, y0, _ = start
     dx, dy, dropped = x - x0, y - y0, False
@@ -61,14 +64,19 @@ def walk(cell: Cell, start: Vector, x: float, y: float, gravity: float | None = 
     return None
 
 
-def has_elbow_room(cell: Cell, feet: Vector) -> bool:
+def has_clearance(cell: Cell, feet: Vector) -> bool:
+    """Return whether a body can walk a short way from this place in each diagonal direction."""
     x, y, _ = feet
-    reach = 1.5 * _ELBOW_ROOM
+    reach = 1.5 * _CLEARANCE
     return all(walk(cell, feet, x + i * reach, y + j * reach) for i, j in ((1, 1), (1, -1), (-1, 1), (-1, -1)))
 
 
 class Waypoints:
-    """Spreads path points among the given spots until the whole floor is covered, and links them all."""
+    """`Waypoints` adds path points to the given spots until the whole floor is covered, and links them all.
+
+    The result is in `spots`, which begins with the given ones. Each cell gets a guard, which is a point that can be
+    reached by walking from the cell's middle. The guards of neighbouring cells are then made to connect.
+    """
 
     def __init__(self, space: Space, given: list[Spot], gravity: float) -> None:
         self.spots: list[Spot] = []
@@ -88,10 +96,13 @@ class Waypoints:
                 if self._walkable_both_ways(spot, other):
                     spot.links[other] = other.links[spot] = math.dist(spot.feet, other.feet), WALK
         for chain in self._chains([spot for spot in given if spot not in crowded_out], guards):
-            self._mend(chain)
+            self._add_missing_links(chain)
 
     def _add_given(self, given: list[Spot]) -> set[Spot]:
-        """In a crowd, a spot that is a short walk from another will be linked only to its neighbours. Returns those."""
+        """Add the given spots, and return those in a crowd that are a short walk from another spot.
+
+        The returned spots will be linked only to their nearest neighbours.
+        """
         counts = Counter(self._bucket(spot.feet) for spot in given)
         crowded_out = set()
         for spot in given:
@@ -111,7 +122,7 @@ class Waypoints:
         return feet[0] // self._reach, feet[1] // self._reach
 
     def _around(self, feet: Vector, radius: float) -> list[Spot]:
-        """The spots within a radius, nearest first."""
+        """Return the spots within a radius, the nearest first."""
         column, row = self._bucket(feet)
         found = [
             spot
@@ -133,23 +144,27 @@ class Waypoints:
             ]
             for feet in [cell.centre, *lattice]:
                 spot = Spot(feet, cell)
-                if not self._served(spot, self._spacing) and self._safe(spot, spot) and has_elbow_room(cell, feet):
+                if (
+                    not self._nearest_walkable(spot, self._spacing)
+                    and self._safe(spot, spot)
+                    and has_clearance(cell, feet)
+                ):
                     self._add(spot)
 
-    def _served(self, spot: Spot, radius: float) -> Spot | None:
-        """The nearest point to which one can walk from a spot."""
+    def _nearest_walkable(self, spot: Spot, radius: float) -> Spot | None:
+        """Return the nearest point within a radius to which a body can walk from a spot, if any."""
         return next((s for s in self._around(spot.feet, radius) if not s.trigger and self._walkable(spot, s)), None)
 
     def _guard(self, cell: Cell) -> Spot | None:
-        """A point that the middle of the cell can walk to, made if need be."""
+        """Return a point to which a body can walk from the middle of the cell, adding one if need be."""
         spot = Spot(cell.centre, cell)
-        guard = self._served(spot, self._reach)
+        guard = self._nearest_walkable(spot, self._reach)
         if guard is None and self._safe(spot, spot):
             self._add(guard := spot)
         return guard
 
     def _safe(self, start: Spot, end: Spot) -> bool:
-        """Whether a run stays clear of every jump pad and teleporter but the one that it is meant for."""
+        """Return whether a run stays clear of every jump pad and teleporter but the one at which it ends."""
         return all(
             trigger is end.feet or _distance_to_line(trigger, start.feet, end.feet) > TRIGGER_RADIUS + 2 * RADIUS
             for trigger in self._triggers
@@ -179,7 +194,7 @@ class Waypoints:
                     start.links[end] = length, (WALK | JUMP if dropped else WALK)
 
     def _chains(self, given: list[Spot], guards: dict[Cell, Spot]) -> Iterator[list[Spot]]:
-        """Walks that are known to be possible, from point to point, through each portal and to each given spot."""
+        """Yield the walks that the links should offer: between guards through each portal, and to each given spot."""
         for cell, guard in guards.items():
             for nx, ny, offset, portals in cell.sides:
                 for low, high, other in portals:
@@ -200,7 +215,10 @@ class Waypoints:
                     yield [spot, Spot(spot.cell.centre, spot.cell), guards[spot.cell]]
 
     def _costs(self, guard: Spot) -> tuple[dict[Spot, float], dict[Spot, float]]:
-        """The length of the best way from a guard to each spot, and back: two searches in place of two a spot."""
+        """Return the length of the shortest path from a guard to each spot, and from each spot back.
+
+        This takes two searches in all, and not two for each spot.
+        """
         onward: _Steps = defaultdict(list)
         backward: _Steps = defaultdict(list)
         for spot in self.spots:
@@ -209,8 +227,8 @@ class Waypoints:
                 backward[other].append((spot, length))
         return _shortest(guard, onward), _shortest(guard, backward)
 
-    def _mend(self, chain: list[Spot]) -> None:
-        """Where the links offer nothing nearly as short as a walk, add the least of it that will do."""
+    def _add_missing_links(self, chain: list[Spot]) -> None:
+        """If the links offer no path that is nearly as short as a walk, add as few of its points as will do."""
         if _connected(chain[0], chain[-1], _allowance(chain)):
             return
         kept = [0]
@@ -236,14 +254,14 @@ def _divide(low: float, high: float, step: float) -> list[float]:
 
 
 def _holds(cell: Cell, spot: Spot) -> bool:
-    """Whether a walk that ended in `cell` is on the spot's floor."""
+    """Return whether a walk that ended in `cell` is on the spot's floor."""
     return abs(cell.height(*spot.feet[:2]) - spot.feet[2]) <= STEP_HEIGHT
 
 
 def _is_wide(start: Spot, end: Spot, gravity: float | None) -> bool:
-    """Whether a body that strays to either side halfway still arrives. `gravity` is given for a run that drops."""
+    """Return whether a body that strays to either side halfway still arrives. A run that drops needs `gravity`."""
     (x0, y0, _), (x1, y1, _) = start.feet, end.feet
-    scale = min(0.2, _ELBOW_ROOM / (math.hypot(x1 - x0, y1 - y0) or 1.0))
+    scale = min(0.2, _CLEARANCE / (math.hypot(x1 - x0, y1 - y0) or 1.0))
     for side in (scale, -scale):
         if gravity:  # the landing needs the whole run, so stray at its end
             if not walk(start.cell, start.feet, x1 - (y1 - y0) * side, y1 + (x1 - x0) * side, gravity):
@@ -257,12 +275,12 @@ def _is_wide(start: Spot, end: Spot, gravity: float | None) -> bool:
 
 
 def _allowance(chain: list[Spot]) -> float:
-    """How long a way over the links may be, and still be nearly as short as this walk."""
+    """Return how long a path over the links may be, and still count as nearly as short as this walk."""
     return 1.3 * sum(math.dist(a.feet, b.feet) for a, b in pairwise(chain)) + 100
 
 
 def _shortest(start: Spot, steps: _Steps) -> dict[Spot, float]:
-    """Dijkstra's search."""
+    """Return the length of the shortest path from `start` to each spot, by Dijkstra's search."""
     costs: dict[Spot, float] = {}
     order = count()
     queue = [(0.0, next(order), start)]
@@ -276,7 +294,7 @@ def _shortest(start: Spot, steps: _Steps) -> dict[Spot, float]:
 
 
 def _connected(start: Spot, end: Spot, within: float) -> bool:
-    """A* search for any way that is short enough."""
+    """Return whether some path from `start` to `end` is shorter than `within`, by A* search."""
     costs = {start: 0.0}
     queue = [(0.0, 0, start)]
     pushed = 0

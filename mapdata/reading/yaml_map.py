@@ -1,4 +1,4 @@
-"""Reads a map's YAML file. docs/maps.md introduces the format, and examples/terrace.yaml explains every key."""
+"""This module reads a map's YAML file. docs/maps.md introduces the format, and examples/terrace.yaml has every key."""
 
 import math
 import re
@@ -41,11 +41,13 @@ _SLOPES = {"+x": (0, 1), "-x": (0, -1), "+y": (1, 1), "-y": (1, -1)}  # axis and
 
 
 def read_yaml_map(data: bytes, default_name: str) -> Level:
+    """Return the level in the bytes of a YAML file, or raise a `MapError` that names the line at fault."""
     document = Value.parse(data)
     version = document.fields((), None).get("version")
     if version and not re.fullmatch(r"[0-9]{1,5}(\.[0-9]*)?", version.text()):
         raise version.error(f"must be the number of the format; write `version: {FORMAT_VERSION}`")
-    if version and version.number() not in range(1, FORMAT_VERSION + 1):  # first: a newer format may have other keys
+    # Checked first, as a newer format may have other keys.
+    if version and version.number() not in range(1, FORMAT_VERSION + 1):
         raise version.error(f"this release reads versions 1 to {FORMAT_VERSION}; upgrade MemBot to read a newer map")
     fields = document.fields(_REQUIRED, _OPTIONAL)
     required = _REQUIRED if "teams" in fields else (*_REQUIRED, "starts")
@@ -117,7 +119,7 @@ def read_yaml_map(data: bytes, default_name: str) -> Level:
 
 
 def _gravity(fields: dict[str, Value]) -> float:
-    """The game's editor writes gravity as a negative figure, so either sign means downward."""
+    """Return the map's gravity. The game's editor writes it as a negative figure, so either sign means downward."""
     gravity = abs(fields["gravity"].number()) if "gravity" in fields else GRAVITY
     if not LEAST_GRAVITY <= gravity <= MOST_GRAVITY:
         raise fields["gravity"].error(
@@ -127,7 +129,7 @@ def _gravity(fields: dict[str, Value]) -> float:
 
 
 def _choice(fields: dict[str, Value], key: str, words: Collection[str]) -> str | None:
-    """Which of `words` a key holds; None if the key is absent."""
+    """Return which of `words` a key holds, or None if the key is absent."""
     if key not in fields:
         return None
     if (word := fields[key].text().lower()) not in words:
@@ -170,7 +172,7 @@ def _ranges(fields: dict[str, Value]) -> tuple[Range, Range, Range]:
 
 
 def _ramps(entries: list[Value]) -> list[Box]:
-    """Two that cross would meet along a diagonal, which no cell can follow."""
+    """Return the ramps as boxes. Two that cross are refused, as they would meet along a diagonal that no cell has."""
     ramps: list[tuple[Box, tuple[Range, Range, Range]]] = []
     for entry in entries:
         fields = entry.fields(("x", "y", "z", "rises"))
@@ -195,7 +197,7 @@ def _ramp(entry: Value, fields: dict[str, Value]) -> Box:
 
 
 def _spot(value: Value, body_space: Space) -> Spot:
-    """The floor at [x, y], or the floor at or below [x, y, z]."""
+    """Return the spot on the floor at [x, y], or on the floor at or below [x, y, z]."""
     x, y, *z = value.numbers((2, 3), "[x, y] or [x, y, z]; a list of places is [[x, y], [x, y]]")
     cells = body_space.cells_over(x, y)
     if z:
