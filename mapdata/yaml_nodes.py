@@ -115,7 +115,7 @@ class Value:
         if not isinstance(self.node, yaml.SequenceNode):
             raise self.error("must be a list; begin each entry with `- `")
         if len(self.node.value) > MAX_ENTRIES:
-            raise self.error(f"has more than {MAX_ENTRIES:,} entries")
+            raise self.error(f"has more than {MAX_ENTRIES:,} entries, which is the limit; use fewer")
         return [Value(node, self.key) for node in self.node.value]
 
     def fields(self, required: Collection[str], optional: Collection[str] | None = ()) -> dict[str, "Value"]:

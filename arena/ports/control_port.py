@@ -25,14 +25,18 @@ class Host(Protocol):
     """A `Host` is the server around an arena, which alone can change the map or add a bot."""
 
     @property
-    def maps(self) -> Sequence[str]: ...
+    def maps(self) -> Sequence[str]:
+        """These are the names of the maps that the server can load."""
 
     @property
-    def bots(self) -> Sequence[BotConnection]: ...
+    def bots(self) -> Sequence[BotConnection]:
+        """These are the open connections to the bot port."""
 
-    def change_map(self, name: str) -> None: ...
+    def change_map(self, name: str) -> None:
+        """Load the map with this name, which ends every connection."""
 
-    def add_bot(self, settings: BuiltIn) -> None: ...
+    def add_bot(self, settings: BuiltIn) -> None:
+        """Add a bot that stands in for one of the game's own."""
 
 
 class ControlConnection(Connection):

@@ -43,7 +43,7 @@ def load(name_or_path: str | PathLike[str], seed: int) -> Level:
         )
     kind, limit = ("surveyed", surveyed.MAX_BYTES) if is_surveyed else (path.suffix, MAX_BYTES[suffix])
     if len(data) > limit:
-        raise MapError(f"{path}: larger than {limit:,} bytes, the limit for a {kind} map")
+        raise MapError(f"{path} is larger than {limit:,} bytes, the limit for a {kind} map; use a smaller map")
     name = re.sub(r"[^A-Za-z0-9_-]", "_", path.stem)[:64]  # it begins every id on the wire
     try:
         return _read_surveyed(data) if is_surveyed else _read(data, name, seed if suffix == ".navmesh" else None)

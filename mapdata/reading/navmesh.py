@@ -67,7 +67,9 @@ def _parse(data: bytes) -> tuple[list[Vector], list[_Polygon]]:
     try:
         text = data.decode("utf-8-sig")
     except UnicodeDecodeError:
-        raise MapError("not UTF-8 text; use the plain-text .navmesh file, not a processed or binary one") from None
+        raise MapError(
+            "it is not UTF-8 text; use the plain-text .navmesh file, not a processed or binary one"
+        ) from None
     vertices: list[Vector] = []
     polygons: list[_Polygon] = []
     for number, line in enumerate(text.splitlines(), 1):
@@ -91,11 +93,11 @@ def _parse(data: bytes) -> tuple[list[Vector], list[_Polygon]]:
                 f"of earlier vertices, but found {line[:60]!r}"
             ) from None
         if len(polygons) > MAX_POLYGONS:
-            raise MapError(f"more than {MAX_POLYGONS:,} polygons")
+            raise MapError(f"it has more than {MAX_POLYGONS:,} polygons, which is the limit; use a smaller mesh")
     areas = [signed_area([vertices[index][:2] for index in polygon]) for polygon in polygons]
     polygons = [p if area > 0 else p[::-1] for p, area in zip(polygons, areas, strict=True) if abs(area) >= 1]
     if not polygons:
-        raise MapError("no polygons; expected lines of `v X Y Z`, then lines of `p I J K ...`")
+        raise MapError("it has no polygons; expected lines of `v X Y Z`, then lines of `p I J K ...`")
     return vertices, polygons
 
 
