@@ -1,4 +1,7 @@
-"""MemBot's duel as reinforcement-learning environments. Importing this registers Gymnasium's `membot/Duel-v0`."""
+"""This package offers MemBot's matches as Gymnasium and PettingZoo environments.
+
+Importing it registers `DuelEnv` with Gymnasium, as `membot/Duel-v0`.
+"""
 
 try:
     import gymnasium
@@ -16,6 +19,7 @@ from membot.envs.pettingzoo_env import ParallelDuelEnv
 from membot.envs.policies import as_bot
 
 parallel_env = ParallelDuelEnv
+"""This is another name for `ParallelDuelEnv`, by which PettingZoo's users expect to make an environment."""
 
 gymnasium.register("membot/Duel-v0", entry_point="membot.envs:DuelEnv")
 

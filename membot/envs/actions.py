@@ -1,4 +1,7 @@
-"""How an agent acts. An action has a part for the behaviour, or four for motor control, and then the gun and aim."""
+"""This module defines an agent's action space, and turns its actions into decisions.
+
+An action has one part for the behaviour, or four for motor control. The gun and the aim may follow as further parts.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -15,28 +18,33 @@ from membot.envs.observations import GUNS
 from membot.errors import UsageError
 
 Action = Sequence[int]
-"""An index for each part."""
+"""An action is the index of the choice made in each of its parts."""
 
 AIMS: tuple[AimName, ...] = ("lock", "lead", "hold")
-"""The choices of `choose_aim` with behaviours."""
+"""These are the aims among which an agent with behaviours chooses when `choose_aim` is set, in the action's order."""
 MOTOR_AIMS: tuple[AimName | None, ...] = (None, "lock", "lead")
-"""The choices of `choose_aim` with motor control, where None fires straight ahead."""
+"""These are the aims among which an agent with motor control chooses. None fires straight ahead."""
 
 
-class Parts(MultiDiscrete):
-    """A MultiDiscrete whose `sample` also takes a mask that is one array, with a row for each part, padded with zeros.
+class MaskedMultiDiscrete(MultiDiscrete):
+    """This is a `MultiDiscrete` space whose `sample` also takes a mask as one two-dimensional array.
 
-    Vector environments stack such masks as numbers, which they cannot do with a tuple of arrays.
+    The array has a row for each part of the action, padded with zeros. Vector environments can stack such masks as
+    numbers, which they cannot do with Gymnasium's tuple of arrays.
     """
 
     def sample(self, mask: Any = None, *arguments: Any, **keywords: Any) -> Any:
+        """Return a random action. A part whose row of `mask` allows nothing takes its first choice."""
         if isinstance(mask, np.ndarray):
             mask = tuple(row[:size] for row, size in zip(mask, self.nvec, strict=True))
         return super().sample(mask, *arguments, **keywords)
 
 
 class Actions:
-    """The actions of an agent that chooses among `decisions`, or that has motor control if there are none."""
+    """An `Actions` holds an agent's action space, and says what each action means and when it is allowed.
+
+    The agent chooses among `decisions`. If that list is empty, it has motor control.
+    """
 
     def __init__(
         self, decisions: Sequence[Decision], coding: StateCoding, choose_weapon: bool, choose_aim: bool
@@ -47,10 +55,10 @@ class Actions:
         self._aims = (AIMS if decisions else MOTOR_AIMS) if choose_aim else ()
         sizes += [len(GUNS)] if choose_weapon else []
         sizes += [len(self._aims)] if choose_aim else []
-        self.space: Space[Any] = Parts(sizes) if len(sizes) > 1 else Discrete(sizes[0])
+        self.space: Space[Any] = MaskedMultiDiscrete(sizes) if len(sizes) > 1 else Discrete(sizes[0])
 
     def read(self, given: Any) -> Action:
-        """Returns a member of the action space as plain numbers. Raises UsageError for anything else."""
+        """Return a member of the action space as a list of indexes. Raise `UsageError` for anything else."""
         numbers, sizes = np.asarray(given), self._sizes
         if numbers.dtype.kind in "iu" and numbers.shape == self.space.shape:
             action: list[int] = numbers.ravel().tolist()
@@ -59,7 +67,7 @@ class Actions:
         raise UsageError(f"{given!r} is not an action. Give a member of the action space, {self.space}.")
 
     def decision(self, tick: Tick, action: Action) -> Decision:
-        """Returns what an action tells the body on this tick."""
+        """Return the decision that the body carries out for an action on this tick."""
         decisions = self._decisions
         decision = decisions[action[0]] if decisions else motor.motor_decision(tick, *action[: len(motor.PARTS)])
         if self._gun_part:
@@ -69,7 +77,7 @@ class Actions:
         return decision
 
     def mask(self, tick: Tick) -> NDArray[np.int8]:
-        """Returns which choices are allowed, in the form that the action space's `sample` takes."""
+        """Return which choices are allowed, in the form that the action space's `sample` takes."""
         rows = self._allowed(tick)
         if len(rows) == 1:
             return np.array(rows[0], np.int8)
@@ -77,7 +85,7 @@ class Actions:
         return np.array([row + [False] * (width - len(row)) for row in rows], np.int8)
 
     def flat_mask(self, tick: Tick) -> NDArray[np.bool_]:
-        """Returns which choices are allowed as sb3-contrib takes it, with one part after another."""
+        """Return which choices are allowed as sb3-contrib takes it, with one part after another."""
         return np.array([choice for row in self._allowed(tick) for choice in row], np.bool_)
 
     def _allowed(self, tick: Tick) -> list[list[bool]]:

@@ -1,4 +1,4 @@
-"""An agent's bot, which carries out actions, and its player, which holds a tick back until it is given one."""
+"""This module holds the bot that carries out an agent's actions, and the player that waits for them."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -15,7 +15,7 @@ Reward = Callable[[Event], float]
 
 
 class ActionBot(Bot):
-    """A bot that repeats the latest action on every tick, and tells when it needs the next.
+    """An `ActionBot` repeats the latest action on every tick, and tells when it needs the next.
 
     The environments and `as_bot` both play through it, which gives them the same timing.
     """
@@ -29,34 +29,40 @@ class ActionBot(Bot):
         self._by_chance = RandomChoice(self.rng)
 
     def needs_action(self, tick: Tick) -> bool:
-        """Returns whether a step ends with this tick. Ask once a tick."""
+        """Return whether the present step ends with this tick. Call it once for each tick."""
         if self.spaces.observations.requests(tick):
             return False
         return self.trials_ended > self._trials_at_step or self._timer.due(tick)
 
     def begin_step(self, tick: Tick, action: Action | None = None) -> None:
-        """Takes the action that was chosen on `tick`, or keeps the last one."""
+        """Begin a step with the action that was chosen on `tick`. With no `action`, the last one is kept."""
         self._action, self._trials_at_step = action or self._action, self.trials_ended
         self.end_step()
         self._timer.due(tick)
 
     def end_step(self) -> None:
-        """Makes it need an action at the next tick, whatever that shows."""
+        """End the present step, so that the bot needs an action at the next tick, whatever that shows."""
         self._timer = Timer(self.spaces.coding)
 
     def decide(self, tick: Tick) -> Decision | list[Command]:
+        """Return the decision for the latest action, or the commands that the observation still needs."""
         requests = self.spaces.observations.requests(tick)
         if requests or self._action is None:
             return requests
         decision = self.spaces.actions.decision(tick, self._action)
         if decision.gun is None or decision.gun in tick.guns:
             return decision
-        # Not the table, or an agent could borrow its knowledge by asking for a gun that it lacks.
+        # The gun is not loaded, so chance picks another. If the scripts' weapon table picked it, an agent could use
+        # that table's knowledge by asking for a gun that it lacks.
         return decision._replace(gun=self._by_chance.select(tick).gun)
 
 
 class Agent(Player):
-    """A player that is `waiting` for an action from outside whenever its bot needs one."""
+    """An `Agent` is the player of a reinforcement-learning agent, whose actions come from outside the match.
+
+    When a step ends, it sets `waiting` and leaves the tick unanswered until `take_action` has been called. It also adds
+    up the reward of each step.
+    """
 
     def __init__(
         self,
@@ -78,43 +84,43 @@ class Agent(Player):
 
     @property
     def last_tick(self) -> Tick:
-        """The latest tick, even if the agent has died since."""
+        """This is the latest tick, even if the agent has died since."""
         tick = self.tick or self._earlier_tick
         assert tick, "there is no episode before the first tick"
         return tick
 
     @property
     def ready(self) -> bool:
-        """Whether it is alive, and its tick has all that an observation needs."""
+        """This is true if the agent is alive, and its tick has all that an observation needs."""
         return self.tick is not None and not self._spaces.observations.requests(self.tick)
 
     @property
     def rewarded(self) -> bool:
-        """Whether the reward has caught up with the outcomes. A kill's comes with the next batch."""
+        """This is true if the reward includes every outcome so far. A kill is rewarded only with the next batch."""
         return self.tick is None or self._rewarded_outcomes == len(self.outcomes)
 
     def take_action(self, action: Action | None = None) -> None:
-        """Begins a step with this action, or with the last one, on the tick that is held or else on the next."""
+        """Begin a step with this action, or with the last one. It applies to the held tick, or else to the next."""
         self.waiting = False
         self._action_bot.begin_step(self.last_tick, action)
 
     def end_step(self) -> None:
-        """Has the agent wait at its next tick, whatever that shows."""
+        """Make the agent wait for an action at its next tick, whatever that shows."""
         self._action_bot.end_step()
 
     def collect(self) -> tuple[float, float]:
-        """Returns the reward and the game seconds since the last call."""
+        """Return the reward and the game seconds since the last call, and start counting again."""
         earned = self._reward, self._seconds
         self._reward = self._seconds = 0.0
         return earned
 
     def look(self) -> tuple[Any, dict[str, Any]]:
-        """Returns the observation of the latest tick, and the info that every observation has."""
+        """Return the observation of the latest tick, and an info dictionary with its action mask."""
         spaces, tick = self._spaces, self.last_tick
         return spaces.observations.observe(tick), {"action_mask": spaces.actions.mask(tick)}
 
     def result(self, outcome: int, broken_off: str) -> tuple[Any, float, dict[str, Any]]:
-        """Returns the observation, reward and info of the step that has just ended."""
+        """Return the observation, reward and info of the step that has just ended."""
         observation, info = self.look()
         reward, info["seconds"] = self.collect()
         info["outcome"] = outcome
@@ -123,6 +129,7 @@ class Agent(Player):
         return observation, reward, info
 
     def receive(self, lines: Sequence[str]) -> list[str]:
+        """Return the commands for a held tick that now has its action, and those that answer the new lines."""
         if self.held and not self.waiting:
             return self.act(self.held) + super().receive(lines)
         return super().receive(lines)

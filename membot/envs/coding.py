@@ -1,4 +1,4 @@
-"""The default state and behaviours of an agent in each game, which also decide when a step ends."""
+"""This module defines an agent's default state and behaviours in each game. They also decide when a step ends."""
 
 from collections.abc import Sequence
 
@@ -9,16 +9,19 @@ from bot.learning.state import StateCoding
 from mapdata.games import Game
 
 BEHAVIOURS = (Behaviour.RUN_AROUND, Behaviour.COLLECT_ITEMS, Behaviour.ESCAPE, Behaviour.ENGAGE)
-"""The default actions. They stay these four whatever behaviours the body gains, so that trained agents keep working."""
+"""These are the default actions. They stay the same when the body gains behaviours, so trained agents keep working."""
 
 
 def default_behaviours(game: Game) -> tuple[AnyBehaviour, ...]:
-    """Returns all the built-in behaviours that can be used in a game."""
+    """Return an agent's default actions in a game: `BEHAVIOURS`, and in capture the flag those for the flags."""
     return (*BEHAVIOURS, *FlagBehaviour) if game == "capture-the-flag" else BEHAVIOURS
 
 
 class AgentCoding(StateCoding):
-    """The state of the paper, with the two flags in capture the flag, and a list of behaviours to choose among."""
+    """An `AgentCoding` gives an agent's default state, and says which of its behaviours are allowed.
+
+    The state is health, contact with the enemy and whether the agent is armed. Capture the flag adds the two flags.
+    """
 
     def __init__(self, game: Game, behaviours: Sequence[AnyBehaviour], step_seconds: float) -> None:
         self.behaviours, self.step_seconds = tuple(behaviours), step_seconds
@@ -28,9 +31,9 @@ class AgentCoding(StateCoding):
             self.watched = (*self.watched, roles.THEIR_FLAG, roles.OUR_FLAG)
 
     def allowed(self, tick: Tick) -> tuple[AnyBehaviour, ...]:
-        """Returns the behaviours that make sense now, of which a user's own always do.
+        """Return the agent's behaviours that make sense on this tick. A user's own behaviours always do.
 
-        If none of the list does, all of it is allowed, since a learner cannot choose from an empty mask.
+        If none of them does, all are allowed, since a learner cannot choose from an empty mask.
         """
         sensible = super().allowed(tick) + self._own
         if self._for_flags:

@@ -1,4 +1,4 @@
-"""The match from above, as each player last sensed it."""
+"""This module draws a match from above for `render`, with each player where it last sensed itself to be."""
 
 import math
 from typing import Any
@@ -29,6 +29,8 @@ _OTHER_ITEM = (170, 170, 185)
 
 
 class Camera:
+    """A `Camera` draws an environment's frames, and keeps the picture of the map from one frame to the next."""
+
     def __init__(self, render_mode: str | None) -> None:
         if render_mode not in (None, *METADATA["render_modes"]):
             raise UsageError(f"There is no render mode {render_mode!r}. Choose 'rgb_array' or None.")
@@ -36,6 +38,7 @@ class Camera:
         self._ground: _Ground | None = None
 
     def frame(self, match: Episodes) -> Frame | None:
+        """Return a picture of the match as it now stands, or None if rendering is off."""
         if not self._on:
             return None
         if self._ground is None or self._ground.match is not match:
@@ -59,7 +62,10 @@ class Camera:
 
 
 class _Ground:
-    """Floors, links and the places of items. A live server tells nothing of its floors."""
+    """A `_Ground` is the picture of a match's floors and items, over which each frame is drawn.
+
+    A live server tells nothing of its floors, so there the navigation graph's links are drawn instead.
+    """
 
     def __init__(self, match: Episodes) -> None:
         self.match = match
@@ -85,6 +91,7 @@ class _Ground:
                 _dot(draw, self.place(item.location), 2, _ITEM_COLOURS.get(item.pickup.kind, _OTHER_ITEM))
 
     def place(self, location: tuple[float, ...]) -> tuple[float, float]:
+        """Return the pixel at which a location is drawn."""
         x, y = (location[:2] - self._middle) * self._scale + SIZE / 2
         return float(x), float(y)
 

@@ -1,4 +1,4 @@
-"""The lists of maps and worlds that an environment draws from at each reset, and the options that replace them."""
+"""This module draws each episode's map, world and opponent, and checks the options of `reset`."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -17,17 +17,17 @@ from membot.text import join_words
 MapOption = str | Path | Sequence[str | Path] | None
 WorldOption = str | Sequence[str] | None
 
-_PETTINGZOO_PROBE = {"options": 1}  # what its `parallel_api_test` gives to `reset`, which must take it
+_PETTINGZOO_PROBE = {"options": 1}  # PettingZoo's `parallel_api_test` gives this to `reset`, which must accept it
 
 
 class Draws:
-    """Draws what each episode of one game is played on, and plans a new match whenever that changes.
+    """A `Draws` chooses each episode's map, world and opponent at random, and plans a new match when they change.
 
-    From one seed or set of options to the next, a world's name stands for the same figures in every match.
+    Until `reset` is given another seed or other options, a world's name stands for the same figures in every match.
     """
 
     def __init__(self, game: Game, team_size: int, maps: MapOption = None, worlds: WorldOption = None) -> None:
-        """A wrong map raises now, and not when it is first drawn."""
+        """Open every map now, so that a wrong one is reported at once and not when it is first drawn."""
         self._game, self._team_size = game, team_size
         self._maps = [str(name) for name in listed(maps_for(game)[0] if maps is None else maps, "map")]
         self._worlds = listed(STOCK if worlds is None else worlds, "world")
@@ -38,20 +38,22 @@ class Draws:
         if not all(isinstance(name, str) and name.strip() for name in self._worlds):
             raise UsageError(f"A world is a name, such as 'stock' or 'A'. Give one or a list, not {worlds!r}.")
         self.info: dict[str, str] = {}  # the map and world of the present match
-        self.opponent = 0  # its opponent's position in the list
+        self.opponent = 0  # the position of the present match's opponent in the list of opponents
         self.world_seed = 0
         self._plan_given = False
 
     def replaced(self, options: Mapping[str, Any]) -> "Draws":
-        """Returns new draws, with the lists that the options of a `reset` give in place of these."""
+        """Return a new `Draws`, in which the lists among the options of a `reset` replace the present ones."""
         return Draws(self._game, self._team_size, options.get("map", self._maps), options.get("world", self._worlds))
 
     def next_plan(
         self, rng: np.random.Generator, match: Episodes | None, given: RunPlan | None, opponents: int = 1
     ) -> RunPlan | None:
-        """Has `match` go on to its next episode and returns None, or else returns the plan of a new match.
+        """Draw for the next episode, and return the plan of a new match if one is needed.
 
-        With no `match` it starts afresh. A plan that is `given` is played for as long as its match can go on.
+        If `match` fits the draw and can go on, it is moved to its next episode, and the result is None. With no
+        `match`, the worlds get new figures too. A plan that is `given` is played for as long as its match can go on.
+        `opponents` is the length of the list of opponents.
         """
         drawn = {"map": self._maps[_index(rng, len(self._maps))], "world": self._worlds[_index(rng, len(self._worlds))]}
         opponent = _index(rng, opponents)
@@ -69,7 +71,7 @@ class Draws:
         return pair[int(rng.integers(2))]
 
     def read_options(self, given: Mapping[str, Any] | None, known: Sequence[str]) -> dict[str, Any]:
-        """Returns the options of a `reset` that have a value. Raises UsageError for any that cannot be obeyed."""
+        """Return the options of a `reset` that are not None. Raise `UsageError` for any that cannot be obeyed."""
         if given is not None and not isinstance(given, Mapping):
             raise UsageError(f"The options of reset() are a dictionary, not {given!r}.")
         if given is None or given == _PETTINGZOO_PROBE:
@@ -99,7 +101,7 @@ class Draws:
 
 
 def listed(option: Any, name: str) -> list[Any]:
-    """Returns the members of an option that is one value or a list."""
+    """Return an option that is one value or a list as a list. `name` is the option's, for the error message."""
     if not isinstance(option, list | tuple):
         return [option]
     if not option:
@@ -108,5 +110,5 @@ def listed(option: Any, name: str) -> list[Any]:
 
 
 def _index(rng: np.random.Generator, size: int) -> int:
-    """Draws a position in a list. A list of one takes nothing from `rng`."""
+    """Draw a position in a list. For a list of one, no random number is taken from `rng`."""
     return int(rng.integers(size)) if size > 1 else 0

@@ -1,4 +1,4 @@
-"""One agent against a bot in the arena, or against whoever is on a live server."""
+"""This module holds the Gymnasium environment, in which one agent fights a duel."""
 
 from typing import Any
 
@@ -29,11 +29,37 @@ _REJOIN_SECONDS = 60.0
 
 
 class DuelEnv(gymnasium.Env[Any, Any]):
-    """A duel in which an episode is a trial. docs/envs.md describes the options.
+    """A `DuelEnv` is a Gymnasium environment in which an agent fights a bot in the arena, or plays on a live server.
 
-    `reset()` goes on with the match, unless it draws another opponent, map or world from a list. `reset(seed=...)`
-    starts a new one. `reset()` in mid-trial respawns both players, and nobody wins. A truncated episode ends the match.
-    On a live server a lost connection truncates it, and `reset()` tries to rejoin for 60 s.
+    An episode is one trial, which ends when either player dies. It is truncated if nobody dies for 600 game seconds, or
+    if the opponent leaves or the connection is lost. A truncated episode ends the match.
+
+    Args:
+        opponent: The bot to play against, or a list from which each episode draws one. The default is `advancebot`.
+        map: A bundled map's name or a map file, or a list to draw from. The default is `DM-Courtyard`.
+        world: The name of a world, or a list to draw from. The default, `"stock"`, has the game's own figures for
+            weapons and items.
+        observation: What an agent observes. `"membot"` is its health, its contact with the enemy and whether it is
+            armed. `"rich"` adds armour, distances and weapons. `"rays"` is the distances to the walls and the things in
+            view. It may also be your own function of a `Tick`.
+        observation_space: The Gymnasium space of your own function's results. Give it only with a function.
+        actions: A list of the behaviours, `OwnBehaviour`s or `Decision`s to choose among, or `"motor"` to move, turn,
+            jump and fire on every tick. The default is to run around, collect items, escape or engage.
+        choose_weapon: Whether an action also has an index into `GUNS`. If not, the scripts' table chooses the gun.
+        choose_aim: Whether an action also chooses the aim. With behaviours that part is an index into `AIMS`, and with
+            motor control it is straight ahead, lock or lead.
+        step_seconds: The most game seconds for which a behaviour is kept. The default is 2, and 0 asks for an action on
+            every tick. Motor control takes none.
+        reward: A function that gives the reward of one `Event`. A step's reward is the sum over its events. The default
+            is `Event.reward`.
+        settings: The skill, accuracy, leading and vision time, which the arena imposes on all players.
+        server: The `HOST:PORT` of a live server to play on, in place of the arena. Give no `opponent`, `map` or `world`
+            with it.
+        password: That server's password.
+        render_mode: `"rgb_array"` makes `render` draw the match from above.
+
+    Raises:
+        UsageError: An option is wrong, or does not go with another.
     """
 
     metadata = METADATA
@@ -77,13 +103,27 @@ class DuelEnv(gymnasium.Env[Any, Any]):
 
     @property
     def tick(self) -> Tick:
-        """What the latest observation was made from, for a wrapper that makes its own."""
+        """This is the tick from which the latest observation was made. A wrapper can make its own from it."""
         return self._begun().agents[0].last_tick
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Any, dict[str, Any]]:
-        """Begins an episode. Any of the `options` starts a new match.
+        """Begin an episode, and return its first observation and info.
 
-        `"opponent"`, `"map"` and `"world"` hold from now on. `"plan"` is one RunPlan, as `membot.plan_runs` gives them.
+        With no arguments the match goes on, so the survivor keeps its health and weapons. A new match begins if another
+        opponent, map or world is drawn from a list. In the middle of a trial both players respawn, and nobody wins. If
+        the connection to a live server was lost, it tries to rejoin for 60 seconds.
+
+        Args:
+            seed: The source of all chance from now on. Giving one starts a new match, against a newly made opponent.
+            options: Any of these keys starts a new match. `"opponent"`, `"map"` and `"world"` replace the arguments of
+                those names from now on. `"plan"` is one `RunPlan` to play, such as `membot.plan_runs` gives.
+
+        Returns:
+            The observation and the info. The info has `action_mask` and, in the arena, the `map`, `world` and
+            `opponent` that were drawn.
+
+        Raises:
+            UsageError: An option is unknown or wrong.
         """
         options = self._take_options(options)
         super().reset(seed=seed)
@@ -101,6 +141,20 @@ class DuelEnv(gymnasium.Env[Any, Any]):
         return observation, info
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        """Carry out an action until the agent must choose again, or the episode ends.
+
+        Args:
+            action: A member of `action_space`.
+
+        Returns:
+            The observation, the reward, whether the trial has ended, whether the episode was truncated, and the info.
+            The info has `action_mask`, the step's game `seconds` and its `outcome`, which is +1 for a trial won, -1 for
+            one lost and otherwise 0. After a truncation, `truncated_because` gives the reason.
+
+        Raises:
+            UsageError: The action is not in the action space.
+            ResetNeeded: No episode is under way.
+        """
         match = self._begun()
         if not self._in_episode:
             raise ResetNeeded("The trial is over. Call reset() to go on to the next.")
@@ -112,22 +166,27 @@ class DuelEnv(gymnasium.Env[Any, Any]):
         return observation, reward, match.trial_over, bool(match.broken_off), info
 
     def action_masks(self) -> NDArray[np.bool_]:
-        """Returns which actions are allowed now, with one part after another, as sb3-contrib's MaskablePPO expects."""
+        """Return which choices are allowed now, as sb3-contrib's `MaskablePPO` expects them.
+
+        If an action has several parts, their masks follow one another in one flat array.
+        """
         return self._spaces.actions.flat_mask(self.tick)
 
     def render(self) -> Frame | None:
+        """Return a picture of the match from above, as 512 by 512 RGB pixels, or None if there is no `render_mode`."""
         return self._camera.frame(self._begun())
 
     def close(self) -> None:
+        """End the match, and let an opponent that was given as an object play elsewhere."""
         self._end_match()
         self._opponents.release()
 
     def __getstate__(self) -> dict[str, Any]:
-        """As with Gymnasium's own simulators, a copy has the options but not the match, and begins with `reset`."""
+        """Leave the match out of a copy, as Gymnasium's own simulators do. The copy must begin with `reset`."""
         return vars(self) | {"_match": None, "_camera": Camera(self.render_mode)}
 
     def _take_options(self, given: dict[str, Any] | None) -> dict[str, Any]:
-        """Returns those that have a value. Changes nothing if one of them is wrong."""
+        """Apply the options of a `reset`, and return those that are not None. If one is wrong, nothing changes."""
         options = self._draws.read_options(given, ("opponent", "map", "world", "plan"))
         if options and self._address:
             raise UsageError(f"A live server has its own map and players, so reset() takes no {next(iter(options))}.")

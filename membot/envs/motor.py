@@ -1,4 +1,4 @@
-"""Motor control: turns the parts of an action into one tick's commands, with no navigation."""
+"""This module turns a motor-control action into one tick's commands, with no navigation."""
 
 import math
 
@@ -9,20 +9,23 @@ from mapdata.angles import RADIANS_PER_ROT
 LABEL = "motor"
 
 MOVES = (None, 0, 45, 90, 135, 180, -135, -90, -45)
-"""The directions to run in, as degrees to the right of where the body is told to face. None stands still."""
+"""These are the directions to run in, as degrees to the right of where the body is told to face. None stands still."""
 TURNS = (0, -3, 3, -10, 10, -30, 30, -80, 80)
-"""Degrees to the right. A body turns at most 82 in a quarter of a second."""
+"""These are the turns, in degrees to the right. A body turns at most 82 in a quarter of a second."""
 LEAPS = ("none", "jump", "double jump", "dodge")
 TRIGGERS = ("hold", "fire")
 PARTS = (MOVES, TURNS, LEAPS, TRIGGERS)
 
-_STRIDE = 1000.0  # further than a body runs between two batches
-_HORIZON = 50_000.0  # so far that running does not change the bearing of what the body looks at
-_RANGE = 1000.0  # of a shot with no enemy in sight
+_STRIDE = 1000.0  # the distance to a move's goal, which is farther than a body runs between two batches
+_HORIZON = 50_000.0  # the body looks at a place this far away, so that running does not change its bearing
+_RANGE = 1000.0  # how far ahead a shot is aimed when no enemy is in sight
 
 
 def motor_decision(tick: Tick, move: int, turn: int, leap: int, trigger: int) -> Decision:
-    """Returns the decision for four indexes into PARTS. Its aim is a place straight ahead, once the body has turned."""
+    """Return the decision for an action whose four parts are indexes into `MOVES`, `TURNS`, `LEAPS` and `TRIGGERS`.
+
+    If it fires, it aims at a place that lies straight ahead once the body has turned.
+    """
     assert tick.batch.me
     turning = math.radians(TURNS[turn])
     yaw = tick.batch.me.rotation[1] * RADIANS_PER_ROT + turning
@@ -38,14 +41,14 @@ def motor_decision(tick: Tick, move: int, turn: int, leap: int, trigger: int) ->
 
 
 def _leap(leap: str, angle: float) -> list[Command]:
-    """Returns the command for one of LEAPS. A dodge goes at `angle` to the present facing."""
+    """Return the commands for one of `LEAPS`. A dodge goes at `angle`, in radians, to the present facing."""
     if leap == "dodge":
-        return [commands.Dodge((100 * math.cos(angle), 100 * math.sin(angle), 0.0))]  # the wire has two decimals
+        return [commands.Dodge((100 * math.cos(angle), 100 * math.sin(angle), 0.0))]  # long, for the wire's rounding
     return [] if leap == "none" else [commands.Jump(double_jump=leap == "double jump" or None)]
 
 
 def _target(tick: Tick, yaw: float) -> Vec:
-    """Returns where to fire. As in Doom, the agent sets the bearing, and the enemy in sight the range and height."""
+    """Return where to fire. As in Doom, the agent sets the bearing, and the enemy in sight the range and height."""
     if tick.enemy is None:
         return _ahead(tick.location, yaw, _RANGE)
     (x, y, _), enemy = tick.location, tick.enemy.location

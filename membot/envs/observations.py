@@ -1,4 +1,4 @@
-"""What an agent observes: the default state, that state with details, or a user's own function of a tick."""
+"""This module defines what an agent observes: the default state, that state with details, or a user's function."""
 
 import math
 from collections.abc import Callable
@@ -18,7 +18,7 @@ from mapdata.catalogue import WEAPONS
 from membot.errors import UsageError
 
 GUNS = tuple(Gun(*gun) for gun in CATALOGUE_GUNS)
-"""Every stock weapon and fire mode, in the order that observations and actions use."""
+"""These are all the stock weapons and fire modes, in the order that observations and actions use."""
 
 _MOST_HEALTH, _MOST_ARMOUR = 199, 150
 CONDITION_SIZE, WEAPONS_SIZE = 4, len(GUNS) + len(WEAPONS)
@@ -26,21 +26,21 @@ _SURROUNDINGS_SIZE = 3
 
 
 class Observations:
-    """A kind of observation, which is a function of one tick."""
+    """An `Observations` makes one kind of observation from a tick. `space` is the Gymnasium space of its results."""
 
     space: Space[Any]
 
     def observe(self, tick: Tick) -> Any:
-        """Returns a member of `space`."""
+        """Return the observation of a tick, which is a member of `space`."""
         raise NotImplementedError
 
     def requests(self, tick: Tick) -> list[Command]:
-        """Returns the commands that ask the server for what this tick lacks. There are none once it can be observed."""
+        """Return the commands that ask the server for what this tick lacks, or none if it can be observed."""
         return []
 
 
 class StateObservations(Observations):
-    """The features of a coding, followed by some details if it is `rich`."""
+    """A `StateObservations` gives the features of a coding, followed by further details if it is `rich`."""
 
     def __init__(self, coding: StateCoding, rich: bool) -> None:
         self._coding, self._rich = coding, rich
@@ -48,6 +48,7 @@ class StateObservations(Observations):
         self.space = Box(0, 1, (size,), np.float32)
 
     def observe(self, tick: Tick) -> NDArray[np.float32]:
+        """Return the observation of a tick, as numbers from 0 to 1."""
         state = self._coding.state(tick)
         if not self._rich:
             return np.array(state, np.float32)
@@ -55,16 +56,17 @@ class StateObservations(Observations):
 
 
 class OwnObservations(Observations):
-    """A user's function. For a Box, it may return any sequence of numbers."""
+    """An `OwnObservations` calls a user's function. For a `Box` space, that may return any sequence of numbers."""
 
     def __init__(self, function: Callable[[Tick], Any], space: Space[Any] | None) -> None:
         if not isinstance(space, Space):
             raise UsageError(
                 "A function as the observation needs an `observation_space`, such as gymnasium.spaces.Box(0, 1, (3,))."
             )
-        self._function, self.space = function, deepcopy(space)  # so that each agent's can be seeded by itself
+        self._function, self.space = function, deepcopy(space)  # each agent's copy has its own seed
 
     def observe(self, tick: Tick) -> Any:
+        """Return the function's result. Raise `UsageError` if it does not have the shape of a `Box` space."""
         observation, space = self._function(tick), self.space
         if not isinstance(space, Box):
             return observation
@@ -78,12 +80,12 @@ class OwnObservations(Observations):
 
 
 def condition(tick: Tick) -> list[float]:
-    """Returns the body's health and armour as shares of their limits, and whether it is amplified and hurt."""
+    """Return the body's health and armour as shares of their limits, and whether it is amplified and hurt."""
     return [tick.health / _MOST_HEALTH, tick.armour / _MOST_ARMOUR, tick.amplified, tick.hurt]
 
 
 def weapons(tick: Tick) -> list[bool]:
-    """Returns whether each of GUNS is loaded, and whether each weapon is in hand."""
+    """Return whether each of `GUNS` is loaded, and then whether each weapon is in hand."""
     return [gun in tick.guns for gun in GUNS] + [key == tick.weapon for key in WEAPONS]
 
 

@@ -1,4 +1,4 @@
-"""The bots that an agent plays against."""
+"""This module makes and keeps the bots that an agent plays against."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -16,9 +16,9 @@ OpponentOption = BotLike | Sequence[BotLike]
 
 
 class Opponents:
-    """Makes the opponent's player for each match, from a list of `specs`.
+    """An `Opponents` makes the opponent's player for each match, from the list in `specs`.
 
-    Each bot keeps its memories from match to match until `start_afresh`, and is kept from playing elsewhere.
+    Each bot keeps its memories from match to match until `start_afresh`. Meanwhile it cannot play anywhere else.
     """
 
     def __init__(self, bots: OpponentOption, settings: Settings) -> None:
@@ -29,12 +29,13 @@ class Opponents:
         self.replace(bots)
 
     def replace(self, bots: OpponentOption) -> None:
-        """Takes another list. Changes nothing if one of them is wrong, or is an object that plays elsewhere."""
+        """Take another list of opponents. If one is wrong, or is an object that plays elsewhere, nothing changes."""
         specs = [bot_spec(bot, self._settings) for bot in listed(bots, "opponent")]
         for spec in specs:
             if spec.guest:
                 raise UsageError(
-                    "A program cannot wait for an agent. Start `membot arena --opponent`, and give `server`."
+                    "An `exec:` program cannot be an environment's opponent, because it does not wait for the agent. "
+                    "Start it with `membot arena --opponent`, and give the environment that arena as `server`."
                 )
             warn_if_overruled(spec, self._settings)
         try:
@@ -47,7 +48,7 @@ class Opponents:
         self.start_afresh()
 
     def new_player(self, index: int, seed: int) -> Player:
-        """Returns a player for one of `specs`. Its bot is made with `seed`, unless it has played before."""
+        """Return a player for the opponent at `index`. Its bot is made with `seed`, unless it has played before."""
         spec = self.specs[index]
         bot = self._made[index] if index in self._made else spec.make(seed)
         self._claim(bot)
@@ -55,17 +56,17 @@ class Opponents:
         return Player(bot, spec.name)
 
     def start_afresh(self) -> None:
-        """Has each opponent made anew for its next match, except for those that were given as objects."""
+        """Have each opponent made anew for its next match, except for those that were given as objects."""
         self._made = {}
         self._release_all_but(_objects(self.specs))
 
     def release(self) -> None:
-        """Lets all the bots play elsewhere."""
+        """Let all the bots play elsewhere."""
         self._made = {}
         self._release_all_but([])
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickled copy has copies of the bots that were given as objects, which are free."""
+        """Leave out the bots that were made here. A copy gets its own copies of those that were given as objects."""
         return vars(self) | {"_made": {}, "_claims": {}}
 
     def _claim(self, bot: Bot) -> None:

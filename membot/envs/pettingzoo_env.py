@@ -1,4 +1,4 @@
-"""Two agents, or two teams of them, against each other in the arena."""
+"""This module holds the PettingZoo environment, in which two agents, or two teams of them, fight in the arena."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -28,10 +28,39 @@ Infos = dict[str, dict[str, Any]]
 
 
 class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
-    """Like `DuelEnv`, except that a step ends as soon as any agent must decide.
+    """A `ParallelDuelEnv` is a PettingZoo parallel environment in which every player is an agent.
 
-    In a team game, the agents with even numbers are one team and those with odd numbers the other. `outcome` is
-    the team's, and the reward each agent's own, with both teams' captures. A dead agent repeats its last observation.
+    The agents are named `player_0`, `player_1` and so on. An episode is one trial, and a step ends as soon as any agent
+    must choose. In a team game the agents with even numbers play those with odd numbers. An agent's `outcome` is then
+    its team's, while its reward is its own and includes both teams' captures. A dead agent repeats its last
+    observation.
+
+    Args:
+        map: A bundled map's name or a map file, or a list from which each episode draws one. The default is the game's
+            first bundled map.
+        game: `"deathmatch"`, `"team-deathmatch"` or `"capture-the-flag"`.
+        team_size: The number of agents on each side of a team game. The default is 3.
+        world: The name of a world, or a list to draw from. The default, `"stock"`, has the game's own figures for
+            weapons and items.
+        observation: What an agent observes. `"membot"` is its health, its contact with the enemy and whether it is
+            armed. `"rich"` adds armour, distances and weapons. `"rays"` is the distances to the walls and the things in
+            view. It may also be your own function of a `Tick`.
+        observation_space: The Gymnasium space of your own function's results. Give it only with a function.
+        actions: A list of the behaviours, `OwnBehaviour`s or `Decision`s to choose among, or `"motor"` to move, turn,
+            jump and fire on every tick. The default is to run around, collect items, escape or engage, and in capture
+            the flag also the three `FlagBehaviour`s.
+        choose_weapon: Whether an action also has an index into `GUNS`. If not, the scripts' table chooses the gun.
+        choose_aim: Whether an action also chooses the aim. With behaviours that part is an index into `AIMS`, and with
+            motor control it is straight ahead, lock or lead.
+        step_seconds: The most game seconds for which a behaviour is kept. The default is 2, and 0 asks for an action on
+            every tick. Motor control takes none.
+        reward: A function that gives the reward of one `Event`. A step's reward is the sum over its events. The default
+            is `Event.reward`.
+        settings: The skill, accuracy, leading and vision time, which the arena imposes on all players.
+        render_mode: `"rgb_array"` makes `render` draw the match from above.
+
+    Raises:
+        UsageError: An option is wrong, or does not go with another.
     """
 
     metadata = METADATA | {"name": "membot_duel_v0"}
@@ -67,19 +96,34 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         self._match: Episodes | None = None
 
     def observation_space(self, agent: str) -> Space[Any]:
+        """Return the observation space of the agent with this name."""
         return self._spaces[agent].observations.space
 
     def action_space(self, agent: str) -> Space[Any]:
+        """Return the action space of the agent with this name."""
         return self._spaces[agent].actions.space
 
     @property
     def ticks(self) -> dict[str, Tick]:
-        """What the latest observations were made from."""
+        """These are the ticks from which the latest observations were made, by the agents' names."""
         players = zip(self.possible_agents, self._begun().agents, strict=True)
         return {agent: player.last_tick for agent, player in players}
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, Any], Infos]:
-        """Begins an episode. The options `"map"`, `"world"` and `"plan"` start a new match, as in `DuelEnv.reset`."""
+        """Begin an episode. With no arguments the match goes on, unless another map or world is drawn from a list.
+
+        Args:
+            seed: The source of all chance from now on. Giving one starts a new match.
+            options: Any of these keys starts a new match. `"map"` and `"world"` replace the arguments of those names
+                from now on. `"plan"` is one `RunPlan` to play, such as `membot.plan_runs` gives.
+
+        Returns:
+            The observations and the infos, by the agents' names. An info has `action_mask`, the `map` and `world` that
+            were drawn, and `deciding`, which says whether that agent must choose now.
+
+        Raises:
+            UsageError: An option is unknown or wrong.
+        """
         options = self._draws.read_options(options, ("map", "world", "plan"))
         if options:
             self._draws = self._draws.replaced(options)
@@ -98,6 +142,20 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
     def step(
         self, actions: Mapping[str, Any]
     ) -> tuple[dict[str, Any], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Carry out the agents' actions until one of them must choose again, or the episode ends.
+
+        Args:
+            actions: An action for every agent, by its name. That of an agent who is not `deciding` holds from its next
+                tick, unless it must choose there.
+
+        Returns:
+            The observations, rewards, terminations, truncations and infos, each by the agents' names. An info has
+            `deciding` and all that `DuelEnv.step` gives.
+
+        Raises:
+            UsageError: An agent's action is missing, or is not in its action space.
+            ResetNeeded: No episode is under way.
+        """
         match, agents = self._begun(), self.agents
         if not agents:
             raise ResetNeeded("The trial is over. Call reset() to go on to the next.")
@@ -116,16 +174,19 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         return observations, rewards, terminated, truncated, infos
 
     def action_masks(self) -> dict[str, NDArray[np.bool_]]:
-        """Returns which actions each agent is allowed now, in the form of `DuelEnv.action_masks`."""
+        """Return which choices each agent is allowed now, by its name, in the form of `DuelEnv.action_masks`."""
         return {agent: self._spaces[agent].actions.flat_mask(tick) for agent, tick in self.ticks.items()}
 
     def render(self) -> Frame | None:
+        """Return a picture of the match from above, as 512 by 512 RGB pixels, or None if there is no `render_mode`."""
         return self._camera.frame(self._begun())
 
     def close(self) -> None:
+        """End the match."""
         self._match, self.agents = None, []
 
     def __getstate__(self) -> dict[str, Any]:
+        """Leave the match out of a copy, which must begin with `reset`."""
         return vars(self) | {"_match": None, "agents": [], "_camera": Camera(self.render_mode)}
 
     def _begin_match(self, plan: RunPlan) -> None:

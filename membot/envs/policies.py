@@ -1,4 +1,4 @@
-"""Makes a bot of a policy that was trained in an environment."""
+"""This module makes a bot of a policy that was trained in an environment."""
 
 import copyreg
 import inspect
@@ -21,14 +21,25 @@ _MATCH_OPTIONS = ("opponent", "map", "world", "team_size", "reward", "server", "
 
 
 def as_bot(policy: Any, *, name: str = "PolicyBot", deterministic: bool = True, **options: Any) -> type[Bot]:
-    """Returns a Bot class that asks `policy` for an action whenever the Gymnasium environment would end a step.
+    """Return a `Bot` class that plays by a policy, for use in any command or call that takes a bot.
 
-    `policy` is a function from an observation to an action, or a model with Stable-Baselines3's `predict`, which is
-    given `deterministic`. Either gets the mask of `action_masks()` if it has a parameter named `action_masks`. The
-    policy is not copied, so in this process the bot plays with whatever it has learned since.
+    The bot asks for an action whenever the Gymnasium environment would end a step, and shows the policy the same
+    observation. The policy is not copied, so in this process the bot plays with whatever it has learned since.
 
-    `options` are those that the environment was made with. The ones that describe the match, such as `map` and
-    `reward`, are ignored. `name` is the bot's name, and its label in a comparison.
+    Args:
+        policy: A function from an observation to an action, or a model with Stable-Baselines3's `predict`. If it has a
+            parameter named `action_masks`, it is given the mask of `DuelEnv.action_masks`.
+        name: The bot's name, which is also its label in a comparison.
+        deterministic: Whether a model takes its best action. If not, it samples one, as it did in training.
+        **options: The options that the environment was made with. Those that describe the match, such as `map` and
+            `reward`, are ignored.
+
+    Returns:
+        A subclass of `Bot`.
+
+    Raises:
+        UsageError: An option is unknown, wrong or `settings`; or the policy cannot be called, or has other spaces than
+            the options give.
     """
     if "settings" in options:
         raise UsageError("Both sides of a match share `settings`. Give them to the command or call that plays the bot.")
@@ -46,7 +57,7 @@ def as_bot(policy: Any, *, name: str = "PolicyBot", deterministic: bool = True, 
 
 
 class Policy:
-    """A user's function or model, behind one way of calling it."""
+    """A `Policy` wraps a user's function or model, so that both are called in the same way."""
 
     def __init__(self, given: Any, deterministic: bool, spaces: Spaces) -> None:
         if inspect.ismethod(given) and given.__name__ == "predict":
@@ -67,7 +78,7 @@ class Policy:
         self._deterministic = deterministic
 
     def act(self, spaces: Spaces, tick: Tick, state: Any, episode_start: bool) -> tuple[Any, Any]:
-        """Returns the action for a tick, and the state that a recurrent model wants back with the next."""
+        """Return the action for a tick, and the state that a recurrent model must be given with the next one."""
         keywords: dict[str, Any] = {}
         if "action_masks" in self._parameters:
             keywords["action_masks"] = spaces.actions.flat_mask(tick)
@@ -79,7 +90,7 @@ class Policy:
 
 
 class PolicyBot(ActionBot):
-    """The base of the classes that `as_bot` makes."""
+    """A `PolicyBot` asks its class's `policy` for each action. It is the base of the classes that `as_bot` makes."""
 
     policy: ClassVar[Policy]
     options: ClassVar[dict[str, Any]]
@@ -91,10 +102,11 @@ class PolicyBot(ActionBot):
 
     @classmethod
     def loaded_data(cls) -> object:
-        """Returns what the bot's digest must cover besides the code of its file."""
+        """Return the policy, so that `compare` notices a change of its weights as it does a change of code."""
         return cls.policy
 
     def decide(self, tick: Tick) -> Decision | list[Command]:
+        """Ask the policy for an action if a step has ended, and return the decision for the latest action."""
         if self.needs_action(tick):
             action, self._state = self.policy.act(self.spaces, tick, self._state, self.trials_ended != self._trial)
             self._trial = self.trials_ended
@@ -103,7 +115,10 @@ class PolicyBot(ActionBot):
 
 
 class _PolicyClass(type):
-    """The type of those classes. It lets plain pickle send one, as vector environments do with reset's options."""
+    """This is the metaclass of the classes that `as_bot` makes, which lets `pickle` send them to another process.
+
+    Vector environments do that with the options of `reset`.
+    """
 
 
 def _reduce(bot_class: type) -> str | tuple[Any, ...]:

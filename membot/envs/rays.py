@@ -1,7 +1,7 @@
-"""The observation "rays": the distances to walls, and whatever is in view, in the body's own frame.
+"""This module makes the observation `"rays"`: the distances to walls, and the things in view, in the body's frame.
 
-The distances come from the server's AutoTrace. Its rays are asked for once on each connection, turn with the body,
-and are reported in every batch, so they take none of the few bytes that a server reads in a tick.
+The distances come from the server's AutoTrace. Its rays are asked for once on each connection, turn with the body, and
+are reported in every batch. So they use none of the few bytes of commands that a server reads in a tick.
 """
 
 import math
@@ -45,7 +45,7 @@ _FLAGS_SIZE = 2 * (_PLACE_SIZE + 1) + 1
 
 
 def _fan(name: str, count: int, slope: float, reach: float) -> dict[str, commands.AddRay]:
-    """Returns evenly spaced rays by id, clockwise from straight ahead. They pass through players."""
+    """Return the commands for evenly spaced rays, by id, clockwise from straight ahead. Rays pass through players."""
     rays = {}
     for number in range(count):
         angle = math.tau * number / count
@@ -58,7 +58,7 @@ _RAYS = _fan("W", WALL_RAYS, 0.0, WALL_REACH) | _fan("F", FLOOR_RAYS, _FLOOR_SLO
 
 
 class RayObservations(Observations):
-    """A vector of numbers from -1 to 1, whose layout docs/envs.md gives."""
+    """A `RayObservations` gives a vector of numbers from -1 to 1. docs/envs.md lists what each one means."""
 
     def __init__(self, game: Game) -> None:
         self._for_flags = game == "capture-the-flag"
@@ -66,6 +66,7 @@ class RayObservations(Observations):
         self.space = Box(-1, 1, (len(_RAYS) + _BODY_SIZE + in_view + self._for_flags * _FLAGS_SIZE,), np.float32)
 
     def requests(self, tick: Tick) -> list[Command]:
+        """Return the commands that add some of the rays that the server does not yet report."""
         reported = _reported_rays(tick)
         if reported.keys() >= _RAYS.keys():
             return []
@@ -73,6 +74,7 @@ class RayObservations(Observations):
         return [commands.Configure(auto_trace=True), *missing[:_RAYS_A_TICK]]
 
     def observe(self, tick: Tick) -> NDArray[np.float32]:
+        """Return the observation of a tick. A ray that was not reported counts as clear."""
         me, reported = tick.batch.me, _reported_rays(tick)
         assert me
         frame = _Frame(me)
@@ -88,30 +90,31 @@ class RayObservations(Observations):
 
 
 def _reported_rays(tick: Tick) -> dict[str, m.AutoTraceRay]:
-    """Returns the latest report of each ray, by id."""
+    """Return the latest report of each ray, by id."""
     return {each.id: each for each in tick.messages if type(each) is m.AutoTraceRay}
 
 
 def _clear_share(ray: m.AutoTraceRay | None) -> float:
-    """Returns the share of a ray's length that lies before the first surface."""
+    """Return the share of a ray's length that lies before the first surface."""
     if ray is None or not ray.result:  # the HitLocation of a miss is left over from another ray
         return 1.0
     return math.dist(ray.start, ray.hit_location) / (math.dist(ray.start, ray.end) or math.inf)
 
 
 class _Frame:
-    """Describes things as seen from one body: x is ahead, y is to its right and z is up."""
+    """A `_Frame` describes things as one body sees them: x is ahead, y is to its right and z is up."""
 
     def __init__(self, me: m.Self) -> None:
         self._me, self._yaw = me, me.rotation[1] * RADIANS_PER_ROT
         self._cos, self._sin = math.cos(self._yaw), math.sin(self._yaw)
 
     def vector(self, vector: Vec, scale: float) -> Vec:
+        """Return a vector of the world in this frame, divided by `scale`."""
         x, y, z = vector
         return (x * self._cos + y * self._sin) / scale, (y * self._cos - x * self._sin) / scale, z / scale
 
     def place(self, location: Vec) -> list[float]:
-        """Returns 1 for a slot that is filled, the cosine and sine of the bearing, the distance and the height."""
+        """Return 1, which marks a slot as filled, the cosine and sine of the bearing, the distance and the height."""
         (x, y, z), (here_x, here_y, here_z) = location, self._me.location
         distance = math.hypot(x - here_x, y - here_y)
         ahead, right, _ = self.vector((x - here_x, y - here_y, 0.0), distance or 1.0)
@@ -120,7 +123,7 @@ class _Frame:
     def nearest(
         self, things: Iterable[Thing], describe: Callable[[Thing], list[float]], slots: int, size: int
     ) -> list[float]:
-        """Fills `slots` of `size` numbers with the nearest things first, and with zeros if there are too few."""
+        """Describe the nearest things first, in `slots` of `size` numbers each. Unused slots are zeros."""
         here = self._me.location
         chosen = sorted(things, key=lambda thing: math.dist(thing.location or ORIGIN, here))[:slots]
         return [value for thing in chosen for value in describe(thing)] + [0.0] * (size * (slots - len(chosen)))
@@ -146,7 +149,7 @@ class _Frame:
         return self.place(item.location) + [pickup is not None and pickup.kind is kind for kind in _KINDS]
 
     def flags(self, flags: Flags | None) -> list[float]:
-        """Returns each flag's last known place and whether it is away, and then whether the body carries theirs."""
+        """Return each flag's last known place and whether it is away, and then whether the body carries theirs."""
         if flags is None:
             return [0.0] * _FLAGS_SIZE
         values = []

@@ -1,4 +1,7 @@
-"""The options that say what an agent observes and how it acts, which both environments and `as_bot` take."""
+"""This module reads the options that say what an agent observes and how it acts.
+
+Both environments and `as_bot` take them.
+"""
 
 from collections.abc import Callable, Sequence
 from enum import EnumType
@@ -22,9 +25,9 @@ _BEHAVIOUR_SECONDS = 2.0
 
 
 class Spaces:
-    """An agent's `observations` and `actions`, and the `coding` that says when its steps end.
+    """A `Spaces` holds an agent's `observations` and `actions`, and the `coding` that says when its steps end.
 
-    Raises UsageError if an option is wrong.
+    `DuelEnv` explains the arguments. A wrong one raises `UsageError`.
     """
 
     def __init__(
@@ -60,7 +63,7 @@ def _observations(kind: ObservationKind, space: Space[Any] | None, coding: Agent
 
 
 def _decisions(actions: ActionKind, game: Game) -> list[Decision]:
-    """Returns a decision for each of a list of actions, and none for motor control."""
+    """Return a decision for each of a list of actions, or an empty list for motor control."""
     if actions is None:
         actions = default_behaviours(game)
     if isinstance(actions, str) and actions == "motor":

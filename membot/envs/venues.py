@@ -1,4 +1,4 @@
-"""Where agents play: in the arena, which waits for them, or on a live server, which does not."""
+"""This module holds the two places where agents play: the arena, which waits for them, and a live server."""
 
 import time
 from collections.abc import Mapping
@@ -13,15 +13,19 @@ from membot.matches.lockstep import Lockstep
 
 
 class AgentsArena(Lockstep):
-    """Takes the answers to held ticks before each step, so that it goes exactly as in `membot.play_duel`."""
+    """An `AgentsArena` is an arena in lockstep whose players may leave a tick unanswered until they have an action.
+
+    It collects those answers before it advances, so the match goes exactly as it would in `membot.play_duel`.
+    """
 
     def advance(self, until: float) -> None:
+        """Collect the answers to held ticks, and play until a player gets new lines or the game time is `until`."""
         if self.time:  # no tick is held before the first step, and the greeting must not come early
             self.exchange()
         super().advance(until)
 
     def restart(self) -> None:
-        """Respawns all players and puts the items back. Nobody wins or loses by it."""
+        """Respawn all players and put the items back. Nobody wins or loses by it."""
         self.exchange()
         self.deliver()
         spawning.restart(self.arena.match)
@@ -29,7 +33,10 @@ class AgentsArena(Lockstep):
 
 
 class AgentsServer:
-    """One connection. With `patience`, it tries for that many seconds, as it must while a server changes its map."""
+    """An `AgentsServer` is one agent's connection to a live server, which does not wait for it.
+
+    It keeps trying to join for `patience` seconds, since a server refuses connections while it changes its map.
+    """
 
     def __init__(self, host: str, port: int, player: Player, patience: float) -> None:
         deadline = time.monotonic() + patience
@@ -37,17 +44,19 @@ class AgentsServer:
 
     @property
     def time(self) -> float:
+        """This is the time by the wall clock, in seconds."""
         return time.monotonic()
 
     def advance(self, until: float) -> None:
-        """Raises ProtocolError if the match is over."""
+        """Send the agent's commands, and wait briefly for lines. Raise `ProtocolError` if the match is over."""
         ticks = self._connection.ticks
         self._connection.exchange(0)  # an answer must not wait for the server's next line
         if self._connection.ticks == ticks:
             self._connection.exchange(POLL_SECONDS)
 
     def set_figures(self, world: WorldFigures, damage: Mapping[str, float]) -> None:
-        """Does nothing, since a plan is refused on a live server."""
+        """Do nothing. An environment cannot choose a live server's world."""
 
     def close(self) -> None:
+        """Leave the server."""
         self._connection.close()

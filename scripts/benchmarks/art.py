@@ -1,8 +1,10 @@
-"""Time one step of fusion ART beside artlib's, in the same run: python -m scripts.benchmarks.art
+"""This benchmark times one step of fusion ART beside artlib's.
+
+    python -m scripts.benchmarks.art
 
 Both networks hold the same categories (4 channels of 4 values, complement coded, vigilance 0.9) and are shown the same
 known inputs. That is artlib's best case, since its time for a new input grows with the square of the categories.
-The two take turns, so that a change in the machine's load falls on both. Needs artlib (the `dev` extra).
+The two take turns, so that a change in the machine's load falls on both. It needs the `dev` extra.
 """
 
 import statistics
@@ -23,12 +25,12 @@ ROUND_SECONDS = 0.05  # long enough for the CPU clock of Windows, which ticks ev
 
 
 def coded(sample: Floats) -> Floats:
-    """A sample as artlib takes it: one row, with each channel followed by its complement."""
+    """Return a sample as artlib takes it: one row, with each channel followed by its complement."""
     return np.hstack([sample, 1 - sample]).reshape(1, -1)
 
 
 def networks(categories: int, rng: np.random.Generator) -> tuple[FusionART, Any, list[Floats]]:
-    """Our network grown to a size, artlib's with the same weights, and the samples that made them."""
+    """Return our network grown to a size, artlib's with the same weights, and the samples that made them."""
     ours = FusionART([Channel(SIZE, alpha=ALPHA, gamma=1 / CHANNELS, rho=RHO)] * CHANNELS)
     samples = []
     while len(ours) < categories:
@@ -45,7 +47,7 @@ def networks(categories: int, rng: np.random.Generator) -> tuple[FusionART, Any,
 
 
 def microseconds(step: Callable[[Any], object], inputs: list[Any]) -> float:
-    """The mean CPU time of a step, over as many as fit in one round."""
+    """Return the mean processor time of a step, in microseconds, over as many steps as fit in one round."""
     start, steps, batch = time.process_time(), 0, 1
     while (spent := time.process_time() - start) < ROUND_SECONDS:
         for index in range(steps, steps + batch):
@@ -55,6 +57,7 @@ def microseconds(step: Callable[[Any], object], inputs: list[Any]) -> float:
 
 
 def measure(categories: int, rng: np.random.Generator) -> list[str]:
+    """Return the table's row for networks with this many categories."""
     ours, theirs, samples = networks(categories, rng)
     shown = [samples[index] for index in rng.permutation(len(samples))[:1000]]
     our_inputs, their_inputs = [list(sample) for sample in shown], [coded(sample) for sample in shown]

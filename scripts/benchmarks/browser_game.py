@@ -1,4 +1,4 @@
-"""How quickly does the first-person game draw, and answer a key?
+"""This benchmark measures how quickly the first-person game draws a frame and answers a key.
 
     python -m scripts.benchmarks.browser_game [--browser /usr/bin/chromium] [--map DM-Foundry] [--presses 30]
 
@@ -69,19 +69,19 @@ _TITLES = {
 
 
 class Statue(Bot):
-    """Stands still, so that nothing but the keys moves the person."""
+    """This opponent stands still, so that nothing but the keys moves the person."""
 
     def decide(self, tick: Tick) -> list[Command]:
         return []
 
 
 def processor_seconds() -> float:
-    """Returns the time that the browser and the duel have used, which other work on the machine hardly changes."""
+    """Return the processor time that the browser and the duel have used. Other load hardly changes it."""
     return sum(sum(process.cpu_times()[:2]) for process in psutil.Process().children(recursive=True))
 
 
 def measure(page: Page, presses: int) -> list[str]:
-    """Returns the median and the 90th percentile of each time, and the mean processor time a frame, in milliseconds."""
+    """Return the median and the 90th percentile of each time, and the mean processor time a frame, in milliseconds."""
     page.press("#play", "Enter")
     page.wait_for_selector("#play", state="hidden")
     began = processor_seconds()

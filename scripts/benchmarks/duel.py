@@ -1,4 +1,4 @@
-"""How many times faster than real time a duel runs, by turns with ViZDoom on one pinned core.
+"""This benchmark measures how many times faster than real time a duel runs, by turns with ViZDoom on one core.
 
     python -m scripts.benchmarks.duel [--bot membot] [--trials 200] [--map MAP]...
 
@@ -26,7 +26,7 @@ TICS_PER_ACTION = 9  # the nearest to a bot's four decisions a second
 
 
 class Doom:
-    """ViZDoom, with an agent that reads each frame and presses one button at random."""
+    """A `Doom` runs ViZDoom with an agent that reads each frame and presses one button at random."""
 
     def __init__(self, folder: Path) -> None:
         self._game = game = vizdoom.DoomGame()
@@ -42,6 +42,7 @@ class Doom:
         self._rng = random.Random(0)
 
     def play(self, seconds: float) -> None:
+        """Play this many game seconds."""
         game = self._game
         for _ in range(round(seconds * TICS_PER_SECOND / TICS_PER_ACTION)):
             if game.is_episode_finished():
@@ -54,19 +55,19 @@ class Doom:
 
 
 def pin_to_one_core() -> None:
-    """Keeps this process, and those that it starts, on one core."""
+    """Keep this process, and those that it starts, on one core."""
     process = psutil.Process()
     if hasattr(process, "cpu_affinity"):  # macOS has none
         process.cpu_affinity(process.cpu_affinity()[-1:])  # unpinned, ViZDoom loses half its speed to waking its engine
 
 
 def processor_seconds() -> float:
-    """Of this process and its running children."""
+    """Return the processor seconds that this process and its running children have used."""
     return time.process_time() + sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
 
 
 def take_turn(bot: str, plan: RunPlan, doom: Doom) -> tuple[float, float, float]:
-    """The game seconds that each has played, and the processor seconds of the duel and of ViZDoom."""
+    """Play a duel and as long a game of ViZDoom. Return the game seconds, and the processor seconds of each."""
     start = processor_seconds()
     run = play_duel(bot, "advancebot", plan)
     if run.status != "finished":
@@ -77,6 +78,7 @@ def take_turn(bot: str, plan: RunPlan, doom: Doom) -> tuple[float, float, float]
 
 
 def print_row(name: str, played: float, ours: float, theirs: float) -> None:
+    """Print the speeds for `played` game seconds, which took MemBot `ours` processor seconds and ViZDoom `theirs`."""
     print(
         f"| {name} | {played:,.0f} | {played / ours:,.0f} | {played / theirs:,.0f} | {theirs / ours:.2f} |", flush=True
     )

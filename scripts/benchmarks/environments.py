@@ -1,10 +1,11 @@
-"""Game seconds a processor second through Gymnasium, by turns with ViZDoom's Gymnasium wrapper on one pinned core.
+"""This benchmark measures the Gymnasium environment's speed, by turns with ViZDoom's Gymnasium wrapper on one core.
 
     python -m scripts.benchmarks.environments [--seconds 2000]
 
-Both are made by `gymnasium.make` and take random actions, MemBot's within its mask and against AdvanceBot. ViZDoom
-plays its deathmatch at 160 x 120 with a frame skip of 9. The turns are short, so that both meet the same load, and
-the processor time of ViZDoom's engine is included. ViZDoom is no dependency of MemBot: `pip install vizdoom`.
+Speed is game seconds for each processor second. Both environments are made by `gymnasium.make` and take random actions,
+MemBot's within its mask and against AdvanceBot. ViZDoom plays its deathmatch at 160 x 120 with a frame skip of 9. The
+turns are short, so that both meet the same load, and the processor time of ViZDoom's engine is included. ViZDoom is no
+dependency of MemBot: `pip install vizdoom`.
 """
 
 import argparse
@@ -29,14 +30,14 @@ TURN_SECONDS = 200
 
 
 class RandomAgent:
-    """Plays an environment at random. A step lasts `info["seconds"]`, or else ViZDoom's frame skip."""
+    """A `RandomAgent` plays an environment at random. A step lasts `info["seconds"]`, or else ViZDoom's frame skip."""
 
     def __init__(self, env: gymnasium.Env[Any, Any]) -> None:
         self._env, self._info = env, env.reset(seed=0)[1]
         env.action_space.seed(0)
 
     def play(self, seconds: float) -> tuple[float, float]:
-        """Plays for at least so long. Returns the game seconds and the processor seconds."""
+        """Play for at least this many game seconds. Return the game seconds and the processor seconds."""
         env, played, start = self._env, 0.0, processor_seconds()
         while played < seconds:
             *_, terminated, truncated, self._info = env.step(env.action_space.sample(self._info.get("action_mask")))
@@ -48,8 +49,8 @@ class RandomAgent:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seconds", type=int, default=2000, help="of the game, on each of the three maps of `compare`")
-    parser.add_argument("--spaces", choices=SPACES, action="append", help="by default, all")
+    parser.add_argument("--seconds", type=int, default=2000, help="the game seconds to play on each of three maps")
+    parser.add_argument("--spaces", choices=SPACES, action="append", help="the rows to measure; by default, all")
     arguments = parser.parse_args()
     pin_to_one_core()
     print("| Spaces | Game seconds | MemBot, times real time | ViZDoom | Ratio |\n|---|---|---|---|---|")

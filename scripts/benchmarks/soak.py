@@ -1,4 +1,4 @@
-"""Plays one long match, and shows whether the bot keeps its size, its speed and its score.
+"""This benchmark plays one long match, and shows whether the bot keeps its size, its speed and its score.
 
     python -m scripts.benchmarks.soak [--bot membot++,trained=true] [--hours 24] [--map MAP]
 

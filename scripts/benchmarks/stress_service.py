@@ -1,7 +1,9 @@
-"""Tries `membot play` under network faults and under kills. Everything runs on loopback, against an arena of its own.
+"""This benchmark tests how `membot play` recovers from network faults, and from having its process killed.
 
-python -m scripts.benchmarks.stress_service faults [--count 110]
-python -m scripts.benchmarks.stress_service kills [--count 110]
+    python -m scripts.benchmarks.stress_service faults [--count 110]
+    python -m scripts.benchmarks.stress_service kills [--count 110]
+
+Everything runs on loopback, against an arena of its own.
 """
 
 import tempfile
@@ -13,6 +15,7 @@ from tests.support.stress import inject_faults, kill_bots
 
 
 def faults(count: int, folder: Path, seed: int) -> str:
+    """Inject `count` network faults, and return a table of how long the bot took to play again."""
     found = inject_faults(count, folder, seed)
     rows = ([kind, len(times), f"{max(times):.1f}"] for kind, times in found.recoveries.items() if times)
     shown = table(["Fault", "Times", "Most seconds from its start to play"], rows)
@@ -20,6 +23,7 @@ def faults(count: int, folder: Path, seed: int) -> str:
 
 
 def kills(count: int, folder: Path, seed: int) -> str:
+    """Kill a playing bot's process `count` times, and return a table of how much learning was lost."""
     found = kill_bots(count, folder, seed)
     row = [found.kills, found.in_a_save, f"{found.most_lost:.1f}"]
     return f"{table(['Kills', 'During a save', 'Most seconds of play lost'], [row])}\n\nThe file opened each time."
