@@ -35,9 +35,12 @@ class MaskedMultiDiscrete(MultiDiscrete):
 
     def sample(self, mask: Any = None, *arguments: Any, **keywords: Any) -> Any:
         """Return a random action. A part whose row of `mask` allows nothing takes its first choice."""
-        if isinstance(mask, np.ndarray):
-            mask = tuple(row[:size] for row, size in zip(mask, self.nvec, strict=True))
-        return super().sample(mask, *arguments, **keywords)
+        if not isinstance(mask, np.ndarray):
+            return super().sample(mask, *arguments, **keywords)
+        # Gymnasium's own masked sampling would take a sixth of the time of a step with motor control.
+        rows = zip(mask.tolist(), self.nvec.tolist(), strict=True)
+        allowed = [[index for index in range(size) if row[index]] or [0] for row, size in rows]
+        return np.array([choices[self.np_random.integers(len(choices))] for choices in allowed], self.dtype)
 
 
 class Actions:
