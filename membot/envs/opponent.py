@@ -34,7 +34,7 @@ class Opponents:
         for spec in specs:
             if spec.guest:
                 raise UsageError(
-                    "An `exec:` program cannot be an environment's opponent, because it does not wait for the agent. "
+                    "An `exec:` program cannot wait for an agent, so it cannot be an environment's opponent. "
                     "Start it with `membot arena --opponent`, and give the environment that arena as `server`."
                 )
             warn_if_overruled(spec, self._settings)
