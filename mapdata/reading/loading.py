@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from importlib.resources import files
 from os import PathLike
+from os.path import expanduser
 from pathlib import Path
 
 from mapdata import BUNDLED
@@ -29,7 +30,7 @@ def load(name_or_path: str | PathLike[str], seed: int) -> Level:
     """Load a bundled map or a map's file, as `mapdata.load_map` describes."""
     if name := bundled_name(name_or_path):
         return _read(files("mapdata").joinpath("maps", f"{name}.yaml").read_bytes(), name, None)
-    path = Path(name_or_path).expanduser()
+    path = Path(expanduser(name_or_path))  # noqa: PTH111 (Path's own raises for a name such as ~old.yaml)
     suffix = path.suffix.lower()
     try:
         data = _content(path) if suffix in MAX_BYTES or path.is_file() else b""

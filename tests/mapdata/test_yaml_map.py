@@ -135,3 +135,13 @@ def test_a_missing_map_says_what_there_is(tmp_path):
         load_map("DM-Deck17")
     with pytest.raises(MapError, match="cannot read"):
         load_map(tmp_path / "absent.navmesh")
+
+
+def test_a_leading_tilde_that_names_no_user_is_part_of_the_file_name(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(MapError, match="cannot read the map"):
+        load_map("~draft.yaml")
+    (tmp_path / "~draft.yaml").write_text(
+        "version: 3\nname: DM-Draft\nrooms: [{x: [0, 600], y: [0, 600], z: [0, 300]}]\nstarts: [[100, 100]]\n"
+    )
+    assert load_map("~draft.yaml").name == "DM-Draft"
