@@ -1,4 +1,8 @@
-"""Fusion ART, and procedural, episodic and semantic memories. Nothing here knows any game."""
+"""This package has fusion ART networks, and the procedural, episodic and semantic memories that are built on them.
+
+It knows nothing about any game. Unless a module says otherwise, section and equation numbers are those of Wang,
+Subagdja, Tan and Tan, "A Self-Organizing Multi-Memory System for Autonomous Agents" (2012).
+"""
 
 from memory.art import FusionART, Recall, Span
 from memory.channels import Channel, one_hot

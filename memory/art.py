@@ -1,4 +1,4 @@
-"""Fusion ART: equations 1-4 of Wang, Subagdja, Tan and Tan (2012), for all categories at once."""
+"""This module implements fusion ART, by equations 1-4 of Wang et al. (2012), for all categories at once."""
 
 from collections.abc import Sequence
 from typing import NamedTuple, Self
@@ -12,23 +12,36 @@ from memory.forgetting import Confidence, Forgetting
 from memory.names import Arrangement
 
 MATCH_TOLERANCE = 1e-9  # without it, rounding makes an input fail vigilance 1 against its own category
-SMALLEST_DIVISOR = 1e-300  # eq. 1 is 0/0 when alpha is 0 and a category's weights have worn away
+SMALLEST_DIVISOR = 1e-300  # eq. 1 is 0/0 when alpha is 0 and a category's weights have fallen to 0
 SCREEN_FROM = 300  # from this many categories, it pays to test the strictest channel before the others
 
 
 class Span(NamedTuple):
-    """The inputs that a category has taken in one channel: a box from `low` to `high`."""
+    """A `Span` is the range of inputs that a category covers in one channel. It is a box with one side for each input.
+
+    Attributes:
+        low: The lowest value of each input, from 0 to 1.
+        high: The highest value of each input, from 0 to 1.
+    """
 
     low: tuple[float, ...]
     high: tuple[float, ...]
 
     @property
     def centre(self) -> tuple[float, ...]:
+        """Return the middle of the box, with one value for each input."""
         return tuple((low + high) / 2 for low, high in zip(self.low, self.high, strict=True))
 
 
 class Recall(NamedTuple):
-    """The category that won, its value in eq. 1, and the completed pattern by channel name."""
+    """A `Recall` is the answer of a `FusionART` network to a cue.
+
+    Attributes:
+        category: The number of the category that won.
+        choice: The value of its choice function (eq. 1). A higher value means a better fit to the cue.
+        pattern: The range that the category covers in every channel, by the channel's name. It includes the channels
+            that the cue left blank.
+    """
 
     category: int
     choice: float
@@ -36,10 +49,31 @@ class Recall(NamedTuple):
 
 
 class FusionART:
-    """A network that clusters patterns of several channels, one sample at a time.
+    """A `FusionART` network clusters patterns of several channels, one sample at a time.
 
-    Categories are numbered from 0. When the network is full, a new category takes the number of the one with the
-    least confidence; no other number changes.
+    Fusion ART is the multi-channel form of fuzzy adaptive resonance theory (Wang et al. 2012, section III-A). Each
+    cluster is called a category, and covers a box of inputs in each channel. A sample is learned in these steps:
+
+    - The choice function scores how well each category fits the sample (eq. 1).
+    - A category resonates if its match with the sample reaches the vigilance in every channel (eq. 3).
+    - The resonant category with the highest score wins (eq. 2), and its box grows towards the sample (eq. 4).
+    - If no category resonates, a new one is made from the sample.
+
+    A pattern is one vector of numbers from 0 to 1 for each channel, either as a list in the channels' order or as a
+    dictionary by their names. A cue is a pattern in which some channels may be None or left out.
+
+    Categories are numbered from 0, and `len(network)` counts them. When the network is full, a new category takes the
+    number of the one with the least confidence. No other number changes.
+
+    Args:
+        channels: The network's input channels, each with its size and parameters.
+        forgetting: The network's capacity, and how fast its confidence in unused categories decays. The default holds
+            100,000 categories.
+
+    Attributes:
+        channels: The channels, in order.
+        confidence: The confidence in each category, from 0 to 1, indexed by the category's number.
+        changes: The number of times that weights have been set. While it stays the same, every cue has the same winner.
     """
 
     def __init__(self, channels: Sequence[Channel], forgetting: Forgetting | None = None) -> None:
@@ -52,12 +86,13 @@ class FusionART:
         widths = [channel.width for channel in self.channels]
         self._beta = np.repeat([float(channel.beta) for channel in self.channels], widths)
         self._fast = all(channel.beta == 1 for channel in self.channels)
-        self._norms = np.repeat(np.eye(len(widths)), widths, axis=1)  # times a vector: its |.| in each channel
-        # One column a category, so that each operation runs along a contiguous row. Spare columns follow.
+        # multiplied by a vector, this gives its norm in each channel
+        self._norms = np.repeat(np.eye(len(widths)), widths, axis=1)
+        # Each category is a column, so that each operation runs along a contiguous row. Spare columns follow.
         self._weights: Floats = np.empty((self._fields.width, 0))
         self._divisors: Floats = np.empty((len(widths), 0))  # alpha + |w|
         self._visits: list[int] = []
-        self.changes = 0  # how often weights have been set: while it stays the same, so does every cue's winner
+        self.changes = 0
 
     def __len__(self) -> int:
         return len(self._visits)
@@ -70,7 +105,18 @@ class FusionART:
         gamma: Sequence[float] | None = None,
         reward: float = 0.0,
     ) -> int:
-        """Learn one sample and return the category that took it. A reward makes that category harder to forget."""
+        """Learn one sample, and return the number of the category that took it.
+
+        Args:
+            inputs: The pattern, with a vector for every channel.
+            rho: A vigilance for each channel, which replaces the channels' own in this call.
+            gamma: A contribution for each channel, which replaces the channels' own in this call.
+            reward: The reward that came with the sample. A large one, positive or negative, makes the category harder
+                to forget.
+
+        Raises:
+            ValueError: A vector is missing, has the wrong length, or has a value outside 0 to 1.
+        """
         reward = number("reward", reward)
         x, norms = self._fields.activity(inputs, blanks=False)
         passing, choices = self._compete(x, norms, rho, gamma)
@@ -86,29 +132,54 @@ class FusionART:
         return winner
 
     def reinforce(self, category: int, reward: float = 0.0) -> None:
-        """Count a sample that this category is known to win and to cover. It is all that `learn` would do."""
+        """Count one more sample for a category and raise its confidence, without changing its weights.
+
+        This is all that `learn` does for a sample that the category wins and already covers.
+
+        Args:
+            category: The number of the category.
+            reward: The reward that came with the sample, as for `learn`.
+        """
         self._visits[category] += 1
         self.confidence.use(category, reward)
 
     def resonant(
         self, cue: Pattern, *, rho: Sequence[float] | None = None, gamma: Sequence[float] | None = None
     ) -> tuple[NDArray[np.intp], Floats]:
-        """All categories that pass vigilance in the cue's channels, and their values in eq. 1. Never learns."""
+        """Find all the categories that pass the vigilance test (eq. 3) for a cue. This never learns.
+
+        Args:
+            cue: A pattern in which some channels may be blank. Only the given channels are tested.
+            rho: A vigilance for each channel, which replaces the channels' own in this call.
+            gamma: A contribution for each channel, which replaces the channels' own in this call.
+
+        Returns:
+            An array of the categories' numbers, and an array of the values of their choice functions (eq. 1).
+        """
         return self._compete(*self._fields.activity(cue, blanks=True), rho, gamma)
 
     def winner(self, cue: Pattern) -> int | None:
-        """The number of the category that `recall` would read out."""
+        """Return the number of the category that `recall` would read out for `cue`, or None if none resonates."""
         passing, choices = self.resonant(cue)
         return passing.item(choices.argmax()) if len(passing) else None  # eq. 2
 
     def winners(
         self, channel: str, cues: Floats, least: float | Floats, groups: NDArray[np.intp], count: int
     ) -> NDArray[np.intp]:
-        """Holds a competition within each of `count` groups of categories, for many cues of one channel at once.
+        """Find the winner within each group of categories, for many cues of one channel at once. This never learns.
 
-        `cues` has one activity vector a row, and `groups` the group of each category. A category takes part if its
-        overlap with the cue is at least `least` (the numerator of eq. 3), or if it contains the cue. Returns the
-        winners by cue and group, with -1 where none took part. Never learns.
+        Args:
+            channel: The name of the channel that the cues are for.
+            cues: The cues, with one activity vector in each row. The vectors must already be complement coded, if the
+                channel is.
+            least: The overlap with the cue (the numerator of eq. 3) that a category needs in order to compete. A
+                category whose box contains the cue always competes.
+            groups: The group of each category, numbered from 0.
+            count: The number of groups.
+
+        Returns:
+            The numbers of the winners, with a row for each cue and a column for each group. An entry is -1 if no
+            category competed.
         """
         k, size = self._fields.index(channel), len(self._visits)
         weights, divisors = self._weights[self._fields.rows[k], :size], self._divisors[k, :size]
@@ -116,13 +187,22 @@ class FusionART:
         cue, category = (overlaps >= np.minimum(least, divisors - self._alpha[k]) - MATCH_TOLERANCE).nonzero()  # eq. 3
         order = (-overlaps[cue, category] / divisors[category]).argsort(kind="stable")[::-1]  # eq. 1, the best last
         category, winners = category[order], np.full((len(cues), count), -1, np.intp)
-        winners[cue[order], groups[category]] = category  # eq. 2: of several for one place, the last stays
+        winners[cue[order], groups[category]] = category  # eq. 2: of several writes to one entry, the last stays
         return winners
 
     def recall(
         self, cue: Pattern, *, rho: Sequence[float] | None = None, gamma: Sequence[float] | None = None
     ) -> Recall | None:
-        """Complete a pattern from any subset of its channels; None if nothing passes vigilance. Never learns."""
+        """Complete a pattern from some of its channels, by reading out the category that wins. This never learns.
+
+        Args:
+            cue: A pattern in which some channels may be blank.
+            rho: A vigilance for each channel, which replaces the channels' own in this call.
+            gamma: A contribution for each channel, which replaces the channels' own in this call.
+
+        Returns:
+            The winning category with its whole pattern, or None if no category passes the vigilance test.
+        """
         passing, choices = self.resonant(cue, rho=rho, gamma=gamma)
         if not len(passing):
             return None
@@ -130,7 +210,11 @@ class FusionART:
         return Recall(int(passing[best]), float(choices[best]), self.read(int(passing[best])))
 
     def read(self, category: int) -> dict[str, Span]:
-        """Activity readout, by channel name. A channel with no complement gives its weights as both ends."""
+        """Return the range that `category` covers in each channel, by the channel's name.
+
+        This is the paper's activity readout. A channel without complement coding gives its weights as both ends of the
+        range.
+        """
         column = self._weights[:, self._checked(category)].tolist()
         pattern = {}
         for name, channel, rows in zip(self._fields.names, self.channels, self._fields.rows, strict=True):
@@ -140,24 +224,40 @@ class FusionART:
         return pattern
 
     def weights(self, channel: int | str) -> Floats:
-        """A read-only view of one channel's weights, one row a category."""
+        """Return a read-only view of the weights of one `channel`, with a row for each category.
+
+        The channel is given by its name or position. With complement coding, a row holds the lowest inputs and then 1
+        minus the highest.
+        """
         view = self._weights[self._fields.rows[self._fields.index(channel)], : len(self)].T
         view.flags.writeable = False
         return view
 
     def visits(self, category: int) -> int:
-        """How many samples a category has taken; 1 if the last sample recruited it."""
+        """Return the number of samples that `category` has taken, including the one that created it."""
         return self._visits[self._checked(category)]
 
     def write(self, category: int, channel: int | str, vector: Vector) -> None:
-        """Replace what a category holds in one channel. Eq. 4 alone can only lower a weight."""
+        """Overwrite what a category holds in one channel. Learning cannot do this, since eq. 4 only lowers weights.
+
+        Args:
+            category: The number of the category.
+            channel: The name or position of the channel.
+            vector: The input that the category is to hold, with values from 0 to 1.
+        """
         k, category = self._fields.index(channel), self._checked(category)
         column = self._weights[:, category].copy()
         column[self._fields.rows[k]] = self._fields.code(k, vector)
         self._set_weights(category, column)
 
     def write_all(self, channel: int | str, activities: Floats) -> None:
-        """Replaces the weights of every category in one channel, with one row of `activities` for each."""
+        """Overwrite the weights of every category in one channel.
+
+        Args:
+            channel: The name or position of the channel.
+            activities: The new weights, with a row for each category. They must already be complement coded, if the
+                channel is.
+        """
         k, size = self._fields.index(channel), len(self._visits)
         self._weights[self._fields.rows[k], :size] = activities.T
         self._divisors[k, :size] = self._alpha[k] + activities.sum(axis=1)
@@ -166,10 +266,14 @@ class FusionART:
     def _compete(
         self, x: Floats, norms: list[float], rho: Sequence[float] | None, gamma: Sequence[float] | None
     ) -> tuple[NDArray[np.intp], Floats]:
-        """The best choice among the categories that pass vigilance is the one that the paper's reset loop ends on."""
+        """Return the categories that pass eq. 3, and the values of their choice functions (eq. 1).
+
+        The best of these is the category on which the paper's loop of choice and mismatch reset would end.
+        """
         vigilances = self._rho if rho is None else self._fields.per_channel("rho", rho)
         contributions = self._gamma if gamma is None else np.array(self._fields.per_channel("gamma", gamma))
-        needed = [norm * (each - MATCH_TOLERANCE) for norm, each in zip(norms, vigilances, strict=True)]  # of |x ^ w|
+        # The overlap |x ^ w| that each channel needs in order to pass eq. 3.
+        needed = [norm * (each - MATCH_TOLERANCE) for norm, each in zip(norms, vigilances, strict=True)]
         size, vigilant, column = len(self._visits), max(needed) > 0, x[:, None]
         candidates = self._screen(column, vigilances, needed) if vigilant and size >= SCREEN_FROM else None
         if candidates is None:
@@ -188,7 +292,7 @@ class FusionART:
         return passing if candidates is None else candidates[passing], choices[passing]
 
     def _screen(self, column: Floats, rho: Sequence[float], needed: list[float]) -> NDArray[np.intp] | None:
-        """The categories that pass eq. 3 in the strictest channel alone, unless most of them do.
+        """Return the categories that pass eq. 3 in the strictest channel alone, or None if most of them do.
 
         Of equally strict channels it takes the narrowest, which is the quickest to test.
         """
@@ -224,6 +328,7 @@ class FusionART:
         return [[name, int(size), int(size) * (1 + channel.complement)] for name, channel, size in named]
 
     def state(self) -> State:
+        """Return a snapshot of the categories, which later learning does not change."""
         return {
             "channels": self._layout([channel.size for channel in self.channels]),
             "weights": self._weights[:, : len(self)].T.copy(),
@@ -233,7 +338,10 @@ class FusionART:
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        """A network that holds a saved state, for reading it without the parameters that it was made with."""
+        """Return a network that holds a saved `state`, for reading it without the parameters that it was made with.
+
+        The channels get their saved names and sizes, and the default parameters.
+        """
         rows, columns = saved_array(state, "weights", (None, None)).shape
         try:
             layout = [
@@ -247,7 +355,16 @@ class FusionART:
         return art
 
     def restore(self, state: State, arrangements: Sequence[Arrangement] = ()) -> None:
-        """`arrangements` says, for each channel, where its elements are in the state. New ones get weights of 0."""
+        """Replace the network's categories by saved ones.
+
+        Args:
+            state: A snapshot that `state()` returned.
+            arrangements: For each channel, where its inputs are among the saved ones. An input that is new gets weights
+                of 0. By default, the inputs are taken to be the same.
+
+        Raises:
+            ValueError: The state is damaged, or was saved with other channels. The network is then unchanged.
+        """
         arrangements = arrangements or [Arrangement.same(channel.size) for channel in self.channels]
         saved_same(state, "channels", self._layout([each.saved for each in arrangements]))
         columns = Arrangement.same(0)
@@ -264,7 +381,7 @@ class FusionART:
 
 
 def check_one_hot(art: FusionART, channel: str) -> None:
-    """Refuse a restored network in which a category does not name exactly one of the channel's alternatives."""
+    """Raise ValueError unless every category holds exactly one of the alternatives of a one-hot channel."""
     weights = art.weights(channel)
     if not ((weights.max(axis=1) == 1) & (weights.sum(axis=1) == 1)).all():
         raise ValueError(f"a saved category does not hold exactly one {channel}")

@@ -1,4 +1,4 @@
-"""The input fields of a fusion ART network (F1): their parameters, and the checking and coding of their inputs."""
+"""This module defines the input channels of a fusion ART network (the paper's F1), and checks and codes inputs."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,17 +10,28 @@ from memory.checks import Floats, count, number
 
 Vector = Sequence[float] | Floats
 Pattern = Sequence[Vector | None] | Mapping[str, Vector | None]
-"""One vector a channel, in order or by the channels' names. A cue leaves a channel blank with None or by omission."""
+"""A pattern has one vector for each channel, in order or by name. A cue may give None for a channel, or omit it."""
 
 _MOST_REMEMBERED = 64
 
 
 @dataclass(frozen=True)
 class Channel:
-    """One input field of `size` values in [0, 1].
+    """A `Channel` is one input field of a fusion ART network, with its parameters (Wang et al. 2012, section III-A).
 
-    alpha is the choice parameter and gamma the contribution (eq. 1), rho the vigilance (eq. 3), and beta the learning
-    rate (eq. 4). Turn `complement` off for a one-hot code, whose norm is constant already.
+    Attributes:
+        size: The number of inputs, each of which is from 0 to 1.
+        alpha: The choice parameter of eq. 1, which is 0 or more. A larger value favours small categories over large
+            ones more strongly.
+        beta: The learning rate of eq. 4, from 0 to 1. At 1, the winning category grows at once to cover the sample.
+        gamma: The contribution of the channel to the choice function of eq. 1, from 0 to 1. At 0, it does not affect
+            which category wins.
+        rho: The vigilance of eq. 3, from 0 to 1. A higher value gives more and smaller categories. With complement
+            coding, the sides of a category's box add up to at most `(1 - rho) * size`.
+        name: The name by which patterns and results refer to the channel. If it is empty, the channel's position is
+            used.
+        complement: Whether to use complement coding, which appends 1 - x for each input x so that a category can hold a
+            range. Turn it off for a one-hot code, whose norm is constant already.
     """
 
     size: int
@@ -40,19 +51,19 @@ class Channel:
 
     @property
     def width(self) -> int:
-        """The number of weights that a category has in this channel."""
+        """Return the number of weights that a category has in this channel."""
         return 2 * self.size if self.complement else self.size
 
 
 def one_hot(index: int, size: int) -> list[float]:
-    """The code for one of `size` alternatives."""
+    """Return the code for one of several alternatives: a list of `size` numbers, with 1 at `index` and 0 elsewhere."""
     code = [0.0] * size
     code[index] = 1.0
     return code
 
 
 class Fields:
-    """The channels of one network, laid end to end in a single activity vector."""
+    """`Fields` lays the channels of one network end to end in a single activity vector."""
 
     def __init__(self, channels: Sequence[Channel]) -> None:
         self.channels = tuple(channels)
@@ -64,20 +75,22 @@ class Fields:
         edges = [0, *accumulate(channel.width for channel in self.channels)]
         self.width = edges[-1]
         self.rows = [slice(start, stop) for start, stop in pairwise(edges)]
-        self._passed: dict[Sequence[float], Sequence[float]] = {}  # callers give the same few again and again
+        self._passed: dict[Sequence[float], Sequence[float]] = {}  # the checked values, since callers give the same few
         self._blanks = [[0.0] * channel.width for channel in self.channels]
         self._positions = {key: k for k, name in enumerate(self.names) for key in (k, name)}
 
     def index(self, channel: int | str) -> int:
-        """The position of a channel that is given by name or by position."""
+        """Return the position of a channel that is given by name or by position."""
         try:
             return self._positions[channel]
         except (KeyError, TypeError):
             raise ValueError(f"there is no channel {channel!r}; the channels are {self.names}") from None
 
     def activity(self, pattern: Pattern, *, blanks: bool) -> tuple[Floats, list[float]]:
-        """The activity vector x, and |x| in each channel. A blank channel is all zeros: it passes eq. 3, and adds
-        nothing to eq. 1."""
+        """Return a pattern's activity vector x, and its norm |x| in each channel.
+
+        With `blanks`, a channel may be left out. It is then all zeros, so it passes eq. 3 and adds nothing to eq. 1.
+        """
         activity: list[float] = []
         norms, given = [], False
         for k, vector in enumerate(self._in_order(pattern)):
@@ -102,7 +115,7 @@ class Fields:
         return pattern
 
     def code(self, k: int, vector: Vector | None) -> list[float]:
-        """The activity of channel k: the input and, if the channel asks for it, its complement."""
+        """Check the input of channel `k`, and return it followed by its complement if the channel uses one."""
         channel = self.channels[k]
         values = vector.tolist() if isinstance(vector, np.ndarray) else vector
         try:
@@ -119,7 +132,7 @@ class Fields:
         return good + [1.0 - value for value in good] if channel.complement else good
 
     def per_channel(self, name: str, values: Sequence[float]) -> Sequence[float]:
-        """A checked vigilance or contribution that stands in for the channels' own during one call."""
+        """Check and return the vigilances or contributions that replace the channels' own during one call."""
         try:
             return self._passed[values]
         except (KeyError, TypeError):

@@ -1,4 +1,4 @@
-"""Checks on arguments and on saved states. Every refusal is a ValueError that names what is wrong."""
+"""This module checks arguments and saved states. Each check raises a ValueError that says what is wrong."""
 
 import math
 import operator
@@ -10,13 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 State = dict[str, Any]
+"""A `State` is a snapshot of one memory: a dictionary of JSON values and NumPy arrays, which may be nested."""
 Floats = NDArray[np.float64]
 
 LARGEST_COUNT = 2**53
 
 
 def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
-    """The value as a finite float in [low, high]."""
+    """Return `value` as a float, checking that it is finite and from `low` to `high`. `name` is for the message."""
     try:
         if low <= value <= high and math.isfinite(value):
             return float(value)
@@ -27,7 +28,10 @@ def number(name: str, value: Any, low: float = -math.inf, high: float = math.inf
 
 
 def whole(name: str, value: Any, low: int = 0, high: int = LARGEST_COUNT) -> int:
-    """The value as an int in [low, high]. A float such as 3.0 passes, because events are played back as floats."""
+    """Return `value` as an int, checking that it is from `low` to `high`.
+
+    A float such as 3.0 is accepted, because events are played back as floats.
+    """
     try:
         if low <= value <= high and value == int(value):
             return int(value)
@@ -38,7 +42,7 @@ def whole(name: str, value: Any, low: int = 0, high: int = LARGEST_COUNT) -> int
 
 
 def count(name: str, value: Any) -> int:
-    """A size or a capacity: an int of at least 1."""
+    """Return a size or a capacity as an int, checking that it is an integer of at least 1."""
     try:
         return whole(name, operator.index(value), 1)
     except TypeError:
@@ -46,7 +50,7 @@ def count(name: str, value: Any) -> int:
 
 
 def subset(name: str, allowed: Iterable[int] | None, total: int) -> Sequence[int]:
-    """The allowed numbers among 0 .. total - 1, in order. None allows all."""
+    """Return the `allowed` numbers in order, checking that each is from 0 to `total` - 1. None allows them all."""
     if allowed is None:
         return range(total)
     listed = tuple(allowed)
@@ -64,20 +68,20 @@ def _subset(name: str, total: int, *listed: int) -> Sequence[int]:
 
 
 def saved(state: Any, key: str) -> Any:
-    """One entry of a saved state."""
+    """Return one entry of a saved state, checking that it is there."""
     if not isinstance(state, Mapping) or key not in state:
         raise ValueError(f"the saved state has no {key!r}")
     return state[key]
 
 
 def saved_only(state: Any, keys: Iterable[str]) -> None:
-    """Refuse a state that holds more than these entries, since the next save would lose the rest."""
+    """Refuse a state that holds entries other than `keys`, since the next save would lose them."""
     if isinstance(state, Mapping) and (more := sorted(set(state) - set(keys))):
         raise ValueError(f"the saved state holds more than this memory keeps ({', '.join(more)})")
 
 
 def saved_list(state: State, key: str, most: int) -> list[Any]:
-    """A saved list of at most that many entries."""
+    """Return a list from a saved state, checking that it has at most `most` entries."""
     found = saved(state, key)
     if not isinstance(found, list) or len(found) > most:
         raise ValueError(f"the saved {key!r} is not a list of at most {most} entries")
@@ -85,9 +89,9 @@ def saved_list(state: State, key: str, most: int) -> list[Any]:
 
 
 def saved_same(state: Any, key: str, expected: object) -> None:
-    """Refuse a state that was saved by a memory of another shape."""
+    """Refuse a state whose entry `key` is not as `expected`, because a memory of another shape saved it."""
     found = saved(state, key)
-    if repr(found) != repr(expected):  # by repr, since == is no yes or no when an array stands in the wrong place
+    if repr(found) != repr(expected):  # == would give no single truth value if a damaged state had an array here
         raise ValueError(f"the state was saved with {key} {found!r}, but this memory has {expected!r}")
 
 
@@ -99,7 +103,10 @@ def saved_array(
     high: float = math.inf,
     dtype: type[np.generic] = np.float64,
 ) -> NDArray[Any]:
-    """A copy of a saved array with finite values in [low, high]. None in the shape allows any length."""
+    """Return a copy of an array from a saved state, checking its type, its shape and the range of its values.
+
+    A None in `shape` allows any length along that axis.
+    """
     found = saved(state, key)
     if not isinstance(found, np.ndarray) or found.dtype != dtype:
         raise ValueError(f"the saved {key!r} is not an array of {dtype.__name__}")

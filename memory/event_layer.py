@@ -1,4 +1,4 @@
-"""The event layer of episodic memory (F1 to F2, section III-B), whose categories are the events that it knows.
+"""The event layer of episodic memory (F1 to F2, section III-B) sorts events into categories.
 
 An episode is a series of codes, each of which stands for one category. Playback reads those categories out.
 """
@@ -19,14 +19,20 @@ from memory.forgetting import Forgetting
 
 Ints = NDArray[np.int64]
 
-REACH = 10_000  # a value may lie this many of its field's scales from 0
-_SPAN = 4 * REACH  # the scales in a channel's range, of which values take the middle half; what is absent is 0
-_DECIMALS = 9  # of a scale. A weight holds a little more, so that a value which was stored comes back exactly.
-_FEW_UNUSED = 100  # categories
+REACH = 10_000  # a value may be at most this many times its field's scale from 0
+_SPAN = 4 * REACH  # a channel's range in scales; values use its middle half, and an absent value is 0
+_DECIMALS = 9  # read-outs are rounded to this many decimals of a scale, so a stored value comes back exactly
+_FEW_UNUSED = 100  # this many unused categories are never worth removing
 
 
 class Categories(NamedTuple):
-    """Event categories as boxes, with one row a category, and the category of each event of some episodes."""
+    """`Categories` holds the event categories as boxes, and the category of each event of some episodes.
+
+    Attributes:
+        lowest: The lowest value of each field, with a row for each category.
+        highest: The highest value of each field, with a row for each category.
+        sequence: The number of each event's category, in the order of the events.
+    """
 
     lowest: Floats
     highest: Floats
@@ -34,40 +40,42 @@ class Categories(NamedTuple):
 
     @property
     def centres(self) -> Floats:
+        """Return the centre of each category's box, with a row for each category."""
         return self.lowest if self.lowest is self.highest else self.lowest + (self.highest - self.lowest) / 2
 
     def in_use(self) -> "Categories":
-        """Returns the same without the categories that are in no episode."""
+        """Return a copy without the categories that occur in no episode."""
         used, sequence = np.unique(self.sequence, return_inverse=True)
         return Categories(self.lowest[used], self.highest[used], sequence)
 
 
 class EventLayer(Protocol):
-    """Sorts events into categories."""
+    """An `EventLayer` sorts events into categories, and turns categories back into events."""
 
     def learn(self, packed: bytes) -> tuple[bytes, bool]:
-        """Returns the code of the category that takes a packed event, and whether an old category has grown."""
+        """Return the code of the category that takes a packed event, and whether an existing category has grown."""
 
     def read_out(self, codes: bytes) -> bytes:
-        """Returns the packed events that some codes stand for."""
+        """Return the packed events that some codes stand for."""
 
     def recognise(self, cue: Mapping[int, float]) -> Mapping[int, float]:
-        """Returns the cue's fields as its winning category reads them out, or the cue if none resonates."""
+        """Return the cue's fields as its winning category reads them out, or the cue itself if none resonates."""
 
     def is_wasteful(self, episodes: Iterable[bytes]) -> bool:
-        """Says whether most of its categories are in none of these episodes."""
+        """Return whether most of the layer's categories occur in none of these episodes."""
 
     def categories(self, episodes: Iterable[bytes]) -> Categories:
-        """Returns all that it holds, with these episodes' codes as numbers of categories."""
+        """Return all the layer's categories, with these episodes' codes as numbers of categories."""
 
     def load(self, categories: Categories) -> list[bytes]:
-        """Replaces all that it holds, and returns the code of each event in the sequence."""
+        """Replace all the layer's categories, and return the code of each event in the sequence."""
 
 
 class ExactEvents:
-    """The layer at vigilance 1, where a category never grows and equals its event. So the event is its own code.
+    """`ExactEvents` is the event layer at vigilance 1, where each category equals its event and never grows.
 
-    This is a short cut for EventNetwork at that vigilance, and a test holds the two equal.
+    An event can therefore be its own code, and no network is needed. A test checks that the results equal those of
+    `EventNetwork` at that vigilance.
     """
 
     def __init__(self, events: EventFormat) -> None:
@@ -96,10 +104,11 @@ class ExactEvents:
 
 
 class EventNetwork:
-    """A fusion ART network with one complement-coded channel for each field. A code is a category's number.
+    """An `EventNetwork` is an event layer made of a fusion ART network, with a complement-coded channel for each field.
 
-    A category is a box whose side in each field is at most 1 - `vigilance` of that field's scale, and it reads out as
-    the box's centre. It never mixes something with nothing, or two whole numbers in a field of scale 1.
+    A code is a category's number. A category is a box whose side in each field is at most 1 - `vigilance` times that
+    field's scale, and it reads out as the box's centre. It never mixes an absent value with a present one, or two whole
+    numbers in a field of scale 1.
     """
 
     def __init__(self, fields: Sequence[Field], absent: float | None, vigilance: float) -> None:
@@ -112,18 +121,18 @@ class EventNetwork:
         self._absent = np.array([absent if field.optional and absent is not None else math.nan for field in fields])
         self._rounding = 10.0 ** (_DECIMALS - np.ceil(np.log10(self._scales)))
         self._order = np.argsort(-self._scales, kind="stable")  # FusionART tests the first channel before the others
-        rho = (
-            1 - (1 - vigilance) / _SPAN
-        )  # eq. 3 measures a box against the whole range, and `vigilance` against a scale
+        # Eq. 3 measures a box against the channel's whole range, but `vigilance` is relative to one scale.
+        rho = 1 - (1 - vigilance) / _SPAN
         self._channels = [Channel(1, rho=rho, name=self._names[k]) for k in self._order]
         self._clear()
 
     def _clear(self) -> None:
-        self.art = FusionART(self._channels, Forgetting(capacity=2**40))  # episodes are forgotten, and these with them
+        # There is no limit, because categories are removed when their episodes have been forgotten.
+        self.art = FusionART(self._channels, Forgetting(capacity=2**40))
         self._read_outs: list[bytes] = []  # by category
 
     def _inputs(self, values: Floats) -> Floats:
-        """Returns events, or rows of them, as inputs from 0 to 1 in the order of the channels."""
+        """Convert an event, or rows of events, to inputs from 0 to 1 in the order of the channels."""
         inputs: Floats = np.where(values == self._absent, 0.0, 0.5 + values / (self._scales * _SPAN))
         return inputs[..., self._order]
 
@@ -131,7 +140,7 @@ class EventNetwork:
         return np.concatenate([self.art.weights(k)[categories] for k in range(len(self._channels))], axis=-1)
 
     def _boxes(self, weights: Floats) -> tuple[Floats, Floats]:
-        """Returns the lowest and the highest values that these weights, or rows of them, stand for."""
+        """Return the lowest and the highest values that these weights, or rows of weights, stand for."""
         inputs = np.array([weights[..., ::2], 1 - weights[..., 1::2]])[..., self._order.argsort()]
         values = np.rint((inputs - 0.5) * _SPAN * self._scales * self._rounding) / self._rounding + 0.0
         lowest, highest = np.where(inputs < 0.125, self._absent, values)

@@ -1,4 +1,4 @@
-"""Events, which are one number for each field: their checking, and their packing into bytes."""
+"""This module checks events, which are one number for each field, and packs them into bytes."""
 
 import math
 import struct
@@ -10,24 +10,25 @@ from numpy.typing import NDArray
 from memory.checks import Floats, number
 
 Event = tuple[float, ...]
+"""An `Event` of an episodic memory is one number for each of the memory's fields, in order."""
 CueEvent = Sequence[float | None]
-"""An event in which None stands for any value."""
+"""A `CueEvent` is an event in which None stands for any value."""
 
 _MINUS_ZERO = struct.pack("d", -0.0)
 
 
 class EventFormat:
-    """Checks events that have these fields, and packs them into bytes."""
+    """An `EventFormat` checks events that have the given fields, and packs them into bytes."""
 
     def __init__(self, fields: Sequence[str]) -> None:
         self.fields = tuple(fields)
         if isinstance(fields, str) or not self.fields or len(set(self.fields)) < len(self.fields):
             raise ValueError(f"an event needs a list of distinct field names, not {fields!r}")
         self._format = f"{len(self.fields)}d"
-        self.size = struct.calcsize(self._format)  # of a packed event
+        self.size = struct.calcsize(self._format)  # the bytes in one packed event
 
     def pack(self, event: Sequence[float]) -> bytes:
-        """Returns an event as bytes, which are equal for equal events, or raises ValueError with the cause."""
+        """Return an event as bytes, which are equal for equal events, or raise ValueError with the cause."""
         try:
             values = tuple(event)
             packed = struct.pack(self._format, *values)
@@ -41,26 +42,27 @@ class EventFormat:
         raise ValueError(f"an event is one number for each of {self.fields}, not {event!r}")
 
     def given(self, event: CueEvent) -> dict[int, float]:
-        """The checked values of a cue's event, by the positions of their fields."""
+        """Check an event of a cue, and return the values that it gives, by the positions of their fields."""
         values = self.read(self.pack([0.0 if value is None else value for value in event]))
         return {k: values[k] for k, value in enumerate(event) if value is not None}
 
     def unpack(self, packed: bytes) -> Iterator[Event]:
+        """Return an iterator over the events that are packed end to end in some bytes."""
         return struct.iter_unpack(self._format, packed)
 
     def read(self, packed: bytes, index: int = 0) -> Event:
-        """One of some packed events."""
+        """Return the event at `index` among some packed events."""
         return struct.unpack_from(self._format, packed, index * self.size)
 
     def table(self, packed: bytes) -> Floats:
-        """A read-only view with one row an event."""
+        """Return a read-only view of packed events, with a row for each event."""
         return np.frombuffer(packed).reshape(-1, len(self.fields))
 
 
 def nodes_of(tables: Iterable[Floats]) -> tuple[NDArray[np.int64], Floats]:
-    """The node of each row of these tables of events, and the nodes' own events end to end.
+    """Number the distinct events in some tables, in order of first appearance. Each number is called a node.
 
-    Equal events share a node, and nodes are numbered as they appear.
+    Return the node of every row, and the values of the distinct events end to end.
     """
     nodes: dict[bytes, int] = {}
     rows = (np.ascontiguousarray(table).view(f"V{table.shape[1] * table.itemsize}").ravel() for table in tables)

@@ -1,4 +1,4 @@
-"""The fields of an event, and the values that a cue may give for them."""
+"""This module defines the fields of an event, and the ranges that a cue may give for them."""
 
 import math
 from dataclasses import dataclass
@@ -10,20 +10,28 @@ Value = float | str | None
 
 
 class Words(Protocol):
-    """The names behind a field's numbers."""
+    """`Words` translates between the numbers that a field stores and the names that they stand for."""
 
     def find(self, name: Any) -> float | None:
-        """The number of a name, or None if it has none."""
+        """Return the number that stands for `name`, or None if there is none."""
 
-    def name(self, number: float) -> str: ...
+    def name(self, number: float) -> str:
+        """Return the name that `number` stands for."""
 
 
 @dataclass(frozen=True)
 class Field:
-    """One value of an event. Two values match by 1 - their difference / `scale`, which is eq. 3 for one channel.
+    """A `Field` describes one value of an event, and how two such values are compared.
 
-    Without a `scale`, it is the range of the values stored. A scale of 1 suits whole numbers that stand for things.
-    In an `optional` field the memory's `absent` value stands for nothing, and matches only itself.
+    Two values match by 1 - difference / `scale`, which is the match function of eq. 3 for a channel with one input.
+
+    Attributes:
+        name: The name by which cues and results refer to the field.
+        scale: The difference, in the field's own units, at which two values do not match at all. With None, it is the
+            range of the stored values. A scale of 1 suits whole numbers that stand for things.
+        optional: Whether the field may hold the memory's `absent` value, which stands for no value and matches only
+            itself.
+        words: The names that the field's numbers stand for, if any. Cues and results then use the names.
     """
 
     name: str
@@ -37,14 +45,26 @@ class Field:
 
 
 class Near(NamedTuple):
-    """In a cue: a value that differs from `value` by at most `within`, and the nearer the better."""
+    """`Near` is a value in a cue that matches the numbers close to it. The closer a number is, the better it matches.
+
+    Attributes:
+        value: The number that matches best.
+        within: The greatest difference that still matches, in the field's own units.
+    """
 
     value: float
     within: float
 
 
 class Between(NamedTuple):
-    """In a cue: any value from `low` to `high`. With neither, any value that is not absent."""
+    """`Between` is a value in a cue that matches all the numbers in a range equally well.
+
+    With neither end given, it matches any value that is not absent.
+
+    Attributes:
+        low: The lowest number that matches.
+        high: The highest number that matches.
+    """
 
     low: float = -math.inf
     high: float = math.inf

@@ -1,4 +1,4 @@
-"""Replacing a file so that, whenever the program or the machine stops, the old one or the new one is there whole."""
+"""This module replaces files atomically: after a crash or a power cut, either the old file or the new one is whole."""
 
 import errno
 import os
@@ -21,20 +21,20 @@ _CURES = {
 
 
 class WriteError(OSError):
-    """A file could not be written. The text names the file, the cause and the cure; `errno` is that of the cause."""
+    """A `WriteError` says that a file could not be written, with the cause and the cure. `errno` is the cause's."""
 
     def __str__(self) -> str:
         return f"cannot write {self.filename}: {explain(self)}"
 
 
 def explain(error: OSError) -> str:
-    """Say why a write failed, and what the user can do about it."""
+    """Return a phrase that says why a write failed, and what the user can do about it."""
     return f"{error.strerror}; {_CURES.get(error.errno or 0, 'name a file in a writable folder')}"
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """Turn an OSError of the block, which writes `path`, into a WriteError that names that file."""
+    """Turn an OSError in the block, which writes `path`, into a `WriteError` that names that file."""
     try:
         yield
     except WriteError:
@@ -45,11 +45,11 @@ def writing(path: Path) -> Iterator[None]:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Open a draft beside `path`, which takes its place if the block ends without an error.
+    """Open a temporary file beside `path`, which takes its place if the block ends without an error.
 
-    If a write fails, WriteError is raised, the draft is removed, and any earlier file is as it was.
+    If a write fails, `WriteError` is raised, the temporary file is removed, and any earlier file is unchanged.
     """
-    target = Path(os.path.realpath(path))  # a link survives, and the block may change the working folder
+    target = Path(os.path.realpath(path))  # this keeps a symbolic link, and allows the block to change the folder
     draft = target.with_name(f".{target.name}.saving")
     try:
         with writing(path):
@@ -74,13 +74,13 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Write a whole file through `replacing`."""
+    """Replace the file at `path` by `content`, so that it is never left half written."""
     with replacing(path) as file:
         file.write(content)
 
 
 def _replace(draft: Path, path: Path) -> None:
-    """Windows refuses while another program reads the file, which seldom lasts."""
+    """Rename `draft` to `path`, with retries. Windows refuses while another program reads the file."""
     for _ in range(_TRIES - 1):
         with suppress(PermissionError):
             draft.replace(path)

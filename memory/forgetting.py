@@ -1,4 +1,7 @@
-"""What a full memory gives up: confidence decays, grows with use and with reward, and the weakest goes first."""
+"""This module decides what a full memory forgets.
+
+Each entry has a confidence, which decays with time and grows with use and reward. The least confident entry goes first.
+"""
 
 import math
 from array import array
@@ -15,15 +18,17 @@ USE_GAIN = 0.5  # the share of the gap to full confidence that one use closes
 
 @dataclass(frozen=True)
 class Forgetting:
-    """How many categories or episodes a memory holds, and the share of confidence that each loses at every step.
+    """`Forgetting` sets a memory's capacity, and how fast its confidence in unused entries decays.
 
-    A step is one sample learned or one episode closed. Nothing is forgotten until the memory is full.
+    An entry is a category or an episode. It starts with a confidence of 0.5, and each use closes half of the gap to 1.
+    Nothing is forgotten until the memory is full; then a new entry replaces the least confident one. A step is one
+    sample learned or one episode closed.
     """
 
-    capacity: Annotated[int, "The most rules or episodes that it holds."] = 100_000
-    decay: Annotated[float, "The share of confidence lost at each step. A full memory drops the least confident."] = (
-        0.001
-    )
+    capacity: Annotated[int, "The memory holds at most this many rules or episodes."] = 100_000
+    decay: Annotated[
+        float, "Each entry loses this share of its confidence at each step. A full memory drops the least confident."
+    ] = 0.001
 
     def __post_init__(self) -> None:
         count("capacity", self.capacity)
@@ -31,7 +36,10 @@ class Forgetting:
 
 
 class Confidence:
-    """The confidence in each slot of a memory. Decay is worked out when a slot is read, so a step costs O(1)."""
+    """`Confidence` tracks the confidence in each slot of a memory, from 0 to 1.
+
+    The decay is worked out only when a slot is read, so a step takes constant time.
+    """
 
     def __init__(self, forgetting: Forgetting) -> None:
         self.forgetting = forgetting
@@ -47,7 +55,7 @@ class Confidence:
         return math.exp(self._levels[slot] + (self._clock - self._stamps[slot]) * self._log_keep)
 
     def recruit(self, reward: float = 0.0) -> int:
-        """The slot for something new: the next free one, or that of the weakest when all are taken."""
+        """Return the slot for a new entry: the next free one or, if all are taken, the least confident one."""
         if len(self) < self.forgetting.capacity:
             slot = len(self)
             self._levels.append(0.0)
@@ -59,7 +67,7 @@ class Confidence:
         return slot
 
     def use(self, slot: int, reward: float = 0.0) -> None:
-        """Strengthen a slot. A punishment is as memorable as a reward; one of size 1 gives full confidence."""
+        """Raise the confidence in a slot. A reward of either sign raises it more, and one of size 1 raises it to 1."""
         level = self[slot]
         self._set(slot, level + USE_GAIN * (1 - level), reward)
 
@@ -69,10 +77,11 @@ class Confidence:
         self._stamps[slot] = self._clock
 
     def state(self) -> State:
+        """Return a snapshot of the confidences."""
         return {"clock": self._clock, "levels": np.array(self._levels), "stamps": np.array(self._stamps)}
 
     def restored(self, state: State, slots: int) -> "Confidence":
-        """A new Confidence with these settings and the saved figures for `slots` slots."""
+        """Return a new `Confidence` that has these settings, and the saved figures for `slots` slots."""
         if slots > self.forgetting.capacity:
             raise ValueError(
                 f"the saved memory holds {slots} entries, but this one's capacity is {self.forgetting.capacity}; "

@@ -1,4 +1,4 @@
-"""The paper's own semantic memory of effectiveness (section IV-A), which is cued with the greatest effectiveness."""
+"""This module has the paper's own semantic memory of weapon effectiveness (section IV-A)."""
 
 import random
 from collections.abc import Callable, Iterable
@@ -17,9 +17,15 @@ _BANDS = 20  # an episode gives one sample for each option and band of the condi
 
 @dataclass(frozen=True)
 class GreatestCueSettings:
-    """The settings of a GreatestCue. The other vigilances, and the learning rates, are the paper's."""
+    """`GreatestCueSettings` holds the settings of a `GreatestCue`. Its other parameters are fixed, as in the paper.
 
-    vigilance: Annotated[float, "How alike the conditions (distances) of one rule must be, from 0 to 1."] = 0.9
+    Attributes:
+        forgetting: How many rules are kept, and how fast the confidence in an unused one decays.
+    """
+
+    vigilance: Annotated[
+        float, "Samples share a rule if their conditions, such as distances, match this well, from 0 to 1."
+    ] = 0.9
     forgetting: Forgetting = DEFAULT_FORGETTING
 
     def __post_init__(self) -> None:
@@ -27,9 +33,20 @@ class GreatestCueSettings:
 
 
 class GreatestCue(Facts):
-    """A network with the channels option, condition and effectiveness. It is fed and asked as an Effectiveness is.
+    """A `GreatestCue` learns which option works best under which condition, as Wang et al. (2012) do in section IV-A.
 
-    The vigilances are 1, 0.9 and 0.8, and the learning rates 1, 0.1 and 0.2. An option's score is eq. 1.
+    It is a fusion ART network with three channels: the option (a weapon), the condition (a distance) and the
+    effectiveness. Their vigilances are 1, 0.9 and 0.8, and their learning rates are 1, 0.1 and 0.2. To choose, it cues
+    the network with the condition and the greatest possible effectiveness, and scores each option by its best
+    category's choice function (eq. 1).
+
+    It therefore prefers the option with the luckiest sample. `Effectiveness` has the same interface, and compares
+    means.
+
+    Args:
+        options: The number of options, which are numbered from 0.
+        feed: A function that returns the `Use` or uses of an option that a played-back event shows, or None.
+        settings: The vigilance of the condition, and the capacity.
     """
 
     _one_hot = ("option",)
@@ -44,20 +61,27 @@ class GreatestCue(Facts):
         self._episode: dict[tuple[int, int], list[Use]] = {}
 
     def observe(self, event: Event) -> None:
+        """Collect the uses that a played-back `event` shows. They are learned when the episode ends."""
         for use in checked_uses(self._feed(event), self.options):
             self._episode.setdefault((int(use.option), int(use.condition * _BANDS)), []).append(use)
 
     def end_episode(self) -> None:
+        """Learn one sample for each option and band of the condition that was used in the episode."""
         bands, self._episode = self._episode, {}
         for (option, _), uses in bands.items():
             _, conditions, times, effects = zip(*uses, strict=True)
-            if seconds := sum(times):  # a late effect alone is no rate
+            if seconds := sum(times):  # an effect with no time of use gives no rate
                 rate = min(max(sum(effects) / max(seconds, SHORTEST_SECONDS), 0.0), 1.0)
                 inputs = [one_hot(option, self.options), [sum(conditions) / len(uses)], [rate]]
                 self.learn(Sample(inputs, seconds, sum(effects)))
 
     def rank(self, condition: float, allowed: Iterable[int] | None = None) -> list[Estimate]:
-        """Returns the allowed options (all by default), best first. One with no rule here scores 0. Never learns."""
+        """Return an estimate for each allowed option, the best first. This never learns.
+
+        Args:
+            condition: The condition, from 0 to 1. An option with no rule for it scores 0.
+            allowed: The numbers of the options to rank. By default, all are ranked.
+        """
         cue = [None, [number("the condition", condition, 0, 1)], [1.0]]
         passing, choices = self.art.resonant(cue, rho=(0, self.settings.vigilance, 0))
         owners = self.art.weights("option")[passing].argmax(axis=1)
@@ -70,14 +94,22 @@ class GreatestCue(Facts):
     def choose(
         self, condition: float, rng: random.Random, allowed: Iterable[int] | None = None, *, explore: bool = True
     ) -> Estimate:
-        """Returns the best allowed option, or one by chance if none has a rule here. It has no other exploration."""
+        """Return the estimate of the best allowed option, or of a random one if none has a rule for the condition.
+
+        Args:
+            condition: The condition, from 0 to 1.
+            rng: The random number generator that breaks ties.
+            allowed: The numbers of the options to choose from. By default, all are allowed.
+            explore: This has no effect, since the paper's method does not explore. `Effectiveness` takes the same
+                argument.
+        """
         return best_of(self.rank(condition, allowed), rng)
 
     def _value(self, category: int) -> float:
         return self.art.read(category)["effectiveness"].centre[0]
 
     def rules(self) -> list[EffectRule]:
-        """Returns every category as a rule, the best supported first."""
+        """Return every category as a rule, with the best supported first."""
         rules = []
         for fact in self.facts():
             (low,), (high,) = fact.pattern["condition"]
@@ -86,5 +118,6 @@ class GreatestCue(Facts):
         return rules
 
     def restore(self, state: State) -> None:
+        """Replace the rules by those of a saved `state`, and drop the uses collected from an unfinished episode."""
         super().restore(state)
         self._episode = {}

@@ -1,4 +1,4 @@
-"""How well stored events match one event of a cue: eq. 3, with each field as a complement-coded channel."""
+"""This module measures how well stored events match one event of a cue, by eq. 3 with one channel for each field."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,15 +14,18 @@ from memory.event_layer import EventLayer
 from memory.events import Event, EventFormat
 from memory.fields import Between, Field, Near, Value
 
-_FEW = 16  # once only one event in so many is left, it pays to pick those out before the next test
-_FIRST = 4  # equality in so many fields leaves few events, whose other fields are then compared at once
+_FEW = 16  # once only one event in this many is left, it pays to pick those out before the next test
+_FIRST = 4  # equality in this many fields leaves few events, whose other fields are then compared at once
 
 Test = tuple[int, float, float, float | None]
-"""A field's position, the least and the greatest value that pass, and the best if they differ in worth."""
+"""A test holds a field's position, the least and greatest values that pass, and the best value if there is one."""
 
 
 class Matcher:
-    """Compares cues with the events of one memory."""
+    """A `Matcher` compares cues with the stored events of one memory.
+
+    A position is an index into its `EpisodeTable`.
+    """
 
     def __init__(
         self,
@@ -38,9 +41,10 @@ class Matcher:
         self._absent = [absent if field.optional else None for field in fields]
 
     def overall(self, given: Mapping[int, float]) -> Floats:
-        """For each position of the table, the mean match of the given values.
+        """Return the mean match of the given values with the event at each position.
 
-        It is 0 everywhere if a value is impossible: further from all that is stored than its field's scale, and 1.
+        The result is 0 everywhere if a value is impossible, which means that it lies outside the stored range by more
+        than both its field's scale and 1.
         """
         stored = self.stored
         total, loss = np.zeros(len(stored)), np.empty(len(stored))
@@ -60,14 +64,14 @@ class Matcher:
         return (1 - total / max(len(given), 1)) * stored.held
 
     def equal(self, given: Mapping[int, float]) -> NDArray[np.intp]:
-        """The positions of the table that have these values, as the event layer reads them out, in order."""
+        """Return the positions, in order, of the events that have these values as the event layer reads them out."""
         given = self._layer.recognise(given)
         fields, values = list(given), list(given.values())
         likely = self._passing((k, given[k], given[k], None) for k in fields[:_FIRST])
         return likely.compress((self.stored.at(likely)[1].T[:, fields] == values).all(axis=1))
 
     def resonant(self, cue: Mapping[str, Any], vigilance: float) -> tuple[NDArray[np.intp], Floats]:
-        """The positions of the table that pass vigilance in every named field, in order, and their mean matches."""
+        """Return the positions, in order, of the events that pass vigilance in every named field, and their matches."""
         tests = [self._test(name, wanted, vigilance) for name, wanted in cue.items()]
         graded = [test for test in tests if test[3] is not None]  # these are likely to be the strictest
         positions = self._passing(graded + [test for test in tests if test[3] is None])
@@ -126,7 +130,7 @@ class Matcher:
         return high - low or 1.0
 
     def named(self, event: Event) -> dict[str, Value]:
-        """An event by its fields' names, with words for the numbers that have them, and None for what is absent."""
+        """Return an event by field name, with words for the numbers that have them and None for absent values."""
         return {
             field.name: None if value == absent else field.words.name(value) if field.words else _plain(value)
             for field, absent, value in zip(self._fields, self._absent, event, strict=True)

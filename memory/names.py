@@ -1,4 +1,4 @@
-"""Names for the elements of a vector, so that a saved state is restored by name and not by position."""
+"""This module names the elements of a vector, so that a saved state can be restored by name and not by position."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 from memory.checks import count
 
 Elements: TypeAlias = int | Sequence[str] | Mapping[str, Any]
-"""A number of nameless elements; their names; or each name with a definition, made of JSON values."""
+"""Elements are given as a count, as a list of names, or as a dictionary of names with definitions in JSON values."""
 
 
 class Names:
-    """The elements of a vector. Between a save and a restore, named ones may be added or reordered."""
+    """`Names` describes the elements of a vector.
+
+    Named elements may be added or reordered between a save and a restore.
+    """
 
     def __init__(self, what: str, elements: Elements) -> None:
         self.what = what
@@ -28,10 +31,14 @@ class Names:
         self.size = count(what, elements if self.definitions is None else len(self.definitions))
 
     def state(self) -> dict[str, Any] | None:
+        """Return the names with their definitions, for saving, or None if the elements have no names."""
         return None if self.definitions is None else dict(self.definitions)
 
     def arrangement(self, saved: object) -> "Arrangement":
-        """Where each of these elements is among the saved ones. Nameless ones are taken to be in order."""
+        """Return where each element is among the `saved` ones.
+
+        If those have no names, the order is taken as the same.
+        """
         if saved is None:
             return Arrangement(range(self.size), self.size)
         if not isinstance(saved, dict):
@@ -47,7 +54,7 @@ class Names:
 
 
 def joined(*vectors: Names) -> Elements:
-    """The elements of some vectors laid end to end. They have names only if all do, and no two share one."""
+    """Return the elements of some vectors laid end to end. They keep their names only if all have distinct names."""
     size = sum(vector.size for vector in vectors)
     named = {name: definition for vector in vectors for name, definition in (vector.definitions or {}).items()}
     return named if len(named) == size else size
@@ -58,31 +65,33 @@ def _as_saved(definition: object) -> object:
 
 
 class Arrangement:
-    """For each element, its position among the `saved` ones, or None if it is new."""
+    """An `Arrangement` gives each element's position among the `saved` number of elements, or None for a new one."""
 
     def __init__(self, positions: Sequence[int | None], saved: int) -> None:
         self.positions, self.saved = list(positions), saved
 
     @classmethod
     def same(cls, size: int) -> "Arrangement":
+        """Return the arrangement of `size` elements that are exactly the saved ones."""
         return cls(range(size), size)
 
     @property
     def new(self) -> list[int]:
+        """Return the present positions of the elements that were not saved."""
         return [index for index, position in enumerate(self.positions) if position is None]
 
     @property
     def unchanged(self) -> bool:
-        """Whether the elements are exactly the saved ones, in their order."""
+        """Return whether the elements are exactly the saved ones, in their order."""
         return self.positions == list(range(self.saved))
 
     def __add__(self, other: "Arrangement") -> "Arrangement":
-        """That of two vectors laid end to end."""
+        """Return the arrangement of two vectors laid end to end."""
         shifted = [None if position is None else self.saved + position for position in other.positions]
         return Arrangement([*self.positions, *shifted], self.saved + other.saved)
 
     def apply(self, array: NDArray[Any], fill: float = 0.0) -> NDArray[Any]:
-        """An array whose last axis is in the saved order, in the present one. New elements get `fill`."""
+        """Reorder the last axis of a saved array into the present order. New elements get the value `fill`."""
         arranged = np.ascontiguousarray(array[..., [position or 0 for position in self.positions]])
         arranged[..., self.new] = fill
         return arranged

@@ -1,4 +1,4 @@
-"""Recall by named fields: where in which episodes a cue is met, and what came next."""
+"""This module recalls by named fields: it finds where in the episodes a cue is matched, and what came next."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -12,73 +12,92 @@ from memory.fields import Value
 from memory.matching import Matcher
 
 NamedCue = Sequence[Mapping[str, Any]]
-"""Events in their order, each with some of its fields by name."""
+"""A named cue is a sequence of events in their order, each with some of its fields by name."""
 
 
 @dataclass(frozen=True)
 class Recalled:
-    """An episode that meets a cue. It stays as it is, even once the episode is forgotten."""
+    """A `Recalled` is an episode that matches a cue, together with the place of the match in it.
+
+    It holds its own copy of the events, so it stays usable after the episode is forgotten. Its methods give an event as
+    a dictionary by field name.
+
+    Attributes:
+        episode: The number of the episode.
+        match: How well the cue is matched, from 0 to 1.
+        places: For each event of the cue, the index in the episode of the event that matched it.
+    """
 
     episode: int
-    match: float  # from 0 to 1
-    places: tuple[int, ...]  # for each event of the cue, the index in the episode of the event that matched it
+    match: float
+    places: tuple[int, ...]
     _packed: bytes = field(repr=False)
     _matcher: Matcher = field(repr=False, compare=False)
 
     @property
     def place(self) -> int:
-        """Where the match ends."""
+        """Return the index in the episode of the event that matched the cue's last event."""
         return self.places[-1]
 
     @property
     def length(self) -> int:
-        """The number of events in the episode."""
+        """Return the number of events in the episode."""
         return len(self._packed) // self._matcher.events.size
 
     @property
     def event(self) -> dict[str, Value]:
-        """The event at `place`."""
+        """Return the event that matched the cue's last event."""
         return self.at(self.place)
 
     @property
     def ending(self) -> dict[str, Value]:
-        """The episode's last event."""
+        """Return the episode's last event."""
         return self.at(-1)
 
     def at(self, index: int) -> dict[str, Value]:
-        """Any event of the episode."""
+        """Return the episode's event at `index`. A negative index counts from the end."""
         return self._matcher.named(self._matcher.events.read(self._packed, range(self.length)[index]))
 
     def after(self, most: int | None = None) -> list[dict[str, Value]]:
-        """What came next: the events that follow `place`, or the first `most` of them."""
+        """Return the events that followed the match, or only the first `most` of them."""
         return [self.at(index) for index in range(self.place + 1, self.length)[:most]]
 
 
 class RecalledEvents(NamedTuple):
-    """Events that meet a cue, the best first, as arrays with one entry an event."""
+    """`RecalledEvents` holds the events that match a cue, the best first, as arrays with one entry for each event.
+
+    Attributes:
+        episodes: The number of each event's episode.
+        places: The index of each event in its episode.
+        matches: How well each event matches the cue, from 0 to 1.
+        values: An array of the events' values for each field, by name. They are the stored numbers, and not words.
+    """
 
     episodes: NDArray[np.intp]
     places: NDArray[np.intp]
     matches: Floats
-    values: dict[str, Floats]  # by field, as they were stored
+    values: dict[str, Floats]
 
 
 class Matches(NamedTuple):
-    """Each way in which a cue is met, in the order of the table."""
+    """`Matches` lists every way in which a cue is matched, in the order of the episode table."""
 
-    positions: NDArray[np.intp]  # one row for each event of the cue
+    positions: NDArray[np.intp]  # a row for each event of the cue, and a column for each match
     matches: Floats
 
     def best(self) -> int:
-        """Returns the index of the best match, and of the latest among equals."""
+        """Return the index of the best match, which is the latest among equals."""
         return len(self.matches) - 1 - int(self.matches[::-1].argmax())
 
     def ranked(self) -> NDArray[np.intp]:
-        """Returns the indices of all matches, the best first and the latest first among equals."""
+        """Return the indices of all matches, the best first and the latest first among equals."""
         return self.matches.argsort(kind="stable")[::-1]
 
     def best_of_each(self, groups: NDArray[np.intp]) -> "Matches":
-        """Returns each group's best match, the latest among equals. `groups` numbers each match's group, in runs."""
+        """Return the best match of each group, which is the latest among equals.
+
+        `groups` gives the group of each match. The members of a group must be adjacent.
+        """
         begins = np.ones(len(groups), bool)
         begins[1:] = groups[1:] != groups[:-1]
         starts = begins.nonzero()[0]
@@ -90,8 +109,11 @@ class Matches(NamedTuple):
 
 
 def find(matcher: Matcher, cue: NamedCue, vigilance: float) -> Matches:
-    """From each event that resonates with the cue's first, go on to the next that resonates with its second, and so
-    on, within the episode."""
+    """Return every match of a cue within one episode.
+
+    A match starts at an event that resonates with the cue's first event. It goes on to the next event that resonates
+    with the cue's second, and so on.
+    """
     if not cue or not all(isinstance(event, Mapping) and event for event in cue):
         names = ", ".join(matcher.events.fields)
         raise ValueError(f"a cue is one or more dictionaries, each with some of the keys {names}")

@@ -1,4 +1,4 @@
-"""Three ways to find the episode that a sequence of events comes from: by degree, by equal events, and the paper's."""
+"""This module has three methods of finding the episode that a sequence of events comes from."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -14,15 +14,20 @@ from memory.episode_table import EpisodeTable
 from memory.matching import Matcher
 
 Cue = Sequence[Mapping[int, float]]
-"""For each event of a cue, the values that it gives, by the positions of their fields."""
+"""A cue holds the values that each of its events gives, by the positions of their fields."""
 
-_STEPS = 10**9  # scores are whole numbers of these, so that equal sums tie exactly
-_CLOSE = 0.04  # each such loss of match divides what an event counts for by e
-_UNBROKEN = 0.3  # an event counts this much more when it directly follows the last one taken
+_STEPS = 10**9  # scores are counted in whole steps of 1 / _STEPS, so that equal sums tie exactly
+_CLOSE = 0.04  # an event's score falls by a factor of e for each such loss of match
+_UNBROKEN = 0.3  # an event's score is greater by this share if it directly follows the last one aligned
 
 
 class Retrieved(NamedTuple):
-    """An episode's number, and how well it matches the cue, from 0 to 1."""
+    """`Retrieved` is the answer of `EpisodicMemory.retrieve`.
+
+    Attributes:
+        episode: The number of the episode that was found.
+        match: How well it matches the cue, from 0 to 1.
+    """
 
     episode: int
     match: float
@@ -30,12 +35,18 @@ class Retrieved(NamedTuple):
 
 @dataclass(frozen=True)
 class GradedSubsequence:
-    """The episode whose events, in order, match the cue's best. Events may be skipped on either side.
+    """`GradedSubsequence` retrieves by sequence alignment, in which similar events count as well as equal ones.
 
-    An event's match is the mean over its fields, and must reach `event_vigilance`. The episode's match is the mean over
-    the cue, and must reach `vigilance`. Among the episodes that pass, one close event counts for more than several
-    rough ones, which any long episode has, and an unbroken run for more than a broken one. A tie goes to the shorter,
-    then to the newer.
+    This is the default method, and is not in the paper. It aligns the cue's events in order with those of each episode,
+    and may skip events on either side. An event's match is the mean over its fields, and an episode's match is the mean
+    over the cue's events.
+
+    Among the episodes that pass, one close event counts for more than several rough ones, which any long episode has.
+    An unbroken run counts for more than a broken one. A tie goes to the shorter episode, and then to the newer.
+
+    Attributes:
+        vigilance: The match that an episode must reach, from 0 to 1.
+        event_vigilance: The match that two events must reach in order to be aligned, from 0 to 1.
     """
 
     vigilance: float = 0.0
@@ -46,6 +57,7 @@ class GradedSubsequence:
         number("event_vigilance", self.event_vigilance, 0, 1)
 
     def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
+        """Return the best episode for `cue` among those of `matcher`, or None. `EpisodicMemory.retrieve` calls this."""
         equal = list(takewhile(len, map(matcher.equal, cue)))
         if len(equal) == len(cue) and (exact := CommonSubsequence(1).among(matcher.stored, equal)):
             return exact  # nothing can match better, and this is much quicker
@@ -63,20 +75,21 @@ class GradedSubsequence:
 
 
 class _Alignment:
-    """The greatest sum of scores that a cue's events can take in order, for all episodes at once.
+    """An `_Alignment` finds the greatest sum of scores that a cue's events can take in order, in all episodes at once.
 
-    This is the last row of the usual table, shifted by one, so that the gap before an episode is its column 0. Each
-    episode starts above all those before it, so that a running maximum never carries over.
+    It keeps the last row of the usual dynamic-programming table, shifted by one so that the gap before an episode is
+    that episode's column 0. Each episode's scores start above those of all earlier episodes, so that a running maximum
+    never carries over from one to the next.
     """
 
     def __init__(self, stored: EpisodeTable, events: int, unbroken: float = 0.0) -> None:
         self._gaps, self._unbroken = stored.gaps, unbroken
         self._floors = np.arange(len(self._gaps)) * round((events + 1) * (1 + unbroken) * _STEPS)
         self._best = np.repeat(self._floors, np.diff(self._gaps, prepend=-1))
-        self._ending = np.full_like(self._best, -_STEPS)  # the best with the last event so far taken here, if it can be
+        self._ending = np.full_like(self._best, -_STEPS)  # the best sum that aligns the cue's latest event here, if any
 
     def add(self, scores: Floats) -> None:
-        """Takes the next event of the cue, with its score from 0 to 1 at each position."""
+        """Align the next event of the cue, given its score from 0 to 1 at each position."""
         gains = np.rint(scores[:-1] * _STEPS).astype(np.int64)
         before = np.maximum(self._best[:-1], self._ending[:-1] + (gains * self._unbroken).astype(np.int64))
         self._ending[1:] = np.where(gains, before + gains, -_STEPS)
@@ -88,10 +101,14 @@ class _Alignment:
 
 @dataclass(frozen=True)
 class CommonSubsequence:
-    """The episode that holds most of the cue's events in their order. Only equal events count.
+    """`CommonSubsequence` retrieves the episode that has the longest common subsequence with the cue.
 
-    A tie goes to the episode in which more of the cue's neighbours are neighbours too, then to the shorter, then to the
-    newer. The match is the share of the cue that the episode holds, and must reach `vigilance`.
+    Only equal events count. A tie goes to the episode in which more of the cue's adjacent events are adjacent too, then
+    to the shorter episode, and then to the newer.
+
+    Attributes:
+        vigilance: The share of the cue's events that the episode must hold in order, from 0 to 1. That share is also
+            the result's `match`.
     """
 
     vigilance: float = 0.0
@@ -100,12 +117,13 @@ class CommonSubsequence:
         number("vigilance", self.vigilance, 0, 1)
 
     def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
+        """Return the best episode for `cue` among those of `matcher`, or None. `EpisodicMemory.retrieve` calls this."""
         return self.among(matcher.stored, [matcher.equal(event) for event in cue])
 
     def among(self, stored: EpisodeTable, cue: Sequence[NDArray[np.intp]]) -> Retrieved | None:
-        """Searches as `search` does, given the positions of the table that hold each event of the cue."""
-        # The bit-parallel row of the usual table: a cleared bit marks a position where the common length grows.
-        # The gaps stay clear, which stops a carry from running into the next episode.
+        """Search the table `stored` as `search` does, where `cue` lists the positions that equal each cue event."""
+        # This is the bit-parallel form of a row of the dynamic-programming table: a cleared bit marks a position where
+        # the common length grows. The gaps stay clear, which stops a carry from running into the next episode.
         events = row = _as_bits(stored.held)
         gaps = stored.gaps
         neighbours, before = np.zeros(len(gaps), int), np.zeros(len(stored), bool)
@@ -114,7 +132,8 @@ class CommonSubsequence:
             here[equal] = True
             hits = row & _as_bits(here)
             row = ((row + hits) | (row - hits)) & events
-            neighbours[gaps.searchsorted(equal[before[equal - 1]])] += 1  # once an episode
+            # an episode gains at most 1 for each cue event
+            neighbours[gaps.searchsorted(equal[before[equal - 1]])] += 1
             before = here
         cleared = np.frombuffer((row ^ events).to_bytes(len(stored) // 8 + 1, "little"), np.uint8)
         positions = np.unpackbits(cleared, bitorder="little").nonzero()[0]
@@ -126,9 +145,18 @@ class CommonSubsequence:
 
 @dataclass(frozen=True)
 class SequenceCode:
-    """The paper's retrieval (section III-B): eq. 1-3 on graded activations that decay by `tau` at each event.
+    """`SequenceCode` is the paper's method of retrieval (Wang et al. 2012, section III-B).
 
-    With `continuous`, the cue is presented event by event and the first resonance ends the search.
+    Each distinct event is a node. A node's activation is set to 1 when its event occurs, and decays at each later
+    event, so that the activations code the order. The cue's code is compared with each episode's by eq. 1-3. Only equal
+    events count.
+
+    Attributes:
+        tau: The share of its activation that a node loses at each event.
+        vigilance: The match (eq. 3) that an episode must reach, from 0 to 1.
+        alpha: The choice parameter of eq. 1.
+        continuous: Whether the search is repeated after each event of the cue, and ends at the first resonance.
+            Otherwise only the whole cue is compared.
     """
 
     tau: float = 0.005
@@ -142,10 +170,11 @@ class SequenceCode:
         number("alpha", self.alpha, 0)
 
     def code(self, nodes: Sequence[int]) -> dict[int, float]:
-        """The activation of each node after a sequence. A repeated event keeps only its last place."""
+        """Return each node's activation after the sequence `nodes`. For a repeated node, only its last place counts."""
         return {node: (1 - self.tau) ** (len(nodes) - 1 - place) for place, node in enumerate(nodes)}
 
     def search(self, matcher: Matcher, cue: Cue) -> Retrieved | None:
+        """Return the best episode for `cue` among those of `matcher`, or None. `EpisodicMemory.retrieve` calls this."""
         stored = matcher.stored
         gaps, held = stored.gaps, stored.held.nonzero()[0]
         activated = [stored.nodes[held.searchsorted(matcher.equal(event))] for event in cue]

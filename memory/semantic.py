@@ -1,4 +1,4 @@
-"""Semantic memory (section III-C): a fusion ART for each kind of knowledge, fed by played-back events."""
+"""Semantic memory (section III-C) has one fusion ART network for each kind of knowledge, fed by played-back events."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -16,7 +16,14 @@ STATE_KEYS = ("art", "evidence", "totals")
 
 
 class Sample(NamedTuple):
-    """What an event teaches: a pattern, its weight as evidence, and an amount to add to its category's total."""
+    """A `Sample` is what one event teaches a semantic memory.
+
+    Attributes:
+        inputs: The pattern to learn, with one vector of numbers from 0 to 1 for each channel.
+        weight: How much the sample adds to its category's `evidence`, such as 1 for a count or the seconds that it
+            lasted.
+        amount: How much it adds to its category's `total`, such as the damage done.
+    """
 
     inputs: Pattern
     weight: float = 1.0
@@ -24,7 +31,14 @@ class Sample(NamedTuple):
 
 
 class Fact(NamedTuple):
-    """A category: its pattern by channel name, and the sums of the weights and the amounts that it has taken."""
+    """A `Fact` is one category of a semantic memory.
+
+    Attributes:
+        category: The number of the category.
+        pattern: The range that it covers in each channel, by the channel's name.
+        evidence: The sum of the weights of its samples.
+        total: The sum of the amounts of its samples. Divided by `evidence`, this gives a mean or a rate.
+    """
 
     category: int
     pattern: dict[str, Span]
@@ -33,20 +47,30 @@ class Fact(NamedTuple):
 
 
 class Facts:
-    """A network whose categories keep their evidence. Each kind of semantic memory is built on one."""
+    """`Facts` is the base of the semantic memories: a fusion ART network that keeps the evidence for each category.
+
+    Args:
+        channels: The network's input channels.
+        forgetting: The network's capacity, and how fast its confidence in unused categories decays.
+
+    Attributes:
+        art: The network.
+        evidence: The sum of the samples' weights in each category.
+        totals: The sum of the samples' amounts in each category.
+    """
 
     _one_hot: tuple[str, ...] = ()  # the channels that name one of several alternatives
 
     def __init__(self, channels: Sequence[Channel], forgetting: Forgetting) -> None:
         self.art = FusionART(channels, forgetting)
-        self.evidence: list[float] = []  # the sum of the samples' weights in each category
-        self.totals: list[float] = []  # the sum of the samples' amounts in each category
+        self.evidence: list[float] = []
+        self.totals: list[float] = []
 
     def __len__(self) -> int:
         return len(self.art)
 
     def learn(self, sample: Sample) -> int:
-        """Learn one sample and return its category. A large amount makes the category harder to forget."""
+        """Learn one `sample`, and return its category's number. A large amount makes the category harder to forget."""
         weight, amount = number("a sample's weight", sample.weight, 0), number("a sample's amount", sample.amount)
         category = self.art.learn(sample.inputs, reward=amount)
         if self.art.visits(category) == 1:
@@ -56,25 +80,32 @@ class Facts:
         return category
 
     def recall(self, cue: Pattern, *, rho: Sequence[float] | None = None) -> Fact | None:
-        """The fact that best completes some of the channels, if any passes vigilance. Never learns."""
+        """Return the fact that best completes a cue, or None if none passes the vigilance test. This never learns.
+
+        Args:
+            cue: A pattern in which some channels may be None or left out.
+            rho: A vigilance for each channel, which replaces the channels' own in this call.
+        """
         found = self.art.recall(cue, rho=rho)
         return None if found is None else self._fact(found.category)
 
     def facts(self, cue: Pattern | None = None) -> list[Fact]:
-        """The facts that resonate with a cue, or all of them, with the best supported first."""
+        """Return the facts that resonate with `cue`, or all of them without one, with the best supported first."""
         categories = range(len(self)) if cue is None else self.art.resonant(cue)[0].tolist()
         return sorted(map(self._fact, categories), key=lambda fact: -fact.evidence)
 
     def end_episode(self) -> None:
-        """A kind that looks at more than one event finishes its work here."""
+        """Finish a played-back episode. Only a memory that relates several events has anything to do here."""
 
     def _fact(self, category: int) -> Fact:
         return Fact(category, self.art.read(category), self.evidence[category], self.totals[category])
 
     def state(self) -> State:
+        """Return a snapshot of the categories and their evidence, which later learning does not change."""
         return {"art": self.art.state(), "evidence": np.array(self.evidence), "totals": np.array(self.totals)}
 
     def restore(self, state: State) -> None:
+        """Replace the facts by those of a saved `state`, or raise ValueError and stay unchanged."""
         saved_only(state, STATE_KEYS)
         art = FusionART(self.art.channels, self.art.confidence.forgetting)
         art.restore(saved(state, "art"))
@@ -85,7 +116,16 @@ class Facts:
 
 
 class SemanticMemory(Facts):
-    """A kind of your own: its channels, and a feed that gives an event's sample, or None if it teaches nothing."""
+    """A `SemanticMemory` generalises events into facts of a kind that you define (Wang et al. 2012, section III-C).
+
+    Similar samples share one category of a fusion ART network. Connect the memory to an `EpisodicMemory` to have it
+    learn from each episode, or call `learn` yourself.
+
+    Args:
+        channels: The network's input channels.
+        feed: A function that returns the `Sample` that a played-back event teaches, or None if it teaches nothing.
+        forgetting: The network's capacity, and how fast its confidence in unused categories decays.
+    """
 
     def __init__(
         self,
@@ -97,12 +137,19 @@ class SemanticMemory(Facts):
         self._feed = feed
 
     def observe(self, event: Event) -> None:
+        """Learn the sample that the feed makes of a played-back `event`, if it makes one."""
         if (sample := self._feed(event)) is not None:
             self.learn(sample)
 
 
 class Place(NamedTuple):
-    """A region in which an object was met, and how often."""
+    """A `Place` is a region in which an object was met.
+
+    Attributes:
+        object: The number of the object.
+        span: The region, as a box with coordinates from 0 to 1.
+        evidence: The number of times that the object was met there.
+    """
 
     object: int
     span: Span
@@ -110,9 +157,18 @@ class Place(NamedTuple):
 
 
 class Places(Facts):
-    """Objects and their places. The feed gives an object's number and a place in [0, 1] on each axis, or None.
+    """`Places` is a semantic memory of where objects are found (Wang et al. 2012, section III-C).
 
-    The sides of one region add up to at most (1 - vigilance) * dimensions.
+    It is a fusion ART network with one channel for the object and one for the place.
+
+    Args:
+        objects: The number of objects, which are numbered from 0.
+        feed: A function that returns the number of the object that a played-back event shows and its place, or None.
+            Each coordinate of the place is from 0 to 1.
+        dimensions: The number of coordinates of a place.
+        vigilance: The vigilance of the place channel. The sides of one region add up to at most `(1 - vigilance) *
+            dimensions`.
+        forgetting: The network's capacity, and how fast its confidence in unused categories decays.
     """
 
     _one_hot = ("object",)
@@ -131,15 +187,16 @@ class Places(Facts):
         self.objects, self._feed = objects, feed
 
     def observe(self, event: Event) -> None:
+        """Learn the object and place that the feed finds in a played-back `event`, if it finds any."""
         if (met := self._feed(event)) is not None:
             self.learn(Sample([code_of("an object", met[0], self.objects), met[1]]))
 
     def where(self, thing: int) -> list[Place]:
-        """Where an object was met, the commonest place first."""
+        """Return the regions in which the object with the number `thing` was met, the most frequent first."""
         return self._places([code_of("an object", thing, self.objects), None])
 
     def what(self, place: Sequence[float]) -> list[Place]:
-        """What was met at or near a place, the commonest first."""
+        """Return the objects that were met at or near `place`, each with its region, the most frequent first."""
         return self._places([None, place])
 
     def _places(self, cue: Pattern) -> list[Place]:
@@ -147,9 +204,15 @@ class Places(Facts):
 
 
 class Succession(Facts):
-    """Which kind of event follows which. The feed gives an event's kind, or None for an event of no interest.
+    """`Succession` is a semantic memory of which kind of event follows which (Wang et al. 2012, section III-C).
 
-    A run of one kind counts once, and nothing follows the last event of an episode.
+    It counts the transitions between kinds in a fusion ART network. Consecutive events of one kind count once, and
+    nothing follows the last event of an episode.
+
+    Args:
+        kinds: The number of kinds, which are numbered from 0.
+        feed: A function that returns the kind of a played-back event, or None for an event of no interest.
+        forgetting: The network's capacity, and how fast its confidence in unused categories decays.
     """
 
     _one_hot = ("earlier", "later")
@@ -162,6 +225,7 @@ class Succession(Facts):
         self._last: float | None = None
 
     def observe(self, event: Event) -> None:
+        """Count the transition from the previous kind to that of a played-back `event`, if the two differ."""
         kind = self._feed(event)
         if kind is None or kind == self._last:
             return
@@ -171,25 +235,26 @@ class Succession(Facts):
         self._last = kind
 
     def end_episode(self) -> None:
+        """Forget the previous kind, so that no transition is counted from one episode to the next."""
         self._last = None
 
     def after(self, kind: int) -> dict[int, float]:
-        """The kinds that have followed this one, each with its share of the times, the commonest first."""
+        """Return each kind that has followed `kind`, with its share of the transitions, most frequent first."""
         facts = self.facts([code_of("a kind", kind, self.kinds), None])
         times = sum(fact.evidence for fact in facts)
         return {named(fact, "later"): fact.evidence / times for fact in facts if fact.evidence}
 
 
 def alternatives(name: str, size: int) -> Channel:
-    """A one-hot channel that never merges two of its alternatives."""
+    """Return a one-hot channel for `size` alternatives, in which a category never mixes two of them."""
     return Channel(count(f"the number of alternatives for {name!r}", size), rho=1.0, name=name, complement=False)
 
 
 def code_of(name: str, index: float, size: int) -> list[float]:
-    """The checked one-hot code of an alternative."""
+    """Return the one-hot code of an alternative, checking that `index` is valid. `name` is for the message."""
     return one_hot(whole(name, index, 0, size - 1), size)
 
 
 def named(fact: Fact, channel: str) -> int:
-    """The alternative that a fact holds in a one-hot channel."""
+    """Return the number of the alternative that a fact holds in a one-hot channel."""
     return fact.pattern[channel].low.index(1.0)

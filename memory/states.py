@@ -1,4 +1,4 @@
-"""The states of a set of memories, by name: taking them, and restoring them all or none."""
+"""This module takes snapshots of a set of named memories, and restores either all of them or none."""
 
 from collections.abc import Mapping
 from typing import Protocol, runtime_checkable
@@ -7,40 +7,50 @@ from memory.checks import State
 
 
 class MemoryFileError(ValueError):
-    """A memory file cannot be used. It has been left as it was."""
+    """A `MemoryFileError` says why a memory file cannot be used. The file has been left unchanged."""
 
 
 class Memory(Protocol):
-    """What the store needs of a memory."""
+    """`Memory` is the interface that an object needs in order to be saved in a memory file."""
 
     def state(self) -> State:
-        """A snapshot made of JSON values and NumPy arrays, which later learning does not change."""
+        """Return a snapshot made of JSON values and NumPy arrays, which later learning does not change."""
 
     def restore(self, state: State) -> None:
-        """Become the memory that gave the snapshot, or raise ValueError and stay as it is."""
+        """Return to the snapshot `state`. If that is not possible, raise ValueError and stay unchanged."""
 
 
 @runtime_checkable
-class Preface(Protocol):
-    """A memory that describes the others in its set, and so sees all the saved states before any is restored."""
+class StatePreparer(Protocol):
+    """A `StatePreparer` is a memory that checks and upgrades the saved states of its whole set, before any restore."""
 
     def prepare(self, states: Mapping[str, State]) -> Mapping[str, State]:
-        """The states, brought up to date. Raises ValueError, with the cure, if they do not suit these memories."""
+        """Return the states in the present format.
+
+        Raise ValueError, with the cure, if they do not suit the memories.
+        """
 
 
 def states_of(memories: Mapping[str, Memory]) -> dict[str, State]:
-    """A snapshot of each memory, by name."""
+    """Return a snapshot of each of the `memories`, under the same names."""
     return {name: memory.state() for name, memory in memories.items()}
 
 
 def restore_all(memories: Mapping[str, Memory], states: Mapping[str, State], *, source: str = "the data") -> None:
-    """Restore every memory, or none of them.
+    """Restore a set of memories from their saved states. If any cannot be restored, none is changed.
 
-    A memory with no saved state stays as it is. A state with no memory is refused, since the next save would lose it.
+    Args:
+        memories: The memories, by name. One that has no saved state stays as it is.
+        states: The saved states, by name.
+        source: What error messages call the origin of the states, such as a file's name.
+
+    Raises:
+        MemoryFileError: A state is damaged or was saved with other settings, or there is no memory for it, so that the
+            next save would lose it.
     """
     for memory in memories.values():
         try:
-            states = memory.prepare(states) if states and isinstance(memory, Preface) else states
+            states = memory.prepare(states) if states and isinstance(memory, StatePreparer) else states
         except ValueError as error:
             raise MemoryFileError(f"{source} cannot be used: {error}") from error
     if unknown := sorted(set(states) - set(memories)):

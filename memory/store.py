@@ -1,4 +1,8 @@
-"""One versioned file for a set of memories: no pickle, replaced atomically, and locked while it is in use."""
+"""This module saves a set of memories in one versioned file.
+
+The file holds no pickled code, is replaced atomically, and is locked while it is in use. It consists of a line with the
+format's version, a line of JSON, the raw bytes of the arrays, and a SHA-256 checksum.
+"""
 
 import hashlib
 import json
@@ -19,22 +23,35 @@ VERSION = 3
 ARRAY_KEY = "$array"
 ARRAY_KINDS = "biuf"  # booleans, integers and floats
 DIGEST_SIZE = hashlib.sha256().digest_size
-MAX_BYTES = 1_000_000_000  # of a memory file
+MAX_BYTES = 1_000_000_000  # the limit on the size of a memory file
 
 
 class MemorySaveError(OSError):
-    """A save failed, as on a full disk. The last good file is still in place."""
+    """A `MemorySaveError` says that a save failed, as on a full disk. The last good file is still in place."""
 
 
 class Saved(NamedTuple):
-    """What a memory file holds: whose memories they are, and the state of each by name."""
+    """`Saved` holds the contents of a memory file.
+
+    Attributes:
+        kind: Whose memories they are, such as the name of a bot.
+        states: The state of each memory, by the memory's name.
+    """
 
     kind: str
     states: dict[str, State]
 
 
 def to_bytes(kind: str, states: Mapping[str, State]) -> bytes:
-    """The contents of a memory file. As in JSON, tuples come back as lists and keys as strings."""
+    """Return the contents of a memory file. As in JSON, tuples will be read back as lists, and keys as strings.
+
+    Args:
+        kind: Whose memories they are, such as the name of a bot.
+        states: The state of each memory by name, as `states_of` returns them.
+
+    Raises:
+        TypeError: A state holds something other than JSON values and arrays of numbers.
+    """
     arrays: list[memoryview] = []  # copied only once, since a large copy that is freed may stay resident
     size = 0
 
@@ -57,7 +74,16 @@ def to_bytes(kind: str, states: Mapping[str, State]) -> bytes:
 
 
 def from_bytes(data: bytes, kind: str | None = None, *, source: str = "the data") -> Saved:
-    """Read the contents of a memory file, which must be of `kind` if one is given. `source` names it in errors."""
+    """Decode the contents of a memory file.
+
+    Args:
+        data: The file's bytes.
+        kind: The kind of memories that the file must hold. With None, any kind is accepted.
+        source: What error messages call the data, such as a file's name.
+
+    Raises:
+        MemoryFileError: The data is not a memory file, is damaged, has a newer format, or is of another kind.
+    """
     if not data.startswith(MAGIC):
         raise _not_one(source, empty=not data)
     version, _, rest = data[len(MAGIC) : -DIGEST_SIZE].partition(b"\n")
@@ -81,9 +107,11 @@ def from_bytes(data: bytes, kind: str | None = None, *, source: str = "the data"
 
 
 def read_memory_bytes(path: str | os.PathLike[str]) -> bytes:
-    """Read the contents of a memory file, for `from_bytes`.
+    """Return the bytes of the memory file at `path`, for `from_bytes`.
 
-    A file that is larger than MAX_BYTES, or does not begin as a memory file does, is refused without being read.
+    Raises:
+        MemoryFileError: The file cannot be read, is larger than 1 GB, or does not begin as a memory file does. In the
+            last two cases it is refused without being read.
     """
     try:
         with Path(path).open("rb") as file:
@@ -99,14 +127,35 @@ def read_memory_bytes(path: str | os.PathLike[str]) -> bytes:
 
 
 def read_memory_file(path: str | os.PathLike[str], kind: str | None = None) -> Saved:
-    """Read a memory file without taking its lock. It is always whole, even while its owner saves."""
+    """Read a memory file without locking it. The file is always whole, even while its owner is saving.
+
+    Args:
+        path: The file.
+        kind: The kind of memories that the file must hold. With None, any kind is accepted.
+
+    Raises:
+        MemoryFileError: The file cannot be read, is not a valid memory file, or is of another kind.
+    """
     return from_bytes(read_memory_bytes(path), kind, source=str(path))
 
 
 class MemoryFile:
-    """A memory file in use. Making one takes the lock and checks the file; `close()` or `with` gives the lock back.
+    """A `MemoryFile` is a memory file that is open for saving, and locked against other writers.
 
-    `states` is what the file held at that moment, and is empty for a new file.
+    Making one takes the lock and reads the file, if it exists. Call `close`, or use a `with` block, to release the
+    lock.
+
+    Args:
+        path: The file, which need not exist yet.
+        kind: Whose memories it holds, such as the name of a bot. An existing file must be of this kind.
+
+    Attributes:
+        path: The file's path.
+        kind: Whose memories it holds.
+        states: The states that the file held when it was opened, by name. There are none for a new file.
+
+    Raises:
+        MemoryFileError: The file is in use, damaged or of another kind, or its folder cannot be written to.
     """
 
     def __init__(self, path: str | os.PathLike[str], kind: str) -> None:
@@ -130,11 +179,19 @@ class MemoryFile:
             raise
 
     def load_into(self, memories: Mapping[str, Memory]) -> None:
-        """Restore the memories from `states`, all or none."""
+        """Restore the named `memories` from `states`, all of them or none, as `restore_all` does."""
         restore_all(memories, self.states, source=str(self.path))
 
     def save(self, states: Mapping[str, State]) -> None:
-        """Replace the file. Whenever the program or the machine stops, the old file or the new one is there whole."""
+        """Replace the file atomically, so that after a crash either the old file or the new one is whole.
+
+        Args:
+            states: The state of each memory by name, as `states_of` returns them.
+
+        Raises:
+            MemorySaveError: The file could not be written, or would be larger than 1 GB.
+            MemoryFileError: The file has been closed.
+        """
         if not self._lock.is_locked:
             raise MemoryFileError(f"{self.path} has been closed; open it again before saving")
         data = to_bytes(self.kind, states)
@@ -149,6 +206,7 @@ class MemoryFile:
             raise MemorySaveError(f"cannot save {self.path}: {explain(error)}; the last good file is kept") from error
 
     def close(self) -> None:
+        """Release the lock. This does not save."""
         self._lock.release()
 
     def __enter__(self) -> Self:

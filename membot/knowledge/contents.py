@@ -1,4 +1,4 @@
-"""What a memory file holds beside its networks: the best guns, the episodes and the contexts."""
+"""This module reads what a memory file holds apart from its networks: the best guns, the episodes and the contexts."""
 
 from typing import NamedTuple
 
@@ -13,37 +13,50 @@ from memory import EpisodicMemory, State
 from memory.checks import saved, saved_array, whole
 
 Guns = dict[str, list[Pooled]]
-"""Each gun's damage a second in each band of distance."""
+"""`Guns` holds each gun's damage per second in each band of distance, by the gun's label."""
+
+_LEAST_DAMAGE = 0.5  # a gun with less damage per second is shown as doing none
 
 
 class Period(NamedTuple):
-    """Episodes `first` to `last`, counted from 1, belong to one context of a memory."""
+    """A `Period` is a stretch of episodes that a memory assigns to one context, such as one world.
+
+    Attributes:
+        memory: The name of the memory.
+        context: The number of the context.
+        first: The first episode of the stretch, counted from 1.
+        last: The last episode of the stretch.
+        noticed: The episode after which the change to this context was noticed, or None for the first period.
+        returned: Whether the context had been met before.
+    """
 
     memory: str
     context: int
     first: int
     last: int
-    noticed: int | None  # the episode after which the change to it was noticed
+    noticed: int | None
     returned: bool
 
 
 def guns_in(memories: Memories) -> Guns:
-    """Returns the guns whose rules, pooled by their seconds of fire, say enough about some band of distance."""
+    """Return the guns with enough evidence in some band of distance, their rules pooled by seconds of fire."""
     guns = weapon_map([read_knowledge(memories.knowledge)])
     return {gun: cells for gun, cells in guns.items() if any(cell.enough for cell in cells)}
 
 
+def ranked_guns(guns: Guns, band: int) -> list[str]:
+    """Return the guns that are known to do damage in a band of distance, the most damaging first."""
+    known = [gun for gun, cells in guns.items() if cells[band].enough and cells[band].mean >= _LEAST_DAMAGE]
+    return sorted(known, key=lambda gun: -guns[gun][band].mean)
+
+
 def best_guns(guns: Guns) -> list[str | None]:
-    """Returns the gun with the most damage a second in each band, or None where no gun is known to do any."""
-    best = []
-    for band in range(len(BAND_EDGES)):
-        known = {gun: cells[band].mean for gun, cells in guns.items() if cells[band].enough and cells[band].mean >= 0.5}
-        best.append(max(known, key=known.__getitem__, default=None))
-    return best
+    """Return the gun with the most damage per second in each band, or None where no gun is known to do any."""
+    return [next(iter(ranked_guns(guns, band)), None) for band in range(len(BAND_EDGES))]
 
 
 def episodes_in(memories: Memories) -> EpisodicMemory | None:
-    """Returns the file's episodic memory, if it has one that holds any episode."""
+    """Return the file's episodic memory, or None if it has none or that holds no episode."""
     try:
         return memories.episodic or None
     except (UsageError, ValueError):
@@ -51,7 +64,7 @@ def episodes_in(memories: Memories) -> EpisodicMemory | None:
 
 
 def periods_in(memories: Memories) -> list[Period]:
-    """Returns the history of each memory that tells contexts apart."""
+    """Return the periods of every memory that tells contexts apart."""
     periods = []
     for name, state in memories.states.items():
         if (found := attempt(_changes, state)) is None:

@@ -1,4 +1,4 @@
-"""Writes a memory's page and its tables, and replaces no file unless it is asked to."""
+"""This module writes a memory's page and tables. It replaces no file unless it is asked to."""
 
 import os
 from pathlib import Path
@@ -18,10 +18,20 @@ def export_memory(
     map: str | None = None,
     overwrite: bool = False,
 ) -> list[Path]:
-    """Writes the page `html` and the tables in the folder `csv`, as `membot memory` does, and returns their paths.
+    """Write a page and tables that show what a memory file holds, as `membot memory` does.
 
-    `memory` is a memory file, or one run's folder in `memories/growth`. `map` names a map file whose floors the page
-    draws. If any of the files exists and `overwrite` is off, it raises UsageError and writes nothing.
+    Args:
+        memory: A memory file, or the folder of one run in a comparison's `memories/growth`.
+        html: The page to write, if any.
+        csv: The folder in which to write the tables, if any.
+        map: A map whose floors the page draws under the episodes. A bundled map is found without it.
+        overwrite: Whether existing files may be replaced.
+
+    Returns:
+        The paths of the files that were written.
+
+    Raises:
+        UsageError: One of the files exists and `overwrite` is false, or a path is unsuitable. Nothing is written then.
     """
     series, files = memory if isinstance(memory, Series) else open_series(memory), {}
     if html is not None:

@@ -1,4 +1,4 @@
-"""A series of memory files from one run, which shows how its memories grew."""
+"""This module reads a series of memory files from one run, which shows how the memories grew."""
 
 import os
 import re
@@ -16,7 +16,14 @@ from membot.text import columns
 
 
 class Stage(NamedTuple):
-    """What one file of a series holds. A lone file has no `trial`."""
+    """A `Stage` is what one memory file of a series holds.
+
+    Attributes:
+        trial: The number of trials after which the file was saved, or None for a file that is not part of a series.
+        networks: The fusion ART networks in the file.
+        guns: Each gun's damage per second in each band of distance, by the gun's label.
+        episodes: The number of stored episodes.
+    """
 
     trial: int | None
     networks: list[Network]
@@ -25,7 +32,18 @@ class Stage(NamedTuple):
 
 
 class Series:
-    """Some memory files in the order of their trials. Only the last is kept whole, and the rest are read on demand."""
+    """A `Series` is the memory files of one run, in the order of their trials.
+
+    Only the last file is kept whole. The others are read when `stages` is first used.
+
+    Args:
+        files: The path of each file by its trial, in order. A single file has the key None.
+        bot: The bot that interprets the files, as for `open_memory`.
+
+    Attributes:
+        files: The path of each file by its trial.
+        last: The memories in the last file.
+    """
 
     def __init__(self, files: dict[int | None, Path], bot: BotLike | None) -> None:
         self.files, self._bot = files, bot
@@ -34,6 +52,7 @@ class Series:
 
     @cached_property
     def stages(self) -> list[Stage]:
+        """Return what each file holds, in the order of the trials."""
         *earlier, (last_trial, last_file) = self.files.items()
         stages = []
         for trial, file in earlier:
@@ -45,11 +64,11 @@ class Series:
 
     @property
     def grows(self) -> bool:
-        """Whether it is a run's folder, and not a lone file."""
+        """Return whether the series comes from a run's folder, as opposed to a single file."""
         return None not in self.files
 
     def sizes(self) -> dict[str, list[int]]:
-        """Returns the number of categories of each network, and the number of episodes, at each stage."""
+        """Return the number of categories of each network, and the number of episodes, at each stage."""
         counts = [{network.name: len(network.categories) for network in stage.networks} for stage in self.stages]
         names = dict.fromkeys(name for each in reversed(counts) for name in each)
         sizes = {name: [each.get(name, 0) for each in counts] for name in names}
@@ -62,7 +81,7 @@ def _stage(trial: int | None, memories: Memories) -> Stage:
 
 
 def open_series(path: str | os.PathLike[str], bot: BotLike | None = None) -> Series:
-    """Opens a memory file, or the folder that `compare --save-memories-every` wrote for one run."""
+    """Open a memory file, or the folder that `compare --save-memories-every` wrote for one run."""
     path = Path(path)
     if not path.is_dir():
         return Series({None: path}, bot)
@@ -79,7 +98,7 @@ def open_series(path: str | os.PathLike[str], bot: BotLike | None = None) -> Ser
 
 
 def describe_growth(series: Series) -> str:
-    """Returns a table of the memories' sizes by trial."""
+    """Return a text table of the memories' sizes by trial."""
     sizes = series.sizes()
     rows = [[str(stage.trial), *(f"{each[k]:,}" for each in sizes.values())] for k, stage in enumerate(series.stages)]
     return "\n".join(["Categories and episodes by trial", *columns([["Trial", *sizes], *rows], ">" * (1 + len(sizes)))])

@@ -1,4 +1,4 @@
-"""Opens a memory file for reading, even while its bot is playing."""
+"""This module opens a memory file for reading, which is safe even while its bot is playing."""
 
 import os
 from collections.abc import Mapping
@@ -23,38 +23,58 @@ from memory.fields import Value
 
 @dataclass(frozen=True)
 class Memories:
-    """`knowledge` is as `Bot.knowledge` gives it. `bot` holds the memories, and is None for a user's own kind."""
+    """`Memories` gives access to the contents of a memory file. `open_memory` returns one.
+
+    Attributes:
+        kind: The name of the bot that saved the file.
+        knowledge: What the bot has learned, in the form that `Bot.knowledge` describes.
+        bot: A bot that holds the memories. It is None if a user's own bot saved the file, and was not named to
+            `open_memory`.
+        options: The settings that the file was saved with.
+    """
 
     kind: str
     knowledge: dict[str, Any]
     bot: Bot | None
-    options: Options  # those that the file was saved with
+    options: Options
     _states: Mapping[str, State] = field(repr=False, compare=False)
 
     def recall(self, *cue: Mapping[str, Value], **event: Value) -> Episode | None:
-        """The stored episode that best fits some events in order, of which any fields may be given; or None.
+        """Find the stored episode that best fits some events in their order.
 
-        `recall(gun="flak cannon", outcome=1)` has one event; `recall({"item": "shield"}, {"outcome": 1})` has two.
+        `recall(gun="flak cannon", outcome=1)` gives one event, and `recall({"item": "shield"}, {"outcome": 1})` gives
+        two.
+
+        Args:
+            *cue: The events, each as a dictionary of any of its fields. Guns, items, behaviours and maps are given by
+                name.
+            **event: The fields of one event. It comes after any in `cue`.
+
+        Returns:
+            The episode, or None if none fits.
+
+        Raises:
+            UsageError: The file has no episodic memory, or the cue has a field or a name that it does not know.
         """
         return self._episodes.retrieve([*cue, event] if event else cue)
 
     def episode(self, number: int) -> Episode:
-        """The episode that `knowledge["episodes"]` lists under this number."""
+        """Return the episode that `knowledge["episodes"]` lists under `number`."""
         return self._episodes.play_back(number)
 
     @property
     def episodic(self) -> EpisodicMemory:
-        """The episodes themselves, which can be asked as a bot asks them in play."""
+        """Return the episodic memory itself, which can be queried as a bot queries it in play."""
         return self._episodes.memory
 
     @cached_property
     def states(self) -> Mapping[str, State]:
-        """The state of each memory by its name, in the present format if the bot is known."""
+        """Return the state of each memory by its name. If the bot is known, they are in the present format."""
         return states_of(self.bot.memories) if self.bot else self._states
 
     @cached_property
     def names(self) -> Vocabulary | None:
-        """The names behind the numbers of maps, guns, items and behaviours, if the file has a bot's episodes."""
+        """Return the names of the maps, guns, items and behaviours in the episodes, or None if there are none."""
         states, names = self._states, Vocabulary()
         if not set(names.memories) <= set(states):
             return None
@@ -74,7 +94,18 @@ class Memories:
 
 
 def open_memory(path: str | os.PathLike[str], bot: BotLike | None = None) -> Memories:
-    """Reads the file by its own options, as `bot` or else the built-in bot that saved it. It never runs other code."""
+    """Open a memory file for reading. This is safe even while its bot is playing.
+
+    The file is read with the settings that it was saved with. No code is run but that of a built-in bot, or of `bot`.
+
+    Args:
+        path: The memory file.
+        bot: The bot that interprets the memories, as a name or a class. The default is the built-in bot that saved the
+            file. For a file of your own bot, name that bot to get its own `knowledge()`.
+
+    Raises:
+        MemoryFileError: The file cannot be read, is damaged, or does not suit the bot.
+    """
     kind, states = read_memory_file(path)
     try:
         current, options = up_to_date(states)
@@ -86,12 +117,12 @@ def open_memory(path: str | os.PathLike[str], bot: BotLike | None = None) -> Mem
         if {"episodic", *Vocabulary().memories} <= set(current):
             knowledge |= as_data({"recalled": findings_in(memories.episodic)})
         return memories
-    whole = replace(options.settings(), without=())  # so that it also shows what the file only carries
+    whole = replace(options.settings(), without=())  # this also shows memories that the bot had switched off
     owner = bot_spec(bot or kind, whole).make(empty=True)
     others = {} if bot else {name: state for name, state in current.items() if name not in owner.memories}
     restore_all(owner.memories, {name: each for name, each in states.items() if name not in others}, source=str(path))
     given: object = owner.knowledge()
     knowledge = given if isinstance(given, dict) else {}
-    for section, entries in read_unnamed(others).items():  # those of a user's own part
+    for section, entries in read_unnamed(others).items():  # these are the memories of a user's own part
         knowledge[section] = [*knowledge.get(section, []), *entries]
     return Memories(kind, knowledge, owner, options, current)

@@ -1,4 +1,4 @@
-"""The categories of every fusion ART network in a memory file, as boxes in their features' own units."""
+"""This module lists the categories of every fusion ART network in a memory file, with their features' own units."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
@@ -10,15 +10,22 @@ from bot.learning.items.returns import LONGEST_WAIT
 from bot.learning.items.worths import FULLEST
 from bot.tick import FULL_HEALTH
 from membot.knowledge.memories import Memories
-from membot.knowledge.raw_states import attempt
+from membot.knowledge.raw_states import action_labels, attempt, feature_definitions, procedural_in
 from memory import FusionART, ReplayFalcon, State, TDFalcon
 from memory.values.rules import saved_rules
 
-_DEEPEST = 4  # levels of a state in which a network is looked for
+_DEEPEST = 4  # a network is looked for down to this depth of a nested state
 
 
 class Feature(NamedTuple):
-    """One side of a network's boxes. Its inputs from 0 to 1 stand for `low` to `high`, or for some named levels."""
+    """A `Feature` is one input of a network, with the units that its values from 0 to 1 stand for.
+
+    Attributes:
+        name: The name of the feature, such as `"distance"`.
+        low: The value, in the feature's own units, that an input of 0 stands for.
+        high: The value that an input of 1 stands for.
+        levels: The names of its levels, if it takes only a few values. Level n has the value n.
+    """
 
     name: str
     low: float = 0.0
@@ -26,11 +33,11 @@ class Feature(NamedTuple):
     levels: tuple[str, ...] = ()
 
     def in_units(self, scaled: float) -> float:
-        """Returns the value, or the number of the level, that an input stands for."""
+        """Return the value in the feature's own units, or the level's number, for an input `scaled` from 0 to 1."""
         return round(self.low + scaled * (self.high - self.low), 9)
 
     def words(self, low: float, high: float) -> str:
-        """Returns a range of inputs as text."""
+        """Return the range of inputs from `low` to `high` as text, in the feature's own units or levels."""
         ends = [self.in_units(low), self.in_units(high)]
         if self.levels and all(abs(end - round(end)) < 1e-6 for end in ends):
             return " to ".join(dict.fromkeys(self.levels[round(end)] for end in ends))
@@ -38,7 +45,15 @@ class Feature(NamedTuple):
 
 
 class Category(NamedTuple):
-    """A box from `low` to `high`, in inputs from 0 to 1, with the option that it is about and that option's value."""
+    """A `Category` is one rule of a network: a box of situations, an option, and the option's value there.
+
+    Attributes:
+        option: The label of the option that the rule is about, such as a behaviour or a gun.
+        low: The lowest input of each feature, from 0 to 1.
+        high: The highest input of each feature, from 0 to 1.
+        value: The learned value, or None if the network has no values.
+        evidence: The amount of experience behind the rule. `Network.evidence` names its unit.
+    """
 
     option: str
     low: tuple[float, ...]
@@ -48,7 +63,15 @@ class Category(NamedTuple):
 
 
 class Network(NamedTuple):
-    """One network's categories, and the words for their values and their evidence."""
+    """A `Network` holds the categories of one fusion ART network in a memory file.
+
+    Attributes:
+        name: The name of the memory.
+        features: The inputs over which the categories' boxes lie.
+        categories: The categories.
+        value: What a category's value is, such as `"damage a second"`. It is empty if there are no values.
+        evidence: The unit of a category's evidence, such as `"steps"` or `"seconds of fire"`.
+    """
 
     name: str
     features: Sequence[Feature]
@@ -58,7 +81,7 @@ class Network(NamedTuple):
 
 
 class _Meaning(NamedTuple):
-    """What the numbers of a built-in semantic memory stand for."""
+    """A `_Meaning` says what the numbers of a built-in semantic memory stand for."""
 
     features: list[Feature]
     option: Callable[[int], str]
@@ -67,14 +90,13 @@ class _Meaning(NamedTuple):
 
 
 def networks_in(memories: Memories) -> list[Network]:
-    """Returns the networks that have any category, procedural memory first."""
+    """Return the networks that have at least one category, with procedural memory first."""
     knowledge, networks = read_knowledge(memories.knowledge), []
     guns = {"weapons": knowledge.weapons, "enemy weapons": knowledge.enemy_weapons}
     for name, state in memories.states.items():
-        rules: TDFalcon | ReplayFalcon | None = attempt(ReplayFalcon.from_state, state)
-        if rules is not None or (rules := attempt(TDFalcon.from_state, state)) is not None:
+        if (rules := procedural_in(state)) is not None:
             networks.append(_procedural(name, rules))
-        elif name not in guns or not any(guns.values()):  # else the bot has put them in its own words
+        elif name not in guns or not any(guns.values()):  # otherwise the bot's own weapon rules are used below
             networks += _unnamed(name, state, _meanings(memories).get(name))
     if "gun model" not in memories.states:  # darwinbot's weapon rules are predictions, and not categories
         networks += [_guns(name, rules_of_guns) for name, rules_of_guns in guns.items()]
@@ -84,8 +106,7 @@ def networks_in(memories: Memories) -> list[Network]:
 
 
 def _procedural(name: str, memory: TDFalcon | ReplayFalcon) -> Network:
-    defined = memory.feature_names.definitions or dict.fromkeys(f"state[{k}]" for k in range(memory.feature_names.size))
-    actions = list(memory.action_names.definitions or [f"action {k}" for k in range(memory.actions)])
+    defined, actions = feature_definitions(memory), action_labels(memory)
     categories = [Category(actions[r.action], r.low, r.high, r.value, r.visits) for r in memory.rules()]
     return Network(name, [_feature(*each) for each in defined.items()], categories, "reward expected", "steps")
 
@@ -118,7 +139,7 @@ def _meanings(memories: Memories) -> Mapping[str, _Meaning]:
 
 
 def _unnamed(name: str, state: State, meaning: _Meaning | None, depth: int = 0) -> Iterator[Network]:
-    """Yields each network that lies anywhere in a state."""
+    """Yield each network that is found anywhere in a state."""
     if not isinstance(state, dict) or depth > _DEEPEST:
         return
     if rules := attempt(saved_rules, state):
@@ -137,7 +158,7 @@ def _unnamed(name: str, state: State, meaning: _Meaning | None, depth: int = 0) 
 
 
 def _plain(name: str, art: FusionART, meaning: _Meaning | None) -> Network:
-    """A channel in which each category holds one of several alternatives gives the option, and the others the boxes."""
+    """Return the categories of a plain network. Its one-hot channels give the option, and the others give the box."""
     choices, sides, features = [], [], []
     for k, channel in enumerate(art.channels):
         weights = art.weights(k)

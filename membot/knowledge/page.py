@@ -1,4 +1,4 @@
-"""The page that draws a memory: one HTML file that opens offline."""
+"""This module draws a memory as one HTML page that opens offline."""
 
 from collections import defaultdict
 from itertools import cycle
@@ -19,11 +19,11 @@ from membot.knowledge.routes import routes_in
 from membot.knowledge.text import heading
 from membot.text import counted
 
-_MOST_STAGES = 10  # whose categories are drawn
+_MOST_STAGES = 10  # the categories are drawn for at most this many files of a series
 
 
 def render_page(series: Series, level: Level | None = None) -> str:
-    """Returns the page. `level` has the floors of a map that is not bundled."""
+    """Return the HTML of the page. `level` supplies the floors of a map that is not bundled."""
     environment = jinja2.Environment(
         loader=jinja2.ChoiceLoader(
             [jinja2.PackageLoader(f"membot.{each}") for each in ("knowledge", "comparison.report")]

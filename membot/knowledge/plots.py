@@ -1,4 +1,4 @@
-"""The plots of a memory's page, laid out in percent of their own width and height, from the top left."""
+"""This module lays out the plots of a memory's page. Positions are percentages of a plot's size, from its top left."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -12,15 +12,15 @@ from matplotlib.ticker import MaxNLocator
 from bot.learning.distance import weighted_quantiles
 from membot.knowledge.networks import Category, Feature, Network
 
-MOST_PANELS, MOST_BOXES = 24, 300  # the best supported
+MOST_PANELS, MOST_BOXES = 24, 300  # beyond these numbers, only the best supported are drawn
 VALUE_COLOURS = [to_hex(colormaps["viridis"](0.9 * shade / 31)) for shade in range(32)]  # from the lowest value
-_SCALE_SHARES = 0.005, 0.995  # of the evidence, so that one lucky sample does not set the scale of values
+_SCALE_SHARES = 0.005, 0.995  # the scale spans these quantiles by evidence, so one lucky sample does not set it
 _NO_VALUE = "#2563eb"
-_MARGIN = 5  # percent, so that what lies at an end of an axis is seen
+_MARGIN = 5  # percent, so that a mark at the end of an axis is visible
 
 
 class Axis(NamedTuple):
-    """An axis from `low` to `high`, with the text of each tick by its value."""
+    """An `Axis` runs from `low` to `high`. `ticks` holds the text of each tick mark, by its value."""
 
     name: str
     low: float
@@ -29,27 +29,30 @@ class Axis(NamedTuple):
 
     @classmethod
     def over(cls, name: str, low: float, high: float, *, ticks: int = 4, whole: bool = False) -> "Axis":
+        """Return an axis with about `ticks` marks at round values, which are whole numbers if `whole` is true."""
         high = high if high > low else low + 1
         values = map(float, MaxNLocator(ticks, steps=[1, 2, 5, 10], integer=whole).tick_values(low, high))
         return cls(name, low, high, {value: f"{value:zg}" for value in values if low <= value <= high})
 
     @classmethod
     def of(cls, feature: Feature) -> "Axis":
+        """Return the axis for a feature, with its levels as the tick marks if it has any."""
         if not feature.levels:
             return cls.over(feature.name, feature.low, feature.high)
         step = 1 + (len(feature.levels) - 1) // 5
         return cls(feature.name, feature.low, feature.high, dict(list(enumerate(feature.levels))[::step]))
 
     def x(self, value: float) -> float:
-        """Returns a value's place from the left. One beyond the axis lies at the edge of the plot."""
+        """Return a value's position from the left. A value far beyond the axis is put at the edge of the plot."""
         return min(max(round(_MARGIN + (100 - 2 * _MARGIN) * (value - self.low) / (self.high - self.low), 2), 0), 100)
 
     def y(self, value: float) -> float:
+        """Return a value's position from the top."""
         return round(100 - self.x(value), 2)
 
 
 class Box(NamedTuple):
-    """A category in a plot."""
+    """A `Box` is a category as it is drawn in a plot, with the text that is shown when it is pointed at."""
 
     left: float
     top: float
@@ -61,9 +64,10 @@ class Box(NamedTuple):
 
 
 class Boxes:
-    """A network's categories over two of its features, or over its one feature and their values, by option.
+    """`Boxes` lays out a network's categories, with one panel for each option.
 
-    `frame` has the categories that set the scales, so that the stages of a series can be compared.
+    The axes are two of its features or, if it has only one, that feature and the categories' values. `frame` holds the
+    categories that set the scales, so that the stages of a series can be compared.
     """
 
     lowest: float  # the ends of the scale of values
@@ -93,12 +97,13 @@ class Boxes:
             self.options[category.option].append(category)
 
     def panels(self) -> dict[str, list[Box]]:
-        """Returns the boxes of each option, the best supported last so that they lie on top."""
+        """Return the boxes of each option, with the best supported last so that they are drawn on top."""
         totals = {option: sum(each.evidence for each in held) for option, held in self.options.items()}
         shown = sorted(totals, key=lambda option: -totals[option])[:MOST_PANELS]
         return {option: [self._box(each) for each in self.options[option][:MOST_BOXES][::-1]] for option in shown}
 
     def colour(self, category: Category) -> str:
+        """Return the colour that stands for a category's value."""
         if category.value is None:
             return _NO_VALUE
         share = min(max((category.value - self.lowest) / (self.highest - self.lowest or 1), 0), 1)

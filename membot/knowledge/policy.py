@@ -1,4 +1,4 @@
-"""What a bot does in each state, by its own account or by its rules."""
+"""This module works out a bot's policy, which is what it does in each state."""
 
 from bot.knowledge import Knowledge, Policy
 
@@ -6,9 +6,9 @@ ENOUGH_STEPS = 10
 
 
 def policy_of(knowledge: Knowledge) -> list[Policy]:
-    """Returns the cases that have enough evidence, the best supported first.
+    """Return the entries of the bot's policy that have enough evidence, with the best supported first.
 
-    For a bot that gives no policy, they are the best of its rules for each condition.
+    If the bot states no policy, it is taken to follow its most valuable rule for each condition.
     """
     best = {rule.condition: rule for rule in sorted(knowledge.rules, key=lambda rule: rule.value)}
     cases = knowledge.policy or [Policy(rule.condition, rule.then, rule.visits) for rule in best.values()]

@@ -1,4 +1,4 @@
-"""Reads the memories of a user's own bot without its code, and so with only the names that the file holds."""
+"""This module reads the memories of a user's own bot without its code, using only the names that the file holds."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
@@ -14,11 +14,13 @@ Read = TypeVar("Read")
 
 
 def read_unnamed(states: Mapping[str, State]) -> dict[str, Any]:
-    """In the form of `Bot.knowledge`, with a fact for each memory that is neither procedural nor episodic."""
+    """Return what some saved states hold, in the form of `Bot.knowledge`.
+
+    A memory that is neither procedural nor episodic gives one fact, which outlines its state.
+    """
     knowledge: dict[str, list[Any]] = {}
     for name, state in states.items():
-        procedural: TDFalcon | ReplayFalcon | None = attempt(ReplayFalcon.from_state, state)
-        if procedural is not None or (procedural := attempt(TDFalcon.from_state, state)) is not None:
+        if (procedural := procedural_in(state)) is not None:
             knowledge.setdefault("rules", []).extend(_rules(procedural))
         elif (episodic := attempt(EpisodicMemory.from_state, state)) is not None:
             knowledge.setdefault("episodes", []).extend(
@@ -31,16 +33,31 @@ def read_unnamed(states: Mapping[str, State]) -> dict[str, Any]:
 
 
 def attempt(from_state: Callable[[State], Read], state: State) -> Read | None:
-    """None if the state is that of another kind of memory."""
+    """Return the result of reading a state with `from_state`, or None if it is that of another kind of memory."""
     try:
         return from_state(state)
     except ValueError:
         return None
 
 
+def procedural_in(state: State) -> TDFalcon | ReplayFalcon | None:
+    """Return the FALCON memory that a state holds, or None if it is that of another kind of memory."""
+    replayed = attempt(ReplayFalcon.from_state, state)
+    return attempt(TDFalcon.from_state, state) if replayed is None else replayed
+
+
+def feature_definitions(memory: TDFalcon | ReplayFalcon) -> dict[str, Any]:
+    """Return the definition of each feature of the state by its name. Features without names are numbered."""
+    return memory.feature_names.definitions or dict.fromkeys(f"state[{k}]" for k in range(memory.feature_names.size))
+
+
+def action_labels(memory: TDFalcon | ReplayFalcon) -> list[str]:
+    """Return the name of each action. Actions without names are numbered."""
+    return list(memory.action_names.definitions or [f"action {k}" for k in range(memory.actions)])
+
+
 def _rules(memory: TDFalcon | ReplayFalcon) -> list[Rule]:
-    features = memory.feature_names.definitions or [f"state[{k}]" for k in range(memory.feature_names.size)]
-    actions = list(memory.action_names.definitions or [f"action {k}" for k in range(memory.actions)])
+    features, actions = feature_definitions(memory), action_labels(memory)
     rules = []
     for rule in sorted(memory.rules(), key=lambda rule: -rule.visits):
         phrases = [
@@ -55,7 +72,7 @@ def _rules(memory: TDFalcon | ReplayFalcon) -> list[Rule]:
 
 
 def _outline(value: object, nested: bool = False) -> str:
-    """One line that says how much a state holds."""
+    """Return one line that says how much a state holds."""
     if isinstance(value, np.ndarray):
         return f"{' x '.join(map(str, value.shape))} numbers"
     if isinstance(value, dict) and (network := attempt(FusionART.from_state, value)) is not None:

@@ -1,4 +1,4 @@
-"""Retrieves a file's episodes from cues in a user's words: fields by name, and guns, items and maps by theirs."""
+"""This module retrieves a file's episodes from cues that name their fields, guns, items and maps in words."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +13,14 @@ from memory.retrieval import Retrieval
 
 
 class Episode(NamedTuple):
-    """`match` is how well it fits the cue, from 0 to 1. In an event, None stands for nothing or nobody."""
+    """An `Episode` is a stored episode, as it is played back from a memory file.
+
+    Attributes:
+        number: The number under which the episode is stored.
+        match: How well it fits the cue, from 0 to 1. It is 1 if the episode was asked for by number.
+        events: Its events in order, each as a dictionary by field name. None stands for an absent value, such as the
+            place of an enemy that is not known.
+    """
 
     number: int
     match: float
@@ -22,10 +29,13 @@ class Episode(NamedTuple):
 
 @dataclass(frozen=True)
 class Recall:
+    """A `Recall` retrieves episodes from `memory` by `method`, and translates between words and stored numbers."""
+
     memory: EpisodicMemory
     method: Retrieval | None = None
 
     def retrieve(self, cue: Sequence[Mapping[str, Value]]) -> Episode | None:
+        """Return the episode that best fits the cue, or None. A cue that cannot be used raises `UsageError`."""
         names = self.memory.events.fields
         if not cue or not all(isinstance(event, Mapping) and event and set(event) <= set(names) for event in cue):
             raise UsageError(f"A cue is one or more dictionaries, each with some of the keys {', '.join(names)}.")
@@ -37,6 +47,7 @@ class Recall:
         return found and self.play_back(found.episode)._replace(match=found.match)
 
     def play_back(self, number: int) -> Episode:
+        """Return the episode with this number."""
         return Episode(number, 1.0, list(map(self.memory.named, self.memory.playback(number))))
 
     def _number(self, field: Field, value: Value) -> float | None:
@@ -49,7 +60,8 @@ class Recall:
             return number
         if not isinstance(value, Real):
             raise ValueError(f"its {field.name} must be a number, not {value!r}")
-        # The paper's retrieval takes only equal events, and a user cannot know the steps in which values are stored.
+        # The paper's retrieval matches only equal events, and a user cannot know how values were rounded for storage.
+        # So the value is replaced by the nearest stored one.
         if isinstance(self.method, SequenceCode) and (nearest := self.memory.recall({field.name: value})):
             return float(nearest.event[field.name] or 0)
         return float(value)

@@ -1,4 +1,4 @@
-"""Where a memory's episodes took place, for drawing them on their maps."""
+"""This module works out where a memory's episodes took place, so that they can be drawn on their maps."""
 
 import random
 from collections import defaultdict
@@ -10,12 +10,12 @@ from membot.maps.floors import floors
 from memory import EpisodicMemory
 
 Place = tuple[float, float]
-_SHIFT = 0.012  # of a map's size
-_MOST_MAPS = 12  # those with the most episodes
+_SHIFT = 0.012  # a route is shifted by up to this share of the map's size
+_MOST_MAPS = 12  # only the maps with the most episodes are drawn
 
 
 class Route(NamedTuple):
-    """The places of an episode on one map. Its `outcome` is 1 if it ends there in a kill, and -1 in a death."""
+    """A `Route` is the path of an episode on one map. Its `outcome` is 1 if it ends in a kill, and -1 in a death."""
 
     episode: int
     places: list[Place]
@@ -23,7 +23,7 @@ class Route(NamedTuple):
 
 
 class RoutesOnMap(NamedTuple):
-    """The routes on a map, its floors with their heights from 0 to 1, and the rectangle that holds them all."""
+    """`RoutesOnMap` holds a map's routes, its floors with their heights from 0 to 1, and their bounding rectangle."""
 
     name: str
     routes: list[Route]
@@ -34,13 +34,16 @@ class RoutesOnMap(NamedTuple):
     height: float
 
     def shift(self, route: Route) -> Place:
-        """Returns a small offset of the route's own, so that routes through the same places are all seen."""
+        """Return a small offset that is fixed for the route, so that routes through the same places are all visible."""
         rng, reach = random.Random(route.episode), _SHIFT * max(self.width, self.height)
         return rng.uniform(-reach, reach), rng.uniform(-reach, reach)
 
 
 def routes_in(memory: EpisodicMemory, own: Level | None) -> list[RoutesOnMap]:
-    """Returns nothing unless events have the fields `x` and `y`. Floors are those of `own` or of a bundled map."""
+    """Return the routes on each map, or an empty list unless the events have the fields `x` and `y`.
+
+    The floors are taken from the level `own`, or else from a bundled map of the same name.
+    """
     fields, by_map = memory.events.fields, defaultdict(list)
     if not {"x", "y"} <= set(fields):
         return []
@@ -57,7 +60,7 @@ def routes_in(memory: EpisodicMemory, own: Level | None) -> list[RoutesOnMap]:
 
 
 def _level(name: str, own: Level | None, maps: int) -> Level | None:
-    """A name from a memory file is never opened as a path."""
+    """Return the level to draw for a map's name. A name that comes from a memory file is never opened as a path."""
     if own and (maps == 1 or own.name.lower() == name.lower()):
         return own
     return load_map(name) if name in BUNDLED else None

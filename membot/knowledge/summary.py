@@ -1,4 +1,4 @@
-"""One screen that says what a bot will do. A figure with too little evidence is left out."""
+"""This module summarises on one screen what a bot will do. Figures with too little evidence are left out."""
 
 import textwrap
 from collections.abc import Sequence
@@ -6,19 +6,21 @@ from collections.abc import Sequence
 from bot.knowledge import Finding, Knowledge, Policy, read_knowledge
 from bot.learning.episodic.findings import ENOUGH
 from membot.comparison.analysis.knowledge import BAND_EDGES, ENOUGH_SECONDS, weapon_map
+from membot.knowledge.contents import ranked_guns
 from membot.knowledge.memories import Memories
 from membot.knowledge.policy import ENOUGH_STEPS, policy_of
 from membot.knowledge.text import NOTHING, heading
 from membot.text import columns, counted, join_words, printable
 
 _MOST_CASES = 10
-_MOST_LINES = 4  # on one subject
+_MOST_LINES = 4  # the most lines on one subject
 _WIDTH = 100
 _SUBJECTS = {"items": "Items", "enemy": "The enemy"}
 _NOUNS = {"rules": "rule", "weapons": "weapon rule", "findings": "finding", "facts": "fact", "episodes": "episode"}
 
 
 def summarise_memories(memories: Memories) -> str:
+    """Return the summary that `membot memory` prints: the policy, the best guns and the main findings."""
     knowledge, given = read_knowledge(memories.knowledge), memories.knowledge
     sections = []
     if "rules" in given or "policy" in given:
@@ -38,7 +40,7 @@ def summarise_memories(memories: Memories) -> str:
 
 
 def _behaviours(policy: Sequence[Policy]) -> list[str]:
-    title = f"What it does when not exploring, where {ENOUGH_STEPS} steps or more say so"
+    title = f"What it does when not exploring, in the cases with at least {ENOUGH_STEPS} steps of evidence"
     if not policy:
         return [title, "  Not known yet."]
     shown = sorted(policy[:_MOST_CASES], key=lambda case: case.then)
@@ -55,8 +57,7 @@ def _guns(knowledge: Knowledge) -> list[str]:
     title, guns = "The best gun by distance, in damage a second", weapon_map([knowledge])
     rows = []
     for band, (low, high) in enumerate(zip(BAND_EDGES, (*BAND_EDGES[1:], None), strict=True)):
-        known = [(gun, cells[band]) for gun, cells in guns.items() if cells[band].enough and cells[band].mean >= 0.5]
-        ranked = sorted(known, key=lambda each: -each[1].mean)[:2]
+        ranked = [(gun, guns[gun][band]) for gun in ranked_guns(guns, band)[:2]]
         if cells := [text for gun, cell in ranked for text in (gun, f"{cell.mean:.0f}", f"({cell.weight:,.0f} s)")]:
             rows.append([f"{low} to {high}" if high else f"over {low}", *cells, "", "", ""][:7])
     if not rows:
@@ -66,7 +67,7 @@ def _guns(knowledge: Knowledge) -> list[str]:
 
 
 def _subjects(own: Sequence[Finding], recalled: Sequence[Finding]) -> list[list[str]]:
-    """On each subject, the bot's own findings come before those from its episodes."""
+    """Return a section for each subject, with the bot's own findings before those from its episodes."""
     lines: dict[str, list[str]] = {}
     for each in (*sorted(own, key=lambda each: -each.evidence), *recalled):
         if each.evidence >= ENOUGH:
@@ -75,7 +76,7 @@ def _subjects(own: Sequence[Finding], recalled: Sequence[Finding]) -> list[list[
 
 
 def _in_its_own_words(knowledge: Knowledge, alone: bool) -> list[str]:
-    """What carries no measure of its evidence. Plain facts are shown only if there is nothing else."""
+    """Return the entries that have no measure of evidence. Plain facts are included only if they are `alone`."""
     entries = [*(knowledge.facts if alone else []), *(entry for each in knowledge.unread.values() for entry in each)]
     lines = ["  " + textwrap.shorten(printable(str(entry)), _WIDTH) for entry in entries[:_MOST_CASES]]
     return ["What it holds", *lines] if lines else []

@@ -1,4 +1,4 @@
-"""A memory file, or a series of them, as tables of numbers."""
+"""This module turns a memory file, or a series of them, into CSV tables."""
 
 import csv
 import io
@@ -22,9 +22,9 @@ _LONGEST_NAME = 60
 
 
 def tables_of(series: Series) -> dict[str, bytes]:
-    """Returns each table that has any row, by the name of its file."""
+    """Return the contents of each table that has any rows, by the name of its file."""
     knowledge, tables = read_knowledge(series.last.knowledge), dict[str, list[Row]]()
-    files: dict[str, str] = {}  # by network
+    files: dict[str, str] = {}  # the name of each network's table
     for stage in series.stages:
         when = {"trial": stage.trial} if series.grows else {}
         for network in stage.networks:

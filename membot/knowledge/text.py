@@ -1,4 +1,4 @@
-"""All that a bot has learned, in sentences like those of the paper's Tables I and II."""
+"""This module lists all that a bot has learned, in sentences like those of the paper's Tables I and II."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -16,7 +16,7 @@ NOTHING = "There is nothing to show: its knowledge() method gives nothing, or th
 
 
 def heading(memories: Memories) -> list[str]:
-    """The paragraphs that say whose memories these are."""
+    """Return the paragraphs that say whose memories these are."""
     options = memories.options
     keys = [f"preset={options.preset}"] if options.preset != "default" else []
     keys += [f"without={show(options.without)}"] if options.without else []
@@ -25,9 +25,10 @@ def heading(memories: Memories) -> list[str]:
 
 
 def describe_memories(memories: Memories) -> str:
+    """Return the full listing that `membot memory --all` prints."""
     knowledge, parts = read_knowledge(memories.knowledge), heading(memories)
     for key, title, noun, write in _SECTIONS:
-        entries, unread = getattr(knowledge, key), knowledge.unread.get(key, [])  # those of a user's own form
+        entries, unread = getattr(knowledge, key), knowledge.unread.get(key, [])  # `unread` has a user's own forms
         if entries or unread or (key in ("rules", "weapons", "episodes") and key in memories.knowledge):
             lines = [*write(entries), *_facts(unread)] or ["  None yet."]
             parts.append("\n".join([title.format(counted(len(entries) + len(unread), noun)), *map(printable, lines)]))

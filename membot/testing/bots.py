@@ -1,4 +1,4 @@
-"""What must hold for a bot: the same seed gives the same match, it replays, it is saved whole, and it may be late."""
+"""This module checks that a bot is repeatable, replays exactly, is saved whole, and copes with falling behind."""
 
 import json
 from dataclasses import replace
@@ -22,7 +22,24 @@ _LINES_AT_ONCE = 200  # several batches, of which the bot decides on only the la
 
 
 def check_bot(bot: BotLike, plan: RunPlan = SHORT_PLAN, *, settings: SettingsLike = None) -> None:
-    """Checks a bot, given by name, class or function, on short matches against AdvanceBot in the arena."""
+    """Check that a bot is sound, by playing short matches against AdvanceBot in the arena. Call it from a test.
+
+    It checks these things:
+
+    - The same seed gives the same match and the same memories, and a recording of the match replays exactly.
+    - `knowledge()` has the form that reports can read.
+    - A new bot that is restored from the saved memories knows the same, and can play.
+    - The bot can learn from ticks that it did not decide on, as happens when it falls behind a server.
+
+    Args:
+        bot: The bot, as a name such as `"mybot.py:MyBot"`, a class, or a function that makes one.
+        plan: The map, seeds and number of trials of the matches. The default has two trials.
+        settings: The bot's settings, if they differ from the defaults.
+
+    Raises:
+        AssertionError: A check fails. The message says which.
+        UsageError: `bot` is a bot object or an external program, from which new bots cannot be made.
+    """
     __tracebackhide__ = True  # pytest then points at the caller
     spec = bot_spec(bot, settings)
     if spec.guest or isinstance(spec.source, MadeBot):
@@ -30,7 +47,7 @@ def check_bot(bot: BotLike, plan: RunPlan = SHORT_PLAN, *, settings: SettingsLik
     with TemporaryDirectory() as folder:
         paths = Path(folder, "first.rec"), Path(folder, "second.rec")
         played, twin = (_play(spec.make(plan.bot_seed), spec, plan, path) for path in paths)
-        chance = "; take all chance from self.rng, and keep nothing in globals"
+        chance = "; take all random numbers from self.rng, and keep nothing in global variables"
         first, second = (_lines(path, SENT) for path in paths)
         require(first == second, "with the same seed, it played two different matches" + chance)
         same(saved(played.memories), saved(twin.memories), "the same match left two different memories" + chance)
@@ -54,22 +71,24 @@ def _check_knowledge(bot: Bot) -> None:
     knowledge: object = bot.knowledge()
     require(isinstance(knowledge, dict), f"knowledge() must return a dictionary, not {knowledge!r}")
     for section, entries in read_knowledge(knowledge).unread.items():
-        raise AssertionError(f"reports would pass over {entries[0]!r} in knowledge()[{section!r}]; see Bot.knowledge")
+        raise AssertionError(
+            f"reports cannot read {entries[0]!r} in knowledge()[{section!r}]; Bot.knowledge describes the form"
+        )
 
 
 def _restored(played: Bot, spec: BotSpec) -> Bot:
-    heir, data = spec.make(played.seed + 1), saved(played.memories)
+    restored, data = spec.make(played.seed + 1), saved(played.memories)
     try:
-        restore_all(heir.memories, from_bytes(data).states, source="its own file")
+        restore_all(restored.memories, from_bytes(data).states, source="its own file")
     except MemoryFileError as error:
         raise AssertionError(str(error)) from error
-    same(saved(heir.memories), data, "its memories, saved and restored, have other states")
-    same(_known(heir), _known(played), "restored from a file, it knows something else; list it in self.memories")
-    return heir
+    same(saved(restored.memories), data, "its memories, saved and restored, have other states")
+    same(_known(restored), _known(played), "restored from a file, it knows something else; list it in self.memories")
+    return restored
 
 
 def _known(bot: Bot) -> str:
-    """Changes are dated by the trials of a run, which a file does not keep."""
+    """Return the bot's knowledge as text, without its changes, whose trial numbers a memory file does not keep."""
     return json.dumps({key: entries for key, entries in bot.knowledge().items() if key != "changes"}, default=plain)
 
 

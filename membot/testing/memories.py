@@ -1,4 +1,4 @@
-"""What must hold for a memory: it is repeatable, it is restored exactly, and it refuses a damaged state."""
+"""This module checks that a memory is repeatable, is restored exactly, and refuses a damaged state."""
 
 import copy
 import random
@@ -14,10 +14,18 @@ Step = Callable[[Checked, random.Random], object]
 
 
 def check_memory(make: Callable[[], Checked], step: Step[Checked], *, steps: int = 40, damage: bool = True) -> None:
-    """Checks the memories that `make()` returns, each new and empty.
+    """Check that a memory is repeatable, is saved and restored exactly, and refuses damage. Call it from a test.
 
-    `step(memory, rng)` teaches a memory something drawn from `rng`, and returns what the memory then answers, as
-    values or arrays. With `damage`, a spoiled state must be refused with a ValueError or do no harm.
+    Args:
+        make: A function that returns a new, empty memory.
+        step: A function `step(memory, rng)` that teaches the memory something drawn from `rng`, and returns what the
+            memory then answers, as values or arrays.
+        steps: The number of steps in each check.
+        damage: Whether to try damaged states too. `restore` must refuse each with a ValueError and leave the memory
+            unchanged, or else the memory must go on working.
+
+    Raises:
+        AssertionError: A check fails. The message says which.
     """
     __tracebackhide__ = True  # pytest then points at the caller
     first, second = make(), make()
@@ -61,7 +69,7 @@ def _check_damage(memory: Checked, step: Step[Checked]) -> None:
 
 
 def spoiled(value: Any) -> Iterator[Any]:
-    """Every way that we know to spoil one entry of a state."""
+    """Yield damaged copies of a state, in each of which one entry is missing or wrong."""
     yield from (None, "text", -1, 1e300, float("nan"), [], {}, np.zeros(3))
     if isinstance(value, dict):
         for key, entry in value.items():
@@ -80,7 +88,7 @@ def _run(memory: Checked, step: Step[Checked], steps: int, seed: int = 0) -> lis
 
 
 def saved(memories: Mapping[str, Memory]) -> bytes:
-    """The contents of a file of these memories."""
+    """Return the contents of a memory file that holds these memories."""
     try:
         return to_bytes("", states_of(memories))
     except TypeError as error:
@@ -88,11 +96,13 @@ def saved(memories: Mapping[str, Memory]) -> bytes:
 
 
 def require(holds: bool, fault: str) -> None:
+    """Raise AssertionError with the message `fault`, unless the condition `holds`."""
     if not holds:
         raise AssertionError(fault)
 
 
 def same(found: object, expected: object, fault: str) -> None:
+    """Raise AssertionError with the message `fault`, unless the two values are equal. They may hold arrays."""
     try:
         np.testing.assert_equal(found, expected)
     except AssertionError:

@@ -1,7 +1,7 @@
-"""The Multilevel Darwinist Brain and its memory management.
+"""This package implements the Multilevel Darwinist Brain, which learns by evolving neural networks.
 
-Bellas, Becerra and Duro, "Construction of a Memory Management System in an On-line Learning Mechanism".
-Section numbers in this package are that paper's.
+Its section numbers are those of Bellas, Becerra and Duro, "Construction of a Memory Management System in an On-line
+Learning Mechanism".
 """
 
 from memory.darwin.brain import Brain, Forecast

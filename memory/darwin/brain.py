@@ -1,4 +1,4 @@
-"""The Multilevel Darwinist Brain (section 2): imagine each action's outcome, and take the most satisfying."""
+"""The Multilevel Darwinist Brain (section 2) predicts each action's outcome, and takes the most satisfying action."""
 
 from typing import NamedTuple
 
@@ -13,21 +13,38 @@ from memory.names import Elements, Names, joined
 
 
 class Forecast(NamedTuple):
-    """What the models expect after each of some actions, one row an action."""
+    """A `Forecast` holds what a `Brain` predicts after each of some actions.
+
+    Attributes:
+        perception: The predicted next perception, with a row for each action.
+        satisfaction: The predicted satisfaction, with one value for each action.
+    """
 
     perception: Floats
     satisfaction: Floats
 
 
 class Brain:
-    """World, internal and satisfaction models.
+    """A `Brain` is the Multilevel Darwinist Brain of Bellas, Becerra and Duro (section 2), a model-based learner.
 
-    A perception is one vector: `world` values about the surroundings, then `internal` values about the agent itself.
-    The world and internal models predict how an action will change their part of the perception; the
-    satisfaction model says how good a perception is. Each has memories of its own, so that a change of motivation
-    leaves knowledge of the world alone.
+    A perception is one vector: some values about the surroundings, and then some about the agent itself. The world
+    model and the internal model predict how an action will change those two parts. The satisfaction model predicts how
+    good a perception is. Each is an evolving `Model` with memories of its own, so that a change in what the agent wants
+    leaves its knowledge of the world alone.
 
-    Give names in place of all three numbers, and a saved state is restored by name.
+    If `world`, `internal` and `action` are all given as lists of names, a saved state is restored by name.
+
+    Args:
+        world: The number or the names of a perception's values about the surroundings.
+        internal: The number or the names of its values about the agent.
+        action: The number or the names of the values that describe an action.
+        settings: The settings of all three models.
+        seed: The seed of the random numbers that evolution uses.
+
+    Attributes:
+        world: The model that predicts the change in the surroundings.
+        internal: The model that predicts the change in the agent.
+        satisfaction: The model that predicts the satisfaction of a perception.
     """
 
     def __init__(
@@ -42,15 +59,21 @@ class Brain:
         self.world, self.internal, self.satisfaction = models
 
     def __len__(self) -> int:
-        """The samples in the world model's short-term memory."""
+        """Return the number of samples in the world model's short-term memory."""
         return len(self.world)
 
     @property
     def models(self) -> dict[str, Model]:
+        """Return the three models by name."""
         return {"world": self.world, "internal": self.internal, "satisfaction": self.satisfaction}
 
     def forecast(self, perception: ArrayLike, actions: ArrayLike) -> Forecast:
-        """Predict the outcome of each action, given as rows. Never learns."""
+        """Predict the outcome of each of some actions. This never learns.
+
+        Args:
+            perception: The present perception.
+            actions: The actions to consider, one in each row.
+        """
         options = checked("actions", actions, self._action, rows=True).reshape(-1, self._action)
         now = checked("perception", perception, self._senses)
         inputs = np.empty((len(options), self._senses + self._action), np.float32)
@@ -59,11 +82,18 @@ class Brain:
         return Forecast(expected, self.satisfaction.predict(expected)[:, 0])
 
     def choose(self, perception: ArrayLike, actions: ArrayLike) -> int:
-        """The row of the action whose predicted satisfaction is highest."""
+        """Return the index of the row of `actions` that has the highest predicted satisfaction after `perception`."""
         return int(self.forecast(perception, actions).satisfaction.argmax())
 
     def learn(self, before: ArrayLike, action: ArrayLike, after: ArrayLike, satisfaction: float) -> None:
-        """One iteration, on the action-perception pair that an action has just produced."""
+        """Learn from one action, by giving each model its sample and evolving it.
+
+        Args:
+            before: The perception before the action.
+            action: The action that was taken.
+            after: The perception after the action.
+            satisfaction: How good the result was. It plays the part of a reward.
+        """
         start = checked("before", before, self._senses)
         inputs = np.concatenate([start, checked("action", action, self._action)])
         outcome, felt = checked("after", after, self._senses), checked("satisfaction", satisfaction, 1)
@@ -73,10 +103,11 @@ class Brain:
         self.satisfaction.learn(outcome, felt)
 
     def state(self) -> State:
+        """Return a snapshot of the three models, which later learning does not change."""
         return {name: model.state() for name, model in self.models.items()}
 
     def restore(self, state: State) -> None:
-        """Become the brain that gave the state, or raise ValueError and stay as it is."""
+        """Replace the models by those of a saved `state`, or raise ValueError and stay unchanged."""
         restored = [Model(*shape, self.world.settings) for shape in self._shapes]
         for name, model in zip(self.models, restored, strict=True):
             model.restore(saved(state, name))

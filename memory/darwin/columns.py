@@ -1,4 +1,4 @@
-"""Reads a model's saved genomes and samples, with their inputs and outputs in the present order."""
+"""This module reads a model's saved genomes and samples, and puts their inputs and outputs in the present order."""
 
 from typing import NamedTuple
 
@@ -10,16 +10,18 @@ from memory.names import Arrangement
 
 
 class Columns(NamedTuple):
+    """`Columns` says where each of a model's inputs and outputs is among the saved ones."""
+
     inputs: Arrangement
     outputs: Arrangement
 
     def genomes(self, state: State, key: str, shape: tuple[int, ...]) -> Floats:
-        """`shape` leaves out the last axis, which is that of a gene block."""
+        """Return the saved genomes under `key`. `shape` omits the last axis, which runs along a neuron's genes."""
         genes = Arrangement.same(WEIGHTS) + self.inputs + self.outputs
         return genes.apply(saved_array(state, key, (*shape, genes.saved), dtype=np.float32))
 
     def samples(self, state: State) -> tuple[Floats, Floats]:
-        """The inputs and the targets."""
+        """Return the inputs and the targets of the saved samples."""
         inputs = saved_array(state, "inputs", (None, self.inputs.saved), dtype=np.float32)
         targets = saved_array(state, "targets", (len(inputs), self.outputs.saved), dtype=np.float32)
         return self.inputs.apply(inputs), self.outputs.apply(targets)

@@ -1,4 +1,4 @@
-"""The promoter-based genetic algorithm (section 2), on a whole population at once."""
+"""This module has the promoter-based genetic algorithm (section 2), which works on a whole population at once."""
 
 import numpy as np
 
@@ -7,7 +7,7 @@ from memory.darwin.settings import Settings
 
 ELITES = 2
 TOURNAMENT = 3
-MUTATED_SHARE = 0.1  # of a child's genes
+MUTATED_SHARE = 0.1  # the share of a child's genes that mutate
 MUTATION_SIZES = (0.01, 0.5)  # each child draws its own, evenly on a log scale, so search is both coarse and fine
 PROMOTER_FLIPS = 0.01
 
@@ -15,9 +15,9 @@ PROMOTER_FLIPS = 0.01
 def evolve(
     genomes: Floats, seeds: Floats, inputs: Floats, targets: Floats, settings: Settings, rng: np.random.Generator
 ) -> tuple[Floats, float]:
-    """Run one iteration's generations. Return the population, best first, and the error of the best.
+    """Run one iteration's generations, and return the population, best first, with the error of the best.
 
-    The seeds, models from long-term memory, compete with the population for its places (section 3.2).
+    The `seeds` are models from long-term memory, which compete with the population for its places (section 3.2).
     """
     if len(seeds):
         genomes = np.concatenate([genomes, seeds])
@@ -33,7 +33,10 @@ def evolve(
 
 
 def breed(ranked: Floats, count: int, promoters: bool, rng: np.random.Generator) -> Floats:
-    """Children of a population sorted best first. Crossover passes on whole neurons, expressed or not."""
+    """Return `count` children of a population that is sorted best first.
+
+    Crossover passes on whole neurons, whether or not they are switched on.
+    """
     size, neurons, block = ranked.shape
     # The best of a tournament is the lowest of its uniform ranks, which can be drawn in one step.
     parents = (size * (1 - rng.random((2, count, 1)) ** (1 / TOURNAMENT))).astype(np.intp) % size

@@ -1,4 +1,4 @@
-"""Long-term memory: models that held for a while, each with the samples it held for (section 3.2)."""
+"""Long-term memory (section 3.2) keeps the models that were accurate for a while, with the samples that they fitted."""
 
 from dataclasses import dataclass
 
@@ -12,22 +12,23 @@ from memory.darwin.short_term import distances_to_nearest
 
 @dataclass
 class Entry:
-    """A model and its context: what short-term memory held when the model entered."""
+    """An `Entry` is a stored model with its context, which is the samples that short-term memory held at the time."""
 
     genome: Floats
     inputs: Floats
     targets: Floats
 
     def error_on(self, other: "Entry") -> float:
+        """Return this model's root-mean-square error on the context of another entry."""
         return float(errors(self.genome[None], other.inputs, other.targets)[0])
 
     def covers(self, inputs: Floats) -> bool:
-        """Whether these inputs lie as near to the context's samples as those lie to each other."""
+        """Return whether these inputs are as near to a sample of the context as its samples are to each other."""
         return bool(np.linalg.norm(self.inputs - inputs, axis=1).min() <= distances_to_nearest(self.inputs).mean())
 
     @classmethod
     def from_state(cls, state: State, neurons: int, columns: Columns) -> "Entry":
-        """The entry whose fields were saved."""
+        """Return the entry that a saved state holds."""
         entry = cls(columns.genomes(state, "genome", (neurons,)), *columns.samples(state))
         if not len(entry.inputs):
             raise ValueError("a saved model has no context")
@@ -35,7 +36,7 @@ class Entry:
 
 
 class LongTermMemory:
-    """Entries in order of last use. Past its capacity it forgets the one unused for longest."""
+    """A `LongTermMemory` keeps entries in order of last use. When full, it forgets the least recently used."""
 
     def __init__(self, capacity: int, same_within: float, cross_prediction: bool = True) -> None:
         self.capacity = capacity
@@ -47,7 +48,7 @@ class LongTermMemory:
         return len(self.entries)
 
     def offer(self, candidate: Entry) -> bool:
-        """Consider a stable model. Return whether it models something that no stored model does."""
+        """Store a stable model, unless a similar one is better. Return whether it is unlike every stored model."""
         rivals = self.entries if self.cross_prediction else []
         alike = [
             entry for entry in rivals if min(entry.error_on(candidate), candidate.error_on(entry)) < self.same_within
@@ -61,7 +62,7 @@ class LongTermMemory:
         return not alike
 
     def recognise(self, inputs: Floats, targets: Floats) -> Entry | None:
-        """The stored model that predicts these samples best, if it predicts them well."""
+        """Return the stored model that predicts these samples best, or None if none predicts them well."""
         if not self.entries:
             return None
         error = errors(np.array([entry.genome for entry in self.entries]), inputs, targets)

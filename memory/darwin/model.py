@@ -1,4 +1,4 @@
-"""One evolving model with its two memories, and the interplay between them (section 3.3)."""
+"""This module has one evolving model with its short-term and long-term memories, and their interplay (section 3.3)."""
 
 import json
 from collections import deque
@@ -17,17 +17,38 @@ from memory.darwin.settings import GENERAL, Label, Settings
 from memory.darwin.short_term import ShortTermMemory
 from memory.names import Elements, Names
 
-MISS = 3.0  # tolerances: a new sample predicted worse than this is a miss
-SAME = 2.0  # tolerances: a model that predicts another's context within this models the same thing
-CROWD = 2  # new long-term models within one context that count as too many
+MISS = 3.0  # a new sample is a miss if its error is more than this many tolerances
+SAME = 2.0  # a model that predicts another's context within this many tolerances models the same thing
+TOO_MANY_NEW_MODELS = 2  # this many new long-term models within one context are too many
 CHANGES_KEPT = 100
 
 
 class Model:
-    """Learns a function one sample at a time, notices when it changes, and recalls it when it returns.
+    """A `Model` learns a function by neuroevolution, notices when it changes, and recalls it if it returns.
 
-    Give names in place of the number of inputs or outputs, and a saved state is restored by name. One that was added
-    since has weights of 0, and is 0 in the saved samples.
+    It is one model of the Multilevel Darwinist Brain (Bellas, Becerra and Duro, section 3). A population of small
+    neural networks evolves to fit the samples in short-term memory, and the best of them makes the predictions. A
+    network that stays accurate is stored in long-term memory, from where it rejoins the population.
+
+    If the inputs or outputs are given as names, a saved state is restored by name. One that was added since the save
+    has weights of 0, and is 0 in the saved samples.
+
+    Args:
+        inputs: The number or the names of the inputs.
+        outputs: The number or the names of the outputs.
+        settings: The sizes and thresholds of evolution and of the two memories.
+        seed: The seed of the random numbers that evolution uses.
+
+    Attributes:
+        inputs: The number of inputs.
+        outputs: The number of outputs.
+        population: The genomes of the networks, best first.
+        short_term: The samples on which the networks evolve.
+        long_term: The stored models, each with the samples that it fitted.
+        label: The present weights that decide which samples short-term memory keeps.
+        iterations: The number of samples learned.
+        error: The root-mean-square error of the best network on short-term memory.
+        changes: The iterations at which the latest 100 changes were detected.
     """
 
     def __init__(self, inputs: Elements, outputs: Elements, settings: Settings | None = None, seed: int = 0) -> None:
@@ -40,25 +61,30 @@ class Model:
         self.long_term = LongTermMemory(settings.long_term, SAME * settings.tolerance, settings.cross_prediction)
         self.label = Label(*settings.label)
         self.iterations = 0
-        self.error = 0.0  # of the current model on short-term memory
-        self.changes: deque[int] = deque(maxlen=CHANGES_KEPT)  # the iterations at which a change was detected
+        self.error = 0.0
+        self.changes: deque[int] = deque(maxlen=CHANGES_KEPT)
         self._good_for = 0
-        self._trusted: Entry | None = None  # the last model that held for a while: only that can fail suddenly
+        self._trusted: Entry | None = None  # the last model that stayed accurate, whose failure shows a change
         self._missed: deque[bool] = deque(maxlen=2 * settings.misses - 1)
-        self._newcomers = 0  # to long-term memory, since the last change
+        self._new_models = 0  # the models new to long-term memory since the last change
 
     def __len__(self) -> int:
-        """The samples in short-term memory."""
+        """Return the number of samples in short-term memory."""
         return len(self.short_term)
 
     def predict(self, inputs: ArrayLike) -> Floats:
-        """The current model's outputs: a vector for a vector, a row for each row. Never learns."""
+        """Return the best network's outputs for `inputs`, which is one vector or rows of them. This never learns."""
         rows = checked("inputs", inputs, self.inputs, rows=True)
         outputs: Floats = networks.predict(self.population[:1], rows.reshape(-1, self.inputs))[0].T
         return outputs if rows.ndim == 2 else outputs.reshape(-1)
 
     def learn(self, inputs: ArrayLike, target: ArrayLike) -> None:
-        """One iteration: test the current model on the sample, store the sample, and evolve."""
+        """Learn from one sample: test the best network on it, store it, and evolve the population.
+
+        Args:
+            inputs: The sample's input vector.
+            target: The output vector that is right for it.
+        """
         sample, wanted = checked("inputs", inputs, self.inputs), checked("target", target, self.outputs)
         self.iterations += 1
         surprise = float(networks.errors(self.population[:1], sample[None], wanted[None])[0])
@@ -78,12 +104,15 @@ class Model:
         self._keep_if_stable()
 
     def _watch_for_change(self, sample: Floats, wanted: Floats) -> None:
-        """The first regulation: a trusted model that fails repeatedly purges short-term memory of the old context."""
+        """Detect a change when the trusted model fails repeatedly, and purge the old samples.
+
+        This is the first of the two regulations in section 3.3.
+        """
         if self._trusted is None:
             return
-        # The evolving model is no judge: it bends to each new sample, and so would hide the change.
+        # The evolving model cannot be the test, because it adapts to each new sample and so would hide the change.
         error = float(networks.errors(self._trusted.genome[None], sample[None], wanted[None])[0])
-        # To miss where it has never been is ignorance, not change.
+        # An error far from the trusted model's samples shows only that it never learned that region.
         self._missed.append(error > MISS * self.settings.tolerance and self._trusted.covers(sample))
         if sum(self._missed) < self.settings.misses:
             return
@@ -91,10 +120,13 @@ class Model:
             self.short_term.purge(keep=len(self._missed) - self._missed.index(True))
         self.changes.append(self.iterations)
         self._missed.clear()
-        self._trusted, self._good_for, self._newcomers = None, 0, 0
+        self._trusted, self._good_for, self._new_models = None, 0, 0
 
     def _recall(self) -> None:
-        """Not in the paper. On the few samples left by a purge, a seed would soon evolve away from what it knew."""
+        """Refill short-term memory with the samples of a stored model that fits again. This is not in the paper.
+
+        Without it, that model would soon evolve away from what it knew, on the few samples that a purge leaves.
+        """
         if entry := self.long_term.recognise(self.short_term.inputs, self.short_term.targets):
             self.short_term.refill(entry.inputs, entry.targets)
             self._trusted = entry  # so that a mistaken recall is purged in its turn
@@ -109,12 +141,14 @@ class Model:
             return
         self._good_for = 0
         if self.long_term.offer(current):
-            self._newcomers += 1
-            if self.settings.generalise and self._newcomers >= CROWD:
-                # The second regulation: one situation looks like many, so its samples are too narrow.
+            self._new_models += 1
+            if self.settings.generalise and self._new_models >= TOO_MANY_NEW_MODELS:
+                # This is the second regulation of section 3.3. One situation is giving many models, so the samples are
+                # too narrow, and the label moves towards keeping varied ones.
                 self.label = Label(*((now + general) / 2 for now, general in zip(self.label, GENERAL, strict=True)))
 
     def state(self) -> State:
+        """Return a snapshot of the population and both memories, which later learning does not change."""
         return {
             "inputs": self._names[0].state(),
             "outputs": self._names[1].state(),
@@ -124,14 +158,14 @@ class Model:
             "trusted": [] if self._trusted is None else [asdict(self._trusted)],
             "label": np.array(self.label, np.float64),
             "error": self.error,
-            "counts": np.array([self.iterations, self._good_for, self._newcomers], np.int64),
+            "counts": np.array([self.iterations, self._good_for, self._new_models], np.int64),
             "changes": np.array(self.changes, np.int64),
             "missed": np.array(self._missed, np.bool_),
             "rng": json.dumps(self._rng.bit_generator.state),  # as text: it holds 128-bit integers
         }
 
     def restore(self, state: State) -> None:
-        """Become the model that gave the state, or raise ValueError and stay as it is."""
+        """Replace all that the model has learned by a saved `state`, or raise ValueError and stay unchanged."""
         saved(state, "population")
         columns = Columns(*(names.arrangement(state.get(names.what)) for names in self._names))
         population = columns.genomes(state, "population", self.population.shape[:2])
@@ -148,7 +182,7 @@ class Model:
         rng = _saved_generator(state)
         self.short_term.restore(saved(state, "short_term"), columns)
         self.population, self.long_term.entries, self.label, self.error = population, entries, label, error
-        self.iterations, self._good_for, self._newcomers = counts
+        self.iterations, self._good_for, self._new_models = counts
         self.changes, self._missed = deque(changes, self.changes.maxlen), deque(missed, self._missed.maxlen)
         self._trusted, self._rng = next(iter(trusted), None), rng
 
@@ -163,7 +197,7 @@ def _saved_generator(state: State) -> np.random.Generator:
 
 
 def checked(name: str, values: ArrayLike, width: int, rows: bool = False) -> Floats:
-    """The values as a vector of that width, or with `rows` as a table of such vectors too."""
+    """Return `values` as an array, checking that it is a finite vector of this width or, with `rows`, rows of them."""
     array = np.array(values, np.float32, ndmin=1)
     if array.shape[-1] != width or array.ndim > 1 + rows:
         raise ValueError(f"{name} must have {width} values{' a row' if rows else ''}, not shape {array.shape}")

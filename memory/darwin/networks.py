@@ -1,7 +1,8 @@
-"""Networks with one hidden layer, stored as gene blocks and evaluated many at a time.
+"""This module evaluates many neural networks at once. Each has one hidden layer, and is stored as a genome.
 
-A genome has one row a neuron: [promoter, bias, incoming weights..., outgoing weights...]. A neuron whose promoter is 0
-is not expressed, but its weights are inherited all the same. Row 0 is the outputs' bias: a neuron that always gives 1.
+A genome has a row for each neuron: [promoter, bias, incoming weights..., outgoing weights...]. A neuron whose promoter
+is 0 is switched off, but its weights are still inherited. Row 0 is a neuron that always gives 1, and so supplies the
+outputs' bias.
 """
 
 import numpy as np
@@ -13,7 +14,7 @@ PROMOTER, BIAS, WEIGHTS = 0, 1, 2  # columns of a genome
 
 
 def random_genomes(count: int, inputs: int, hidden: int, outputs: int, rng: np.random.Generator) -> Floats:
-    """Networks whose neurons differ widely but whose outputs start near 0."""
+    """Return `count` random networks, whose neurons differ widely but whose outputs start near 0."""
     genomes = rng.standard_normal((count, 1 + hidden, WEIGHTS + inputs + outputs), dtype=np.float32)
     genomes[:, :, BIAS : WEIGHTS + inputs] /= inputs**0.5  # so that tanh does not saturate
     genomes[:, :, WEIGHTS + inputs :] *= 0.05
@@ -22,7 +23,7 @@ def random_genomes(count: int, inputs: int, hidden: int, outputs: int, rng: np.r
 
 
 def predict(genomes: Floats, inputs: Floats) -> Floats:
-    """Every network's outputs for every row of inputs, indexed [network, output, sample]."""
+    """Return every network's outputs for every row of inputs, indexed by network, output and sample."""
     count, neurons, _ = genomes.shape
     samples, width = inputs.shape
     blocks = genomes.reshape(count * neurons, -1)
@@ -37,14 +38,14 @@ def predict(genomes: Floats, inputs: Floats) -> Floats:
 
 
 def errors(genomes: Floats, inputs: Floats, targets: Floats) -> Floats:
-    """Each network's root-mean-square error over the samples."""
+    """Return each network's root-mean-square error over the samples."""
     wrong = predict(genomes, inputs) - targets.T
     result: Floats = np.sqrt(np.einsum("nos,nos->n", wrong, wrong) / targets.size)
     return result
 
 
 def sample_errors(genome: Floats, inputs: Floats, targets: Floats) -> Floats:
-    """One network's root-mean-square error on each sample."""
+    """Return one network's root-mean-square error on each sample."""
     wrong = predict(genome[None], inputs)[0] - targets.T
     result: Floats = np.sqrt(np.einsum("os,os->s", wrong, wrong) / len(wrong))
     return result

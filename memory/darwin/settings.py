@@ -1,4 +1,4 @@
-"""The sizes and thresholds of one evolving model. The paper fixes only the number of generations."""
+"""This module holds the settings of one evolving model. The paper fixes only the number of generations."""
 
 import math
 from dataclasses import dataclass
@@ -9,7 +9,17 @@ LARGEST = {"population": 4096, "hidden": 256, "misses": 1000}
 
 
 class Label(NamedTuple):
-    """Kt, Kd, Kc and Kr in L = Kt*T + Kd*D + Kc*C + Kr*R (section 3.1)."""
+    """A `Label` holds the four weights that decide which samples short-term memory keeps.
+
+    Each sample is scored by L = Kt*T + Kd*D + Kc*C + Kr*R (Bellas, Becerra and Duro, section 3.1). When the memory is
+    full, the sample with the lowest score is dropped.
+
+    Attributes:
+        time: Kt, the weight of how recent the sample is.
+        distance: Kd, the weight of its distance from the nearest other sample.
+        complexity: Kc, the weight of the present model's error on it.
+        relevance: Kr, the weight of the model's error on it when it arrived.
+    """
 
     time: float
     distance: float
@@ -25,25 +35,44 @@ Weights = tuple[float, float, float, float]  # a Label, or its four numbers
 
 @dataclass(frozen=True)
 class Settings:
-    """How a model evolves and remembers. The defaults suit values in [0, 1] with noise of about 0.01."""
+    """These settings say how a `Model` evolves and remembers.
 
-    population: Annotated[int, "The networks that evolve together."] = 64
-    hidden: Annotated[int, "The gene blocks of a network, each one hidden neuron."] = 8
-    generations: Annotated[int, "Of evolution after each sample, from 1 to 4."] = MOST_GENERATIONS
-    promoters: Annotated[bool, "Whether evolution may switch neurons off and on."] = True
+    The defaults suit values from 0 to 1 with noise of 0.01.
+    """
 
-    short_term: Annotated[int, "The samples that short-term memory holds."] = 20
-    label: Annotated[Weights, "What keeps a sample there: time, distance, complexity and relevance."] = BALANCED
+    population: Annotated[int, "This many networks evolve together."] = 64
+    hidden: Annotated[int, "Each network has this many hidden neurons."] = 8
+    generations: Annotated[int, "Evolution runs this many generations after each sample, from 1 to 4."] = (
+        MOST_GENERATIONS
+    )
+    promoters: Annotated[bool, "With `true`, evolution may switch neurons off and on."] = True
 
-    long_term: Annotated[int, "The models that long-term memory holds; 0 does without it."] = 8
-    tolerance: Annotated[float, "The root-mean-square error of a good model. Set it above the task's noise."] = 0.04
-    stable_for: Annotated[int, "Good iterations in a row that make a model a candidate for long-term memory."] = 20
-    cross_prediction: Annotated[bool, "Whether only the best of the stored models of one thing is kept."] = True
-    recall: Annotated[bool, "Whether a stored model that fits again after a purge brings its samples back."] = True
+    short_term: Annotated[int, "Short-term memory holds this many samples."] = 20
+    label: Annotated[
+        Weights, "These weights of time, distance, complexity and relevance decide which samples are kept."
+    ] = BALANCED
 
-    purge: Annotated[bool, "Whether a change empties short-term memory (the first regulation)."] = True
-    misses: Annotated[int, "So many misses among the last 2 * misses - 1 samples mean a change."] = 3
-    generalise: Annotated[bool, "Whether many new models make the label more general (the second regulation)."] = True
+    long_term: Annotated[int, "Long-term memory holds this many models. With 0, there is no long-term memory."] = 8
+    tolerance: Annotated[
+        float, "A model is accurate if its root-mean-square error is below this. Set it above the task's noise."
+    ] = 0.04
+    stable_for: Annotated[
+        int, "A model is offered to long-term memory after it has been accurate for this many samples in a row."
+    ] = 20
+    cross_prediction: Annotated[
+        bool, "With `true`, only the best is kept of the stored models that predict each other's samples."
+    ] = True
+    recall: Annotated[
+        bool, "With `true`, a stored model that fits again after a purge brings its samples back to short-term memory."
+    ] = True
+
+    purge: Annotated[bool, "With `true`, a detected change drops the older samples from short-term memory."] = True
+    misses: Annotated[
+        int, "A change is detected when this many of the last `2 * misses - 1` samples are badly predicted."
+    ] = 3
+    generalise: Annotated[
+        bool, "With `true`, short-term memory keeps more varied samples when many new models are being stored."
+    ] = True
 
     def __post_init__(self) -> None:
         least = {"population": 4, "hidden": 1, "short_term": 2, "long_term": 0, "stable_for": 1, "misses": 1}

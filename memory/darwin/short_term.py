@@ -1,4 +1,4 @@
-"""Short-term memory: the few samples that the models evolve on (section 3.1)."""
+"""Short-term memory (section 3.1) holds the few samples on which the models evolve."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,24 +10,25 @@ from memory.darwin.settings import Label
 
 
 class ShortTermMemory:
-    """Samples in order of arrival. When it is full, a new one replaces the one with the lowest label."""
+    """A `ShortTermMemory` keeps samples in order of arrival. When full, it drops the one with the lowest label."""
 
     def __init__(self, inputs: int, outputs: int, capacity: int) -> None:
         self.capacity = capacity
         self.inputs: Floats = np.empty((0, inputs), np.float32)
         self.targets: Floats = np.empty((0, outputs), np.float32)
         self.ages: Floats = np.empty(0, np.float32)  # in iterations
-        self.surprises: Floats = np.empty(0, np.float32)  # the error on arrival
+        self.surprises: Floats = np.empty(0, np.float32)  # the model's error on each sample when it arrived
 
     def __len__(self) -> int:
         return len(self.ages)
 
     @property
     def full(self) -> bool:
+        """Return whether the memory holds as many samples as it can."""
         return len(self) >= self.capacity
 
     def add(self, inputs: Floats, target: Floats, surprise: float, model: Floats, label: Label) -> None:
-        """Store a sample on which `model`, the current genome, erred by `surprise`."""
+        """Store a sample, on which `model`, the best genome, had the error `surprise`."""
         self.inputs = np.concatenate([self.inputs, inputs[None]])
         self.targets = np.concatenate([self.targets, target[None]])
         self.ages = np.concatenate([self.ages + 1, [0]], dtype=np.float32)
@@ -48,12 +49,13 @@ class ShortTermMemory:
         self.surprises = np.concatenate([np.zeros(count, np.float32), self.surprises])
 
     def labels(self, model: Floats, label: Label) -> Floats:
-        """L = Kt*T + Kd*D + Kc*C + Kr*R for each sample, with each term scaled to [0, 1] across the memory."""
+        """Return L = Kt*T + Kd*D + Kc*C + Kr*R for each sample, with each term scaled from 0 to 1 across the memory."""
         labels = label.time * _scaled(-self.ages)
         if label.relevance:
             labels += label.relevance * _scaled(self.surprises)
         if label.distance:
-            # Between inputs only: counting the targets would hoard noisy outliers and samples that a change outdated.
+            # The distance is between inputs only. Counting the targets too would favour noisy outliers, and samples
+            # that a change has made out of date.
             labels += label.distance * _scaled(distances_to_nearest(self.inputs))
         if label.complexity:
             labels += label.complexity * _scaled(sample_errors(model, self.inputs, self.targets))
@@ -64,9 +66,11 @@ class ShortTermMemory:
         self.ages, self.surprises = self.ages[kept], self.surprises[kept]
 
     def state(self) -> State:
+        """Return a snapshot of the samples."""
         return {name: getattr(self, name).copy() for name in ("inputs", "targets", "ages", "surprises")}
 
     def restore(self, state: State, columns: Columns) -> None:
+        """Replace the samples by saved ones, or raise ValueError and stay unchanged."""
         inputs, targets = columns.samples(state)
         if len(inputs) > self.capacity:
             raise ValueError(f"the saved short-term memory holds {len(inputs)} samples, more than {self.capacity}")
@@ -77,7 +81,7 @@ class ShortTermMemory:
 
 
 def distances_to_nearest(samples: Floats) -> Floats:
-    """The Euclidean distance from each row to the nearest other row."""
+    """Return the Euclidean distance from each row to the nearest other row."""
     points = samples.astype(np.float64)
     lengths = np.einsum("si,si->s", points, points)
     squares = lengths[:, None] - 2 * points @ points.T + lengths
