@@ -52,7 +52,7 @@ class Tick(Struct):
             None. While an enemy is in sight, this is `enemy`.
         distance: The distance to `enemy`, or None if no enemy is in sight.
         unseen_for: The seconds since an enemy that is still alive was last in sight. It is 0 while one is in sight, and
-            infinite if none has been seen in the bot's present life.
+            infinite if no living enemy has been seen in the bot's present life.
         item: The useful item with the shortest path that may be there now, or None. Useful items are weapons that the
             bot lacks, ammunition that it is short of, armour, and health when it has under 100.
         behaviour: The behaviour that was in force until this tick. It is None at the start of a life, and if the bot

@@ -39,10 +39,10 @@ def _decision(behaviour: Behaviour, rule: str) -> Decision:
 
 
 class AdvanceBot(ComposedBot):
-    """`AdvanceBot` is the scripted baseline, after the opponent of that name in Wang et al. (2012), section IV.
+    """This script is the baseline. It plays by five fixed rules and a fixed table of guns.
 
-    It learns nothing, chooses its gun from a fixed table of damage by distance, and follows the first of these rules
-    that applies:
+    It is modelled on the opponent of the same name in Wang et al. (2012), section IV, and learns nothing. It follows
+    the first of these rules that applies:
 
     - It escapes if it is threatened, and has under 30 health or no ammunition.
     - It engages if an enemy is in sight or has just hurt it.

@@ -8,7 +8,7 @@ _COLLECT = Decision(Behaviour.COLLECT_ITEMS, why=Why("it always collects items")
 
 
 class Collector(Bot):
-    """`Collector` is a script that always collects items, and fires at any enemy that it meets on the way.
+    """This script always collects items, and fires at any enemy that it meets on the way.
 
     It leaves the choice of gun to the body's table, and learns nothing.
     """

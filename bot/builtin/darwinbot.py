@@ -18,10 +18,10 @@ TACTICS = replace(GUNNERY, tolerance=0.4)
 
 
 class DarwinBot(ComposedBot):
-    """`DarwinBot` chooses its behaviour and gun with the Multilevel Darwinist Brain of Bellas, Becerra and Duro.
+    """This learner chooses its behaviour and gun with the Multilevel Darwinist Brain.
 
-    It evolves small neural networks that predict the result of each choice, and takes the choice with the best
-    prediction. It takes the same `seed` and `settings` as `Bot`.
+    That method, by Bellas, Becerra and Duro, evolves small neural networks that predict the result of each choice, and
+    takes the choice with the best prediction. The class takes the same `seed` and `settings` as `Bot`.
     """
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:

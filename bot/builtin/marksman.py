@@ -39,12 +39,12 @@ def role_rule(tick: Tick) -> tuple[FlagBehaviour, str] | None:
 def fight_rule(tick: Tick, item: KnownItem | None) -> tuple[Behaviour, str]:
     """Return the behaviour, with the reason. The bot runs for `item`, the planner's goal, even in a fight."""
     if item:
-        return Behaviour.COLLECT_ITEMS, f"best for the trip: {item.pickup.label}"
+        return Behaviour.COLLECT_ITEMS, f"the {item.pickup.label} is worth the most for the time that it takes"
     return Behaviour.ENGAGE if tick.enemy else Behaviour.RUN_AROUND, "no item is worth a trip"
 
 
 class Marksman(Bot):
-    """`Marksman` is the strongest scripted bot. It knows the game's stock figures, and learns nothing.
+    """This is the strongest script. It knows the game's stock figures, and learns nothing.
 
     It leads its shots, chooses its gun and aim from a table of measured damage, plans its trips by what items are worth
     and when they return, and evades projectiles. It takes the same `seed` and `settings` as `Bot`.

@@ -55,7 +55,7 @@ _POWER = {
 
 
 class Veteran(Bot):
-    """`Veteran` is a scripted bot that times items, evades projectiles, and faces where the enemy is likely to be.
+    """This script times items, evades projectiles, and faces where the enemy is likely to be.
 
     It chooses guns from AdvanceBot's table, leaves the aim to the server, and learns nothing. `Marksman` is the
     stronger script. It takes the same `seed` and `settings` as `Bot`.
