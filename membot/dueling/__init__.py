@@ -1,1 +1,1 @@
-"""`membot duel`: one run in this process, which can be debugged, watched, or played by a person."""
+"""`membot duel` plays one run in this process, so that it can be debugged, watched, or played by a person."""

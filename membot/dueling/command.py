@@ -1,4 +1,4 @@
-"""`membot duel` as one call."""
+"""This module provides `membot duel` as a Python call."""
 
 import os
 import sys
@@ -38,7 +38,7 @@ if TYPE_CHECKING:
     from membot.viewer.live import LiveViewer
     from membot.viewer.pacing import Pacer
 
-_PACE = Pace(speed=1.0, hang_seconds=30.0)  # for a person or a program
+_PACE = Pace(speed=1.0, hang_seconds=30.0)  # a run with a person or a program is played in real time
 
 log = structlog.get_logger()
 
@@ -52,11 +52,25 @@ def duel(
     overwrite: bool | None = None,
     **options: Any,
 ) -> DuelResult:
-    """Plays one run in this process, as `membot duel` does: `duel(MyBot, "veteran", trials=5, watch=True)`.
+    """Play one run in this process, as `membot duel` does: `duel(MyBot, "veteran", trials=5, watch=True)`.
 
-    It is the first run that `compare` plays with the same seed. Either side may be "human". `options` are the keys of
-    the configuration's `duel` section and `settings` those of its `settings` section; both win over the file `config`.
-    A bot's `memory` file is saved as it plays. Ctrl-C ends the run early, and a side that fails raises FailureError.
+    It is the first run that `compare` plays with the same seed. A bot's `memory` file is saved as it plays. Ctrl-C ends
+    the run early.
+
+    Args:
+        bot: The bot, or "human" for a person in the browser. By default it is the configuration's `duel.bot`.
+        against: Its opponent, which may be "human" instead. By default it is the configuration's `duel.against`.
+        config: The path of a configuration file.
+        settings: Keys of the configuration's `settings` section, which win over the file.
+        overwrite: Whether an existing recording may be replaced.
+        **options: Keys of the configuration's `duel` section, such as `trials` and `watch`, which win over the file.
+
+    Returns:
+        The run with its score.
+
+    Raises:
+        UsageError: A bot, an option or a file cannot be used.
+        FailureError: The run did not finish, as when a side crashed.
     """
     refuse_on_import("duel")
     loaded = load_config(config, overwrite=overwrite, settings=settings, duel=options)
@@ -65,7 +79,7 @@ def duel(
 
 
 def run_duel(config: Config, bot: BotLike | None = None, against: BotLike | None = None) -> DuelResult:
-    """`duel`, from a configuration that is loaded already."""
+    """Play a duel as `duel` does, from a configuration that is loaded already."""
     if (bot := config.duel.bot if bot is None else bot) is None:
         raise UsageError("Name a bot, as in `membot duel mybot.py:MyBot`, or play yourself with `membot duel human`.")
     with ExitStack() as stack:
@@ -76,7 +90,7 @@ def run_duel(config: Config, bot: BotLike | None = None, against: BotLike | None
 
 
 class _Duel:
-    """One run with its servers and files, which stay open until `stack` closes."""
+    """A `_Duel` is one run with its servers and files, which stay open until `stack` closes."""
 
     def __init__(self, config: Config, sides: list[BotLike], stack: ExitStack) -> None:
         self._config, self._options, self._stack = config, config.duel, stack
@@ -97,6 +111,7 @@ class _Duel:
 
     def play(self) -> DuelResult:
         # The memories are loaded under their files' locks, as each bot is made.
+        """Play the run to its end, or until the user stops it."""
         ours, theirs = (replace(spec, memory=None, start=None) if spec.memory else spec for spec in self._specs)
         seats, shared = seats_for(ours, theirs, 1), shared_settings(self._specs, self._config.settings)
         contest = Contest({"": seats}, self._plan, shared, {"": self._level}, self._before_step, Blame())
@@ -104,7 +119,7 @@ class _Duel:
         records = self._recorders([seat.name for seat in seats], shared.vision_time)
         for note in self._level.notes:
             log.info("map", note=note)
-        self._invite_person()
+        self._open_game()
         seed_global_generators(self._plan.bot_seed)
         stopped = False
         try:
@@ -121,6 +136,7 @@ class _Duel:
         return self._result(contest, stopped)
 
     def _spec(self, side: BotLike) -> BotSpec:
+        """Return the specification of one side. For a person, this starts the game's web server."""
         if not (isinstance(side, str) and side.strip().lower() == HUMAN):
             if (spec := bot_spec(side, self._config.settings)).label == HUMAN or spec.name == HUMAN:
                 raise UsageError(f"`{HUMAN}` names a person, so give the bot another name and label.")
@@ -134,6 +150,7 @@ class _Duel:
         return BotSpec(Human(self._game), HUMAN, HUMAN, self._config.settings)
 
     def _check_files(self) -> None:
+        """Refuse, before play begins, files that would overwrite one another or earlier work."""
         paths = [path.resolve() for path in (self._record, *(spec.memory for spec in self._specs)) if path]
         if twice := next((path for path in paths if paths.count(path) > 1), None):
             raise UsageError(f"{twice} is named twice. Give each memory and the recording a file of its own.")
@@ -145,7 +162,7 @@ class _Duel:
             raise UsageError(f"{error}, or give --overwrite.") from None
 
     def _recorders(self, names: list[str], tick_seconds: float) -> dict[int, MakeRecorder]:
-        """Returns what records each seat: for the file, for the viewer, or for both."""
+        """Return, by seat, a function that makes its recorder: for the file, for the viewer, or for both."""
         listeners: dict[int, Callable[[str], None] | None] = {0: None} if self._record else {}
         if self._options.watch or self._options.watch_port:
             from membot.viewer.live import LiveViewer
@@ -161,7 +178,8 @@ class _Duel:
             for seat, listener in listeners.items()
         }
 
-    def _invite_person(self) -> None:
+    def _open_game(self) -> None:
+        """If a person plays, log the game's address, and open it if there is a desktop browser."""
         if self._game:
             opponent = next(spec for spec in self._specs if spec.label != HUMAN)
             self._game.send("duel", {"opponent": opponent.name, "trials": self._plan.trials})
@@ -171,6 +189,7 @@ class _Duel:
                 webbrowser.open(self._game.url)
 
     def _keep_memories(self, seat: int, player: Player) -> None:
+        """Load a newly made bot's memory file, if it has one, and start saving that file."""
         spec, bot = self._specs[seat], player.bot
         self._players[seat] = player
         if spec.memory:
@@ -181,12 +200,12 @@ class _Duel:
                 self._savers.append(self._stack.enter_context(Autosaver(file, bot.memories)))
 
     def _before_step(self, run: Run) -> None:
-        self._attend()
+        self._between_steps()
         if self._pacer:
-            self._pacer.wait(run.game_seconds, self._attend)
+            self._pacer.wait(run.game_seconds, self._between_steps)
 
-    def _attend(self) -> None:
-        """Saves the memories now and then, and stops between two steps if that has been asked for."""
+    def _between_steps(self) -> None:
+        """Stop if a signal has come, tell the viewer that play goes on, and save the memories when that is due."""
         if self._signals.received:
             raise KeyboardInterrupt
         if self._viewer:
@@ -207,5 +226,5 @@ class _Duel:
         bot, against = (spec.name if self._game else spec.label for spec in self._specs)
         result = DuelResult(run, bot, against, stopped)
         if self._game:
-            self._game.send("end", {"title": result.score, "subtitle": result.circumstances, "learned": result.lessons})
+            self._game.send("end", {"title": result.score, "subtitle": result.circumstances, "learned": result.learned})
         return result

@@ -1,1 +1,1 @@
-"""The page that plays a match, from a recording or live."""
+"""The viewer is a web page that shows a match from above, from a recording or live."""

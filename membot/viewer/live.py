@@ -1,4 +1,4 @@
-"""The viewer for a match that is being played, served on loopback."""
+"""This module serves the viewer, on loopback, for a match that is being played."""
 
 import os
 import re
@@ -23,7 +23,7 @@ from gamebots_client.recordings import notes
 from gamebots_client.recordings.reader import RECEIVED, Entry, parse_entry
 from mapdata import Level
 from membot.errors import UsageError
-from membot.viewer.frames import FrameMaker, Other, Shot, yaw_of
+from membot.viewer.frames import FrameMaker, OtherPlayer, SceneFrame, yaw_of
 from membot.viewer.loopback import HOST, is_own_request
 from membot.viewer.pacing import Pacer
 from membot.viewer.packing import pack, to_json
@@ -32,7 +32,7 @@ from membot.viewer.scene import place, wrong_map_message
 
 KEPT_FRAMES = 2400  # ten minutes at the usual vision time
 _POLL_SECONDS = 0.1
-_LAST_ANSWER_SECONDS = 1.5  # for an open page to fetch the last ticks; one in the background asks once a second
+_LAST_ANSWER_SECONDS = 1.5  # the wait for a page to fetch the last ticks; a background tab asks once a second
 
 Status = Literal["waiting", "playing", "disconnected", "stopped"]
 
@@ -40,12 +40,12 @@ log = structlog.get_logger()
 
 
 class _Stream:
-    """The latest frames of one player."""
+    """A `_Stream` holds the latest frames of one player, and the state of its connection."""
 
     def __init__(self, name: str, kept: int, level: Level | None) -> None:
         self.name = name
         self.maker = FrameMaker(level)
-        self.shots: deque[Shot] = deque(maxlen=kept)
+        self.frames: deque[SceneFrame] = deque(maxlen=kept)
         self.made = 0
         self.made_at = time.monotonic()
         self.status: Status = "waiting"
@@ -54,6 +54,7 @@ class _Stream:
         self._place_line = ""  # the latest SLF or UPD of its present life
 
     def take(self, entry: Entry) -> None:
+        """Take the next entry of the player's recording."""
         self.keep(self.maker.take(entry))
         if entry.kind in (RECEIVED, notes.CLOSED):
             self.connected = entry.kind == RECEIVED
@@ -67,13 +68,14 @@ class _Stream:
         elif entry.kind == RECEIVED and entry.value.startswith(("SLF ", "UPD ", "DIE ")):
             self._place_line = entry.value
 
-    def keep(self, shot: Shot | None) -> None:
-        if shot:
-            self.shots.append(shot)
+    def keep(self, pair: SceneFrame | None) -> None:
+        """Store a completed frame, if there is one."""
+        if pair:
+            self.frames.append(pair)
             self.made, self.made_at, self.status = self.made + 1, time.monotonic(), "playing"
 
-    def whereabouts(self) -> Other | None:
-        """Returns where the player is, or None while it is dead."""
+    def position(self) -> OtherPlayer | None:
+        """Return where the player is, or None while it is dead."""
         match Decoder().decode(self._place_line):
             case m.Self(location=location, rotation=rotation) | m.Update(loc=location, rot=rotation):
                 return place(location), yaw_of(rotation), self.name
@@ -81,11 +83,20 @@ class _Stream:
 
 
 class LiveViewer:
-    """Serves the view from `with` to its end. Give `feed` to a Recorder as its listener.
+    """A `LiveViewer` serves the page for as long as its `with` block lasts. Give `feed` to a `Recorder` as its
+    listener.
 
-    Play only puts lines in a queue. A thread of ours makes the frames, and keeps the latest `kept`. With the names of
-    several `players`, the page can follow any of them, and shows where the rest are. With a `pacer`, its buttons pause
-    and step the match itself.
+    The thread that plays only puts lines in a queue. The server's thread makes the frames.
+
+    Args:
+        port: The port to listen on, or 0 for a free one.
+        kept: How many of the latest frames to keep for each player.
+        level: The map whose floors are drawn, if it is not a bundled one.
+        players: The players' names. With several, the page can follow any of them, and shows where the rest are.
+        pacer: If given, the page's buttons pause and step the match itself.
+
+    Raises:
+        UsageError: The port cannot be used.
     """
 
     def __init__(
@@ -109,13 +120,13 @@ class LiveViewer:
         try:
             self._server = _Server(self, port)
         except OSError as error:
-            raise UsageError(f"Cannot use --watch-port {port}: {error.strerror}. Choose another.") from None
+            raise UsageError(f"Cannot use --watch-port {port}: {error.strerror}. Choose another port.") from None
         self.port: int = self._server.server_address[1]
         self.url = f"http://{HOST}:{self.port}/"
         self._thread = threading.Thread(target=self._server.serve_forever, args=[_POLL_SECONDS], daemon=True)
 
     def feed(self, line: str, player: int = 0) -> None:
-        """Takes one line of a player's recording."""
+        """Queue one line of the recording of the player with this index."""
         self._lines.append((player, line))
 
     def report(self, problem: str = "") -> None:
@@ -126,6 +137,7 @@ class LiveViewer:
         self._problem, self._reported_at = problem, time.monotonic()
 
     def catch_up(self) -> None:
+        """Make frames from all the lines that are in the queue."""
         with self._lock:
             for _ in range(len(self._lines)):
                 player, line = self._lines.popleft()
@@ -136,17 +148,17 @@ class LiveViewer:
         before = stream.maker.open_frame
         stream.take(entry)
         if (frame := stream.maker.open_frame) and frame is not before:
-            frame.others = [other for each in self._streams if each is not stream and (other := each.whereabouts())]
+            frame.others = [other for each in self._streams if each is not stream and (other := each.position())]
 
     def frames_after(self, tick: int, player: int = 0) -> bytes:
-        """JSON for a page that has the frames up to `tick`: those that follow, the last's number, and the status."""
+        """Return, as JSON, the player's frames after the one numbered `tick`, the last one's number, and the status."""
         self.catch_up()
         stream = self._streams[player]
         with self._lock:
-            shots, made, status = list(stream.shots), stream.made, "stopped" if self._stopped else stream.status
+            frames, made, status = list(stream.frames), stream.made, "stopped" if self._stopped else stream.status
             self._asked_at = now = time.monotonic()
-        known = len(shots) - (made - tick) if tick <= made else 0  # how many of those kept the page has
-        chunks = pack(shots[known:], shots[known - 1][0]) if known > 0 else pack(shots)
+        known = len(frames) - (made - tick) if tick <= made else 0  # the kept frames that the page has
+        chunks = pack(frames[known:], frames[known - 1][0]) if known > 0 else pack(frames)
         answer = {"session": self.session, "status": status, "quiet": int(now - stream.made_at), "last": made}
         answer["blocked"] = int(now - self._reported_at) if stream.connected else 0
         answer["problem"] = self._problem or stream.map_problem
@@ -154,12 +166,14 @@ class LiveViewer:
         return to_json(answer | {"chunks": [msgspec.Raw(chunk) for chunk in chunks]})
 
     def serve_frames(self, tick: int, player: int, send: Callable[[bytes], None]) -> None:
+        """Give `frames_after` to `send`, and note whether the page has now been told that play has stopped."""
         is_last = self._stopped
         send(self.frames_after(tick, player))
         if is_last:
             self._told_of_stop.set()
 
     def page(self, player: int) -> bytes:
+        """Return the HTML of the page that follows the player with this index."""
         facts = {"session": self.session, "players": self.players, "player": player, "paced": bool(self.pacer)}
         return b"".join(render([about({}, live=True, **facts)]))
 
@@ -222,7 +236,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_error(HTTPStatus.NOT_FOUND)
 
     def _is_allowed(self, *, changes_state: bool) -> bool:
-        """Whether the request is our own page's. Any other is refused."""
+        """Return whether the request comes from the viewer's own page, and refuse it if not."""
         if is_own_request(self.headers.get("Host", ""), self.headers.get("Origin", ""), changes_state=changes_state):
             return True
         self.send_error(HTTPStatus.FORBIDDEN, explain=f"Open {self.server.watch.url} instead")
@@ -238,4 +252,4 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body)
 
     def log_message(self, format: str, *args: object) -> None:
-        """The page asks several times a second, which would drown the service's own log."""
+        """Log nothing, since the page asks several times a second and would fill the service's own log."""

@@ -1,21 +1,24 @@
-"""Frames as compact JSON: in chunks, column by column, with each repeated value written once."""
+"""This module packs frames as compact JSON: in chunks, column by column, with each repeated value written once."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import fields
 
 import msgspec
 
-from membot.viewer.frames import Frame, Shot
+from membot.viewer.frames import Frame, SceneFrame
 from membot.viewer.scene import Scene
 
 CHUNK_FRAMES = 1200
 
 
-def pack(shots: Iterable[Shot], known: Scene | None = None) -> Iterator[bytes]:
-    """One JSON object a chunk. A chunk carries its scene unless the reader has it, from before or as `known`."""
+def pack(pairs: Iterable[SceneFrame], known: Scene | None = None) -> Iterator[bytes]:
+    """Yield one JSON object for each chunk of frames.
+
+    A chunk carries its scene unless the page has that already, from an earlier chunk or as `known`.
+    """
     frames: list[Frame] = []
     new_scene = None
-    for scene, frame in shots:
+    for scene, frame in pairs:
         if frames and (scene is not known or len(frames) == CHUNK_FRAMES):
             yield _chunk(new_scene, frames)
             frames, new_scene = [], None
@@ -27,7 +30,7 @@ def pack(shots: Iterable[Shot], known: Scene | None = None) -> Iterator[bytes]:
 
 
 def to_json(value: object) -> bytes:
-    """With no `<`, so that no text can end the script element that holds it."""
+    """Return a value as JSON with each `<` escaped, so that no text can end the script element that holds it."""
     return msgspec.json.encode(value).replace(b"<", rb"\u003c")
 
 
@@ -37,7 +40,11 @@ def _chunk(scene: Scene | None, frames: list[Frame]) -> bytes:
 
 
 def _column(values: list[object]) -> dict[str, object]:
-    """The distinct values, and runs as (number of a value, length) end to end; or just the values, if all differ."""
+    """Return one field of many frames, run-length encoded.
+
+    "values" has the distinct values, and "runs" has an index into those and a length for each run, in one flat list. If
+    most values differ, "values" has them all and there are no runs.
+    """
     numbers: dict[bytes, int] = {}
     runs: list[int] = []
     for text in map(msgspec.json.encode, values):

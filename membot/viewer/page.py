@@ -1,4 +1,4 @@
-"""The viewer as one HTML file that opens offline."""
+"""This module writes the viewer as one HTML file that opens offline."""
 
 import os
 import re
@@ -13,7 +13,7 @@ from membot.errors import UsageError
 from membot.replay.files import check_output
 from membot.replay.summary import Summariser, Summary
 from membot.text import printable
-from membot.viewer.frames import FrameMaker, Shot
+from membot.viewer.frames import FrameMaker, SceneFrame
 from membot.viewer.packing import pack, to_json
 from membot.viewer.scene import wrong_map_message
 from memory.files import replacing
@@ -28,9 +28,21 @@ def write_viewer(
     level: Level | None = None,
     overwrite: bool = False,
 ) -> Path:
-    """Writes the page that plays a recording, by default beside it, and returns its path. Runs no bot.
+    """Write the page that plays a recording. No bot is run.
 
-    `level` gives the floors of a map that is not bundled, since a recording holds none.
+    Args:
+        recording: The path of the recording.
+        html: The path of the page. By default it is the recording's, with the ending `.html`.
+        level: The map that was played, as `load_map` gives it. A recording holds no floors, so they are drawn only for
+            this map or a bundled one.
+        overwrite: Whether an existing file may be replaced.
+
+    Returns:
+        The path of the page.
+
+    Raises:
+        UsageError: The page exists already, or the match was not played on `level`.
+        RecordingError: The recording cannot be read, or it ends before the bot's first tick.
     """
     source = Path(recording)
     target = Path(html or source.parent / (re.sub(r"(?i)(\.rec)?(\.gz)?$", "", source.name) + ".html"))
@@ -39,7 +51,7 @@ def write_viewer(
 
 
 def write_and_summarise(recording: Path, target: Path, level: Level | None, overwrite: bool) -> Summary:
-    """Writes the page, and summarises the recording in the same pass."""
+    """Write the page, and return the recording's summary, which is made in the same pass."""
     summariser = Summariser(recording)
     check_output(target, [summariser.recording], overwrite)
     with replacing(target) as file:
@@ -48,7 +60,7 @@ def write_and_summarise(recording: Path, target: Path, level: Level | None, over
 
 
 def render(blocks: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
-    """The page, piece by piece, around blocks of JSON: any number of the class "chunk", and one "about"."""
+    """Yield the page's HTML in pieces. `blocks` is its JSON data: any number of the class "chunk", and one "about"."""
     assets = files("membot.viewer") / "assets"
     script = b"".join((assets / name).read_bytes() for name in _SCRIPTS)
     page = (assets / "page.html").read_bytes()
@@ -61,23 +73,26 @@ def render(blocks: Iterable[tuple[str, bytes]]) -> Iterator[bytes]:
 
 
 def about(header: Mapping[str, object], **facts: object) -> tuple[str, bytes]:
-    """A bot's file is left out, since its path tells of the machine that it ran on and pages get passed around."""
+    """Return the "about" block, which has the bot's name from a recording's `header`, and the `facts`.
+
+    The path of a bot's file is left out, since it would reveal the user's folders to whoever is given the page.
+    """
     bot = header.get("bot")
     return "about", to_json({"bot": printable(bot.rpartition(":")[2]) if isinstance(bot, str) else "", **facts})
 
 
 def _blocks(recording: Recording, maker: FrameMaker) -> Iterator[tuple[str, bytes]]:
     chunk, level = None, maker.level
-    for chunk in pack(_shots(recording, maker)):
+    for chunk in pack(_frames(recording, maker)):
         yield "chunk", chunk
     if chunk is None:
         raise RecordingError(f"{recording.path} ends before the bot's first tick, so there is nothing to show")
-    if level and not maker.level_fitted:
+    if level and not maker.level_ever_fitted:
         raise UsageError(wrong_map_message(f"{recording.path} was", level))
     yield about(recording.header, cutShort=recording.cut_short)
 
 
-def _shots(recording: Recording, maker: FrameMaker) -> Iterator[Shot]:
+def _frames(recording: Recording, maker: FrameMaker) -> Iterator[SceneFrame]:
     yield from filter(None, map(maker.take, recording))
     if last := maker.finish():
         yield last

@@ -1,4 +1,4 @@
-"""What stays still during a connection: the map's graph, its items and, for a map that we have, its floors."""
+"""This module describes what stays the same during a connection: the map's graph, items and floors."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -17,21 +17,27 @@ Place = tuple[int, int, int]
 
 
 class Item(NamedTuple):
+    """An `Item` is a pickup as the page draws it. Its `kind` chooses the symbol."""
+
     place: Place
     kind: str
     label: str
 
 
 class Floor(NamedTuple):
+    """A `Floor` is one convex piece of ground, with the walls and ledges along its sides."""
+
     corners: list[Place]
     edges: list[tuple[int, int, int, int]]  # x and y of both ends of each wall or ledge
 
 
 class Scene(NamedTuple):
+    """A `Scene` is the map as the page draws it. It has floors and kill zones only if the map's file is known."""
+
     map: str
     server: ServerKind | None
-    points: list[tuple[Place, str]]  # each with its kind, if that is worth a symbol
-    links: list[tuple[int, int]]
+    points: list[tuple[Place, str]]  # each with "lift", "jump pad", "teleporter", "door" or ""
+    links: list[tuple[int, int]]  # pairs of indices into `points`
     items: list[Item]
     floors: list[Floor]
     kill_zones: list[tuple[float, ...]]  # the least and greatest x, then y
@@ -39,23 +45,28 @@ class Scene(NamedTuple):
 
 
 def place(location: Vec) -> Place:
+    """Return a location rounded to whole units."""
     x, y, z = location
     return round(x), round(y), round(z)
 
 
 def item_of(known: KnownItem) -> Item:
+    """Return an item that the bot knows, in the form that the page draws."""
     return Item(place(known.location), known.pickup.kind.value, known.pickup.label)
 
 
 def scene_of(
     export: Export, server: ServerKind | None, items: Iterable[KnownItem], level: Level | None = None
 ) -> Scene:
-    """The floors are those of `level`, or else of the bundled map of that name, if its points are the export's."""
+    """Return the scene for the map that a server has exported.
+
+    The floors are those of `level`, or else of the bundled map of that name, provided that it is the same map.
+    """
     points = {point.id: (place(point.location), _kind(point)) for point in export.nav_points if point.location}
     numbers = {name: number for number, name in enumerate(points)}
     ends = ((numbers[a], numbers[link.id]) for a, link in export.links if a in numbers and link.id in numbers)
     candidates = level, load_map(export.game.level) if export.game.level in BUNDLED else None
-    level = next((each for each in candidates if each and describes(each, export)), None)
+    level = next((each for each in candidates if each and is_same_map(each, export)), None)
     bases = export.game.red_base_location, export.game.blue_base_location
     return Scene(
         export.game.level,
@@ -74,8 +85,11 @@ def _kind(point: m.NavPoint) -> str:
     return next((kind for kind, holds in kinds.items() if holds), "")
 
 
-def describes(level: Level, export: Export) -> bool:
-    """Whether the wire's points are the level's. Another map may have the same name, and lifts move."""
+def is_same_map(level: Level, export: Export) -> bool:
+    """Return whether a server's navigation points are those of `level`.
+
+    Names are not compared, since another map may have the same one. Lifts are left out, since they move.
+    """
     ours = level.graph.points
     theirs = [point for point in export.nav_points if not point.lift_center]
     same = [
@@ -86,7 +100,7 @@ def describes(level: Level, export: Export) -> bool:
 
 
 def wrong_map_message(subject: str, level: Level) -> str:
-    """Return the error for a map that `describes` rejects. `subject` has a verb, as in "a.rec was"."""
+    """Return the error for a map that `is_same_map` rejects. `subject` has a verb, as in "a.rec was"."""
     return f"{subject} not played on {level.name}: the navigation points differ. Name its own map."
 
 
@@ -95,7 +109,7 @@ def _floor(cell: Cell) -> Floor:
 
 
 def _edges(cell: Cell) -> Iterator[tuple[int, int, int, int]]:
-    """The stretches of a cell's sides across which one cannot simply walk."""
+    """Yield the stretches of a cell's sides that cannot be walked across, each as the x and y of both ends."""
     following = [*cell.corners[1:], cell.corners[0]]
     for (nx, ny, offset, portals), first, last in zip(cell.sides, cell.corners, following, strict=True):
 

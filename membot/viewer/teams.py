@@ -1,4 +1,4 @@
-"""What a frame shows of a team game: the teams' scores and the flags, as far as the bot has been told."""
+"""This module follows the teams' scores and the flags, as far as the server has told the bot."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -12,19 +12,21 @@ _TEAM_DEATHMATCH = "BotTeamGame"
 
 
 class Flag(NamedTuple):
+    """A `Flag` is one team's flag. Its `state` is "home", "held" or "dropped", and `holder` is a name or empty."""
+
     team: str
     state: str
-    place: Place | None  # while it is in sight
+    place: Place | None  # None while it is out of sight
     holder: str
 
 
 def team_name(number: int) -> str:
-    """Empty for no team."""
+    """Return "red" or "blue" for a team's number, or an empty text for no team."""
     return TEAMS[number] if number in (0, 1) else ""
 
 
-class Standing:
-    """Follows one connection's batches."""
+class TeamState:
+    """A `TeamState` holds the scores and the flags during one connection to a game of this `gametype`."""
 
     def __init__(self, gametype: str = "") -> None:
         self._deaths_score = gametype == _TEAM_DEATHMATCH
@@ -32,7 +34,11 @@ class Standing:
         self.flags: list[Flag] = []
 
     def follow(self, batch: Batch, name_of: Callable[[str], str]) -> list[tuple[str, str]]:
-        """Returns the news, each as the team that it concerns and a text. No message tells of these events."""
+        """Take a batch, and return a line for each flag that has changed state and each capture, with the team
+        concerned.
+
+        The server has no message for these events, so they are found by comparing batches.
+        """
         scores, flags = self.scores, self.flags
         self.scores = scores | {team: line.score for line in batch.team_scores if (team := team_name(line.team))}
         self.flags = [_flag(line, name_of) for line in batch.flags if team_name(line.team)]
@@ -55,8 +61,8 @@ class Standing:
     def _news(self, scores: dict[str, int], states: dict[str, str]) -> Iterator[tuple[str, str]]:
         for team, state, _, holder in self.flags:
             if states.get(team, state) != state:
-                deed = {"held": "taken", "home": "back at its base"}.get(state, state)
-                yield team, f"{team.title()} flag {deed}" + (f" by {holder}" if holder else "")
+                change = {"held": "taken", "home": "back at its base"}.get(state, state)
+                yield team, f"{team.title()} flag {change}" + (f" by {holder}" if holder else "")
         for team, score in self.scores.items():
             if score > scores.get(team, score):
                 yield team, f"{team.title()} has captured the flag"

@@ -1,1 +1,1 @@
-"""The first-person game in which a person plays against a bot, in the browser."""
+"""This package is the first-person game in which a person plays against a bot, in the browser."""

@@ -1,4 +1,7 @@
-"""The messages by which the page tells of a person's keys and mouse."""
+"""These are the messages in which the page reports a person's keys and mouse.
+
+Each has a method `apply`, which passes it on to the person's body in the arena.
+"""
 
 from typing import Annotated, Literal
 
@@ -11,6 +14,8 @@ _Angle = Annotated[float, msgspec.Meta(ge=-65536, le=65536)]
 
 
 class Look(msgspec.Struct, tag="look"):
+    """A `Look` turns the view. Its angles are in the game's units, 65,536 to a full turn."""
+
     pitch: _Angle
     yaw: _Angle
 
@@ -19,6 +24,8 @@ class Look(msgspec.Struct, tag="look"):
 
 
 class Press(msgspec.Struct, tag="press"):
+    """A `Press` says that a key or button went down. Its time lets the arena recognise a double tap."""
+
     key: Key
     seconds: float  # by the page's clock
 
@@ -27,6 +34,8 @@ class Press(msgspec.Struct, tag="press"):
 
 
 class Release(msgspec.Struct, tag="release"):
+    """A `Release` says that a key or button went up."""
+
     key: Key
 
     def apply(self, person: Person) -> None:
@@ -34,6 +43,8 @@ class Release(msgspec.Struct, tag="release"):
 
 
 class ChooseWeapon(msgspec.Struct, tag="choose"):
+    """A `ChooseWeapon` asks for the weapon with this key."""
+
     weapon: str
 
     def apply(self, person: Person) -> None:
@@ -41,6 +52,8 @@ class ChooseWeapon(msgspec.Struct, tag="choose"):
 
 
 class CycleWeapon(msgspec.Struct, tag="cycle"):
+    """A `CycleWeapon` asks for the next weapon (1) or the previous one (-1)."""
+
     direction: Literal[-1, 1]
 
     def apply(self, person: Person) -> None:
@@ -48,10 +61,12 @@ class CycleWeapon(msgspec.Struct, tag="cycle"):
 
 
 class Pause(msgspec.Struct, tag="pause"):
+    """A `Pause` says that the page has lost the mouse, or has got it back."""
+
     paused: bool
 
     def apply(self, person: Person) -> None:
-        """The page hears of no key that is released while it is away."""
+        """Release every key, since the page is not told of one that is released while it lacks the focus."""
         person.release_all()
 
 

@@ -1,4 +1,4 @@
-"""A person in the browser, as a source and as a player of a match."""
+"""This module lets a person in the browser take a bot's place in a match."""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -23,12 +23,12 @@ from membot.matches.guest import Guest
 from membot.matches.scorecard import weapon_of
 from membot.observing import in_arena
 
-_WAIT_SECONDS = 0.1  # between two signs of life while the game is paused
+_WAIT_SECONDS = 0.1  # between two calls of `waiting` while the game is paused
 
 
 @dataclass(frozen=True)
 class Human(GuestSource):
-    """Whoever opens the page of `server`."""
+    """A `Human` is the source of a player that is controlled by whoever opens the page of `server`."""
 
     noun = "A person"
 
@@ -37,7 +37,7 @@ class Human(GuestSource):
     digest: str = HUMAN
 
     def check(self) -> None:
-        """There is nothing that could be wrong."""
+        """Do nothing, since a person has no program or file that could be missing."""
 
     def player(self, name: str, team: int | None, hang_seconds: float) -> Guest:
         return HumanPlayer(self.server, name, team)
@@ -47,9 +47,9 @@ class Human(GuestSource):
 
 
 class HumanPlayer(Guest):
-    """Joins as any player does, and then drives its body by the page's controls. The match waits while that is paused.
+    """A `HumanPlayer` joins as any player does, and then moves its body by the page's controls.
 
-    Its recording holds what the observer port would tell of it.
+    The match waits while the page is paused. The player's recording holds what the observer port would report of it.
     """
 
     _arena: Arena
@@ -74,6 +74,7 @@ class HumanPlayer(Guest):
         self._recording.close()
 
     def receive(self, lines: Sequence[str]) -> list[str]:
+        """Take the server's lines, and send the page a snapshot of a new step, or else apply its controls."""
         replies: list[str] = []
         for line in lines:
             seen = self.observe(line)
@@ -83,7 +84,7 @@ class HumanPlayer(Guest):
         if player := self._connection.player:
             person, snapshots = self._playing = self._playing or self._begin(player)
             if self._shown_step == self._arena.match.steps:
-                self._obey_controls(person)
+                self._apply_controls(person)
             else:
                 self._show(snapshots)
         return replies
@@ -101,7 +102,8 @@ class HumanPlayer(Guest):
         self._shown_step = self._arena.match.steps
         self._server.send("snapshot", snapshots.take() | {"score": (self.outcomes.count(1), self.outcomes.count(-1))})
 
-    def _obey_controls(self, person: Person) -> None:
+    def _apply_controls(self, person: Person) -> None:
+        """Wait while the page is paused, and then apply the controls that have come from it."""
         while not self._server.playing.wait(_WAIT_SECONDS):
             self._waiting()
         for control in self._server.controls():
@@ -109,7 +111,7 @@ class HumanPlayer(Guest):
         person.act()
 
     def _event(self, seen: Observation) -> Data | None:
-        """Returns what the page should show of one of the server's messages, if anything."""
+        """Return what the page should show of one of the server's messages, if anything."""
         me = self.session.bot_id
         match seen:
             case m.Hit() if seen.id != me and seen.damage:

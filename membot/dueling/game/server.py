@@ -1,4 +1,4 @@
-"""Serves the game's page on loopback, and carries messages between it and the match."""
+"""This module serves the game's page on loopback, and carries messages between the page and the match."""
 
 import logging
 import re
@@ -20,7 +20,7 @@ from membot.errors import UsageError
 from membot.viewer.loopback import HOST, is_own_request
 
 REPLACED = 4000  # the close code which tells a page that another tab has taken the game
-_LONGEST_MESSAGE = 1024
+_LONGEST_MESSAGE = 1024  # bytes
 _MOST_WAITING = 4096  # controls; a page sends a few for each frame
 _CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 _POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'"
@@ -29,16 +29,17 @@ _quiet = logging.Logger(__name__, logging.CRITICAL)  # the library logs each tab
 
 
 class GameServer:
-    """Serves from `with` to its end. One page plays at a time, and a newer one takes over.
+    """A `GameServer` serves the game for as long as its `with` block lasts, on `port` or else on a free one.
 
-    `playing` is set only while that page is open and has the mouse.
+    One page plays at a time, and a newer one takes over. The event `playing` is set only while that page is open and
+    has the mouse.
     """
 
     def __init__(self, port: int = 0) -> None:
         self.playing = threading.Event()
         self._controls: deque[Control] = deque(maxlen=_MOST_WAITING)
         self._page: ServerConnection | None = None
-        self._latest: dict[str, bytes] = {}  # by type, for a page that comes late
+        self._latest: dict[str, bytes] = {}  # the latest message of each kind, for a page that opens later
         self._lock = threading.Lock()
         try:
             self._server = serve(
@@ -53,13 +54,13 @@ class GameServer:
                 logger=_quiet,
             )
         except OSError as error:
-            raise UsageError(f"Cannot use --game-port {port}: {error.strerror}. Choose another.") from None
+            raise UsageError(f"Cannot use --game-port {port}: {error.strerror}. Choose another port.") from None
         self.port: int = self._server.socket.getsockname()[1]
         self.url = f"http://{HOST}:{self.port}/"
         self._thread = threading.Thread(target=self._server.serve_forever, daemon=True)
 
     def send(self, kind: str, content: object) -> None:
-        """Sends a message to the page. One that opens later is first given the latest message of each kind."""
+        """Send a message to the page. A page that opens later is first given the latest message of each kind."""
         message = msgspec.json.encode([kind, content])
         with self._lock, suppress(ConnectionClosed):
             self._latest[kind] = message
@@ -67,7 +68,7 @@ class GameServer:
                 self._page.send(message, text=True)
 
     def controls(self) -> Iterator[Control]:
-        """Yields those that have come since the last call."""
+        """Yield the controls that have come from the page since the last call."""
         for _ in range(len(self._controls)):
             yield self._controls.popleft()
 
@@ -82,7 +83,7 @@ class GameServer:
         self._thread.join()
 
     def _answer(self, connection: ServerConnection, request: Request) -> Response | None:
-        """Returns a file or a refusal, or None to open the WebSocket."""
+        """Return a file or a refusal for an HTTP request, or None to open the WebSocket."""
         hosts, origins = request.headers.get_all("Host"), request.headers.get_all("Origin")
         is_socket = request.path == "/socket"
         if not is_own_request(" ".join(hosts), " ".join(origins), changes_state=is_socket):
@@ -104,7 +105,7 @@ class GameServer:
         return Response(HTTPStatus.OK, "OK", Headers(headers), body)
 
     def _follow(self, page: ServerConnection) -> None:
-        """Reads one page's controls until it closes."""
+        """Read one page's controls until it closes."""
         try:
             self._hand_over(page)
             for message in page:
@@ -123,6 +124,7 @@ class GameServer:
                     self._take(Pause(True))
 
     def _hand_over(self, page: ServerConnection) -> None:
+        """Make this page the one that plays, paused at first, and close the earlier one."""
         with self._lock:
             earlier, self._page = self._page, page
             self._take(Pause(True))

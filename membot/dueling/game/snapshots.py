@@ -1,7 +1,7 @@
-"""What the page draws: the level once, and a snapshot after each step.
+"""This module describes the match to the game's page: the level once, and a snapshot after each step.
 
-A shot is fired in the step after its click. To bring the picture closer to that moment, a snapshot gives each
-moving thing's place one step ahead, and the page moves it there while that step is awaited.
+A shot is fired in the step after its click. To bring the picture closer to that moment, a snapshot gives each moving
+thing's place one step ahead, and the page moves it there while it waits for that step.
 """
 
 from copy import copy
@@ -30,7 +30,7 @@ _AROUND = [heading(0, yaw) for yaw in range(0, 65536, 8192)]
 
 
 def describe_level(match: Match) -> Data:
-    """Returns all that stays the same during a match."""
+    """Return everything that stays the same during a match."""
     level = match.level
     return {
         "name": level.name,
@@ -51,7 +51,7 @@ def describe_level(match: Match) -> Data:
 
 
 class Snapshots:
-    """Makes the snapshots of one person's match. Each has the `events` that have happened since the last."""
+    """A `Snapshots` makes the snapshots of one person's match. Each has the `events` that happened since the last."""
 
     def __init__(self, match: Match, person: Person) -> None:
         self.events: list[Data] = []
@@ -60,6 +60,7 @@ class Snapshots:
         match.on_ray = self._note_ray
 
     def take(self) -> Data:
+        """Return a snapshot of the match, and begin a new list of events."""
         match, own = self._match, self._person.player.pawn
         self._note_launches_and_bursts()
         events, self.events = self.events, []
@@ -107,6 +108,7 @@ class Snapshots:
         }
 
     def _clear_of_walls(self, eye: Vec) -> Vec:
+        """Return the eye's position, moved away from any wall that is nearer than `_EYE_CLEARANCE`."""
         for direction in _AROUND:
             if (hit := self._match.physics.trace(eye, along(eye, direction, _EYE_CLEARANCE))) and not hit[1][2]:
                 share, normal = hit
@@ -114,11 +116,13 @@ class Snapshots:
         return eye
 
     def _note_ray(self, pawn: Pawn, mode: Mode, direction: Vec) -> None:
+        """Add an event for an instant shot, with the place where it ends."""
         match, eye, ray = self._match, pawn.eye, scaled(direction, mode.range)
         hit = first_body(match, pawn, eye, ray) or match.physics.trace(eye, along(eye, ray, 1))
         self._note_shot(pawn, end=along(eye, ray, hit[0] if hit else 1), hit=hit is not None)
 
     def _note_launches_and_bursts(self) -> None:
+        """Add events for the projectiles that have appeared or gone since the last snapshot."""
         before, self._projectiles = self._projectiles, list(self._match.projectiles)
         launched = [each for each in self._projectiles if each not in before and each.location == each.shooter.eye]
         for shooter in dict.fromkeys(each.shooter for each in launched):
@@ -144,5 +148,6 @@ def _projectile(projectile: Projectile) -> Data:
 
 
 def _next_top(state: MoverState) -> float:
+    """Return the height that the top of a lift or a door will have after the next step."""
     low, high = sorted((state.mover.location[2], state.mover.location[2] + state.mover.travel))
     return min(max(state.top + state.velocity[2] * STEP, low), high)

@@ -1,4 +1,4 @@
-"""A level's open space as the polygons that bound it, for the page to draw."""
+"""This module turns a level's open space into the polygons that bound it, for the page to draw."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -8,13 +8,13 @@ from mapdata import Level
 from mapdata.graph import Vector
 from mapdata.space import Cell, Corner, Portal
 
-_THINNEST = 0.05  # portals overlap by a little less
+_THINNEST = 0.05  # units; a thinner strip is left out, since portals overlap by a little less than this
 
 Kind = Literal["floor", "ceiling", "wall", "ledge", "lintel"]
 
 
 class Surface(NamedTuple):
-    """A convex polygon. The cross product of two successive edges points into the open.
+    """A `Surface` is a convex polygon. The cross product of two successive edges points into the open space.
 
     An upright one has its two lower corners first. A `ledge` has a floor on top, and a `lintel` an opening below.
     """
@@ -24,7 +24,7 @@ class Surface(NamedTuple):
 
 
 def surfaces_of(level: Level) -> list[Surface]:
-    """Returns the surfaces that stop sight and shots, whichever kind of file the level came from."""
+    """Return the surfaces that stop sight and shots, whichever kind of file the level came from."""
     return [
         Surface(kind, [(round(x, 2), round(y, 2), round(z, 2)) for x, y, z in corners])
         for cell in level.space.cells
@@ -45,12 +45,12 @@ def _surfaces(cell: Cell) -> Iterator[Surface]:
 
 
 def _beyond(portals: Sequence[Portal], along: float) -> list[Cell]:
-    """Returns the cells to which a side is open at one spot, lowest first."""
+    """Return the cells to which a side is open at one spot, lowest first."""
     return sorted({cell: None for low, high, cell in portals if low <= along <= high}, key=lambda cell: cell.ceiling)
 
 
 def _uprights(cell: Cell, stretch: Sequence[Corner], beyond: Sequence[Cell]) -> Iterator[Surface]:
-    """Yields the solid parts of one stretch of a side: below, between and above its openings."""
+    """Yield the solid parts of one stretch of a side: below, between and above its openings."""
     bottoms, on_floor = [cell.height(*end) for end in stretch], True
     for other in [*beyond, None]:
         tops = [min(other.height(*end), cell.ceiling) if other else cell.ceiling for end in stretch]

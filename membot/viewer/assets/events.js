@@ -1,4 +1,4 @@
-// The list of all the match's events, which keeps the latest one in view.
+// This script lists all the match's events, and keeps the latest one in view.
 
 class EventList {
   #list = byId("news");
@@ -29,6 +29,7 @@ class EventList {
     }
   }
 
+  /** Marks the last event up to `time`, and scrolls to it unless the mouse is over the list. */
   draw(time) {
     const row = this.#rows.findLast((each) => each.time <= time)?.row ?? null;
     if (row === this.#current) return;

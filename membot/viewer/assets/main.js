@@ -1,11 +1,11 @@
-// Playback, the controls, and the source of frames: the page itself, or the service that is playing.
+// This script runs the playback and the controls. It reads the frames from the page itself, or polls a live service.
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16, 64];
 const POLL_MILLISECONDS = 250;
 const LIVE_DELAY = 1.5; // game seconds; a live view that falls further behind than this skips ahead
-const QUIET_SECONDS = 5; // with no tick; a bot is dead for less
-const BLOCKED_SECONDS = 2; // for which a bot may hold up the loop of play before the page says so
-const LIVE_FRAMES = 14400; // that the page keeps
+const QUIET_SECONDS = 5; // with no tick, after which the page says so; a bot is dead for less
+const BLOCKED_SECONDS = 2; // how long a bot may hold up the loop of play before the page says so
+const LIVE_FRAMES = 14400; // the most frames that a live page keeps
 
 const about = JSON.parse(document.querySelector("script.about").textContent);
 const match = new Match();
@@ -31,6 +31,7 @@ function redraw() {
   });
 }
 
+/** Moves the playback on by this many wall seconds, at the chosen speed. */
 function advance(seconds) {
   const earliest = state.atLiveEdge ? match.end - LIVE_DELAY : 0;
   state.time = clamp(Math.max(state.time + seconds * byId("speed").value, earliest), match.start, match.end);
@@ -54,7 +55,8 @@ function draw() {
 function drawStatus() {
   const behind = match.frames.length ? match.end - state.time : 0;
   const lags = behind > LIVE_DELAY + 0.5 && !state.atLiveEdge;
-  const position = lags ? `${Math.round(behind)} s behind` : state.playing ? "" : service.paused ? "the match is paused" : "paused";
+  const pause = service.paused ? "the match is paused" : "paused";
+  const position = lags ? `${Math.round(behind)} s behind` : state.playing ? "" : pause;
   show("notice", [interruption(), position].filter(Boolean).join(", ") || "live");
   show("trouble", service.problem ? service.problem.replace(/\.?$/, ".") : "");
   byId("catch-up").hidden = !lags;
@@ -116,6 +118,7 @@ function playOrPause() {
   setPlaying(true);
 }
 
+/** Steps by one tick, or by 10 s if `far`. Stepping past the last tick steps a match that waits for this page. */
 function step(direction, far) {
   const next = state.index + direction;
   if (next >= match.frames.length) order("step");
@@ -203,6 +206,7 @@ function openRecording() {
   seekLinkedTick();
 }
 
+/** Fetches the live frames that follow the one numbered `after`, and then schedules itself again. */
 async function poll(after) {
   try {
     const answer = await (await fetch(`frames?after=${after}`, { signal: AbortSignal.timeout(10000) })).json();

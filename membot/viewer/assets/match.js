@@ -1,4 +1,4 @@
-// The frames of a match, and what every part of the page shares.
+// This script holds the frames of a match, and the helpers that all parts of the page share.
 
 const byId = (id) => document.getElementById(id);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -8,17 +8,17 @@ const FASTEST = 1500; // units a second; a longer step between two frames is a t
 const pageStyle = getComputedStyle(document.documentElement);
 const colours = new Map();
 
-/** A colour of the style sheet, by the name of its variable. */
+/** Returns a colour of the style sheet, by the name of its variable. */
 function colour(name) {
   if (!colours.has(name)) colours.set(name, pageStyle.getPropertyValue("--" + name.replaceAll(" ", "-")).trim());
   return colours.get(name);
 }
 
-/** The colour of each behaviour met so far. One that the style sheet does not name takes the next spare one. */
+/** Holds the colour of each behaviour met so far. One that the style sheet does not name takes the next spare one. */
 const behaviourColours = new Map();
 let sparesTaken = 0;
 
-function meetBehaviour(name) {
+function assignColour(name) {
   if (!name || behaviourColours.has(name)) return;
   behaviourColours.set(name, colour(`behaviour ${name}`) || SPARE_COLOURS[sparesTaken++ % SPARE_COLOURS.length]);
 }
@@ -37,13 +37,13 @@ function fitCanvas(canvas, shown = canvas) {
   const ratio = window.devicePixelRatio;
   const [width, height] = [shown.clientWidth, shown.clientHeight].map((side) => Math.max(Math.round(side * ratio), 1));
   if (canvas.width !== width || canvas.height !== height) [canvas.width, canvas.height] = [width, height];
-  const pen = canvas.getContext("2d");
-  pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-  pen.clearRect(0, 0, width / ratio, height / ratio);
-  return pen;
+  const ctx = canvas.getContext("2d");
+  ctx.setTransform(ratio, 0, 0, ratio, 0, 0);
+  ctx.clearRect(0, 0, width / ratio, height / ratio);
+  return ctx;
 }
 
-/** A column as packing.py writes it. */
+/** Returns one value for each frame, from a run-length encoded column as packing.py writes it. */
 function unpackColumn({ values, runs }) {
   if (!runs) return values;
   const column = [];
@@ -56,6 +56,7 @@ class Match {
   firstTick = 1; // a live match drops its oldest frames
   #scene = null;
 
+  /** Appends a chunk's frames. A frame `continues` the one before it if the bot's path between them can be drawn. */
   add({ scene, count, columns }) {
     if (scene) this.#scene = newScene(scene);
     const unpacked = Object.entries(columns).map(([name, column]) => [name, unpackColumn(column)]);
@@ -68,7 +69,7 @@ class Match {
       const sameLife = before?.scene === frame.scene && !before.lost;
       frame.continues = sameLife && canRun(before, frame, before.place, frame.place);
       widen(frame.scene.bounds, frame.place);
-      meetBehaviour(frame.behaviour);
+      assignColour(frame.behaviour);
       this.frames.push(frame);
     }
   }
@@ -81,7 +82,7 @@ class Match {
     return this.frames.at(-1).time;
   }
 
-  /** The index of the last frame at or before a time. */
+  /** Returns the index of the last frame at or before a time. */
   indexAt(time) {
     let [low, high] = [0, this.frames.length - 1];
     while (low < high) {
@@ -92,20 +93,21 @@ class Match {
     return low;
   }
 
-  /** The nearest frame with a kill or a death, going by `step` from `index`; or `index` if there is none. */
+  /** Returns the nearest frame with a kill or a death, going by `step` from `index`; or `index` if there is none. */
   trialEnd(index, step) {
     for (let k = index + step; this.frames[k]; k += step) if (this.frames[k].won || this.frames[k].lost) return k;
     return index;
   }
 }
 
+/** Returns whether a player could have moved from one place to the other in the time between two frames. */
 function canRun(earlier, later, from, to) {
   return Math.hypot(to[0] - from[0], to[1] - from[1]) <= FASTEST * (later.time - earlier.time);
 }
 
 /**
- * `bounds` holds the least and the greatest x, y and z; `heights` and `storeys` are of the ground alone. `stacked`
- * says of each item whether another lies beneath it.
+ * Returns a scene with what drawing needs added. `bounds` has the least and the greatest x, y and z. `heights` is the
+ * range of the ground's z, and `storeys` its distinct values. `stacked` marks each item that lies over another.
  */
 function newScene(scene) {
   const bounds = { low: [Infinity, Infinity, Infinity], high: [-Infinity, -Infinity, -Infinity] };

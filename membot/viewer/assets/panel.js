@@ -1,4 +1,4 @@
-// The header and the side panel. Text from a recording goes in as text nodes, never as markup.
+// This script fills the header and the side panels. Text from a recording goes in as text nodes, never as markup.
 
 const LOW_HEALTH = 30;
 const GUN_REASONS = {
@@ -96,7 +96,8 @@ class Panel {
     }
     for (const item of byId("behaviours").children) item.ariaCurrent = String(item.textContent === behaviour);
     show("exploring", late ? "too late to act on this tick" : exploring ? "exploring" : "");
-    const unexplained = behaviour ? "The bot gave no reason." : "The behaviour is unknown: the recording holds no reasons for this tick.";
+    const unknown = "The behaviour is unknown: the recording holds no reasons for this tick.";
+    const unexplained = behaviour ? "The bot gave no reason." : unknown;
     const rows = reasonRows(rule.trim() || unexplained, value).map(([heading, text]) => {
       const cells = [heading && element("b", {}, heading + " "), element("span", {}, text + " ")];
       return element("span", {}, ...cells.filter(Boolean));

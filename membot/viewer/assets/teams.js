@@ -1,25 +1,27 @@
-// What only a team game shows: bases and flags on the map, and the teams' scores in the header.
+// This script draws what only a team game has: bases and flags on the map, and the teams' scores in the header.
 
 const OTHER_TEAM = { red: "blue", blue: "red" };
 const PENNANT = new Path2D("M-1 0v-28l19 7l-17 7v14Z");
 
-function drawBases(pen, lens, { bases }) {
-  for (const [team, place] of bases) drawDisc(pen, ...lens.point(place), Math.max(90 * lens.scale, 11), colour(team) + "50");
+function drawBases(ctx, camera, { bases }) {
+  for (const [team, place] of bases) {
+    drawDisc(ctx, ...camera.point(place), Math.max(90 * camera.scale, 11), colour(team) + "50");
+  }
 }
 
-/** A flag that is held moves with its holder. One that is away and out of sight cannot be drawn. */
-function drawFlags(pen, lens, { flags, scene }, bodies) {
+/** Draws the flags. One that is held moves with its holder, and one that is away and out of sight is left out. */
+function drawFlags(ctx, camera, { flags, scene }, bodies) {
   for (const [team, state, seen, holder] of flags) {
     const base = state === "home" && scene.bases.find(([owner]) => owner === team)?.[1];
     const place = (holder && bodies.find(({ name }) => name === holder)?.at) || seen || base;
     if (!place) continue;
-    pen.save();
-    pen.translate(...lens.point(place));
-    if (holder) pen.rotate(1.1); // clear of the holder's name
-    Object.assign(pen, { fillStyle: colour(team), strokeStyle: colour("text"), lineWidth: 1.5 });
-    pen.stroke(PENNANT);
-    pen.fill(PENNANT);
-    pen.restore();
+    ctx.save();
+    ctx.translate(...camera.point(place));
+    if (holder) ctx.rotate(1.1); // clear of the holder's name
+    Object.assign(ctx, { fillStyle: colour(team), strokeStyle: colour("text"), lineWidth: 1.5 });
+    ctx.stroke(PENNANT);
+    ctx.fill(PENNANT);
+    ctx.restore();
   }
 }
 

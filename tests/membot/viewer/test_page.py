@@ -9,7 +9,7 @@ from gamebots_client import RecordingError
 from membot import Behaviour, Bot, Decision, UsageError, Why, play_duel, write_viewer
 from membot.matches.plan import RunPlan
 from membot.viewer import packing
-from membot.viewer.teams import Standing
+from membot.viewer.teams import TeamState
 from tests.support.recorded_matches import match, rough_match, run
 
 
@@ -131,7 +131,7 @@ def test_a_frame_has_the_place_that_the_bot_aimed_at_unless_the_server_aimed(tmp
     ],
 )
 def test_a_blue_bot_scores_each_death_as_the_server_does(game, victim, killer, by_other, scores):
-    standing = Standing(game)
+    standing = TeamState(game)
     standing.scores = {"red": 5, "blue": 5}
     standing.count_death(1, victim, killer, by_other=by_other)
     assert tuple(standing.scores.values()) == scores

@@ -1,8 +1,8 @@
-// The keys and the mouse. The view turns here at once; the arena is told, and moves the body.
+// This module reads the keys and the mouse. The view turns here at once; the arena is told, and moves the body.
 
 import { clamp, RADIANS_PER_ROT } from "./maths.js";
 
-// By their place on the keyboard, so that any layout has the same shape.
+// Keys are named by their place on the keyboard, so that they lie alike in any layout.
 const KEYS = {
   KeyW: "forward",
   KeyS: "back",
@@ -19,14 +19,14 @@ const KEYS = {
 };
 const BUTTONS = { 0: "fire", 2: "alt" };
 const RADIANS_PER_PIXEL = 0.0022;
-const STEEPEST = 1.55;
+const STEEPEST = 1.55; // radians of pitch
 const WHEEL_MILLISECONDS = 90; // a touchpad sends dozens of events for one stroke
 
 const byId = (id) => document.getElementById(id);
 
 export class Controls {
   view = { yaw: 0, pitch: 0, zooming: false };
-  weapons = []; // their keys, in the order of the number keys
+  weapons = []; // the weapons' names in the catalogue, in the order of the number keys
   zoom = 1;
   #send;
   #canvas;
@@ -65,7 +65,7 @@ export class Controls {
     return document.pointerLockElement === this.#canvas;
   }
 
-  /** Points the view as the arena has it, in rot. */
+  /** Points the view as the arena has it. The angles are in the game's units, 65,536 to a full turn. */
   face({ yaw, pitch }) {
     Object.assign(this.view, { yaw: yaw * RADIANS_PER_ROT, pitch: pitch * RADIANS_PER_ROT });
     this.#sendView();

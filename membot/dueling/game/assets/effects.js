@@ -1,4 +1,4 @@
-// What lingers for a moment after a shot: beams, sparks, blasts and smoke.
+// This module draws what stays for a moment after a shot: beams, sparks, blasts and smoke.
 
 import { anglesOf, between, distance, mix, placement } from "./maths.js";
 import { PROJECTILES, WEAPON_COLOURS } from "./models.js";
@@ -7,7 +7,7 @@ import { rgb } from "./shapes.js";
 const BEAMS = { shock_rifle: [2.2, 0.35], lightning_gun: [1.8, 0.45], link_gun: [1.6, 0.16] }; // radius, seconds
 const TRACER = [0.45, 0.08];
 const SPARK = rgb("#ffe2a0");
-const MOST = 300;
+const MOST = 300; // effects at once
 
 export class Effects {
   #live = [];

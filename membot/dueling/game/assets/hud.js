@@ -1,4 +1,4 @@
-// The figures and messages that lie over the view, and the menu.
+// This module shows the figures and messages that lie over the view, and the menu.
 
 import { WEAPON_COLOURS } from "./models.js";
 
@@ -39,7 +39,7 @@ export class Hud {
     byId("weapons").replaceChildren(...slots);
   }
 
-  /** `state` is "playing", "paused" or "over". */
+  /** Shows or hides the menu. `state` is "playing", "paused" or "over". */
   setState(
     state,
     title = `You against ${this.#duel.opponent}`,
@@ -87,7 +87,7 @@ export class Hud {
     flash("hit", HIT_SECONDS);
   }
 
-  /** `bearing` is the turn from the view to the attacker, or null if there is none. */
+  /** Flashes the screen for damage taken. `bearing` is the angle to the attacker, or null if there is none. */
   showPain(damage, bearing) {
     flash("pain", 0.4, Math.min(0.3 + damage / 70, 1));
     if (bearing === null) return;

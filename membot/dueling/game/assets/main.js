@@ -1,4 +1,4 @@
-// Joins the page to the arena, and draws each frame.
+// This module joins the page to the arena, and draws each frame.
 
 import { Controls } from "./controls.js";
 import { Hud } from "./hud.js";
@@ -115,7 +115,7 @@ socket.onmessage = ({ data }) => {
 socket.onclose = ({ code }) => {
   const why =
     code === REPLACED ? "It is open in another tab. Reload to play here." : "See the terminal that started it.";
-  finish(() => hud.setState("over", "The game has left this page", why));
+  finish(() => hud.setState("over", "The game is no longer on this page", why));
 };
 window.onresize = requestFrame;
 canvas.addEventListener("webglcontextlost", () => location.reload());

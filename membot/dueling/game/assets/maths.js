@@ -1,4 +1,4 @@
-// Vectors and matrices in the game's axes: x ahead, y to the right and z up. Angles are in radians.
+// This module has vectors and matrices in the game's axes: x ahead, y to the right and z up. Angles are in radians.
 
 export const RADIANS_PER_ROT = Math.PI / 32768;
 

@@ -1,4 +1,4 @@
-// What each weapon, item, projectile and part of a body looks like. Each model faces along x.
+// This module defines what each weapon, item, projectile and part of a body looks like. Each model faces along x.
 
 import { ball, box, drum, tube } from "./shapes.js";
 

@@ -1,10 +1,10 @@
-// Smooth motion between the arena's steps.
+// This module interpolates between the arena's steps, so that motion is smooth.
 
 import { clamp, distance, mix, mixVectors, RADIANS_PER_ROT, turn } from "./maths.js";
 
 const MARGIN = 0.2; // of a step; a snapshot that is no later than this causes no stutter
-const CATCH_UP = 6; // the share of the clock's error that is mended in a second
-const KEPT = 4;
+const CATCH_UP = 6; // the share of the clock's error that is corrected in a second
+const KEPT = 4; // snapshots
 const FARTHEST_STEP = 300; // a longer one is a teleport
 
 /** Keeps the latest snapshots, and a clock in steps that follows their arrival. Times are in seconds. */
@@ -54,7 +54,7 @@ function blend(before, after, share) {
   };
 }
 
-/** Returns a body between two steps, with its angles in radians and the level `pace` of its last step. */
+/** Returns a body between two steps, with its angles in radians and its horizontal `pace` in units a step. */
 function blendBody(earlier, body, share) {
   const from = earlier && distance(earlier.at, body.at) < FARTHEST_STEP ? earlier : body;
   const [yaw, nextYaw] = [from.yaw * RADIANS_PER_ROT, body.yaw * RADIANS_PER_ROT];

@@ -1,4 +1,4 @@
-// Draws the level and models with WebGL.
+// This module draws the level and models with WebGL.
 
 import { placement, projection } from "./maths.js";
 import { polygon, VERTEX_SIZE } from "./shapes.js";
@@ -102,7 +102,7 @@ export class Renderer {
   #camera;
   #translucent = [];
 
-  /** Throws if the browser has no WebGL 2. `models` has vertices by name. */
+  /** Uploads the `models`, which are vertices by name. Throws if the browser has no WebGL 2. */
   constructor(canvas, models) {
     const gl = (this.#gl = canvas.getContext("webgl2", { alpha: false, powerPreference: "high-performance" }));
     if (!gl) throw new Error("This browser has no WebGL 2. Turn on its graphics acceleration, or use another.");

@@ -1,4 +1,4 @@
-// Draws one moment of the match through the person's eyes.
+// This module draws one moment of the match through the person's eyes.
 
 import { Effects } from "./effects.js";
 import { anglesOf, between, compose, distance, mix, placement, transform } from "./maths.js";
@@ -19,7 +19,7 @@ export class Scene {
   #renderer;
   #level;
   #time = 0;
-  #eye = [0, 0, 0]; // where it last was, while the person is dead
+  #eye = [0, 0, 0]; // the eye's last position, where the camera stays while the person is dead
   #strides = new Map(); // by body, the phase of its legs
   #eased = { crouch: 0, zoom: 1, lowered: 0, loaded: 0, recoil: 0, bob: 0 };
   #smokedStep = 0;
@@ -44,7 +44,7 @@ export class Scene {
     if (end) this.effects.beam(weapon, muzzle, end, hit);
   }
 
-  /** `view` has the mouse's `yaw` and `pitch`, and whether the alternate button is `zooming`. */
+  /** Draws a moment. `view` has the mouse's `yaw` and `pitch`, and whether the alternate button is `zooming`. */
   draw(moment, view, elapsed) {
     const [renderer, { me }] = [this.#renderer, moment];
     this.#time += elapsed;
@@ -103,7 +103,7 @@ export class Scene {
     }
   }
 
-  /** `key` is empty while the item is gone. */
+  /** Draws an item, and its base if it has a `floor`. `key` is empty while the item is gone. */
   #drawItem(key, [x, y, z], floor) {
     const [renderer, pickup] = [this.#renderer, this.#level.pickups[key]];
     if (floor !== null) renderer.draw("base", placement([x, y, floor], 0, 0, [0.8, 0.8, 0.6]));

@@ -1,11 +1,11 @@
-// Solids as lists of triangles. A vertex is a position, a normal and four more numbers: for a model, its colour and
-// how much it glows.
+// This module builds solids as lists of triangles. A vertex is a position, a normal and four more numbers: for a
+// model, its colour and how much it glows.
 
 import { normalOf } from "./maths.js";
 
 export const VERTEX_SIZE = 10;
 
-/** Returns a colour such as "#ff8000" as three shares. */
+/** Returns a colour such as "#ff8000" as red, green and blue from 0 to 1. */
 export const rgb = (text) => [1, 3, 5].map((at) => parseInt(text.slice(at, at + 2), 16) / 255);
 
 /** Returns the vertices of a convex polygon. `extra` gives the last four numbers for the corner of each index. */

@@ -1,4 +1,4 @@
-// Short synthesised sounds. Each is a tone that slides from one pitch to another.
+// This module synthesises short sounds. Each is a tone that slides from one pitch to another.
 
 const TONES = {
   // wave, first and last hertz, seconds, volume
