@@ -101,7 +101,7 @@ class Player(Observer):
             return self.receive_line(lines[0])
         replies: list[str] = []
         last = len(lines) - 1
-        for index, line in enumerate(lines) if self.recorder else self.session.skim(lines):
+        for index, line in enumerate(lines):
             replies += self.receive_line(line, index < last and _is_late(lines, index))
             if self.held:
                 self._backlog += lines[index + 1 :]

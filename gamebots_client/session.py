@@ -1,7 +1,6 @@
 """This module is a bot's side of the protocol. It turns lines into the export, batches and events, with no I/O."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from msgspec import Struct
 
@@ -30,6 +29,7 @@ class Batch(Struct):
         team_scores: Each team's score in every fifth batch of a team game. In the others the list is empty.
         flags: Both flags, in capture the flag.
         carried: All that the followed player carries. Only the observer port sends this.
+        projectiles: The projectiles in sight, including the bot's own.
     """
 
     time: float
@@ -44,17 +44,7 @@ class Batch(Struct):
     team_scores: list[m.TeamScore] = []
     flags: list[m.Flag] = []
     carried: list[m.Carried] = []
-    _projectiles: list[m.Projectile] = []
-    _unread: list[str] = []  # PRJ lines, which many bots never look at
-    _decode: Callable[[str], Any] | None = None
-
-    @property
-    def projectiles(self) -> list[m.Projectile]:
-        """These are the projectiles in sight, including the bot's own."""
-        if self._decode:
-            self._projectiles += filter(None, map(self._decode, self._unread))
-            self._unread, self._decode = [], None
-        return self._projectiles
+    projectiles: list[m.Projectile] = []
 
 
 _BATCH_FIELDS: dict[type[Message], str] = {
@@ -68,9 +58,6 @@ _BATCH_FIELDS: dict[type[Message], str] = {
     m.Score: "scores",
     m.TeamScore: "team_scores",
     m.Flag: "flags",
-}
-_BATCH_WORDS = {
-    f"{kind.__struct_config__.tag} ": name for kind, name in _BATCH_FIELDS.items() if kind is not m.Projectile
 }
 
 
@@ -116,34 +103,6 @@ class Session:
     def reset(self) -> None:
         """Forget the last connection, and expect a new handshake."""
         self.handshake, self._batch, self.bot_id = Handshake(self._password, self.port), None, ""
-
-    def skim(self, lines: Sequence[str]) -> Iterator[tuple[int, str]]:
-        """Receive quickly the lines that only begin a batch or add to it, and yield the others.
-
-        Pass each yielded line to `receive` before asking for the next. A projectile's line is decoded, and counted if
-        it is broken, only when the batch's `projectiles` are first read.
-
-        Args:
-            lines: The server's next lines, in order.
-
-        Yields:
-            The index and the text of each line that is left for `receive`.
-        """
-        decode = self.decoder.decode
-        for index, line in enumerate(lines):
-            head, batch = line[:4], self._batch
-            if batch and head in _BATCH_WORDS:
-                part = getattr(batch, _BATCH_WORDS[head])
-                if (message := decode(line)) and len(part) < MAX_BATCH_LINES:
-                    part.append(message)
-            elif batch and head == "PRJ ":
-                if len(batch._unread) < MAX_BATCH_LINES:
-                    batch._unread.append(line)
-                    batch._decode = decode
-            elif head == ("SLF " if batch else "BEG ") and self.handshake.done:
-                self.receive(line)
-            else:
-                yield index, line
 
     def receive(self, line: str) -> Export | Batch | Message | None:
         """Take the server's next line, and return what it completes.

@@ -77,6 +77,8 @@ class Lockstep:
                 if answer := client.receive(connection.take()):
                     commands[connection] = commands[connection] + answer if connection in commands else answer
                 if player:
+                    # This goes past the wire, so that the arena need not write UPD lines that would be dropped unread.
+                    # Without it a Gymnasium step takes 6% more processor time, and `play_duel` 2% more.
                     player.idle = client.idle
         except BaseException as error:
             self.blame.note(error)

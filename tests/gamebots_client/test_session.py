@@ -41,22 +41,11 @@ def test_a_batch_survives_the_loss_of_either_end(session, lost):
     assert [(batch.time, len(batch.players)) for batch in batches] == [(1, 1), (2, 0)]
 
 
-@pytest.mark.parametrize("lost", [0, 1, -1], ids=["BEG", "SLF", "END"])
-def test_skimming_gives_what_receiving_every_line_does(session, lost):
-    damaged = wire.batch(1, wire.plr(), "PLR {Id broken} {Location x}")
-    del damaged[lost]
-    lines = [wire.plr(), *damaged, *wire.batch(2, wire.plr(), "SPW", wire.plr())]
-    twin = pickle.loads(pickle.dumps(session))
-    assert receive(session, (line for _, line in session.skim(lines))) == receive(twin, lines)
-    assert session.decoder.skipped_lines == twin.decoder.skipped_lines == 1
-
-
-def test_skimmed_projectiles_are_all_there_when_they_are_read(session):
+def test_a_broken_line_costs_a_batch_only_itself(session):
     lines = wire.batch(1, wire.prj((1, 0, 0), (9, 0, 0)), "PRJ {Id broken}", wire.prj((2, 0, 0), (9, 0, 0)))
-    (batch,) = receive(session, (line for _, line in session.skim(lines)))
-    for _ in range(2):
-        assert [each.location for each in batch.projectiles] == [(1, 0, 0), (2, 0, 0)]
-        assert session.decoder.broken_lines == 1
+    (batch,) = receive(session, lines)
+    assert [each.location for each in batch.projectiles] == [(1, 0, 0), (2, 0, 0)]
+    assert session.decoder.broken_lines == 1
 
 
 def test_a_new_greeting_drops_the_half_batch_and_the_old_id(session):
