@@ -3,24 +3,35 @@
 import json
 from pathlib import Path
 
+import msgspec
+
 from membot.bots.digest import digest_of
 from membot.comparison.analysis.results import Comparison
-from membot.comparison.report.figures import figure_files
-from membot.comparison.report.page import render_report
 from membot.comparison.report.reproduction import SETTINGS_FILE, reproduction
 from membot.comparison.report.trials_csv import trials_csv
 from membot.comparison.running.folder import REPORT, RESULTS, TRIALS, Folder
+from membot.comparison.running.inputs import present_digest
 from membot.errors import FailureError
 
 
 def write_outputs(comparison: Comparison, folder: Folder) -> None:
-    """Writes those that are missing, broken or out of date. One that cannot be written does not hold up the rest."""
+    """Write the outputs that are missing, broken or out of date. One that cannot be written does not stop the rest.
+
+    If all are up to date, nothing is drawn. That halves the time of a command whose runs were all saved already.
+    """
+    results = json.dumps(comparison.to_json(), indent=1).encode()
+    source = _source_digest(comparison, results)
+    intact = (present_digest(str(folder.path / name)) == digest for name, digest in folder.outputs.items())
+    if source == folder.outputs_source and all(intact):
+        return
+    from membot.comparison.report import figures, page  # Matplotlib is slow to import
+
     contents = {
-        RESULTS: json.dumps(comparison.to_json(), indent=1).encode(),
+        RESULTS: results,
         TRIALS: trials_csv(comparison).encode(),
-        REPORT: render_report(comparison).encode(),
+        REPORT: page.render_report(comparison).encode(),
     }
-    contents |= {f"figures/{name}": content for name, content in figure_files(comparison).items()}
+    contents |= {f"figures/{name}": content for name, content in figures.figure_files(comparison).items()}
     if config := reproduction(comparison).config:
         contents[SETTINGS_FILE] = config.encode()
     written, failures = {}, []
@@ -30,9 +41,16 @@ def write_outputs(comparison: Comparison, folder: Folder) -> None:
             written[name] = digest_of(content)
         except FailureError as failure:
             failures.append(failure)
-    folder.note_outputs(written)
+    folder.note_outputs(written, "" if failures else source)
     if failures:
         raise failures[0]
+
+
+def _source_digest(comparison: Comparison, results: bytes) -> str:
+    """Return a digest of all that the outputs are made from: the results, the runs, and the code that shows them."""
+    runs = msgspec.json.encode([match.runs for match in comparison.matches])
+    code = sorted(file for file in Path(__file__).parent.rglob("*") if file.suffix in (".py", ".html", ".css"))
+    return digest_of(b"".join([results, runs, reproduction(comparison).text.encode(), *map(Path.read_bytes, code)]))
 
 
 def _renew(folder: Folder, name: str, content: bytes) -> None:

@@ -15,6 +15,7 @@ import structlog
 from bot import MatchSettings
 from membot.bots.sources import refuse_on_import
 from membot.bots.spec import SettingsLike
+from membot.comparison import outputs
 from membot.comparison.analysis.pairing import Pairing
 from membot.comparison.analysis.results import Comparison
 from membot.comparison.running.cluster import play_on_cluster, require_dask
@@ -96,9 +97,7 @@ def run_comparison(
         if comparison.metric:
             _require_metric(comparison, comparison.metric)
         if folder:
-            from membot.comparison.outputs import write_outputs
-
-            write_outputs(comparison, folder)
+            outputs.write_outputs(comparison, folder)
             if config.compare.keeps_memories and not any(folder.path.glob("memories/*.memory")):
                 log.warning("no memories were saved, since no bot that has any finished a run")
     return comparison

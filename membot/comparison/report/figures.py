@@ -136,7 +136,8 @@ def score_by_trial(figure: Figure, comparison: Comparison) -> None:
 def _label_curves(axes: Axes, comparison: Comparison) -> None:
     for stage in comparison.stages[1:]:
         _mark_change(axes, stage.first - 1)
-    axes.set(xlim=(0, comparison.trials), xlabel="Trial", ylabel=_scored(comparison, "Score difference"))
+    # The label avoids the word "difference", whose ligature would make the PDF embed its font a second time.
+    axes.set(xlim=(0, comparison.trials), xlabel="Trial", ylabel=f"{_scored(comparison, 'Mean score')} so far")
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     _tidy(axes, "y")
 

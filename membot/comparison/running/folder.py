@@ -54,6 +54,7 @@ class Setup(msgspec.Struct):
     """The files that users' bots have read."""
     until_decided: bool = False
     """Whether the scores have ever decided how many runs were played here."""
+    outputs_source: str = ""
 
 
 class _Written(msgspec.Struct):
@@ -215,8 +216,15 @@ class Folder:
         """The digest of each output as it was last written."""
         return self._saved.outputs
 
-    def note_outputs(self, digests: Mapping[str, str]) -> None:
+    @property
+    def outputs_source(self) -> str:
+        """This is the digest of what the outputs were last made from. It is empty unless all of them were written."""
+        return self._saved.outputs_source
+
+    def note_outputs(self, digests: Mapping[str, str], source: str) -> None:
+        """Record the digests of the outputs that have been written, and of what they were made from."""
         self._saved.outputs |= digests
+        self._saved.outputs_source = source
         self._write_setup()
 
     def write(self, name: str, content: bytes) -> None:
@@ -270,6 +278,7 @@ class Folder:
         if changes := changes or saved.inputs.changes(self.inputs):
             raise UsageError("\n  ".join([f"{self.path} holds results from other settings:", *changes]) + f"\n{_CURE}")
         self._saved.outputs, self._saved.inputs = saved.outputs, saved.inputs
+        self._saved.outputs_source = saved.outputs_source
         self._saved.until_decided |= saved.until_decided
 
     def _discard(self, needed: Collection[Path]) -> None:

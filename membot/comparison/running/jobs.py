@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar, Literal
 
 from gamebots_client import ServerKind
-from mapdata import Level, load_map
+from mapdata import STANDARD_MAPS, Level, load_map
 from membot.bots.digest import digest_of
 from membot.bots.spec import BotSpec
 from membot.comparison.running.inputs import Inputs
@@ -44,6 +44,8 @@ class MapSource:
     @classmethod
     def read(cls, name_or_path: str, *, flags: bool = False) -> "MapSource":
         """Checks the map too, and with `flags` that it has their bases."""
+        if name_or_path in STANDARD_MAPS and not flags:  # building these three takes a tenth of a short command
+            return cls(name_or_path)
         level = open_map(name_or_path)
         if flags:
             level.flag_bases()

@@ -12,4 +12,4 @@ def _reset_logs():
 def no_figures(monkeypatch):
     """Drawing takes longer than a short comparison does."""
     monkeypatch.setattr("membot.comparison.report.figures.as_svg", lambda *_: "")
-    monkeypatch.setattr("membot.comparison.outputs.figure_files", lambda _: {})
+    monkeypatch.setattr("membot.comparison.report.figures.figure_files", lambda _: {})

@@ -8,10 +8,12 @@ from pathlib import Path
 
 import pytest
 
+from mapdata import STANDARD_MAPS, load_map
 from membot import UsageError, compare, make_bot
 from membot.bots.spec import bot_spec
 from membot.comparison.running.code_digest import code_digest
 from membot.comparison.running.experiment import prepare
+from membot.comparison.running.jobs import MapSource
 from membot.config.schema import load_config
 from membot.imports import ROOT
 from memory import states_of, to_bytes
@@ -209,3 +211,9 @@ def test_a_kept_code_digest_lasts_only_until_a_file_changes(tmp_path):
         (tmp_path / "membot" / "a.py").write_text(text)
         digests.append(code_digest.__wrapped__(tmp_path))
     assert digests[0] == digests[1] != digests[2]
+
+
+@pytest.mark.parametrize("name", STANDARD_MAPS)
+def test_a_standard_map_is_known_without_being_built(name):
+    level = load_map(name)
+    assert MapSource.read(name) == MapSource(level.name, notes=level.notes)

@@ -126,6 +126,20 @@ def test_a_finished_comparison_is_left_as_the_user_has_it(original, copy):
     assert contents(copy) == before
 
 
+def test_outputs_are_made_again_only_if_something_that_they_show_has_changed(original, copy, monkeypatch, no_figures):
+    _, bots, arguments = original
+    drawn = []
+    monkeypatch.setattr("membot.comparison.report.figures.figure_files", lambda result: drawn.append(result) or {})
+    compare(bots, out=copy, **arguments)
+    assert drawn == []
+    file = copy / "runs" / "membot-002.json"
+    run = json.loads(file.read_text())
+    run["trial_details"][0]["weapon"] = "spoon"  # which is in trials.csv, and not in results.json
+    file.write_text(json.dumps(run))
+    compare(bots, out=copy, **arguments)
+    assert "spoon" in (copy / "trials.csv").read_text() and len(drawn) == 1
+
+
 def test_an_edited_output_that_is_out_of_date_is_kept_under_another_name(original, copy, no_figures):
     (copy / "trials.csv").write_text("my own notes")
     compare(original[1], out=copy, **original[2] | {"runs": 2})
