@@ -96,7 +96,8 @@ class Why(NamedTuple):
     """A `Why` explains a decision. It is stored in recordings and shown in the viewer, and has no effect on play.
 
     Attributes:
-        rule: The rule that chose the behaviour, in words.
+        rule: The rule that chose the behaviour, in words. Further lines may explain other choices. The viewer makes
+            a heading of a short first word with a colon, as in `"Item: It needs health."`.
         value: The reward that the bot expects from the behaviour, or None if it has no estimate.
         exploring: Whether the behaviour was chosen to try it out, and not because it seemed best.
         ranking: The label and score of each gun that was considered, best first.

@@ -99,7 +99,8 @@ class Panel {
     const unknown = "The behaviour is unknown: the recording holds no reasons for this tick.";
     const unexplained = behaviour ? "The bot gave no reason." : unknown;
     const rows = reasonRows(rule.trim() || unexplained, value).map(([heading, text]) => {
-      const cells = [heading && element("b", {}, heading + " "), element("span", {}, text + " ")];
+      const unbroken = text.replace(/episode (?=\d)/g, "episode\u00a0");
+      const cells = [heading && element("b", {}, heading + " "), element("span", {}, unbroken + " ")];
       return element("span", {}, ...cells.filter(Boolean));
     });
     byId("rule").replaceChildren(...rows);
