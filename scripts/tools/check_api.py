@@ -1,10 +1,11 @@
 """Check that the API reference is complete: python -m scripts.tools.check_api [PREFIX...]
 
-The pages in docs/api/ name what they show, on lines that begin with `:::`. This script lists three kinds of gap:
+The pages in docs/api/ name what they show, on lines that begin with `:::`. This script lists four kinds of gap:
 
 - a name that a package exports, and that no page shows;
 - one of our classes that a shown field holds, or that a shown function returns, and that no page shows;
-- a shown class, function, method, property, argument, field or constant that has no explanation.
+- a shown class, function, method, property, argument, field or constant that has no explanation;
+- an explanation of an argument or a field that does not exist.
 
 With prefixes such as `bot.senses`, it lists only the gaps in those modules. The exit status is 1 if it lists any.
 """
@@ -16,6 +17,8 @@ from importlib import import_module
 from pathlib import Path
 
 import griffe
+
+from scripts.tools.annotated_fields import AnnotatedFields
 
 ROOT = Path(__file__).parents[2]
 PACKAGES = ("arena", "bot", "gamebots_client", "mapdata", "membot", "memory")
@@ -31,6 +34,8 @@ NOT_SHOWN = {
     # These are how a memory file numbers its maps, weapons and options.
     "bot.learning.episodic.numbering.Vocabulary",
     "bot.learning.saving.options.Options",
+    # `observing` yields this, and its callers need not use it.
+    "bot.follower.Follower",
     # These say how a bot's code is loaded, and users make them only through `bot_spec`.
     "membot.bots.guests.GuestSource",
     "membot.bots.sources.ClassFile",
@@ -40,7 +45,10 @@ NOT_SHOWN = {
 
 def gaps(packages: Iterable[Path], shown_names: Iterable[str], exported_names: Iterable[str]) -> list[str]:
     """Return a line for each gap in a reference that shows `shown_names` of the `packages`."""
-    loader = griffe.GriffeLoader(docstring_parser="google", docstring_options={"warnings": False})
+    extensions = griffe.load_extensions(AnnotatedFields())
+    loader = griffe.GriffeLoader(
+        extensions=extensions, docstring_parser="google", docstring_options={"warnings": False}
+    )
     for package in packages:
         loader.load(package)
     modules = loader.modules_collection
@@ -49,6 +57,8 @@ def gaps(packages: Iterable[Path], shown_names: Iterable[str], exported_names: I
     found = [f"{path} is exported, but no page in docs/api/ shows it." for path in exported if path not in shown]
     for each in shown.values():
         found += _unexplained(each)
+        if stale := _stale_names(each):
+            found.append(f"{each.path} explains what it does not have: {', '.join(stale)}.")
         for name in _types_given_by(each):
             if name.partition(".")[0] in modules:
                 given = _defined(modules[name])
@@ -111,6 +121,16 @@ def _unexplained(shown: griffe.Object) -> Iterator[str]:
         explained |= _inherited_arguments(shown, function.name)
         if missing := [each.name for each in function.parameters if each.name not in explained]:
             yield f"{shown.path} does not explain these arguments: {', '.join(missing)}."
+
+
+def _stale_names(shown: griffe.Object) -> list[str]:
+    """Return the names that an object's docstring lists, and that are neither its arguments nor its members."""
+    members = set(shown.all_members) if shown.is_class or shown.is_module else set()
+    members.update(re.findall(r"self\.(\w+)", shown.source))  # griffe misses those that are assigned together
+    parameters = list(shown.parameters) if isinstance(shown, griffe.Class | griffe.Function) else []
+    if any(each.kind is griffe.ParameterKind.var_keyword for each in parameters):
+        return []  # any name may be one of its keywords
+    return sorted(_listed(shown.docstring) - members - {each.name for each in parameters})
 
 
 def _inherited_arguments(shown: griffe.Object, method: str) -> set[str]:
