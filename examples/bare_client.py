@@ -1,6 +1,9 @@
-"""The protocol client by itself, with none of MemBot's bots: python examples/bare_client.py [PORT]
+"""This program uses the protocol client by itself, with none of MemBot's senses or body.
 
-It joins a server on this machine, runs at whoever it sees, and leaves after the first death.
+    python examples/bare_client.py [PORT]
+
+It joins a server on this machine, such as `membot arena --opponent advancebot`. It runs at whoever it sees, and leaves
+after the first death.
 """
 
 import random

@@ -1,6 +1,9 @@
-"""A bot that adds a command to the body's own: membot compare examples/dodger.py:Dodger
+"""This bot adds a command of its own to those that the body sends.
 
-`Decision(..., dodge=True)` would do all this, and choose the side too. Here the bot makes the command itself.
+    membot compare examples/dodger.py:Dodger
+
+It dodges a projectile that will soon pass near. `Decision(..., dodge=True)` would do that too, and would also choose
+the side. The bot makes the command itself here, to show how the field `also` is used.
 """
 
 from gamebots_client import commands
@@ -14,7 +17,7 @@ class Dodger(Bot):
         for threat in tick.threats:
             close = threat.seconds < 0.7 and threat.miss < 200
             if close and tick.batch.me and tick.navigator.dodge_landing(threat.away):
-                turn = angles(threat.away)[1] - tick.batch.me.rotation[1]  # the server wants it from the facing
+                turn = angles(threat.away)[1] - tick.batch.me.rotation[1]  # relative to where the bot faces
                 why = Why(f"a shot will pass within {threat.miss:.0f}")
                 return Decision(behaviour, why=why, also=[commands.Dodge(heading(0, turn))])
         return Decision(behaviour)

@@ -1,4 +1,4 @@
-"""A first bot: membot compare examples/first_bot.py:FirstBot"""
+"""This bot fights once it is armed. Run: membot compare examples/first_bot.py:FirstBot"""
 
 from membot import Behaviour, Bot, Tick
 

@@ -1,6 +1,8 @@
-"""A behaviour of one's own, which asks for cover: membot compare examples/hider.py:Hider
+"""This bot has a behaviour of its own, which finds cover by asking the server for lines of sight.
 
-While it is wounded or has found no weapon, the bot hides from an enemy that it has just seen.
+    membot compare examples/hider.py:Hider
+
+While it is wounded or has found no weapon, it hides from an enemy that it has just seen.
 """
 
 from bot.navigation import Face
@@ -9,7 +11,7 @@ from membot import Behaviour, Bot, OwnBehaviour, Tick
 
 
 def hide(tick: Tick, face: Face) -> list[Command] | None:
-    """Runs to cover. None, while the rays have shown no cover yet, makes the body run around."""
+    """Return the commands that run to cover. Until cover is found, return None, which makes the body run around."""
     cover = tick.last_enemy and tick.sight.cover(tick.last_enemy.location)
     return tick.navigator.go_to(cover, face) if cover else None
 

@@ -1,6 +1,8 @@
-"""A learner with a behaviour and a feature of its own: membot compare examples/hiding_learner.py:HidingLearner
+"""This learner has one more behaviour than the built-in ones, and one more feature in its state.
 
-It learns when to hide, and whether armour makes a difference to that.
+    membot compare examples/hiding_learner.py:HidingLearner
+
+It learns by reinforcement when to hide, and whether having armour makes a difference to that.
 """
 
 from bot.body.gun_choice import TableChoice

@@ -1,7 +1,10 @@
-"""Procedural memory learns to cross a minefield: python examples/minefield.py [--learner NAME] [--seed N]
+"""Procedural memory learns to cross a minefield, which is the usual test task for TD-FALCON.
 
-A vehicle on a 16 x 16 field has 30 steps to reach a target past 10 mines, laid anew for each trial. It senses five
-sonars and the target's bearing, and is rewarded only at the target, and punished on a mine or stuck in a corner.
+    python examples/minefield.py [--learner NAME] [--seed N]
+
+A vehicle on a 16 x 16 field has 30 steps to reach a target past 10 mines, which are laid anew for each trial. It has
+five sonars, and senses the direction of the target. It is rewarded only when it reaches the target, and is punished if
+it hits a mine or gets stuck in a corner.
 """
 
 import argparse
@@ -25,7 +28,7 @@ LEARNERS: dict[str, FalconSettings | ReplaySettings] = {
 
 
 class Minefield:
-    """One trial."""
+    """A `Minefield` holds the vehicle, the target and the mines of one trial."""
 
     def __init__(self, rng: random.Random) -> None:
         cells = [divmod(cell, SIDE) for cell in rng.sample(range(SIDE * SIDE), MINES + 2)]
@@ -34,7 +37,7 @@ class Minefield:
         self.heading = self._bearing()
 
     def sense(self) -> list[float]:
-        """The sonars (1 / distance to a mine or wall), their complements, and the target's relative bearing."""
+        """Return the sonars (1 / distance to a mine or wall), their complements, and the target's relative bearing."""
         sonars = []
         for turn in TURNS:
             distance = 1
@@ -44,7 +47,7 @@ class Minefield:
         return [*sonars, *(1 - sonar for sonar in sonars), *one_hot((self._bearing() - self.heading) % 8, 8)]
 
     def allowed(self) -> list[int]:
-        """The actions that stay on the field. Those onto a mine are among them."""
+        """Return the actions that keep the vehicle on the field, including any that drive onto a mine."""
         return [action for action, turn in enumerate(TURNS) if self._inside(self.ahead(turn))]
 
     def move(self, action: int) -> None:
@@ -64,7 +67,7 @@ class Minefield:
 
 
 def run_trial(falcon: Learner, rng: random.Random) -> bool:
-    """Cross one field, learning at each step. True if the vehicle reached the target."""
+    """Cross one field, learning at each step, and return whether the vehicle reached the target."""
     field = Minefield(rng)
     punishment = -1.0
     if isinstance(falcon, TDFalcon):
@@ -85,14 +88,14 @@ def run_trial(falcon: Learner, rng: random.Random) -> bool:
 
 
 def make_learner(settings: FalconSettings | ReplaySettings) -> Learner:
-    """With no complement coding, since sense() does its own."""
+    """Return an empty learner. Its complement coding is off, since `Minefield.sense` adds the complements itself."""
     if isinstance(settings, ReplaySettings):
         return ReplayFalcon(STATE_SIZE, len(TURNS), settings, complement=False)
     return TDFalcon(STATE_SIZE, len(TURNS), settings, complement=False)
 
 
 def train(falcon: Learner, seed: int, blocks: int = 4, trials: int = 500) -> Iterator[float]:
-    """The percentage of successes in each block of trials."""
+    """Train a learner, and yield the percentage of successes in each block of trials."""
     rng = random.Random(seed)
     for _ in range(blocks):
         yield 100 * sum(run_trial(falcon, rng) for _ in range(trials)) / trials

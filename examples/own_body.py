@@ -1,6 +1,8 @@
-"""A bot that drives its body directly: membot compare examples/own_body.py:Hopper
+"""This bot sends its own commands for moving and shooting, in place of a behaviour.
 
-It sends its own commands, and asks the navigator for the moves that take it to a place or round an enemy.
+    membot compare examples/own_body.py:Hopper
+
+It asks the navigator for the moves that take it to a place or round an enemy, and adds jumps and shots to them.
 """
 
 from gamebots_client import Command, Vec, commands
@@ -20,7 +22,7 @@ class Hopper(Bot):
         return [commands.StopShoot(), *tick.navigator.go_to(self.destination(tick))]
 
     def destination(self, tick: Tick) -> Vec:
-        """The nearest useful item, or else a point that changes now and then."""
+        """Return the place of the nearest useful item, or else a random point that changes now and then."""
         if tick.item:
             return tick.item.location
         if self.goal is None or tick.navigator.failed or self.rng.random() < 0.05:

@@ -1,6 +1,8 @@
-"""membot++ with one more learned choice: membot compare examples/own_choice.py:Facer
+"""This bot is membot++ with one more learned choice.
 
-It learns where to look while the enemy is hidden: where it expects the enemy, or the way that it runs.
+    membot compare examples/own_choice.py:Facer
+
+It learns where to look while the enemy is hidden: towards the place where it expects the enemy, or the way it runs.
 """
 
 from bot import MemBotPlusPlus

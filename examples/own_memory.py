@@ -1,7 +1,9 @@
-"""A bot with a semantic memory of its own: membot compare examples/own_memory.py:RangeFinder
+"""This bot has a semantic memory of its own.
 
-It learns at which distance fights go best, and keeps to it. Events go to episodic memory, which plays each episode
-back to the semantic memory as it closes.
+    membot compare examples/own_memory.py:RangeFinder
+
+It learns at which distance its fights go best, and then keeps to that distance. It stores its events in an episodic
+memory, which plays each episode back to the semantic memory as the episode closes.
 """
 
 from collections.abc import Sequence
@@ -15,7 +17,7 @@ EXPLORE = 0.2
 
 
 def exchange(event: Sequence[float]) -> Sample:
-    """What one played-back event teaches."""
+    """Turn one played-back event into a sample: at this distance, the bot gained this lead in damage."""
     distance, seconds, lead = event
     return Sample([[min(distance / FARTHEST, 1)]], weight=seconds, amount=lead)
 
@@ -25,7 +27,7 @@ def middle(fact: Fact) -> float:
 
 
 def worth(fact: Fact) -> float:
-    """Damage dealt less damage taken, a second. The extra seconds keep one lucky hit from counting for much."""
+    """Return the lead in damage for each second. The extra seconds keep one lucky hit from counting for much."""
     return fact.total / (fact.evidence + 5)
 
 

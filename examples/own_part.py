@@ -1,6 +1,9 @@
-"""Another model of semantic memory in membot++: an exemplar model, which keeps its latest samples as they are.
+"""This example puts another model of semantic memory into membot++, as its part `guns`.
 
-membot compare membot++ membot++,guns=examples/own_part.py:Exemplars --against veteran
+    membot compare membot++ membot++,guns=examples/own_part.py:Exemplars --against veteran
+
+It is an exemplar model. It forms no categories, but keeps the latest samples of each gun's fire as they are. To judge
+a gun, it takes their mean damage, with more weight on those that were fired at a similar distance.
 """
 
 import math
@@ -12,8 +15,8 @@ from bot.learning.parts import Expectation
 from membot import Bot, Event, Gun, Part, Tick
 
 AIMS: tuple[AimName, ...] = ("lock", "lead")
-WIDTH = 400  # samples at about this much more or less distance still count
-HOPE = 40  # the damage that an untried gun is taken to do in its first second
+WIDTH = 400  # a sample's weight falls by a factor of e for each so many units of difference in distance
+PRIOR_DAMAGE = 40  # an optimistic guess for one second of any gun's fire, so that every gun gets tried
 
 
 class Exemplars(Part):
@@ -27,8 +30,8 @@ class Exemplars(Part):
             self.samples[event.gun, event.aim].append(sample)
 
     def recall(self, gun: Gun, aim: AimName, distance: float) -> float:
-        """Returns the damage a second of the similar samples."""
-        seconds, damage = 1.0, float(HOPE)
+        """Return the mean damage a second of this gun's samples, weighted by how similar their distances are."""
+        seconds, damage = 1.0, float(PRIOR_DAMAGE)
         for at, time, dealt in self.samples[gun, aim]:
             similarity = math.exp(-abs(at - distance) / WIDTH)
             seconds, damage = seconds + similarity * time, damage + similarity * dealt

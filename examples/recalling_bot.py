@@ -1,6 +1,8 @@
-"""A bot that decides by recall: membot compare examples/recalling_bot.py:RecallingBot
+"""This bot decides by recalling an episode.
 
-In a fight, it asks how the last fight near here ended. It does the same again after a kill, and changes after a death.
+    membot compare examples/recalling_bot.py:RecallingBot
+
+As a fight begins, it recalls the last fight near here. It repeats what it did then if it won, and changes if it lost.
 """
 
 from membot import Behaviour, Bot, Decision, Episodes, Event, Settings, Tick, Why

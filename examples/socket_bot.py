@@ -1,4 +1,4 @@
-"""A bot on bare sockets, with nothing of MemBot's: a pattern for one in any language.
+"""This bot uses a bare socket and nothing of MemBot's, so it can serve as a pattern for one in any language.
 
     membot compare "exec:python examples/socket_bot.py {host} {port}" --speed 10
 

@@ -1,4 +1,4 @@
-"""Measures the damage a second of each gun with each aim in the arena, and writes marksman's table.
+"""Measure the damage a second of each gun with each aim in the arena, and write marksman's table.
 
     python -m scripts.tools.measure_weapons [--seconds 600] [--seed 0] [--out FILE]
 
@@ -36,7 +36,7 @@ ENDLESS_HEALTH = 10**8
 
 
 class Runner(Bot):
-    """Runs around with one gun and aim, and keeps the tally of its net damage and its seconds of sight in each band."""
+    """This bot runs around with one gun and aim, and counts its net damage and seconds of sight by distance."""
 
     def __init__(self, gun: Gun, aim: AimName, seed: int, dodges: bool) -> None:
         super().__init__(seed)
@@ -61,7 +61,7 @@ class Runner(Bot):
 
 
 def measure(gun: Gun, aim: AimName, seconds: float = 600, seed: int = 0) -> list[float]:
-    """Returns the net damage a second in each band of distance, after so many `seconds` with the target in sight."""
+    """Return the net damage a second in each band of distance, measured over `seconds` with the target in sight."""
     shooter = Runner(gun, aim, seed, dodges=False)
     for played, name in enumerate(STANDARD_MAPS, start=1):
         arena = Arena(dataclasses.replace(load_map(name), items=()), seed, Rules(allow_cheats=True))
@@ -81,7 +81,7 @@ def measure(gun: Gun, aim: AimName, seconds: float = 600, seed: int = 0) -> list
 
 
 def source(table: dict[tuple[Gun, AimName], list[float]], seconds: float, seed: int) -> str:
-    """Returns the text of the module that holds `table`."""
+    """Return the text of the module that holds `table`."""
     rows = "".join(f'    ("{gun.weapon}", {gun.alt}, "{aim}"): {tuple(row)},\n' for (gun, aim), row in table.items())
     return (
         '"""The net damage a second of each weapon, fire mode and aim, by distance, against a running target.\n\n'

@@ -1,4 +1,4 @@
-"""Runs a benchmark or a study, saves what it prints in docs/results/, and brings the pages up to date.
+"""Run a benchmark or a study, save what it prints in docs/results/, and bring the pages up to date.
 
 python -m scripts.tools.save_result [--name NAME] MODULE [ARGUMENT...]
 python -m scripts.tools.save_result scripts.benchmarks.soak --hours 6
@@ -22,6 +22,7 @@ from scripts.tools.write_results import SAVED, Result, write_pages
 
 
 def machine() -> str:
+    """Describe the processor, the system and the Python on which this runs."""
     info = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", info.read_text(encoding="utf-8")) if info.exists() else None
     processor = named[1] if named else platform.processor() or platform.machine()
@@ -29,7 +30,10 @@ def machine() -> str:
 
 
 def save(name: str, words: Sequence[str], output: str, folder: Path = SAVED) -> None:
-    """`words` are the module and its arguments. Of a file outside the checkout, only the name is kept."""
+    """Save a script's `output` as NAME.json in `folder`.
+
+    `words` are the script's module and its arguments. An absolute path among them is shortened to its last part.
+    """
     shown = [Path(word).name if Path(word).is_absolute() else word for word in words]
     result = Result(f"python -m {shlex.join(shown)}", machine(), code_digest(), output.strip("\n").splitlines())
     folder.mkdir(parents=True, exist_ok=True)
@@ -40,7 +44,7 @@ def save(name: str, words: Sequence[str], output: str, folder: Path = SAVED) -> 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--name", help="of the saved file and its marks; by default the module's last part")
+    parser.add_argument("--name", help="the result's name; by default the last part of the module's")
     parser.add_argument("module")
     parser.add_argument("arguments", nargs=argparse.REMAINDER)
     args = parser.parse_args()

@@ -1,4 +1,4 @@
-"""Writes the lists of flags and keys at the end of docs/configuration.md, from the configuration's schema."""
+"""Write the lists of flags and keys at the end of docs/configuration.md, from the configuration's schema."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -15,7 +15,7 @@ MARK = "<!-- The rest is written by `python -m scripts.tools.write_reference`. -
 
 
 def reference() -> str:
-    """A key that is the same in several commands is explained once."""
+    """Return the lists as Markdown. A key that is the same in several commands is explained once."""
     commands = {
         name: list(options_of(field.annotation))
         for name, field in Config.model_fields.items()
@@ -31,7 +31,9 @@ def reference() -> str:
     for name, options in commands.items():
         items = [_option(option) for option in options if uses[_option(option)] == 1]
         shared = [f"`{option.name}`" for option in options if uses[_option(option)] > 1]
-        parts.append(_section(f"`{name}`", items + [f"- Also {', '.join(shared)}."] * bool(shared)))
+        parts.append(
+            _section(f"`{name}`", items + [f"- It also takes the shared keys {', '.join(shared)}."] * bool(shared))
+        )
     return MARK + "".join(parts)
 
 
@@ -40,8 +42,8 @@ def _section(title: str, items: Iterable[str]) -> str:
 
 
 def _option(option: Option) -> str:
-    note = " The argument." if isinstance(option.help, Argument) else ""
-    note = note if isinstance(option.help, Flag) else " No flag."
+    note = " This is the command's argument." if isinstance(option.help, Argument) else ""
+    note = note if isinstance(option.help, Flag) else " This key has no flag."
     return _item(option.name, option.shown_default, option.help.text + note)
 
 

@@ -1,4 +1,4 @@
-"""Copies the saved results in docs/results/ into the pages that show them: python -m scripts.tools.write_results
+"""Copy the saved results in docs/results/ into the pages that show them: python -m scripts.tools.write_results
 
 A page shows docs/results/NAME.json between `<!-- result: NAME -->` and `<!-- end -->`. With `table:` for `result:` it
 shows only the first table. Nothing stands between the marks of a result that has not been saved.
@@ -17,7 +17,7 @@ MARKS = re.compile(r"(?P<start><!-- (?P<kind>result|table): (?P<name>[\w-]+) -->
 
 
 class Result(msgspec.Struct, omit_defaults=True):
-    """What a study or benchmark printed, and how it was run."""
+    """A `Result` holds what a study or benchmark printed, and how it was run."""
 
     command: str
     machine: str
@@ -28,7 +28,7 @@ class Result(msgspec.Struct, omit_defaults=True):
     """The earlier release on which it was measured, if it has not been measured on the present code."""
 
     def paragraphs(self) -> list[str]:
-        """Tables and text apart, as Markdown needs them. Output with no table keeps its layout."""
+        """Return the output's tables and text as separate paragraphs. Output with no table becomes a code block."""
         if not any(line.startswith("|") for line in self.output):
             return ["\n".join(["```", *self.output, "```"])]
         runs = groupby(self.output, lambda line: line.startswith("|") if line else None)
@@ -36,7 +36,7 @@ class Result(msgspec.Struct, omit_defaults=True):
 
 
 def with_results(page: str, saved: Path = SAVED) -> str:
-    """The machine is named only where it differs from that of the result before."""
+    """Return a page with its marks filled. A result's machine is named only if it differs from the one before."""
     machine = ""
 
     def filled(marks: re.Match[str]) -> str:
@@ -57,6 +57,7 @@ def with_results(page: str, saved: Path = SAVED) -> str:
 
 
 def write_pages() -> None:
+    """Fill the marks of every page."""
     for page in PAGES:
         page.write_text(with_results(page.read_text(encoding="utf-8")), encoding="utf-8")
 
