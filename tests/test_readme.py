@@ -20,7 +20,10 @@ from membot.cli.main import main
 ROOT = Path(__file__).parent.parent
 PAGES = ["README.md", *(f"docs/{page.name}" for page in sorted((ROOT / "docs").glob("*.md"))), "examples/README.md"]
 # The libraries' pages are run beside those libraries' tests.
-WITH_PYTHON = [f"docs/{name}.md" for name in ("tutorial", "bots", "envs", "extending", "arena", "observe", "worlds")]
+WITH_PYTHON = [
+    "README.md",
+    *(f"docs/{name}.md" for name in ("tutorial", "bots", "envs", "extending", "arena", "observe", "worlds", "scripts")),
+]
 
 
 def blocks(page, *languages):

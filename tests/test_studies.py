@@ -7,7 +7,7 @@ import pytest
 from memory import Effectiveness, GreatestCue
 from scripts.benchmarks.interface_timings import Timing
 from scripts.benchmarks.interfaces import cells
-from scripts.studies import real_sight
+from scripts.studies import real_sight, sighting
 from scripts.studies.effectiveness import shares
 from scripts.studies.stopping import simulate
 from tests.support.surveyed_maps import hut
@@ -45,3 +45,9 @@ def test_a_copy_is_scored_against_a_file_of_the_games_sight(tmp_path):
 def test_what_another_release_lacks_is_a_dash():
     row = {(1, 0): Timing("x", 5, "halls", 1.0), (10, 0): Timing("x", 50, "halls", 20.0, "9 MiB")}
     assert list(cells(row, [1, 10], 2)) == ["5 halls", "1.000", "-", "50 halls", "20.000 (9 MiB)", "-", "2.00", "-"]
+
+
+def test_the_manuals_example_of_a_sighting_can_be_found_again():
+    text = sighting.report(2012)
+    assert "PLR {Id DM-Courtyard." in text
+    assert "| After the episode |" in text
