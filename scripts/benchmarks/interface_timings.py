@@ -1,6 +1,7 @@
-"""The timings of scripts/benchmarks/interfaces.py, which runs this file under each release that it times.
+"""This file holds the timings of scripts/benchmarks/interfaces.py, which runs it under each release that it times.
 
-Only public calls and commands are used, and what a release lacks is skipped.
+Each function in `INTERFACES` takes the scale of its input, which is 1 for the usual size. They use only public calls
+and commands, and skip what a release lacks.
 """
 
 import gc
@@ -8,6 +9,7 @@ import gzip
 import inspect
 import json
 import math
+import shlex
 import shutil
 import socket
 import subprocess
@@ -21,7 +23,7 @@ from functools import cache
 from importlib.util import find_spec
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -34,6 +36,7 @@ from mapdata import load_map
 from memory import MemoryFile, states_of
 
 MAP, TRIALS = "DM-Foundry", 25
+EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
 _FRAMES_IN_TWO_SECONDS = """async () => {
   const stamps = [await new Promise(requestAnimationFrame)];
   while (stamps.at(-1) - stamps[0] < 2000) stamps.push(await new Promise(requestAnimationFrame));
@@ -42,6 +45,8 @@ _FRAMES_IN_TWO_SECONDS = """async () => {
 
 
 class Timing(NamedTuple):
+    """A `Timing` is the processor `seconds` that an interface took for an input of `size` `unit`s."""
+
     name: str
     size: float
     unit: str
@@ -61,26 +66,40 @@ def start(*arguments: object) -> psutil.Popen:
         return psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=errors)
 
 
-def usage(process: psutil.Process) -> tuple[float, float]:
-    """The processor seconds so far, and the MiB now resident."""
-    return sum(process.cpu_times()[:2]), process.memory_info().rss / 2**20
+def usage(*processes: psutil.Process) -> tuple[float, float]:
+    """Return the processor seconds of some processes and their finished children, and the MiB that they now hold."""
+    seconds = resident = 0.0
+    for process in processes:
+        with suppress(psutil.Error):  # it has just ended
+            seconds += sum(process.cpu_times()[:4])
+            resident += process.memory_info().rss / 2**20
+    return seconds, resident
 
 
 def run(*arguments: object) -> tuple[float, str]:
-    """A command's processor seconds and peak resident memory."""
-    process, seconds, peak = start(*arguments), 0.0, 0.0
+    """Run a command, and return the processor seconds and the peak resident memory of all its processes."""
+    process, seconds, peak, samples = start(*arguments), 0.0, 0.0, 0
+    children: list[psutil.Process] = []
     while process.poll() is None:
-        with suppress(psutil.Error):
-            seconds, resident = usage(process)
-            peak = max(peak, resident)
+        if (samples := samples + 1) % 20 == 0:  # the search is slow
+            with suppress(psutil.Error):
+                children = process.children(recursive=True)
+        spent, resident = usage(process, *children)
+        seconds, peak = max(seconds, spent), max(peak, resident)
         time.sleep(0.01)
     if process.returncode:
         sys.exit(f"membot {arguments[0]} failed: {Path('errors.txt').read_text()}")
     return seconds, f"{peak:.0f} MiB"
 
 
+@cache
+def help_of(*command: str) -> str:
+    """Return a command's help, which shows the commands or flags that this release has."""
+    return subprocess.check_output([sys.executable, "-m", "membot", *command, "--help"], text=True)
+
+
 def write_halls(count: int, name: str) -> Path:
-    """A map of halls, five to a row, each with a pillar, a start, three items and doorways to its neighbours.
+    """Write a map of halls, five to a row, each with a pillar, a start, three items and doorways to its neighbours.
 
     Maps are cached by their content, so each timing gives its own `name`.
     """
@@ -105,7 +124,10 @@ def write_halls(count: int, name: str) -> Path:
 
 @cache
 def recorded_duel(scale: int) -> tuple[Path, int, Bot]:
-    """A recording of MemBot, cut to the same game seconds in any release; those; and the bot with what it learned."""
+    """Return a recording of membot, its game seconds, and the bot with what it learned.
+
+    The recording is cut to the same length in any release.
+    """
     whole, path, bot = Path(f"whole-{scale}.rec"), Path(f"duel-{scale}.rec.gz"), membot.make_bot("membot")
     played = membot.play_duel(bot, "advancebot", membot.RunPlan(MAP, trials=TRIALS * scale), record=whole)
     seconds = int(min(150 * scale, played.game_seconds))
@@ -116,7 +138,7 @@ def recorded_duel(scale: int) -> tuple[Path, int, Bot]:
 
 
 def play(name: str, arena: Arena, peers: Sequence[Peer], seconds: int) -> Timing:
-    """The size is in game seconds for each bot. Joining is not timed."""
+    """Time some game seconds of an arena, once its peers have joined. The size counts each bot's seconds."""
 
     def advance(by: float) -> None:
         for _ in range(round(by / STEP)):
@@ -130,19 +152,36 @@ def play(name: str, arena: Arena, peers: Sequence[Peer], seconds: int) -> Timing
 
 
 def gymnasium_steps(scale: int) -> Iterator[Timing]:
+    """Time a random agent with each kind of space."""
     import gymnasium
 
-    import membot.envs  # noqa: F401 (it registers the environment)
+    from membot import envs
 
-    with gymnasium.make("membot/Duel-v0", map=MAP) as env:
-        info = env.reset(seed=0)[1]
-        env.action_space.seed(0)
-        began, steps = time.process_time(), 100 * scale
-        for _ in range(steps):
-            *_, terminated, truncated, info = env.step(env.action_space.sample(info["action_mask"]))
-            if terminated or truncated:
-                info = env.reset()[1]
-        yield Timing("Gymnasium", steps, "steps", time.process_time() - began)
+    spaces: dict[str, dict[str, Any]] = {"Gymnasium": {}}
+    if hasattr(envs, "as_bot"):
+        spaces["Gymnasium, motor control"] = {"actions": "motor"}
+        spaces["Gymnasium, motor control with rays"] = {"actions": "motor", "observation": "rays"}
+    for name, options in spaces.items():
+        with gymnasium.make("membot/Duel-v0", map=MAP, **options) as env:
+            info = env.reset(seed=0)[1]
+            env.action_space.seed(0)
+            began, steps = time.process_time(), 100 * scale
+            for _ in range(steps):
+                *_, terminated, truncated, info = env.step(env.action_space.sample(info["action_mask"]))
+                if terminated or truncated:
+                    info = env.reset()[1]
+            yield Timing(name, steps, "steps", time.process_time() - began)
+
+
+def policy(scale: int) -> Iterator[Timing]:
+    """Time a duel of a bot from `as_bot`, whose policy costs next to nothing."""
+    from membot import envs
+
+    if hasattr(envs, "as_bot"):
+        bot = envs.as_bot(lambda observation: 3 if observation[1] else 1, observation="rich")
+        began = time.process_time()
+        played = membot.play_duel(bot, "advancebot", membot.RunPlan(MAP, trials=4 * scale))
+        yield Timing("A duel of `as_bot`", played.game_seconds, "game s", time.process_time() - began)
 
 
 def pettingzoo_steps(scale: int) -> Iterator[Timing]:
@@ -162,7 +201,7 @@ def pettingzoo_steps(scale: int) -> Iterator[Timing]:
 
 
 def crowd(scale: int) -> Iterator[Timing]:
-    """One MemBot among AdvanceBots."""
+    """Time arenas in which one membot plays among many AdvanceBots."""
     for name, count, seconds in ("16 bots", 16, 8 * scale), ("2 bots, then 20", 2 * scale, 40):
         players = [Player(BUILT_IN["advancebot" if n else "membot"](n), f"bot{n}").receive for n in range(count)]
         yield play(name, Arena(load_map(MAP), 0, Rules(max_players=count)), players, seconds)
@@ -198,6 +237,7 @@ def replay(scale: int) -> Iterator[Timing]:
 
 
 def open_page(html: Path, chromium: str) -> tuple[float, str]:
+    """Return the seconds, by the clock, until a replay's page first draws, and a note of its frame rate."""
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
@@ -227,16 +267,70 @@ def memory(scale: int) -> Iterator[Timing]:
         empty = membot.make_bot("membot")
         yield Timing("Loading a memory", trials, "trials", seconds_of(lambda: file.load_into(empty.memories)))
     yield Timing("`memory`", trials, "trials", *run("memory", path))
+    for flag, output in ("--html", f"memory-{scale}.html"), ("--csv", f"tables-{scale}"):
+        if flag in help_of("memory"):
+            yield Timing(f"`memory {flag}`", trials, "trials", *run("memory", path, flag, output))
 
 
 def report(scale: int) -> Iterator[Timing]:
-    """The second time, `compare` finds every run saved, and only writes its report."""
+    """Time a second `compare` of the same runs, which finds them all saved and only writes its report."""
     command = "compare", "membot", "--runs", 12 * scale, "--trials", 2, "--jobs", 1, "--out", f"runs-{scale}"
     run(*command)
     yield Timing("`compare`'s report", 12 * scale, "runs", *run(*command))
+    if "--metric" in help_of("compare"):
+        yield Timing("The report with `--metric`", 12 * scale, "runs", *run(*command, "--metric", "damage_share"))
+
+
+def compare(name: str, trials: int, *arguments: object) -> Timing:
+    """Time a whole comparison of one pair of runs, with its report."""
+    flags = "--map", MAP, "--runs", 2, "--trials", trials, "--jobs", 1, "--out", tempfile.mkdtemp(dir=".")
+    return Timing(name, 2 * trials, "trials", *run("compare", *arguments, *flags))
+
+
+def bots(scale: int) -> Iterator[Timing]:
+    """Time a comparison of each kind of bot."""
+    for name in "membot++", "membot", "darwinbot", "veteran", "marksman":
+        if name in BUILT_IN:
+            yield compare(f"`compare {name}`", 4 * scale, name)
+    yield compare("`compare` of a user's class", 4 * scale, f"{EXAMPLES / 'first_bot.py'}:FirstBot")
+    program = shlex.join([Path(sys.executable).as_posix(), (EXAMPLES / "socket_bot.py").as_posix()])
+    yield compare("`compare` of a program", scale, f"exec:{program} {{host}} {{port}}", "--speed", 50)
+
+
+def options(scale: int) -> Iterator[Timing]:
+    """Time the options that add work to `compare membot`."""
+    trials = 4 * scale
+    if "--world" in help_of("compare"):
+        schedule = "--schedule", f"{scale + 1}:world=B", "--schedule", f"{3 * scale + 1}:world=A"
+        yield compare("`compare membot` in changing worlds", trials, "membot", "--world", "A", *schedule)
+    if "--save-memories-every" in help_of("compare"):
+        yield compare("`compare membot --save-memories-every 2`", trials, "membot", "--save-memories-every", 2)
+
+
+def duel(scale: int) -> Iterator[Timing]:
+    if hasattr(membot, "duel"):
+        yield Timing("`duel`", 4 * scale, "trials", *run("duel", "membot", "--map", MAP, "--trials", 4 * scale))
+
+
+def observe(scale: int) -> Iterator[Timing]:
+    """Time `observe` while it records a bot. The arena keeps to the clock, so the size depends on the machine."""
+    if hasattr(membot, "observe"):
+        path, ports = Path(f"observed-{scale}.rec"), {"port": 0, "control_port": 0, "observer_port": 0}
+        (quiet := Path("quiet.yaml")).write_text("log_level: warning\n")
+        with membot.host_arena(quiet, map=MAP, opponent=["veteran", "advancebot"], speed=30, **ports) as server:
+            flags = "--observer-port", server.observer_port, "--record", path, "--seconds", scale
+            cost = run("observe", "--player", "veteran", *flags)
+        yield Timing("`observe`", path.read_bytes().count(b" < END "), "batches", *cost)
+
+
+def navmesh(scale: int) -> Iterator[Timing]:
+    if "--navmesh" in help_of("map"):
+        cost = run("map", write_halls(5 * scale, "DM-Meshed"), "--navmesh", f"{scale}.navmesh")
+        yield Timing("`map --navmesh`", 5 * scale, "halls", *cost)
 
 
 def launch(scale: int) -> Iterator[Timing]:
+    """Time `play` from its start to its first MOVE, on a map with many navigation points."""
     arena = Arena(load_map(str(write_halls(5 * scale, "DM-Joined"))))
     connection, buffer, moved = arena.connect(), LineBuffer(), False
     with socket.create_server(("127.0.0.1", 0)) as listener, start("play", "--port", listener.getsockname()[1]) as bot:
@@ -261,12 +355,13 @@ def launch(scale: int) -> Iterator[Timing]:
 INTERFACES = {
     each.__name__: each
     for each in (
-        gymnasium_steps, pettingzoo_steps, crowd, team_game, load, survey, replay, decode, memory, report, launch
+        gymnasium_steps, pettingzoo_steps, policy, crowd, team_game, load, navmesh, survey, replay, decode, memory,
+        bots, options, report, duel, observe, launch
     )
 }  # fmt: skip
 
 
-if __name__ == "__main__":  # answers each line "NAME SCALE" with a line of JSON
+if __name__ == "__main__":  # it answers each line "NAME SCALE" with a line of JSON
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
         for request in sys.stdin:
             name, scale = request.split()

@@ -1,12 +1,14 @@
-"""Times each thing that users wait for, on a usual input and on one ten times the size.
+"""This benchmark times each thing that users wait for, on a usual input and on one ten times the size.
 
     python -m scripts.benchmarks.interfaces [NAME]... [--beside LABEL PYTHON] [--turns 2]
 
-Times are processor seconds, the least of all turns, but for the page's, which are by the clock. A command's include its
-start-up, and come with its peak resident memory. "Growth" is the cost of a unit of the large input over that of the
-usual one, so above 1 the cost grows faster than the job. PYTHON is that of an environment with another release, which
-is timed by turns with this one; a dash stands for what it lacks. Each environment needs the `envs` extra and psutil,
-and for the page playwright and Chromium.
+Times are processor seconds, and the least of all turns. Only the opening of a page is timed by the clock. A command's
+time includes its start-up and its child processes, and comes with their peak resident memory. "Growth" is the cost of a
+unit of the large input over that of the usual one, so above 1 the cost grows faster than the job.
+
+PYTHON is the interpreter of an environment with another release, which is timed by turns with this one. A dash stands
+for what that release lacks. Each environment needs the `envs` extra and psutil, and for the page playwright and
+Chromium.
 """
 
 import argparse
@@ -25,12 +27,15 @@ from scripts.benchmarks import interface_timings
 from scripts.benchmarks.interface_timings import INTERFACES, Timing
 from scripts.studies.common import positive, table
 
-Release = tuple[str, str]  # its Python, and its PYTHONPATH
+Release = tuple[str, str]  # a release's interpreter and its PYTHONPATH
 Row = dict[tuple[int, int], Timing]  # by scale and by the number of the release
 
 
 def take_turn(releases: Sequence[Release], names: list[str], scales: list[int]) -> Iterator[tuple[int, int, Timing]]:
-    """Each turn has new processes, so that nothing is cached from the last."""
+    """Time each interface once under each release, and yield the scale, the release's number and the timing.
+
+    Each turn has new processes, so that nothing is cached from the last.
+    """
     with ExitStack() as stack:
         workers = [stack.enter_context(_start(*release)) for release in releases]
         for name, scale, (number, worker) in product(names, scales, enumerate(workers)):
@@ -47,7 +52,7 @@ def _start(python: str, path: str) -> subprocess.Popen[str]:
 
 
 def cells(row: Row, scales: list[int], releases: int) -> Iterator[str]:
-    """Only the large input's notes are shown, and another release's size only if it differs."""
+    """Yield a row's cells. Only the large input's notes are shown, and another release's size only if it differs."""
     for scale in scales:
         ours = row.get((scale, 0))
         yield _size(ours) if ours else "-"
@@ -73,10 +78,10 @@ def _size(timing: Timing) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these, of {', '.join(INTERFACES)}")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"time only these, of {', '.join(INTERFACES)}")
     parser.add_argument("--beside", nargs=2, metavar=("LABEL", "PYTHON"))
     parser.add_argument("--turns", type=positive, default=2)
-    parser.add_argument("--scale", type=int, default=10, help="of the large input")
+    parser.add_argument("--scale", type=int, default=10, help="the size of the large input, in usual ones")
     args = parser.parse_args()
     if unknown := set(args.names) - set(INTERFACES):
         parser.error(f"there is no {min(unknown)}; choose from {', '.join(INTERFACES)}")
