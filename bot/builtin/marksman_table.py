@@ -1,4 +1,4 @@
-"""The net damage a second of each weapon, fire mode and aim, by distance, against a running target.
+"""This table gives the net damage a second of each gun and aim, by distance, against a running target.
 
 Written by `python -m scripts.tools.measure_weapons --seconds 900 --seed 0` under version 3 of the arena's rules.
 """

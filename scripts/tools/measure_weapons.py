@@ -84,7 +84,7 @@ def source(table: dict[tuple[Gun, AimName], list[float]], seconds: float, seed: 
     """Return the text of the module that holds `table`."""
     rows = "".join(f'    ("{gun.weapon}", {gun.alt}, "{aim}"): {tuple(row)},\n' for (gun, aim), row in table.items())
     return (
-        '"""The net damage a second of each weapon, fire mode and aim, by distance, against a running target.\n\n'
+        '"""This table gives the net damage a second of each gun and aim, by distance, against a running target.\n\n'
         f"Written by `python -m scripts.tools.measure_weapons --seconds {seconds:g} --seed {seed}` "
         f'under version {RULES_VERSION} of the arena\'s rules.\n"""\n\n'
         f"BANDS = {BANDS}  # upper edges; the last band has none\n\n"
