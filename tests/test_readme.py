@@ -145,3 +145,9 @@ def test_the_source_files_that_it_names_exist(page):
 def test_the_readme_leads_to_every_page():
     readme = (ROOT / "README.md").read_text(encoding="utf-8")
     assert [page for page in PAGES[1:] if f"]({page})" not in readme] == []
+
+
+def test_the_manual_explains_every_column_of_a_recordings_table(tmp_path):
+    membot.play_duel("advancebot", plan=membot.RunPlan("DM-Courtyard", trials=1), record=tmp_path / "duel.rec")
+    manual = (ROOT / "docs" / "replay.md").read_text(encoding="utf-8")
+    assert [name for name in next(membot.recording_rows(tmp_path / "duel.rec")) if f"`{name}`" not in manual] == []

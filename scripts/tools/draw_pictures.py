@@ -14,7 +14,7 @@ import membot
 from scripts.studies.common import SEED, finished
 
 IMAGES = Path(__file__).parents[2] / "docs" / "images"
-WIDTH, REPORT_HEIGHT, VIEWER_HEIGHT = 1280, 1010, 720
+WIDTH, REPORT_HEIGHT, VIEWER_HEIGHT = 1280, 1000, 720
 
 
 def report_address(folder: Path) -> str:
@@ -24,13 +24,13 @@ def report_address(folder: Path) -> str:
 
 
 def viewer_address(folder: Path) -> str:
-    """Record a duel, and return the address of its viewer at the last moment at which membot++ hit its enemy twice."""
+    """Record a duel, and return the address of its viewer at a moment of a fight that a rule decided."""
     recording, page = folder / "duel.rec", folder / "duel.html"
     plan = membot.RunPlan("DM-Foundry", SEED, trials=5)
     finished(membot.play_duel("membot++,trained=true", "veteran", plan, record=recording))
     membot.write_viewer(recording, page)
-    rows = list(membot.recording_rows(recording))
-    tick = max(n for n in range(len(rows) - 1) if rows[n]["dealt"] and rows[n + 1]["dealt"] and rows[n]["distance"])
+    fights = (row for row in membot.recording_rows(recording) if row["enemy_in_sight"] and row["dealt"])
+    tick = [row["tick"] for row in fights if str(row["rule"]).startswith("IF ") and not row["outcome"]][-1]
     return f"{page.as_uri()}#tick={tick}"
 
 
