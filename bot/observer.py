@@ -92,6 +92,8 @@ class Observer:
         if session.replies:
             session.replies = []
         received = session.receive(line)
+        if received is None or type(received) is m.Update:
+            return received
         if isinstance(received, Batch):
             if received.me is None:
                 return None
@@ -104,8 +106,6 @@ class Observer:
                     self._end_trial(outcome, CAPTURE)
             self._learn(event)
             return tick
-        if received is None or type(received) is m.Update:
-            return received
         if isinstance(received, Export):
             self.flush()
             layout = received.game.level, tuple(point.location for point in received.nav_points)

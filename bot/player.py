@@ -100,9 +100,8 @@ class Player(Observer):
         if len(lines) == 1:  # most calls bring a lone UPD
             return self.receive_line(lines[0])
         replies: list[str] = []
-        last = len(lines) - 1
         for index, line in enumerate(lines):
-            replies += self.receive_line(line, index < last and _is_late(lines, index))
+            replies += self.receive_line(line, line[:4] in _SUPERSEDED_BY and _is_late(lines, index))
             if self.held:
                 self._backlog += lines[index + 1 :]
                 break
@@ -123,6 +122,8 @@ class Player(Observer):
         if line[:4] == "UPD ":
             return self._receive_update(line, late)
         seen = self.observe(line, late)
+        if seen is None and not self.session.replies:
+            return []
         if type(seen) is Tick and not (late or self.finished):
             if self._hold and self._hold(seen):
                 self.held = seen
@@ -217,10 +218,10 @@ class Player(Observer):
 
 def _is_late(lines: Sequence[str], index: int) -> bool:
     """Return whether a later line supersedes the one at `index`, which ends a batch or gives a position."""
-    if newer := _SUPERSEDED_BY.get(lines[index][:4]):
-        for later in range(index + 1, len(lines)):
-            if lines[later][:4] in newer:
-                return True
+    newer = _SUPERSEDED_BY[lines[index][:4]]
+    for later in range(index + 1, len(lines)):  # noqa: SIM110 (this is quicker than `any`)
+        if lines[later][:4] in newer:
+            return True
     return False
 
 

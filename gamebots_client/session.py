@@ -47,7 +47,7 @@ class Batch(Struct):
     projectiles: list[m.Projectile] = []
 
 
-_BATCH_FIELDS: dict[type[Message], str] = {
+_BATCH_FIELDS: dict[type, str] = {
     m.Player: "players",
     m.Item: "items",
     m.Mover: "movers",
@@ -118,12 +118,15 @@ class Session:
             ProtocolError: The server is full, or its handshake is too large.
             RefusedError: The password is missing or wrong, or the port is of another kind.
         """
-        message = self.decoder.decode(line)
+        message, batch = self.decoder.decode(line), self._batch
+        if batch and (name := _BATCH_FIELDS.get(type(message))):  # as most lines are
+            if len(part := getattr(batch, name)) < MAX_BATCH_LINES:
+                part.append(message)
+            return None
         if type(message) is m.HelloBot:
             self.reset()
         if not self.handshake.done:
             return self._shake_hands(message, len(line))
-        batch = self._batch
         if type(message) is m.BatchStart:
             self._batch = Batch(message.time)
             return batch if batch and batch.time else None  # still open if its END was broken
@@ -137,10 +140,6 @@ class Session:
                 batch.time = batch.time or message.time
             self._batch = None
             return batch
-        if batch and message and (name := _BATCH_FIELDS.get(type(message))):
-            if len(part := getattr(batch, name)) < MAX_BATCH_LINES:
-                part.append(message)
-            return None
         if type(message) is m.Initialised:
             self.bot_id = message.bot_id
         return message

@@ -7,6 +7,7 @@ from arena import WorldFigures
 from arena.play import spawning
 from bot import Player
 from gamebots_client.link import POLL_SECONDS
+from membot.envs.agent import Agent
 from membot.live.connection import join
 from membot.live.retrying import keep_trying
 from membot.matches.lockstep import Lockstep
@@ -20,8 +21,10 @@ class AgentsArena(Lockstep):
 
     def advance(self, until: float) -> None:
         """Collect the answers to held ticks, and play until a player gets new lines or the game time is `until`."""
-        if self.time:  # no tick is held before the first step, and the greeting must not come early
-            self.exchange()
+        for _, client, _ in self.joined:
+            if isinstance(client, Agent) and client.held:
+                self.exchange()
+                break
         super().advance(until)
 
     def restart(self) -> None:
