@@ -182,34 +182,34 @@ class WorkingMemory:
             self._contact_at, self._enemy_died = now, False
         if batch.flags and not late:
             self._messages += batch.flags
-        tick = Tick(  # the arguments are positional, because so many keywords are slow
-            now,
-            self.map,
-            me.location,
-            me.health,
-            me.armor,
-            me.u_damage_time > now,  # amplified
-            now - self._hurt_at < HURT_SECONDS,  # hurt
-            inventory.held,
-            inventory.guns or (SHIELD_GUN,),
-            inventory.armed,
-            enemy,
-            self.enemies.latest,
-            enemy and math.dist(enemy.location, me.location),
-            now - self.enemies.seen_at,  # unseen_for
-            self._useful_item(me, inventory),
-            self.behaviour,
-            batch,
-            self.items,
-            self.navigator,
-            inventory,
-            () if late else self._messages,
-            self.enemies.in_sight,
-            self.sight,
-            now - self._contact_at,  # since_contact
-            self._enemy_died,
-            self.side.team,
-            self.side.flags,
+        tick = Tick(
+            time=now,
+            map=self.map,
+            location=me.location,
+            health=me.health,
+            armour=me.armor,
+            amplified=me.u_damage_time > now,
+            hurt=now - self._hurt_at < HURT_SECONDS,
+            weapon=inventory.held,
+            guns=inventory.guns or (SHIELD_GUN,),
+            armed=inventory.armed,
+            enemy=enemy,
+            last_enemy=self.enemies.latest,
+            distance=enemy and math.dist(enemy.location, me.location),
+            unseen_for=now - self.enemies.seen_at,
+            item=self._useful_item(me, inventory),
+            behaviour=self.behaviour,
+            batch=batch,
+            items=self.items,
+            navigator=self.navigator,
+            inventory=inventory,
+            messages=() if late else self._messages,
+            enemies=self.enemies.in_sight,
+            sight=self.sight,
+            since_contact=now - self._contact_at,
+            enemy_died=self._enemy_died,
+            team=self.side.team,
+            flags=self.side.flags,
         )
         if not late:
             self._messages = []
@@ -260,26 +260,26 @@ class WorkingMemory:
             absorbed, healed = before.armour - after.armour, after.health - before.health + tally.taken
         captures, trials = self._captures, self._trials
         self._captures = self._trials = 0
-        return Event(  # the arguments are positional, for speed
-            before,
-            after,
-            behaviour,
-            0.0 if seconds < 0.0 else _LONGEST_EVENT if seconds > _LONGEST_EVENT else seconds,
-            gun,
-            self._gun_distance,
-            was_alive and in_use and before.enemy is not None and self.aim != "hold",  # firing
-            gun_damage,
-            dealt,
-            tally.taken,
-            _dealt_by(enemy_gun.weapon, tally.wounds) if enemy_gun else 0,
-            absorbed if absorbed > 0 else 0,
-            healed if healed > 0 else 0,
-            tuple(tally.picked_up),
-            tally.kills,
-            tally.died,
-            captures,
-            trials,
-            self._gun_aim,
+        return Event(
+            before=before,
+            after=after,
+            behaviour=behaviour,
+            seconds=0.0 if seconds < 0.0 else _LONGEST_EVENT if seconds > _LONGEST_EVENT else seconds,
+            gun=gun,
+            gun_distance=self._gun_distance,
+            firing=was_alive and in_use and before.enemy is not None and self.aim != "hold",
+            gun_damage=gun_damage,
+            dealt=dealt,
+            taken=tally.taken,
+            enemy_gun_damage=_dealt_by(enemy_gun.weapon, tally.wounds) if enemy_gun else 0,
+            absorbed=absorbed if absorbed > 0 else 0,
+            healed=healed if healed > 0 else 0,
+            picked_up=tuple(tally.picked_up),
+            kills=tally.kills,
+            died=tally.died,
+            captures=captures,
+            trials=trials,
+            aim=self._gun_aim,
         )
 
     def _useful_item(self, me: m.Self, inventory: Inventory) -> KnownItem | None:
