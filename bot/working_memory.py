@@ -86,6 +86,8 @@ class WorkingMemory:
             return 0
         if len(self._messages) < _MOST_MESSAGES:
             self._messages.append(message)
+        if type(message) is m.AutoTraceRay:  # a batch may bring dozens, and only the bot reads them
+            return 0
         self.navigator.notice(message)
         match message:  # the most frequent kinds come first
             case m.TeamChat():

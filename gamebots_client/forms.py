@@ -60,7 +60,8 @@ def _write_ref(ref: str) -> str:
 
 
 @lru_cache(maxsize=256)
-def _write_text(text: str) -> str:
+def sendable_text(text: str) -> str:
+    """Return text as a line can hold it: with no braces or line ends, and with `?` for what is not ASCII."""
     return text.translate(_UNSENDABLE).encode("ascii", "replace").decode()
 
 
@@ -68,7 +69,7 @@ _TEXT = r'([^{}"\\]*+)'
 _NUMBER = r"[-.0-9]{1,12}+"
 _TRIPLE = f"({_NUMBER},{_NUMBER},{_NUMBER})"
 _FORMS: dict[object, Form] = {
-    str: Form(str, "%s", _write_text, _TEXT, '"%s"'),
+    str: Form(str, "%s", sendable_text, _TEXT, '"%s"'),
     Ref: Form(_read_ref, "%s", _write_ref, f"(?:None|{_TEXT})", '"%s"'),
     bool: Form(_read_bool, "%s", bool, "(False|True|false)", '"%s"'),
     int: Form(_read_int, "%.0f", float, f"({_NUMBER})", "%s"),

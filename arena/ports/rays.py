@@ -6,9 +6,11 @@ from arena.world.geometry import ZERO, along, between, dot, meets_body, scaled, 
 from arena.world.match import Match
 from gamebots_client import Vec, encode
 from gamebots_client import messages as m
+from gamebots_client.forms import sendable_text
 from mapdata.angles import angles, heading
 
 MOST_RAYS = 64
+_VECTOR = "%.2f,%.2f,%.2f"
 DEFAULT_RAYS = {"StraightAhead": Ray(0, 0, 250), "45toLeft": Ray(0, -8192, 200), "45toRight": Ray(0, 8192, 200)}
 
 
@@ -64,8 +66,12 @@ def remove(player: Contestant, command: Command) -> None:
 
 
 def auto_trace(match: Match, pawn: Pawn) -> list[str]:
-    """Cast each of a pawn's rays, and return the ATR lines for its batch."""
+    """Cast each of a pawn's rays, and return the ATR lines for its batch.
+
+    Like the rest of a batch, they are formatted here because `encode` is slower. A test holds them to its forms.
+    """
     lines, start = [], pawn.body.location
+    origin = _VECTOR % start
     for name, ray in pawn.player.rays.items():
         direction = heading(ray.pitch, pawn.yaw + ray.yaw)
         if ray.follows_floor:
@@ -73,6 +79,13 @@ def auto_trace(match: Match, pawn: Pawn) -> list[str]:
             direction = along(direction, floor_normal, -dot(direction, floor_normal))
         end = along(start, direction, ray.length)
         hit_id, place, normal = cast(match, pawn, start, end, ray.hits_bodies and not ray.fast)
-        details = (ZERO, ZERO, ray.hits_bodies, "") if ray.fast else (normal, place, ray.hits_bodies, hit_id)
-        lines.append(encode(m.AutoTraceRay(name, start, end, ray.fast, ray.follows_floor, bool(hit_id), *details)))
+        if hit_id and not ray.fast:
+            hit, thing = f"{{HitNormal {_VECTOR % normal}}} {{HitLocation {_VECTOR % place}}}", hit_id
+        else:
+            hit, thing = "{HitNormal 0.00,0.00,0.00} {HitLocation 0.00,0.00,0.00}", "None"
+        lines.append(
+            f"ATR {{Id {sendable_text(name)}}} {{From {origin}}} {{To {_VECTOR % end}}} {{FastTrace {ray.fast!s}}} "
+            f"{{FloorCorrection {ray.follows_floor!s}}} {{Result {bool(hit_id)!s}}} {hit} "
+            f"{{TraceActors {ray.hits_bodies!s}}} {{HitId {thing}}}"
+        )
     return lines

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from arena.ports.body_commands import BODY_COMMANDS
 from arena.ports.command import Command
 from arena.ports.player_commands import PLAYER_COMMANDS
-from gamebots_client import Decoder
+from gamebots_client import Decoder, encode
 from tests.arena.harness import Puppet, face_off, make_arena, run, vector, words
 
 
@@ -201,6 +201,17 @@ def test_rays_are_reported_once_auto_trace_is_on(me):
     assert vector(me.last("ATR")["HitLocation"]) == (0, 500, 44)
     obey(me, "REMOVERAY {Id All}", 0.5)
     assert not me.all("ATR")
+
+
+def test_a_rays_report_has_the_form_that_its_declared_type_writes(me):
+    me.send("ADDRAY {Id hit} {Direction 0,1,0} {Length 600} {TraceActors True} {FloorCorrection True}")
+    me.send("ADDRAY {Id fast} {Direction 0,1,0} {Length 600} {FastTrace True}")
+    me.send("ADDRAY {Id mis{sé} {Direction 0,1,0} {Length 10}")
+    reports = [line for line in obey(me, "CONF {AutoTrace True}", 0.5) if line.startswith("ATR")]
+    rays = [Decoder().decode(line) for line in reports]
+    assert [encode(ray) for ray in rays] == reports
+    told = {(ray.id, ray.result, bool(ray.hit_id), any(ray.hit_location)) for ray in rays}
+    assert told >= {("hit", True, True, True), ("fast", True, False, False), ("miss?", False, False, False)}
 
 
 def test_conf_is_case_sensitive_and_always_answered(me):
