@@ -273,10 +273,12 @@ def memory(scale: int) -> Iterator[Timing]:
 
 
 def report(scale: int) -> Iterator[Timing]:
-    """Time a second `compare` of the same runs, which finds them all saved and only writes its report."""
+    """Time further calls of `compare` that find all their runs saved, and have at most the report to write."""
     command = "compare", "membot", "--runs", 12 * scale, "--trials", 2, "--jobs", 1, "--out", f"runs-{scale}"
     run(*command)
     yield Timing("`compare`'s report", 12 * scale, "runs", *run(*command))
+    Path(f"runs-{scale}", "report.html").unlink()
+    yield Timing("The report, drawn anew", 12 * scale, "runs", *run(*command))
     if "--metric" in help_of("compare"):
         yield Timing("The report with `--metric`", 12 * scale, "runs", *run(*command, "--metric", "damage_share"))
 
@@ -315,7 +317,8 @@ def duel(scale: int) -> Iterator[Timing]:
 def observe(scale: int) -> Iterator[Timing]:
     """Time `observe` while it records a bot. The arena keeps to the clock, so the size depends on the machine."""
     if hasattr(membot, "observe"):
-        path, ports = Path(f"observed-{scale}.rec"), {"port": 0, "control_port": 0, "observer_port": 0}
+        path = Path(f"observed-{scale}.rec")
+        ports: dict[str, Any] = {"port": 0, "control_port": 0, "observer_port": 0}
         (quiet := Path("quiet.yaml")).write_text("log_level: warning\n")
         with membot.host_arena(quiet, map=MAP, opponent=["veteran", "advancebot"], speed=30, **ports) as server:
             flags = "--observer-port", server.observer_port, "--record", path, "--seconds", scale
