@@ -58,6 +58,11 @@ class DuelEnv(gymnasium.Env[Any, Any]):
         password: That server's password.
         render_mode: `"rgb_array"` makes `render` draw the match from above.
 
+    Attributes:
+        metadata: The render modes and the frame rate, as Gymnasium expects them.
+        observation_space: The space of the observations.
+        action_space: The space of the actions. It is `Discrete`, or `MultiDiscrete` if an action has several parts.
+
     Raises:
         UsageError: An option is wrong, or does not go with another.
     """

@@ -59,6 +59,11 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         settings: The skill, accuracy, leading and vision time, which the arena imposes on all players.
         render_mode: `"rgb_array"` makes `render` draw the match from above.
 
+    Attributes:
+        metadata: The environment's name, its render modes and the frame rate, as PettingZoo expects them.
+        possible_agents: The names of all the agents.
+        agents: The same names while an episode is under way, and otherwise an empty list.
+
     Raises:
         UsageError: An option is wrong, or does not go with another.
     """
@@ -96,11 +101,19 @@ class ParallelDuelEnv(ParallelEnv):  # type: ignore[misc]
         self._match: Episodes | None = None
 
     def observation_space(self, agent: str) -> Space[Any]:
-        """Return the observation space of the agent with this name."""
+        """Return an agent's observation space.
+
+        Args:
+            agent: The agent's name, such as `"player_0"`.
+        """
         return self._spaces[agent].observations.space
 
     def action_space(self, agent: str) -> Space[Any]:
-        """Return the action space of the agent with this name."""
+        """Return an agent's action space.
+
+        Args:
+            agent: The agent's name, such as `"player_0"`.
+        """
         return self._spaces[agent].actions.space
 
     @property
