@@ -245,7 +245,7 @@ class _Rerun(Playback):
                 restore_memories(self._player.bot, "".join(parts), self._recording.path)
         elif kind == notes.PLAYED:
             restore_generator(self._player.bot, value, self._recording.path)
-            self.played_before = True
+            self.played_before = self._player.bot.trials_ended > 0  # a new bot may also have drawn from its generator
         elif kind == notes.HASH_SEED:
             self.hash_seed = value if type(value) is int and 0 <= value < 2**32 else None
             self.hashed_by_chance = self.hash_seed is None

@@ -136,3 +136,15 @@ def test_play_over_tcp_with_a_password_and_a_memory_file_passes(tmp_path):
     assert "sesame" not in text
     recording.write_text(text.replace("# memory ", "# ignored "), encoding="utf-8")
     assert check_recording(recording).difference
+
+
+@pytest.mark.parametrize("trials_before", [0, 1])
+def test_only_a_bot_that_had_played_is_said_to_have_played_before(tmp_path, trials_before):
+    bot, plan = membot.make_bot("membot"), membot.RunPlan("DM-Courtyard", trials=1)  # it draws from `rng` as it is made
+    for _ in range(trials_before):
+        membot.play_duel(bot, plan=plan)
+    membot.play_duel(bot, plan=plan, record=(path := tmp_path / "a.rec"))
+    path.write_text(edit_a_move(path.read_text(encoding="utf-8"), lambda line: "")[0], encoding="utf-8")
+    check = check_recording(path)
+    assert check.difference
+    assert ("played before" in check.likely_cause) == bool(trials_before)
