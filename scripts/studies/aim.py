@@ -1,11 +1,14 @@
-"""What leading is worth: marksman and a collector that leads, against scripts that leave the aim to the server.
+"""Measure what leading a target is worth, against scripts that leave the aim to the server.
 
     python -m scripts.studies.aim [--runs 48] [--floors FILE...]
 
-Each row is one match of 25 trials a run, in pairs with sides swapped, on the standard maps. With a delay, every command
-of both sides reaches the arena that much later, as it would reach a distant server. `--floors` adds a row that is
-played on those map files. Marksman leaves little to chance, so against itself the two runs of a pair would cancel
-whatever happened. That row therefore has a new seed for each run, and scores the side that joins first.
+To lead is to fire at where the enemy will be. Marksman does so, and so does a variant of the collector. In each row, a
+run is one match of 25 trials on the standard maps, and runs come in pairs with the sides swapped. With a delay, every
+command of both sides reaches the arena that much later, as it would reach a distant server. `--floors` adds a row that
+is played on those map files.
+
+Marksman leaves little to chance, so against itself the two runs of a pair would always cancel. That row therefore has a
+new seed for each run, and scores the side that joins first.
 """
 
 from collections import deque
@@ -23,13 +26,15 @@ TRIALS = 25
 
 
 class LeadingCollector(Collector):
-    """The collector, with nothing changed but its aim."""
+    """This bot plays as the collector does, except that it leads its shots."""
 
     def decide(self, tick: Tick) -> Decision:
         return super().decide(tick)._replace(aim="lead")
 
 
 class Match(NamedTuple):
+    """A `Match` describes one row of the table: two bots, and the conditions under which they play."""
+
     bot: type[Bot]
     opponent: type[Bot]
     delay: float = 0.0  # in game seconds
@@ -37,6 +42,7 @@ class Match(NamedTuple):
     floors: Sequence[str] = ()
 
     def plans(self, runs: int, seed: int) -> list[RunPlan]:
+        """Return the plans of the row's runs. A bot that plays itself gets only the first run of each pair."""
         every = 2 if self.bot is self.opponent else 1
         return plan_runs(every * runs, self.floors or STANDARD_MAPS, seed, trials=TRIALS)[::every]
 
@@ -57,7 +63,7 @@ NAMES = {
 
 
 class Delayed:
-    """A player as a peer of the arena, whose commands arrive some seconds late."""
+    """A `Delayed` connects a player to the arena so that its commands arrive some `seconds` late."""
 
     def __init__(self, player: Player, seconds: float) -> None:
         self._player = player
@@ -69,7 +75,7 @@ class Delayed:
 
 
 def score(match: Match, plan: RunPlan) -> int:
-    """Plays one run, and returns the bot's score."""
+    """Play one run, and return the bot's kills minus its deaths."""
     arena, settings = Arena(load_map(plan.map, plan.seed), plan.seed), Settings(vision_time=match.vision_time)
     players = Player(match.bot(plan.bot_seed, settings), "a"), Player(match.opponent(plan.opponent_seed, settings), "b")
     for player in plan.in_join_order(players):

@@ -1,10 +1,11 @@
-"""Searches for the best fixed tables from state to behaviour and from distance to weapon, and scores them.
+"""Search for the best fixed tables from state to behaviour and from distance to weapon, and score them.
 
     python -m scripts.studies.ceiling [--rounds 3] [--tables 96] [--runs 48] [--jobs N]
 
-The tables' score is a lower bound on what can be learned with the learners' state and actions. The search is the
-cross-entropy method: play many random tables for one run each, and draw the next round's from the best third. A
-run's score is noisy, so it starts near the best simple tables known: always collect, and the measured weapon table.
+The tables' score against AdvanceBot is a lower bound on what can be learned with their states and actions. The search
+is the cross-entropy method: it plays many random tables for one run each, and draws the next round's tables from the
+best third. A run's score is noisy, so the search starts near the best simple tables known, which always collect items
+and use the measured weapon table.
 """
 
 import random
@@ -27,7 +28,7 @@ from membot.matches.plan import RunPlan, plan_runs
 from scripts.studies.common import finished, parser_for, positive, table
 
 CODING = StateCoding()
-OPEN = {
+OPEN = {  # the behaviours to try at each level of contact: none, just lost from sight, and in a fight
     0.0: (COLLECT_ITEMS, RUN_AROUND),
     0.5: (COLLECT_ITEMS, RUN_AROUND, ENGAGE),
     1.0: (COLLECT_ITEMS, ESCAPE, ENGAGE),
@@ -36,7 +37,7 @@ NEAR = 650  # a weapon's figures are scaled by one factor up to here, and by ano
 HEAD_START = 3  # extra weight for the first option of each entry
 SEARCH_SEED = 9000
 
-Key = State | tuple[str, bool]  # a state; or a weapon, and whether it is near
+Key = State | tuple[str, bool]  # a state, or else a weapon and whether the enemy is near
 Table = dict[Key, float]
 OPTIONS: dict[Key, tuple[float, ...]] = {
     **{state: OPEN[state[1]] for state in product((0.0, 0.5, 1.0), OPEN, (0.0, 1.0))},
@@ -45,7 +46,10 @@ OPTIONS: dict[Key, tuple[float, ...]] = {
 
 
 class TableBot(AdvanceBot):
-    """AdvanceBot, except where the table has an entry."""
+    """This bot plays as AdvanceBot does, except where its table has an entry.
+
+    An entry for a state is the behaviour to choose. An entry for a weapon is a factor on its measured damage.
+    """
 
     def __init__(self, entries: Table, seed: int, settings: Settings) -> None:
         super().__init__(seed, settings)
@@ -65,10 +69,12 @@ class TableBot(AdvanceBot):
 
 
 def score(entries: Table, plan: RunPlan) -> int:
+    """Play one run with a table against AdvanceBot, and return the score."""
     return finished(membot.play_duel(partial(TableBot, entries), "advancebot", plan)).score
 
 
 def search(rounds: int, size: int, pool: Executor) -> Table:
+    """Return the best table after some `rounds` of the cross-entropy method, with `size` tables in each."""
     rng = random.Random(SEARCH_SEED)
     start = {key: Counter([*options, *[options[0]] * HEAD_START]) for key, options in OPTIONS.items()}
     weights = start
@@ -81,6 +87,7 @@ def search(rounds: int, size: int, pool: Executor) -> Table:
 
 
 def describe(key: Key, entry: float) -> str:
+    """Return one entry of a table in words."""
     if isinstance(key[0], str):
         return f"{key[0].replace('_', ' ')} x {entry} {'up to' if key[1] else 'beyond'} {NEAR}"
     return f"IF {CODING.describe(key, key)} THEN {Behaviour(int(entry)).label}"
@@ -89,7 +96,7 @@ def describe(key: Key, entry: float) -> str:
 def main() -> None:
     parser = parser_for(__doc__, runs=48)
     parser.add_argument("--rounds", type=positive, default=3)
-    parser.add_argument("--tables", type=positive, default=96, help="in each round")
+    parser.add_argument("--tables", type=positive, default=96, help="Each round plays this many tables.")
     parser.add_argument("--jobs", type=positive)
     args = parser.parse_args()
     plans = plan_runs(args.runs, STANDARD_MAPS, args.seed)

@@ -1,11 +1,14 @@
-"""What each mechanism of the Darwinist brain adds, on a function that changes A, B, A, B.
+"""Measure what each mechanism of the Darwinist brain adds, on a function that changes and then returns.
 
     python -m scripts.studies.darwin [--seeds 30] [--seed FIRST]
 
-The function has two inputs and noise 0.01, and each phase lasts 150 iterations. A return has recovered when the error
-on a held-out grid falls below 0.07, and counts as 150 if it never does. The error covers the last 20 iterations of
-each return. The inputs follow a random walk. Twenty samples of one cover little ground, so the last two rows draw
-independent inputs.
+One model learns the functions A, B, A and B in turn, for 150 iterations each. They have two inputs, and noise of 0.01.
+The last two phases are the returns. The model has recovered from a return when its error on a held-out grid falls below
+0.07, and its recovery counts as 150 iterations if that never happens. The reported error is the mean over the last 20
+iterations of each return.
+
+The inputs follow a random walk. The 20 samples in short-term memory then cover only a small region, so the last two
+rows draw independent inputs instead.
 """
 
 from dataclasses import replace
@@ -19,9 +22,9 @@ from scripts.studies.common import parser_for, seeds_of, table
 
 PHASE = 150  # iterations in each context
 NOISE = 0.01
-STEP = 0.2  # of the random walk that gives the inputs
+STEP = 0.2  # the standard deviation of a step of the random walk that gives the inputs
 LEAP = 10.0  # a step so long that inputs are independent, which is the best case for first in, first out
-RECOVERED = 0.07  # error on the held-out grid
+RECOVERED = 0.07  # a model has recovered when its error on the held-out grid is below this
 GRID = np.stack(np.meshgrid(*[np.linspace(-0.9, 0.9, 10)] * 2), axis=-1).reshape(-1, 2)
 
 FULL = Settings()
@@ -42,17 +45,27 @@ VARIANTS = {
 
 
 class Run(NamedTuple):
-    recovery: float  # iterations, mean of the two returns; a return that never recovers counts as PHASE
-    error: float  # held out, over the last 20 iterations of each return
-    models: int  # in long-term memory at the end, for the context that has most
+    """A `Run` holds the results for one seed.
+
+    Attributes:
+        recovery: The mean number of iterations to recover from the two returns. No recovery counts as `PHASE`.
+        error: The held-out error over the last 20 iterations of each return.
+        models: The number of models in long-term memory at the end, for the function that has the most.
+    """
+
+    recovery: float
+    error: float
+    models: int
 
 
 def truth(context: int, points: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Return the values at some points of function A (context 0) or B (context 1), without noise."""
     x, y = points[..., 0], points[..., 1]
     return 0.5 + 0.3 * np.sin(2 * x) + 0.15 * y if context == 0 else 0.5 - 0.25 * x * y - 0.3 * np.tanh(2 * y)
 
 
 def run(settings: Settings, seed: int, step: float = STEP) -> Run:
+    """Train one model through the four phases, with inputs from a random walk of this `step`."""
     rng = np.random.default_rng([seed, 1])
     model = Model(2, 1, settings, seed)
     point = np.zeros(2)
@@ -76,6 +89,7 @@ def run(settings: Settings, seed: int, step: float = STEP) -> Run:
 
 
 def row(name: str, settings: Settings, step: float, seeds: range) -> list[str]:
+    """Return the table's row for one variant of the brain."""
     recovery, error, models = np.array([run(settings, seed, step) for seed in seeds]).T
     mean = f"{recovery.mean():.1f} ± {recovery.std(ddof=1) / len(seeds) ** 0.5:.1f}"
     stored = f"{models.mean():.1f} ({models.max():.0f})" if settings.long_term else "-"

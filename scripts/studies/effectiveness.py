@@ -1,7 +1,10 @@
-"""Measure both forms of the effectiveness memory on an invented task: python -m scripts.studies.effectiveness
+"""Compare our effectiveness memory with the paper's, on an invented task.
 
-Each of eight options works best at some condition of its own. A use lasts a second and hits or misses; five uses make
-an episode. The score is the true worth of the option that the memory names, as a share of the best option's.
+    python -m scripts.studies.effectiveness [--seeds 40]
+
+Each of eight options works best at a condition of its own, as a gun does at some distance. One use of an option lasts a
+second, and hits or misses. Five uses make an episode. The score is the true worth of the option that the memory
+chooses, as a share of the best option's worth.
 """
 
 import math
@@ -18,7 +21,7 @@ CONDITIONS = [(step + 0.5) / 20 for step in range(20)]
 
 
 def shares(kind: Kind, seed: int) -> list[float]:
-    """The score after each number of episodes in EPISODES."""
+    """Train one memory, and return its score after each number of episodes in `EPISODES`."""
     rng = random.Random(seed)
     profiles = [(rng.random(), rng.uniform(0.3, 0.9), rng.uniform(0.5, 1)) for _ in range(OPTIONS)]
 
@@ -45,6 +48,7 @@ def shares(kind: Kind, seed: int) -> list[float]:
 
 
 def row(name: str, kind: Kind, seeds: range) -> list[str]:
+    """Return the table's row for one kind of memory."""
     columns = zip(*(shares(kind, seed) for seed in seeds), strict=True)
     figures = ((statistics.mean(each), statistics.stdev(each) / len(seeds) ** 0.5) for each in columns)
     return [name, *(f"{mean:.2f} ± {error:.2f}" for mean, error in figures)]

@@ -1,8 +1,11 @@
-"""Measure retrieval among episodes from arena matches: python -m scripts.studies.episodic [--episodes 200]
+"""Measure how often episodic memory retrieves the right episode from a partial or noisy cue.
 
-MemBot plays AdvanceBot on the standard maps in turn. A cue is a run of a fifth of an episode's events, from its start,
-middle or end. Only the episode that the cue came from counts as right. The figure in brackets also accepts an episode
-that holds the very same run of events, which no cue can tell from it. A field's range is that of its stored values.
+    python -m scripts.studies.episodic [--episodes 200]
+
+The episodes come from membot's matches against AdvanceBot, on the standard maps in turn. A cue is a fifth of an
+episode's events in a row, from its start, middle or end. Only the episode that the cue came from counts as right. The
+figure in brackets also accepts another episode that holds the very same events, since no cue can tell the two apart.
+Noise is measured against a field's range, which is that of its stored values.
 
 The second table stores the same episodes at each `event_vigilance`, and cues with jittered events from their middles.
 """
@@ -40,7 +43,7 @@ PLACES = {"Start": 0.0, "Middle": 0.5, "End": 1.0}
 
 
 def arena_episodes(wanted: int, first_seed: int) -> EpisodicMemory:
-    """One memory with the first `wanted` episodes of runs with seeds from `first_seed` on."""
+    """Return one memory that holds the first `wanted` episodes of runs with seeds from `first_seed` on."""
     memory = None
     for seed, name in zip(count(first_seed), cycle(STANDARD_MAPS)):
         bot = MemBot(seed)
@@ -59,13 +62,14 @@ def arena_episodes(wanted: int, first_seed: int) -> EpisodicMemory:
 
 
 def fifth(events: list[Event], place: float) -> list[Event]:
+    """Return a fifth of the events in a row. `place` runs from 0 for the first fifth to 1 for the last."""
     length = max(1, round(len(events) / 5))
     start = round(place * (len(events) - length))
     return events[start : start + length]
 
 
 class Noise:
-    """Ways to spoil a cue."""
+    """A `Noise` object corrupts the events of a cue. `pool` supplies the fields' ranges and the replacement events."""
 
     def __init__(self, memory: EpisodicMemory, pool: list[Event], seed: int) -> None:
         self._pool, self._rng = pool, random.Random(seed)
@@ -73,6 +77,7 @@ class Noise:
         self._absent = [NONE if field.optional else None for field in memory.fields]
 
     def kinds(self) -> dict[str, Callable[[Event], Event]]:
+        """Return each way to corrupt an event, by its title in the table."""
         return {
             "Exact": lambda event: event,
             "Every value jittered by up to 1% of its range": self.jittered,
@@ -81,7 +86,7 @@ class Noise:
         }
 
     def jittered(self, event: Event) -> Event:
-        """What is absent stays so."""
+        """Return the event with each value moved by up to 1% of its range. An absent value stays absent."""
         return tuple(
             value if value == absent else value + self._rng.uniform(-0.01, 0.01) * (high - low)
             for value, absent, (low, high) in zip(event, self._absent, self._ranges, strict=True)
@@ -98,10 +103,12 @@ class Noise:
 
 
 def holds(events: list[Event], run: list[Event]) -> bool:
+    """Return whether the events of `run` occur one after another among `events`."""
     return any(events[start : start + len(run)] == run for start in range(len(events)))
 
 
 def report(memory: EpisodicMemory, seed: int) -> None:
+    """Print the percentage of right retrievals for each kind of noise, method and place of the cue."""
     episodes = {episode: memory.playback(episode) for episode in memory.episodes()}
     everything = [event for events in episodes.values() for event in events]
     lengths = sorted(map(len, episodes.values()))
@@ -127,6 +134,7 @@ def report(memory: EpisodicMemory, seed: int) -> None:
 
 
 def by_vigilance(played: EpisodicMemory, seed: int) -> None:
+    """Print the number of categories, the time to store an event and the right retrievals at each event vigilance."""
     episodes = [played.playback(episode) for episode in played.episodes()]
     everything = [event for events in episodes for event in events]
     spoil = Noise(played, everything, seed).jittered
@@ -153,7 +161,7 @@ def main() -> None:
     parser = parser_for(__doc__)
     parser.add_argument("--episodes", type=positive, default=200)
     parser.add_argument(
-        "--plain", action="store_true", help="name the fields, but declare no scales and nothing absent"
+        "--plain", action="store_true", help="Name the fields, but declare no scales and no value for absence."
     )
     arguments = parser.parse_args()
     memory = arena_episodes(arguments.episodes, arguments.seed)

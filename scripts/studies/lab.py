@@ -1,4 +1,7 @@
-"""Plays the comparisons that the published studies ask for, and lays out their tables."""
+"""This module plays the comparisons that the published studies ask for, and lays out their tables.
+
+A *trial run* is a shortened version of a study, which only checks that the study works.
+"""
 
 import argparse
 import math
@@ -18,7 +21,16 @@ SHRINK = 25  # in a trial run, one trial stands for this many
 
 @dataclass
 class Lab:
-    """Each comparison has a folder under `out`, so one that two studies name is played once."""
+    """A `Lab` plays named comparisons and keeps their results, so that one that two studies need is played once.
+
+    Attributes:
+        out: The folder that holds a subfolder for each comparison.
+        seed: The seed of every comparison.
+        jobs: The number of runs to play at once, or None for the default.
+        floors: The map files with the floors of real maps, for the studies that use them.
+        trial_run: Whether each comparison is cut to two short runs on one map.
+        overwrite: Whether saved runs are played again.
+    """
 
     out: Path
     seed: int
@@ -29,6 +41,7 @@ class Lab:
     _played: dict[str, Comparison] = field(default_factory=dict)
 
     def compare(self, name: str, bots: Sequence[str], runs: int, trials: int, **options: Any) -> Comparison:
+        """Return the comparison of this name, and play it first if need be. `options` go to `membot.compare`."""
         if self.trial_run:
             runs, trials = 2, self.trial(trials)
             options |= {"map": options.get("map", ["DM-Courtyard"])[:1]}
@@ -38,14 +51,15 @@ class Lab:
         return self._played[name]
 
     def sample(self, match: Pairing, window: Window) -> Sample:
+        """Return a pairing's scores in a window of trials, which is shortened in a trial run."""
         return match.sample((self.trial(window[0]), self.trial(window[1])))
 
     def trial(self, number: int) -> int:
-        """Returns the trial that stands for this one, which is another only in a trial run."""
+        """Return the trial that stands for trial `number`. It is the same one, except in a trial run."""
         return math.ceil(number / SHRINK) if self.trial_run else number
 
     def scores(self, matches: Iterable[Pairing], *windows: Window) -> str:
-        """A row for each match. A window that its runs do not reach is left empty."""
+        """Return a table with a row for each pairing and a score for each window that its runs reach."""
         rows = []
         for match in matches:
             reach = match.trials * (SHRINK if self.trial_run else 1)
@@ -55,24 +69,26 @@ class Lab:
 
 
 def unfinished(matches: Iterable[Pairing]) -> int:
+    """Return the number of runs of these pairings that did not finish."""
     return sum(run.status != "finished" for match in matches for run in match.runs)
 
 
 def heading(window: Window) -> str:
+    """Return the title of the column for a window of trials."""
     return f"Trials {window[0]}-{window[1]}"
 
 
 def parser_of_lab(description: str | None, runs: int) -> argparse.ArgumentParser:
-    """Returns the flags of a study that plays its comparisons in a Lab."""
+    """Return the parser of a study that plays its comparisons in a `Lab`."""
     parser = parser_for(description, runs=runs)
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--out", type=Path, default=Path("results-experiment"))
-    parser.add_argument("--overwrite", action="store_true", help="play again the runs that this study needs")
-    parser.add_argument("--trial-run", action="store_true", help="a few short runs, to see that the study works")
+    parser.add_argument("--overwrite", action="store_true", help="Play the runs that this study needs again.")
+    parser.add_argument("--trial-run", action="store_true", help="Play a few short runs, to see that the study works.")
     return parser
 
 
 def lab_of(options: argparse.Namespace) -> Lab:
-    """Returns the Lab that those flags describe."""
+    """Return the `Lab` that the flags of `parser_of_lab` describe."""
     out = options.out / "trial-run" if options.trial_run else options.out
     return Lab(out, options.seed, options.jobs, trial_run=options.trial_run, overwrite=options.overwrite)

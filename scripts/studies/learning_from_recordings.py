@@ -1,10 +1,10 @@
-"""Do memories learned from recordings alone play better than empty ones?
+"""Measure whether memories that were learned from recordings alone play better than empty ones.
 
-python -m scripts.studies.learning_from_recordings [--runs 60] [--teacher randombot] [--recorded-trials 60]
+    python -m scripts.studies.learning_from_recordings [--runs 60] [--teacher randombot] [--recorded-trials 60]
 
-For each pair of runs, a teacher is recorded against AdvanceBot with seeds of its own, and a memory file is learned
-from that recording. MemBot then plays the pair twice with the same seeds: from that file, and from empty memories.
-Both go on learning as they play. The sample is the pair.
+For each pair of runs, a teacher is recorded against AdvanceBot with seeds of its own, and a memory file is learned from
+that recording. membot then plays the pair twice with the same seeds: once from that file, and once from empty memories.
+Both go on learning as they play. The intervals treat each pair of runs as one sample.
 """
 
 import tempfile
@@ -26,11 +26,15 @@ _TEACHER_SEEDS = 1_000_000  # added to the seed, so that no recorded match is pl
 
 
 def score(bot: BotLike, plan: RunPlan, record: Path | None = None) -> int:
+    """Play one run against AdvanceBot and return the score. With `record`, also write a recording there."""
     return finished(membot.play_duel(bot, "advancebot", plan, record=record)).score
 
 
 def play_pair(teacher: str, lesson: RunPlan, pair: list[RunPlan]) -> list[tuple[int, int]]:
-    """For each run of the pair, the score from empty memories, and from those learned from the lesson's recording."""
+    """Record the teacher in the run `lesson`, learn from that recording, and play a pair of runs.
+
+    For each run, the result has the score from empty memories, and the score from the learned ones.
+    """
     with tempfile.TemporaryDirectory() as folder:
         recording, memory = Path(folder, "lesson.rec"), Path(folder, "learned.mem")
         score(teacher, lesson, recording)

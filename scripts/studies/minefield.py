@@ -1,8 +1,10 @@
-"""Measure procedural memory on the minefield: python -m scripts.studies.minefield [VARIANT...] [--seeds 12]
+"""Measure procedural memory on the minefield task, which is the usual test of TD-FALCON.
+
+    python -m scripts.studies.minefield [VARIANT...] [--seeds 12]
 
 A vehicle must reach a target past 10 mines on a 16 x 16 field within 30 steps, and is rewarded only at the end. The
-figures are the percentages of successes for `ReplayFalcon` (`replay`), `TDFalcon` (`default`) and the paper's rule.
-`paper-literal` takes a TD step at the end of a trial too.
+figures are the percentages of successful trials for `ReplayFalcon` (`replay`), `TDFalcon` (`default`) and the paper's
+rule. `paper-literal` also takes a temporal-difference (TD) step at the end of a trial, where `paper` stores the reward.
 """
 
 import statistics
@@ -17,7 +19,7 @@ from scripts.studies.common import parser_for, seeds_of, table
 
 
 class LiteralFalcon(TDFalcon):
-    """The paper as printed: a terminal step is one more TD step, with nothing to follow it."""
+    """This learner follows the paper as printed: a trial's last step is one more TD step, with no future value."""
 
     def learn(self, state: Vector, action: int, reward: float, next_state: Vector | None, **options: Any) -> int:
         if next_state is None:
@@ -34,6 +36,7 @@ VARIANTS: dict[str, Callable[[], Learner]] = {
 
 
 def row(name: str, seeds: range) -> list[str]:
+    """Train one variant with each seed, and return its row of the table."""
     learners = {seed: VARIANTS[name]() for seed in seeds}
     runs = [list(train(learner, seed)) for seed, learner in learners.items()]
     means = (f"{statistics.mean(block):.1f}" for block in zip(*runs, strict=True))

@@ -1,4 +1,4 @@
-"""Do the arena's bodies move as people do in the game?
+"""Compare the movement of the arena's bodies with that of people in the real game.
 
     python -m scripts.studies.movement FOLDER
 
@@ -40,17 +40,17 @@ _FULL_SPEED = 435.0
 _JUMP_SPEEDS = 280.0, 341.0  # upward, in the first frame of a jump
 _AT_THE_TOP = 50.0  # a vertical speed within this costs a double jump at most 1.3 units of height
 _SAME_HEIGHT = 3.0
-_SAME_KEYS = 0.95  # the cosine between two directions
+_SAME_KEYS = 0.95  # two directions count as the same if their cosine is above this
 _WINDOW = 0.5  # seconds of keys that are replayed at a time
 _OPEN_FLOOR = b"{version: 1, rooms: [{x: [-1500, 1500], y: [-1500, 1500], z: [0, 4000]}], starts: [[0, 0]]}"
-_STEPS_TO_THE_TOP = 7  # of a jump
+_STEPS_TO_THE_TOP = 7  # the arena's steps from the start of a jump to its top
 _MID_AIR = 2000.0
 
 Array = NDArray[np.float64]
 
 
 class Trace:
-    """An unbroken stretch of one body's frames. A frame's keys are those that led to its velocity."""
+    """A `Trace` is an unbroken stretch of one body's frames. A frame's keys are those that led to its velocity."""
 
     def __init__(self, rows: Array) -> None:
         self.time, self.location, self.velocity = rows[:, 0], rows[:, 1:4], rows[:, 7:10]
@@ -62,7 +62,7 @@ class Trace:
 
 
 def read_traces(folder: Path) -> list[list[Trace]]:
-    """The stretches of each file that has all the columns. A file that is there twice counts once."""
+    """Return the unbroken stretches of each file that has all the columns. A duplicate file counts once."""
     files = []
     for text in dict.fromkeys(path.read_text("latin-1") for path in sorted(folder.rglob("*.dat")) if _is_full(path)):
         rows = np.array([row for line in text.splitlines() if len(row := line.split()) == _COLUMNS], dtype=float)
@@ -79,7 +79,7 @@ def _is_full(path: Path) -> bool:
 
 
 def arena_rows() -> Array:
-    """The synthetic trace of a person in the arena who starts, runs, coasts to a stop, jumps and double jumps."""
+    """Return a synthetic trace in which an arena body starts, runs, coasts to a stop, jumps and double jumps."""
     arena, rows = Arena(_open_floor().level), list[list[float]]()
     connection = arena.connect()
     connection.human = True
@@ -115,8 +115,8 @@ def _spawn(physics: Physics, height: float) -> Body:
     return body
 
 
-def _spells(holds: NDArray[np.bool_]) -> Iterator[tuple[int, int]]:
-    """For each run of frames in which something holds, the frame before it and the frame after it."""
+def _intervals(holds: NDArray[np.bool_]) -> Iterator[tuple[int, int]]:
+    """Yield the frame before and the frame after each series of frames in which `holds` is true."""
     changes = np.flatnonzero(np.diff(holds)) + 1
     return ((int(first) - 1, int(after)) for first, after in pairwise(changes) if holds[first])
 
@@ -126,15 +126,15 @@ def _slope(times: Array, values: Array) -> float:
 
 
 def runs(trace: Trace) -> Iterator[tuple[float, ...]]:
-    """The median speed of each second or more on the ground with keys held."""
-    for before, after in _spells(trace.on_ground & trace.pressing):
+    """Yield the median speed of each stretch of a second or more on the ground with keys held."""
+    for before, after in _intervals(trace.on_ground & trace.pressing):
         if trace.time[after] - trace.time[before] >= 1:
             yield (float(np.median(trace.speed[before + 1 : after])),)
 
 
 def starts(trace: Trace) -> Iterator[tuple[float, ...]]:
-    """The acceleration of each straight start from rest, and the seconds until full speed."""
-    for before, after in _spells(trace.on_ground & trace.pressing & (trace.speed < _FULL_SPEED)):
+    """Yield the acceleration of each straight start from rest, and its seconds until full speed."""
+    for before, after in _intervals(trace.on_ground & trace.pressing & (trace.speed < _FULL_SPEED)):
         from_rest = trace.speed[before] == 0 and trace.on_ground[before]
         straight = (trace.keys[before + 1 : after + 1] @ trace.keys[before + 1] > _SAME_KEYS).all()
         if from_rest and straight and trace.speed[after] >= _FULL_SPEED and np.ptp(trace.time[before:after]) > STEP:
@@ -143,8 +143,8 @@ def starts(trace: Trace) -> Iterator[tuple[float, ...]]:
 
 
 def jumps(trace: Trace) -> Iterator[tuple[float, ...]]:
-    """The gravity, height and seconds of each plain jump that lands as high as it began."""
-    for before, after in _spells(~trace.on_ground):
+    """Yield the gravity, height and seconds of each plain jump that lands as high as it began."""
+    for before, after in _intervals(~trace.on_ground):
         rising, heights = trace.velocity[before + 1 : after, 2], trace.location[before : after + 1, 2]
         plain = _JUMP_SPEEDS[0] < rising[0] < _JUMP_SPEEDS[1] and (np.diff(rising) < 0).all() and rising[-1] < 0
         if plain and abs(heights[-1] - heights[0]) < _SAME_HEIGHT:
@@ -153,8 +153,11 @@ def jumps(trace: Trace) -> Iterator[tuple[float, ...]]:
 
 
 def double_jumps(trace: Trace) -> Iterator[tuple[float, ...]]:
-    """The height and seconds of each double jump, timed at the top of the first, that lands as high as it began."""
-    for before, after in _spells(~trace.on_ground):
+    """Yield the height and seconds of each double jump that lands as high as it began.
+
+    Only those count whose second jump began near the top of the first.
+    """
+    for before, after in _intervals(~trace.on_ground):
         rising, heights = trace.velocity[before + 1 : after, 2], trace.location[before : after + 1, 2]
         boosts = np.flatnonzero(np.diff(rising) > 0)
         if len(boosts) == 1 and _JUMP_SPEEDS[0] < rising[0] < _JUMP_SPEEDS[1] and rising[-1] < 0:
@@ -164,16 +167,19 @@ def double_jumps(trace: Trace) -> Iterator[tuple[float, ...]]:
 
 
 def coasts(trace: Trace) -> Iterator[tuple[float, ...]]:
-    """The distance of each stop from full speed with no key held."""
-    for before, after in _spells(trace.on_ground & ~trace.pressing & (trace.speed > 0)):
+    """Yield the distance of each stop from full speed with no key held."""
+    for before, after in _intervals(trace.on_ground & ~trace.pressing & (trace.speed > 0)):
         if trace.on_ground[before] and trace.speed[before] >= _FULL_SPEED and trace.speed[after] == 0:
             yield (math.dist(trace.location[before, :2], trace.location[after, :2]),)
 
 
 def replay_errors(trace: Trace, physics: Physics, in_air: bool) -> Iterator[float]:
-    """How far from the person an arena body ends, for each window of movement wholly on the ground or in the air."""
+    """Give a person's keys to an arena body, and yield the distance between their end points after each window.
+
+    Only windows that lie wholly in the air count if `in_air` is true, and otherwise only those wholly on the ground.
+    """
     steps = round(_WINDOW / STEP)
-    for before, after in _spells((trace.on_ground != in_air) & (trace.speed > 0)):
+    for before, after in _intervals((trace.on_ground != in_air) & (trace.speed > 0)):
         for began in np.arange(trace.time[before + 1], trace.time[after - 1] - _WINDOW, _WINDOW):
             first, last = np.searchsorted(trace.time, [began - 1e-6, began + _WINDOW - 1e-6])
             if in_air and (np.diff(trace.velocity[first : last + 1, 2]) > 0).any():
@@ -188,7 +194,7 @@ def replay_errors(trace: Trace, physics: Physics, in_air: bool) -> Iterator[floa
 
 @dataclass(frozen=True)
 class Measure:
-    """One row of the table: a figure that `cases` yields at `index`."""
+    """A `Measure` is one row of the table. Its figure is at `index` in each tuple that `cases` yields."""
 
     title: str
     cases: Callable[[Trace], Iterator[tuple[float, ...]]]
@@ -196,6 +202,7 @@ class Measure:
     digits: int
 
     def values(self, traces: Sequence[Trace]) -> list[float]:
+        """Return the figure of every case in these traces."""
         return [case[self.index] for trace in traces for case in self.cases(trace)]
 
 
@@ -217,7 +224,7 @@ def _median(values: Sequence[float], digits: int) -> str:
 
 
 def report(files: Sequence[Sequence[Trace]]) -> str:
-    """The comparison as a table, with the traces' credit."""
+    """Return the comparison as a table, with the credit for the traces."""
     people, arena, physics = [trace for file in files for trace in file], [Trace(arena_rows())], _open_floor()
     rows = []
     for measure in MEASURES:

@@ -1,10 +1,13 @@
-"""The baseline for what membot++ gains by learning."""
+"""This module has the baseline that shows what membot++ gains by learning."""
 
 from bot import Event, MemBotPlusPlus
 
 
 class NoLearning(MemBotPlusPlus):
-    """membot++ with memories that stay empty. Unlike `learning=false`, it still explores, and so tries every option."""
+    """This bot is membot++ with memories that stay empty.
+
+    Unlike a bot with `learning=false`, it still explores, and so tries every option.
+    """
 
     def learn(self, event: Event) -> None:
-        """Learns nothing."""
+        """Ignore the event."""

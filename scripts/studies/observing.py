@@ -1,15 +1,16 @@
-"""How well are an observed player's behaviours inferred, and does observing teach MemBot anything?
+"""Measure how well an observed player's behaviours are inferred, and whether observing teaches membot anything.
 
-python -m scripts.studies.observing inference [--minutes 5]
-python -m scripts.studies.observing teaching [--runs 96] [--teacher veteran] [--observed-trials 50]
+    python -m scripts.studies.observing inference [--minutes 5]
+    python -m scripts.studies.observing teaching [--runs 96] [--teacher veteran] [--observed-trials 50]
 
 `inference` observes each bot through the observer port on every bundled deathmatch map, once against AdvanceBot and
-once against veteran. It sets the inferred behaviour of each tick beside the one that the bot was in, and the jumps and
-dodges that the summary counts beside those that the bot's body made.
+once against veteran. It compares the behaviour that is inferred for each tick with the one that the bot had chosen. It
+also compares the jumps and dodges that the recording's summary counts with those that the bot's body made.
 
 `teaching` observes the teacher against AdvanceBot, once for each pair of runs and with seeds of its own, and learns a
-memory file from that recording alone. MemBot then plays the pair against AdvanceBot twice with the same seeds: from
-that file, and from empty memories. Both go on learning as they play. The sample is the pair.
+memory file from that recording alone. membot then plays the pair against AdvanceBot twice with the same seeds: once
+from that file, and once from empty memories. Both go on learning as they play. The intervals treat each pair of runs as
+one sample.
 """
 
 import tempfile
@@ -39,12 +40,13 @@ TRIALS = 10
 FIRST_TRIALS = 5
 _TEACHER_SEEDS = 1_000_000  # added to the seed, so that no observed match is played again
 _JOINING_STEPS = 6
-_STEPS_INTO_TICK = 2  # the bot decides at other moments than the observer looks, so it is asked in the tick's middle
+# The bot's ticks and the observer's do not line up, so the true behaviour is read in the middle of an observed tick.
+_STEPS_INTO_TICK = 2
 
 
 @dataclass
 class Truth:
-    """What an observed bot really did."""
+    """A `Truth` records what an observed bot really did."""
 
     behaviours: dict[int, str] = field(default_factory=dict)  # by the arena's step
     jumps: int = 0
@@ -52,7 +54,7 @@ class Truth:
 
 
 def observe_duel(bot: str, opponent: str, name: str, seed: int, path: Path, done: Callable[[Player], bool]) -> Truth:
-    """Records `bot` through the observer port until `done` holds for its player."""
+    """Record `bot` through the observer port until `done` is true of its player, and return what it really did."""
     arena, truth = Arena(load_map(name), seed), Truth()
     player = Player(membot.bot_spec(bot).make(seed), "observed")
     connection = arena.attach(player.receive)
@@ -76,7 +78,10 @@ def observe_duel(bot: str, opponent: str, name: str, seed: int, path: Path, done
 
 
 def compare_with_truth(path: Path, truth: Truth, pairs: Counter[tuple[str, str]], leaps: Counter[str]) -> None:
-    """Counts each tick's true and inferred behaviour in `pairs`, and the true and the measured leaps in `leaps`."""
+    """Add a recording's counts to two counters.
+
+    `pairs` counts the ticks by their true and inferred behaviour, and `leaps` the true and measured jumps and dodges.
+    """
 
     def count(event: membot.Event) -> None:
         true = truth.behaviours.get(round(event.before.time / STEP) + _STEPS_INTO_TICK)
@@ -90,7 +95,11 @@ def compare_with_truth(path: Path, truth: Truth, pairs: Counter[tuple[str, str]]
 
 
 def agreement_row(pairs: Counter[tuple[str, str]]) -> list[str]:
-    """Returns the ticks, the share inferred rightly, that of the commonest behaviour, and each behaviour's own."""
+    """Return the cells of one bot's row.
+
+    They are the number of ticks, the share that was inferred rightly, the share that always guessing the commonest
+    behaviour would get right, and the share of each behaviour that was inferred rightly.
+    """
     ticks, true = pairs.total(), Counter[str]()
     for (label, _), count in pairs.items():
         true[label] += count
@@ -101,6 +110,7 @@ def agreement_row(pairs: Counter[tuple[str, str]]) -> list[str]:
 
 
 def inference(seed: int, minutes: int, path: Path) -> None:
+    """Print how well each bot's behaviours, jumps and dodges are inferred."""
     rows, leaps = [], Counter[str]()
     matches = [(name, opponent) for name in maps_for("deathmatch") for opponent in OPPONENTS]
     for bot in BOTS:
@@ -121,12 +131,13 @@ def inference(seed: int, minutes: int, path: Path) -> None:
 
 
 def scores(bot: str | MemBot, plan: RunPlan) -> tuple[int, int]:
-    """Returns the score of a run's first trials, and that of all."""
+    """Play one run against AdvanceBot, and return the score of its first trials and that of all its trials."""
     outcomes = finished(membot.play_duel(bot, "advancebot", plan)).outcomes
     return sum(outcomes[:FIRST_TRIALS]), sum(outcomes)
 
 
 def teaching(seed: int, runs: int, teacher: str, trials: int, path: Path) -> None:
+    """Print membot's scores from empty memories, and from memories that were learned by observing the teacher."""
     plans, results = plan_runs(runs, STANDARD_MAPS, seed, trials=TRIALS), []
     for number in range(0, runs, 2):
         lesson_seed, memory = seed + _TEACHER_SEEDS + number, path.with_name(f"{number}.memory")

@@ -1,9 +1,11 @@
-"""What share of a map's items does a bot reach, knowing only the handshake?
+"""Measure what share of a map's items a bot reaches, when it knows only what the server sends on joining.
 
     python -m scripts.studies.reach [MAP ...]
 
 A lone bot visits every item in a shuffled order. An item counts if the bot touches it within twice the time that its
-path takes at a run, plus five seconds; a death starts the trip afresh. The exit status is 1 if any map is under 98%.
+path takes at running speed, plus five seconds. After a death, the trip starts again. Each map is toured with and
+without the server's `UPD` messages, which give the bot's location between batches. The exit status is 1 if the share on
+any map is under 98%.
 """
 
 import math
@@ -18,8 +20,8 @@ TARGET = 0.98
 
 def main() -> int:
     parser = parser_for(__doc__)
-    parser.add_argument("maps", nargs="*", metavar="MAP", help="measured after the bundled maps")
-    parser.add_argument("--tours", type=positive, default=5, help="of each map")
+    parser.add_argument("maps", nargs="*", metavar="MAP", help="These are measured after the bundled maps.")
+    parser.add_argument("--tours", type=positive, default=5, help="Each map is toured this many times.")
     arguments = parser.parse_args()
     rows, worst = [], 1.0
     for name in [*BUNDLED, *arguments.maps]:

@@ -1,10 +1,10 @@
-"""Surveys servers that are running, and scores each copy against lines of sight that the game itself found.
+"""Survey running servers, and score each copy of a map against lines of sight that the game itself found.
 
     python -m scripts.studies.real_sight --server PORT FILE [--server PORT FILE]... [--host 127.0.0.1]
 
 FILE is a CSV file with no header and a row for each pair of navigation points: their two ids, as the server exports
 them, and 1 if the game sees between them or else 0. The copy sees a pair if the line between the points is clear, or
-the line 50 higher.
+the line 50 units higher.
 
 For the saved result, two real maps were served from their triangles. Neither that server nor its data is shipped.
 """
@@ -25,6 +25,7 @@ HEIGHTS = (0, 50)
 
 
 def read_pairs(file: Path) -> dict[tuple[str, str], bool]:
+    """Return whether the game sees between each pair of navigation points in a CSV file."""
     with file.open(newline="", encoding="utf-8") as lines:
         rows = list(filter(None, csv.reader(lines)))
     if {",".join(row[2:]) for row in rows} != {"0", "1"}:
@@ -33,6 +34,7 @@ def read_pairs(file: Path) -> dict[tuple[str, str], bool]:
 
 
 def score(copy: Level, pairs: dict[tuple[str, str], bool]) -> Sight:
+    """Compare the lines of sight in a surveyed copy with those that the game found."""
     points, clear = copy.graph.points, Physics(copy).clear
     if unknown := {name for pair in pairs for name in pair} - points.keys():
         raise ValueError(f"{copy.name} has no point {min(unknown)}; give the file of the map that the server plays")
@@ -45,6 +47,7 @@ def score(copy: Level, pairs: dict[tuple[str, str], bool]) -> Sight:
 
 
 def row(host: str, port: str, file: str) -> list[str]:
+    """Survey one server, and return its row of the table."""
     pairs = read_pairs(Path(file))
     with tempfile.TemporaryDirectory() as folder:
         survey = membot.survey(Path(folder, "copy.survey"), host=host, port=port)

@@ -1,7 +1,9 @@
-"""Time recall on a full memory: python -m scripts.studies.recall_speed
+"""Measure how long each kind of recall takes in a full episodic memory.
 
-The events are those of membot's episodes in the arena. The longest case has every episode at the cap of 512 events,
-which play does not reach; its events are repeated, and moved a little so that they differ.
+    python -m scripts.studies.recall_speed
+
+The first memory holds membot's episodes from the arena. The second is the worst case, in which every episode has the
+maximum of 512 events. Play does not reach that, so its events are repeats, moved a little so that they differ.
 """
 
 import time
@@ -19,6 +21,7 @@ CUES, ROUNDS = 100, 5
 
 
 def longest(played: EpisodicMemory) -> EpisodicMemory:
+    """Return a memory with as many episodes as `played`, each filled with its events to the maximum length."""
     memory = EpisodicMemory(played.fields, absent=NONE)
     events = cycle([Trace._make(event) for episode in played.episodes() for event in played.playback(episode)])
     for episode in range(len(played)):
@@ -29,7 +32,10 @@ def longest(played: EpisodicMemory) -> EpisodicMemory:
 
 
 def microseconds(memory: EpisodicMemory) -> dict[str, float]:
-    """The mean processor time of each call at places where the bot has been, in the best of several rounds."""
+    """Return the mean processor time of each kind of recall, in the best of several rounds.
+
+    The cues are places where the bot has been.
+    """
     events = [memory.named(memory.playback(episode)[-1]) for episode in memory.episodes()[:CUES]]
     cues = [
         {"map": event["map"], **{axis: Near(float(event[axis] or 0), 200 if axis == "z" else 400) for axis in "xyz"}}

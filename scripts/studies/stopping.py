@@ -1,8 +1,10 @@
-"""False verdicts and runs needed, with and without --until-decided, simulated.
+"""Simulate how often a comparison gives a false verdict and how many runs it needs, with and without --until-decided.
 
     python -m scripts.studies.stopping
 
-Luck is the spread of a pair's and a run's log odds a trial; at 2 most runs are lopsided.
+No match is played. Each trial is won with a chance whose log odds are the sum of the bot's true advantage, a random
+term for the pair of runs, and another for the run. *Luck* is the standard deviation of each random term. At a luck of
+2, most runs are one-sided. The *gap* is the true mean score of a run.
 """
 
 from itertools import combinations
@@ -21,14 +23,19 @@ LUCK = 0.4  # gives scores a standard deviation of 8; in the arena it is 5 to 7
 
 
 class Simulated(NamedTuple):
+    """`Simulated` holds the results of many comparisons that play until they are decided.
+
+    Attributes:
+        decided: The share of the comparisons that reached any verdict.
+        runs: The mean number of runs that were played until the first verdict, or until the limit.
+    """
+
     decided: float
-    """The share of comparisons with any verdict."""
     runs: float
-    """The mean number played before the first."""
 
 
 def scores(rng: np.random.Generator, repeats: int, runs: int, luck: float, gap: float) -> Floats:
-    """By comparison and run, with the mean `gap`. Each pair and each run has its luck, in log odds a trial."""
+    """Return simulated scores whose true mean is `gap`, with a row for each comparison and a column for each run."""
     luck_of_a_run = luck * 2**0.5 * stats.norm.ppf(np.linspace(0.0005, 0.9995, 1000))
     lead = optimize.brentq(lambda odds: TRIALS * (2 * special.expit(odds + luck_of_a_run).mean() - 1) - gap, -9, 9)
     edge = lead + rng.normal(0, luck, (repeats, runs // 2)).repeat(2, axis=1) + rng.normal(0, luck, (repeats, runs))
@@ -36,7 +43,10 @@ def scores(rng: np.random.Generator, repeats: int, runs: int, luck: float, gap: 
 
 
 def simulate(repeats: int, luck: float = LUCK, gap: float = 0, bots: int = 1) -> Simulated:
-    """Looks after every pair. By Holm's method, the first verdict needs a p-value of ERROR_RATE over the claims."""
+    """Simulate comparisons that test for a verdict after every pair of runs.
+
+    By Holm's method, the first verdict needs a p-value of at most `ERROR_RATE` divided by the number of claims.
+    """
     rng, runs = np.random.default_rng(SEED), MOST_RUNS_UNTIL_DECIDED
     means = [scores(rng, repeats, runs, luck, gap).reshape(repeats, -1, 2).mean(axis=2) for _ in range(bots)]
     claims = means + [first - second for first, second in combinations(means, 2)]
@@ -46,17 +56,19 @@ def simulate(repeats: int, luck: float = LUCK, gap: float = 0, bots: int = 1) ->
 
 
 def fixed(runs: int, luck: float = LUCK, gap: float = 0) -> float:
-    """The share of comparisons of a fixed size that get a verdict."""
+    """Return the share of comparisons with a fixed number of runs that reach a verdict."""
     found = [verdicts([estimate(each)]) for each in scores(np.random.default_rng(SEED), REPEATS, runs, luck, gap)]
     return 1 - found.count(["undecided"]) / REPEATS
 
 
 def false_verdicts(luck: float) -> list[object]:
+    """Return the row for equal bots at this luck, where every verdict is false."""
     shares = [fixed(8, luck), fixed(24, luck), *(simulate(REPEATS, luck, bots=bots).decided for bots in (1, 4))]
     return [luck, *(f"{share:.1%}" for share in shares)]
 
 
 def true_verdicts(gap: float) -> list[object]:
+    """Return the row for bots that differ by this true gap."""
     found = simulate(REPEATS, gap=gap)
     shares = [found.decided, *(fixed(runs, gap=gap) for runs in (24, 48, 96))]
     return [gap, f"{found.runs:.0f}", *(f"{share:.1%}" for share in shares)]

@@ -1,11 +1,11 @@
-"""How well a surveyed copy stands in for each bundled map: in sight, in reach, and as a place to train.
+"""Measure how well a surveyed copy stands in for each bundled map: in sight, in reach, and as a place to train.
 
     python -m scripts.studies.surveys [MAP...] [--jobs N]
 
-Each map is served by a `membot arena` process and surveyed over TCP. Sight is the survey's own check, and reach is as
-in scripts/studies/reach.py. For each pair of runs, one membot++ is trained against AdvanceBot on the copy and one on
-the original, from empty memories and with the same seeds. Both then play the pair on the original, with new seeds and
-with learning off, so that only their training counts. The sample is the pair.
+Each map is served by a `membot arena` process and surveyed over TCP. Sight is measured by the survey's own check, and
+reach as in scripts/studies/reach.py. For each pair of runs, one membot++ is trained against AdvanceBot on the copy and
+one on the original, from empty memories and with the same seeds. Both then play the pair on the original, with new
+seeds and with learning off, so that only their training counts. The intervals treat each pair of runs as one sample.
 """
 
 import re
@@ -35,6 +35,7 @@ _TRAINING_SEEDS = 1_000_000  # added to the seed, so that no training match is p
 
 
 def survey_arena(name: str, out: Path) -> Survey:
+    """Serve a map from a new arena process, and survey it into the file `out`."""
     command = [sys.executable, "-m", "membot", "arena", "--map", name, "--port", "0", "--control-port", "0"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as arena:
         try:
@@ -46,6 +47,7 @@ def survey_arena(name: str, out: Path) -> Survey:
 
 
 def reach(copy: Path, seed: int) -> str:
+    """Return the share of a copy's items that a lone bot reaches, as a cell of the table."""
     tally = Tally()
     for number in range(TOURS):
         tour(load_map(copy), seed + number, tally)
@@ -53,7 +55,10 @@ def reach(copy: Path, seed: int) -> str:
 
 
 def play_pair(copy: Path, training: membot.RunPlan, pair: Sequence[membot.RunPlan]) -> Floats:
-    """Scores by run, and by where the bot was trained: on the copy, then on the original."""
+    """Train one bot on the copy and one on the original, and play a pair of runs with each.
+
+    The result has a row for each run. Its columns are the scores of those two bots, in that order.
+    """
     scores = np.zeros((len(pair), 2))
     for column, place in enumerate((str(copy), training.map)):
         trained = MemBotPlusPlus(training.bot_seed)
@@ -66,14 +71,17 @@ def play_pair(copy: Path, training: membot.RunPlan, pair: Sequence[membot.RunPla
 
 
 def score_row(name: str, scores: Floats) -> list[object]:
+    """Return the table's row for scores in the form that `play_pair` gives."""
     copy, original = scores.T
     return [name, f"{copy.mean():+.1f}", f"{original.mean():+.1f}", estimate(copy - original), len(scores)]
 
 
 def main() -> None:
     parser = parser_for(__doc__)
-    parser.add_argument("maps", nargs="*", metavar="MAP", default=BUNDLED, help="by default, all the bundled maps")
-    parser.add_argument("--pairs", type=positive, default=PAIRS, help="on each map")
+    parser.add_argument(
+        "maps", nargs="*", metavar="MAP", default=BUNDLED, help="By default, all bundled maps are used."
+    )
+    parser.add_argument("--pairs", type=positive, default=PAIRS, help="This many pairs of runs are played on each map.")
     parser.add_argument("--jobs", type=positive)
     args = parser.parse_args()
     configure_logging(level="error")
