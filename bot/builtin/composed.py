@@ -1,4 +1,4 @@
-"""The bot that every built-in one is: tactics, a gun choice, and the learners that they ask."""
+"""This module defines `ComposedBot`, the base class of the built-in bots that are put together from parts."""
 
 from collections import ChainMap
 from collections.abc import Iterable, Mapping, Sequence
@@ -17,7 +17,17 @@ from memory import Memory
 
 
 class ComposedBot(Bot):
-    """A bot made of parts. A subclass sets `tactics` and `gun_choice`, and lists in `learners` all that learn."""
+    """A `ComposedBot` is a bot that leaves its decisions to parts, and its learning to a list of learners.
+
+    It gives each event to every learner, and gathers their memories and their knowledge. A subclass lists its
+    `learners` in `__init__`. It also sets `tactics` and `gun_choice` there, or else overrides `compose`. The class
+    takes the same `seed` and `settings` as `Bot`.
+
+    Attributes:
+        tactics: The part that chooses the behaviour.
+        gun_choice: The part that chooses the gun.
+        learners: Every object that learns or has a memory to save, in the order in which they are given each event.
+    """
 
     tactics: Tactics
     gun_choice: GunChoice
@@ -31,7 +41,8 @@ class ComposedBot(Bot):
         self._last: tuple[Decision, Selection, Decision] | None = None
 
     def decide(self, tick: Tick) -> Decision:
-        if tick.items.known is not self._items:  # a new connection, in which it plays as a newly loaded bot would
+        # Each connection has its own `known`. In a new one, the bot must play as it would if it had just been loaded.
+        if tick.items.known is not self._items:
             self._items = tick.items.known
             for learner in self.learners:
                 learner.exploring = self.settings.learning
@@ -39,7 +50,10 @@ class ComposedBot(Bot):
         return self.compose(tick)
 
     def compose(self, tick: Tick) -> Decision:
-        """Returns the decision that the parts make together."""
+        """Return the decision for this `tick`, with the behaviour from `tactics` and the gun from `gun_choice`.
+
+        `decide` calls this. Override it to combine parts in another way.
+        """
         chosen, selection = self.tactics.choose(tick), self.gun_choice.select(tick)
         last = self._last
         if last is None or chosen is not last[0] or selection is not last[1]:  # on most ticks, both stay as they were
@@ -60,7 +74,12 @@ class ComposedBot(Bot):
 
     @property
     def memories(self) -> dict[str, Memory]:
-        """The learners' memories, the options that they were made with, and any that a subclass adds."""
+        """Return everything that the bot's memory file holds, by name.
+
+        That is the learners' memories, the settings that they were made with, and any memories that a subclass has
+        added. Assigning to a new name adds a memory. Assigning to an existing one, as in `self.memories["procedural"] =
+        mine`, asks its learner to use yours instead, and raises `BotError` if it cannot.
+        """
         learners = [*self.learners, self._options] if self.learners else []
         return cast("dict[str, Memory]", _Memories(self._added_memories, learners))
 
@@ -71,6 +90,8 @@ class ComposedBot(Bot):
 
 
 class _Options(Learner):
+    """An `_Options` learner puts the bot's settings into its memory file, and refreshes all learners after a load."""
+
     def __init__(self, bot: ComposedBot) -> None:
         self._bot = bot
         self._saved = options.SavedOptions(bot.settings, bot.setting_keys(bot.settings), self._refresh_all)
@@ -85,7 +106,11 @@ class _Options(Learner):
 
 
 class _Memories(ChainMap[str, Memory]):
-    """Hands a memory that is given a learner's name to that learner, which uses it or refuses it."""
+    """A `_Memories` mapping is a view of a bot's memories that passes each replacement on to the memory's learner.
+
+    It exists because the manual lets a subclass write `self.memories["procedural"] = ...`. With a plain dictionary the
+    new memory would be saved, while the learner went on using the old one.
+    """
 
     def __init__(self, added: dict[str, Memory], learners: Sequence[Learner]) -> None:
         self._owners = {name: learner for learner in learners for name in learner.memories}
@@ -109,11 +134,14 @@ class _Memories(ChainMap[str, Memory]):
 
 
 def own_key(name: str) -> Key:
-    """The key of a field of Settings: `preset`, `without` or a part's name."""
+    """Return the key for a field of `Settings`, such as `preset`, `without` or the name of a part."""
     return next(key for key in keys_of(Settings()) if key.name == name)
 
 
 def memory_keys(name: str, defaults: object, unused: Iterable[str] = ()) -> list[Key]:
-    """The keys of one memory's settings, but for those whose names begin as one in `unused` does."""
+    """Return a key for each of one memory's settings, with `name` as its prefix.
+
+    `defaults` is the dataclass of those settings. A setting is left out if its name begins with one of `unused`.
+    """
     dropped = tuple(f"{name}.{each}" for each in unused)
     return [key for key in keys_of(defaults, f"{name}.") if not key.name.startswith(dropped)]

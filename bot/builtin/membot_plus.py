@@ -1,4 +1,4 @@
-"""membot++, which is a list of parts: each of them learned, scripted or a researcher's own."""
+"""This module defines membot++, a bot of six parts. Each part may be learned, scripted or written by the user."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
@@ -14,10 +14,10 @@ from bot.keys import Key, SettingError
 from bot.learning import parts as protocols
 from bot.learning.episodic.episodes import Episodes
 from bot.learning.episodic.numbering import Vocabulary
-from bot.learning.episodic.whereabouts import Whereabouts
+from bot.learning.episodic.prediction import LearnedEnemy
 from bot.learning.guns import learned as guns
 from bot.learning.items.worths import ItemSettings, LearnedItems
-from bot.learning.parts import Carried, Expectation, Learner
+from bot.learning.parts import Expectation, Learner, UnusedMemories
 from bot.learning.procedural import dodging, fighting, roles
 from bot.settings import PART_NAMES, NamedPart, Settings
 from bot.tick import Tick
@@ -26,13 +26,13 @@ Factory = Callable[["MemBotPlusPlus"], Any]
 
 
 class _Kind(NamedTuple):
-    """All that membot++ knows of one of its parts."""
+    """A `_Kind` describes one of the six parts: its protocol, and how to make its learned and scripted versions."""
 
     protocol: type
     learned: Factory
     script: Factory
     left_out_by: tuple[str, ...]  # the values of `without` that put the script in its place
-    memories: tuple[str, ...]  # the learned version's
+    memories: tuple[str, ...]  # the names under which the learned version's memories are saved
 
 
 def _item_settings(bot: "MemBotPlusPlus") -> ItemSettings:
@@ -41,7 +41,7 @@ def _item_settings(bot: "MemBotPlusPlus") -> ItemSettings:
 
 _KINDS = {  # in the order in which they are made, so that a part may use the earlier ones
     "enemy": _Kind(
-        protocols.Enemy, lambda bot: Whereabouts(bot.episodes), scripted.ScriptedEnemy, ("recall", "episodic"), ()
+        protocols.Enemy, lambda bot: LearnedEnemy(bot.episodes), scripted.ScriptedEnemy, ("recall", "episodic"), ()
     ),
     "guns": _Kind(
         protocols.Guns,
@@ -73,10 +73,35 @@ _NOT_IN_A_FIGHT = Why("It is not in a fight.")
 
 
 class MemBotPlusPlus(ComposedBot):
-    """Fights and dodges by procedural memory, expects the enemy by episodic, and picks guns and items by semantic.
+    """This learner uses its three memories to fight, dodge, choose guns and items, and predict the enemy.
 
-    `parts` gives a class, or any function of the bot, for some of `fighting`, `dodging`, `roles`, `guns`, `items` and
-    `enemy`. The others are learned or scripted, as `settings` say. `bot.learning.parts` has each part's protocol.
+    It is the bot `membot++`, which extends the paper's design. Procedural memory chooses its behaviour in a fight, when
+    to dodge, and its role in capture the flag. Semantic memory chooses its gun and aim, and values items. Episodic
+    memory predicts where a hidden enemy will appear.
+
+    Each of those six choices is made by one part, which you can replace by any object with the methods of the part's
+    protocol. Extend `Part` if yours learns. The parts are made in the order `enemy`, `guns`, `items`, `fighting`,
+    `dodging`, `roles`, so a part's constructor may use the earlier ones.
+
+    Args:
+        seed: The seed of the bot's random number generator.
+        settings: The bot's settings, which say whether each part is learned or scripted. By default all are learned.
+        parts: Your own parts by name, as in `{"guns": MyGuns}`. Each is a class or function that is called with the bot
+            and returns the part. These take precedence over `settings`.
+
+    Attributes:
+        episodes: The bot's episodic memory, which any part may query.
+        enemy: The part that predicts where a hidden enemy will appear.
+        guns: The part that chooses the gun and the aim.
+        items: The part that says what items are worth and when they return.
+        fighting: The part that chooses the behaviour in a fight.
+        dodging: The part that decides when to evade a projectile.
+        roles: The part that chooses the role in capture the flag.
+        planner: The item planner, which chooses the next item from what `items` says. It learns nothing.
+
+    Raises:
+        SettingError: `parts` or `settings` names a part that does not exist.
+        BotError: A part lacks a method of its protocol, or is written to learn but would never be given events.
     """
 
     episodes: Episodes
@@ -100,15 +125,28 @@ class MemBotPlusPlus(ComposedBot):
             part = _checked(name, ((parts or {}).get(name) or _factory(name, self.settings))(self))
             setattr(self, name, part)
             learners += [part] if isinstance(part, Learner) else []
-            learners.append(Carried([each for each in kind.memories if each not in getattr(part, "memories", ())]))
+            # A loaded file may hold the memories of the learned version, which must survive the next save.
+            learners.append(
+                UnusedMemories([each for each in kind.memories if each not in getattr(part, "memories", ())])
+            )
         self.episodes.memory.semantic += [each for each in learners if isinstance(each, protocols.Semantic)]
-        episodes = Carried(["episodic"]) if "episodic" in self.settings.without else self.episodes
+        episodes = UnusedMemories(["episodic"]) if "episodic" in self.settings.without else self.episodes
         self.learners = [*learners, episodes, names]
         self.planner = ItemPlanner(self.items, self.settings.tuned("planner", PlannerSettings()))
         self._goal, self._about_goal = ItemGoal(), Why()
 
     def compose(self, tick: Tick) -> Decision:
-        """Evades a projectile; or else plays its role; or else weighs a fight against its item; or else collects."""
+        """Ask the parts about this `tick`, and combine their answers into one decision.
+
+        The first of these that applies gives the behaviour:
+
+        1. If `dodging` says so, the bot evades a projectile.
+        2. If `roles` gives a flag behaviour, the bot follows it.
+        3. If the bot is in a fight (`tick.threatened`), `fighting` chooses.
+        4. Otherwise the bot collects the planner's item, or runs around if there is none.
+
+        In every case, `guns` chooses the gun and the aim, and the bot faces the place that `enemy` predicts.
+        """
         expected = self.enemy.expect(tick)
         face = expected.place if expected else None
         goal = self.planner.choose(tick, tick.enemy.location if tick.enemy else face)
@@ -131,7 +169,7 @@ class MemBotPlusPlus(ComposedBot):
     def _explained(
         self, why: Why, tick: Tick, behaviour: AnyBehaviour, goal: ItemGoal, expected: Expectation | None
     ) -> Why:
-        """Returns the reasons for a behaviour, with a line for the item and one for where the enemy is expected."""
+        """Return the reasons for a behaviour, with a line for the item and one for where the enemy is expected."""
         if goal is not self._goal:
             self._goal, self._about_goal = goal, Why(self._reason_for(goal, tick), timers=self.planner.timers())
         rule, timers = why.rule, self._about_goal.timers
@@ -145,6 +183,7 @@ class MemBotPlusPlus(ComposedBot):
         return Why(rule, why.value, why.exploring, episode=episode, expects=place, timers=timers, episode_time=time)
 
     def _reason_for(self, goal: ItemGoal, tick: Tick) -> str:
+        """Return a sentence that says why the planner chose its item, or an empty text if it chose none."""
         if goal.item is None:
             return ""
         if not goal.rate:
@@ -156,9 +195,9 @@ class MemBotPlusPlus(ComposedBot):
     @classmethod
     def setting_keys(cls, settings: Settings) -> list[Key]:
         contexts = [] if "contexts" in settings.without else memory_keys("contexts", guns.CONTEXTS)
-        item_keys = memory_keys("items", ItemSettings())
+        *item_keys, prospect_key = memory_keys("items", ItemSettings())  # `fighting` uses `items.prospect_seconds`
         of_learned = {
-            "fighting": [*memory_keys("procedural", fighting.SETTINGS), item_keys.pop()],
+            "fighting": [*memory_keys("procedural", fighting.SETTINGS), prospect_key],
             "dodging": memory_keys("dodging", dodging.SETTINGS, dodging.UNUSED),
             "roles": memory_keys("roles", roles.SETTINGS),
             "guns": [*memory_keys("weapons", guns.SETTINGS), *contexts],
@@ -172,10 +211,12 @@ class MemBotPlusPlus(ComposedBot):
 
 
 def _is_learned(name: str, settings: Settings) -> bool:
+    """Return whether the settings ask for the learned version of a part, and leave it the memories that it needs."""
     return getattr(settings, name).lower() == "learned" and not set(settings.without) & set(_KINDS[name].left_out_by)
 
 
 def _factory(name: str, settings: Settings) -> Factory:
+    """Return the class or function that makes the version of a part that the settings ask for."""
     text = getattr(settings, name)
     if isinstance(text, NamedPart):
         return text.factory
@@ -185,7 +226,7 @@ def _factory(name: str, settings: Settings) -> Factory:
 
 
 def _checked(name: str, part: object) -> object:
-    """Returns the part, or raises BotError if it lacks a method of its protocol or would never be given events."""
+    """Return the part, or raise BotError if it lacks a method of its protocol or would never be given events."""
     protocol, title = _KINDS[name].protocol, type(part).__name__
     for method in dir(protocol):
         if not method.startswith("_") and not callable(getattr(part, method, None)):

@@ -1,4 +1,4 @@
-"""The paper's three learners, and the bot that they would be if they learned nothing."""
+"""This module defines the three learners of Wang et al. (2012), and randombot, which is their baseline."""
 
 from functools import partial
 from typing import NamedTuple
@@ -28,10 +28,20 @@ from memory import (
 
 
 class Preset(NamedTuple):
-    """All that differs between our learners and the paper's own."""
+    """A `Preset` holds everything that the key `preset` changes in the paper's three learners.
+
+    Attributes:
+        coding: The state that procedural memory sees, and the behaviours that are open in it.
+        levels: A coding whose features all have a few levels, with no raw numbers. randombot uses it, and so does a
+            memory from an older file.
+        procedural: The settings of procedural memory. Their type decides which kind of memory is made.
+        reward: The reward from which procedural memory learns.
+        episodic: The settings of episodic memory.
+        weapons: The settings of the semantic memory of guns. Their type decides which kind of memory is made.
+    """
 
     coding: type[StateCoding]
-    levels: type[StateCoding]  # the same with no raw features, as randombot and older memory files have it
+    levels: type[StateCoding]
     procedural: FalconSettings | ReplaySettings
     reward: Reward
     episodic: EpisodicSettings
@@ -43,7 +53,7 @@ DEFAULT = Preset(
     StateCoding,
     ReplaySettings(discount=0.9, exploration=0.25),
     Reward(gains_but_outcome, final=died),
-    EpisodicSettings(playback_length=4),  # a second of play, so that a gun is judged within the fight
+    EpisodicSettings(playback_length=4),  # play back after each second, so that a gun is judged within the fight
     learned.SETTINGS,
 )
 PAPER = Preset(
@@ -68,7 +78,11 @@ def _procedural_keys(settings: Settings) -> list[Key]:
 
 
 class RandomBot(ComposedBot):
-    """Behaviour and gun by chance, from the choices that the learners have."""
+    """This baseline chooses its behaviour and its gun at random, and learns nothing.
+
+    It has the same options as the paper's learners, so it shows what they gain by learning. The class takes the same
+    `seed` and `settings` as `Bot`.
+    """
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
@@ -83,7 +97,11 @@ class RandomBot(ComposedBot):
 
 
 class RLBot(ComposedBot):
-    """Behaviour by procedural memory, gun by chance."""
+    """This learner chooses its behaviour by procedural memory, and its gun at random.
+
+    It is the RLBot of Wang et al. (2012), section IV-A, which learns by reinforcement alone. The class takes the same
+    `seed` and `settings` as `Bot`.
+    """
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
@@ -97,7 +115,11 @@ class RLBot(ComposedBot):
 
 
 class RLBotPlusPlus(ComposedBot):
-    """Behaviour by procedural memory, gun by AdvanceBot's table."""
+    """This learner chooses its behaviour by procedural memory, and its gun from a fixed table.
+
+    It is the RLBot++ of Wang et al. (2012), section IV-A. The table gives each gun's measured damage by distance, and
+    is the one that AdvanceBot uses. The class takes the same `seed` and `settings` as `Bot`.
+    """
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)
@@ -111,7 +133,16 @@ class RLBotPlusPlus(ComposedBot):
 
 
 class MemBot(ComposedBot):
-    """Behaviour by procedural memory, gun by semantic memory consolidated from episodic memory."""
+    """This learner chooses its behaviour by procedural memory, and its gun by semantic memory.
+
+    It is the MemBot of Wang et al. (2012), section IV-A. It stores what happens in episodic memory, and the episodes
+    are played back to semantic memory, which learns from them how much damage each gun does at each distance. The class
+    takes the same `seed` and `settings` as `Bot`.
+
+    Attributes:
+        episodes: The bot's episodic memory.
+        guns: The learner that holds the semantic memory of guns, and chooses the gun.
+    """
 
     def __init__(self, seed: int = 0, settings: Settings | None = None) -> None:
         super().__init__(seed, settings)

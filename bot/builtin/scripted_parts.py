@@ -1,4 +1,7 @@
-"""The scripted version of each of membot++'s parts, which is marksman's rule. Subclass one to change a little."""
+"""This module has a scripted version of each of membot++'s parts, which follows marksman's rule.
+
+The key `PART=script` selects one. To change such a rule a little, subclass it.
+"""
 
 import math
 from collections.abc import Callable
@@ -20,33 +23,39 @@ from mapdata.catalogue import Pickup
 
 
 class ScriptedFighting(Part):
-    """Runs for the planner's item even in a fight."""
+    """This `fighting` part collects the planner's item even in a fight.
+
+    With no item to collect, it engages an enemy in sight, and otherwise runs around.
+    """
 
     def fight(self, tick: Tick, goal: ItemGoal) -> tuple[AnyBehaviour, Why]:
-        return fight_rule(tick, goal.item)[0], Why("marksman's rule for a fight")
+        return fight_rule(tick, goal.item)[0], Why("It follows marksman's rule for a fight.")
 
 
 class ScriptedDodging(Part):
-    """Evades each projectile that will pass near, and soon."""
+    """This `dodging` part evades each projectile that will soon pass near the bot."""
 
     def __init__(self, bot: Bot) -> None:
         super().__init__(bot)
         self._rule = DodgeRule()
 
     def dodge(self, tick: Tick) -> Why | None:
-        return Why("a projectile will pass near") if self._rule(tick) else None
+        return Why("A projectile will pass near.") if self._rule(tick) else None
 
 
 class ScriptedRoles(Part):
-    """Arms itself, and then one player in three defends and the rest attack."""
+    """This `roles` part first fetches a weapon. Then one player in three defends, and the rest attack.
+
+    Carrying a flag, a nearby flag to take, and the loss of the team's own flag all take precedence over that.
+    """
 
     def role(self, tick: Tick) -> tuple[AnyBehaviour, Why]:
-        role, rule = role_rule(tick) or (FIGHT, "")
-        return role, Why(rule)
+        role, rule = role_rule(tick) or (FIGHT, "it needs a weapon")
+        return role, Why(f"It takes this role because {rule}.")
 
 
 class ScriptedGuns(Part):
-    """Takes the gun and the aim from a table that was measured in the stock world."""
+    """This `guns` part takes the gun and the aim from a table that was measured with the stock weapons."""
 
     def __init__(self, bot: Bot) -> None:
         super().__init__(bot)
@@ -60,7 +69,7 @@ class ScriptedGuns(Part):
 
 
 class ScriptedItems(Part):
-    """Knows the stock world's amounts, return times and weapons."""
+    """This `items` part values items by the game's stock amounts, return times and weapons."""
 
     def __init__(self, bot: Bot) -> None:
         super().__init__(bot)
@@ -77,7 +86,7 @@ class ScriptedItems(Part):
 
 
 class ScriptedEnemy(Part):
-    """Expects a hidden enemy where it was last seen or heard."""
+    """This `enemy` part expects a hidden enemy at the place where it was last seen or heard."""
 
     def __init__(self, bot: Bot) -> None:
         super().__init__(bot)

@@ -1,1 +1,1 @@
-"""The parts that the learners are composed of, each of which fits a memory to the game."""
+"""This package has the parts of the learning bots. Each connects a memory from the package `memory` to the game."""

@@ -1,4 +1,8 @@
-"""Choosing a behaviour and a gun by the Darwinist brain's evolved models."""
+"""This module has the two parts of darwinbot, which choose its behaviour and its gun with evolved neural networks.
+
+They use the Multilevel Darwinist Brain of `memory.darwin`. Its world and internal models predict the next perception
+from the present one and an action, and its satisfaction model predicts how good a perception is.
+"""
 
 import itertools
 import random
@@ -21,33 +25,40 @@ from bot.tick import FULL_HEALTH, Event, Tick
 from memory import Memory, State, darwin, one_hot
 from memory.checks import saved_array
 
-BURST_SECONDS = 1.0  # of fire, for one sample of a gun
-BEHAVIOUR_CURIOSITY, GUN_CURIOSITY = 0.04, 0.3
-_WEAPON_SLOTS = 14  # fewer than episodes have, since each is two more inputs to evolve
+BURST_SECONDS = 1.0  # this much fire makes one sample of a gun
+BEHAVIOUR_CURIOSITY, GUN_CURIOSITY = 0.04, 0.3  # the weights of the exploration bonuses
+_WEAPON_SLOTS = 14  # episodic memory allows more weapons, but here each adds two inputs to evolve
 _DISTANCE_STEP = 100
-_BAND = 500  # of distance, in what it tells of its knowledge
+_BAND = 500  # the width of a range of distances in `knowledge`
 
-# The elements of a perception, as a memory file names them.
+# These name the elements of a perception, as a memory file holds them.
 _WORLD = {CONTACT.name: CONTACT.definition, "dealt": None}
 _INTERNAL = {"health and armour": None, ARMED.name: ARMED.definition}
 _SENSES = len(_WORLD) + len(_INTERNAL)
 
 
 def perceive(tick: Tick | None, dealt: float = 0) -> list[float]:
-    """The world (contact, damage dealt since the step began), then itself (health, arms). None is death."""
+    """Return the brain's perception of a tick, or of death if `tick` is None.
+
+    The first two numbers describe the world: the level of contact with the enemy, and the damage `dealt` since the step
+    began. The other two describe the bot: its health with armour, and whether it is armed.
+    """
     if tick is None:
         return [1.0, dealt / FULL_HEALTH, 0.0, 0.0]
     return [CONTACT.read(tick), dealt / FULL_HEALTH, (tick.health + tick.armour) / FULL_HEALTH, ARMED.read(tick)]
 
 
 def satisfaction(perception: list[float]) -> float:
-    """The bot's motivation. The brain is not told it, and has to model it from what it feels."""
+    """Return the reward for a perception. The brain is not given this formula, and must model it from samples."""
     _, dealt, health, armed = perception
     return (dealt + health + armed) / 3
 
 
 def novelty(samples: float) -> float:
-    """Of an action with this many samples in short-term memory. Times a curiosity, it is added to the forecast."""
+    """Return how novel an action is, given the number of its samples in short-term memory.
+
+    The action's exploration bonus is this times `BEHAVIOUR_CURIOSITY` or `GUN_CURIOSITY`.
+    """
     return float((samples + 0.25) ** -0.5)
 
 
@@ -67,7 +78,10 @@ def _progress(name: str, model: darwin.Model) -> str:
 
 
 class EvolvedTactics(StepwiseTactics, Learner):
-    """Takes the behaviour whose imagined outcome satisfies most. Learns from events alone, whoever caused them."""
+    """These tactics choose the behaviour whose predicted outcome has the highest predicted satisfaction.
+
+    The brain learns from events alone, so it can also learn from a recording of another player.
+    """
 
     def __init__(self, coding: StateCoding, settings: darwin.Settings, rng: random.Random) -> None:
         super().__init__(coding)
@@ -90,11 +104,15 @@ class EvolvedTactics(StepwiseTactics, Learner):
         bonuses = [self.exploring * BEHAVIOUR_CURIOSITY * novelty(tries[each]) for each in allowed]
         best = int((forecast.satisfaction + bonuses).argmax())
         _, dealt, health, _ = FULL_HEALTH * (forecast.perception[best] - perception)
-        rule = f"expects {allowed[best].label} to deal {max(dealt, 0):.0f} and change its health by {health:+.0f}"
+        rule = (
+            f"If it chooses to {allowed[best].label}, it expects to deal {max(dealt, 0):.0f} damage "
+            f"and its health to change by {health:+.0f}."
+        )
         exploring = best != int(forecast.satisfaction.argmax())
         return Decision(allowed[best], why=Why(rule, round(float(forecast.satisfaction[best]), 3), exploring))
 
     def _tries(self, level_of_contact: float) -> dict[AnyBehaviour, float]:
+        """Return each behaviour's number of samples in short-term memory at this level of contact."""
         samples = self.brain.world.short_term.inputs
         tries = samples[samples[:, 0] == level_of_contact, _SENSES:].sum(axis=0)
         return dict(zip(self.coding.behaviours, tries, strict=True))
@@ -107,7 +125,10 @@ class EvolvedTactics(StepwiseTactics, Learner):
         self.brain.learn(perceive(step.start), self._action(step.behaviour), after, satisfaction(after))
 
     def knowledge(self) -> Entries:
-        """The networks cannot be read, so this asks them about each kind of situation and behaviour that it has met."""
+        """Return a rule for each kind of situation and behaviour in short-term memory.
+
+        The networks' weights cannot be read as rules, so each rule's value is the brain's prediction for that case.
+        """
         samples, rules = self.brain.world.short_term.inputs, []
         healths = np.digitize(samples[:, 2], np.divide(HEALTH.thresholds, FULL_HEALTH)) / len(HEALTH.thresholds)
         features, states = (HEALTH, CONTACT, ARMED), np.column_stack([healths, samples[:, 0], samples[:, 3]])
@@ -123,6 +144,8 @@ class EvolvedTactics(StepwiseTactics, Learner):
 
 @dataclass(slots=True)
 class _Burst:
+    """A `_Burst` sums one gun's fire until there is enough of it for a sample."""
+
     seconds: float = 0.0
     damage: float = 0.0
 
@@ -132,29 +155,34 @@ def _step(distance: float) -> int:
 
 
 class EvolvedGunnery(Learner):
-    """A second world model: the damage a second of a gun at a distance. Its inputs are the distance, then the gun."""
+    """An `EvolvedGunnery` chooses the gun by an evolved model of each gun's damage per second at each distance.
+
+    The model is a second world model. Its inputs are the scaled distance, followed by a one-hot code of the gun.
+    """
 
     def __init__(self, settings: darwin.Settings, rng: random.Random) -> None:
         self.model = darwin.Model(1 + 2 * _WEAPON_SLOTS, 1, settings, rng.getrandbits(32))
         self._guns = GunNumbering(_WEAPON_SLOTS)
         self._bursts: defaultdict[int, _Burst] = defaultdict(_Burst)
         self._selected = CachedSelection(self._predict, _step)
-        self._tries: list[float] | None = None  # by gun, its samples in short-term memory
+        self._tries: list[float] | None = None  # each gun's number of samples in short-term memory
 
     @property
     def memories(self) -> Mapping[str, Memory]:
         return {"gun model": self.model, "weapon names": self._guns, "open bursts": self}
 
     def state(self) -> State:
-        """The fire that has yet to make a sample."""
+        """Return the bursts of fire that are still too short to make a sample."""
         rows = [(number, burst.seconds, burst.damage) for number, burst in self._bursts.items()]
         return {"bursts": np.array(rows, np.float64).reshape(-1, 3)}
 
     def restore(self, state: State) -> None:
+        """Replace the unfinished bursts by those of a saved `state`."""
         rows = saved_array(state, "bursts", (None, 3)).tolist()
         self._bursts = defaultdict(_Burst, {int(number): _Burst(*burst) for number, *burst in rows})
 
     def select(self, tick: Tick) -> Selection:
+        """Return the gun with the highest predicted damage per second, including its exploration bonus."""
         return self._selected(tick)
 
     def refresh(self) -> None:
@@ -173,7 +201,10 @@ class EvolvedGunnery(Learner):
         return select_best(values, tick, "memory")
 
     def learn(self, event: Event) -> None:
-        """Misses count. Damage that lands after a burst has closed goes into that gun's next one."""
+        """Add the event's fire to its gun's burst, and learn a sample once the burst is long enough.
+
+        Misses count as fire without damage. Damage that lands after a burst has closed goes into that gun's next one.
+        """
         if event.gun is None:
             return
         number = self._guns.gun_number(event.gun)
@@ -186,7 +217,7 @@ class EvolvedGunnery(Learner):
             self.refresh()
 
     def knowledge(self) -> Entries:
-        """What the model predicts for each gun and band of distance that short-term memory has samples of."""
+        """Return the model's predictions for each gun and band of distance that has samples in short-term memory."""
         cells: defaultdict[tuple[int, int], list[float]] = defaultdict(list)
         samples = self.model.short_term.inputs
         for sample, rate in zip(samples, self.model.predict(samples)[:, 0].tolist(), strict=True):

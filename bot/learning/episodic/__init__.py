@@ -1,1 +1,1 @@
-"""A bot's episodic memory: what an event holds, and what is recalled from the stored episodes."""
+"""This package is a bot's episodic memory. It says what a stored event holds, and draws on the stored episodes."""

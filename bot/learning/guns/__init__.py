@@ -1,1 +1,1 @@
-"""Semantic memory of the damage that guns do, and the choice of a gun by it."""
+"""This package learns in semantic memory how much damage each gun does, and chooses guns by that knowledge."""

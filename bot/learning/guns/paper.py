@@ -1,4 +1,4 @@
-"""The paper's way of choosing a gun by semantic memory."""
+"""This module chooses a gun by semantic memory in the paper's own way (Wang et al. 2012, section IV-A)."""
 
 import random
 from collections.abc import Mapping
@@ -20,13 +20,17 @@ def _step(distance: float) -> int:
 
 
 class PaperChoice(Learner):
-    """Takes the gun with the highest score by the paper's eq. 1, and draws one if the cue is not recognised."""
+    """A `PaperChoice` chooses the gun of membot with `preset=paper`.
+
+    It cues semantic memory with the present distance and the greatest effectiveness, and takes the gun whose category
+    has the highest choice value (eq. 1). If no loaded gun has a category for that distance, it draws one at random.
+    """
 
     def __init__(self, memory: GreatestCue, guns: GunNumbering, rng: random.Random) -> None:
         self.memory = memory
         self._guns = guns
         self._by_chance = RandomChoice(rng)
-        self._estimates: dict[int, dict[int, Estimate]] = {}  # by distance step and gun; memory changes rarely
+        self._estimates: dict[int, dict[int, Estimate]] = {}  # a cache, by distance step and gun
         self._recalled = CachedSelection(self._recall, _step)
 
     @property
@@ -34,9 +38,11 @@ class PaperChoice(Learner):
         return {"weapons": self.memory}
 
     def observe(self, event: Event) -> None:
+        """Pass a played-back event on to semantic memory."""
         self.memory.observe(event)
 
     def end_episode(self) -> None:
+        """Let semantic memory learn the episode's samples."""
         self.memory.end_episode()
         self.refresh()
 
@@ -45,10 +51,14 @@ class PaperChoice(Learner):
         self._estimates.clear()
 
     def select(self, tick: Tick) -> Selection:
+        """Return the gun that memory recalls for the present distance, or else a random one."""
         return self._recalled(tick) or self._by_chance.select(tick)
 
     def _recall(self, tick: Tick, step: int) -> Selection | None:
-        """The score says nothing of how much better a gun is, so the one in hand has no advantage."""
+        """Return the loaded gun with the highest score at this step of distance, or None if memory knows none.
+
+        A score does not say how much better one gun is than another, so the weapon in hand is given no advantage.
+        """
         numbers, known = [self._guns.gun_number(gun) for gun in tick.guns], self._estimates.setdefault(step, {})
         if any(number not in known for number in numbers):
             ranked = self.memory.rank(scaled(step * _DISTANCE_STEP), self._guns.numbers())

@@ -1,1 +1,1 @@
-"""What a built-in bot's memory file holds beside its memories, and the reading of older files."""
+"""This package saves a built-in bot's options beside its memories, and reads memory files of older versions."""

@@ -1,7 +1,7 @@
-"""Brings the states in a built-in bot's old memory file up to date.
+"""This module converts the states in a built-in bot's older memory file to the present format.
 
-Version 1 held no options, and no names for features and behaviours. What they were is spelled out here, and must
-never follow the code.
+Version 1 held no options, and no names for features and behaviours. The constants here record what those were at the
+time, so they must not change when the bots do.
 """
 
 from collections.abc import Mapping
@@ -22,7 +22,7 @@ _CONTACT = {"levels": ["none", "lost", "fight"], "thresholds": [3.0]}
 _PAPER = {"health in tenths": _TENTHS} | dict.fromkeys(
     ["hurt", "in sight", "armed", *(f"doing {behaviour}" for behaviour in _BEHAVIOURS)], _FLAG
 )
-_FEATURES: dict[int, dict[str, Any]] = {  # by their number
+_FEATURES: dict[int, dict[str, Any]] = {  # the features of a state, by how many there are
     2: {"threatened": _FLAG, "armed": _FLAG},
     3: {"health": _HEALTH, "contact": _CONTACT, "armed": _FLAG},
     8: _PAPER,
@@ -31,8 +31,11 @@ _WORLD, _INTERNAL = {"contact": _CONTACT, "dealt": None}, {"health and armour": 
 
 
 def from_version_1(states: Mapping[str, State]) -> tuple[dict[str, State], Preset]:
-    """The states with their names, and the preset that their shapes show. A file stripped of its contexts needs
-    nothing here, since `ContextualEffectiveness` restores a plain state."""
+    """Return the states with the names of their features and behaviours added, and the preset that made them.
+
+    The preset is inferred from the number of features. A file whose contexts were stripped needs no conversion, since
+    `ContextualEffectiveness` can restore a state without them.
+    """
     states, features = dict(states), None
     try:
         if "procedural" in states:
@@ -54,7 +57,10 @@ def from_version_1(states: Mapping[str, State]) -> tuple[dict[str, State], Prese
 
 
 def from_version_2(states: Mapping[str, State]) -> dict[str, State]:
-    """Returns membot++'s states with its two estimators turned into rules. Each memory reads its own older states."""
+    """Return the states with membot++'s estimates of enemy fire and of item gains converted to rules.
+
+    Nothing else needs converting here, because each memory can read its own older states.
+    """
     states = dict(states)
     try:
         if "enemy weapons" in states and "art" in states["weapons"]:
@@ -68,7 +74,11 @@ def from_version_2(states: Mapping[str, State]) -> dict[str, State]:
 
 
 def _with_enemy_fire(weapons: State, tally: Floats) -> State:
-    """The enemy's fire was a table by gun and distance. Its cells become rules for the options from 80 on."""
+    """Return the state of the weapons memory with the enemy's fire added to it.
+
+    Version 2 kept that fire in `tally`, a table of seconds and damage by gun and distance. Each used cell becomes a
+    rule. Options 0 to 39 are the bot's own guns, 40 to 79 the same guns with a led aim, and 80 to 119 the enemy's.
+    """
     old, (guns, steps) = weapons["art"]["weights"], tally[0].nonzero()
     distances = steps / (tally.shape[2] - 1)
     return weapons | _rules(
@@ -82,7 +92,11 @@ def _with_enemy_fire(weapons: State, tally: Floats) -> State:
 
 
 def _one_rule_a_kind(gains: State) -> State:
-    """Each kind of item had a category for each size of gain, and was taken to add the upper quartile of its gains."""
+    """Return the state of the item gains memory with a single rule for each kind of item.
+
+    Version 2 had a category for each kind and size of gain, and took an item to add the upper quartile of its gains.
+    That quartile becomes the value of the new rule.
+    """
     old, taken = gains["art"]["weights"], gains["evidence"]
     kinds, means = old[:, :-2].argmax(axis=1), gains["totals"] / np.maximum(taken, 0.05)
     listed = list(dict.fromkeys(kinds[np.argsort(-taken, kind="stable")].tolist()))
@@ -93,7 +107,7 @@ def _one_rule_a_kind(gains: State) -> State:
 
 
 def _rules(options: int, chosen: Any, boxes: Floats, visits: Floats, evidence: Floats, totals: Floats) -> State:
-    """Returns the state of an Effectiveness in version 2."""
+    """Return the state of an `Effectiveness` that has these rules, in the format of version 2."""
     art = {
         "channels": [["option", options, options], ["condition", 1, 2]],
         "weights": np.concatenate([np.eye(options)[chosen], boxes], axis=1),
