@@ -1,1 +1,1 @@
-"""Comparisons of bots: playing the runs, saving them, judging them and reporting on them."""
+"""This package compares bots: it plays the runs, saves them, tests the differences and writes the report."""

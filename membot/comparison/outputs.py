@@ -1,4 +1,4 @@
-"""Writes what a finished comparison is read by: the report, results.json, trials.csv and the figures."""
+"""This module writes a finished comparison's outputs: the report, results.json, trials.csv and the figures."""
 
 import json
 from pathlib import Path
@@ -54,7 +54,7 @@ def _source_digest(comparison: Comparison, results: bytes) -> str:
 
 
 def _renew(folder: Folder, name: str, content: bytes) -> None:
-    """A file that the user has edited stays while it is up to date, and after that is kept under another name."""
+    """Write one output. A file that the user has edited stays while it is up to date, and is then renamed."""
     file = folder.path / name
     try:
         present = file.read_bytes()
@@ -71,5 +71,5 @@ def _renew(folder: Folder, name: str, content: bytes) -> None:
 
 
 def _is_whole(file: Path, content: bytes) -> bool:
-    """Only tables and pages are edited by hand."""
+    """Return whether a changed file looks edited and not broken. Only tables and pages are edited by hand."""
     return file.suffix == ".csv" or (file.suffix == ".html" and b"</html>" in content)

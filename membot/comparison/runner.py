@@ -1,4 +1,4 @@
-"""`compare`: plays what is not saved yet, and writes the results."""
+"""This module has `compare`, which plays the runs that are not saved yet and writes the results."""
 
 import re
 import signal
@@ -45,12 +45,30 @@ def compare(
     save: bool = True,
     **options: Any,
 ) -> Comparison:
-    """Compare bots, as `membot compare` does: `compare("rlbot", MyBot, runs=8, map="DM-Foundry", out="results")`.
+    """Play many runs of each bot and say which is better, as `membot compare` does.
 
-    A bot is its text, a folder of bots, a Bot class, or a function of `seed` and `settings` that makes one. One list
-    may stand for several, and a dictionary gives them labels; so too for `against`. `options` are the keys of the
-    configuration's `compare` section and `settings` those of its `settings` section; both win over the file `config`.
-    `save=False` writes no file.
+    For example: `compare("rlbot", MyBot, runs=8, map="DM-Foundry", out="results")`. The runs are played in worker
+    processes, and each is saved as it ends. A second call with the same `out` plays only those that are missing.
+
+    Args:
+        *bots: The bots to compare. Each is a text as on the command line, a folder of bots, a `Bot` class, or a
+            function of `seed` and `settings` that makes a bot. One list may stand for them all, or one dictionary whose
+            keys are their labels.
+        against: The opponent or the opponents, given in the same ways. By default it is `advancebot`, or in capture the
+            flag `veteran`.
+        config: A configuration file. The other arguments override it.
+        settings: The keys of the configuration's `settings` section, such as `{"skill": 3}`, or a `Settings`.
+        preset: The built-in bots' preset, such as "paper". This is short for `settings={"preset": ...}`.
+        overwrite: Whether to discard the results that are in the folder `out`, and start again.
+        save: Whether to write a results folder. If this is false, no file is written.
+        **options: The keys of the configuration's `compare` section, such as `runs`, `trials`, `map` and `out`.
+
+    Returns:
+        The results, which print as a table. A bot that crashes or hangs forfeits its run, and raises nothing here.
+
+    Raises:
+        UsageError: If a bot or an option is wrong, or the folder holds results from other settings.
+        FailureError: If a file cannot be written, or a live server or a cluster is lost.
     """
     refuse_on_import("compare")
     chosen = asdict(settings) if isinstance(settings, MatchSettings) else dict(settings or {})
@@ -67,7 +85,7 @@ def _listed(given: tuple[Any, ...]) -> Bots | None:
 def run_comparison(
     config: Config, bots: Bots | None = None, against: Bots | None = None, *, save: bool = True
 ) -> Comparison:
-    """`compare`, from a configuration that is loaded already."""
+    """Do what `compare` does, with a configuration that is loaded already."""
     if config.compare.scheduler:
         require_dask()
     if config.compare.keeps_memories and not save:
@@ -115,7 +133,7 @@ def _require_metric(comparison: Comparison, metric: str) -> None:
 
 @contextmanager
 def _termination_as_exit() -> Iterator[None]:
-    """Makes SIGTERM and SIGHUP unwind the stack as Ctrl-C does, so that no process or temporary folder stays."""
+    """Make SIGTERM and SIGHUP unwind the stack as Ctrl-C does, so that no process or temporary folder is left."""
     numbers = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
     in_main_thread = threading.current_thread() is threading.main_thread()
     numbers = [number for number in numbers if in_main_thread and signal.getsignal(number) == signal.SIG_DFL]
@@ -129,6 +147,7 @@ def _termination_as_exit() -> Iterator[None]:
 
 
 def _collect(experiment: Experiment, config: Config, folder: Folder | None, worker: Worker) -> list[Pairing]:
+    """Return each match with its runs. Those that the folder lacks are played and saved first."""
     planned = {
         run_name(match, index): (fixture, match)
         for fixture in experiment.fixtures
@@ -166,11 +185,11 @@ def _collect(experiment: Experiment, config: Config, folder: Folder | None, work
                 advance()
     except BaseException:
         if folder:
-            way_on = f"stopped; to go on, give the same command with --out {folder.path}"
+            way_on = f"the comparison has stopped; to go on, give the same command with --out {folder.path}"
             log.warning(way_on, saved=len(saved) + len(new), of=len(planned))
         raise
     if folder:
-        for name in new - schedule.counted_names():  # started before the verdict was in
+        for name in new - schedule.counted_names():  # these were started before their match was decided
             folder.forget(name)
     return schedule.matches()
 

@@ -1,4 +1,4 @@
-"""`open_results`: a finished comparison, read back from its folder."""
+"""This module has `open_results`, which reads a finished comparison back from its folder."""
 
 import json
 from pathlib import Path
@@ -15,7 +15,16 @@ from membot.matches.plan import Run
 
 
 def open_results(folder: str | Path) -> Comparison:
-    """What `compare` returned when it wrote this folder, in this release or an earlier one. Nothing is changed."""
+    """Read a results folder, and return the `Comparison` that `compare` returned when it wrote that folder.
+
+    Folders of earlier releases open too. Nothing in the folder is changed.
+
+    Args:
+        folder: The results folder, or the results.json in it.
+
+    Raises:
+        UsageError: If the folder has no results, if they are damaged, or if a newer MemBot wrote them.
+    """
     path = Path(folder).expanduser()
     path = path.parent if path.name == RESULTS else path
     cure = f"Give the comparison's command again with --out {path}, and it is written from the runs."
@@ -52,7 +61,7 @@ def _comparison(path: Path, content: dict[str, Any]) -> Comparison:
 
 
 def _whole_run(path: Path, name: str, listed: dict[str, Any], trials: int) -> Run:
-    """The run's own file adds what results.json leaves out, unless it is gone or the run has been played again."""
+    """Return a run from its own file, which has more than results.json does, unless that is gone or is another run."""
     run = msgspec.convert(listed, Run)
     check_run(run, trials)
     saved = read_run(path, name, trials)

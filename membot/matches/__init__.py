@@ -1,1 +1,1 @@
-"""Planning one run, and playing it in the arena or on a server."""
+"""This package plans one run, and plays it in the arena or on a live server."""

@@ -1,4 +1,4 @@
-"""Keeps one bot object from playing in two places at once, where it would learn from both as if they were one."""
+"""This module keeps one bot object from playing two matches at once, which it would learn from as if they were one."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -6,12 +6,12 @@ from contextlib import contextmanager
 from bot import Bot
 from membot.errors import UsageError
 
-_claims: dict[int, object] = {}  # by the id of each bot that is playing
+_claims: dict[int, object] = {}  # the keys are the ids of the bots that are playing
 
 
 @contextmanager
 def claim(bot: Bot) -> Iterator[Bot]:
-    """Reserves the bot for one match until the block ends. Raises UsageError if any thread has reserved it already."""
+    """Reserve the bot for one match until the block ends. Raise `UsageError` if any thread has reserved it already."""
     ticket = object()
     if _claims.setdefault(id(bot), ticket) is not ticket:  # setdefault is atomic
         raise UsageError(

@@ -1,4 +1,4 @@
-"""Plays one run from start to end, whatever its game and however many play."""
+"""This module plays one run from start to end, whatever its game and however many bots play in it."""
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -37,31 +37,51 @@ if TYPE_CHECKING:
     from membot.matches.on_server import ServerAddress
 
 MakeRecorder = Callable[[Mapping[str, Any], Callable[[], float]], Recorder]
-"""Makes a recorder from its header and its clock, as `partial(Recorder, path)` does."""
+"""A `MakeRecorder` is a function that makes a recorder from its header and clock, such as `partial(Recorder, path)`."""
 
 log = structlog.get_logger()
 
 
 class Pace(NamedTuple):
-    """For a run with a guest: times real time, and the wall seconds of silence after which a program has hung."""
+    """A `Pace` says how a run keeps to the clock when a program or a person plays in it.
+
+    Attributes:
+        speed: How many times faster than the real game the run goes.
+        hang_seconds: The seconds by the clock after which a program that neither reads nor writes has hung.
+    """
 
     speed: float
     hang_seconds: float
 
 
 class Seat(NamedTuple):
-    """A bot, and its name on the scoreboard."""
+    """A `Seat` is one player of a run: its bot, and its name on the scoreboard."""
 
     spec: BotSpec
     name: str
 
 
 class Contest:
-    """One run, in which every player has the `shared` settings. Call `play`, and then `describe` for each side.
+    """A `Contest` plays one run. Call `play`, and then `results`.
 
-    `seats` has the players for each `against` of the plan's stages, and `where` the level for each `map`, unless it is
-    a live server. In both, the key "" stands for how the run begins. A change of either starts a new match, to which
-    the bots connect again. Each keeps its memories, even an opponent that sits a match out.
+    A change of opponent or map starts a new match, to which the bots connect again. Each bot keeps its memories, even
+    an opponent that is left out of a match.
+
+    Args:
+        seats: The players for each `against` of the plan's stages. The key "" has those with which the run begins.
+        plan: The seeds, the game and the number of trials.
+        shared: The settings that every player has.
+        where: A live server, or the level for each `map` of the plan's stages, with the first under the key "".
+        progress: A function that is called often with the run so far.
+        blame: The record of whose code is running.
+        snapshots: A request for copies of the memories during the run.
+        free_for_all: Whether every bot plays for itself. Otherwise two sides take the seats in turn.
+
+    Attributes:
+        run: The run so far, as the side in seat 0 sees it.
+        culprit: The seat of the player that crashed or hung, if one did.
+        error: The exception that ended the run, if one did.
+        on_bot_made: A function that is called with each new bot's seat and player, before it joins.
     """
 
     def __init__(
@@ -77,9 +97,9 @@ class Contest:
         free_for_all: bool = False,
     ) -> None:
         self._snapshots, self._snapshots_taken = snapshots, 0
-        self.culprit: int | None = None  # the seat that crashed or hung
-        self.error: BaseException | None = None  # that which ended the run
-        self.on_bot_made: Callable[[int, Player], None] = lambda seat, player: None  # called before it joins
+        self.culprit: int | None = None
+        self.error: BaseException | None = None
+        self.on_bot_made: Callable[[int, Player], None] = lambda seat, player: None
         self._all_seats, self._seats, self._plan, self._where = seats, seats[""], plan, where
         self._shared, self._progress, self._blame = shared, progress, blame
         self._players: list[Player | Guest] = []  # by seat, in the latest match
@@ -172,7 +192,7 @@ class Contest:
         return None
 
     def _matches(self) -> Iterator[list[Stage]]:
-        """Yields the stages of each match, which have the same players and map."""
+        """Yield the stages of each match. A match lasts for as long as the players and the map stay the same."""
 
         def setting(stage: Stage) -> tuple[object, ...]:
             level = self._where[stage.map].name if isinstance(self._where, Mapping) else ""
@@ -181,7 +201,7 @@ class Contest:
         return (list(stages) for _, stages in groupby(self._plan.stages(), setting))
 
     def _seat_players(self, stage: Stage, whole_run: ExitStack, match: ExitStack, hang_seconds: float) -> None:
-        """Makes the players that are new. A guest is started for one match."""
+        """Fill the seats for a new match. A bot is made once for the run, and a guest is started for each match."""
         self._seats, self._players = self._all_seats[stage.against], []
         self.run.last_opponent = stage.against
         self._report()
@@ -242,7 +262,7 @@ class Contest:
         self._take_snapshots(wait=2 * self._shared.vision_time)  # a bot learns of a trial's end with its next batch
 
     def _take_snapshots(self, wait: float) -> None:
-        """Saves the memories for each wanted trial that ended at least `wait` game seconds ago."""
+        """Save the memories for each wanted trial that ended at least `wait` game seconds ago."""
         run, wanted = self.run, self._snapshots
         while wanted and (trial := (self._snapshots_taken + 1) * wanted.every) <= len(run.outcomes):
             if wait and run.game_seconds < run.trial_ends[trial - 1] + wait:
@@ -254,7 +274,7 @@ class Contest:
                     wanted.save(seat, trial, file)
 
     def _note_conditions(self, venue: Venue) -> None:
-        """Keeps those of the first match with a program that was unfair, or else of the last."""
+        """Keep the conditions of the first real-time match that was unfair, or else those of the latest one."""
         kept = self._conditions.values()
         if isinstance(venue, RealTime) and not any(unfairness(*sides) for sides in combinations(kept, 2)):
             self._conditions = venue.conditions()
@@ -289,7 +309,7 @@ class Contest:
         self._progress(self.run)
 
     def _note_failure(self, error: BaseException) -> None:
-        """Raises the error again if it says nothing about the run."""
+        """Record why the run failed. An error that is not the run's own, such as a user's mistake, is raised again."""
         run, self.culprit, self.error = self.run, self._blame.who_raised(error), error
         for_the_user = self.culprit is None and (isinstance(error, FailureError) or is_mistake(error))
         if for_the_user or isinstance(error, RecordingWriteError | CannotStartError):
@@ -300,7 +320,7 @@ class Contest:
             run.status, run.detail = "crashed", describe(error)
 
     def _knowledge(self, seat: int) -> dict[str, Any]:
-        """The trials have been played, so a `knowledge()` that fails costs only itself."""
+        """Return a bot's `knowledge()`. If that fails, log it and return nothing, since the trials are still valid."""
         try:
             with self._blame.on(seat):
                 return dict(self._players[seat].bot.knowledge() or {})

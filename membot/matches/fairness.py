@@ -1,4 +1,7 @@
-"""The settings that all players of a run share, and how a live server, which cannot impose them, is kept fair."""
+"""This module finds the settings that all players of a run share, and checks them on a live server.
+
+The arena imposes those settings on every player. A live server cannot, so there each bot's requests are checked.
+"""
 
 from collections.abc import Sequence
 from dataclasses import fields
@@ -18,9 +21,10 @@ _UNFAIR_COMMANDS = ("ADDINV", "CHATTR", "CHANGETEAM", "PAUSE", "GETINVS", "GETNA
 
 
 def shared_settings(specs: Sequence[BotSpec], given: SettingsLike = None) -> MatchSettings:
-    """The settings of a match between these bots. Raises UsageError if there is more than one candidate.
+    """Return the settings of a match between these bots, or raise `UsageError` if the bots disagree about them.
 
-    They are `given`, or else those of the specs. A bot object's own count only if every player is a bot object.
+    They are the `given` ones, or else those of the specs. A bot object's own settings count only if every player is a
+    bot object.
     """
     deciding = [spec for spec in specs if not isinstance(spec.source, MadeBot)] or specs
     shared, *others = [spec.settings for spec in deciding] if given is None else [as_settings(given)]
@@ -31,14 +35,14 @@ def shared_settings(specs: Sequence[BotSpec], given: SettingsLike = None) -> Mat
 
 
 def warn_if_overruled(spec: BotSpec, shared: MatchSettings) -> None:
-    """Logs that a bot object was made with other settings than those which the arena will impose."""
+    """Log a warning if a bot object was made with other settings than those that the arena will impose."""
     if isinstance(spec.source, MadeBot) and (difference := _difference(spec.settings, shared)):
         ensure_logging("console", "info")
         structlog.get_logger().warning("the match's settings are imposed", bot=spec.label, asked=difference)
 
 
 def refuse_other_settings(bot: Bot, label: str, shared: MatchSettings) -> None:
-    """Raises UsageError if the bot would ask a live server for other settings than the shared ones."""
+    """Raise `UsageError` if the bot would ask a live server for other settings than the shared ones."""
     if difference := _difference(bot.settings, shared):
         raise UsageError(
             f"{label} asks for {difference}, and a live server would grant it. "
@@ -47,7 +51,7 @@ def refuse_other_settings(bot: Bot, label: str, shared: MatchSettings) -> None:
 
 
 def is_unfair(line: str, shared: MatchSettings) -> bool:
-    """Whether a live server that obeyed this command would give its sender a better body or view than the others."""
+    """Return whether a live server that obeyed this command would give its sender a better body or view than others."""
     command = Command(line)
     match command.word:
         case "CONF":
@@ -71,7 +75,7 @@ def is_unfair(line: str, shared: MatchSettings) -> bool:
 
 
 def _difference(own: MatchSettings, shared: MatchSettings) -> str:
-    """The first shared setting in which they differ, as in `skill 7 in place of 5`, or nothing."""
+    """Describe the first setting that differs, as in `skill 7 in place of 5`. The text is empty if none does."""
     for field in fields(MatchSettings):
         if (asked := getattr(own, field.name)) != (common := getattr(shared, field.name)):
             asked, common = (each if isinstance(each, bool) else f"{each:g}" for each in (asked, common))

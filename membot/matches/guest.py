@@ -1,4 +1,4 @@
-"""What a match needs of a player that is outside this process."""
+"""This module says what a match needs from a player that is outside this process."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -11,36 +11,36 @@ from membot.bots.spec import BotSpec
 
 
 class Guest(Observer, ABC):
-    """Stands for a program or a person in a match, and follows its lines as a bot's own player would."""
+    """A `Guest` stands for a program or a person in a match, and observes its lines as a bot's own `Player` would."""
 
-    idle = False  # it may act at any time
+    idle = False  # a guest may act at any time
     recorder: Recorder | None = None
 
     @abstractmethod
     def attach(self, arena: Arena, connection: BotConnection, waiting: Idle) -> None:
-        """Takes its connection, before it joins. If it holds the match up, it calls `waiting` often."""
+        """Give the guest its connection, before it joins. While it holds the match up, it must call `waiting` often."""
 
     @abstractmethod
     def receive(self, lines: Sequence[str]) -> list[str]:
-        """Returns its commands. It is called just before each step, and with that step's lines just after."""
+        """Return the guest's commands. This is called just before each step, and again with that step's lines."""
 
     @abstractmethod
     def close(self) -> None:
-        """Releases all that it holds, as the match ends."""
+        """Release all that the guest holds. This is called as the match ends."""
 
     def check_joining(self) -> None:
-        """Raises ForfeitError if it has taken too long to join."""
+        """Raise `ForfeitError` if the guest has taken too long to join."""
 
     def header(self, spec: BotSpec, name: str) -> dict[str, object]:
-        """Returns the header of its recording."""
+        """Return the header of the guest's recording."""
         return spec.header(self.bot, name)
 
     @property
     def delay(self) -> float | None:
-        """The median game seconds from a batch to its answer, or None if it has given none."""
+        """This is the median time from a batch to the guest's answer, in game seconds, or None if it has given none."""
         return None
 
     @property
     def output(self) -> str:
-        """The end of what it has printed."""
+        """This is the end of what the guest has printed."""
         return ""

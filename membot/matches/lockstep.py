@@ -1,4 +1,4 @@
-"""The arena as a venue in this process. It waits for its players."""
+"""This module runs the arena in lockstep: it is in this process, and waits for its players before each step."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol
@@ -15,20 +15,21 @@ from membot.matches.scorecard import Ending
 
 
 class Client(Protocol):
-    """A `Player`, or the link to a program."""
+    """A `Client` is a player as the arena sees it. It is either a bot's `Player` or a `Guest`."""
 
     def receive(self, lines: Sequence[str]) -> list[str]:
-        """The commands that answer the server's lines."""
+        """Return the commands that answer the server's lines."""
 
     @property
     def idle(self) -> bool:
-        """Whether it will do nothing until a line comes that is not UPD."""
+        """This is true if the client would ignore UPD lines now, and will do nothing until another kind comes."""
 
 
 class Lockstep:
-    """An arena whose `clients` are given by seat. The same plan and commands give the same match.
+    """A `Lockstep` is a `Venue` in which the same plan and commands always give the same match.
 
-    It imposes the `shared` settings and the plan's teams on them all. A client that leaves raises ForfeitError.
+    Its `clients` are given by seat. It imposes the `shared` settings and the plan's teams on them all. If a client
+    leaves, it raises `ForfeitError`.
     """
 
     def __init__(
@@ -47,7 +48,7 @@ class Lockstep:
         for seat, _, connection in self.joined:
             connection.team = plan.team_of(seat)
         self.endings: list[Ending] = []
-        self.earlier_trials = 0  # of the run, in other matches
+        self.earlier_trials = 0  # the trials that the run's earlier matches have played
         if plan.game == "capture-the-flag":
             self.arena.match.on_capture = self._note_capture
         else:
@@ -56,9 +57,11 @@ class Lockstep:
 
     @property
     def time(self) -> float:
+        """This is the game time of the match so far, in seconds."""
         return self.arena.match.time
 
     def advance(self, until: float) -> None:
+        """Step the arena until a client has had lines to read, or until the game time `until`."""
         self.deliver()
         arena = self.arena
         arena.advance()
@@ -66,9 +69,9 @@ class Lockstep:
             arena.advance()
 
     def exchange(self) -> bool:
-        """Gives each client its new lines, and keeps its commands for the next step. False if all stayed idle."""
+        """Give each client its new lines, and keep its commands for the next step. Return False if all were idle."""
         mark, commands, called = self.blame.mark, self._commands, False
-        try:  # as `blame.on` does, which is too slow for every step
+        try:  # this does what `blame.on` does, which is too slow to call at every step
             for seat, client, connection in self.joined:
                 player = connection.player
                 if player and player.idle and not connection.out:
@@ -87,7 +90,7 @@ class Lockstep:
         return called
 
     def deliver(self) -> None:
-        """Has the arena obey the commands that are kept."""
+        """Give the arena the commands that `exchange` has kept."""
         if commands := self._commands:
             self._commands = {}
             self.arena.deliver(commands)
@@ -97,11 +100,12 @@ class Lockstep:
                         raise ForfeitError(LEFT)
 
     def set_figures(self, world: WorldFigures, damage: Mapping[str, float]) -> None:
+        """Go on in another world, with each weapon's damage multiplied by its factor in `damage`."""
         self.arena.set_world(world)
         self.arena.scale_damage(damage)
 
     def close(self) -> None:
-        """There is nothing to release."""
+        """Do nothing, since an arena in this process holds nothing that must be released."""
 
     def _note_capture(self, player: Contestant) -> None:
         self._note(Ending(None, self._seat_of(player), CAPTURE))

@@ -1,4 +1,4 @@
-"""The loop that plays a plan, wherever its players are."""
+"""This module has the loop that plays a plan's trials, in the arena or on a server."""
 
 from collections.abc import Mapping, Sequence
 from typing import Protocol
@@ -9,23 +9,24 @@ from membot.matches.scorecard import Ending, Scoring
 
 
 class Venue(Protocol):
-    """Where a plan is played: in the arena, or on a server. Its players join in the order given to it."""
+    """A `Venue` is where a plan is played: the arena, or a live server. Its players join in the order given to it."""
 
     @property
     def time(self) -> float:
-        """Seconds of play so far."""
+        """This is the game time of the match so far, in seconds."""
 
     def advance(self, until: float) -> None:
-        """Sends the players' commands, and gives them the next lines. It may wait for those up to the time `until`."""
+        """Send the players' commands, and give them their next lines. It may wait for those up to the time `until`."""
 
     def set_figures(self, world: WorldFigures, damage: Mapping[str, float]) -> None:
-        """Has play go on in this world, with its damage multiplied by these factors."""
+        """Go on in another world, with each weapon's damage multiplied by its factor in `damage`."""
 
-    def close(self) -> None: ...
+    def close(self) -> None:
+        """Release the venue's connections."""
 
 
 class RunLoop:
-    """Adds the scorecard's trials to `run`, changes the world as planned, and notices a stall.
+    """A `RunLoop` adds the scorecard's trials to `run`, changes the world as planned, and notices a stall.
 
     It plays one match, up to trial `last`. A change of opponent or map needs another venue, scorecard and loop.
     """
@@ -40,14 +41,14 @@ class RunLoop:
         self.begin_trial()
 
     def play(self, progress: Progress, until_trial: int) -> None:
-        """Plays until that trial has ended, or the run has stalled."""
+        """Play until the trial `until_trial` has ended, or the run has stalled."""
         run = self._run
         while len(run.outcomes) < until_trial and run.status == "finished":
             progress(run)
             self.advance()
 
     def advance(self) -> None:
-        """Plays up to the venue's next lines."""
+        """Play until the players have had their next lines, and count any trials that have ended."""
         run, plan = self._run, self._plan
         self._venue.advance(self._trial_began + plan.stall_seconds - 1)  # so that a stall is noticed at its very step
         outcomes, now = self._scorecard.outcomes, self._venue.time
@@ -60,9 +61,10 @@ class RunLoop:
             run.status, run.detail = "stalled", f"Nobody {plan.deed} for {plan.stall_seconds:g} game seconds."
 
     def settle(self, endings: Sequence[Ending] | None) -> None:
-        """Counts the trials that had ended when a player's failure broke off `advance`.
+        """Count the trials that had already ended when a player's failure interrupted `advance`.
 
-        `endings` is the arena's own list of the match's trials. Without it, the players must have heard of them.
+        `endings` is the arena's own list of the match's trials. Without it, only those that the players were told of
+        count.
         """
         card = self._scorecard
         self._run.game_seconds = self._earlier_seconds + self._venue.time
@@ -74,7 +76,7 @@ class RunLoop:
                 self._add_trial(*card.close_unheard(ending))
 
     def begin_trial(self) -> None:
-        """Starts the next trial's clock and any stage that begins with it, or starts the present trial over."""
+        """Restart the clock by which a stall is noticed, and begin any stage that starts with this trial."""
         self._trial_began = self._venue.time
         if stage := self._stages.get(self._earlier_trials + self._played + 1):
             self._venue.set_figures(draw_world(stage.world, self._plan.seed), stage.damage)

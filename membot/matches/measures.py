@@ -1,4 +1,4 @@
-"""Collects what bots measure during a run, and gives each value to its trial."""
+"""This module collects what bots measure during a run, and assigns each value to its trial."""
 
 from collections import defaultdict
 from statistics import fmean
@@ -7,11 +7,11 @@ from bot import Observer
 from bot.base import BotError
 from membot.matches.plan import Run
 
-MOST_MEASURES = 100  # names, for one side
+MOST_MEASURES = 100  # the most names that one side may measure
 
 
 class Measures:
-    """The values that one side's bots have given to `Bot.measure`, by trial and name."""
+    """A `Measures` holds the values that one side's bots have given to `Bot.measure`, by trial and by name."""
 
     def __init__(self, run: Run) -> None:
         self._run = run
@@ -19,10 +19,11 @@ class Measures:
         self._names: set[str] = set()
 
     def listen(self, player: Observer) -> None:
+        """Collect what this player's bot measures from now on."""
         player.bot.on_measure = lambda name, value: self._add(player, name, value)
 
     def of_trial(self, index: int) -> dict[str, float]:
-        """Returns the mean of each measure in a trial, counted from 0."""
+        """Return the mean of each measure in a trial. `index` counts from 0."""
         return {name: fmean(values) for name, values in self._values.get(index, {}).items()}
 
     def _add(self, player: Observer, name: str, value: float) -> None:

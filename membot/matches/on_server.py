@@ -1,4 +1,4 @@
-"""Plays runs on a live server with nobody in attendance, by holding its control port."""
+"""This module plays runs on a live server without a person's help, by means of the server's control port."""
 
 import select
 import time
@@ -24,17 +24,27 @@ from membot.matches.plan import Run, RunPlan
 from membot.matches.referee import Referee
 
 PATIENCE_SECONDS = 180.0  # the game takes 34 s to leave a finished match, and then has to load a map
-MOST_INTERRUPTIONS = 20  # in one run
-_LEAVING_SECONDS = 2.0  # for the last run's bots to be gone
-_NEWS_SECONDS = 0.2  # game seconds, in which every player hears of a death
+MOST_INTERRUPTIONS = 20  # the most that one run may have
+_LEAVING_SECONDS = 2.0  # how long the last run's bots may take to leave
+_NEWS_SECONDS = 0.2  # the game time within which every player is told of a death
 _BATCHES_PER_SCORES = 5  # a capture shows only in the scores
-_TEAM_GAMES: dict[str, Game] = {"BotTeamGame": "team-deathmatch", "BotCTFGame": "capture-the-flag"}  # by NFO's names
+# The keys are the game types as the server's NFO line names them.
+_TEAM_GAMES: dict[str, Game] = {"BotTeamGame": "team-deathmatch", "BotCTFGame": "capture-the-flag"}
 
 log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
 class ServerAddress:
+    """A `ServerAddress` says how to reach a live server.
+
+    Attributes:
+        host: The server's host name or IP address.
+        port: The port at which bots join, which is usually 3000.
+        control_port: The port through which the map is changed and the match restarted, which is usually 3001.
+        password: The server's password, if it has one.
+    """
+
     host: str
     port: int
     control_port: int
@@ -42,12 +52,17 @@ class ServerAddress:
 
 
 class ServerFacts(NamedTuple):
+    """A `ServerFacts` says whether a server is the arena or the real game, and which game type it plays."""
+
     kind: ServerKind
     game: Game
 
 
 def check_server(server: ServerAddress, maps: Sequence[str] = ()) -> ServerFacts:
-    """What the server is, and what it plays. Raises if a series could not be played there; changes nothing."""
+    """Find out what a server is and what it plays, without changing anything on it.
+
+    Raise `UsageError` or `FailureError` if a series of runs on those `maps` could not be played there.
+    """
     try:
         with ControlClient(server.host, server.control_port, server.password) as remote:
             for name in maps:
@@ -81,7 +96,7 @@ def check_server(server: ServerAddress, maps: Sequence[str] = ()) -> ServerFacts
 
 
 def _check_bases(game: m.GameInfo) -> None:
-    """The flags come from the map, and the game plays capture the flag on a map without them."""
+    """Refuse capture the flag on a map with no flag bases, which the game itself would start all the same."""
     has_bases = game.red_base_location and game.blue_base_location
     if _TEAM_GAMES.get(game.gametype) == "capture-the-flag" and not has_bases:
         raise UsageError(
@@ -107,9 +122,10 @@ def _are_playing(players: Sequence[m.Player]) -> str:
 
 
 class ControlledServer:
-    """A live server as a venue. After an interruption the players rejoin, and the trial starts over.
+    """A `ControlledServer` is a live server as a `Venue`.
 
-    It notes in `run` which map and kind of server it found. A server that stays away raises FailureError.
+    After an interruption the players join again, and the trial starts over. If the server does not come back, it raises
+    `FailureError`. It notes in `run` which map and which kind of server it found.
     """
 
     def __init__(
@@ -139,6 +155,7 @@ class ControlledServer:
         self._clock_offset = 0.0
 
     def advance(self, until: float) -> None:
+        """Exchange lines with the server once, joining it first if need be. Raise the failure of any bot."""
         remote = self._remote or self._join_patiently()
         try:
             self._exchange(remote)
@@ -158,7 +175,7 @@ class ControlledServer:
                     raise referee.failure
 
     def _await_news(self, remote: ControlClient) -> None:
-        """Reads on until the players have heard of any trial that ended before one of them failed."""
+        """Keep reading until the players have been told of any trial that ended before one of them failed."""
         seconds = _NEWS_SECONDS
         if self._game == "capture-the-flag":
             seconds += (_BATCHES_PER_SCORES + 1) * self._vision_time
@@ -169,9 +186,10 @@ class ControlledServer:
                 self._idle()
 
     def set_figures(self, world: WorldFigures, damage: Mapping[str, float]) -> None:
-        """Does nothing, since a plan with other figures than the server's is refused."""
+        """Do nothing, since a plan that needs other figures than the server's has been refused."""
 
     def close(self) -> None:
+        """Close the players' connections and the control connection."""
         remote, links, self._remote, self._links = self._remote, self._links, None, []
         with ExitStack() as stack:
             if remote:
@@ -188,7 +206,7 @@ class ControlledServer:
 
         def try_again(error: ProtocolError) -> bool:
             waited = time.monotonic() - began
-            # Once the run has begun they have all had a seat, so only connections that were lost can be in the way.
+            # Once the run has begun, the server is known to have room. It is then only full of our lost connections.
             if isinstance(error, ServerFullError) and not self.time and waited > _LEAVING_SECONDS:
                 raise UsageError(
                     f"The server's MaxPlayers cannot seat {len(self._joiners)} bots. Start it with ?MaxPlayers=32."
@@ -225,7 +243,7 @@ class ControlledServer:
         return remote
 
     def _prepare(self, remote: ControlClient) -> None:
-        """Gets the right map loaded, with nobody on it."""
+        """Make sure that the server has the right game and map, with nobody playing on it."""
         run, loaded = self._run, remote.export.game.level
         if (found := _TEAM_GAMES.get(remote.export.game.gametype, "deathmatch")) != self._game:
             raise UsageError(f"The server plays {found}, not {self._game}. Start it with the game of the runs.")
@@ -243,7 +261,10 @@ class ControlledServer:
             raise ProtocolError(f"{others} on it")
 
     def _check_same_server(self, remote: ControlClient) -> None:
-        """Two servers on one machine take neighbouring ports, and the wrong one must not be restarted."""
+        """Make sure that the control port belongs to the server that our bots have joined.
+
+        Two servers on one machine take neighbouring ports, and the wrong one must not be restarted.
+        """
         ids, end = {player.session.bot_id for _, player in self._joiners}, time.monotonic() + _LEAVING_SECONDS
         while not ids <= remote.players.keys():
             if time.monotonic() > end:

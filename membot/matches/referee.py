@@ -1,4 +1,4 @@
-"""Watches over a player on a live server, which neither keeps the match fair nor waits for a bot that has failed."""
+"""This module checks a player on a live server, which does not itself keep the match fair or stop for a failure."""
 
 from bot import MatchSettings, Player
 from membot.matches.blame import LEFT, ForfeitError
@@ -6,10 +6,11 @@ from membot.matches.fairness import is_unfair
 
 
 class Referee:
-    """Takes over a player's `receive_line`. Its bot fails by raising, by leaving, or by giving an unfair command.
+    """A `Referee` checks every command of one player, by taking over its `receive_line`.
 
-    Such a command is not sent, and the error is kept as `failure`. The player then acts no more, but still reads its
-    lines, so that a trial which ended just before is counted.
+    The bot fails if it raises an exception, leaves, or gives an unfair command. Such a command is not sent, and the
+    error is kept as `failure`. The player then acts no more, but it still reads its lines, so that a trial that ended
+    just before is counted.
     """
 
     def __init__(self, player: Player, shared: MatchSettings) -> None:

@@ -1,4 +1,4 @@
-"""The trials of a run, as its players' lines tell them."""
+"""This module works out the trials of a run from the lines that its players receive."""
 
 from collections.abc import Sequence, Sized
 from typing import NamedTuple, Protocol
@@ -10,42 +10,48 @@ from membot.matches.plan import RunPlan, TrialDetail
 
 
 class Ending(NamedTuple):
-    """The end of a trial as the arena knows it, which may be before any player does."""
+    """An `Ending` is the end of a trial as the arena knows it, which may be before any player has been told.
+
+    Attributes:
+        victim: The seat of the player who died, or None for a capture.
+        scorer: The seat of the killer, if there is one, or of the player who captured the flag.
+        cause: The type of damage that killed the victim, or `CAPTURE`.
+    """
 
     victim: int | None
-    """The seat of the player who died, or None for a capture."""
     scorer: int | None
-    """The seat of the killer, if there is one, or of the player who captured the flag."""
     cause: str
 
     @property
     def outcome(self) -> int:
-        """Where there are two sides: +1 if that of seat 0 won, and otherwise -1."""
+        """This is +1 if the side in seat 0 won the trial, and -1 if the other of two sides did."""
         won = self.scorer is not None and self.scorer % 2 == 0 if self.victim is None else self.victim % 2 == 1
         return 1 if won else -1
 
 
 class Scoring(Protocol):
+    """A `Scoring` is a scorecard: it gives the outcome and the details of each trial of one match."""
+
     @property
     def outcomes(self) -> Sequence[int]:
-        """One for each trial so far."""
+        """These are the outcomes of the trials so far, for the side in seat 0."""
 
     def close_trial(self, index: int) -> TrialDetail:
-        """The details of a trial that has just ended. Of two that end in one step, the first has the step's damage."""
+        """Return the details of a trial that has just ended. If two end in one step, the first gets all the damage."""
 
     def close_unheard(self, ending: Ending) -> tuple[int, TrialDetail]:
-        """The outcome and details of the next trial, when a failure has kept the news of its end from the players."""
+        """Return the outcome and details of the next trial, whose end a failure has kept from the players."""
 
 
 def scorecard_for(plan: RunPlan, players: Sequence[Observer]) -> Scoring:
-    """For two sides, whose `players` are given by seat."""
+    """Return the scorecard for the plan's game between two sides, whose `players` are given by seat."""
     if plan.game == "deathmatch":
         return Scorecard(*players)
     return (FlagScorecard if plan.game == "capture-the-flag" else TeamScorecard)(players)
 
 
 def clear_counts(player: Observer) -> None:
-    """Makes a player that has played a match ready for the scorecard of the next."""
+    """Reset a player's counts after one match, so that the next match's scorecard starts from zero."""
     player.outcomes, player.causes = [], []
     player.dealt = player.taken = player.deaths = 0
 
@@ -58,7 +64,7 @@ class _TwoSides:
 
 
 class Scorecard(_TwoSides):
-    """A duel's. A trial ends at each death that counts for `observer`."""
+    """A `Scorecard` scores a duel. A trial ends at each death that counts for `observer`."""
 
     def __init__(self, observer: Observer, opponent: Observer | None = None) -> None:
         self.outcomes = observer.outcomes
@@ -71,7 +77,7 @@ class Scorecard(_TwoSides):
 
 
 class FlagScorecard(_TwoSides):
-    """A trial ends at each capture, when the first player hears of it."""
+    """A `FlagScorecard` scores capture the flag. A trial ends when the first player is told of a capture."""
 
     def __init__(self, players: Sequence[Observer]) -> None:
         self.outcomes = players[0].outcomes
@@ -82,7 +88,7 @@ class FlagScorecard(_TwoSides):
 
 
 class TeamScorecard(_TwoSides):
-    """A trial ends at each death, and the victim's side loses it."""
+    """A `TeamScorecard` scores a team deathmatch. A trial ends at each death, and the victim's side loses it."""
 
     def __init__(self, players: Sequence[Observer]) -> None:
         self._deaths, self._details = _Deaths(players), _Details(players[::2], players[1::2])
@@ -98,9 +104,10 @@ class TeamScorecard(_TwoSides):
 
 
 class FreeForAllScorecard:
-    """A trial ends at each death. It is +1 for the killer, or -1 for a victim that nobody else killed, as in the game.
+    """A `FreeForAllScorecard` scores a free-for-all, in which a trial ends at each death.
 
-    `frags` and `details` are by seat and trial. As a `Scoring`, it gives those of seat 0.
+    As in the game, the killer gets +1, and a victim that nobody else killed gets -1. `frags` and `details` are indexed
+    by seat and then by trial. As a `Scoring`, it gives those of seat 0.
     """
 
     def __init__(self, players: Sequence[Observer]) -> None:
@@ -133,14 +140,14 @@ class FreeForAllScorecard:
 
 
 class _Deaths:
-    """Each death is taken from its victim's lines, since the others are told less."""
+    """This lists a match's deaths. Each is taken from its victim's lines, since the other players are told less."""
 
     def __init__(self, players: Sequence[Observer]) -> None:
         self.causes: list[str] = []
         self._players, self._counted = players, [0] * len(players)
 
     def new(self) -> list[tuple[int, int | None]]:
-        """The seats of the victim and the killer, for each death since the last call."""
+        """Return the seats of the victim and the killer, for each death since the last call."""
         found = []
         victims = [seat for seat, player in enumerate(self._players) if self._counted[seat] < player.deaths]
         for seat in sorted(victims, key=lambda seat: self._players[seat].last_death_number):
@@ -154,7 +161,7 @@ class _Deaths:
 
 
 class _Details:
-    """Cuts two sides' running totals into trials. The memories are those of each side's first player."""
+    """This splits two sides' running totals into trials. The memory sizes are those of each side's first player."""
 
     def __init__(self, side: Sequence[Observer], opponents: Sequence[Observer]) -> None:
         self._side, self._opponents = side, opponents
@@ -178,7 +185,7 @@ class _Details:
 
 
 def weapon_of(damage_type: str) -> str:
-    """The key of the weapon that deals this type of damage, or else the type's own name."""
+    """Return the key of the weapon that deals this type of damage, or else the type's own name."""
     source = mode_by_damage_type(damage_type)
     return source[0].key if source else damage_type.rpartition(".")[2].removeprefix("DamType")
 

@@ -1,4 +1,4 @@
-"""Copies of bots' memories that are taken in the course of a run."""
+"""This module describes the copies of bots' memories that are taken during a run."""
 
 from collections.abc import Callable, Collection
 from typing import NamedTuple
@@ -8,7 +8,13 @@ SNAPSHOT_PATTERN = r"trial-(\d{1,9})\.memory"
 
 
 class Snapshots(NamedTuple):
-    """Asks for the memories of the bots in `seats`, after each `every` trials."""
+    """A `Snapshots` asks for copies of bots' memories at regular points of a run.
+
+    Attributes:
+        every: The number of trials between two copies.
+        seats: The seats of the bots whose memories are wanted.
+        save: A function that is called with a seat, the number of trials that have ended, and a memory file's content.
+    """
 
     every: int
     seats: Collection[int]

@@ -1,4 +1,4 @@
-"""The stages of a run: their maps, what each was like, and what the bots had learned by its end."""
+"""This module opens the maps of a run's stages, and records each stage's world and what the bots learned of it."""
 
 from copy import deepcopy
 from typing import Any
@@ -20,7 +20,7 @@ def levels_for(plan: RunPlan, first: Level | None = None) -> dict[str, Level]:
 
 
 def record_of(stage: Stage, seed: int, level: Level, opponent: str) -> StageRecord:
-    """Returns a stage's record, with the figures of those weapons and items that its map has."""
+    """Return a stage's record, with the figures of the weapons and items that its map has."""
     world = draw_world(stage.world, seed)
     keys = {key for item in level.items for key in (WILDCARD_KEYS if item.wildcard else [item.key])}
     pickups = [pickup for key, pickup in PICKUPS.items() if key in keys and pickup.kind is not PickupKind.ADRENALINE]
@@ -38,5 +38,5 @@ def record_of(stage: Stage, seed: int, level: Level, opponent: str) -> StageReco
 
 
 def learned_of_world(knowledge: dict[str, Any]) -> dict[str, Any]:
-    """Returns the sections of a bot's knowledge that can be set beside a world's figures."""
+    """Return the sections of a bot's knowledge that can be compared with a world's figures."""
     return {section: deepcopy(knowledge[section]) for section in _LEARNED_SECTIONS if section in knowledge}

@@ -78,7 +78,7 @@ def test_a_program_is_not_known_by_its_name_and_gets_the_shared_aim():
 def test_a_slow_answer_is_unfair():
     prompt = {"skill": 5, "accuracy": 1, "lead": True, "vision_time": 0.25, "delay": 0.0}
     assert unfairness(prompt | {"delay": 0.05}, prompt) == ""
-    assert "delay in answering 0.1 s against 0 s" in unfairness(prompt | {"delay": 0.1}, prompt)
+    assert "took 0.1 s to answer a batch, and the other 0 s" in unfairness(prompt | {"delay": 0.1}, prompt)
     assert unfairness(prompt | {"delay": None}, prompt) == ""  # or a program could hang to escape a verdict
 
 

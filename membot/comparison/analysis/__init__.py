@@ -1,1 +1,1 @@
-"""Statistics, ratings and verdicts."""
+"""This package turns a comparison's runs into means, intervals, ratings and verdicts."""

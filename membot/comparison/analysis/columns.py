@@ -1,4 +1,4 @@
-"""The figures that a run has for each trial, which are columns of trials.csv and can serve as a metric."""
+"""This module gives the figures that a run has for each trial. They are columns of trials.csv, and can be metrics."""
 
 from collections.abc import Mapping
 
@@ -15,7 +15,7 @@ SIZE_SUFFIX = "_memory_size"
 
 
 def trial_figures(run: Run, index: int, role: Role = "bot") -> dict[str, float]:
-    """Returns the figures of a trial that was played, by column, as that side saw it."""
+    """Return the figures of a trial that was played, by column, as the side `role` saw it."""
     if run.free_for_all and role == "opponent":
         return {}
     began, ours = run.trial_ends[index - 1] if index else 0, role == "bot"
@@ -39,7 +39,7 @@ def trial_figures(run: Run, index: int, role: Role = "bot") -> dict[str, float]:
 
 
 def _own(sizes: Mapping[str, int], measures: Mapping[str, float]) -> dict[str, float]:
-    """A measure whose name is taken by another column gets a prefix."""
+    """Return one side's memory sizes and measures, by column. A measure whose name is taken gets a prefix."""
     figures: dict[str, float] = {name.replace(" ", "_") + SIZE_SUFFIX: size for name, size in sizes.items()}
     for name, value in measures.items():
         taken = name in FIXED_COLUMNS or name in figures or name.startswith("opponent_")

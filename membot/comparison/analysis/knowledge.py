@@ -1,4 +1,4 @@
-"""Pools what a bot's runs learned, for the report."""
+"""This module pools what a bot learned in its separate runs, for the report."""
 
 import itertools
 import math
@@ -10,32 +10,42 @@ from bot.knowledge import Knowledge
 
 BAND_EDGES = (0, 300, 600, 900, 1200, 1600, 2000, 2500)  # in game units; the last band has no end
 BAND_LABELS = (*(f"{low}\N{EN DASH}{high}" for low, high in itertools.pairwise(BAND_EDGES)), "2500+")
-ENOUGH_SECONDS = 5  # of fire in a band, for its value to be shown
+ENOUGH_SECONDS = 5  # the seconds of fire that a band needs for its value to be shown
 
 
 @dataclass
 class Pooled:
-    """A weighted mean, and the weight of the evidence behind it."""
+    """A `Pooled` is a weighted mean that is built up one value at a time.
+
+    Attributes:
+        weight: The sum of the weights, which is the amount of evidence.
+        total: The sum of the values, each times its weight.
+    """
 
     weight: float = 0.0
     total: float = 0.0
 
     def add(self, value: float, weight: float) -> None:
+        """Add a value, unless it is not finite or has no weight."""
         if weight > 0 and math.isfinite(value * weight):
             self.weight += weight
             self.total += value * weight
 
     @property
     def mean(self) -> float:
+        """This is the weighted mean, or 0 if nothing has been added."""
         return self.total / self.weight if self.weight else 0.0
 
     @property
     def enough(self) -> bool:
+        """This is true if the weights, taken as seconds of fire, are enough for the mean to be shown."""
         return self.weight >= ENOUGH_SECONDS
 
 
 @dataclass(frozen=True)
 class CommonRule:
+    """A `CommonRule` is a rule pooled over runs, with its mean value, its total uses and the runs that have it."""
+
     condition: str
     action: str
     value: float
@@ -44,7 +54,7 @@ class CommonRule:
 
 
 def weapon_map(runs: Sequence[Knowledge]) -> dict[str, list[Pooled]]:
-    """For each weapon, its value in each distance band, weighted by seconds of fire. The most fired comes first."""
+    """Return each weapon's value in each distance band, weighted by seconds of fire. The most fired comes first."""
     rows: dict[str, list[Pooled]] = defaultdict(lambda: [Pooled() for _ in BAND_EDGES])
     for knowledge in runs:
         for rule in knowledge.weapons:
@@ -57,7 +67,7 @@ def weapon_map(runs: Sequence[Knowledge]) -> dict[str, list[Pooled]]:
 
 
 def commonest_rules(runs: Sequence[Knowledge], limit: int) -> list[CommonRule]:
-    """The rules that were used most, over all runs."""
+    """Return up to `limit` rules, those that were used most over all the runs."""
     pooled: dict[tuple[str, str], Pooled] = defaultdict(Pooled)
     holders: dict[tuple[str, str], set[int]] = defaultdict(set)
     for index, knowledge in enumerate(runs):

@@ -1,4 +1,4 @@
-"""Turns runs into samples of a metric: a column of trials.csv by which bots are compared in place of the score."""
+"""This module turns runs into samples of a metric, which is a column of trials.csv used in place of the score."""
 
 import math
 from collections.abc import Sequence
@@ -14,22 +14,22 @@ _LEAST_VARIANCE = 1e-24  # a metric has no known scale, so this only keeps equal
 
 
 def run_value(run: Run, name: str, role: Role) -> float:
-    """Returns the mean of a column over those of a run's trials that have it, or NaN if none has."""
+    """Return the mean of a column over the trials of a run that have it, or NaN if none has."""
     trials = (trial_figures(run, index, role) for index in range(len(run.outcomes)))
     values = [figures[name] for figures in trials if name in figures]
     return fmean(values) if values else math.nan
 
 
 def metric_sample(runs: Sequence[Run], values: Sequence[float]) -> Sample:
-    """Returns the sample of these runs' values.
+    """Return the sample that holds these runs' values of a metric.
 
-    A metric has no worst value that could stand for trials not played. So an unfinished run counts as an unfair one
-    does, and then there is no verdict.
+    A metric has no worst value that could stand for trials that were not played. So an unfinished run is treated like
+    an unfair one, and a sample that has either gets no verdict.
     """
     doubtful = np.array([bool(run.unfair) or run.status != "finished" for run in runs], dtype=float)
     return Sample(np.array(values, dtype=float), np.zeros(len(runs)), doubtful, math.inf, _LEAST_VARIANCE)
 
 
 def columns_in(runs: Sequence[Run]) -> list[str]:
-    """Returns the names of the columns that have a figure in any trial of these runs."""
+    """Return the names of the columns that have a figure in any trial of these runs."""
     return list({name: 0 for run in runs for index in range(len(run.outcomes)) for name in trial_figures(run, index)})

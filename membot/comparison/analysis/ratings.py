@@ -1,4 +1,4 @@
-"""Bradley-Terry ratings on Elo's scale: 400 points more means ten trials won for each one lost."""
+"""This module fits Bradley-Terry ratings on Elo's scale, where 400 points more means ten trials won for one lost."""
 
 import math
 from dataclasses import dataclass
@@ -10,23 +10,31 @@ from membot.comparison.analysis.sequential import FIRST_LOOK, critical_t
 from membot.comparison.analysis.statistics import Floats, t_quantile
 
 ELO = 400 / math.log(10)
-PRIOR_WINS = 0.5  # given to each side of each match, so that a clean sweep has a finite rating
+PRIOR_WINS = 0.5  # this is added to each side of each match, so that winning every trial gives a finite rating
 
 
 @dataclass(frozen=True)
 class Rating:
-    """A bot's rating. Ratings average zero unless runs stalled, and too few runs give no interval."""
+    """A `Rating` is a bot's strength in a round robin, by the Bradley-Terry model.
+
+    Attributes:
+        rating: The rating on Elo's scale, where 400 points more means ten trials won for each one lost. The bots'
+            ratings average zero unless runs stalled.
+        ci95: The low and high ends of its 95% interval, or None if there were too few runs to give one.
+    """
 
     rating: float
     ci95: tuple[float, float] | None
 
 
 def rate(wins: Floats, unplayed: Floats | None = None, any_time: bool = False) -> list[Rating]:
-    """A rating for each bot, from `wins[pair, i, j]`: the trials that bot i won against bot j in that pair of runs.
+    """Return a rating for each bot.
 
-    `unplayed[pair, i, j]` counts the trials between them that stalled runs left. A bot's rating and the low end of its
-    interval take those of its own to be lost, and the high end takes them to be won. With `any_time`, the intervals
-    hold although the scores decided when to stop.
+    Args:
+        wins: `wins[pair, i, j]` is the number of trials that bot i won against bot j in that pair of runs.
+        unplayed: `unplayed[pair, i, j]` is the number of trials between them that stalled runs left unplayed. A bot's
+            rating and the low end of its interval count its own as lost, and the high end counts them as won.
+        any_time: Whether the intervals must stay valid although the scores decided when to stop.
     """
     ratings = _rate(wins, any_time)
     if unplayed is None:
@@ -40,7 +48,7 @@ def rate(wins: Floats, unplayed: Floats | None = None, any_time: bool = False) -
 
 
 def _rate(wins: Floats, any_time: bool) -> list[Rating]:
-    """The interval comes from a jackknife over pairs, and is never narrower than independent trials would give."""
+    """Fit the ratings. Each interval is a jackknife over pairs, and never narrower than independent trials give."""
     pairs, total = len(wins), wins.sum(axis=0)
     strengths, variance = _fit(total)
     if pairs < (FIRST_LOOK if any_time else 2):
@@ -55,7 +63,7 @@ def _rate(wins: Floats, any_time: bool) -> list[Rating]:
 
 
 def _fit(wins: Floats) -> tuple[Floats, Floats]:
-    """The likeliest strengths, by Newton's method, and their variances."""
+    """Return the maximum-likelihood strengths, found by Newton's method, and their variances."""
     wins = wins + PRIOR_WINS * (1 - np.eye(len(wins)))
     trials = wins + wins.T
     strengths = np.zeros(len(wins))

@@ -1,8 +1,8 @@
-"""A t-test that stays valid however often one looks: what `--until-decided` stops by.
+"""This module has a sequential t-test, which stays valid however often one looks. `--until-decided` stops by it.
 
 The evidence after n pairs is the Bayes factor of the t statistic, with the normal moment prior on the effect size
 (Pramanik and Johnson 2022). Between equal bots it is a martingale with mean 1, so by Ville's inequality the chance that
-it ever reaches 1/p is at most p. Like Student's t, that is exact if pair means are normal.
+it ever reaches 1/p is at most p. Like Student's t, that is exact if the pairs' means are normally distributed.
 """
 
 import math
@@ -23,7 +23,7 @@ from membot.comparison.analysis.statistics import (
 # The prior peaks at a gap of 0.7 standard deviations of a pair's mean, which is about 4 in 25 trials. It puts no weight
 # near zero, and so decides such gaps sooner than a normal prior would.
 PRIOR_SCALE = 0.25
-FIRST_LOOK = 6  # in pairs; with fewer, no t is large enough to decide
+FIRST_LOOK = 6  # the pairs that are needed before the first test; with fewer, no t is large enough to decide
 _LARGEST_T = 1e6
 
 
@@ -34,7 +34,7 @@ def estimate(
     unfair: ArrayLike = 0,
     least_variance: float = LEAST_VARIANCE,
 ) -> Estimate:
-    """As `statistics.estimate`, with an interval and a p-value that hold whenever the runs were stopped."""
+    """Do what `statistics.estimate` does, with an interval and a p-value that hold whenever the runs were stopped."""
     values = np.asarray(scores, dtype=float)
     pairs = (len(values) + 1) // 2
     if pairs < FIRST_LOOK:
@@ -45,7 +45,10 @@ def estimate(
 
 
 def p_values(pair_means: Floats, least_variance: float = LEAST_VARIANCE) -> Floats:
-    """After each pair, along the last axis: one over the most evidence so far, of the looks with a positive mean."""
+    """Return the p-value after each pair, along the last axis.
+
+    It is one over the greatest Bayes factor so far, among the looks at which the mean was positive.
+    """
     pairs = np.arange(1.0, pair_means.shape[-1] + 1)
     means = pair_means.cumsum(axis=-1) / pairs
     variances = ((pair_means**2).cumsum(axis=-1) - pairs * means**2) / np.maximum(pairs - 1, 1)
@@ -56,7 +59,7 @@ def p_values(pair_means: Floats, least_variance: float = LEAST_VARIANCE) -> Floa
 
 
 def log_evidence(t: Floats | float, pairs: Floats | float) -> Floats:
-    """The log of the Bayes factor for an effect against none."""
+    """Return the logarithm of the Bayes factor for an effect against no effect."""
     explained = t**2 / np.maximum(pairs - 1, 1)
     shrinkage = 1 / (1 + pairs * PRIOR_SCALE)
     rest = 1 + shrinkage * explained
@@ -67,7 +70,7 @@ def log_evidence(t: Floats | float, pairs: Floats | float) -> Floats:
 
 @cache
 def critical_t(pairs: int) -> float:
-    """The half-width of a 95% interval, in standard errors."""
+    """Return the half-width of the sequential test's 95% interval after so many pairs, in standard errors."""
 
     def excess(t: float) -> float:
         return float(log_evidence(t, pairs)) + math.log(ERROR_RATE)

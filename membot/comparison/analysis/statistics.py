@@ -1,4 +1,7 @@
-"""Pure functions of run scores. Runs 0 and 1, 2 and 3, ... share a map and seeds, so the pair is the sample."""
+"""This module has the statistics of run scores, as pure functions.
+
+Runs 0 and 1 share a map and seeds, as do runs 2 and 3, and so on. So the independent sample is the pair, not the run.
+"""
 
 import math
 from collections.abc import Sequence
@@ -10,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtr, stdtrit
 
 ERROR_RATE = 0.05
-MIN_PAIRS = 4  # for a verdict: fewer agree by chance too often when runs tend to be one-sided either way
+MIN_PAIRS = 4  # a verdict needs this many; fewer agree by chance too often when runs tend to be one-sided
 # Equal scores, as in a clean sweep, do not prove that there is no spread. One trial going the other way moves a pair's
 # mean by 1, so pairs are taken to spread by at least that.
 LEAST_VARIANCE = 1.0
@@ -21,10 +24,18 @@ Verdict = Literal["better", "worse", "undecided"]
 
 @dataclass(frozen=True)
 class Estimate:
-    """A mean with its 95% interval, and the two-sided p-value against a mean of zero.
+    """An `Estimate` is a mean with its 95% confidence interval. It prints as in `+4.2 [+1.0, +7.4]`.
 
-    The trials that stalled runs left unplayed, `unplayed` of them a run, count as lost in `mean` and `low`, and as won
-    in `high`. So neither side's figures gain from a stall.
+    Trials that stalled runs left unplayed count as lost in `mean` and `low`, and as won in `high`. So neither side's
+    figures gain from a stall.
+
+    Attributes:
+        mean: The mean over the runs. It is NaN for a metric of which no pair of runs has values.
+        low: The low end of the interval.
+        high: The high end of the interval.
+        p_value: The two-sided p-value against a mean of zero, before any correction for the number of tests.
+        pairs: The number of pairs of runs on which the estimate rests. A last odd run counts as a pair.
+        unplayed: The mean number of trials in a run that were neither played nor forfeited.
     """
 
     mean: float
@@ -49,10 +60,16 @@ def estimate(
     unfair: ArrayLike = 0,
     least_variance: float = LEAST_VARIANCE,
 ) -> Estimate:
-    """Student's t over pairs, for the mean of run scores that lie within ±`limit`. A last odd run is a small pair.
+    """Estimate the mean of the runs' scores by Student's t over pairs. A last odd run counts as a small pair.
 
-    `unplayed` counts each run's trials that were neither played nor forfeited, and `unfair` marks runs. The p-value
-    takes those trials, and the whole of those runs, to have gone against the leader.
+    Args:
+        scores: Each run's score.
+        limit: The largest size that a score can have. The interval does not reach beyond it.
+        unplayed: For each run, the number of its trials that were neither played nor forfeited. The p-value takes those
+            to have gone against the leader.
+        unfair: For each run, whether it was unfair. The p-value takes such a run to have gone wholly against the
+            leader.
+        least_variance: The least variance that the pairs' means are taken to have.
     """
     values = np.asarray(scores, dtype=float)
     pairs = (len(values) + 1) // 2
@@ -64,7 +81,7 @@ def estimate(
 
 
 def worst_for_leader(scores: Floats, limit: float, unplayed: ArrayLike, unfair: ArrayLike) -> Floats:
-    """Returns the leading side's scores, had it lost every unplayed trial and the whole of every unfair run."""
+    """Return the scores that the leading side would have if it had lost every unplayed trial and every unfair run."""
     return np.where(unfair, -limit, math.copysign(1, scores.mean()) * scores - np.asarray(unplayed, dtype=float))
 
 
@@ -76,7 +93,7 @@ def with_interval(
     p_value: float,
     least_variance: float = LEAST_VARIANCE,
 ) -> Estimate:
-    """Returns the estimate whose interval reaches so many standard `errors` each way."""
+    """Return the estimate whose interval reaches `errors` standard errors to each side of the mean."""
     doubt = np.broadcast_to(np.asarray(unplayed, dtype=float), scores.shape)
     least, most = scores - doubt, scores + doubt
     low, high = -limit, limit
@@ -87,11 +104,12 @@ def with_interval(
 
 
 def t_quantile(pairs: int) -> float:
-    """The half-width of a 95% interval, in standard errors."""
+    """Return the half-width of Student's 95% interval for so many pairs, in standard errors."""
     return float(stdtrit(pairs - 1, 1 - ERROR_RATE / 2))
 
 
 def standard_error(scores: Floats, least_variance: float = LEAST_VARIANCE) -> float:
+    """Return the standard error of the mean score, with each pair of runs as one cluster."""
     residuals = np.add.reduceat(scores - scores.mean(), np.arange(0, len(scores), 2))
     pairs = len(residuals)
     variance = pairs / (pairs - 1) * float(residuals @ residuals) / len(scores) ** 2
@@ -99,7 +117,7 @@ def standard_error(scores: Floats, least_variance: float = LEAST_VARIANCE) -> fl
 
 
 def verdicts(estimates: Sequence[Estimate]) -> list[Verdict]:
-    """Holm's procedure: the chance that any of these verdicts is false is at most ERROR_RATE."""
+    """Return a verdict for each estimate by Holm's procedure, which keeps the chance of any false one to 5%."""
     found: list[Verdict] = ["undecided"] * len(estimates)
     tested = [index for index, each in enumerate(estimates) if each.pairs]
     for rank, index in enumerate(sorted(tested, key=lambda index: estimates[index].p_value)):

@@ -1,1 +1,1 @@
-"""A comparison as text, as a table and as a page."""
+"""This package shows a comparison as text, as a CSV table, as figures and as a page."""

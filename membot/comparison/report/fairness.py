@@ -1,4 +1,4 @@
-"""The conditions that each side played under, in matches that a program took part in."""
+"""This module describes the conditions that each side played under, and the runs that were unfair."""
 
 import statistics
 from collections.abc import Iterable
@@ -10,7 +10,7 @@ HEADER = ["side", "skill", "accuracy", "leading", "vision time", "delay in answe
 
 
 def condition_rows(comparison: Comparison) -> list[list[str]]:
-    """A row under HEADER for each bot, with every value that it had in any run."""
+    """Return a row under `HEADER` for each side of a match with a program, with every value that it had in any run."""
     by_label: dict[str, list[Conditions]] = {}
     for match in comparison.matches:
         for run in match.runs:
@@ -38,10 +38,10 @@ def _delay(delays: list[float]) -> str:
 
 
 def unfair_sentences(comparison: Comparison) -> list[str]:
-    """A sentence for each match that had unfair runs."""
+    """Return a sentence for each match that had unfair runs."""
     return [
-        f"{match.bot} against {match.opponent} was not fair in {len(causes)} of {len(match.runs)} runs, "
-        f"which verdicts count as wholly lost by the leader. {causes[0]}"
+        f"{match.bot} against {match.opponent} was not fair in {len(causes)} of {len(match.runs)} runs. "
+        f"Verdicts count every trial of those runs as lost by the leader. {causes[0]}"
         for match in comparison.matches
         if (causes := [run.unfair for run in match.runs if run.unfair])
     ]

@@ -1,4 +1,4 @@
-"""The figures, as SVG for the page and as PDF and PNG for a paper."""
+"""This module draws a comparison's figures, as SVG for the page and as PDF and PNG for a paper."""
 
 import io
 import itertools
@@ -43,17 +43,19 @@ Drawing = Callable[[Figure, Comparison], None]
 
 
 def colours_of(comparison: Comparison) -> dict[str, str]:
+    """Return each bot's colour, by its label."""
     return dict(zip(comparison.bots, itertools.cycle(COLOURS)))
 
 
 def as_svg(draw: Drawing, comparison: Comparison, width: float) -> str:
+    """Draw a figure that is `width` inches wide, and return it as an SVG element for the page."""
     with _drawn(draw, comparison, width) as figure:
         svg = _saved(figure, "svg", transparent=True, metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]))
     return svg[svg.index(b"<svg") :].decode()
 
 
 def figure_files(comparison: Comparison) -> dict[str, bytes]:
-    """Every figure in both formats, by file name."""
+    """Return the content of each file in the folder `figures`, by its name. Every figure is both a PDF and a PNG."""
     drawings: dict[str, Drawing] = {"scores": scores, "score-by-trial": score_by_trial}
     if comparison.sweep:
         drawings["sweep"] = sweep
@@ -87,12 +89,12 @@ def _saved(figure: Figure, kind: str, **options: Any) -> bytes:
 
 
 def scores(figure: Figure, comparison: Comparison) -> None:
-    """Each bot's mean score, or its metric, with its interval. Each of several opponents has a panel."""
+    """Draw each bot's mean score or metric, with its interval. Each of several opponents has a panel."""
     _for_each_opponent(figure, comparison, _draw_scores)
 
 
 def _for_each_opponent(figure: Figure, comparison: Comparison, draw: Callable[[Axes, Comparison], float]) -> None:
-    """`draw` fills one panel, and returns the height in inches that it needs."""
+    """Make a panel for each opponent. `draw` fills one panel, and returns the height that it needs, in inches."""
     whole = comparison.round_robin or comparison.opponent or len(comparison.opponents) > _MOST_PANELS
     parts = [comparison] if whole else [comparison.against(opponent) for opponent in comparison.opponents]
     across = 2 if len(parts) > 1 and figure.get_figwidth() >= PAPER and draw is not _draw_scores else 1
@@ -121,7 +123,10 @@ def _draw_scores(axes: Axes, comparison: Comparison) -> float:
 
 
 def score_by_trial(figure: Figure, comparison: Comparison) -> None:
-    """The paper's Figure 10: a line and a 95% band for each bot. Each of several opponents has a panel."""
+    """Draw each bot's score so far after each trial, with a 95% band, as in Figure 10 of Wang et al. (2012).
+
+    Each of several opponents has a panel.
+    """
     bots, colours, lines = summary.listed_bots(comparison), colours_of(comparison), list[Any]()
 
     def draw(axes: Axes, part: Comparison) -> float:
@@ -147,7 +152,7 @@ def _mark_change(axes: Axes, trial: float) -> None:
 
 
 def win_rate(figure: Figure, comparison: Comparison) -> None:
-    """A panel for each opponent that the runs begin with: each bot's moving win rate, with every stage named."""
+    """Draw each bot's moving win rate, with every stage named. Each opponent that the runs begin with has a panel."""
     colours, panels = colours_of(comparison), _panels_by_opponent(comparison)
     titles = [stages.title_words(comparison, matches[0]) for matches in panels.values()]
     figure.set_figheight(len(panels) * (2.7 + 0.2 * len(titles[0][0])))
@@ -170,7 +175,7 @@ def win_rate(figure: Figure, comparison: Comparison) -> None:
 
 
 def _panels_by_opponent(comparison: Comparison) -> dict[str, list[Pairing]]:
-    """A large round robin has only the first few."""
+    """Group the matches by opponent. Of many opponents, only the first few are kept."""
     panels: dict[str, list[Pairing]] = {}
     for match in comparison.matches:
         panels.setdefault(match.opponent, []).append(match)
@@ -190,7 +195,7 @@ def _draw_win_rate(axes: Axes, comparison: Comparison, match: Pairing, colour: s
 
 
 def _name_stages(axes: Axes, comparison: Comparison, titles: list[list[str]], width: float) -> None:
-    """Writes each stage's title above it, and turns the titles upright if any would not fit."""
+    """Write each stage's title above it, and turn the titles upright if any would not fit."""
     room = [12 * (width - 0.9) * (each.last - each.first + 1) / comparison.trials for each in comparison.stages]
     fit = all(max(map(len, words)) <= characters for words, characters in zip(titles, room, strict=True))
     if not fit:
@@ -218,7 +223,7 @@ def _draw_curve(axes: Axes, comparison: Comparison, bot: str, colour: str) -> An
 
 
 def sweep(figure: Figure, comparison: Comparison) -> None:
-    """A panel for each key: the score at each of its values, with a line for each setting of the others."""
+    """Draw a panel for each swept key, with the score at each value and a line for each setting of the other keys."""
     keys = list(next(iter(comparison.sweep.values())).keys)
     across = min(len(keys), 2 if figure.get_figwidth() > PAPER else 1)
     down = math.ceil(len(keys) / across)
@@ -244,7 +249,7 @@ def _sweep_lines(comparison: Comparison, key: str) -> dict[str, dict[str, Estima
 def _draw_sweep_panel(
     axes: Axes, key: str, lines: dict[str, dict[str, Estimate]], width: float, comparison: Comparison
 ) -> None:
-    """Values are evenly spaced, numbers in their order, and lines are set a little apart so that intervals show."""
+    """Draw one key's panel, with evenly spaced values. The lines are set a little apart so that intervals show."""
     values = list(next(iter(lines.values())))
     try:
         values, ordered = sorted(values, key=float), True
@@ -280,17 +285,17 @@ def _errors(estimates: list[Estimate]) -> list[list[float]]:
 
 
 def _dashes(number: int) -> str:
-    """Tells lines apart once the colours repeat."""
+    """Return the style of a line, which tells the lines apart once the colours repeat."""
     return _DASHES[number // len(COLOURS) % len(_DASHES)]
 
 
 def _wrapped(label: str, width: int) -> str:
-    """On lines that break after commas where they can."""
+    """Break a label into lines, after its commas where possible."""
     return textwrap.fill(label.replace(",", ", "), width) if len(label) > width else label
 
 
 def _add_legend(figure: Figure, handles: list[Any], labels: list[str]) -> None:
-    """Under the plot, which keeps its height."""
+    """Add a legend under the plot, and make the figure taller so that the plot keeps its height."""
     characters = int(11 * figure.get_figwidth())
     names = [_wrapped(label, characters - 8) for label in labels]
     across = max(1, min(len(names), characters // (max(map(len, labels)) + 8)))
@@ -300,7 +305,7 @@ def _add_legend(figure: Figure, handles: list[Any], labels: list[str]) -> None:
 
 
 def _tidy(axes: Axes, scored: Any, metric: str | None = None) -> None:
-    """`scored` names the axis that shows the scores, which get signs and a line at zero, or else the `metric`."""
+    """Style the axes. `scored` is the axis that shows the values, which get signs and a zero line unless a `metric`."""
     if not metric:
         axis = axes.xaxis if scored == "x" else axes.yaxis
         (axes.axvline if scored == "x" else axes.axhline)(0, color=MUTED, linewidth=1, zorder=1)

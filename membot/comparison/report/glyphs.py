@@ -1,4 +1,4 @@
-"""Numbers the words that the figures' font cannot draw, such as Chinese ones, so that no saved figure shows boxes."""
+"""This module numbers the words that the figures' font cannot draw, such as Chinese ones, so that none shows boxes."""
 
 from dataclasses import replace
 from itertools import groupby
@@ -11,7 +11,7 @@ KEY_FILE = "key.txt"
 
 
 def with_drawable_labels(comparison: Comparison) -> tuple[Comparison, str]:
-    """Returns the comparison with [1], [2], ... in place of such words in its labels, and a key to those numbers."""
+    """Return the comparison with [1], [2], ... in place of such words in its labels, and a key to those numbers."""
     numbers: dict[str, int] = {}
 
     def drawable(text: str) -> str:

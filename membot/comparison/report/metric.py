@@ -1,4 +1,4 @@
-"""A comparison by a metric, in sentences and rows, for the terminal and the page alike."""
+"""This module puts a comparison by a metric into sentences and rows, for both the terminal and the page."""
 
 import math
 
@@ -13,7 +13,7 @@ HEADER = ["mean", "95% interval"]
 
 
 def cells(found: Estimate, signed: bool = False) -> list[str]:
-    """Returns the mean and the interval, with enough digits to show the interval's width."""
+    """Return the mean and the interval as text, with enough digits to show the interval's width."""
     if not found.pairs:
         return ["no value", ""]
     width = found.high - found.low if math.isfinite(found.low) else 0
@@ -23,19 +23,19 @@ def cells(found: Estimate, signed: bool = False) -> list[str]:
 
 
 def mean_rows(comparison: Comparison) -> list[list[str]]:
-    """Returns each bot's name and mean, over all its opponents, the highest first."""
+    """Return a row for each bot, with its mean over all its opponents. The highest comes first."""
     return [[bot, *cells(comparison.overall(bot))] for bot in comparison.ranking]
 
 
 def claim_rows(comparison: Comparison) -> list[tuple[list[str], Finding]]:
-    """Returns a row for each difference between two bots, and for each between a bot and its opponent."""
+    """Return a row for each difference between two bots, and for each between a bot and its opponent."""
     rows = [(f"{found.bot} - {found.other}", found) for found in summary.listed_differences(comparison)]
     rows += [(f"{found.bot} - its opponent {found.other}", found) for found in comparison.leads if found.estimate.pairs]
     return [([title, *cells(found.estimate, signed=True), WORDS[found.verdict]], found) for title, found in rows]
 
 
 def sentences(comparison: Comparison) -> list[str]:
-    """Returns the verdicts that are decided, or says that none is."""
+    """Return a sentence for each verdict that is decided, or one that says that none is."""
     name, said = comparison.metric, summary.sweep_sentences(comparison)
     claims = [(summary.listed_differences(comparison), "that of"), (comparison.leads, "that of its opponent")]
     for findings, whose in claims:
@@ -51,7 +51,7 @@ def sentences(comparison: Comparison) -> list[str]:
 
 
 def method(comparison: Comparison) -> str:
-    """Says what a run's value is, and why a verdict may be missing."""
+    """Say what a run's value is, and why a verdict may be missing."""
     text = f"A run's {comparison.metric} is the mean over its trials."
     if any(run.unfair or run.status != "finished" for match in comparison.matches for run in match.runs):
         text += " A difference that takes in an unfinished or unfair run gets no verdict."

@@ -1,4 +1,4 @@
-"""The report: one HTML file that opens offline."""
+"""This module renders the report, which is one HTML file that opens offline."""
 
 import re
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ _LONG_WORD = 20
 
 @dataclass(frozen=True)
 class Learned:
-    """What a bot knew at the ends of its runs, pooled."""
+    """A `Learned` holds what one bot knew at the ends of its runs, pooled over those runs."""
 
     bot: str
     runs: int
@@ -34,7 +34,7 @@ class Learned:
 
 
 def render_report(asked: Comparison) -> str:
-    """Returns the page. With a metric, that has the headline and the first section, and the score has the rest."""
+    """Return the report's HTML. A metric gets the headline and the first section, and the score has the rest."""
     comparison = asked.by(SCORE)
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("membot.comparison.report"),
@@ -80,7 +80,7 @@ def _signed(value: float, digits: int = 1) -> str:
 
 
 def _breakable(text: str) -> Markup:
-    """Lets a browser break a long label after its punctuation, and not in the middle of a word."""
+    """Let a browser break a long label after its punctuation, and not in the middle of a word."""
     words = (re.split(r"(?<=[,/\\:_])", word) if len(word) > _LONG_WORD else [word] for word in text.split(" "))
     return Markup(" ").join(Markup("<wbr>").join(parts) for parts in words)
 
@@ -91,14 +91,14 @@ def _learned(comparison: Comparison, bot: str) -> Learned:
         for match, role in comparison.sides(bot)
         for run in match.runs
     ]
-    weapons = {} if summary.other_worlds(comparison) else knowledge.weapon_map(runs)  # only one world's can be pooled
+    weapons = {} if summary.other_worlds(comparison) else knowledge.weapon_map(runs)  # other worlds differ by run
     shown = {weapon: cells for weapon, cells in weapons.items() if any(cell.enough for cell in cells)}
     barely_fired = [weapon for weapon in weapons if weapon not in shown]
     return Learned(bot, len(runs), shown, barely_fired, knowledge.commonest_rules(runs, RULES_SHOWN))
 
 
 def _failures(comparison: Comparison) -> list[list[tuple[Pairing, int, Run]]]:
-    """The unfinished runs, grouped by who forfeited and why."""
+    """Return the unfinished runs, grouped by who forfeited and why."""
     groups: dict[tuple[object, ...], list[tuple[Pairing, int, Run]]] = {}
     for match, number, run in comparison.unfinished:
         whose = run.culprit(match.bot, match.opponent) if run.forfeited_by else (match.bot, match.opponent)

@@ -1,4 +1,4 @@
-"""What a user can paste to play a comparison again."""
+"""This module writes the command or the call with which a user can play a comparison again."""
 
 import json
 import re
@@ -20,14 +20,24 @@ _ALWAYS_GIVEN = ("against", "runs", "trials", "seed")  # so that a change of the
 
 
 class Reproduction(NamedTuple):
+    """A `Reproduction` is the report's instruction for playing a comparison again.
+
+    Attributes:
+        text: The command, or the Python call.
+        remark: A sentence on what to expect from it, or on what must be filled in.
+        config: The content of `SETTINGS_FILE`, if the command needs that file.
+    """
+
     text: str
     remark: str
     config: str = ""
-    """The content of SETTINGS_FILE, if the command needs it."""
 
 
 def reproduction(comparison: Comparison) -> Reproduction:
-    """A command, with a file in the results folder for settings that have no flag; for a bot from Python, a call."""
+    """Return the command that plays a comparison again, or a Python call if a bot was given as a Python object.
+
+    Settings that have no flag go in a file in the results folder, which the command names.
+    """
     usual = CompareConfig().model_dump(mode="json")
     options = {
         key: value
@@ -71,7 +81,7 @@ def _flag_values(key: str, value: Any) -> Iterator[str]:
 
 
 def _quoted(word: str) -> str:
-    """Bare or in double quotes where that is safe, since Windows' shell does not know single quotes."""
+    """Quote a word for a shell. Single quotes are the last resort, since Windows' shell does not know them."""
     if re.fullmatch(r"[\w+.,:/=-]+", word):
         return word
     return f'"{word}"' if re.fullmatch(r"(?:[\w+.,:/={}()*~' -]|\\(?=\w))+", word) else shlex.quote(word)

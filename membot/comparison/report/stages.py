@@ -1,4 +1,4 @@
-"""The stages of a scheduled comparison: what changed at each, and how the bots scored in it."""
+"""This module describes the stages of a scheduled comparison: what changed at each, and how the bots scored in it."""
 
 import statistics
 from collections import Counter
@@ -12,33 +12,44 @@ from membot.comparison.analysis.results import Comparison
 from membot.comparison.analysis.statistics import Estimate
 from membot.matches.plan import Stage
 
-OPENING_TRIALS = 10  # of a stage, which show how ready a bot was for it
-WINDOW_TRIALS = 9  # of the moving win rate
+OPENING_TRIALS = 10  # a stage's first trials show how ready a bot was for it
+WINDOW_TRIALS = 9  # the width of the window of the moving win rate
 
 
 @dataclass(frozen=True)
 class StageView:
-    """One stage as a match's bot met it."""
+    """A `StageView` is one stage of one match, as the report shows it.
+
+    Attributes:
+        match: The match.
+        stage: The stage.
+        title: The stage's world, damage, opponent and map, leaving out those that the schedule never changes.
+        first_meeting: The earliest stage with the same title, if this stage is a return to it.
+    """
 
     match: Pairing
     stage: Stage
     title: str
-    """Those of the world, damage, opponent and map that the schedule changes."""
     first_meeting: Stage | None
-    """The earliest stage with the same title, if this one is a return."""
 
     @property
     def opening(self) -> Window:
+        """These are the stage's first few trials."""
         return _opening(self.stage)
 
     def score(self) -> Estimate:
+        """Return the bot's score in the whole stage."""
         return self.match.estimate((self.stage.first, self.stage.last))
 
     def opening_score(self) -> Estimate:
+        """Return the bot's score in the stage's first few trials."""
         return self.match.estimate(self.opening)
 
     def gain_on_return(self) -> Estimate | None:
-        """Returns the opening's score less that of the first meeting, run by run, over as many trials as both have."""
+        """Return how much better the bot began this stage than its first meeting, or None if this is no return.
+
+        The scores are subtracted run by run, over as many opening trials as both stages have.
+        """
         if (earlier := self.first_meeting) is None:
             return None
         more = min(_opening(earlier)[1] - earlier.first, self.opening[1] - self.stage.first)
@@ -46,7 +57,7 @@ class StageView:
         return self.match.minus(self.match, *windows)
 
     def detected(self) -> str:
-        """Says in how many runs the bot noticed a change during this stage, and how soon."""
+        """Say in how many runs the bot detected a change during this stage, and how soon."""
         firsts = [self._first_detection(read_knowledge(run.knowledge).changes) for run in self.match.runs]
         found = [detection for detection in firsts if detection]
         if not found:
@@ -66,10 +77,10 @@ def _opening(stage: Stage) -> Window:
 
 
 def views_of(comparison: Comparison, match: Pairing) -> list[StageView]:
-    """Returns a view of each stage, or none if nothing was scheduled."""
+    """Return a view of each stage, or none if nothing was scheduled."""
     stages = comparison.stages if len(comparison.stages) > 1 else []
     titles = [", ".join(each) for each in title_words(comparison, match)]
-    alike = [title.lower() for title in titles]  # as a world's name is
+    alike = [title.lower() for title in titles]  # letter case makes no difference to a world's name
     firsts = [stages[alike.index(title)] for title in alike[: len(stages)]]
     return [
         StageView(match, stage, title, None if first is stage else first)
@@ -78,7 +89,7 @@ def views_of(comparison: Comparison, match: Pairing) -> list[StageView]:
 
 
 def title_words(comparison: Comparison, match: Pairing) -> list[list[str]]:
-    """Returns, for each stage, a phrase for each thing that differs between the stages."""
+    """Return for each stage a phrase for each thing that differs between the stages."""
     maps = {run.map for run in match.runs}
     first_map = maps.pop() if len(maps) == 1 else "the run's first map"
     table = [
@@ -95,7 +106,7 @@ def _damage(stage: Stage) -> str:
 
 
 def win_rates(comparison: Comparison, match: Pairing, stage: Stage) -> list[tuple[float, float, float]]:
-    """Returns the percentage of trials won, and its interval, in the window around each trial of a stage.
+    """Return the percentage of trials won, with its interval, in the window around each trial of a stage.
 
     A window never reaches into another stage, so that a change shows at its own trial.
     """

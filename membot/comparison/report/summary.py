@@ -1,4 +1,4 @@
-"""A comparison in sentences, for the terminal and the page alike."""
+"""This module puts a comparison into sentences, for both the terminal and the page."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -21,28 +21,29 @@ _TRIALS = {
     "team-deathmatch": "A trial ends at each death: +1 in the opponent's team, \N{MINUS SIGN}1 in the bot's.",
     "capture-the-flag": "A trial ends at each capture: +1 by the bot's team, \N{MINUS SIGN}1 by the opponent's.",
 }
-FEW_BOTS = 5  # with more, what is said of each two bots is said only of the leader
-_LONGEST_LIST = 70  # characters of names in a sentence, beyond which they are counted
+FEW_BOTS = 5  # with more bots than this, only the leader's differences are shown
+_LONGEST_LIST = 70  # names that take more characters than this in a sentence are counted, and not listed
 
 
 def interval(found: Estimate) -> str:
+    """Return an estimate's interval as text, as in `-1.5 to +4.0`."""
     return f"{found.low:+z.1f} to {found.high:+z.1f}"
 
 
 def has_interval(comparison: Comparison, found: Estimate) -> bool:
-    """Whether an estimate has enough runs for an interval that says anything."""
+    """Return whether an estimate rests on enough runs for its interval to say anything."""
     return found.pairs >= (FIRST_LOOK if comparison.until_decided else 2)
 
 
 def size(comparison: Comparison) -> str:
-    """How much each match played."""
+    """Say how much each match played, as in `24 runs of 25 trials`."""
     lengths = [len(match.runs) for match in comparison.matches]
     least = f"{min(lengths):,} to " if min(lengths) < max(lengths) else ""
     return f"{least}{counted(max(lengths), 'run')} of {counted(comparison.trials, 'trial')}"
 
 
 def game(comparison: Comparison) -> str:
-    """Words to follow `size`, unless the runs were duels."""
+    """Return the words that name the game, to follow those of `size`. They are empty for duels."""
     if comparison.free_for_all:
         return f", in a free-for-all of {len(comparison.bots)}"
     players = comparison.settings["compare"].get("team_size")
@@ -50,30 +51,30 @@ def game(comparison: Comparison) -> str:
 
 
 def other_worlds(comparison: Comparison) -> list[str]:
-    """Returns the names of the worlds that were played in, other than the stock one."""
+    """Return the names of the worlds that were played in, other than the stock one."""
     return list(dict.fromkeys(stage.world for stage in comparison.stages if stage.world != STOCK))
 
 
 def places(comparison: Comparison) -> str:
-    """Says on how many maps the runs were played, and in which worlds if any was not the stock one."""
+    """Say on how many maps the runs were played, and in which worlds if any was not the stock one."""
     maps = {run.map for match in comparison.matches for run in match.runs}
     return counted(len(maps | {stage.map for stage in comparison.stages if stage.map}), "map") + in_worlds(comparison)
 
 
 def in_worlds(comparison: Comparison) -> str:
-    """Returns words to follow others, unless all play was in the stock world."""
+    """Return the words that name the worlds, to end a phrase. They are empty if all play was in the stock world."""
     names = list(dict.fromkeys(stage.world for stage in comparison.stages))
     return f", in world{'s' if names[1:] else ''} {join_words(names)}" if other_worlds(comparison) else ""
 
 
 def opponent_name(comparison: Comparison, first: str) -> str:
-    """Names a match's opponent, with those that the schedule brings in after it."""
+    """Name a match's `first` opponent, with those that the schedule brings in after it."""
     names = list(dict.fromkeys([first, *(stage.against for stage in comparison.stages if stage.against)]))
     return f"{join_words(names)} in turn" if names[1:] else first
 
 
 def scoring(comparison: Comparison) -> str:
-    """How a run is scored."""
+    """Say how a run is scored."""
     if comparison.free_for_all:
         return (
             "A trial ends at each death: a frag for the killer, or \N{MINUS SIGN}1 for a bot that nobody else killed. "
@@ -83,31 +84,35 @@ def scoring(comparison: Comparison) -> str:
 
 
 def listed_bots(comparison: Comparison) -> list[str]:
-    """The order of a table's rows: by rating or frags, or else as given. Bots that finished no run come last."""
+    """Return the bots in the order of a table's rows: by rating or frags, or else as they were given.
+
+    A bot that forfeited and finished no run comes last.
+    """
     if comparison.free_for_all or comparison.round_robin:
         return comparison.ranking
     return sorted(comparison.bots, key=comparison.always_failed)
 
 
 def ranking_rule(comparison: Comparison) -> str:
-    """Says why a bot is listed below others that score less, if one is."""
+    """Say why a bot is listed below others that scored less, if one may be."""
     if any(map(comparison.always_failed, comparison.bots)) and len(comparison.bots) > 1:
         return "A bot that forfeited and finished no run is ranked last, whatever it scored."
     return ""
 
 
 def listed_findings(comparison: Comparison) -> list[Finding]:
+    """Return the matches' findings in the order of a table's rows."""
     places = {bot: place for place, bot in enumerate(listed_bots(comparison))}
     return sorted(comparison.findings, key=lambda finding: places[finding.bot])
 
 
 def leader_of_many(comparison: Comparison) -> str | None:
-    """The bot with the best mean, if there are too many bots to show each two."""
+    """Return the first-ranked bot if there are too many bots to show every difference, and otherwise None."""
     return comparison.ranking[0] if len(comparison.bots) > FEW_BOTS else None
 
 
 def listed_differences(comparison: Comparison) -> list[Finding]:
-    """All the differences between a few bots, and the leader's among many."""
+    """Return the differences to show: all those between a few bots, or only the leader's among many."""
     if (leader := leader_of_many(comparison)) is None:
         return comparison.differences
     its = [finding for finding in comparison.differences if leader in (finding.bot, finding.other)]
@@ -115,25 +120,26 @@ def listed_differences(comparison: Comparison) -> list[Finding]:
 
 
 def shared_runs_sentence(comparison: Comparison) -> str:
-    """Why a difference may not be that of the two means shown."""
+    """Say why a difference may not equal that of the two means, if the matches have different numbers of runs."""
     if comparison.differences and len({len(match.runs) for match in comparison.matches}) > 1:
         return "A difference uses only the runs that both bots have."
     return ""
 
 
 def cross_table(comparison: Comparison) -> dict[tuple[str, str], Finding]:
-    """Each match by its bot and opponent, and in a round robin from the other side too."""
+    """Return each match's finding by its bot and opponent. A round robin's are there from both sides."""
     mirrored = [finding.mirrored() for finding in comparison.findings if comparison.round_robin]
     return {(finding.bot, finding.other): finding for finding in (*comparison.findings, *mirrored)}
 
 
 def forfeit_note(comparison: Comparison, label: str) -> str:
+    """Say how many runs a bot forfeited, as in `forfeited 2 runs`. The text is empty if it forfeited none."""
     runs = comparison.forfeits[label]
     return f"forfeited {counted(runs, 'run')}" if runs else ""
 
 
 def verdict_sentences(comparison: Comparison) -> list[str]:
-    """The verdict on every match, wins first, and then the differences between bots that are decided."""
+    """State the verdict on every match, with the wins first, and then the decided differences between bots."""
     if comparison.round_robin:
         return sweep_sentences(comparison) + _round_robin_sentences(comparison)
     ranked, table = comparison.ranking, cross_table(comparison)
@@ -158,7 +164,7 @@ def verdict_sentences(comparison: Comparison) -> list[str]:
 
 
 def sweep_sentences(comparison: Comparison) -> list[str]:
-    """Returns, for each bot that was swept, which values lead and whether that is decided."""
+    """Say for each bot that was swept which values lead, and whether that lead is decided."""
     sentences: list[str] = []
     swept: dict[str, list[str]] = {}
     for label in comparison.ranking:
@@ -180,7 +186,7 @@ def sweep_sentences(comparison: Comparison) -> list[str]:
 
 
 def _hardest_opponent(comparison: Comparison) -> list[str]:
-    """Names the opponent against which the bots scored least, if there were several."""
+    """Name the opponent against which the bots scored least, if there were several."""
     if comparison.opponent:
         return []
     table, bots = cross_table(comparison), comparison.bots
@@ -231,7 +237,7 @@ def _round_robin_sentences(comparison: Comparison) -> list[str]:
 
 
 def caution(comparison: Comparison) -> str:
-    """Why the runs ended or a verdict is undecided, where the figures alone would not say."""
+    """Say why the runs ended or why a verdict is undecided, where the figures alone would not show it."""
     judged = [found for found in comparison.leads + comparison.differences if found.estimate.pairs]
     if not judged:
         return ""
@@ -244,9 +250,9 @@ def caution(comparison: Comparison) -> str:
     if comparison.until_decided and undecided:
         return f"--runs was reached with {len(undecided)} of {counted(len(judged), 'verdict')} open. Raise it to go on."
     if comparison.until_decided:
-        return "Runs were added until every verdict was in, and the intervals allow for that."
+        return "Runs were added until every verdict was decided, and the intervals allow for that."
     if any(found.estimate.p_value < ERROR_RATE for found in undecided):
-        said = f"Verdicts allow for making {len(judged)} tests, so an interval can leave out zero and not decide. "
+        said = f"Verdicts allow for making {len(judged)} tests, so an interval can leave out zero and be undecided. "
     else:
         said = ""
     if len(undecided) == len(judged):
@@ -255,7 +261,7 @@ def caution(comparison: Comparison) -> str:
 
 
 def unfinished_sentence(comparison: Comparison) -> str:
-    """How many runs did not finish, whose fault that was, and how they are scored."""
+    """Say how many runs did not finish, whose fault that was, and how they are scored."""
     runs = [run for _, _, run in comparison.unfinished]
     if not runs:
         return ""

@@ -1,4 +1,4 @@
-"""A comparison as `membot compare` prints it."""
+"""This module lays out a comparison as `membot compare` prints it."""
 
 from membot.comparison.analysis.findings import Finding
 from membot.comparison.analysis.pairing import Pairing
@@ -11,6 +11,7 @@ _MOST_STAGE_TABLES = 6  # the report has them all
 
 
 def as_text(comparison: Comparison) -> str:
+    """Return a comparison's tables and verdicts as plain text."""
     size = summary.size(comparison) + summary.game(comparison) + summary.in_worlds(comparison)
     blocks = _metric_blocks(comparison, size) if comparison.metric else _score_blocks(comparison, size)
     if conditions := fairness.condition_rows(comparison):
@@ -86,7 +87,7 @@ def _stages(comparison: Comparison, match: Pairing) -> str:
 
 
 def _cross_table(comparison: Comparison) -> str:
-    """With intervals if they fit; a large round robin has means alone, under numbered columns."""
+    """Return the table of bots by opponents. A round robin that is too wide has only means, under numbered columns."""
     table, bots = summary.cross_table(comparison), summary.listed_bots(comparison)
     others = bots if comparison.round_robin else comparison.opponents
     cells = {bot: [table[bot, other].estimate if (bot, other) in table else None for other in others] for bot in bots}

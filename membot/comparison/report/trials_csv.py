@@ -1,4 +1,4 @@
-"""A comparison as a table with a row for each trial."""
+"""This module writes a comparison as a CSV table with a row for each trial."""
 
 import csv
 import io
@@ -18,7 +18,7 @@ _NEGATIVE = re.compile(r"-\d*\.?\d+([eE][+-]?\d+)?")
 
 
 def trials_csv(comparison: Comparison) -> str:
-    """After the fixed columns come a sweep's keys, and then each side's memory sizes and measures."""
+    """Return the content of trials.csv. After the fixed columns come a sweep's keys, memory sizes and measures."""
     header = list(dict.fromkeys(chain(FIXED_COLUMNS, chain.from_iterable(_rows(comparison)))))
     text = io.StringIO()
     writer = csv.writer(text)
@@ -48,7 +48,7 @@ def _swept(comparison: Comparison, label: str, prefix: str) -> dict[str, Any]:
 
 
 def _trials(run: Run, trials: int) -> Iterator[dict[str, Any]]:
-    """Forfeited trials have rows too. A run that ended early for another cause has one last row with no outcome."""
+    """Yield a row for each trial, played or forfeited. Any other early end gets one last row with no outcome."""
     score = 0
     for index, outcome in enumerate(counted_outcomes(run, trials)):
         score += outcome
@@ -69,5 +69,5 @@ def _killing_weapon(run: Run, index: int) -> str:
 
 
 def _cell(value: object) -> object:
-    """A sweep's values are text, and a negative number among them must stay a number."""
+    """Make a value safe for a spreadsheet. A sweep's values are text, but a negative one must stay a number."""
     return value if not isinstance(value, str) or _NEGATIVE.fullmatch(value) else spreadsheet_cell(value)

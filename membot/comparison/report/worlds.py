@@ -1,4 +1,4 @@
-"""Sets each world that a run drew beside what the bot had learned of it."""
+"""This module compares each world that a run drew with what the bot had learned of it."""
 
 import math
 from collections import defaultdict
@@ -13,37 +13,44 @@ from membot.comparison.analysis.knowledge import Pooled
 from membot.comparison.analysis.results import Comparison
 from membot.matches.plan import Role, StageRecord
 
-MOST_ROWS = 48  # of one world's tables
+MOST_ROWS = 48  # the most runs that one world's tables show
 
 
 @dataclass(frozen=True)
 class Draw:
-    """One run's figures for a world, and what its bot had learned when it last left that world."""
+    """A `Draw` holds one run's figures for a world, and what its bot had learned when it last left that world.
+
+    Attributes:
+        run: The run's number, from 1.
+        record: The record of the run's last stage in that world.
+        learned_damage: The damage a second that the bot expected of each weapon, in its better fire mode.
+        learned_items: What the bot had learned of each item, by the item's key.
+    """
 
     run: int
     record: StageRecord
     learned_damage: dict[str, float]
-    """By weapon, the damage a second that the bot expected of its better fire mode."""
     learned_items: dict[str, dict[str, Any]]
 
     @property
     def best(self) -> str:
+        """This is the weapon that really was the best."""
         return best_weapon(self.record["damage"])
 
     @property
     def favourite(self) -> str | None:
-        """The weapon of which the bot expected most."""
+        """This is the weapon of which the bot expected most, or None if it had learned too little."""
         return max(self.learned_damage, key=self.learned_damage.__getitem__, default=None)
 
     def learned(self, item: str, figure: str) -> float | None:
-        """Returns an item's learned `amount` or `return_seconds`. A user's bot may have put anything there."""
+        """Return an item's learned `amount` or `return_seconds`, or None if the bot gave no number for it."""
         value = self.learned_items.get(item, {}).get(figure)
         return value if isinstance(value, int | float) and math.isfinite(value) else None
 
 
 @dataclass(frozen=True)
 class WorldView:
-    """All that one bot met under one world's name."""
+    """A `WorldView` holds what one bot met in the world of one name, with a draw for each run."""
 
     bot: str
     world: str
@@ -51,29 +58,32 @@ class WorldView:
 
     @property
     def weapons(self) -> list[str]:
+        """These are the weapons that any of the runs' maps had."""
         return [key for key in WEAPONS if any(key in draw.record["damage"] for draw in self.draws)]
 
     @property
     def items(self) -> list[str]:
+        """These are the pickups that any of the runs' maps had."""
         return list(dict.fromkeys(key for draw in self.draws for key in draw.record["amounts"]))
 
     @property
     def learned(self) -> bool:
+        """This is true if the bot learned anything of the weapons or the items."""
         return any(draw.learned_damage or draw.learned_items for draw in self.draws)
 
     @property
     def times_right(self) -> int:
-        """In how many runs the bot expected most of the weapon that was best."""
+        """This is the number of runs in which the bot expected most of the weapon that was best."""
         return sum(draw.favourite == draw.best for draw in self.draws)
 
 
 def best_weapon(factors: dict[str, float]) -> str:
-    """Returns the weapon with the most damage a second, by marksman's measured table times these factors."""
+    """Return the weapon with the most damage a second, by marksman's measured table times these factors."""
     return max(factors, key=lambda weapon: factors[weapon] * firepower(guns_of(weapon)))
 
 
 def world_views(comparison: Comparison, bots: list[str]) -> list[WorldView]:
-    """Returns a view for each bot and world other than the stock one. Of bots that learn nothing, only one is kept."""
+    """Return a view for each bot that learned and each world but the stock one, or else for the first bot."""
     views = []
     for bot in bots:
         match, role = comparison.sides(bot)[0]

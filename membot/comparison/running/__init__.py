@@ -1,1 +1,1 @@
-"""Playing a comparison's runs in worker processes, and saving them."""
+"""This package plays a comparison's runs in worker processes, and saves them."""

@@ -1,4 +1,7 @@
-"""A folder of bots, such as a class hands in. Each file is tried in a process of its own, so none can stop another."""
+"""This module enters a folder of bots in a comparison, such as the folder that a class of students hands in.
+
+Each file is loaded in a process of its own, so that none can stop another.
+"""
 
 from dataclasses import replace
 from pathlib import Path
@@ -22,9 +25,9 @@ MOST_FILES = 500
 def enter_folder(
     worker: Worker, folder: Path, prefix: str, settings: Settings, sweep: Sweep, hang_seconds: float
 ) -> list[Contestant]:
-    """Returns every Bot class in the folder and those under it, labelled `prefix` + `file.py:Class`.
+    """Return a contestant for each `Bot` class in the folder or under it, labelled `prefix` + `file.py:Class`.
 
-    A file that gives no bot is entered to forfeit, unless it is a helper, which means that an entry imports it.
+    A file that gives no bot is entered too, and forfeits, unless it is a helper module that an entry imports.
     """
     found = {
         file: _try_file(worker, file, prefix + file.relative_to(folder).as_posix(), settings, sweep, hang_seconds)
@@ -34,7 +37,7 @@ def enter_folder(
     loaded = [file for file, entries in found.items() if isinstance(entries[0].specs[0], BotSpec)]
     unimported = [file for file in found if not any(relative(file) in each for each in imports.values())]
     helpers = {path for file in (*loaded, *unimported) for path in imports[file]}
-    # A module whose name a bot computes could be any file beside it, so there only a file that runs is a helper.
+    # A bot that computes a module's name could import any file beside it. Such a file is a helper only if it runs.
     possible = {path for file in loaded for entry in found[file] for path in entry.inputs.code}
 
     def is_helper(file: Path) -> bool:
@@ -47,7 +50,7 @@ def enter_folder(
 
 
 def _python_files(folder: Path) -> list[Path]:
-    """Hidden files, what archivers and Python leave behind, and virtual environments are passed over."""
+    """List a folder's Python files, without hidden files, caches, archivers' folders and virtual environments."""
     files = []
     for entry in sorted(folder.iterdir()):
         if entry.name.startswith((".", "__")) or (entry / "pyvenv.cfg").exists():
@@ -62,7 +65,7 @@ def _python_files(folder: Path) -> list[Path]:
 
 
 def _imported_by(file: Path) -> set[str]:
-    """Returns the other files that a file imports by name, itself or through those. Nothing is run."""
+    """Return the other files that a file imports by name, directly or indirectly. No code is run."""
     if not file.is_file():
         return set()
     files = UserFiles(BotFile.read(file.absolute(), "").files, file.absolute().parent)
@@ -99,6 +102,7 @@ def _load(
 
 
 def _forfeiting(file: Path, label: str, sweep: Sweep, unloadable: Unloadable) -> list[Contestant]:
+    """Return the contestants for a file that does not load: one, or one for each point of the sweep."""
     content = file.read_bytes() if file.is_file() else b""
     entry = Contestant(label, None, f"file {digest_of(content)}, which does not load", [unloadable])
     points = [SweepPoint(label, keys) for keys in grid(sweep) if keys]

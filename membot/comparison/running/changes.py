@@ -1,4 +1,4 @@
-"""Checks a comparison's schedule, and finds the opponents and maps that it names."""
+"""This module checks a comparison's schedule of changes, and finds the opponents and maps that it names."""
 
 from dataclasses import dataclass
 
@@ -13,7 +13,14 @@ from membot.errors import UsageError
 
 @dataclass(frozen=True)
 class Changes:
-    """The changes in mid-run, as a RunPlan takes them, with the labels of opponents and the names of maps."""
+    """A `Changes` holds the changes in mid-run, in the form in which a `RunPlan` takes them.
+
+    Attributes:
+        schedule: The world, the opponent's label or the map's name from each trial on.
+        damage: The factors by which weapons' damage is multiplied from each trial on.
+        opponents: The opponents that the schedule names, by label.
+        maps: The maps that the schedule names, by name.
+    """
 
     schedule: dict[int, dict[str, str]]
     damage: dict[int, dict[str, float]]
@@ -22,7 +29,7 @@ class Changes:
 
 
 def with_first_trial(options: CompareConfig, against_given: bool) -> CompareConfig:
-    """Returns the options with any change at trial 1 moved to the key that it stands for."""
+    """Return the options with any change at trial 1 moved to its own key, as `1:world=B` is to `world`."""
     first = options.schedule.get(1, {})
     for key in first:
         if key in options.model_fields_set or (key == "against" and against_given):
@@ -33,7 +40,7 @@ def with_first_trial(options: CompareConfig, against_given: bool) -> CompareConf
 
 
 def find_changes(worker: Worker, options: CompareConfig, settings: Settings, lineup: Lineup) -> Changes:
-    """Raises UsageError for a change that cannot be made."""
+    """Return the changes that the options ask for, or raise `UsageError` if one cannot be made."""
     _check(options, lineup)
     known = {opponent.label: opponent for opponent in lineup.opponents}
     opponents: dict[str, Contestant] = {}

@@ -1,4 +1,4 @@
-"""Plays jobs on a Dask cluster. Each task starts the same worker process as a local comparison does."""
+"""This module plays jobs on a Dask cluster. Each task starts the same worker process as a local comparison does."""
 
 import time
 from collections.abc import Generator, Iterator
@@ -19,16 +19,17 @@ from membot.comparison.running.process import Worker
 from membot.errors import FailureError, UsageError
 
 CONNECT_SECONDS = 10
-NO_WORKER_SECONDS = 600  # long enough for a batch queue to replace its workers
+NO_WORKER_SECONDS = 600  # this is long enough for a batch queue to replace its workers
 
 
 def require_dask() -> None:
+    """Raise `UsageError` if Dask is not installed."""
     if find_spec("distributed") is None:
         raise UsageError('--scheduler needs Dask, which is not installed. Add it with: pip install "membot[dask]"')
 
 
 def play_on_cluster(jobs: Iterator[Job], address: str) -> Generator[PlayedRun]:
-    """Yield each job's result as it ends. Dask gives a lost worker's jobs to the others."""
+    """Play the jobs on the cluster at `address`, and yield each run as it ends. Dask replays a lost worker's jobs."""
     distributed: Any = import_module("distributed")
     try:
         client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -46,7 +47,7 @@ def play_on_cluster(jobs: Iterator[Job], address: str) -> Generator[PlayedRun]:
 
 
 def _results(client: Any, jobs: Iterator[Job]) -> Iterator[PlayedRun]:
-    """Keeps more runs submitted than the cluster has threads, which is what tells an adaptive one to grow."""
+    """Yield the jobs' runs. More are kept submitted than the cluster has threads, so that an adaptive one grows."""
     ended: SimpleQueue[Any] = SimpleQueue()
     futures: set[Any] = set()
     last_worked, warned = time.monotonic(), False

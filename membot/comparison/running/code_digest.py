@@ -1,4 +1,4 @@
-"""A digest of our code that decides outcomes, since a checkout can change without a new version number."""
+"""This module takes a digest of the code that decides outcomes, since a checkout can change within one version."""
 
 import ast
 import re
@@ -11,14 +11,14 @@ from membot.bots.digest import digest_of
 from membot.imports import PACKAGES, ROOT
 from memory.files import write_atomically
 
-# What only asks for runs or shows them. All else counts, so that a new module is covered without being listed.
+# These folders only ask for runs or show them. All others count, so a new module is covered without being listed.
 _ONLY_SHOWS = ("cli", "comparison/analysis", "comparison/report", "diagnosis", "envs", "knowledge", "viewer")
 _HAS_DOCSTRINGS = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
 @cache
 def code_digest(root: Path = ROOT) -> str:
-    """Comments, docstrings and layout make no difference.
+    """Return the digest of MemBot's code and data. Comments, docstrings and layout make no difference to it.
 
     Parsing all the code takes most of a second, so the answer is kept beside Python's own cache until a file changes.
     """
@@ -43,6 +43,7 @@ def code_digest(root: Path = ROOT) -> str:
 
 
 def _meaning(file: Path) -> str:
+    """Return a file's text without its comments and docstrings, and for Python in a standard layout."""
     text = file.read_text(encoding="utf-8")
     if file.suffix != ".py":
         return re.sub(r"\s*(^|\s)#.*", "", text, flags=re.MULTILINE).strip()

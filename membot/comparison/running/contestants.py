@@ -1,6 +1,6 @@
-"""Turns a bot that a comparison was given, and its sweep, into labelled contestants.
+"""This module turns a bot that a comparison was given, and its sweep, into labelled contestants.
 
-A user's file is run only in a worker, so that nothing that it does can reach the comparison's own process.
+A user's file is run only in a worker, so that nothing that it does can affect the comparison's own process.
 """
 
 import base64
@@ -33,21 +33,27 @@ Sweep = Mapping[str, Sequence[str]]
 
 @dataclass(frozen=True)
 class Contestant:
-    """One side of a comparison's matches."""
+    """A `Contestant` is one bot or opponent of a comparison, checked and ready to be sent to a worker.
+
+    Attributes:
+        label: Its name in the results.
+        text: The text that names it on a command line, without the keys of a sweep. It is None if no text does.
+        digest: A text that changes with its code, its keys and its starting memories.
+        specs: Its spec, or one for each of its starting memories, which the runs take in turn.
+        point: How a sweep made it, if one did.
+        inputs: The files that it names, and those that it read as it was loaded.
+        libraries: The modules that it imported as it was loaded.
+        memory_folder: Whether its starting memories were given as a folder or a pattern.
+    """
 
     label: str
     text: str | None
-    """What names it on a command line, apart from the keys of a sweep, if anything does."""
     digest: str
     specs: Sequence[BotSpec | Unloadable]
-    """One, or one for each of its starting memories, which the runs take in turn."""
     point: SweepPoint | None = None
     inputs: Inputs = field(default_factory=Inputs)
-    """The files that it names, and those that it read as it was loaded."""
     libraries: tuple[str, ...] = ()
-    """The modules that it imported as it was loaded."""
     memory_folder: bool = False
-    """Whether its starting memories were given as a folder or a pattern."""
 
     @property
     def guest(self) -> GuestSource | None:
@@ -56,14 +62,16 @@ class Contestant:
 
     @property
     def memory_files(self) -> list[Path]:
+        """These are the files of its starting memories."""
         return [spec.memory for spec in self.specs if isinstance(spec, BotSpec) and spec.memory]
 
     def for_run(self, index: int) -> BotSpec | Unloadable:
+        """Return the spec with which it plays a run. `index` counts from 0."""
         return self.specs[index % len(self.specs)]
 
 
 def enter(worker: Worker, bot: BotLike, settings: Settings, label: str | None, sweep: Sweep) -> list[Contestant]:
-    """Returns the bot with each combination of the sweep's values. A mistake in its file shows now, and not in play."""
+    """Return a contestant for each combination of the sweep's values. A mistake in the bot's file is raised now."""
     given: str | BotSpec
     if isinstance(bot, str) and _names_a_file(bot):
         given = bot
@@ -77,18 +85,22 @@ def enter(worker: Worker, bot: BotLike, settings: Settings, label: str | None, s
 
 
 def entered_in_worker(worker: Worker, function: Callable[..., list[Contestant]], *arguments: Any) -> list[Contestant]:
-    """Returns what `function(parent, *arguments)` gives in an isolated process, with all that it read and imported."""
+    """Call `function(parent, *arguments)` in an isolated process, and return the contestants that it makes.
+
+    The files that it read and the modules that it imported are added to each of them.
+    """
     packed = worker.call(_watch, function, pickle.dumps(arguments), isolation=Isolation())
     return list(pickle.loads(base64.b64decode(packed)))
 
 
 def check_sweep(bots: int, sweep: Sweep) -> None:
+    """Raise `UsageError` if sweeping so many bots would make more than `MOST_SWEPT_BOTS`."""
     if sweep and (total := bots * math.prod(map(len, sweep.values()))) > MOST_SWEPT_BOTS:
         raise UsageError(f"This sweep makes {total:,} bots, and the most is {MOST_SWEPT_BOTS}. Sweep fewer values.")
 
 
 def swept(spec: BotSpec, sweep: Sweep, home: Path | None = None) -> list[Contestant]:
-    """Returns a contestant for each combination of the sweep's values. Paths are relative to `home`, if it is given."""
+    """Return a contestant for each combination of the sweep's values. Paths are relative to `home`, if it is given."""
     for key in sweep:
         if re.search(rf",\s*{re.escape(key)}\s*=", spec.text or "", re.IGNORECASE):
             raise UsageError(f"{spec.label} sets `{key}`, and so does --sweep. Keep one.")
@@ -97,17 +109,19 @@ def swept(spec: BotSpec, sweep: Sweep, home: Path | None = None) -> list[Contest
     contestants = []
     for keys in grid(sweep):
         if home:
-            os.chdir(home)  # which the bot's file may have left
+            os.chdir(home)  # the bot's file may have changed the working folder
         contestant, point = _contestant(spec.with_keys(keys)), SweepPoint(spec.label, keys)
         contestants.append(replace(contestant, label=swept_label(spec.label, keys), text=spec.text, point=point))
     return contestants
 
 
 def grid(sweep: Sweep) -> list[dict[str, str]]:
+    """Return every combination of the sweep's values."""
     return [dict(zip(sweep, values, strict=True)) for values in itertools.product(*sweep.values())]
 
 
 def swept_label(label: str, keys: Mapping[str, str]) -> str:
+    """Return the label of the bot that a sweep makes with these keys, as in `membot,procedural.rate=0.1`."""
     return label + "".join(f",{key}={value}" for key, value in keys.items())
 
 
@@ -137,14 +151,14 @@ def _contestant(spec: BotSpec) -> Contestant:
     files = _memory_files(spec.memory) if spec.memory else []
     specs = [spec.starting_from(file) for file in files] or [spec]
     for each in specs if files and not spec.user_code else ():
-        each.make()  # a wrong memory file shows now
+        each.make()  # so that a wrong memory file is reported before play
     digests = [each.digest for each in specs]
     digest = digests[0] if len(specs) == 1 else f"{len(specs)} memories, {digest_of(repr(digests).encode())}"
     return Contestant(spec.label, spec.text, digest, specs, memory_folder=bool(files))
 
 
 def _memory_files(path: Path) -> list[Path]:
-    """Returns the files of a folder or a pattern, in the order of their runs. For anything else, none."""
+    """Return the memory files of a folder or a pattern, in the order of their runs. Any other path gives none."""
     if path.is_dir():
         files = [str(file) for file in path.glob("[!.]*.memory")]
         kinds = sorted({re.sub(r"-\d+(?=(\.opponent)?\.memory$)", "-*", file) for file in files})

@@ -1,4 +1,4 @@
-"""Turns a configuration into the jobs of a comparison, checking all that can be checked before play."""
+"""This module turns a configuration into a comparison's jobs, and checks all that can be checked before play."""
 
 import json
 import platform
@@ -39,14 +39,28 @@ if TYPE_CHECKING:
 
 FLAG_PLAYERS = ("veteran", "marksman", "randombot", "membot++")  # the built-in bots that go for the flags
 MOST_RUNS_UNTIL_DECIDED = 200  # unless --runs says otherwise
-# Keys that say where the runs are played and saved. They are no part of the results.
+# These keys say where the runs are played and saved. They are not part of the results.
 _LOGISTICS = {"password", "jobs", "scheduler", "out", "same_programs"}
-# Keys that may change while a comparison's saved runs are kept. The contestants are checked in place of the last three.
+# These keys may change while saved runs are kept. In place of the last three, the contestants themselves are checked.
 _RESUMABLE = {"runs", "until_decided", "metric", "hang_seconds", "control_port", "bots", "against", "sweep"}
 
 
 @dataclass(frozen=True)
 class Experiment:
+    """An `Experiment` is a comparison that has been checked and is ready to be played. `prepare` makes one.
+
+    Attributes:
+        options: The configuration's `compare` section, with the defaults that depend on the game filled in.
+        lineup: The contestants, and who plays whom.
+        plans: The plan of each run. Every fixture plays the same plans.
+        maps: The maps on which the runs begin.
+        changes: The changes in mid-run.
+        server: The live server to play on, or None for the arena.
+        server_kind: Whether the runs are played in the arena or in the real game.
+        settings: A configuration that plays the comparison again.
+        libraries: The modules that each fixture's runs have imported so far, which workers then load beforehand.
+    """
+
     options: CompareConfig
     lineup: Lineup
     plans: list[RunPlan]
@@ -55,40 +69,42 @@ class Experiment:
     server: "ServerAddress | None"
     server_kind: ServerKind
     settings: dict[str, Any]
-    """A configuration that plays it again."""
     libraries: dict[Fixture, tuple[str, ...]] = field(default_factory=dict)
-    """The modules that each match's runs have imported so far, which workers then load beforehand."""
 
     @property
     def fixtures(self) -> list[Fixture]:
+        """These are the groups of contestants that play together."""
         return self.lineup.fixtures
 
     @property
     def contestants(self) -> list[Contestant]:
+        """These are all the bots and opponents, including those that the schedule brings in."""
         return _contestants(self.lineup, self.changes)
 
     @property
     def inputs(self) -> Inputs:
-        """The files that users' bots name, and those that they read as they were loaded."""
+        """These are the files that users' bots name, and those that they read as they were loaded."""
         return reduce(or_, (contestant.inputs for contestant in self.contestants), Inputs())
 
     @property
     def input_files(self) -> list[Path]:
-        """Every file that the comparison is known to need."""
+        """These are all the files that the comparison is known to need."""
         memories = [path for contestant in self.contestants for path in contestant.memory_files]
         return [*memories, *map(Path, self.inputs.read | self.inputs.named)]
 
     @property
     def programs(self) -> list[str]:
-        """The labels of the programs."""
+        """These are the labels of the contestants that are programs."""
         return [each.label for each in self.contestants if each.guest]
 
     @property
     def sweep(self) -> dict[str, SweepPoint]:
+        """This says how each bot of a sweep was made, by its label."""
         return {each.label: each.point for each in self.contestants if each.point}
 
     @property
     def notes(self) -> list[str]:
+        """These sentences say what limits the results."""
         notes = [note for source in (*self.maps, *self.changes.maps.values()) for note in source.notes]
         notes += [
             f"{each.label} has {counted(len(each.specs), 'starting memory file')} for {len(self.plans)} runs, so its "
@@ -100,11 +116,12 @@ class Experiment:
 
     @property
     def versions(self) -> dict[str, str]:
+        """These are the versions of MemBot, the arena's rules, Python and NumPy, with the digest of our code."""
         return _our_versions() | {"Python": platform.python_version(), "NumPy": np.__version__}
 
     @property
     def setup(self) -> dict[str, Any]:
-        """Everything that decides the outcomes. Saved runs are reused only if this is the same."""
+        """This is everything that decides the outcomes. Saved runs are reused only if it has not changed."""
         setup = {key: value for key, value in self.settings["compare"].items() if key not in _RESUMABLE}
         setup |= self.settings["settings"] | _our_versions()
         setup |= {"map": [source.digest for source in self.maps], "played in": self.server_kind}
@@ -150,7 +167,10 @@ class Experiment:
 def prepare(
     config: Config, bots: Bots | None = None, against: Bots | None = None, worker: Worker | None = None
 ) -> Experiment:
-    """`bots` and `against` stand in for the configuration's, which can only be text. `worker` loads users' files."""
+    """Check a comparison's configuration, load its bots and maps, and plan its runs.
+
+    `bots` and `against` take the place of the configuration's, which can only be text. `worker` loads users' files.
+    """
     if worker is None:
         with closing(Worker()) as worker:
             return prepare(config, bots, against, worker)
@@ -201,7 +221,7 @@ def _check_combination(options: CompareConfig) -> None:
     if options.server and (options.scale_damage or options.damage_schedule):
         raise UsageError("A live server's damage cannot be scaled from here. Leave out --server, or the scaling.")
     if options.server and (options.schedule or options.world != STOCK):
-        raise UsageError("A live server takes no world and no schedule. Leave out --server, or those.")
+        raise UsageError("A live server takes no world and no schedule. Leave out --server, or --world and --schedule.")
     if (every := options.save_memories_every or 0) > options.trials:
         raise UsageError(f"A run has {options.trials} trials, so --save-memories-every {every} would save no copy.")
     last = max(map(options.map.index, options.map), default=0)
@@ -215,7 +235,7 @@ def _check_combination(options: CompareConfig) -> None:
 
 
 def _with_game(options: CompareConfig, server: "ServerFacts | None", bots: int) -> CompareConfig:
-    """The options with the defaults that depend on the game. A server's game need not be named."""
+    """Return the options with the defaults that depend on the game. On a live server, the game is the server's."""
     game = server.game if server else options.game
     if "game" in options.model_fields_set and game != options.game:
         raise UsageError(f"The server plays {game}, not {options.game}. Leave out --game, or start it with that game.")
@@ -229,14 +249,14 @@ def _with_game(options: CompareConfig, server: "ServerFacts | None", bots: int) 
 
 
 def _flag_defaults(options: CompareConfig, given: dict[str, Bots | None]) -> dict[str, tuple[str, ...]]:
-    """Bots in place of the usual defaults, which never go for a flag."""
+    """Return the default bots for capture the flag, since the usual defaults never go for a flag."""
     defaults = {"bots": ("membot++",)} | ({} if options.round_robin else {"against": ("veteran",)})
     unset = [key for key in defaults if given[key] is None and key not in options.model_fields_set]
     return {key: defaults[key] for key in unset if options.game == "capture-the-flag"}
 
 
 def _check_flag_players(options: CompareConfig, lineup: Lineup) -> None:
-    """Refuses a flag match between two built-in bots that never go for a flag."""
+    """Refuse a game of capture the flag between two built-in bots that never go for a flag."""
     for fixture in lineup.fixtures if options.game == "capture-the-flag" else ():
         bot, opponent = fixture.contestants
         specs = bot.specs[0], opponent.specs[0]
@@ -248,7 +268,7 @@ def _check_flag_players(options: CompareConfig, lineup: Lineup) -> None:
 
 
 def _check_metric(metric: str, contestants: list[Contestant]) -> None:
-    """What a user's bot will measure is known only once it has played."""
+    """Refuse a metric that these bots cannot have. What a user's bot measures is known only once it has played."""
     users = any(each.specs[0].user_code for each in contestants)
     if not (users or metric in BUILT_IN_METRICS or metric.endswith(SIZE_SUFFIX)):
         raise UsageError(
@@ -258,7 +278,7 @@ def _check_metric(metric: str, contestants: list[Contestant]) -> None:
 
 
 def _check_shared(shared: Settings, lineup: Lineup) -> None:
-    """A BotSpec brings its own settings, which must not tilt the match."""
+    """Refuse a `BotSpec` whose own skill, accuracy, leading or vision time would make the match unfair."""
     for contestant in _contestants(lineup):
         if isinstance(spec := contestant.specs[0], BotSpec):
             for key in keys_of(MatchSettings()):
@@ -272,7 +292,9 @@ def _check_shared(shared: Settings, lineup: Lineup) -> None:
 def _check_programs(options: CompareConfig, contestants: list[Contestant]) -> None:
     programs = [each.guest for each in contestants if each.guest]
     if options.speed != 1 and not programs:
-        raise UsageError("--speed paces runs with an exec: program; others go as fast as they can. Leave it out.")
+        raise UsageError(
+            "--speed applies only to runs with an exec: program; others go as fast as they can. Leave it out."
+        )
     for program in () if options.scheduler else programs:  # a cluster's workers check for themselves
         program.check()
 

@@ -1,4 +1,4 @@
-"""The folder that a comparison is saved in, run by run, and resumed from."""
+"""This module manages the folder that a comparison is saved in, run by run, and resumed from."""
 
 import json
 import re
@@ -41,35 +41,43 @@ _CURE = "Give another --out, or --overwrite to discard them."
 
 
 class Setup(msgspec.Struct):
-    """The content of setup.json."""
+    """A `Setup` is the content of setup.json, which says what comparison a folder belongs to.
+
+    Attributes:
+        version: The version of the folder's format.
+        setup: Everything that decides the outcomes.
+        matches: For each match, the text with which the names of its files begin.
+        outputs: The digest of each output as it was last written.
+        inputs: The files that users' bots have read.
+        until_decided: Whether the scores have ever decided how many runs were played here.
+        outputs_source: The digest of what the outputs were last made from, if all of them were written.
+    """
 
     version: int
     setup: dict[str, Any]
-    """What decides the outcomes."""
     matches: list[str] = []
-    """How the names of each match's files begin."""
     outputs: dict[str, str] = {}
-    """The digest of each output as it was last written."""
     inputs: Inputs = msgspec.field(default_factory=Inputs)
-    """The files that users' bots have read."""
     until_decided: bool = False
-    """Whether the scores have ever decided how many runs were played here."""
     outputs_source: str = ""
 
 
 class _Written(msgspec.Struct):
-    """What a run's file holds besides the run."""
+    """This is what a run's file holds besides the run.
+
+    Attributes:
+        digests: The digests of the run's other files, as they were written. Earlier releases kept none.
+    """
 
     digests: dict[str, str] | None = None
-    """Of the run's other files, as they were written. Earlier releases kept none."""
 
 
 def read_setup(folder: Path) -> Setup | None:
-    """None if the file is missing or damaged."""
+    """Read a folder's setup.json. Return None if that file is missing or damaged."""
     try:
         saved = json.loads((folder / SETUP).read_bytes())
         newer = saved["version"] > SETUP_VERSION
-        if saved["version"] == 1:  # it named every run
+        if saved["version"] == 1:  # that version listed the runs, and not the matches
             saved["matches"] = list(dict.fromkeys(str(name).rpartition("-")[0] for name in saved["runs"]))
         if not newer:
             return msgspec.convert(saved, Setup)
@@ -79,7 +87,7 @@ def read_setup(folder: Path) -> Setup | None:
 
 
 def read_run(folder: Path, name: str, trials: int) -> Run | None:
-    """None if that run has not been saved."""
+    """Read the run that is saved under `name`. Return None if it has not been saved."""
     file = folder / _RUN_FILES["run"].format(name)
     try:
         run = msgspec.json.decode(file.read_bytes(), type=Run)
@@ -92,6 +100,7 @@ def read_run(folder: Path, name: str, trials: int) -> Run | None:
 
 
 def check_run(run: Run, trials: int) -> None:
+    """Raise `ValueError` if a run that was read from a file contradicts itself or the number of `trials`."""
     played = len(run.outcomes)
     if len(run.trial_ends) != played or len(run.trial_details) not in (0, played):
         raise ValueError(f"it has {played} outcomes, and another number of trial_ends or trial_details")
@@ -102,7 +111,15 @@ def check_run(run: Run, trials: int) -> None:
 
 
 class Folder:
-    """`setup` says what decides the outcomes, and `matches` how the runs' files are named."""
+    """A `Folder` is the results folder of one comparison. Use it inside `with folder.opened(...)`.
+
+    Args:
+        path: Where the folder is.
+        setup: Everything that decides the outcomes.
+        matches: For each match, the text with which the names of its files begin.
+        inputs: The files that users' bots name, and those that they read as they were loaded.
+        until_decided: Whether the scores decide how many runs this command plays.
+    """
 
     def __init__(
         self, path: Path, setup: Mapping[str, Any], matches: list[str], inputs: Inputs, until_decided: bool
@@ -113,17 +130,17 @@ class Folder:
 
     @property
     def inputs(self) -> Inputs:
-        """The files that users' bots have read. What is added to it is saved with the next run."""
+        """These are the files that users' bots have read. What is added here is saved with the next run."""
         return self._saved.inputs
 
     @property
     def until_decided(self) -> bool:
-        """Whether the scores have decided how many runs were played, in this command or an earlier one."""
+        """This is true if the scores have decided how many runs were played, in this command or an earlier one."""
         return self._saved.until_decided
 
     @contextmanager
     def opened(self, overwrite: bool, needed: Collection[Path] = ()) -> Iterator[None]:
-        """Holds the folder, having made sure that whatever is in it belongs to this comparison.
+        """Lock the folder for the block, and make sure that whatever is in it belongs to this comparison.
 
         `needed` lists the comparison's own input files, which `overwrite` must not delete.
         """
@@ -144,9 +161,9 @@ class Folder:
             lock.release()
 
     def saved_runs(self, names: Collection[str], trials: int) -> dict[str, Run]:
-        """Those of the named runs that need not be played again. One that crashed or hung gets another try.
+        """Return those of the named runs that need not be played again. A run that crashed or hung is tried again.
 
-        A forfeit in a free-for-all stands, since the other bots would have to play again too.
+        A forfeit in a free-for-all is kept, since all the other bots would have to play again too.
         """
         runs = {name: run for name in names if (run := read_run(self.path, name, trials))}
         ended = ("finished", "stalled")
@@ -155,7 +172,7 @@ class Folder:
         }
 
     def save(self, played: PlayedRun) -> None:
-        """The run's own file comes last, so that its presence means that all of the run is there."""
+        """Save a run with its files. The run's own file is written last, so if it is there, all the others are."""
         run, paths = played.run, {kind: pattern.format(played.name) for kind, pattern in _RUN_FILES.items()}
         contents = {paths[kind]: content for kind, content in played.files.items()}
         contents |= {paths[f"seat {seat}"]: content for seat, content in played.views.items()}
@@ -163,7 +180,7 @@ class Folder:
         for (kind, file), content in played.snapshots.items():
             contents[f"{_SNAPSHOT_FOLDERS[kind].format(played.name)}/{file}"] = content
         self._write_setup()
-        self.forget(played.name)  # an earlier try
+        self.forget(played.name)  # there may have been an earlier try
         for name, content in contents.items():
             self.write(name, content)
         run.output = {role: paths[f"{role} output"] for role in run.output}
@@ -173,7 +190,7 @@ class Folder:
         self.write(paths["run"], msgspec.json.encode(vars(run) | {"digests": digests}))
 
     def forget(self, name: str) -> None:
-        """Deletes a run. A file of it that has changed since it was written is kept under another name."""
+        """Delete a run with its files. A file that has changed since it was written is kept under another name."""
         own, *others = (pattern.format(name) for pattern in _RUN_FILES.values())
         others += [file.relative_to(self.path).as_posix() for file in self._snapshots(name)]
         try:
@@ -189,13 +206,13 @@ class Folder:
         (self.path / own).unlink(missing_ok=True)
 
     def _snapshots(self, run: str) -> list[Path]:
-        """Returns the memory files that were saved in the course of a run, or of all runs if that is `*`."""
+        """Return the memory files that were saved during a run, or during all runs if `run` is `*`."""
         patterns = (f"{folder.format(run)}/*.memory" for folder in _SNAPSHOT_FOLDERS.values())
         files = {file for pattern in patterns for file in self.path.glob(pattern)}
         return sorted(file for file in files if re.fullmatch(SNAPSHOT_PATTERN, file.name))
 
     def keep_edited(self, name: str) -> None:
-        """Gives a file that the user has changed another name."""
+        """Rename a file that the user has changed, so that it is not overwritten."""
         file = self.path / name
         stem, dot, suffix = file.name.partition(".")
         copy = next(path for path in numbered_paths(f"{file.parent / stem}-edited", dot + suffix) if not path.exists())
@@ -204,7 +221,7 @@ class Folder:
         structlog.get_logger().warning("kept a changed file under another name", file=str(copy))
 
     def _remove(self, name: str, digest: str | None) -> None:
-        """Deletes a file if it has that digest, and otherwise keeps it."""
+        """Delete a file if it has that digest, and otherwise keep it under another name."""
         if (file := self.path / name).is_file():
             if present_digest(str(file)) == digest:
                 file.unlink()
@@ -213,7 +230,7 @@ class Folder:
 
     @property
     def outputs(self) -> Mapping[str, str]:
-        """The digest of each output as it was last written."""
+        """This has the digest of each output as it was last written."""
         return self._saved.outputs
 
     @property
@@ -228,7 +245,7 @@ class Folder:
         self._write_setup()
 
     def write(self, name: str, content: bytes) -> None:
-        """Writes a file whole or not at all."""
+        """Write a file in the folder, either whole or not at all."""
         target = self.path / name
         try:
             target.parent.mkdir(parents=True, exist_ok=True)
@@ -246,7 +263,7 @@ class Folder:
             self._setup_on_disk = content
 
     def _existing(self, earlier: Setup | None = None) -> list[Path]:
-        """The files that this comparison would write and that an earlier one wrote, the setup first."""
+        """List the existing files that this comparison would write or an earlier one wrote, with setup.json first."""
         earlier = earlier or self._saved
         outputs = [name for name in earlier.outputs if re.fullmatch(r"(figures/)?[\w-]+\.\w+", name)]
         files = [self.path / name for name in dict.fromkeys([SETUP, RESULTS, TRIALS, REPORT, *outputs])]
@@ -258,12 +275,13 @@ class Folder:
         return [file for file in files if file.exists()]
 
     def _check(self) -> None:
+        """Take over the saved setup if it is this comparison's, and otherwise raise `UsageError`."""
         saved = read_setup(self.path)
         if saved is None:
             if existing := self._existing():
                 raise UsageError(
                     f"{self.path} holds files such as {existing[-1].name} that would be replaced, "
-                    f"and no sound {SETUP} that says what they are. {_CURE}"
+                    f"and no readable {SETUP} that says what they are. {_CURE}"
                 )
             self._write_setup()
             return
@@ -282,7 +300,7 @@ class Folder:
         self._saved.until_decided |= saved.until_decided
 
     def _discard(self, needed: Collection[Path]) -> None:
-        """Deletes what a comparison wrote and nobody has changed. The setup goes last, in case this is interrupted."""
+        """Delete what a comparison wrote and nobody has changed. The setup goes last, in case this is interrupted."""
         earlier = read_setup(self.path)
         files = self._existing(earlier)
         if own := sorted({file.resolve() for file in files} & {path.resolve() for path in needed}):
@@ -297,14 +315,14 @@ class Folder:
 
 
 def _run_of(name: str) -> str | None:
-    """Returns the name of the run that a file in a results folder belongs to."""
+    """Return the name of the run that a file in a results folder belongs to, or None if it belongs to none."""
     forms = [f"{re.escape(folder)}/{SNAPSHOT_PATTERN}" for folder in _SNAPSHOT_FOLDERS.values()]
     patterns = (form.replace(r"\{\}", r"([^/]+-\d{3,})") for form in [*forms, *map(re.escape, _RUN_FILES.values())])
     return next((found[1] for pattern in patterns if (found := re.fullmatch(pattern, name))), None)
 
 
 def fresh_folder() -> Path:
-    """Makes the first of results, results-2, ... that does not exist."""
+    """Make the first of the folders results, results-2, ... that does not exist yet, and return it."""
     paths = numbered_paths("results")
     while True:
         with suppress(FileExistsError):

@@ -1,4 +1,4 @@
-"""Watches what a user's code does to its process: the files that it reads and writes, and what it imports."""
+"""This module watches which files a user's code reads and writes, and which modules it imports."""
 
 import os
 import sys
@@ -12,7 +12,7 @@ from membot.bots.user_files import is_library
 from membot.errors import is_our_file
 
 Stamp = tuple[int, int] | None
-"""A file's size and time of change, or None if it does not exist."""
+"""A `Stamp` is a file's size and its time of last change, or None if the file does not exist."""
 
 _SYSTEM_FOLDERS = ("/dev/", "/etc/", "/proc/", "/run/", "/sys/", "/usr/lib/", "/usr/share/")
 _QUOTES_SOURCE = ("tokenize", "linecache")  # these modules read files for tracebacks
@@ -20,16 +20,22 @@ _QUOTES_SOURCE = ("tokenize", "linecache")  # these modules read files for trace
 
 @dataclass
 class Footprint:
-    """What one isolated task touched. Paths are absolute."""
+    """A `Footprint` lists the files and modules that one isolated task used. Its paths are absolute.
+
+    Attributes:
+        read: The stamp of each file as it was first opened, unless the task had written it, and of each folder that was
+            listed.
+        written: The files that the task wrote.
+        libraries: The modules that it imported from Python's library and from installed packages.
+    """
 
     read: dict[str, Stamp] = field(default_factory=dict)
-    """Each file as it was when first opened, unless the task had written it, and each folder that was listed."""
     written: list[str] = field(default_factory=list)
     libraries: list[str] = field(default_factory=list)
-    """The modules of Python's, and of installed packages, that it imported."""
 
 
 def stamp(path: str) -> Stamp:
+    """Return a file's present stamp."""
     try:
         status = Path(path).stat()
     except (OSError, ValueError):
@@ -38,7 +44,7 @@ def stamp(path: str) -> Stamp:
 
 
 class Watcher:
-    """Follows Python's audit events for the rest of this process's life. It passes over the files in `scratch`."""
+    """A `Watcher` follows Python's audit events for the rest of this process's life. It ignores files in `scratch`."""
 
     def __init__(self, scratch: Path | None = None) -> None:
         self._ignored = (*_SYSTEM_FOLDERS, *([f"{scratch}{os.sep}"] if scratch else []))
@@ -49,6 +55,7 @@ class Watcher:
         sys.addaudithook(self._hear)
 
     def footprint(self) -> Footprint:
+        """Return what this process has read, written and imported since the watcher was made."""
         written = self._written | {path for path in self._databases if stamp(path) != self._read.get(path)}
         new = {name: module for name, module in list(sys.modules.items()) if name not in self._modules}
         libraries = [name for name, module in new.items() if is_library(getattr(module, "__file__", None) or "")]
@@ -80,7 +87,7 @@ class Watcher:
 
 
 def _asked_by_user(frame: FrameType | None) -> bool:
-    """Whether the user's code made this call, itself or through Python's library, and not by an import."""
+    """Return whether the user's code made this call, directly or through Python's library, and not by an import."""
     while frame and (module := str(frame.f_globals.get("__name__"))).partition(".")[0] in sys.stdlib_module_names:
         if "importlib" in module:
             return False

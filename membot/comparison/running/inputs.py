@@ -1,4 +1,4 @@
-"""The files that users' bots read, which are as much a part of a bot as its code is."""
+"""This module tracks the files that users' bots read, which decide a bot's play as much as its code does."""
 
 import hashlib
 import os
@@ -17,22 +17,29 @@ from membot.bots.spec import BotSpec
 from membot.comparison.running.footprint import Footprint, Stamp, stamp
 from membot.errors import FailureError
 
-MISSING, CHANGING = "missing", "changing"  # in place of a digest
+MISSING, CHANGING = "missing", "changing"  # these stand in place of a digest
 
 
 class Inputs(msgspec.Struct):
-    """What the bots of a comparison, or of one run, have touched. Paths are relative to the working folder."""
+    """An `Inputs` lists the files that the bots of a comparison, or of one run, have used.
+
+    Its paths are relative to the working folder.
+
+    Attributes:
+        read: The digest of each file that they opened, and of the names in each folder that they listed.
+        written: The files that they wrote.
+        named: The digest of each file that their code or keys name, since a compiled library can read one unnoticed.
+        code: The paths of their Python files, since those decide which other files they find.
+    """
 
     read: dict[str, str] = {}
-    """The digest of each file that they opened, and of the names in each folder that they listed."""
     written: set[str] = set()
     named: dict[str, str] = {}
-    """The digest of each file that their code or keys name. A compiled library can read one unseen."""
     code: set[str] = set()
-    """Where their Python files lie, since that decides which other files they find."""
 
     @classmethod
     def of(cls, footprint: Footprint) -> "Inputs":
+        """Return the inputs of a task that had this footprint."""
         read = {relative(path): digest_as_at(path, then) for path, then in footprint.read.items()}
         return cls(read, set(map(relative, footprint.written)))
 
@@ -42,7 +49,7 @@ class Inputs(msgspec.Struct):
         )
 
     def changes(self, now: "Inputs") -> list[str]:
-        """Says how the files differ today. `now` holds what the bots name, and what they read as they are loaded."""
+        """Say which files have changed since. `now` has what the bots name today, and read as they are loaded."""
         changed = {path for path, digest in self.read.items() if digest != present_digest(path)}
         changed |= now.read.keys() - self.read.keys()
         changed |= {path for path in self.named | now.named if self.named.get(path) != now.named.get(path)}
@@ -53,9 +60,10 @@ class Inputs(msgspec.Struct):
         return changes
 
     def add_run(self, run: "Inputs") -> str:
-        """Takes in what a run touched. Returns why it is unfair, if it read what a run has written.
+        """Add the files that a run used. If it read one that any run has written, return why that makes it unfair.
 
-        Raises FailureError if somebody else has changed a file, since the runs would then be those of two bots.
+        Raise `FailureError` if something else has changed a file, since the runs would then be those of two different
+        bots.
         """
         self.written |= run.written
         found = {path for path, digest in run.read.items() if digest != MISSING}
@@ -72,12 +80,12 @@ class Inputs(msgspec.Struct):
         return f"A bot read {carried[0]}, which the runs also write, so one run reaches another."
 
     def _is_output(self, path: str) -> bool:
-        """Whether the bots write this file, or write in this folder."""
+        """Return whether the bots write this file, or write in this folder."""
         return path in self.written or any(Path(each).parent == Path(path) for each in self.written)
 
 
 def inputs_at_load(spec: BotSpec, memories: Iterable[Path], footprint: Footprint) -> Inputs:
-    """Returns what a contestant names, and what it read as it was loaded, apart from what its own digest covers."""
+    """Return the files that a contestant names or read as it was loaded, except those that its own digest covers."""
     sources = spec.user_code
     code = {file.path for source in sources for file in source.files.values()}
     covered = {os.path.normpath(path) for path in (*code, *memories)}
@@ -90,7 +98,7 @@ def inputs_at_load(spec: BotSpec, memories: Iterable[Path], footprint: Footprint
 
 
 def _installed(modules: Iterable[str]) -> dict[str, str]:
-    """Returns a digest of the files of each installed package that these modules belong to."""
+    """Return a digest of the files of each installed package that these modules belong to."""
     if not (packages := {name.partition(".")[0] for name in modules} - sys.stdlib_module_names):
         return {}
     from importlib import metadata
@@ -104,11 +112,12 @@ def _installed(modules: Iterable[str]) -> dict[str, str]:
 
 
 def _is_cache(path: str) -> bool:
-    """Whether a file lies where libraries keep what they have downloaded or compiled."""
+    """Return whether a file is in a folder where libraries keep what they have downloaded or compiled."""
     return not {".cache", "Caches", "AppData"}.isdisjoint(Path(path).parts)
 
 
 def relative(path: str | Path) -> str:
+    """Return a path relative to the working folder, with forward slashes."""
     try:
         return Path(os.path.relpath(path)).as_posix()
     except ValueError:  # it is on another drive
@@ -116,11 +125,15 @@ def relative(path: str | Path) -> str:
 
 
 def present_digest(path: str) -> str:
+    """Return the digest of a file as it is now, or of the names in a folder."""
     return digest_as_at(path, stamp(path))
 
 
 def digest_as_at(path: str, then: Stamp) -> str:
-    """Returns the digest of a file that had this stamp, or of the names in a folder."""
+    """Return the digest of a file that had the stamp `then`, or of the names in a folder.
+
+    The result is `MISSING` if the file did not exist, and `CHANGING` if it has changed since it had that stamp.
+    """
     if then is None:
         return MISSING
     try:
@@ -133,12 +146,12 @@ def digest_as_at(path: str, then: Stamp) -> str:
         return MISSING
 
 
-@lru_cache(maxsize=4096)  # every run reads the same weights
+@lru_cache(maxsize=4096)  # every run is likely to read the same files, which may be large
 def _file_digest(path: Path, size: int, changed: int) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()[:12]
 
 
 def _is_data(entry: Path) -> bool:
-    """Hidden files, Python's caches and results folders are not."""
+    """Return whether an entry of a folder counts as data. Hidden files, Python's caches and results folders do not."""
     return not entry.name.startswith((".", "__")) and not (entry / "setup.json").exists()

@@ -1,4 +1,4 @@
-"""A job is one run, with all that another process or machine needs to play it."""
+"""This module describes a job, which is one run with all that another process needs to play it, and its result."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
@@ -22,11 +22,15 @@ FileKind = Literal["recording", "viewer", "bot memory", "opponent memory"]
 
 @dataclass(frozen=True)
 class Unloadable:
-    """Stands for a file in a folder of bots that could not be loaded, and so forfeits every run."""
+    """An `Unloadable` stands for a file in a folder of bots that could not be loaded, and so forfeits every run.
+
+    Attributes:
+        cause: The reason why it could not be loaded.
+        runs: Whether the file runs without an error, and only lacks a bot.
+    """
 
     cause: str
     runs: bool = False
-    """Whether the file runs, and only lacks a bot."""
 
     guest: ClassVar[None] = None  # these two are as a `BotSpec` has them
     user_code: ClassVar[tuple[()]] = ()
@@ -34,7 +38,14 @@ class Unloadable:
 
 @dataclass(frozen=True)
 class MapSource:
-    """A map's name as results give it, and for a user's map its file as it stood when the comparison began."""
+    """A `MapSource` is a map in a form that can be sent to another machine.
+
+    Attributes:
+        name: The map's name in the results.
+        filename: The name of a user's map file. This is empty for a bundled map or a live server's.
+        content: That file's content as it was when the comparison began.
+        notes: Sentences on how the map differs from the real one.
+    """
 
     name: str
     filename: str = ""
@@ -43,7 +54,7 @@ class MapSource:
 
     @classmethod
     def read(cls, name_or_path: str, *, flags: bool = False) -> "MapSource":
-        """Checks the map too, and with `flags` that it has their bases."""
+        """Read and check a map. With `flags`, it must have the bases for capture the flag."""
         if name_or_path in STANDARD_MAPS and not flags:  # building these three takes a tenth of a short command
             return cls(name_or_path)
         level = open_map(name_or_path)
@@ -54,10 +65,12 @@ class MapSource:
 
     @property
     def digest(self) -> str:
+        """This text changes if the map does, but not if only its line ends do."""
         lines = self.content.replace(b"\r\n", b"\n")
         return f"{self.name} (file {digest_of(lines)})" if self.filename else self.name
 
     def load(self, seed: int, scratch: Path) -> Level:
+        """Build the map's level. A user's file is first written to the folder `scratch`."""
         if not self.filename:
             return load_map(self.name, seed)
         with writing(scratch / self.filename):

@@ -1,4 +1,4 @@
-"""Who plays whom in a comparison, and under what file names."""
+"""This module works out who plays whom in a comparison, and under what file names."""
 
 import re
 from collections import Counter
@@ -19,7 +19,7 @@ from membot.errors import UsageError
 from membot.matches.plan import MOST_PLAYERS
 
 Given = BotLike | PathLike[str]
-"""A bot, or a folder of them."""
+"""A `Given` is a bot in any form that `compare` takes, or a folder of bots."""
 Bots = Sequence[Given] | Mapping[str, Given]
 _LONGEST_STEM = 48
 _THE_OTHERS = "the others"  # what results call a bot's opponents in a free-for-all
@@ -65,7 +65,10 @@ class Lineup:
 def line_up(
     worker: Worker, options: CompareConfig, settings: Settings, bots: Bots | None, against: Bots | None
 ) -> Lineup:
-    """`bots` and `against` stand in for the configuration's, which can only be text."""
+    """Load the bots and the opponents, and pair them.
+
+    `bots` and `against` take the place of the configuration's, which can only be text.
+    """
     all_meet = options.round_robin or options.free_for_all
     if against is None:
         against = () if all_meet and "against" not in options.model_fields_set else options.against
@@ -126,7 +129,7 @@ def _enter_all(
 
 
 def _is_folder(bot: object) -> bool:
-    """A built-in name wins over a folder of that name, which can be given as ./NAME."""
+    """Return whether this names a folder. A built-in bot's name never does; such a folder can be given as ./NAME."""
     if not isinstance(bot, str) or not bot.strip() or bot.lower() in BUILT_IN:
         return False
     try:
@@ -145,7 +148,10 @@ def _refuse_repeats(ours: list[Contestant], theirs: list[Contestant]) -> None:
 
 
 def _stems(contestants: list[Contestant]) -> dict[str, str]:
-    """By label, names that every file system takes and keeps apart. A class's file is named only if it has to be."""
+    """Return a file name for each label, such that every file system accepts the names and keeps them apart.
+
+    A class's name stands without that of its file, unless two classes have the same name.
+    """
 
     def plain(text: str) -> str:
         return re.sub(r"[^a-z0-9+]+", "_", re.sub(r"^exec:|\{\w+\}|\.py\b", "", text.lower())).strip("_") or "bot"

@@ -1,4 +1,4 @@
-"""Plays one job in a worker process, and makes a run of whatever becomes of that process."""
+"""This module plays one job in a worker process, and returns its runs even if that process hangs or dies."""
 
 import json
 import tempfile
@@ -34,7 +34,7 @@ _SCRATCH_FILES: dict[FileKind, str] = {
     "bot memory": "final.memory",
     "opponent memory": "final.memory",
 }
-_ENDING_A_PROGRAM_SECONDS = 10  # in which a run reports no progress
+_ENDING_A_PROGRAM_SECONDS = 10  # a run reports no progress for this long while it ends a program
 _BY_TRIAL = ("outcomes", "trial_ends", "trial_details")
 _WARM_UP_SECONDS = 30
 _warm_maps: set[MapSource] = set()
@@ -134,6 +134,7 @@ def _with_files(worker: Worker, job: Job, run: Run, scratch: Path, seat: int, fo
 
 
 def _note_progress(run: Run, news: dict[str, Any]) -> None:
+    """Add to the parent's copy of a run what the worker has reported since the last time."""
     for name in _BY_TRIAL:
         getattr(run, name).extend(news[name])
     run.map, run.game_seconds, run.last_opponent = news["map"], news["game_seconds"], news["last_opponent"]
@@ -145,7 +146,10 @@ def _runs_after_loss(run: Run, lost: WorkerLostError, job: Job, scratch: Path) -
     The bot whose code was running forfeits. Of a trial that had only just ended, nothing but the outcome is known.
     """
     if lost.hung:
-        run.status, run.detail = "hung", f"No progress for {job.hang_seconds:g} s of wall time.{lost.place}"
+        run.status, run.detail = (
+            "hung",
+            f"The run made no progress for {job.hang_seconds:g} s by the clock.{lost.place}",
+        )
     else:
         run.status = "crashed"
         run.detail = f"The process that played the run ended with status {lost.status}.{lost.place}"
@@ -161,7 +165,7 @@ def _runs_after_loss(run: Run, lost: WorkerLostError, job: Job, scratch: Path) -
 
 
 class _Reporter:
-    """Tells the parent of each trial as it ends, and feeds the watchdog."""
+    """This tells the parent process of each trial as it ends, and shows it regularly that the run has not hung."""
 
     def __init__(self, parent: Parent, hang_seconds: float) -> None:
         self._parent = parent
@@ -183,7 +187,7 @@ class _Reporter:
 
 
 def _warm_up(source: MapSource, seed: int) -> None:
-    """Plays a few seconds on a map that is new to this worker, so that its forks find the map's caches filled."""
+    """Play briefly on a map that is new to this worker, so that its forks find the map's caches filled."""
     from membot.matches.duel import play_duel
 
     if source not in _warm_maps:
@@ -247,7 +251,7 @@ def _for_parent(run: Run, job: Job) -> dict[str, Any]:
 
 
 def _as_data(knowledge: dict[str, Any]) -> Any:
-    """A user's `knowledge()` may hold anything."""
+    """Return a bot's knowledge as JSON data. A user's `knowledge()` may hold objects of any type."""
 
     def plain(value: object) -> object:
         return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
@@ -265,6 +269,6 @@ def _make_viewer(parent: Parent, job: Job, scratch: Path, seat: int, finished: b
         own = [source for source in (job.map, *job.later_maps) if source.filename]
         level = own[0].load(job.plan.seed, scratch) if own else None
         write_viewer(_scratch_file(scratch, "recording", seat), _scratch_file(scratch, "viewer", seat), level=level)
-    except Exception:  # the run must not be lost for this, and one that failed at once has nothing to show
+    except Exception:  # the run is kept without its page; one that failed at once may have nothing to show
         if finished:
             structlog.get_logger().exception("could not make a page from the recording")

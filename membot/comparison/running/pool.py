@@ -1,4 +1,4 @@
-"""Plays jobs on this machine, in as many worker processes as it has room for."""
+"""This module plays jobs on this machine, in as many worker processes as its cores can carry."""
 
 import os
 from collections.abc import Generator, Iterator
@@ -8,14 +8,16 @@ from membot.comparison.running.jobs import Job, PlayedRun
 from membot.comparison.running.playing import play_job
 from membot.comparison.running.process import Worker
 
-# A run with a program keeps to the clock, so it mostly waits. It is given a core for every 20 of speed, within these.
+# A run with a program keeps to the clock, so it mostly waits. It is counted as speed / 20 of a core,
+# but as at least a sixth and at most a whole one.
 _LEAST_LOAD, _SPEED_OF_A_CORE = 1 / 6, 20
 
 
 def play_locally(jobs: Iterator[Job], at_once: int | None, first: Worker) -> Generator[PlayedRun]:
-    """Yields each job's result as it ends, and takes a job only when it can start. Closing ends the workers.
+    """Play the jobs, and yield each run as it ends. Closing the generator ends the workers.
 
-    `first` is a worker that may have been started already.
+    A job is taken from `jobs` only when it can start. `at_once` is the number that are played at a time; by default it
+    follows from the cores. `first` is a worker that may have been started already.
     """
     room = at_once or usable_cores()
     workers = [first]
@@ -44,10 +46,11 @@ def play_locally(jobs: Iterator[Job], at_once: int | None, first: Worker) -> Gen
 
 
 def _load(job: Job) -> float:
-    """In cores."""
+    """Return the share of a core that a job is expected to need."""
     return min(1, max(_LEAST_LOAD, job.speed / _SPEED_OF_A_CORE)) if job.guests else 1
 
 
 def usable_cores() -> int:
+    """Return the number of cores that this process may use."""
     affinity = getattr(os, "sched_getaffinity", None)  # a cluster's or container's share, where the system tells it
     return len(affinity(0)) if affinity else os.cpu_count() or 1

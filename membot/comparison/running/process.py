@@ -1,6 +1,6 @@
-"""A worker seen from outside, so that a bot that hangs or kills its process costs one task and no more.
+"""This module starts and controls worker processes, so that a bot that hangs or kills one costs only its own task.
 
-Workers are fresh interpreters that never import the caller's main module: a script needs no `__main__` guard.
+Workers are fresh interpreters that never import the caller's main module, so a script needs no `__main__` guard.
 """
 
 import json
@@ -20,25 +20,31 @@ from membot.comparison.running.worker import Isolation
 from membot.errors import FailureError, UsageError, is_our_file
 from membot.processes import end_descendants, end_group
 
-# The same hash order in every worker, and one thread each, since there is a worker for every core.
+# Every worker gets the same hash order, and only one thread, since there is a worker for every core.
 _ENVIRONMENT = {"PYTHONHASHSEED": "0", "OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
-_MOST_PROCESSES = 4  # for one worker
+_MOST_PROCESSES = 4  # the most that one worker keeps
 _POLL_SECONDS = 0.1
-_DUMP_SECONDS = 0.3  # for a task that has hung to say where it is
+_DUMP_SECONDS = 0.3  # the time that a task that has hung is given to say where it is
 
 
 class WorkerLostError(Exception):
-    """The process ended, or was ended for hanging, before its task did. `place` says where it was, if that is known."""
+    """A `WorkerLostError` means that a worker's process died, or was ended for hanging, before its task was done.
+
+    Attributes:
+        hung: Whether the process was ended for hanging.
+        status: Its exit status, if it died.
+        place: A text that says where in the code it was, if that is known.
+    """
 
     def __init__(self, hung: bool, status: int, place: str) -> None:
         self.hung, self.status, self.place = hung, status, place
 
 
 class Worker:
-    """Performs one task at a time in a process of worker.py, which is replaced when it dies.
+    """A `Worker` performs one task at a time in a process that runs worker.py. A process that dies is replaced.
 
-    It keeps a process for each set of installed packages that isolated tasks need. So a package is imported once, and
-    never into a run that would not have imported it.
+    It keeps a process for each set of installed packages that isolated tasks need. So a package is imported only once,
+    and never into a run that would not have imported it.
     """
 
     def __init__(self) -> None:
@@ -52,9 +58,10 @@ class Worker:
         heard: Callable[[Any], None] = lambda news: None,
         isolation: Isolation | None = None,
     ) -> Any:
-        """Returns the result of `task(parent, *arguments)`, which must be JSON data.
+        """Call `task(parent, *arguments)` in the worker's process, and return its result, which must be JSON data.
 
-        `heard` gets the news that the task sends meanwhile. A task that runs a user's code needs an `isolation`.
+        `heard` is called with each progress report that the task sends. A task that runs a user's code needs an
+        `isolation`.
         """
         packages = frozenset(name.partition(".")[0] for name in (isolation.libraries if isolation else ()))
         packages -= sys.stdlib_module_names
@@ -73,17 +80,17 @@ class Worker:
         return report["result"]
 
     def stop(self) -> None:
-        """Makes the present call, and any later one, raise InterruptedError. Any thread may call this."""
+        """Make the present call, and any later one, raise `InterruptedError`. Any thread may call this."""
         self._stopped.set()
 
     def close(self) -> None:
-        """Ends its processes, and all that they started."""
+        """End the worker's processes, and all that they have started."""
         while self._processes:
             self._processes.popitem()[1].close()
 
 
 class _Process:
-    """One process of worker.py. It is `ready` if it has ended its last task and can take another."""
+    """This is one process that runs worker.py. It is `ready` if it has ended its last task and can take another."""
 
     def __init__(self) -> None:
         path = os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)
@@ -101,7 +108,7 @@ class _Process:
         threading.Thread(target=self._read, daemon=True).start()
 
     def perform(self, task: bytes, heard: Callable[[Any], None], stopped: threading.Event) -> dict[str, Any]:
-        """Returns the task's last report.
+        """Send a task to the process, and return the task's last report.
 
         Silence is counted in polls and not by the clock, so that time spent suspended or asleep does not count.
         """
@@ -155,7 +162,7 @@ class _Process:
         self._lines.put(b"")
 
     def _lines_or_silence(self, stopped: threading.Event) -> Iterator[bytes | None]:
-        """Yields each line, and None for each poll that brings none, until the process has ended."""
+        """Yield each line, and None for each poll that brings none, until the process has ended."""
         while not stopped.is_set():
             gone = self._process.poll() is not None  # a child that it leaves behind may hold the pipe open
             try:
@@ -169,7 +176,7 @@ class _Process:
 
 
 def _place(dump: str) -> str:
-    """The lines of a faulthandler dump from the innermost out to the bot's own, in the order of a traceback."""
+    """Say where a task was, from a dump by faulthandler. The frames of the user's code are preferred to ours."""
     frames = re.findall(r'^  File "(.*)", (line \S+ in .*?)\s*$', dump.rpartition("hread 0x")[2], re.MULTILINE)
     foreign = [frame for frame in frames if not is_our_file(frame[0]) and not frame[0].startswith("<frozen")]
     lines = [f'\n  File "{file}", {place}' for file, place in reversed(foreign or frames[:5])]

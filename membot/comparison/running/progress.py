@@ -1,4 +1,4 @@
-"""Progress on standard error: a bar on a terminal, and otherwise a log event for each tenth of the runs."""
+"""This module shows progress on standard error: a bar on a terminal, or else a log line for each tenth of the runs."""
 
 import sys
 from collections.abc import Callable, Iterator
@@ -13,7 +13,7 @@ from membot.config.schema import Config
 
 @contextmanager
 def show_progress(done: int, total: int, config: Config) -> Iterator[Callable[[], None]]:
-    """Gives a function to call as each run ends."""
+    """Show progress during the block, which is given a function to call as each run ends."""
     if sys.stderr.isatty() and config.log_format == "console":
         columns = "Runs", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "left", TimeRemainingColumn()
         console = Console(stderr=True, soft_wrap=True)

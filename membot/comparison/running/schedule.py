@@ -1,4 +1,4 @@
-"""Which runs are still to be played, and which of those played count."""
+"""This module decides which runs are still to be played, and which of those that were played count."""
 
 from collections.abc import Iterator
 from itertools import product
@@ -16,12 +16,15 @@ from membot.matches.plan import ROLES, Run
 
 
 class Schedule:
-    """Counts runs in pair by pair, in every open match at once. With `until_decided`, a match closes when no verdict
-    waits on it. Runs that were started beyond that point do not count, so the order in which runs end changes nothing.
+    """A `Schedule` hands out a comparison's jobs, and collects their runs.
+
+    Runs are counted one pair at a time, in all open matches together. With `until_decided`, a match closes once no
+    undecided verdict depends on it. Runs that were started beyond that point do not count, so the order in which runs
+    end changes nothing.
     """
 
     def __init__(self, experiment: Experiment, saved: dict[str, Run], chosen_by_scores: bool) -> None:
-        """`chosen_by_scores` says whether the scores decide the number of runs, or did when `saved` were played."""
+        """`chosen_by_scores` says whether the scores decide the number of runs, or did so for the `saved` runs."""
         self._experiment, self._chosen_by_scores = experiment, chosen_by_scores
         self._played: dict[str, Run] = {}
         for fixture, index in product(experiment.fixtures, range(len(experiment.plans))):
@@ -39,23 +42,30 @@ class Schedule:
 
     @property
     def done(self) -> bool:
+        """This is true once no match needs another run."""
         return not self._open
 
     def jobs(self) -> Iterator[Job]:
-        """Run by run across the matches, so that every bot gets going at once, and a live server's drift is shared."""
+        """Yield the jobs that are still needed: the first run of every fixture, then the second, and so on.
+
+        In that order every bot starts early, and any drift in a live server affects all bots alike.
+        """
         for index in range(len(self._experiment.plans)):
             for fixture in list(self._open):
                 if fixture in self._open and not self._has_played(fixture, index):
                     yield self._experiment.job(fixture, index)
 
     def add(self, name: str, run: Run) -> None:
+        """Take in a run that has been played."""
         self._played[name] = run
         self._count_in()
 
     def counted_names(self) -> set[str]:
+        """Return the names of the runs that count."""
         return {run_name(match, index) for match, runs in self._counted.items() for index in range(len(runs))}
 
     def matches(self) -> list[Pairing]:
+        """Return each match with the runs that count."""
         trials = self._experiment.options.trials
         return [
             Pairing(*self._sides[match], trials, runs, match, self._chosen_by_scores)

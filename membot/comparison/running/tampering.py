@@ -1,4 +1,4 @@
-"""Notices a user's code that changes MemBot's own, which its opponent in the same run and the arena share."""
+"""This module notices if a user's code changes MemBot's own, which its opponent and the arena also use."""
 
 import sys
 from collections.abc import Iterator
@@ -9,13 +9,13 @@ _SHARED_PACKAGES = ("arena", "bot", "gamebots_client", "mapdata", "memory")
 
 
 class Snapshot:
-    """The names in our modules and classes, and the entries of their public tables, as they are now."""
+    """A `Snapshot` remembers the names in our modules and classes, and the entries of their public tables."""
 
     def __init__(self) -> None:
         self._kept = [(title, live, _copy(live)) for title, live in _namespaces_and_tables()]
 
     def first_change(self) -> str | None:
-        """Returns the name of something that has been replaced, altered or removed since. Additions do not count."""
+        """Return the name of something that has been replaced, altered or removed since. Additions do not count."""
         for title, live, kept in self._kept:
             if not isinstance(kept, dict):
                 if live != kept:
@@ -27,7 +27,7 @@ class Snapshot:
 
 @cache
 def snapshot() -> Snapshot:
-    """Returns the one snapshot of this process, which must first be asked for before any user's code runs."""
+    """Return this process's one snapshot. The first call takes it, and must come before any user's code runs."""
     return Snapshot()
 
 

@@ -1,7 +1,8 @@
-"""Inside a worker process: pickled tasks come on standard input, and reports leave on standard output as JSON lines.
+"""This is the main module of a worker process. It reads pickled tasks, and writes its reports as lines of JSON.
 
-A task that runs a user's code is isolated: it gets a process that has run none, and which ends with it. On Linux that
-is a fork of the worker, which saves importing everything again. Elsewhere the worker itself ends after the task.
+A task that runs a user's code is isolated: it gets a process that has run no such code, and that ends with the task. On
+Linux that is a fork of the worker, which saves importing everything again. Elsewhere the worker itself ends after the
+task.
 """
 
 import faulthandler
@@ -31,30 +32,34 @@ _HOW_TO_DEBUG = (
 
 
 class Isolation(NamedTuple):
-    """What a worker loads before an isolated task, so that later ones need not load it again."""
+    """An `Isolation` says what a worker loads before an isolated task, so that later ones need not load it again.
+
+    Attributes:
+        libraries: The modules that the user's code is known to import.
+        warm_up: A function of ours that fills our caches.
+    """
 
     libraries: tuple[str, ...] = ()
-    """The modules that the user's code is known to import."""
     warm_up: Callable[[], object] | None = None
-    """Our own code, which fills our caches."""
 
 
 class Parent:
-    """A task's way to the process that asked for it."""
+    """A `Parent` lets a task send reports to the process that asked for the task."""
 
     def __init__(self, pipe: BinaryIO) -> None:
         self._pipe = pipe
 
     def expect_within(self, seconds: float, **news: Any) -> None:
-        """Has the parent end this process unless the task returns, or calls this again, in that time.
+        """Tell the parent to end this process unless the task returns, or calls this again, within `seconds`.
 
-        When the time is up, faulthandler writes where the task stands. It does so from a thread of its own in C, which
-        works even if the bot never lets go of the interpreter.
+        When the time is up, faulthandler writes where the task is. It does so from a C thread of its own, which works
+        even if the bot never releases the interpreter's lock.
         """
         faulthandler.dump_traceback_later(seconds, file=self._pipe)
         self.send(within=seconds, **news)
 
     def send(self, **report: Any) -> None:
+        """Send a report, which must be JSON data. If the parent has gone, end this process."""
         try:
             self._pipe.write(json.dumps(report, ensure_ascii=False).encode(errors="replace") + b"\n")
             self._pipe.flush()
@@ -63,6 +68,7 @@ class Parent:
 
 
 def main() -> None:
+    """Perform the tasks that come on standard input, until it is closed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C, the parent ends this process
     # The pipes move aside, so that a bot's print() goes to standard error and its input() finds nothing.
     tasks, reports = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -135,7 +141,7 @@ def _refuse_debugger(event: str, arguments: tuple[Any, ...]) -> None:
 
 
 def _exit_with_parent(tasks: int) -> None:
-    """The parent sends nothing during a task, so the read returns only if it has gone."""
+    """End this task's processes once the parent has gone. It sends nothing during a task, so the read waits."""
     os.read(tasks, 1)
     end_descendants(os.getpid())
     end_group(os.getpid())

@@ -1,1 +1,1 @@
-"""Programs as contestants: `exec:COMMAND`."""
+"""This package lets a program in any language, given as `exec:COMMAND`, play in the arena."""

@@ -1,4 +1,4 @@
-"""Sockets on the loopback address that carry lines to and from a program, and never wait for it."""
+"""This module carries lines to and from a program, on loopback sockets that never block."""
 
 import socket
 from collections.abc import Sequence
@@ -8,20 +8,25 @@ from arena.server import MAX_LINE_BYTES, MAX_UNSENT_BYTES, acknowledge_at_once
 from gamebots_client.framing import to_bytes
 
 HOST = "127.0.0.1"
-_READ_BYTES = 16_384  # in one step
+_READ_BYTES = 16_384  # the most that is read in one step
 _SEND_BUFFER_BYTES = 16_384  # small, so that it soon shows when the program has stopped reading
 
 
 class ChannelError(Exception):
-    """The program has passed a limit; the text says what it did."""
+    """A `ChannelError` means that the program has passed a limit. Its text says what the program did."""
 
 
 class Channel:
-    """One connection that the program has made."""
+    """A `Channel` is one connection that the program has made.
+
+    Attributes:
+        open: Whether the program still has the connection open.
+        reading: Whether the system took any of the lines that were last waiting. If not, the program's buffer is full.
+    """
 
     def __init__(self, accepted: socket.socket) -> None:
-        self.open = True  # until the program closes it
-        self.reading = True  # the system took some of the lines that last waited, so the program's buffer is not full
+        self.open = True
+        self.reading = True
         self._socket = accepted
         self._unsent, self._unread = bytearray(), b""
         accepted.setblocking(False)
@@ -29,13 +34,13 @@ class Channel:
         accepted.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
 
     def read(self) -> list[str]:
-        """The commands that have arrived."""
+        """Return the commands that have arrived."""
         data = b""
         try:
             while self.open and len(data) < _READ_BYTES:
                 data += (part := self._socket.recv(_READ_BYTES))
                 self.open = bool(part)
-                acknowledge_at_once(self._socket)  # which may release more
+                acknowledge_at_once(self._socket)  # the program may have been waiting for this to send more
         except BlockingIOError:
             pass
         except OSError:
@@ -46,10 +51,10 @@ class Channel:
         return [command.removeprefix(b"\n").decode("latin-1") for command in commands]
 
     def send(self, lines: Sequence[str]) -> None:
-        """Sends what the system will take, and keeps the rest for the next call."""
+        """Send as much as the system will take, and keep the rest for the next call."""
         self._unsent += to_bytes(lines)
         waiting = len(self._unsent)
-        with suppress(OSError):  # it is full, or else broken, which the next read will show
+        with suppress(OSError):  # the buffer is full, or the connection is broken and the next read will show it
             while self._unsent:
                 del self._unsent[: self._socket.send(self._unsent[: 2**16])]
             acknowledge_at_once(self._socket)
@@ -58,11 +63,12 @@ class Channel:
             raise ChannelError("stopped reading the server's lines")
 
     def close(self) -> None:
+        """Close the connection."""
         self._socket.close()
 
 
 class Listener:
-    """A free port for one program."""
+    """A `Listener` listens for one program, on a free port of the loopback address."""
 
     def __init__(self) -> None:
         self._socket = socket.create_server((HOST, 0))
@@ -70,11 +76,12 @@ class Listener:
         self.port: int = self._socket.getsockname()[1]
 
     def accept(self) -> Channel | None:
-        """A connection that is waiting, if there is one."""
+        """Return a connection that is waiting to be accepted, or None if there is none."""
         try:
             return Channel(self._socket.accept()[0])
         except OSError:
             return None
 
     def close(self) -> None:
+        """Stop listening."""
         self._socket.close()

@@ -1,4 +1,4 @@
-"""A clock for a program's time limits."""
+"""This module has the clock by which a program's time limits are measured."""
 
 import time
 from collections.abc import Callable
@@ -7,9 +7,9 @@ _LONGEST_GAP = 0.5  # seconds; a match at the lowest speed takes a step in a lit
 
 
 class AwakeClock:
-    """Gives the wall seconds for which this process has been attending, when it is read at every step.
+    """An `AwakeClock` counts the seconds for which this process has been running. It must be read at every step.
 
-    A long gap between two readings counts as a short one, since the process was suspended or the machine asleep.
+    A long gap between two readings counts as a short one, since the process was suspended or the machine was asleep.
     """
 
     def __init__(self, wall: Callable[[], float] = time.monotonic) -> None:

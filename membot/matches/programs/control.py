@@ -1,4 +1,4 @@
-"""The port that `{control_port}` stands for."""
+"""This module serves the control port that a program is given as `{control_port}`."""
 
 from arena import BotConnection
 from arena.ports import export
@@ -9,7 +9,7 @@ from membot.matches.programs.channel import Channel, ChannelError, Listener
 
 
 class ControlPort:
-    """One program's own control port. It answers once `attach` has been called."""
+    """A `ControlPort` is one program's own control port. It answers once `attach` has been called."""
 
     def __init__(self) -> None:
         self.listener = Listener()
@@ -18,11 +18,11 @@ class ControlPort:
         self._guests: dict[Channel, GuestConnection] = {}
 
     def attach(self, owner: BotConnection) -> None:
-        """Names the program's connection to the arena. Call it before play, since it notes the map as it is now."""
+        """Link the port to the program's connection. Call this before play, since it notes the map as it is now."""
         self._owner, self._description = owner, list(export.handshake(owner.match, for_control=False))
 
     def serve(self) -> None:
-        """Obeys what has arrived, and sends what is due. A connection that fails is closed, and costs nothing."""
+        """Obey the commands that have arrived, and send what is due. A connection that fails is just closed."""
         if self._owner and len(self._guests) < MAX_CONTROL_CONNECTIONS and (accepted := self.listener.accept()):
             self._guests[accepted] = GuestConnection(self._owner, self._description)
         for channel, guest in list(self._guests.items()):
@@ -37,6 +37,7 @@ class ControlPort:
                 self._drop(channel)
 
     def close(self) -> None:
+        """Stop listening, and close every connection."""
         self.listener.close()
         for channel in list(self._guests):
             self._drop(channel)

@@ -1,4 +1,4 @@
-"""Measures how long a program takes to answer a batch."""
+"""This module measures how long a program takes to answer a batch."""
 
 import statistics
 from collections.abc import Sequence
@@ -7,10 +7,10 @@ _FIRING = frozenset({"SHOOT", "STOPSHOOT", "CHANGEWEAPON"})
 
 
 class DelayMeter:
-    """Times the first firing command after each batch, in game seconds.
+    """A `DelayMeter` times the first firing command after each batch, in game seconds.
 
-    Other commands count only for a program that never fires, because a navigator such as Pogamut's sends them at every
-    step, however far behind the bot's own logic is.
+    Other commands count only for a program that never fires. The reason is that a navigator such as Pogamut's sends
+    them at every step, however far behind the bot's own logic is.
     """
 
     def __init__(self) -> None:
@@ -18,14 +18,16 @@ class DelayMeter:
 
     @property
     def median(self) -> float | None:
-        """None if the program never answered."""
+        """This is the median delay in game seconds, or None if the program never answered."""
         delays = self._firing.delays or self._any.delays
         return round(statistics.median(delays), 3) if delays else None
 
     def note_batch(self, now: float) -> None:
+        """Note that the program was sent a batch at the game time `now`."""
         self._firing.unanswered = self._any.unanswered = now
 
     def note_commands(self, words: Sequence[str], now: float) -> None:
+        """Note that commands that begin with these `words` arrived at the game time `now`."""
         if words:
             self._any.note(now)
         if not _FIRING.isdisjoint(words):

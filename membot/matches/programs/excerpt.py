@@ -1,4 +1,4 @@
-"""Picks the lines of a program's output that say why it failed."""
+"""This module picks the lines of a program's output that say why it failed."""
 
 import re
 from itertools import pairwise
@@ -10,7 +10,7 @@ _FRAME = re.compile(r"\s+at ")
 
 
 def excerpt(output: str) -> list[str]:
-    """The last lines, after the exceptions and causes that the noise of shutting down has pushed out of them."""
+    """Return the last lines of the output, preceded by any exceptions that later output has pushed out of them."""
     lines = [line.rstrip()[:_LONGEST_LINE] for line in output.strip().splitlines()[-_LINES_SEARCHED:]]
     last = lines[-_LAST_LINES:]
     exceptions: dict[str, list[str]] = {}  # each once, with the line that says where it was raised

@@ -1,4 +1,4 @@
-"""Carries lines between a connection of the arena and a program's socket."""
+"""This module carries lines between a connection of the arena and a program's socket."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -14,22 +14,23 @@ from membot.matches.programs.process import Process
 from membot.matches.programs.supervisor import CANNOT_START
 
 JOIN_SECONDS = 60.0  # a Java program on a busy machine needs many seconds to start
-_EXIT_SECONDS = 3.0  # from leaving the match to having an exit status
+_EXIT_SECONDS = 3.0  # how long a program that has left the match may take to exit
 
 
 class ProgramLink:
-    """Starts a program, with a loopback port to itself: whoever joins there is that program, whatever its name.
+    """A `ProgramLink` starts a program, and passes lines to and from it.
 
-    `receive` never waits for it, and raises ForfeitError once it has gone. `team` is None in a deathmatch.
+    The program has a loopback port to itself, so whoever joins there is that program, whatever name it gives. `receive`
+    never waits for it, and raises `ForfeitError` once it has gone. `team` is None in a deathmatch.
     """
 
     def __init__(self, program: Program, team: int | None, keep_output: bool = True) -> None:
-        self.clock = AwakeClock()  # from its start
+        self.clock = AwakeClock()  # it counts from the program's start
         self._command = program.command
         self._listener = Listener()
         self._control = ControlPort() if "{control_port}" in program.command else None
         self._channel: Channel | None = None
-        self._greeting: list[str] = []  # the lines from before it connected
+        self._greeting: list[str] = []  # the lines that are due before the program has connected
         try:
             control_port = self._control.listener.port if self._control else 0
             name, *arguments = program.words(HOST, self._listener.port, control_port, team)
@@ -40,16 +41,16 @@ class ProgramLink:
 
     @property
     def reading(self) -> bool:
-        """Whether the program still takes our lines. The system's buffers hide it for a while when it stops."""
+        """This is true while the program takes our lines. When it stops, the system's buffers hide that for a while."""
         return self._channel is None or self._channel.reading
 
     def attach(self, connection: BotConnection) -> None:
-        """Opens its control port on the match of this connection."""
+        """Open the program's control port, if it has one, on the match of this connection."""
         if self._control:
             self._control.attach(connection)
 
     def receive(self, lines: Sequence[str]) -> list[str]:
-        """Returns the commands that had arrived, and then sends the lines."""
+        """Return the commands that have arrived from the program, and send it the lines."""
         if self._control:
             self._control.serve()
         if self._channel is None:
@@ -60,7 +61,9 @@ class ProgramLink:
             lines = self._greeting
         elif second := self._listener.accept():
             second.close()
-            raise self.error("tried to join with a second player. Have it start one: a team runs it once for each")
+            raise self.error(
+                "tried to join with a second player. Make it start only one, since a team runs it once for each player"
+            )
         try:
             commands = self._channel.read()
             self._channel.send(lines)
@@ -72,17 +75,18 @@ class ProgramLink:
         return commands
 
     def error(self, what: str, status: Literal["crashed", "hung"] = "crashed") -> ForfeitError:
-        """An error that says what the program did, and what it last printed."""
+        """Return an error that says `what` the program did, and what it last printed."""
         lines = "".join(f"\n  {line}" for line in excerpt(self.process.output))
         printed = lines and f" It last printed:{lines}"
         return ForfeitError(f"The program `{self._command}` {what}.{printed}", status)
 
     def hang_up(self) -> None:
-        """Closes its connections, and gives it a little time to say why it is leaving."""
+        """Close the program's connections, and give it a little time to print why it is leaving."""
         self._close_ports()
         self.process.exit_status(_EXIT_SECONDS)
 
     def close(self) -> None:
+        """End the program, and close its ports."""
         self.process.end()  # first, so that it prints no complaint about the connection
         self._close_ports()
 

@@ -1,4 +1,4 @@
-"""A program as one side of a run."""
+"""This module makes a program one of the players of a run."""
 
 import time
 from collections.abc import Callable, Sequence
@@ -12,23 +12,24 @@ from membot.matches.programs.delay import DelayMeter
 from membot.matches.programs.link import ProgramLink
 
 SILENT_GAME_SECONDS = 30.0
-_SHORTEST_SILENCE = 2.0  # wall seconds: at a high speed, a pause of the whole machine must not count
+_SHORTEST_SILENCE = 2.0  # seconds by the clock, so that at a high speed a pause of the whole machine does not count
 _LEAVING = frozenset({"QUIT", "DISCONNECT"})
 
 
 class ProgramPlayer(Guest):
-    """Passes lines to and from a program, and follows them as a bot's own player would.
+    """A `ProgramPlayer` is the `Guest` for a program. It passes lines to and from the program, and observes them.
 
-    Once it has joined, it forfeits if it neither reads nor writes for `hang_seconds`, or for SILENT_GAME_SECONDS.
+    Once the program has joined, it forfeits if it neither reads nor writes for `hang_seconds` by the clock, or for
+    `SILENT_GAME_SECONDS` in the game.
     """
 
     def __init__(self, program: Program, team: int | None, hang_seconds: float) -> None:
         super().__init__()
         self.link = ProgramLink(program, team)
-        self.clock: Callable[[], float] = float  # the game's, once there is one
+        self.clock: Callable[[], float] = float  # `attach` replaces this with the game's clock
         self.delays = DelayMeter()
         self._hang_seconds = hang_seconds
-        self._quiet_since: tuple[float, float] | None = None  # by the link's clock and the game's
+        self._quiet_since: tuple[float, float] | None = None  # by the link's clock, and by the game's
 
     def attach(self, arena: Arena, connection: BotConnection, waiting: Idle) -> None:
         self.clock = lambda: arena.time
@@ -74,7 +75,10 @@ class ProgramPlayer(Guest):
         return commands
 
     def _bear_silence(self, now: float) -> list[str]:
-        """Raises if the silence has lasted too long, unless the program stirs while the match is held for it."""
+        """Raise `ForfeitError` if the program has been silent for too long.
+
+        If only the limit in game time has passed, the match first waits briefly, and returns any commands that come.
+        """
         link = self.link
         self._quiet_since = self._quiet_since or (link.clock(), now)
         began, game = self._quiet_since[0], now - self._quiet_since[1]

@@ -1,4 +1,4 @@
-"""A program's process, with what it prints."""
+"""This module runs a program's process, and keeps what it prints."""
 
 import os
 import subprocess
@@ -11,7 +11,7 @@ from pathlib import Path
 from membot.imports import ROOT
 
 KEPT_BYTES = 2**20
-# It is told where our packages are in this way, because the program would inherit a PYTHONPATH.
+# The supervisor finds our packages through sys.path, because the program would inherit a PYTHONPATH.
 _SUPERVISOR = (
     f"import sys; sys.path.insert(0, {str(ROOT)!a}); "
     "from membot.matches.programs.supervisor import main; sys.exit(main(sys.argv[1:]))"
@@ -20,7 +20,7 @@ _ENDING_SECONDS = 10.0
 
 
 class Process:
-    """Starts the command, with no shell, in `folder`. Unless `keep_output`, it prints to our standard error."""
+    """A `Process` runs a command in `folder`, with no shell. Unless `keep_output`, it prints to our standard error."""
 
     def __init__(self, words: Sequence[str], keep_output: bool, folder: Path | None = None) -> None:
         self._supervisor = subprocess.Popen(
@@ -38,17 +38,17 @@ class Process:
 
     @property
     def output(self) -> str:
-        """The last KEPT_BYTES of its standard output and standard error."""
+        """This is the end of the program's standard output and standard error, up to `KEPT_BYTES`."""
         return self._printed.decode(errors="replace")
 
     def exit_status(self, patience: float = 0.0) -> int | None:
-        """None if it is still running after `patience` seconds."""
+        """Return the program's exit status, or None if it is still running after `patience` seconds."""
         with suppress(subprocess.TimeoutExpired):
             self._supervisor.wait(patience)
         return self._supervisor.returncode
 
     def end(self) -> None:
-        """Ends it with its children, and waits for that."""
+        """End the program and its children, and wait until they have gone."""
         assert self._supervisor.stdin
         with suppress(OSError, ValueError), self._supervisor.stdin as pipe:  # it may have ended already
             pipe.write(b"\n")  # closing is not enough if a forked process holds the pipe too
@@ -64,6 +64,6 @@ class Process:
 
 
 def _environment() -> dict[str, str]:
-    """Ours, without the server's password. Python is unbuffered, or a program's last lines would end with it."""
+    """Return our environment without the server's password. Python is made unbuffered, so that no output is lost."""
     inherited = {name: value for name, value in os.environ.items() if name != "MEMBOT_PASSWORD"}
     return inherited | {"PYTHONUNBUFFERED": "1"}

@@ -1,4 +1,4 @@
-"""The arena as a venue that keeps to the wall's clock, since a program or a person cannot be waited for."""
+"""This module runs the arena by the clock, since it cannot wait at each step for a program or a person."""
 
 import time
 from collections.abc import Sequence
@@ -22,9 +22,10 @@ _JOIN_POLL_SECONDS = 0.01
 
 
 class RealTime(Lockstep):
-    """Play begins once all have joined, so that a slow start costs nothing.
+    """A `RealTime` is a `Venue` that steps the arena by the clock, at `speed` times the real game's rate.
 
-    Commands that come within one step are obeyed when a bot's own would be. A step that is late is not made up for.
+    Play begins once all have joined, so a slow start costs nothing. A guest's commands that come within one step are
+    obeyed at the same moment as a bot's would be. If a step is late, later ones are not hurried to make up for it.
     """
 
     def __init__(
@@ -50,13 +51,14 @@ class RealTime(Lockstep):
             self._admit(seat, client, connection, idle)
 
     def advance(self, until: float) -> None:
+        """Wait until the next step is due, and take it."""
         time.sleep(max(self._due - time.monotonic(), 0))
         self.exchange()
         self._due = time.monotonic() + self._interval
         super().advance(until=0)
 
     def conditions(self) -> dict[int, Conditions]:
-        """By seat, as the arena holds them. It waits for a bot in this process, which therefore has no delay."""
+        """Return each seat's settings and delay. A bot in this process has no delay, since the arena waits for it."""
         return {
             seat: Conditions(
                 skill=player.skill,
@@ -88,11 +90,11 @@ def _log_ignored(command: str, reason: str) -> None:
 
 
 def unfairness(ours: Conditions, theirs: Conditions) -> str:
-    """A sentence on how the two sides' delays differed, or nothing. All else is imposed on both.
+    """Return a sentence on how two sides' delays differed, or "" if they did not. All else is imposed on both.
 
-    Delays that are within one step count as equal, and a side that never answered has none.
+    Delays that are within one step of each other count as equal, and a side that never answered has no delay.
     """
     first, second = ours["delay"], theirs["delay"]
     if first is None or second is None or round(abs(first - second), 3) <= STEP:
         return ""
-    return f"The sides differed: delay in answering {first:g} s against {second:g} s. Lower --speed or --jobs."
+    return f"One side took {first:g} s to answer a batch, and the other {second:g} s. Lower --speed or --jobs."

@@ -196,7 +196,7 @@ def test_evidence_decides_what_the_weapon_table_shows(no_figures):
         {"weapon": name, "low": 0, "high": 9, "value": value, "seconds": time} for name, (value, time) in fired.items()
     ]
     page = render_report(comparison(match("a", "x", [1] * 10, runs=1, knowledge={"weapons": rules})))
-    assert page.index("<th>usual") < page.index("<th>seldom") < page.index("Fired too little to say: fluke.")
+    assert page.index("<th>usual") < page.index("<th>seldom") < page.index("fired too little to be judged: fluke.")
     assert "<th>fluke" not in page
 
 
