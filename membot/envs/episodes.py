@@ -107,4 +107,4 @@ class Episodes:
         except ForfeitError:
             self.broken_off = _LEFT
         if self._run.status == "stalled":
-            self.broken_off = f"nobody {self._plan.deed} for {self._plan.stall_seconds:g} s"
+            self.broken_off = f"nobody {self._plan.trial_ending_words} for {self._plan.stall_seconds:g} s"

@@ -249,7 +249,7 @@ class Contest:
             try:
                 loop.play(self._between_steps if self._snapshots else self._progress, stage.last)
             except (Exception, SystemExit):
-                loop.settle(venue.endings if isinstance(venue, Lockstep) else None)
+                loop.count_ended_trials(venue.endings if isinstance(venue, Lockstep) else None)
                 raise
             self._report()
             if run.status != "finished":

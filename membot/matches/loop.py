@@ -58,9 +58,12 @@ class RunLoop:
                 self._add_trial(outcome, self._scorecard.close_trial(self._played))
                 self.begin_trial()
         elif now - self._trial_began >= plan.stall_seconds:
-            run.status, run.detail = "stalled", f"Nobody {plan.deed} for {plan.stall_seconds:g} game seconds."
+            run.status, run.detail = (
+                "stalled",
+                f"Nobody {plan.trial_ending_words} for {plan.stall_seconds:g} game seconds.",
+            )
 
-    def settle(self, endings: Sequence[Ending] | None) -> None:
+    def count_ended_trials(self, endings: Sequence[Ending] | None) -> None:
         """Count the trials that had already ended when a player's failure interrupted `advance`.
 
         `endings` is the arena's own list of the match's trials. Without it, only those that the players were told of
@@ -73,7 +76,7 @@ class RunLoop:
                 self._add_trial(outcome, card.close_trial(self._played))
         else:
             for ending in endings[self._played : self._trials]:
-                self._add_trial(*card.close_unheard(ending))
+                self._add_trial(*card.close_unreported(ending))
 
     def begin_trial(self) -> None:
         """Restart the clock by which a stall is noticed, and begin any stage that starts with this trial."""

@@ -26,7 +26,7 @@ from membot.matches.referee import Referee
 PATIENCE_SECONDS = 180.0  # the game takes 34 s to leave a finished match, and then has to load a map
 MOST_INTERRUPTIONS = 20  # the most that one run may have
 _LEAVING_SECONDS = 2.0  # how long the last run's bots may take to leave
-_NEWS_SECONDS = 0.2  # the game time within which every player is told of a death
+_DEATH_REPORT_SECONDS = 0.2  # the game time within which every player is told of a death
 _BATCHES_PER_SCORES = 5  # a capture shows only in the scores
 # The keys are the game types as the server's NFO line names them.
 _TEAM_GAMES: dict[str, Game] = {"BotTeamGame": "team-deathmatch", "BotCTFGame": "capture-the-flag"}
@@ -170,13 +170,13 @@ class ControlledServer:
         self.time = max(remote.time - self._clock_offset, self.time)
         for seat, referee in enumerate(self._referees):
             if referee.failure:
-                self._await_news(remote)
+                self._await_trial_ends(remote)
                 with self._blame.on(seat):
                     raise referee.failure
 
-    def _await_news(self, remote: ControlClient) -> None:
+    def _await_trial_ends(self, remote: ControlClient) -> None:
         """Keep reading until the players have been told of any trial that ended before one of them failed."""
-        seconds = _NEWS_SECONDS
+        seconds = _DEATH_REPORT_SECONDS
         if self._game == "capture-the-flag":
             seconds += (_BATCHES_PER_SCORES + 1) * self._vision_time
         end = remote.time + seconds

@@ -103,7 +103,7 @@ class RunPlan:
         return self if trial == 1 else replace(self, seed=_derive(self.seed, trial, "stage"))
 
     @property
-    def deed(self) -> str:
+    def trial_ending_words(self) -> str:
         """These words say what somebody does to end a trial, for messages: "died" or "captured a flag"."""
         return "captured a flag" if self.game == "capture-the-flag" else "died"
 

@@ -39,7 +39,7 @@ class Scoring(Protocol):
     def close_trial(self, index: int) -> TrialDetail:
         """Return the details of a trial that has just ended. If two end in one step, the first gets all the damage."""
 
-    def close_unheard(self, ending: Ending) -> tuple[int, TrialDetail]:
+    def close_unreported(self, ending: Ending) -> tuple[int, TrialDetail]:
         """Return the outcome and details of the next trial, whose end a failure has kept from the players."""
 
 
@@ -59,7 +59,7 @@ def clear_counts(player: Observer) -> None:
 class _TwoSides:
     _details: "_Details"
 
-    def close_unheard(self, ending: Ending) -> tuple[int, TrialDetail]:
+    def close_unreported(self, ending: Ending) -> tuple[int, TrialDetail]:
         return ending.outcome, self._details.take(ending.cause)
 
 
@@ -124,7 +124,7 @@ class FreeForAllScorecard:
     def close_trial(self, index: int) -> TrialDetail:
         return self._add_details(self._deaths.causes[index])
 
-    def close_unheard(self, ending: Ending) -> tuple[int, TrialDetail]:
+    def close_unreported(self, ending: Ending) -> tuple[int, TrialDetail]:
         self._add_frag(ending.victim, ending.scorer)
         return self.frags[0][-1], self._add_details(ending.cause)
 

@@ -94,13 +94,13 @@ def with_interval(
     least_variance: float = LEAST_VARIANCE,
 ) -> Estimate:
     """Return the estimate whose interval reaches `errors` standard errors to each side of the mean."""
-    doubt = np.broadcast_to(np.asarray(unplayed, dtype=float), scores.shape)
-    least, most = scores - doubt, scores + doubt
+    not_played = np.broadcast_to(np.asarray(unplayed, dtype=float), scores.shape)
+    least, most = scores - not_played, scores + not_played
     low, high = -limit, limit
     if math.isfinite(errors):
         low = max(low, float(least.mean()) - errors * standard_error(least, least_variance))
         high = min(high, float(most.mean()) + errors * standard_error(most, least_variance))
-    return Estimate(float(least.mean()), low, high, p_value, (len(scores) + 1) // 2, float(doubt.mean()))
+    return Estimate(float(least.mean()), low, high, p_value, (len(scores) + 1) // 2, float(not_played.mean()))
 
 
 def t_quantile(pairs: int) -> float:

@@ -118,7 +118,7 @@ def _draw_scores(axes: Axes, comparison: Comparison) -> float:
         axes.errorbar(found.mean, row, xerr=_errors([found]), fmt="o", color=colours[bot], capsize=3)
     axes.set_yticks(range(len(bots)), labels, color=INK)
     axes.set(ylim=(len(bots) - 0.5, -0.5), xlabel=_mean_of(comparison))
-    _tidy(axes, "x", comparison.metric)
+    _style_axes(axes, "x", comparison.metric)
     return 0.9 + len(bots) * (0.3 + 0.16 * max(label.count("\n") for label in labels))
 
 
@@ -144,7 +144,7 @@ def _label_curves(axes: Axes, comparison: Comparison) -> None:
     # The label avoids the word "difference", whose ligature would make the PDF embed its font a second time.
     axes.set(xlim=(0, comparison.trials), xlabel="Trial", ylabel=f"{_scored(comparison, 'Mean score')} so far")
     axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    _tidy(axes, "y")
+    _style_axes(axes, "y")
 
 
 def _mark_change(axes: Axes, trial: float) -> None:
@@ -167,7 +167,7 @@ def win_rate(figure: Figure, comparison: Comparison) -> None:
         axes.set(xlim=(0.5, comparison.trials + 0.5), xlabel="Trial")
         axes.set_ylabel(("Frags in 100 trials" if comparison.free_for_all else "Trials won (%)") + against)
         axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-        _tidy(axes, "y", "win rate")
+        _style_axes(axes, "y", "win rate")
         if not comparison.free_for_all:
             axes.set(ylim=(-2, 102), yticks=range(0, 101, 25))
             axes.axhline(50, color=MUTED, linewidth=1, zorder=1)
@@ -266,7 +266,7 @@ def _draw_sweep_panel(
     axes.set(xlim=(-0.5, len(values) - 0.5), xlabel=key, ylabel=_mean_of(comparison))
     names = [_wrapped(name, int(9 * width)) for name in lines]
     axes.legend(handles, names, loc="lower left", bbox_to_anchor=(0, 1), frameon=False, borderaxespad=0)
-    _tidy(axes, "y", comparison.metric)
+    _style_axes(axes, "y", comparison.metric)
 
 
 def _mean_of(comparison: Comparison) -> str:
@@ -304,7 +304,7 @@ def _add_legend(figure: Figure, handles: list[Any], labels: list[str]) -> None:
     figure.legend(handles, names, loc="outside lower center", ncols=across, frameon=False)
 
 
-def _tidy(axes: Axes, scored: Any, metric: str | None = None) -> None:
+def _style_axes(axes: Axes, scored: Any, metric: str | None = None) -> None:
     """Style the axes. `scored` is the axis that shows the values, which get signs and a zero line unless a `metric`."""
     if not metric:
         axis = axes.xaxis if scored == "x" else axes.yaxis

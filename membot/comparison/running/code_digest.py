@@ -12,7 +12,7 @@ from membot.imports import PACKAGES, ROOT
 from memory.files import write_atomically
 
 # These folders only ask for runs or show them. All others count, so a new module is covered without being listed.
-_ONLY_SHOWS = ("cli", "comparison/analysis", "comparison/report", "diagnosis", "envs", "knowledge", "viewer")
+_FOLDERS_LEFT_OUT = ("cli", "comparison/analysis", "comparison/report", "diagnosis", "envs", "knowledge", "viewer")
 _HAS_DOCSTRINGS = (ast.Module, ast.ClassDef, ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -22,7 +22,7 @@ def code_digest(root: Path = ROOT) -> str:
 
     Parsing all the code takes most of a second, so the answer is kept beside Python's own cache until a file changes.
     """
-    left_out = tuple(f"membot/{folder}/" for folder in _ONLY_SHOWS)
+    left_out = tuple(f"membot/{folder}/" for folder in _FOLDERS_LEFT_OUT)
     files = {
         file.relative_to(root).as_posix(): file
         for package in PACKAGES
@@ -35,14 +35,14 @@ def code_digest(root: Path = ROOT) -> str:
     with suppress(OSError):
         if (words := kept.read_text(encoding="ascii", errors="replace").split())[:-1] == [content]:
             return words[1]
-    digest = digest_of(repr([(name, _meaning(files[name])) for name in names]).encode())
+    digest = digest_of(repr([(name, _without_comments(files[name])) for name in names]).encode())
     with suppress(OSError):  # the installation may be read-only
         kept.parent.mkdir(exist_ok=True)
         write_atomically(kept, f"{content} {digest}".encode())
     return digest
 
 
-def _meaning(file: Path) -> str:
+def _without_comments(file: Path) -> str:
     """Return a file's text without its comments and docstrings, and for Python in a standard layout."""
     text = file.read_text(encoding="utf-8")
     if file.suffix != ".py":

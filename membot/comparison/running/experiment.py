@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 FLAG_PLAYERS = ("veteran", "marksman", "randombot", "membot++")  # the built-in bots that go for the flags
 MOST_RUNS_UNTIL_DECIDED = 200  # unless --runs says otherwise
 # These keys say where the runs are played and saved. They are not part of the results.
-_LOGISTICS = {"password", "jobs", "scheduler", "out", "same_programs"}
+_NOT_IN_RESULTS = {"password", "jobs", "scheduler", "out", "same_programs"}
 # These keys may change while saved runs are kept. In place of the last three, the contestants themselves are checked.
 _RESUMABLE = {"runs", "until_decided", "metric", "hang_seconds", "control_port", "bots", "against", "sweep"}
 
@@ -191,13 +191,13 @@ def prepare(
     _check_programs(options, _contestants(lineup, changes))
     _check_flag_players(options, lineup)
     _check_metric(options.metric, _contestants(lineup, changes))
-    _refuse_namesakes([*maps, *changes.maps.values()])
+    _refuse_same_map_names([*maps, *changes.maps.values()])
     each_run = {"trials": options.trials, "stall_seconds": options.stall_seconds, "world": options.world}
     each_run |= {"damage": changes.damage, "schedule": changes.schedule}
     each_run |= {"game": options.game, "team_size": options.team_size or 1}
     plans = plan_runs(options.runs, [source.name for source in maps], options.seed, **each_run)
     opponents = lineup.texts["against"]
-    chosen = options.model_dump(mode="json", exclude=_LOGISTICS) | {"bots": lineup.texts["bots"]}
+    chosen = options.model_dump(mode="json", exclude=_NOT_IN_RESULTS) | {"bots": lineup.texts["bots"]}
     chosen["against"] = opponents[0] if len(opponents) == 1 else opponents or None
     settings = {
         "settings": json.loads(json.dumps({key.name: key.default for key in keys_of(shared)})),
@@ -316,7 +316,7 @@ def _maps(options: CompareConfig) -> list[MapSource]:
     return [MapSource.read(name, flags=flags) for name in options.map or (FLAG_MAPS if flags else STANDARD_MAPS)]
 
 
-def _refuse_namesakes(maps: list[MapSource]) -> None:
+def _refuse_same_map_names(maps: list[MapSource]) -> None:
     names = [source.name for source in set(maps)]
     if repeated := [name for name in names if names.count(name) > 1]:
         raise UsageError(f"Two different maps are named {repeated[0]}. Rename one, so that results tell them apart.")

@@ -52,7 +52,7 @@ class Watcher:
         self._written: set[str] = set()
         self._databases: set[str] = set()
         self._modules = set(sys.modules)
-        sys.addaudithook(self._hear)
+        sys.addaudithook(self._note_event)
 
     def footprint(self) -> Footprint:
         """Return what this process has read, written and imported since the watcher was made."""
@@ -61,7 +61,7 @@ class Watcher:
         libraries = [name for name, module in new.items() if is_library(getattr(module, "__file__", None) or "")]
         return Footprint(dict(self._read), sorted(filter(stamp, written)), libraries)
 
-    def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
+    def _note_event(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
             if sys._getframe(1).f_globals.get("__name__") not in _QUOTES_SOURCE:
                 flags = arguments[2]

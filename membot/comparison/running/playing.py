@@ -19,7 +19,7 @@ from membot.comparison.running.footprint import Footprint, Watcher
 from membot.comparison.running.inputs import Inputs
 from membot.comparison.running.jobs import FileKind, Job, MapSource, PlayedRun, Unloadable
 from membot.comparison.running.process import Worker, WorkerLostError
-from membot.comparison.running.tampering import snapshot
+from membot.comparison.running.tampering import code_state
 from membot.comparison.running.worker import Isolation, Parent
 from membot.matches.blame import outcomes_noted, who_was_running
 from membot.matches.plan import Role, Run, RunPlan, TrialDetail, role_of
@@ -70,7 +70,7 @@ def _attempt(worker: Worker, job: Job) -> list[PlayedRun]:
         reported = job.empty_run()
         try:
             data, touched = worker.call(
-                _play_watched, job, scratch, heard=partial(_note_progress, reported), isolation=isolation
+                _play_watched, job, scratch, on_report=partial(_note_progress, reported), isolation=isolation
             )
             runs, footprint = [Run(**run) for run in data], msgspec.convert(touched, Footprint)
         except WorkerLostError as lost:
@@ -133,11 +133,11 @@ def _with_files(worker: Worker, job: Job, run: Run, scratch: Path, seat: int, fo
     )
 
 
-def _note_progress(run: Run, news: dict[str, Any]) -> None:
+def _note_progress(run: Run, report: dict[str, Any]) -> None:
     """Add to the parent's copy of a run what the worker has reported since the last time."""
     for name in _BY_TRIAL:
-        getattr(run, name).extend(news[name])
-    run.map, run.game_seconds, run.last_opponent = news["map"], news["game_seconds"], news["last_opponent"]
+        getattr(run, name).extend(report[name])
+    run.map, run.game_seconds, run.last_opponent = report["map"], report["game_seconds"], report["last_opponent"]
 
 
 def _runs_after_loss(run: Run, lost: WorkerLostError, job: Job, scratch: Path) -> list[Run]:
@@ -181,9 +181,9 @@ class _Reporter:
             return
         self._opponent = run.last_opponent
         self._reported_trials, self._due = len(run.outcomes), time.monotonic() + self._interval
-        news = {name: getattr(run, name)[known:] for name in _BY_TRIAL}
-        news |= {"map": run.map, "last_opponent": self._opponent, "game_seconds": round(run.game_seconds, 2)}
-        self._parent.expect_within(self._hang_seconds + self._interval, **news)
+        report = {name: getattr(run, name)[known:] for name in _BY_TRIAL}
+        report |= {"map": run.map, "last_opponent": self._opponent, "game_seconds": round(run.game_seconds, 2)}
+        self._parent.expect_within(self._hang_seconds + self._interval, **report)
 
 
 def _warm_up(source: MapSource, seed: int) -> None:
@@ -195,14 +195,14 @@ def _warm_up(source: MapSource, seed: int) -> None:
         with _scratch_folder() as scratch:
             plan = RunPlan(source.name, seed, trials=1, stall_seconds=_WARM_UP_SECONDS)
             play_duel("advancebot", plan=plan, level=source.load(seed, scratch))
-        snapshot()
+        code_state()
 
 
 def _play_watched(parent: Parent, job: Job, scratch: Path) -> tuple[list[dict[str, Any]], dict[str, Any]]:
     """Play a job in the worker, and return its runs and the footprint of users' code as JSON data."""
     if not job.has_user_code:
         return [_for_parent(run, job) for run in _play(parent, job, scratch)], {}
-    before, watcher = snapshot(), Watcher(scratch)
+    before, watcher = code_state(), Watcher(scratch)
     runs = _play(parent, job, scratch)
     if changed := before.first_change():
         for run in runs:

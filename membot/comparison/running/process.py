@@ -55,12 +55,12 @@ class Worker:
         self,
         task: Callable[..., Any],
         *arguments: Any,
-        heard: Callable[[Any], None] = lambda news: None,
+        on_report: Callable[[Any], None] = lambda news: None,
         isolation: Isolation | None = None,
     ) -> Any:
         """Call `task(parent, *arguments)` in the worker's process, and return its result, which must be JSON data.
 
-        `heard` is called with each progress report that the task sends. A task that runs a user's code needs an
+        `on_report` is called with each progress report that the task sends. A task that runs a user's code needs an
         `isolation`.
         """
         packages = frozenset(name.partition(".")[0] for name in (isolation.libraries if isolation else ()))
@@ -71,7 +71,7 @@ class Worker:
         if len(self._processes) > _MOST_PROCESSES:
             self._processes.pop(next(iter(self._processes))).close()
         try:
-            report = process.perform(content, heard, self._stopped)
+            report = process.perform(content, on_report, self._stopped)
         finally:
             if not process.ready:
                 self._processes.pop(packages).close()
@@ -107,7 +107,7 @@ class _Process:
         self._lines: SimpleQueue[bytes] = SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()
 
-    def perform(self, task: bytes, heard: Callable[[Any], None], stopped: threading.Event) -> dict[str, Any]:
+    def perform(self, task: bytes, on_report: Callable[[Any], None], stopped: threading.Event) -> dict[str, Any]:
         """Send a task to the process, and return the task's last report.
 
         Silence is counted in polls and not by the clock, so that time spent suspended or asleep does not count.
@@ -128,7 +128,7 @@ class _Process:
                 dump += line.decode(errors="replace")
             elif "within" in (report := json.loads(line)):
                 limit, silence, dump = report["within"], 0.0, ""
-                heard(report)
+                on_report(report)
             elif "started" in report:
                 self._isolated = report["started"]
             elif "ended" in report:

@@ -38,7 +38,7 @@ class Schedule:
         self._totals: dict[str, list[tuple[int, int, bool]]] = {match: [] for match in self._sides}
         self._values: dict[str, list[list[float]]] = {match: [] for match in self._sides}  # the metric, by run and role
         self._reached = 0
-        self._count_in()
+        self._count_complete_pairs()
 
     @property
     def done(self) -> bool:
@@ -58,7 +58,7 @@ class Schedule:
     def add(self, name: str, run: Run) -> None:
         """Take in a run that has been played."""
         self._played[name] = run
-        self._count_in()
+        self._count_complete_pairs()
 
     def counted_names(self) -> set[str]:
         """Return the names of the runs that count."""
@@ -75,7 +75,7 @@ class Schedule:
     def _has_played(self, fixture: Fixture, index: int) -> bool:
         return all(name in self._played for name in fixture.run_names(index))
 
-    def _count_in(self) -> None:
+    def _count_complete_pairs(self) -> None:
         experiment = self._experiment
         while self._open:
             pair = range(self._reached, min(self._reached + 2, len(experiment.plans)))

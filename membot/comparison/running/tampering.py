@@ -8,8 +8,8 @@ from typing import Any
 _SHARED_PACKAGES = ("arena", "bot", "gamebots_client", "mapdata", "memory")
 
 
-class Snapshot:
-    """A `Snapshot` remembers the names in our modules and classes, and the entries of their public tables."""
+class CodeState:
+    """A `CodeState` remembers the names in our modules and classes, and the entries of their public tables."""
 
     def __init__(self) -> None:
         self._kept = [(title, live, _copy(live)) for title, live in _namespaces_and_tables()]
@@ -26,9 +26,9 @@ class Snapshot:
 
 
 @cache
-def snapshot() -> Snapshot:
-    """Return this process's one snapshot. The first call takes it, and must come before any user's code runs."""
-    return Snapshot()
+def code_state() -> CodeState:
+    """Return this process's one `CodeState`. The first call makes it, and must come before any user's code runs."""
+    return CodeState()
 
 
 def _copy(live: Any) -> Any:

@@ -49,14 +49,14 @@ class Parent:
     def __init__(self, pipe: BinaryIO) -> None:
         self._pipe = pipe
 
-    def expect_within(self, seconds: float, **news: Any) -> None:
+    def expect_within(self, seconds: float, **report: Any) -> None:
         """Tell the parent to end this process unless the task returns, or calls this again, within `seconds`.
 
         When the time is up, faulthandler writes where the task is. It does so from a C thread of its own, which works
         even if the bot never releases the interpreter's lock.
         """
         faulthandler.dump_traceback_later(seconds, file=self._pipe)
-        self.send(within=seconds, **news)
+        self.send(within=seconds, **report)
 
     def send(self, **report: Any) -> None:
         """Send a report, which must be JSON data. If the parent has gone, end this process."""

@@ -54,7 +54,7 @@ class ProgramPlayer(Guest):
     def receive(self, lines: Sequence[str]) -> list[str]:
         commands, now = self.link.receive(lines), self.clock()
         if not (commands or self.link.reading) and self.session.bot_id:
-            commands = self._bear_silence(now)
+            commands = self._check_silence(now)
         if commands or self.link.reading:
             self._quiet_since = None
         words = [command.partition(" ")[0].upper() for command in commands]
@@ -74,7 +74,7 @@ class ProgramPlayer(Guest):
             raise self.link.error("left the match")
         return commands
 
-    def _bear_silence(self, now: float) -> list[str]:
+    def _check_silence(self, now: float) -> list[str]:
         """Raise `ForfeitError` if the program has been silent for too long.
 
         If only the limit in game time has passed, the match first waits briefly, and returns any commands that come.
