@@ -41,6 +41,7 @@ def write_outputs(comparison: Comparison, folder: Folder) -> None:
             written[name] = digest_of(content)
         except FailureError as failure:
             failures.append(failure)
+    folder.remove_figures_but(contents)
     folder.note_outputs(written, "" if failures else source)
     if failures:
         raise failures[0]

@@ -11,6 +11,7 @@ from membot.comparison.analysis.results import FORMAT_VERSION, Comparison, Sweep
 from membot.comparison.running.folder import RESULTS, check_run, read_run, read_setup
 from membot.comparison.running.jobs import run_name
 from membot.errors import UsageError
+from membot.files import expand_home
 from membot.matches.plan import Run
 
 
@@ -25,7 +26,7 @@ def open_results(folder: str | Path) -> Comparison:
     Raises:
         UsageError: If the folder has no results, if they are damaged, or if a newer MemBot wrote them.
     """
-    path = Path(folder).expanduser()
+    path = expand_home(folder)
     path = path.parent if path.name == RESULTS else path
     cure = f"Give the comparison's command again with --out {path}, and it is written from the runs."
     try:

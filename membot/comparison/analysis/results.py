@@ -72,7 +72,8 @@ class Comparison:
         for match in self.matches:
             if key == (match.bot, match.opponent) or (key == match.bot and self.opponent):
                 return match
-        raise KeyError(key)
+        keys = [match.bot if self.opponent else (match.bot, match.opponent) for match in self.matches]
+        raise KeyError(f"This comparison has no match {key!r}. Choose from {', '.join(map(repr, keys))}.")
 
     def __repr__(self) -> str:
         from membot.comparison.report.terminal import as_text

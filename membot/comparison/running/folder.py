@@ -238,6 +238,11 @@ class Folder:
         """This is the digest of what the outputs were last made from. It is empty unless all of them were written."""
         return self._saved.outputs_source
 
+    def remove_figures_but(self, names: Collection[str]) -> None:
+        """Delete the figures that were written earlier and are not among `names`, since they are out of date."""
+        for name in [name for name in self.outputs if re.fullmatch(r"figures/[\w-]+\.\w+", name) and name not in names]:
+            self._remove(name, self._saved.outputs.pop(name))
+
     def note_outputs(self, digests: Mapping[str, str], source: str) -> None:
         """Record the digests of the outputs that have been written, and of what they were made from."""
         self._saved.outputs |= digests

@@ -16,6 +16,7 @@ from membot.comparison.running.jobs import run_name
 from membot.comparison.running.process import Worker
 from membot.config.compare import CompareConfig
 from membot.errors import UsageError
+from membot.files import expand_home
 from membot.matches.plan import MOST_PLAYERS
 
 Given = BotLike | PathLike[str]
@@ -116,7 +117,7 @@ def _enter_all(
             if label not in (None, bot):
                 raise UsageError(f"The bots in {bot} are labelled by their files. Give the folder in a list.")
             prefix = f"{Path(bot).as_posix()}/" if len(folders) > 1 else ""
-            if not (found := enter_folder(worker, Path(bot).expanduser(), prefix, settings, sweep, hang_seconds)):
+            if not (found := enter_folder(worker, expand_home(bot), prefix, settings, sweep, hang_seconds)):
                 raise UsageError(f"The folder {bot} holds no .py files. Give a folder of bots, or a bot.")
             entered += found
             texts.append(bot)
@@ -133,8 +134,8 @@ def _is_folder(bot: object) -> bool:
     if not isinstance(bot, str) or not bot.strip() or bot.lower() in BUILT_IN:
         return False
     try:
-        return Path(bot).expanduser().is_dir()
-    except (OSError, RuntimeError):  # such as a command too long for a file's name
+        return expand_home(bot).is_dir()
+    except OSError:  # such as a command too long for a file's name
         return False
 
 

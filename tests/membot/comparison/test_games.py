@@ -132,3 +132,12 @@ def test_every_player_of_a_team_game_is_recorded_and_overwritten(tmp_path):
     membot.assert_replays(tmp_path / "recordings" / f"{name}.player2.rec.gz")
     membot.compare("veteran", overwrite=True, **options)
     assert len(list(tmp_path.rglob("*.rec.gz"))) == 2  # a duel keeps the bot's view of each run
+
+
+def test_a_file_that_does_not_load_forfeits_a_free_for_all_and_a_lone_bot_stalls(tmp_path):
+    (tmp_path / "broken.py").write_text("1 / 0")
+    found = membot.compare(tmp_path, "advancebot", **QUICK | {"free_for_all": True, "runs": 1, "save": False})
+    assert [(each.bot, each.runs[0].status, each.runs[0].forfeited_by) for each in found.matches] == [
+        ("broken.py", "crashed", "bot"),
+        ("advancebot", "stalled", None),
+    ]

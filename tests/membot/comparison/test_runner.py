@@ -147,6 +147,27 @@ def test_an_edited_output_that_is_out_of_date_is_kept_under_another_name(origina
     assert len((copy / "trials.csv").read_text().splitlines()) == 1 + 2 * 2 * 2
 
 
+def test_a_figure_that_the_report_no_longer_has_is_removed_unless_it_was_edited(
+    original, copy, monkeypatch, no_figures
+):
+    _, bots, arguments = original
+    monkeypatch.setattr("membot.comparison.report.figures.figure_files", lambda _: {"metric.pdf": b"new"})
+    (copy / "figures" / "scores.pdf").write_text("my own")
+    compare(bots, out=copy, metric="damage_share", **arguments)
+    assert sorted(file.name for file in (copy / "figures").iterdir()) == ["metric.pdf", "scores-edited.pdf"]
+
+
+def test_a_folder_whose_name_begins_with_a_tilde_opens(original, tmp_path, monkeypatch):
+    shutil.copytree(original[0].folder, tmp_path / "~old")
+    monkeypatch.chdir(tmp_path)
+    assert open_results("~old").matches == original[0].matches
+
+
+def test_a_match_that_is_not_there_names_those_that_are(original):
+    with pytest.raises(KeyError, match=r"no match 'membto'\. Choose from 'membot', "):
+        original[0]["membto"]
+
+
 def test_broken_outputs_are_written_again(original, copy):
     before = contents(copy)
     (copy / "results.json").write_text("")
