@@ -291,9 +291,8 @@ def compare(name: str, trials: int, *arguments: object) -> Timing:
 
 def bots(scale: int) -> Iterator[Timing]:
     """Time a comparison of each kind of bot."""
-    for name in "membot++", "membot", "darwinbot", "veteran", "marksman":
-        if name in BUILT_IN:
-            yield compare(f"`compare {name}`", 4 * scale, name)
+    for name in "membot++", "membot", "darwinbot", "veteran":
+        yield compare(f"`compare {name}`", 4 * scale, name)
     yield compare("`compare` of a user's class", 4 * scale, f"{EXAMPLES / 'first_bot.py'}:FirstBot")
     program = shlex.join([Path(sys.executable).as_posix(), (EXAMPLES / "socket_bot.py").as_posix()])
     yield compare("`compare` of a program", scale, f"exec:{program} {{host}} {{port}}", "--speed", 50)
