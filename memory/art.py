@@ -163,33 +163,6 @@ class FusionART:
         passing, choices = self.resonant(cue)
         return passing.item(choices.argmax()) if len(passing) else None  # eq. 2
 
-    def winners(
-        self, channel: str, cues: Floats, least: float | Floats, groups: NDArray[np.intp], count: int
-    ) -> NDArray[np.intp]:
-        """Find the winner within each group of categories, for many cues of one channel at once. This never learns.
-
-        Args:
-            channel: The name of the channel that the cues are for.
-            cues: The cues, with one activity vector in each row. The vectors must already be complement coded, if the
-                channel is.
-            least: The overlap with the cue (the numerator of eq. 3) that a category needs in order to compete. A
-                category whose box contains the cue always competes.
-            groups: The group of each category, numbered from 0.
-            count: The number of groups.
-
-        Returns:
-            The numbers of the winners, with a row for each cue and a column for each group. An entry is -1 if no
-            category competed.
-        """
-        k, size = self._fields.index(channel), len(self._visits)
-        weights, divisors = self._weights[self._fields.rows[k], :size], self._divisors[k, :size]
-        overlaps = np.add.reduce(np.minimum(weights, cues[:, :, None]), axis=1)
-        cue, category = (overlaps >= np.minimum(least, divisors - self._alpha[k]) - MATCH_TOLERANCE).nonzero()  # eq. 3
-        order = (-overlaps[cue, category] / divisors[category]).argsort(kind="stable")[::-1]  # eq. 1, the best last
-        category, winners = category[order], np.full((len(cues), count), -1, np.intp)
-        winners[cue[order], groups[category]] = category  # eq. 2: of several writes to one entry, the last stays
-        return winners
-
     def recall(
         self, cue: Pattern, *, rho: Sequence[float] | None = None, gamma: Sequence[float] | None = None
     ) -> Recall | None:
@@ -233,6 +206,20 @@ class FusionART:
         view.flags.writeable = False
         return view
 
+    def columns(self, channel: int | str) -> tuple[Floats, Floats]:
+        """Return what the choice function (eq. 1) uses of one `channel`, for code that runs many competitions at once.
+
+        Returns:
+            The weights, with a column for each category, and each category's divisor alpha + |w|. Both are views of
+            the network's own arrays, and must not be written to.
+        """
+        k, size = self._fields.index(channel), len(self._visits)
+        return self._weights[self._fields.rows[k], :size], self._divisors[k, :size]
+
+    def first_weights(self, channel: int | str) -> Floats:
+        """Return every category's weight for the first input of `channel`, as a view that must not be written to."""
+        return self._weights[self._fields.rows[self._fields.index(channel)].start, : len(self._visits)]
+
     def visits(self, category: int) -> int:
         """Return the number of samples that `category` has taken, including the one that created it."""
         return self._visits[self._checked(category)]
@@ -246,9 +233,9 @@ class FusionART:
             vector: The input that the category is to hold, with values from 0 to 1.
         """
         k, category = self._fields.index(channel), self._checked(category)
-        column = self._weights[:, category].copy()
-        column[self._fields.rows[k]] = self._fields.code(k, vector)
-        self._set_weights(category, column)
+        self._weights[self._fields.rows[k], category] = code = self._fields.code(k, vector)
+        self._divisors[k, category] = self._alpha.item(k) + sum(code)
+        self.changes += 1
 
     def write_all(self, channel: int | str, activities: Floats) -> None:
         """Overwrite the weights of every category in one channel.
@@ -260,7 +247,7 @@ class FusionART:
         """
         k, size = self._fields.index(channel), len(self._visits)
         self._weights[self._fields.rows[k], :size] = activities.T
-        self._divisors[k, :size] = self._alpha[k] + activities.sum(axis=1)
+        self._divisors[k, :size] = self._alpha[k] + np.add.reduce(activities, axis=1)
         self.changes += 1
 
     def _compete(
@@ -307,8 +294,10 @@ class FusionART:
     def _recruit(self, x: Floats, reward: float) -> int:
         category = self.confidence.recruit(reward)
         if category == self._weights.shape[1]:
-            spare = ((0, 0), (0, min(category + 16, self.confidence.forgetting.capacity - category)))
-            self._weights, self._divisors = np.pad(self._weights, spare), np.pad(self._divisors, spare)
+            spare = min(category + 16, self.confidence.forgetting.capacity - category)
+            self._weights, self._divisors = (
+                np.concatenate([each, np.zeros((len(each), spare))], axis=1) for each in (self._weights, self._divisors)
+            )
         self._visits[category : category + 1] = [1]
         self._set_weights(category, x)  # a new category copies its input, whatever beta is
         return category

@@ -134,7 +134,8 @@ class Effectiveness:
 
     def read(self, conditions: Sequence[float] | Floats, options: Sequence[int]) -> Reading:
         """Reads these options under many conditions at once, which are not checked. Never learns."""
-        return self.network.read_many(np.array(conditions)[:, None], self._first_option + np.array(options))
+        first = self._first_option
+        return self.network.read_many(np.array(conditions)[:, None], [first + option for option in options])
 
     def scores(self, reading: Reading, explore: bool) -> Floats:
         """Returns the values of a reading, each raised by its exploration bonus if `explore` is set."""

@@ -1,12 +1,12 @@
 """Procedural memory that learns from few steps: Q-learning in a value memory, with experience replay."""
 
-import math
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Annotated, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from memory.channels import Vector
 from memory.checks import Floats, State, count, number, saved, subset, whole
@@ -15,8 +15,9 @@ from memory.names import Elements
 from memory.procedural.rules import Choice, Evidence, Grounds, Rule, RuleMemory
 from memory.procedural.saved import experience_in
 from memory.procedural.steps import Step, StoredSteps
-from memory.values.coding import read_values
+from memory.values.coding import value_of
 from memory.values.memory import LARGEST_VALUE, ValueMemory, ValueSettings, layers_for
+from memory.values.reading import Reading
 
 Feature = str | int
 
@@ -73,7 +74,8 @@ class ReplayFalcon(RuleMemory):
         self._kinds = [self._positions(each) for each in (range(self.feature_names.size) if coarse is None else coarse)]
         whole("the number of coarse fields", len(self._kinds), 1, 4096)
         self.network, self._steps = self._empty()
-        self._unreplayed = 0  # steps
+        self._unreplayed = 0  # the steps since the last replay
+        self._latest: tuple[Vector, Choice, Reading, int] | None = None  # a choice's state, reading and column in that
 
     def _positions(self, entry: Feature | Sequence[Feature]) -> list[int]:
         features = entry if isinstance(entry, list | tuple) else [entry]
@@ -118,7 +120,9 @@ class ReplayFalcon(RuleMemory):
         best = max(scores)
         k = rng.choice([k for k, score in enumerate(scores) if score == best])
         explored = plain[k] < max(plain) or plain.count(plain[k]) > 1
-        return Choice(actions[k], reading.rule(k), values[k], explored)
+        choice = Choice(actions[k], reading.rule(k), values[k], explored)
+        self._latest = state, choice, reading, k
+        return choice
 
     def values(self, state: Vector) -> list[float]:
         """Returns Q(state, a) for every action."""
@@ -131,8 +135,11 @@ class ReplayFalcon(RuleMemory):
 
     def grounds(self, state: Vector, choice: Choice) -> Grounds:
         """Returns the rule for this state and the chosen action, and the coarse category that favours that most."""
-        found = self.network.read(state, [choice.action]).grounds(0)
-        return Grounds(*(each and Evidence(each.low, each.high, each.visits) for each in found))
+        if self._latest and self._latest[0] is state and self._latest[1] is choice:
+            reading, column = self._latest[2:]
+        else:
+            reading, column = self.network.read(state, [choice.action]), 0
+        return Grounds(*[each and Evidence(each.low, each.high, each.visits) for each in reading.grounds(column)])
 
     def learn(
         self,
@@ -151,14 +158,14 @@ class ReplayFalcon(RuleMemory):
         """
         action = whole("action", action, 0, self.actions - 1)
         target = reward = number("reward", reward, -LARGEST_VALUE, LARGEST_VALUE)
-        following, is_open = self.network.checked(state), [True] * self.actions
+        self._latest = None
         if next_state is None:
-            discount = 0.0
+            discount, following, is_open = 0.0, self.network.checked(state), [True] * self.actions
         else:
             discount = self.settings.discount if discount is None else number("discount", discount, 0, 1)
             following, actions = self.network.checked(next_state), subset("action", allowed, self.actions)
             is_open = [each in actions for each in range(self.actions)]
-            target = self._targets(*(np.array([each]) for each in (reward, discount, following, is_open))).item()
+            target = self._targets(reward, discount, np.array([following]), np.array(is_open)).item()
         rule = self.network.learn(state, action, target, fit=False)
         if (visit := self.network.art.visits(rule)) == 1:  # it may have a forgotten rule's number
             self._steps["visit"][self._steps["rule"] == rule] = 0
@@ -168,18 +175,22 @@ class ReplayFalcon(RuleMemory):
             self.replay()
         return rule
 
-    def _targets(self, rewards: Floats, discounts: Floats, following: Floats, is_open: Floats) -> Floats:
+    def _targets(
+        self, rewards: float | Floats, discounts: float | Floats, following: Floats, is_open: NDArray[np.bool_]
+    ) -> Floats:
         """Returns each reward plus the discounted value of the best action that was open next (eq. 7)."""
         values = self.network.read_many(following, np.arange(self.actions)).values
         # A sum of coarse categories can exceed every rule, and replays could then raise it without end.
-        means = read_values(self.network.art)
-        best = np.where(is_open, values, -math.inf).max(axis=1).clip(means.min(initial=0), means.max(initial=0))
-        targets: Floats = (rewards + discounts * best).clip(-LARGEST_VALUE, LARGEST_VALUE)
+        lowest = highest = 0.0
+        if len(weights := self.network.art.first_weights("value")):
+            lowest, highest = min(value_of(weights[weights.argmin()]), 0), max(value_of(weights[weights.argmax()]), 0)
+        best = np.minimum(np.maximum.reduce(values, axis=1, initial=lowest, where=is_open), highest)
+        targets: Floats = np.minimum(np.maximum(rewards + discounts * best, -LARGEST_VALUE), LARGEST_VALUE)
         return targets
 
     def replay(self) -> None:
         """Renews the targets of a batch of stored steps, corrects their rules, and fits the coarse categories."""
-        steps, network, self._unreplayed = self._steps, self.network, 0
+        steps, network, self._unreplayed, self._latest = self._steps, self.network, 0, None
         if len(batch := steps.next_batch(self.settings.batch)):
             targets = self._targets(*(steps[field][batch] for field in ("reward", "discount", "following", "open")))
             rules = steps["rule"][batch]
@@ -224,6 +235,7 @@ class ReplayFalcon(RuleMemory):
             for step in experience.steps:
                 steps.add(step)
         self.network, self._steps, self.trials, self._unreplayed = network, steps, trials, unreplayed
+        self._latest = None
 
     @classmethod
     def from_state(cls, state: State) -> Self:

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from memory.art import MATCH_TOLERANCE, FusionART, Span, check_one_hot
+from memory.art import MATCH_TOLERANCE, FusionART, check_one_hot
 from memory.channels import Channel, one_hot
 from memory.checks import Floats, State, number, saved, saved_array, whole
 from memory.forgetting import Forgetting
 from memory.values.coding import ALPHA, VALUE_CHANNEL, Indices, Options, read_values, write_values
+from memory.values.contests import Contests
 
 LEAST_BORROWED = 1e-6  # so that a category with no evidence has a value
 LEAST_TYPICAL = 0.01  # a proportional memory that has seen only zeros takes this for the typical value
-NOTHING = np.zeros(1)  # appended to an array by category, so that the category -1 reads as 0
 _ROOM = 4096  # from this many categories on, a new situation widens the nearest one
 
 
@@ -51,33 +51,26 @@ class CoarseNetwork:
         self.borrow = np.array([max(layer.borrow, LEAST_BORROWED) for layer in layers])
         self.evidence: Floats = np.zeros(0)  # by category, as of the last fit
         self._masks = np.array([[k % features in layer.features for k in range(2 * features)] for layer in layers])
-        # A contest is one layer's competition for one group of options.
-        groups = [options.groups(layer.traits) for layer in layers]
+        groups = [options.groups(layer.traits) for layer in layers]  # each group of options has a contest of its own
         firsts = np.cumsum([0, *(each.max() + 1 for each in groups)])
-        self._contests, self._contest_count = np.array(groups) + firsts[:-1, None], int(firsts[-1])
+        self._contest_table = np.array(groups) + firsts[:-1, None]
         # In reading, a category also answers for as far beyond its box as a box may be wide.
         self._least = np.array([len(layer.features) * (2 * layer.vigilance - 1) for layer in layers])
         self._index()
 
     def _index(self) -> None:
         layers = self.art.weights("layer").argmax(axis=1)
-        self._contest_of = self._contests[layers, self._options.of_categories(self.art)]
-        self._least_of = self._least[layers]
-
-    def winners(self, cues: Floats, options: Indices) -> Indices:
-        """Returns the winning categories by cue, layer and option, with -1 where none resonates."""
-        winners = self.art.winners("situation", cues, self._least_of, self._contest_of, self._contest_count)
-        return winners[:, self._contests[:, options]]
-
-    def values(self) -> Floats:
-        """Returns each category's value, followed by a 0 for the category -1."""
-        return np.concatenate([read_values(self.art), NOTHING])
+        entered = self._contest_table[layers, self._options.of_categories(self.art)]
+        self.contests = Contests([self.art], self._contest_table, entered, self._least[layers])
+        self._borrow_of = self.borrow[layers]
 
     def learn(self, cue: Floats, option: int) -> Indices:
         """Learns a complement-coded situation and an option in every layer, and returns the categories that took it."""
-        categories, size = self.winners(cue[None], np.array([option]))[0, :, 0], len(self.art)
-        inside = np.append((self.art.weights("situation") <= cue + MATCH_TOLERANCE).all(axis=1), False)
-        for k in (~inside[categories]).nonzero()[0].tolist():  # a winner that contains the cue would not change
+        categories, size = self.contests.winners(cue[None], [option]).ravel(), len(self.art)
+        inside = np.logical_and.reduce(self.art.weights("situation") <= cue + MATCH_TOLERANCE, axis=1)
+        for k, winner in enumerate(categories.tolist()):
+            if winner >= 0 and inside.item(winner):  # it would not change
+                continue
             layer = self.layers[k]
             inputs = [
                 cue * self._masks[k],
@@ -87,7 +80,7 @@ class CoarseNetwork:
             ]
             categories[k] = self.art.learn(inputs, rho=(layer.vigilance * (size < _ROOM), 1, 0, 1))
         if len(self.art) > size:
-            self.evidence = np.append(self.evidence, np.zeros(len(self.art) - size))
+            self.evidence = np.concatenate([self.evidence, np.zeros(len(self.art) - size)])
             self._index()
         return categories
 
@@ -96,31 +89,26 @@ class CoarseNetwork:
 
         `parents` has the category of each rule in each layer, by layer and rule.
         """
-        values, size = read_values(self.art), len(self.art)
-        self.evidence = np.bincount(parents.ravel(), np.concatenate([evidence] * len(parents)), size).astype(float)
-        estimates, totals = values[parents].sum(axis=0), evidence * means
+        values, size, listed = read_values(self.art), len(self.art), parents.ravel()
+        self.evidence = np.bincount(listed, np.concatenate([evidence] * len(parents)), size).astype(float, copy=False)
+        estimates, totals = np.add.reduce(values.take(parents)), evidence * means
+        # Each category's step is a quotient. A layer's turn completes the quotients of its own categories alone.
         if proportional:  # the posterior mean of a Poisson rate's factor, under a gamma prior with mean 1
-            expected, unit = evidence * np.exp(estimates), typical(evidence, means)
-            observed = np.bincount(parents.ravel(), np.concatenate([totals] * len(parents)), size)
-            for own, borrow in zip(parents, unit * self.borrow, strict=True):
-                factors = (observed + borrow)[own] / (
-                    np.bincount(own, expected, size)[own] + borrow * np.exp(values[own])
-                )
-                values[own] += np.log(factors)
-                expected *= factors
+            expected, borrow = evidence * np.exp(estimates), typical(evidence, means) * self._borrow_of
+            numerators = np.bincount(listed, np.concatenate([totals] * len(parents)), size) + borrow
+            denominators = borrow * np.exp(values)
+            for own in parents:
+                denominators += np.bincount(own, expected, size)
+                expected *= (numerators / denominators)[own]
+            values += np.log(numerators / denominators)
         else:  # ridge regression
             misses = totals - evidence * estimates
-            for own, borrow in zip(parents, self.borrow, strict=True):
-                changes = ((np.bincount(own, misses, size) - borrow * values) / (self.evidence + borrow))[own]
-                values[own] += changes
-                misses -= evidence * changes
+            numerators, denominators = -self._borrow_of * values, self.evidence + self._borrow_of
+            for own in parents:
+                numerators += np.bincount(own, misses, size)
+                misses -= evidence * (numerators / denominators)[own]
+            values += numerators / denominators
         write_values(self.art, values * (self.evidence > 0))
-
-    def span(self, category: int) -> Span:
-        """Returns a category's box, which runs from 0 to 1 in each feature that its layer ignores."""
-        weights = self.art.weights("situation")[category]
-        low, high = weights[: self._features], 1 - weights[self._features :]
-        return Span(tuple(low.tolist()), tuple(np.maximum(low, high).tolist()))
 
     def state(self) -> State:
         return {"art": self.art.state(), "evidence": self.evidence.copy()}
@@ -135,4 +123,4 @@ class CoarseNetwork:
 
 def typical(evidence: Floats, means: Floats) -> float:
     """Returns the overall mean of a proportional memory, which turns evidence into an expected amount."""
-    return max(float(evidence @ means) / max(float(evidence.sum()), LEAST_BORROWED), LEAST_TYPICAL)
+    return max(float(evidence.dot(means)) / max(float(np.add.reduce(evidence)), LEAST_BORROWED), LEAST_TYPICAL)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,10 +23,20 @@ def weight_of(value: float) -> float:
     return 0.5 + math.atan(value) / math.pi
 
 
-def read_values(art: FusionART) -> Floats:
-    """Returns the activity readout of every category's value channel, as values."""
-    values: Floats = np.tan(np.pi * (art.weights("value")[:, 0] - 0.5))
+def value_of(weight: float) -> float:
+    """Return the value that a weight stands for. This is the inverse of `weight_of`."""
+    return math.tan(math.pi * (weight - 0.5))
+
+
+def values_of(weights: Floats) -> Floats:
+    """Return the values that an array of weights stands for, as `value_of` does for one."""
+    values: Floats = np.tan(np.pi * (weights - 0.5))
     return values
+
+
+def read_values(art: FusionART) -> Floats:
+    """Return the value of every category, which is the activity readout of its value channel."""
+    return values_of(art.first_weights("value"))
 
 
 def write_values(art: FusionART, values: Floats) -> None:
@@ -45,7 +56,7 @@ class Options:
         self.sizes = tuple(count("the number of options", size) for size in listed)
         self.count = math.prod(self.sizes)
         self._traits = np.array(np.unravel_index(np.arange(self.count), self.sizes))  # by trait and option
-        self._starts = np.cumsum([0, *self.sizes])
+        self._starts = [0, *accumulate(self.sizes)]
         strides = [math.prod(self.sizes[trait + 1 :]) for trait in range(len(self.sizes))]
         self._places = np.concatenate([np.arange(size) * step for size, step in zip(self.sizes, strides, strict=True)])
         self.channel = Channel(sum(self.sizes), ALPHA, gamma=0.0, rho=1.0, name="option", complement=False)
@@ -54,7 +65,7 @@ class Options:
         """Returns the option channel's input. It is 0 for any trait that is not among `traits`, if those are given."""
         code = [0.0] * self.channel.size
         for trait in range(len(self.sizes)) if traits is None else traits:
-            code[self._starts[trait] + self._traits[trait, option]] = 1.0
+            code[self._starts[trait] + self._traits.item(trait, option)] = 1.0
         return code
 
     def of_categories(self, art: FusionART) -> Indices:

@@ -13,9 +13,10 @@ from memory.channels import Channel, Fields, Vector
 from memory.checks import Floats, State, count, number, saved, saved_array, saved_only, saved_same, subset, whole
 from memory.forgetting import Forgetting
 from memory.values.coarse import CoarseNetwork, Layer
-from memory.values.coding import ALPHA, VALUE_CHANNEL, Indices, Options, read_values, weight_of, write_values
-from memory.values.reading import Reading
-from memory.values.rules import ValueRule, load_rules, saved_rules
+from memory.values.coding import ALPHA, VALUE_CHANNEL, Indices, Options, read_values, value_of, weight_of, write_values
+from memory.values.contests import Contests
+from memory.values.reading import Reading, error_terms
+from memory.values.rules import ValueRule, box_of, load_rules, saved_rules
 
 LARGEST_VALUE = 1e9  # a weight holds a value of this size to seven figures
 _SPREAD_SAMPLES = 500  # the spread is a running mean over about this many
@@ -68,7 +69,7 @@ class ValueMemory:
             kinds = [(), *((feature,) for feature in range(features))]
             layers = layers_for(kinds, range(len(self.options.sizes)), self.settings)
         self.layers = (Layer(borrow=0.01), *layers)  # the first holds the overall mean
-        self.option_layers = np.array([k for k, layer in enumerate(self.layers) if layer.traits], np.intp)
+        self._error_terms = error_terms(self.layers, self.settings.borrow, proportional)
         self._situation = Channel(features, ALPHA, rho=self.settings.vigilance, name="situation")
         self._fields = Fields([self._situation])
         self._clear()
@@ -80,6 +81,18 @@ class ValueMemory:
         self.parents: Indices = np.zeros((len(self.layers), 0), np.intp)  # each rule's coarse categories, by layer
         self.rule_options: Indices = np.zeros(0, np.intp)  # an index of the option channel
         self._variance, self._samples = 0.0, 0
+        self._index()
+
+    def _index(self) -> None:
+        """Arrange the contests of both networks, in which the rules are one more layer after the coarse ones."""
+        coarse, least = self.coarse.contests, np.full(len(self), self.features * self.settings.vigilance)
+        first = coarse.table.max() + 1
+        self._contests = Contests(
+            [self.coarse.art, self.art],
+            np.concatenate([coarse.table, first + np.arange(self.options.count)[None]]),
+            np.concatenate([coarse.entered, first + self.rule_options]),
+            np.concatenate([coarse.least, least]),
+        )
 
     def __len__(self) -> int:
         return len(self.art)
@@ -101,33 +114,37 @@ class ValueMemory:
         """
         option, weight = whole("an option", option, 0, self.options.count - 1), number("a weight", weight, 1e-9, 1e12)
         value = number("a value", value, 0 if self.proportional else -LARGEST_VALUE, LARGEST_VALUE)
-        art, changes = self.art, self.art.changes
+        art, changes, coarse_size = self.art, self.art.changes, len(self.coarse.art)
         rule = art.learn([situation, self.options.code(option), [weight_of(value)]], reward=value * weight)
         if rule == len(self.evidence):
             self.evidence, self.rule_options = np.append(self.evidence, 0.0), np.append(self.rule_options, option)
             self.parents = np.append(self.parents, np.zeros((len(self.layers), 1), np.intp), axis=1)
-        if art.visits(rule) == 1:
+        if is_new := art.visits(rule) == 1:
             self.evidence[rule], self.rule_options[rule] = 0.0, option
         if art.changes != changes:  # its box is new or has grown
             self._place(rule)
+            if is_new or len(self.coarse.art) > coarse_size:
+                self._index()
         self._note_spread(rule, value, weight)
-        self.evidence[rule] = (1 - self.settings.rate) * self.evidence[rule] + weight
+        self.evidence[rule] = evidence = (1 - self.settings.rate) * self.evidence.item(rule) + weight
         mean = self._value(rule)
-        art.write(rule, "value", [weight_of(mean + weight / self.evidence[rule] * (value - mean))])  # eq. 7
+        art.write(rule, "value", [weight_of(mean + weight / evidence * (value - mean))])  # eq. 7
         if fit:
             self.fit()
         return rule
 
     def _place(self, rule: int) -> None:
         """Shows the centre of a rule's box to the coarse network, whose winners become its parents."""
-        box = self.art.weights("situation")[rule]
-        centre = (box[: self.features] + 1 - box[self.features :]) / 2
-        self.parents[:, rule] = self.coarse.learn(np.append(centre, 1 - centre), self.rule_options.item(rule))
+        box = self.art.columns("situation")[0][:, rule].tolist()
+        centre = [(low + 1 - rest) / 2 for low, rest in zip(box[: self.features], box[self.features :], strict=True)]
+        cue = np.array(centre + [1 - each for each in centre])
+        self.parents[:, rule] = self.coarse.learn(cue, self.rule_options.item(rule))
 
     def _note_spread(self, rule: int, value: float, weight: float) -> None:
         if not self.proportional:
             self._samples += 1
-            miss = value - float(self.coarse.values()[self.parents[:, rule]].sum())
+            weights = self.coarse.art.first_weights("value")[self.parents[:, rule]]
+            miss = value - sum(map(value_of, weights.tolist()))
             self._variance += (weight * miss**2 - self._variance) / min(self._samples, _SPREAD_SAMPLES)
 
     def revise(self, rules: Indices, amounts: Floats, weights: Floats | None = None) -> None:
@@ -151,19 +168,17 @@ class ValueMemory:
         for _ in range(sweeps if len(self) else 0):
             self.coarse.fit(self.parents, self.evidence, read_values(self.art), self.proportional)
 
-    def winners(self, cues: Floats) -> Indices:
-        """Returns the winning rule by complement-coded situation and option, with -1 where none resonates."""
-        least = self.features * self.settings.vigilance
-        return self.art.winners("situation", cues, least, self.rule_options, self.options.count)
-
     def read(self, situation: Vector, options: Iterable[int] | None = None) -> Reading:
         """Reads some options (all by default, and always in ascending order) in one situation. Never learns."""
         cue = np.array([self._fields.code(0, situation)])
-        return Reading(self, cue, np.array(subset("option", options, self.options.count)))
+        return self._read(cue, subset("option", options, self.options.count))
 
-    def read_many(self, situations: Floats, options: Indices) -> Reading:
+    def read_many(self, situations: Floats, options: Indices | Sequence[int]) -> Reading:
         """Reads these options in many situations, one a row, which are not checked. Never learns."""
-        return Reading(self, np.concatenate([situations, 1 - situations], axis=1), options)
+        return self._read(np.concatenate([situations, 1 - situations], axis=1), options)
+
+    def _read(self, cues: Floats, options: Indices | Sequence[int]) -> Reading:
+        return Reading(self, self._contests.winners(cues, options), options, self._error_terms)
 
     def values(self, situation: Vector) -> list[float]:
         """Returns the estimated value of every option in a situation."""
@@ -171,13 +186,11 @@ class ValueMemory:
         return values
 
     def _value(self, rule: int) -> float:
-        return math.tan(math.pi * (self.art.weights("value").item(rule, 0) - 0.5))
+        return value_of(self.art.first_weights("value").item(rule))
 
     def rule(self, category: int) -> ValueRule:
         """Returns one category of `art` as a rule."""
-        weights = self.art.weights("situation")[category].tolist()
-        low = tuple(weights[: self.features])
-        high = tuple(max(least, 1 - weight) for least, weight in zip(low, weights[self.features :], strict=True))
+        low, high = box_of(self.art, category)
         option, evidence = self.rule_options.item(category), self.evidence.item(category)
         value = round(self._value(category), 12)  # less the rounding error of its coding
         return ValueRule(category, low, high, option, value, evidence, self.art.visits(category))
@@ -200,6 +213,7 @@ class ValueMemory:
         self._variance, self._samples = spread**2, bool(spread) * sum(rule.visits for rule in rules)
         for category in range(size):
             self._place(category)
+        self._index()
         self.fit(_SWEEPS_TO_FILL)
 
     def _layout(self) -> str:
@@ -223,7 +237,7 @@ class ValueMemory:
         art = FusionART(self.art.channels, self.settings.forgetting)
         art.restore(saved(state, "rules"))
         options, evidence = self.options.of_categories(art), saved_array(state, "evidence", (len(art),), 0, 1e18)
-        if self.proportional and (read_values(art) < -1e-9).any():
+        if self.proportional and (read_values(art) < 0).any():
             raise ValueError("a saved rule has a negative value")
         variance = number("the saved variance", saved(state, "variance"), 0)
         samples = whole("the saved number of samples", saved(state, "samples"))
@@ -238,6 +252,7 @@ class ValueMemory:
         parents = saved_array(state, "parents", (len(self.layers), len(art)), 0, len(coarse.art) - 1, np.int64)
         self.art, self.coarse, self.evidence, self.rule_options = art, coarse, evidence, options
         self.parents, self._variance, self._samples = parents.astype(np.intp), variance, samples
+        self._index()
 
 
 def layers_for(kinds: Iterable[Sequence[int]], traits: Iterable[int], settings: ValueSettings) -> list[Layer]:

@@ -29,6 +29,13 @@ class Grounds(NamedTuple):
     coarse: ValueRule | None
 
 
+def box_of(art: FusionART, category: int) -> tuple[tuple[float, ...], tuple[float, ...]]:
+    """Return the lowest and the highest situation that a category covers, which are 0 and 1 in a feature it ignores."""
+    weights = art.columns("situation")[0][:, category].tolist()
+    low, rest = weights[: len(weights) // 2], weights[len(weights) // 2 :]
+    return tuple(low), tuple(map(max, low, [1 - weight for weight in rest]))
+
+
 def saved_rules(state: State) -> list[ValueRule]:
     """Returns every rule in a ValueMemory's state, which it reads without that memory's settings."""
     art, traits = FusionART.from_state(saved(state, "rules")), saved(state, "traits")

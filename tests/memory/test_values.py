@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from memory import Channel, FusionART, Layer, ValueMemory, ValueSettings
-from memory.values.coding import weight_of
+from memory.values.coding import ALPHA, weight_of
+from memory.values.contests import Contests
 
 
 def taught(truth, samples=400, noise=0.1, options=2, **how):
@@ -77,11 +78,12 @@ def test_other_layers_are_formed_anew_from_the_saved_rules():
 
 
 def test_many_competitions_at_once_have_the_winners_of_equations_1_to_3():
-    rng, art = np.random.default_rng(0), FusionART([Channel(3, rho=0.7, name="a")])
+    rng, art = np.random.default_rng(0), FusionART([Channel(3, rho=0.7, name="situation", alpha=ALPHA)])
     for point in rng.random((80, 3)):
         art.learn([point])
     cues, groups = rng.random((50, 3)), np.arange(len(art)) % 3
-    for cue, winners in zip(cues, art.winners("a", np.hstack([cues, 1 - cues]), 3 * 0.7, groups, 3), strict=True):
+    contests = Contests([art], np.array([[0, 1, 2]]), groups, np.full(len(art), 3 * 0.7))
+    for cue, winners in zip(cues, contests.winners(np.hstack([cues, 1 - cues]), range(3))[:, 0], strict=True):
         passing, choices = art.resonant([cue])
         by_group = [np.where(groups[passing] == group, choices, -1) for group in range(3)]
         assert winners.tolist() == [passing[each.argmax()] if each.max(initial=-1) > 0 else -1 for each in by_group]
