@@ -37,8 +37,9 @@ class Feature(NamedTuple):
     def describe(self, low: float, high: float) -> str:
         """Empty if the range covers every value, so that a rule does not depend on this feature."""
         phrases = list(self.levels.values())
-        first, last = (round(end * (len(phrases) - 1)) for end in (low, high))
-        if last - first == len(phrases) - 1:
+        top = len(phrases) - 1
+        first, last = round(low * top), round(high * top)
+        if last - first == top:
             return ""
         if last - first > 1:  # a range of numbers
             return f"{phrases[first]} to {phrases[last].split()[-1]}"
@@ -69,11 +70,11 @@ class Measure(NamedTuple):
         if high - low > 1 - 1e-9:
             return ""
         size = self.high - self.low
-        ends = dict.fromkeys(f"{self.low + size * end:.{0 if size >= 20 else 2}f}" for end in (low, high))
-        unit = f" {self.unit}" if self.unit else ""
+        digits, unit = 0 if size >= 20 else 2, f" {self.unit}" if self.unit else ""
+        first, last = f"{self.low + size * low:.{digits}f}", f"{self.low + size * high:.{digits}f}"
         if high > 1 - 1e-9:
-            return f"{self.name} is {next(iter(ends))}{unit} or more"
-        return f"{self.name} is {' to '.join(ends)}{unit}"
+            return f"{self.name} is {first}{unit} or more"
+        return f"{self.name} is {first}{unit}" if first == last else f"{self.name} is {first} to {last}{unit}"
 
 
 AnyFeature = Feature | Measure
@@ -173,7 +174,7 @@ class StateCoding:
         return (*idle, ENGAGE) if tick.unseen_for < LATELY_SECONDS else idle
 
     def describe(self, low: Sequence[float], high: Sequence[float]) -> str:
-        phrases = (feature.describe(*ends) for feature, *ends in zip(self.features, low, high, strict=True))
+        phrases = [each.describe(first, last) for each, first, last in zip(self.features, low, high, strict=True)]
         return ", and ".join(filter(None, phrases)) or "anything"
 
 

@@ -28,24 +28,27 @@ class Contests:
         self._networks, self.table, self.entered, self.least = networks, table, entered, least
         # Most contests are empty. So that they cost nothing, a contest's result is kept under the number of one of its
         # categories, and all the empty ones share the place -1.
-        self._places = np.full(table.max() + 1, -1, np.intp)
-        self._places[entered] = np.arange(len(entered))
-        self._place_of = self._places[entered]
+        places = np.full(table.max() + 1, -1, np.intp)
+        places[entered] = np.arange(len(entered))
+        self._place_by_category, self._place_by_option = places[entered], places[table]
 
     def winners(self, cues: Floats, options: Indices | Sequence[int]) -> Indices:
         """Return the winning categories by cue, layer and option, with -1 where none resonates.
 
         `cues` has one complement-coded situation in each row.
         """
-        by_network = [art.columns("situation") for art in self._networks]
-        weights = np.concatenate([weights for weights, _ in by_network], axis=1)
-        divisors = np.concatenate([divisors for _, divisors in by_network])
-        overlaps = np.add.reduce(np.minimum(weights, cues[:, :, None]), axis=1)
+        all_weights, all_divisors = zip(*[art.columns("situation") for art in self._networks], strict=True)
+        weights, divisors = np.concatenate(all_weights, axis=1), np.concatenate(all_divisors)
+        overlaps = np.add.reduce(np.minimum(weights, cues[:, :, None]), axis=1)  # |x ^ w|, by cue and category
         needed = np.minimum(self.least, divisors - ALPHA) - MATCH_TOLERANCE
-        passing = (overlaps >= needed).ravel().nonzero()[0][::-1]  # eq. 3
-        order = (overlaps / divisors).take(passing).argsort(kind="stable")  # eq. 1; the best and lowest comes last
-        cue, category = np.divmod(passing.take(order), len(divisors))
-        winners = np.empty((len(cues), len(divisors) + 1), np.intp)
+        passing = (overlaps >= needed).ravel().nonzero()[0][::-1]  # eq. 3, with the lowest numbers last
+        cue, category = np.divmod(passing, len(divisors))
+        choices = overlaps.ravel()[passing] / divisors[category]  # eq. 1
+        width = len(divisors) + 1
+        contest, best = cue * width + self._place_by_category[category], np.zeros(len(cues) * width)
+        np.maximum.at(best, contest, choices)
+        won = choices >= best[contest]  # eq. 2
+        winners = np.empty(len(best), np.intp)
         winners.fill(-1)
-        winners[cue, self._place_of.take(category)] = category  # eq. 2: of several writes to one entry, the last stays
-        return winners.take(self._places.take(self.table.take(options, axis=1)), axis=1)
+        winners[contest[won]] = category[won]  # in a tie, the last write stays
+        return winners.reshape(-1, width).take(self._place_by_option.take(options, axis=1), axis=1)

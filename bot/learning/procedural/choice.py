@@ -1,5 +1,6 @@
 """A choice among any options that is learned from rewards, and can say why it was made."""
 
+import operator
 import random
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
@@ -110,7 +111,7 @@ class LearnedChoice(Learner):
 
     def _condition(self, rule: Evidence, cue: State) -> str:
         """A category also resonates with a state that lies a little outside its box, and the text then says so."""
-        inside = all(low - _ROUNDING <= at <= high + _ROUNDING for low, high, at in zip(*rule[:2], cue, strict=True))
+        inside = max(*map(operator.sub, rule.low, cue), *map(operator.sub, cue, rule.high)) <= _ROUNDING
         return f"{'' if inside else 'nearly: '}{self.coding.describe(rule.low, rule.high)}"
 
     def taken(self, event: Event) -> Any:
