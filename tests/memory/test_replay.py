@@ -77,6 +77,17 @@ def test_a_fine_rule_borrows_until_its_own_steps_say_otherwise():
     assert memory.choose([1, 0], rng, explore=False).action == 1
 
 
+def test_the_grounds_of_a_choice_follow_what_has_been_learned_since():
+    memory = ReplayFalcon(2, 2)
+    memory.learn(HERE, 1, 1, None)
+    choice = memory.choose(HERE, random.Random(0), [1])
+    assert memory.grounds(HERE, choice) == memory.grounds(list(HERE), choice._replace())
+    for _ in range(20):
+        memory.learn(HERE, 0, 1, None)
+    memory.learn(HERE, 1, 1, None)
+    assert memory.grounds(HERE, choice).fine.visits == 2
+
+
 def test_borrowing_finds_a_small_edge_among_many_noisy_states():
     def right(borrow, seed):
         memory, rng = ReplayFalcon(12, 2, ReplaySettings(borrow=borrow), coarse=[[]]), random.Random(seed)

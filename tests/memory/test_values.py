@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from memory import Channel, FusionART, Layer, ValueMemory, ValueSettings
+from memory import Channel, Forgetting, FusionART, Layer, ValueMemory, ValueSettings
 from memory.values.coding import ALPHA, weight_of
 from memory.values.contests import Contests
 
@@ -87,6 +87,19 @@ def test_many_competitions_at_once_have_the_winners_of_equations_1_to_3():
         passing, choices = art.resonant([cue])
         by_group = [np.where(groups[passing] == group, choices, -1) for group in range(3)]
         assert winners.tolist() == [passing[each.argmax()] if each.max(initial=-1) > 0 else -1 for each in by_group]
+
+
+def test_the_lowest_number_wins_a_tie():
+    memory = ValueMemory(1, 1, ValueSettings(vigilance=0.8))
+    assert [memory.learn([at], 0, 1) for at in (0.625, 0.375)] == [0, 1]
+    assert memory.read([0.5]).rule(0) == 0
+
+
+def test_a_rule_that_replaces_a_forgotten_one_answers_for_its_own_option():
+    memory = ValueMemory(1, 2, ValueSettings(forgetting=Forgetting(capacity=2)))
+    for at, option in (0.1, 0), (0.1, 1), (0.28, 1):  # the last makes a rule, but no coarse category
+        memory.learn([at], option, 0)
+    assert [memory.read([at]).rule(option) for at, option in [(0.28, 0), (0.28, 1), (0.1, 1)]] == [None, 0, 1]
 
 
 @pytest.mark.parametrize(
