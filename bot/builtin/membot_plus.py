@@ -101,7 +101,8 @@ class MemBotPlusPlus(ComposedBot):
 
     Raises:
         SettingError: `parts` or `settings` names a part that does not exist.
-        BotError: A part lacks a method of its protocol, or is written to learn but would never be given events.
+        BotError: A part lacks a method of its protocol, or is written to learn but does not extend `Part`, or has
+            only one of the two methods of `Semantic`.
     """
 
     episodes: Episodes
@@ -226,11 +227,14 @@ def _factory(name: str, settings: Settings) -> Factory:
 
 
 def _checked(name: str, part: object) -> object:
-    """Return the part, or raise BotError if it lacks a method of its protocol or would never be given events."""
+    """Return the part, or raise BotError if it lacks a method of its protocol, or would silently not learn or save."""
     protocol, title = _KINDS[name].protocol, type(part).__name__
     for method in dir(protocol):
         if not method.startswith("_") and not callable(getattr(part, method, None)):
             raise BotError(f"{title} cannot be the part `{name}`, since it has no method `{method}`.")
-    if hasattr(part, "learn") and not isinstance(part, Learner):
-        raise BotError(f"{title} has a method `learn`, which is called only if it extends membot.Part.")
+    for member in "learn", "observe", "end_episode", "memories":
+        if hasattr(part, member) and not isinstance(part, Learner):
+            raise BotError(f"{title} has `{member}`, which is used only if it extends membot.Part.")
+    if hasattr(part, "observe") != hasattr(part, "end_episode"):
+        raise BotError(f"{title} needs both `observe` and `end_episode` to have episodes played back to it.")
     return part

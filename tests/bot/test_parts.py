@@ -160,9 +160,20 @@ def test_a_users_part_decides_learns_and_is_saved(how, tmp_path):
     assert f"cowardice: events = {bot.fighting.events}" in membot.open_memory(tmp_path / "a").knowledge["facts"]
 
 
+def fighter(base, *names):
+    """A `fighting` part with these members of a coward's, and no others."""
+    members = {name: {} if name == "memories" else getattr(Coward, name) for name in ("fight", *names)}
+    return {"parts": {"fighting": type("Fighter", (base,), members | {"__init__": lambda self, bot: None})}}
+
+
 @pytest.mark.parametrize(
     ("how", "error", "cause"),
     [
+        (fighter(object, "learn"), BotError, "has `learn`, which is used only if it extends membot.Part"),
+        (fighter(object, "observe", "end_episode"), BotError, "has `observe`, which is used only if it extends"),
+        (fighter(object, "memories"), BotError, "has `memories`, which is used only if it extends"),
+        (fighter(Part, "observe"), BotError, "needs both `observe` and `end_episode`"),
+        (fighter(Part, "end_episode"), BotError, "needs both `observe` and `end_episode`"),
         ({"parts": {"guns": Coward}}, BotError, "no method `choose_gun`"),
         ({"parts": {"legs": Coward}}, SettingError, "its parts are fighting"),
         ({"settings": Settings(guns="scripted")}, SettingError, "choose learned, script or"),
