@@ -35,6 +35,9 @@ def test_a_copy_is_scored_against_a_file_of_the_games_sight(tmp_path):
     (file := tmp_path / "sight.csv").write_text(f"{there},{item},1\n{here},{item},1\n{here},{there},0\n")
     sight = real_sight.score(hut(), real_sight.read_pairs(file))
     assert (sight.seen, sight.seen_in_copy, sight.hidden, sight.hidden_in_copy) == (2, 1, 1, 1)
+    pairs = real_sight.read_pairs(file)
+    file.write_text(file.read_text(), encoding="utf-8-sig", newline="\r\n")  # as a spreadsheet saves it
+    assert real_sight.read_pairs(file) == pairs
     with pytest.raises(ValueError, match=r"has no point DM-Other\.PathNode0"):
         real_sight.score(hut(), {(here, "DM-Other.PathNode0"): True})
     file.write_text(f"{here},{there},yes\n")

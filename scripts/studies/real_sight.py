@@ -26,7 +26,7 @@ HEIGHTS = (0, 50)
 
 def read_pairs(file: Path) -> dict[tuple[str, str], bool]:
     """Return whether the game sees between each pair of navigation points in a CSV file."""
-    with file.open(newline="", encoding="utf-8") as lines:
+    with file.open(newline="", encoding="utf-8-sig") as lines:
         rows = list(filter(None, csv.reader(lines)))
     if {",".join(row[2:]) for row in rows} != {"0", "1"}:
         raise ValueError(f"{file}: each row needs two ids and a 0 or a 1, and there must be rows of both kinds")
