@@ -15,8 +15,9 @@ def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
 
 def test_the_map_of_the_paper_names_code_and_tests_that_exist():
     page = (ROOT / "docs" / "paper.md").read_text(encoding="utf-8")
-    named = re.findall(r"`((?:procedural/|values/)?\w+\.py)`: `(?:\w+\.)?(\w+)`", page)
+    named = re.findall(r"`([\w/]+\.py)`: `(?:\w+\.)?(\w+)`", page)
     assert len(named) > 30
     for file, name in named:
         folder = ROOT / "tests" / "memory" if file.startswith("test_") else ROOT / "memory"
+        folder = ROOT if file.startswith(("bot/", "tests/")) else folder
         assert re.search(rf"(def|class) {name}\b", (folder / file).read_text(encoding="utf-8")), (file, name)
