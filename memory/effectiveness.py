@@ -1,4 +1,7 @@
-"""Semantic memory of how well each option works under a continuous condition, such as a weapon at a distance."""
+"""This module implements a semantic memory of how well each option works under a continuous condition.
+
+An example is the damage per second that each weapon does at each distance.
+"""
 
 import random
 from collections.abc import Callable, Iterable, Sequence
@@ -16,14 +19,18 @@ from memory.values.memory import LARGEST_VALUE, ValueMemory, ValueSettings
 from memory.values.reading import Reading
 from memory.values.rules import ValueRule, saved_rules
 
-SHORTEST_SECONDS = 0.05  # less evidence than this is too little to divide by, and counts as this much
+SHORTEST_SECONDS = 0.05  # a shorter sample counts as this long, since dividing by less would give a wild rate
 _OLD_KEYS = ("art", "evidence", "totals")
 
 
 class Use(NamedTuple):
-    """An option was used for some seconds under a condition in [0, 1], with some effect (0 for a miss).
+    """A `Use` records that an option was used for some time under a condition, and what effect it had.
 
-    An effect that comes late has 0 seconds.
+    Attributes:
+        option: The number of the option.
+        condition: The condition, such as a distance, scaled to the range from 0 to 1.
+        seconds: How long the option was used. It is 0 for an effect that comes after the use has ended.
+        effect: The total effect, such as the damage done. It is 0 for a miss.
     """
 
     option: float
@@ -33,7 +40,14 @@ class Use(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """An option's effect a second, the seconds of use behind the rule that won, and the score that it is ranked by."""
+    """An `Estimate` is what an `Effectiveness` expects of one option under one condition.
+
+    Attributes:
+        option: The number of the option.
+        value: The expected effect per second.
+        seconds: The seconds of use behind the rule that won, or 0 if no rule resonated.
+        score: The number by which the option is ranked. It is the value, plus the exploration bonus when exploring.
+    """
 
     option: int
     value: float
@@ -42,7 +56,18 @@ class Estimate(NamedTuple):
 
 
 class EffectRule(NamedTuple):
-    """IF the condition lies from `low` to `high` THEN `option` has `value`, as in the paper's Table II."""
+    """An `EffectRule` is one rule of an `Effectiveness`, in the form of the paper's Table II.
+
+    It reads: IF the condition lies from `low` to `high` THEN `option` has `value`.
+
+    Attributes:
+        category: The number of the rule's category in the network.
+        option: The number of the option.
+        low: The lowest condition that the rule covers, from 0 to 1.
+        high: The highest condition that the rule covers, from 0 to 1.
+        value: The mean effect per second of the rule's own samples.
+        seconds: The seconds of use behind the rule.
+    """
 
     category: int
     option: int
@@ -54,12 +79,14 @@ class EffectRule(NamedTuple):
 
 @dataclass(frozen=True)
 class EffectivenessSettings(ValueSettings):
-    """The settings of an Effectiveness. Its evidence is counted in seconds of use."""
+    """`EffectivenessSettings` holds the settings of an `Effectiveness`, whose evidence is counted in seconds of use."""
 
-    vigilance: Annotated[float, "How alike the conditions (distances) of one rule must be, from 0 to 1."] = 0.9
-    borrow: Annotated[float, "How many seconds of use a borrowed estimate counts as, against a rule's own."] = 1.0
-    bonus: Annotated[float, "In exploring, a value is raised by this many standard errors."] = 1.5
-    sample_seconds: Annotated[float, "The uses of one option are merged into samples of about this length."] = 1.0
+    vigilance: Annotated[float, "This sets how alike the conditions (distances) of one rule must be, from 0 to 1."] = (
+        0.9
+    )
+    borrow: Annotated[float, "The coarse categories' estimate counts as this many seconds against a rule's own."] = 1.0
+    bonus: Annotated[float, "The exploration bonus raises each value by this many standard errors."] = 1.5
+    sample_seconds: Annotated[float, "The uses of one option are merged into samples of about this many seconds."] = 1.0
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -68,11 +95,21 @@ class EffectivenessSettings(ValueSettings):
 
 
 class Effectiveness:
-    """Learns each option's effect a second, misses included, in a ValueMemory whose situation is the condition.
+    """An `Effectiveness` learns each option's effect per second, misses included, under each condition.
 
-    The feed gives an event's Use, a list of them, or None. An option's uses are merged until they have lasted for
-    `sample_seconds`, and are learned when its next use begins or the episode ends. `options`, `layers` and
-    `proportional` are as for a ValueMemory.
+    It learns from the events of episodes. An option's uses are merged into one sample until they have lasted for
+    `sample_seconds`. The sample is learned when the option's next use begins, or when the episode ends. `len(memory)`
+    counts the rules.
+
+    Args:
+        options: The number of options, or the number of values of each of their traits.
+        feed: A function that is given an event, and returns the `Use` in it, a list of them, or None.
+        settings: The settings of the value memory, the exploration bonus and the length of a sample.
+        layers: The kinds of coarse category, as for a `ValueMemory`. The only feature is the condition.
+        proportional: Whether the layers' effects multiply instead of adding. No effect may then be negative.
+
+    Attributes:
+        network: The `ValueMemory` that holds the rules.
     """
 
     def __init__(
@@ -93,18 +130,19 @@ class Effectiveness:
 
     @property
     def _first_option(self) -> int:
-        """The number that option 0 has in the network."""
+        """Return the number that option 0 has in the network."""
         return 0
 
     def __len__(self) -> int:
         return len(self.network)
 
     def observe(self, event: Event) -> None:
-        """Takes an episode's next event."""
+        """Learn from `event`, which is the next event of the open episode."""
         for use in checked_uses(self._feed(event), self.options):
             self._merge(use)
 
     def _merge(self, use: Use) -> None:
+        """Add a use to its option's open sample. If that is long enough already, learn it and begin another."""
         option = int(use.option)
         if (earlier := self._merging.get(option)) and use.seconds and earlier.seconds >= self.settings.sample_seconds:
             self._learn(earlier)
@@ -116,13 +154,14 @@ class Effectiveness:
         self._merging[option] = use
 
     def end_episode(self) -> None:
+        """End the open episode, and learn the uses that were still being merged."""
         uses, self._merging = self._merging.values(), {}
         for use in uses:
             self._learn(use)
         self.network.fit(bool(uses))
 
     def add(self, use: Use) -> int:
-        """Learns one use at once, without an episode, and returns its rule's category."""
+        """Learn one `use` at once, without an episode, and return the number of the rule that took it."""
         rule = self._learn(*checked_uses(use, self.options))
         self.network.fit()
         return rule
@@ -133,19 +172,30 @@ class Effectiveness:
         return self.network.learn([use.condition], option, rate, seconds, fit=False)
 
     def read(self, conditions: Sequence[float] | Floats, options: Sequence[int]) -> Reading:
-        """Reads these options under many conditions at once, which are not checked. Never learns."""
+        """Return the estimates for some options under many conditions. This never learns, and checks no input.
+
+        Args:
+            conditions: The conditions, each from 0 to 1. Each gets a row in the reading.
+            options: The numbers of the options. Each gets a column in the reading.
+        """
         first = self._first_option
         return self.network.read_many(np.array(conditions)[:, None], [first + option for option in options])
 
     def scores(self, reading: Reading, explore: bool) -> Floats:
-        """Returns the values of a reading, each raised by its exploration bonus if `explore` is set."""
+        """Return the values of a `reading`, each raised by its exploration bonus if `explore` is true."""
         if not explore:
             return reading.values
         bonuses = self.settings.bonus * reading.errors
         return reading.values * np.exp(bonuses) if self.network.proportional else reading.values + bonuses
 
     def rank(self, condition: float, allowed: Iterable[int] | None = None, *, explore: bool = False) -> list[Estimate]:
-        """Returns the allowed options (all by default), best first. `explore` adds the bonus. Never learns."""
+        """Return an estimate for each allowed option, with the highest score first. This never learns.
+
+        Args:
+            condition: The condition, from 0 to 1.
+            allowed: The numbers of the options to rank, by default all.
+            explore: Whether the scores include the exploration bonus, which favours options that are little tried.
+        """
         options = subset("option", allowed, self.options)
         reading = self.read([number("the condition", condition, 0, 1)], options)
         columns = (each[0].tolist() for each in (reading.values, reading.evidence, self.scores(reading, explore)))
@@ -154,11 +204,18 @@ class Effectiveness:
     def choose(
         self, condition: float, rng: random.Random, allowed: Iterable[int] | None = None, *, explore: bool = True
     ) -> Estimate:
-        """Returns the best allowed option. Chance settles a tie, such as that among options that are all untried."""
+        """Return the estimate of the allowed option with the highest score.
+
+        Args:
+            condition: The condition, from 0 to 1.
+            rng: The random generator that settles a tie, such as one among options that are all untried.
+            allowed: The numbers of the options to choose from, by default all.
+            explore: Whether the scores include the exploration bonus, which favours options that are little tried.
+        """
         return best_of(self.rank(condition, allowed, explore=explore), rng)
 
     def rules(self) -> list[EffectRule]:
-        """Returns every rule, the best supported first."""
+        """Return every rule, starting with those that have the most seconds of use."""
         rules = [
             EffectRule(rule.category, option, rule.low[0], rule.high[0], rule.value, rule.evidence)
             for rule in self.network.rules()
@@ -167,11 +224,18 @@ class Effectiveness:
         return sorted(rules, key=lambda rule: -rule.seconds)
 
     def state(self) -> State:
+        """Return a snapshot of the memory, which includes the uses that are still being merged."""
         merging = np.array(list(self._merging.values()), np.float64).reshape(-1, 4)
         return {"values": self.network.state(), "merging": merging}
 
     def restore(self, state: State) -> None:
-        """Also takes the state of versions 1 and 2 of the memory file, whose rules keep their values and seconds."""
+        """Replace what the memory holds by a `state` that `state()` returned.
+
+        A state from version 1 or 2 of the memory file is accepted too. Its rules keep their values and seconds.
+
+        Raises:
+            ValueError: The state is damaged, or has other options. The memory is then unchanged.
+        """
         if isinstance(state, dict) and "art" in state:
             saved_only(state, _OLD_KEYS)
             self.network.fill(rules_in(state, self.options))
@@ -184,12 +248,12 @@ class Effectiveness:
 
 
 def best_of(ranking: Sequence[Estimate], rng: random.Random) -> Estimate:
-    """Returns the first estimate of a ranking, or by chance one that ties with it."""
+    """Return the first estimate of a ranking, or by chance one that ties with it."""
     return rng.choice([estimate for estimate in ranking if estimate.score == ranking[0].score])
 
 
 def checked_uses(fed: Use | list[Use] | None, options: int) -> list[Use]:
-    """Returns what a feed gave as a list of uses, or raises ValueError with the cause."""
+    """Return what a feed gave as a list of uses, or raise a ValueError that says what is wrong with one."""
     if fed is None:
         return []
     return [
@@ -204,7 +268,10 @@ def checked_uses(fed: Use | list[Use] | None, options: int) -> list[Use]:
 
 
 def rules_in(state: State, options: int) -> list[ValueRule]:
-    """Returns the rules in a saved Effectiveness. Versions 1 and 2 kept each category's sums beside the network."""
+    """Return the rules in the saved state of an `Effectiveness`, of any version.
+
+    Versions 1 and 2 of the memory file kept each category's sums beside the network.
+    """
     if isinstance(state, dict) and "values" in state:
         return saved_rules(state["values"])
     art = FusionART.from_state(saved(state, "art"))

@@ -1,4 +1,7 @@
-"""A step is a stretch of play with one state and one behaviour. Learners choose once a step, and learn once a step."""
+"""This module divides play into steps, each of which has one state and one behaviour.
+
+A learner chooses once in each step, and learns once from it.
+"""
 
 import math
 from collections.abc import Callable
@@ -10,7 +13,10 @@ from bot.tick import Event, Tick
 
 
 class Timer:
-    """Tells when to choose again: the state has changed, or the behaviour has had its time or is no longer open."""
+    """A `Timer` tells when a new step begins, and so when to choose again.
+
+    That is when the state has changed, or the behaviour has lasted for `step_seconds` or is no longer allowed.
+    """
 
     def __init__(self, coding: StateCoding) -> None:
         self._coding = coding
@@ -18,7 +24,10 @@ class Timer:
         self._began = -math.inf
 
     def due(self, tick: Tick, option: Any = None) -> bool:
-        """Returns whether a step begins with this tick. Ask once a tick. `option` defaults to its behaviour."""
+        """Return whether a step begins with this tick. Call it once for each tick.
+
+        `option` is the option in force, which is by default the tick's behaviour.
+        """
         option = tick.behaviour if option is None else option
         state, in_time = self._coding.state(tick), 0 <= tick.time - self._began < self._coding.step_seconds
         if in_time and state == self._state and option in self._coding.allowed(tick):
@@ -29,19 +38,28 @@ class Timer:
 
 @dataclass(slots=True)
 class Step:
-    """`gain` is the sum over its events of whatever the learner measures."""
+    """A `Step` is a stretch of play with one state and one behaviour.
+
+    Attributes:
+        start: The tick at which it began.
+        state: The values of the coding's watched features at that tick.
+        behaviour: The behaviour, or another kind of option, that was in force.
+        gain: The sum over its events of what the learner measures, which is usually the reward.
+        seconds: How long it has lasted, in game seconds.
+    """
 
     start: Tick
     state: State
-    behaviour: Any  # or another kind of option
+    behaviour: Any
     gain: float = 0.0
     seconds: float = 0.0
 
 
 class Steps:
-    """Cuts events into steps, whoever chose the behaviours. Those that the coding does not list are passed over.
+    """`Steps` divides events into steps, whoever chose the behaviours. It skips behaviours that the coding lacks.
 
-    `finished` gets each step with the tick that follows it, or with None if `final` holds for its last event.
+    `gain` returns what an event adds to its step. `finished` is called with each step and the tick that follows it, or
+    with None in place of the tick if `final` holds for the step's last event.
     """
 
     def __init__(
@@ -55,7 +73,7 @@ class Steps:
         self._step: Step | None = None
 
     def add(self, event: Event, behaviour: Any) -> None:
-        """Takes the next event, with the behaviour or other option that was in force."""
+        """Take the next event, with the behaviour or other option that was in force during it."""
         coding = self._coding
         if self._step and self._step.behaviour != behaviour:
             self._finish(self._step, event.before)

@@ -1,4 +1,4 @@
-"""Choosing a behaviour for each step: by chance, or by procedural memory."""
+"""This module chooses a behaviour for each step, by chance or by procedural memory."""
 
 import random
 from abc import ABC, abstractmethod
@@ -10,11 +10,11 @@ from bot.learning.steps import Timer
 from bot.tick import Tick
 from memory.procedural import ReplayFalcon, TDFalcon
 
-NO_CHOICE = Why("no other behaviour is open")
+NO_CHOICE = Why("No other behaviour is open.")
 
 
 class StepwiseTactics(ABC):
-    """Chooses a behaviour as a step begins, and keeps to it until the next."""
+    """`StepwiseTactics` chooses a behaviour as each step begins, and keeps it until the next step."""
 
     def __init__(self, coding: StateCoding) -> None:
         self.coding = coding
@@ -22,6 +22,7 @@ class StepwiseTactics(ABC):
         self._decision = Decision(Behaviour.RUN_AROUND)
 
     def choose(self, tick: Tick) -> Decision:
+        """Return the decision for this tick, which is a new one if a step begins."""
         if self._timer.due(tick):
             self._decision = self._choose_anew(tick, self.coding.allowed(tick))
         return self._decision
@@ -31,18 +32,18 @@ class StepwiseTactics(ABC):
 
 
 class RandomTactics(StepwiseTactics):
-    """Draws one of the behaviours that are open."""
+    """`RandomTactics` draws one of the behaviours that are open."""
 
     def __init__(self, coding: StateCoding, rng: random.Random) -> None:
         super().__init__(coding)
         self._rng = rng
 
     def _choose_anew(self, tick: Tick, allowed: tuple[AnyBehaviour, ...]) -> Decision:
-        return Decision(self._rng.choice(allowed), why=Why("chance", exploring=True))
+        return Decision(self._rng.choice(allowed), why=Why("It chooses by chance.", exploring=True))
 
 
 class LearnedTactics(StepwiseTactics):
-    """Takes the behaviour that procedural memory chooses."""
+    """`LearnedTactics` takes the behaviour that procedural memory chooses."""
 
     def __init__(self, procedural: Procedural, rng: random.Random) -> None:
         super().__init__(procedural.coding)
@@ -51,6 +52,7 @@ class LearnedTactics(StepwiseTactics):
 
     @property
     def memory(self) -> TDFalcon | ReplayFalcon:
+        """Return the memory that makes the choice."""
         return self._procedural.memory
 
     def _choose_anew(self, tick: Tick, allowed: tuple[AnyBehaviour, ...]) -> Decision:

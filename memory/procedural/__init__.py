@@ -1,4 +1,4 @@
-"""Procedural memory: which action to take in a state, learned from rewards step by step or by replay."""
+"""This package holds procedural memory, which learns from rewards which action to take in each state."""
 
 from memory.procedural.falcon import FalconSettings, TDFalcon
 from memory.procedural.replay import ReplayFalcon, ReplaySettings

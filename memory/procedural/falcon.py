@@ -1,4 +1,4 @@
-"""TD-FALCON (section III-E, eq. 5-8), a fusion ART over state, action and reward."""
+"""This module implements TD-FALCON (section III-E, eq. 5-8), which is fusion ART over state, action and reward."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -23,22 +23,46 @@ Update = Literal["averaged", "bounded"]
 
 @dataclass(frozen=True)
 class FalconSettings:
-    """The defaults are the settings that learn best in a short duel; `paper()` gives the paper's learner."""
+    """`FalconSettings` holds the settings of a `TDFalcon`.
 
-    selection: Annotated[Selection, "`enumerate` compares the actions' values; `direct` is eq. 5-6."] = "enumerate"
-    rule: Annotated[Update, "`averaged` keeps a running mean in each rule; `bounded` is eq. 8 and 4."] = "averaged"
-    rate: Annotated[float, "The learning rate. An averaged rule starts at 1/2, and falls to this."] = 0.1
-    discount: Annotated[float, "Of later rewards: a game second in a bot, but a step in the paper's preset."] = 0.9
-    value_range: Annotated[tuple[float, float], "The lowest and the highest value that a rule can hold."] = (-2.0, 2.0)
-    initial_value: Annotated[float, "Of an action that no rule covers. Raise it for optimism."] = 0.0
-    state_vigilance: Annotated[float, "How alike the states of one rule must be, from 0 to 1."] = 0.9
-    lookup_vigilance: Annotated[float, "How well a rule must fit for its value to count; 0 takes the nearest."] = 0.0
-    cue_vigilance: Annotated[float, "How well a rule must fit the state in direct code access."] = 0.25
-    reward_vigilance: Annotated[float, "For the reward, in direct code access and in the bounded rule."] = 0.5
-    alpha: Annotated[float, "The choice parameter of eq. 1."] = 0.1
-    epsilon: Annotated[float, "The chance of a random action in the first trial."] = 0.2
-    epsilon_decay: Annotated[float, "What that chance loses with each trial."] = 0.02
-    epsilon_floor: Annotated[float, "The least that it falls to."] = 0.02
+    The defaults are those that learn best in a short duel. `FalconSettings.paper()` gives the paper's learner.
+
+    Attributes:
+        forgetting: The greatest number of rules, and how fast the confidence in an unused rule decays.
+    """
+
+    selection: Annotated[
+        Selection,
+        "With `enumerate` the actions' values are compared. `direct` is the paper's direct code access (eq. 5-6).",
+    ] = "enumerate"
+    rule: Annotated[
+        Update, "With `averaged` each rule keeps a running mean. `bounded` is the paper's update (eq. 8 and 4)."
+    ] = "averaged"
+    rate: Annotated[
+        float, "This is the learning rate. With the averaged rule, a rule's rate starts at 1/2 and falls to this."
+    ] = 0.1
+    discount: Annotated[
+        float, "Later rewards are discounted by this factor per game second, or per step in the paper's preset."
+    ] = 0.9
+    value_range: Annotated[tuple[float, float], "These are the lowest and the highest value that a rule can hold."] = (
+        -2.0,
+        2.0,
+    )
+    initial_value: Annotated[
+        float, "An action that no rule covers has this value. A higher one gets untried actions tried."
+    ] = 0.0
+    state_vigilance: Annotated[float, "This sets how alike the states of one rule must be, from 0 to 1."] = 0.9
+    lookup_vigilance: Annotated[
+        float, "A rule must match the state this well for its value to count. At 0, the nearest rule counts."
+    ] = 0.0
+    cue_vigilance: Annotated[float, "In direct code access, a rule must match the state this well, from 0 to 1."] = 0.25
+    reward_vigilance: Annotated[
+        float, "This is the vigilance of the reward channel, in direct code access and in the bounded rule."
+    ] = 0.5
+    alpha: Annotated[float, "This is the choice parameter of eq. 1."] = 0.1
+    epsilon: Annotated[float, "This is the chance of a random action in the first trial."] = 0.2
+    epsilon_decay: Annotated[float, "The chance of a random action falls by this much with each trial."] = 0.02
+    epsilon_floor: Annotated[float, "The chance of a random action falls no lower than this."] = 0.02
     forgetting: Forgetting = Forgetting(capacity=4096)  # noqa: RUF009 (frozen)
 
     def __post_init__(self) -> None:
@@ -51,20 +75,23 @@ class FalconSettings:
             number(name, getattr(self, name), 0, 1)
         low, high = (number("each end of value_range", end) for end in self.value_range)
         if low >= high:
-            raise ValueError(f"value_range must run from low to high, not {self.value_range}")
+            raise ValueError(f"value_range must give a lower value and then a higher one, not {self.value_range}")
         number("initial_value", self.initial_value, low, high)
         number("alpha", self.alpha, 0)
 
     @property
     def unused(self) -> list[str]:
-        """The settings that have no effect with this selection and rule."""
+        """Return the names of the settings that have no effect with this `selection` and `rule`."""
         if self.selection == "direct":
             return []
         return ["cue_vigilance"] if self.rule == "bounded" else ["cue_vigilance", "reward_vigilance"]
 
     @classmethod
     def paper(cls, **changes: Any) -> "FalconSettings":
-        """The paper's equations, with the values usual for the minefield task. Rewards are 1 (best) to 0 (worst)."""
+        """Return the settings for the paper's equations, with the values that are usual for the minefield task.
+
+        Rewards must then be from 0 (the worst) to 1 (the best). Any `changes`, given by name, replace those values.
+        """
         paper = cls(
             selection="direct",
             rule="bounded",
@@ -80,10 +107,22 @@ class FalconSettings:
 
 
 class TDFalcon(RuleMemory):
-    """Learns which of `actions` actions to take in a state of `state_size` values in [0, 1].
+    """A `TDFalcon` learns which action to take in each state, by Q-learning in one fusion ART network.
 
-    Give names in place of either number, and a saved state is restored by name. Old rules hold for any value of a
-    feature that was added since, until there are rules for its particular values.
+    Each category of the network is a rule, which holds a range of states, an action and a value. The memory explores by
+    taking a random action with the chance `epsilon`. `len(memory)` counts the rules.
+
+    If the features and actions have names, a saved state is restored by name. An old rule then holds for any value of a
+    feature that has been added since, until there are rules for that feature's particular values.
+
+    Args:
+        state_size: The number of features in a state, or their names.
+        actions: The number of actions, or their names.
+        settings: The way of choosing and learning, and its parameters.
+        complement: Whether to complement code the state, so that a rule can hold a range of each feature.
+
+    Attributes:
+        art: The network, whose channels are named state, action and reward.
     """
 
     def __init__(
@@ -106,22 +145,22 @@ class TDFalcon(RuleMemory):
             ],
             settings.forgetting,
         )
-        self._added: list[int] = []  # the features that some rules are older than
-        # Values change with every step, but the rules that win for a state only when some rule's state range does.
+        self._added: list[int] = []  # the features that were added after some rules had been made
+        # The winners are cached by state. Values change at every step, but winners only when a rule's box does.
         self._winners: dict[tuple[float, ...], list[int | None]] = {}
-        self._covered: set[tuple[float, ...]] = set()  # each a rule, and a state that it has learned
+        self._covered: set[tuple[float, ...]] = set()  # each entry is a rule and a state that it has learned
 
     def __len__(self) -> int:
         return len(self.art)
 
     @property
     def epsilon(self) -> float:
-        """The chance of a random action in this trial."""
+        """Return the chance of a random action in the present trial."""
         start = self.settings.epsilon
         return max(start - self.settings.epsilon_decay * self.trials, min(start, self.settings.epsilon_floor))
 
     def end_trial(self) -> None:
-        """Count a trial, which lowers epsilon."""
+        """Count a finished trial, which lowers `epsilon`."""
         self.trials += 1
 
     def choose(
@@ -133,9 +172,15 @@ class TDFalcon(RuleMemory):
         explore: bool = True,
         bonus: Sequence[float] | None = None,
     ) -> Choice:
-        """Picks among the allowed actions (all by default). With `explore=False` it never picks at random.
+        """Choose an action in a state. This never learns.
 
-        `bonus` has an amount to add to each action's value. Direct code access cannot add one, so it then enumerates.
+        Args:
+            state: The value of each feature, from 0 to 1.
+            rng: The random generator, for exploring and for settling a tie.
+            allowed: The numbers of the actions to choose from, by default all.
+            explore: Whether it may take a random action, with the chance `epsilon`.
+            bonus: An amount for each action, which is added to its value for this choice alone. Direct code access
+                cannot add one, so the actions are then enumerated.
         """
         actions = subset("action", allowed, self.actions)
         at_random = explore and len(actions) > 1 and rng.random() < self.epsilon
@@ -152,11 +197,11 @@ class TDFalcon(RuleMemory):
         return Choice(action, rules[action], values[action], at_random)
 
     def values(self, state: Vector) -> list[float]:
-        """Q(state, a) for every action."""
+        """Return the Q-value of every action in `state`, which has one number from 0 to 1 for each feature."""
         return self._look_up(state, self.settings.lookup_vigilance)[1]
 
     def grounds(self, state: Vector, choice: Choice) -> Grounds:
-        """The rule behind a choice that has just been made."""
+        """Return the rule behind a `choice` that has just been made in `state`."""
         if choice.category is None:
             return Grounds(None)
         return Grounds(Evidence(*self.art.read(choice.category)["state"], self.art.visits(choice.category)))
@@ -171,10 +216,16 @@ class TDFalcon(RuleMemory):
         allowed: Iterable[int] | None = None,
         discount: float | None = None,
     ) -> int:
-        """Learn from one step, whoever chose it, and return the rule that took it.
+        """Learn from one step, whoever chose its action, and return the number of the rule that took it.
 
-        `next_state` is None if the step was terminal. `allowed` lists the actions open in the next state. `discount`
-        replaces the settings' for this step: give d ** n for a decision that lasted n ticks.
+        Args:
+            state: The state in which the action was taken, with each feature from 0 to 1.
+            action: The number of the action.
+            reward: The reward that the step brought.
+            next_state: The state that followed, or None if the step was terminal.
+            allowed: The actions that are open in the next state, by default all.
+            discount: A discount that replaces the settings' for this step. Give `d ** n` for a decision that lasted `n`
+                ticks.
         """
         action, reward = whole("action", action, 0, self.actions - 1), number("reward", reward)
         target = reward
@@ -192,7 +243,7 @@ class TDFalcon(RuleMemory):
         return self._noted(self.art.learn([state, code, [self._scaled(value)]], reward=reward), state)
 
     def _noted(self, rule: int, state: Vector) -> int:
-        """Drop the remembered winners if learning this state can have moved the rule."""
+        """Drop the cached winners if learning this state can have changed the rule's box, and return the rule."""
         if self.art.visits(rule) == 1 or len(self._covered) >= _MOST_REMEMBERED:
             self._covered.clear()
         if (rule, *state) not in self._covered:
@@ -201,7 +252,7 @@ class TDFalcon(RuleMemory):
         return rule
 
     def rules(self) -> list[Rule]:
-        """Every rule, in the order of their numbers."""
+        """Return every rule, in the order of their numbers."""
         return [
             Rule(j, *self.art.read(j)["state"], self._action(j), self._value(j), self.art.visits(j))
             for j in range(len(self))
@@ -217,7 +268,10 @@ class TDFalcon(RuleMemory):
         return rule
 
     def _access_directly(self, state: Vector, actions: Sequence[int]) -> Choice | None:
-        """Cue with the state, every allowed action and the highest reward, and read out the winner's action."""
+        """Choose by direct code access, or return None if no rule resonates.
+
+        The cue is the state, every allowed action and the highest reward. The winner's action is read out.
+        """
         cue = [state, [float(action in actions) for action in range(self.actions)], [1.0]]
         # A rule holds one action, so it matches the cue's actions by 1 / len(actions), or not at all.
         rho = (self.settings.cue_vigilance, 1 / len(actions), self.settings.reward_vigilance)
@@ -228,7 +282,7 @@ class TDFalcon(RuleMemory):
         return Choice(self._action(winner), winner, self._value(winner), False)
 
     def _look_up(self, state: Vector, vigilance: float) -> tuple[list[int | None], list[float]]:
-        """For each action, the rule that wins for this state, and its value."""
+        """Return the rule that wins for each action in this state, and each action's value."""
         key = (vigilance, *state)
         if (rules := self._winners.get(key)) is None:
             if len(self._winners) >= _MOST_REMEMBERED:
@@ -251,7 +305,7 @@ class TDFalcon(RuleMemory):
         return rules
 
     def _match(self, state: Vector) -> Floats:
-        """Eq. 3 for each rule, except that a feature that the rule is older than matches fully."""
+        """Return each rule's match (eq. 3). A feature that was added after the rule was made matches fully."""
         low, rest = np.hsplit(self.art.weights("state"), 2)
         overlaps = np.minimum(low, state) + np.minimum(rest, np.subtract(1, state))
         overlaps[:, self._added] += (low + rest)[:, self._added] == 0
@@ -276,6 +330,7 @@ class TDFalcon(RuleMemory):
         return [float(end) for end in self.settings.value_range]
 
     def state(self) -> State:
+        """Return a snapshot of the memory, which later learning does not change."""
         return {
             "features": self.feature_names.state(),
             "actions": self.action_names.state(),
@@ -286,6 +341,12 @@ class TDFalcon(RuleMemory):
         }
 
     def restore(self, state: State) -> None:
+        """Replace what the memory holds by a `state` that `state()` returned.
+
+        Raises:
+            ValueError: The state is damaged, or does not fit this memory's features, actions or range of values. The
+                memory is then unchanged.
+        """
         saved_same(state, "value_range", self._value_range())
         trials = whole("the saved number of trials", saved(state, "trials"))
         features = self.feature_names.arrangement(state.get("features"))
@@ -301,7 +362,7 @@ class TDFalcon(RuleMemory):
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        """A memory that holds a saved state, for reading its rules without the settings that it was made with."""
+        """Return a memory that holds a saved `state`, for reading its rules without its original settings."""
         art, (low, high) = FusionART.from_state(saved(state, "art")), saved_list(state, "value_range", 2)
         features, actions, _ = art.channels
         settings = FalconSettings(value_range=(low, high), initial_value=low, forgetting=art.confidence.forgetting)

@@ -1,4 +1,4 @@
-"""Procedural memory that learns from few steps: Q-learning in a value memory, with experience replay."""
+"""This module implements a procedural memory that learns from few steps, by Q-learning with experience replay."""
 
 import random
 from collections.abc import Iterable, Sequence
@@ -24,17 +24,31 @@ Feature = str | int
 
 @dataclass(frozen=True)
 class ReplaySettings:
-    """The settings of a ReplayFalcon."""
+    """`ReplaySettings` holds the settings of a `ReplayFalcon`.
 
-    rate: Annotated[float, "The minimum learning rate of a rule. With a higher one, it forgets sooner."] = 0.002
-    discount: Annotated[float, "The discount of later rewards: for a game second in a bot, otherwise a step."] = 0.9
-    state_vigilance: Annotated[float, "How alike the states of one rule must be, from 0 to 1."] = 0.9
-    coarse_vigilance: Annotated[float, "The same for a coarse category, in the features that it looks at."] = 0.7
-    borrow: Annotated[float, "How many steps a borrowed estimate counts as, against a category's own steps."] = 40.0
-    exploration: Annotated[float, "In choosing, each value gets noise of this many standard errors."] = 0.35
-    steps: Annotated[int, "How many of the latest steps are kept for replay. Older ones stay in their rules."] = 2048
-    replay_every: Annotated[int, "The steps from one replay to the next. The end of a trial brings one too."] = 4
-    batch: Annotated[int, "How many stored steps one replay presents to the networks."] = 48
+    Attributes:
+        forgetting: The greatest number of rules, and how fast the confidence in an unused rule decays.
+    """
+
+    rate: Annotated[float, "This is the minimum learning rate of a rule. With a higher one, it forgets sooner."] = 0.002
+    discount: Annotated[
+        float, "Later rewards are discounted by this factor: per game second in a bot, otherwise per step."
+    ] = 0.9
+    state_vigilance: Annotated[float, "This sets how alike the states of one rule must be, from 0 to 1."] = 0.9
+    coarse_vigilance: Annotated[
+        float, "This sets how alike the states of one coarse category must be, from 0 to 1."
+    ] = 0.7
+    borrow: Annotated[
+        float, "An estimate borrowed from coarser categories counts as this many steps against a category's own."
+    ] = 40.0
+    exploration: Annotated[float, "To explore, the memory adds noise of this many standard errors to each value."] = (
+        0.35
+    )
+    steps: Annotated[
+        int, "This many of the latest steps are kept for replay. Older ones still count in their rules."
+    ] = 2048
+    replay_every: Annotated[int, "A batch is replayed after this many steps, and also at the end of each trial."] = 4
+    batch: Annotated[int, "One replay presents this many stored steps to the networks."] = 48
     forgetting: Forgetting = Forgetting(capacity=4096)  # noqa: RUF009 (frozen)
 
     def __post_init__(self) -> None:
@@ -47,17 +61,27 @@ class ReplaySettings:
 
     @property
     def unused(self) -> list[str]:
-        """The settings that have no effect with these values."""
+        """Return the names of the settings that have no effect. There are none, unlike in `FalconSettings`."""
         return []
 
 
 class ReplayFalcon(RuleMemory):
-    """Learns which action to take in a state of values in [0, 1]. It is called as a TDFalcon is.
+    """A `ReplayFalcon` learns which action to take in each state, by Q-learning in a value memory.
 
-    Its Q-values are held by `network`, a ValueMemory whose options are the actions. Each entry of `coarse` makes coarse
-    categories over a feature, given by name or position, or over a list of features. An empty list gives categories
-    that hold in any state. By default each feature has an entry. It always uses complement coding, and takes
-    `complement` only so that it can be made as a TDFalcon is.
+    It keeps its latest steps, and replays them in batches to bring their targets up to date. It explores by adding
+    noise to each value, in proportion to that value's standard error. It is called in the same way as a `TDFalcon`.
+
+    Args:
+        state_size: The number of features in a state, or their names.
+        actions: The number of actions, or their names.
+        settings: The parameters of learning, exploration and replay.
+        coarse: The kinds of coarse category. Each entry is a feature, given by name or position, or a list of features.
+            An empty list gives categories that hold in any state. By default each feature has an entry.
+        complement: This has no effect, since states are always complement coded. It is accepted so that the memory can
+            be made with the same arguments as a `TDFalcon`.
+
+    Attributes:
+        network: The `ValueMemory` that holds the Q-values. Its options are the actions.
     """
 
     def __init__(
@@ -75,7 +99,7 @@ class ReplayFalcon(RuleMemory):
         whole("the number of coarse fields", len(self._kinds), 1, 4096)
         self.network, self._steps = self._empty()
         self._unreplayed = 0  # the steps since the last replay
-        self._latest: tuple[Vector, Choice, Reading, int] | None = None  # a choice's state, reading and column in that
+        self._latest: tuple[Vector, Choice, Reading, int] | None = None  # what `grounds` needs of the last choice
 
     def _positions(self, entry: Feature | Sequence[Feature]) -> list[int]:
         features = entry if isinstance(entry, list | tuple) else [entry]
@@ -92,7 +116,7 @@ class ReplayFalcon(RuleMemory):
         return network, StoredSteps(own.steps, size, self.actions)
 
     def __len__(self) -> int:
-        """Returns the number of rules."""
+        """Return the number of rules."""
         return len(self.network)
 
     def choose(
@@ -104,9 +128,16 @@ class ReplayFalcon(RuleMemory):
         explore: bool = True,
         bonus: Sequence[float] | None = None,
     ) -> Choice:
-        """Picks the best of the allowed actions (all by default), after noise unless `explore` is False.
+        """Choose the best allowed action in a state. This never learns.
 
-        `bonus` has an amount to add for each action. The choice counts as explored if the noise or a tie decided it.
+        The choice counts as explored if the noise or a tie decided it.
+
+        Args:
+            state: The value of each feature, from 0 to 1.
+            rng: The random generator, for exploring and for settling a tie.
+            allowed: The numbers of the actions to choose from, by default all.
+            explore: Whether to add the exploration noise to the values.
+            bonus: An amount for each action, which is added to its value for this choice alone.
         """
         actions = subset("action", allowed, self.actions)
         reading = self.network.read(state, actions)
@@ -125,16 +156,16 @@ class ReplayFalcon(RuleMemory):
         return choice
 
     def values(self, state: Vector) -> list[float]:
-        """Returns Q(state, a) for every action."""
+        """Return the Q-value of every action in `state`, which has one number from 0 to 1 for each feature."""
         return self.network.values(state)
 
     def errors(self, state: Vector) -> list[float]:
-        """Returns the standard error of Q(state, a) for every action."""
+        """Return the standard error of the Q-value of every action in `state`."""
         errors: list[float] = self.network.read(state).errors[0].tolist()
         return errors
 
     def grounds(self, state: Vector, choice: Choice) -> Grounds:
-        """Returns the rule for this state and the chosen action, and the coarse category that favours that most."""
+        """Return the rule behind a `choice` in `state`, and the coarse category that favours its action most."""
         if self._latest and self._latest[0] is state and self._latest[1] is choice:
             reading, column = self._latest[2:]
         else:
@@ -151,10 +182,18 @@ class ReplayFalcon(RuleMemory):
         allowed: Iterable[int] | None = None,
         discount: float | None = None,
     ) -> int:
-        """Learns and stores one step, whoever chose it, and returns its rule. Every few steps, it replays some.
+        """Learn and store one step, whoever chose its action, and return the number of the rule that took it.
 
-        `next_state` is None if the step was terminal. `allowed` lists the actions open in the next state. `discount`
-        replaces the settings' for this step: give d ** n for a decision that lasted n ticks.
+        After every `replay_every` steps, this also replays a batch of stored steps.
+
+        Args:
+            state: The state in which the action was taken, with each feature from 0 to 1.
+            action: The number of the action.
+            reward: The reward that the step brought.
+            next_state: The state that followed, or None if the step was terminal.
+            allowed: The actions that are open in the next state, by default all.
+            discount: A discount that replaces the settings' for this step. Give `d ** n` for a decision that lasted `n`
+                ticks.
         """
         action = whole("action", action, 0, self.actions - 1)
         target = reward = number("reward", reward, -LARGEST_VALUE, LARGEST_VALUE)
@@ -167,7 +206,7 @@ class ReplayFalcon(RuleMemory):
             is_open = [each in actions for each in range(self.actions)]
             target = self._targets(reward, discount, np.array([following]), np.array(is_open)).item()
         rule = self.network.learn(state, action, target, fit=False)
-        if (visit := self.network.art.visits(rule)) == 1:  # it may have a forgotten rule's number
+        if (visit := self.network.art.visits(rule)) == 1:  # a new rule may have a forgotten rule's number
             self._steps["visit"][self._steps["rule"] == rule] = 0
         self._steps.add(Step(rule, visit, reward, discount, target, following, is_open))
         self._unreplayed += 1
@@ -178,9 +217,10 @@ class ReplayFalcon(RuleMemory):
     def _targets(
         self, rewards: float | Floats, discounts: float | Floats, following: Floats, is_open: NDArray[np.bool_]
     ) -> Floats:
-        """Returns each reward plus the discounted value of the best action that was open next (eq. 7)."""
+        """Return each reward plus the discounted value of the best action that was open in the next state (eq. 7)."""
         values = self.network.read_many(following, np.arange(self.actions)).values
-        # A sum of coarse categories can exceed every rule, and replays could then raise it without end.
+        # The value is kept within the range of the rules' means. A sum of coarse categories can exceed every rule, and
+        # replays could then raise it without end.
         lowest = highest = 0.0
         if len(weights := self.network.art.first_weights("value")):
             lowest, highest = min(value_of(weights[weights.argmin()]), 0), max(value_of(weights[weights.argmax()]), 0)
@@ -189,7 +229,7 @@ class ReplayFalcon(RuleMemory):
         return targets
 
     def replay(self) -> None:
-        """Renews the targets of a batch of stored steps, corrects their rules, and fits the coarse categories."""
+        """Work out new targets for a batch of stored steps, correct their rules, and fit the coarse categories."""
         steps, network, self._unreplayed, self._latest = self._steps, self.network, 0, None
         if len(batch := steps.next_batch(self.settings.batch)):
             targets = self._targets(*(steps[field][batch] for field in ("reward", "discount", "following", "open")))
@@ -200,16 +240,17 @@ class ReplayFalcon(RuleMemory):
         network.fit()
 
     def end_trial(self) -> None:
-        """Counts a trial, and replays unless that has just been done."""
+        """Count a finished trial, and replay a batch if any step has been learned since the last replay."""
         self.trials += 1
         if self._unreplayed:
             self.replay()
 
     def rules(self) -> list[Rule]:
-        """Returns every rule, in the order of their numbers. A rule's value is the mean of its own steps' targets."""
+        """Return every rule, in the order of their numbers. A rule's value is the mean of its own steps' targets."""
         return [Rule(*rule[:5], rule.visits) for rule in self.network.rules()]
 
     def state(self) -> State:
+        """Return a snapshot of the memory and its stored steps, which later learning does not change."""
         return {
             "features": self.feature_names.state(),
             "actions": self.action_names.state(),
@@ -220,7 +261,15 @@ class ReplayFalcon(RuleMemory):
         }
 
     def restore(self, state: State) -> None:
-        """Also takes the state of a TDFalcon or of an earlier version, whose rules keep their values and visits."""
+        """Replace what the memory holds by a `state` that `state()` returned.
+
+        The state of a `TDFalcon`, or one from an earlier version of the memory file, is accepted too. Its rules keep
+        their values and visits.
+
+        Raises:
+            ValueError: The state is damaged, or does not fit this memory's features or actions. The memory is then
+                unchanged.
+        """
         trials = whole("the saved number of trials", saved(state, "trials"))
         unreplayed = whole("the saved steps since a replay", state.get("unreplayed", 0))
         features = self.feature_names.arrangement(state.get("features"))
@@ -239,7 +288,7 @@ class ReplayFalcon(RuleMemory):
 
     @classmethod
     def from_state(cls, state: State) -> Self:
-        """Returns a memory that holds a saved state, for reading its rules without its settings."""
+        """Return a memory that holds a saved `state`, for reading its rules without its original settings."""
         experience = experience_in(state)
         names = state.get("features") or experience.features, state.get("actions") or experience.actions
         memory = cls(*names, ReplaySettings(forgetting=Forgetting(capacity=len(experience.rules) + 1)))

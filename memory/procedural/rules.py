@@ -1,4 +1,4 @@
-"""What the two procedural memories share: their names for features and actions, and the form of their answers."""
+"""This module holds what the two procedural memories share: the form of their answers, and their inputs' names."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,14 @@ from memory.names import Elements, Names
 
 
 class Choice(NamedTuple):
-    """An action, the rule behind it (None if there is none), its value, and whether it was picked by chance."""
+    """A `Choice` is the action that a procedural memory has chosen.
+
+    Attributes:
+        action: The number of the action.
+        category: The number of the rule that won for this action, or None if no rule covers the state.
+        value: The action's Q-value, without any bonus or noise.
+        explored: Whether chance decided the choice.
+    """
 
     action: int
     category: int | None
@@ -15,7 +22,18 @@ class Choice(NamedTuple):
 
 
 class Rule(NamedTuple):
-    """IF the state lies from `low` to `high` THEN `action` WITH `value`, as in the paper's Table I."""
+    """A `Rule` is one category of a procedural memory, in the form of the paper's Table I.
+
+    It reads: IF the state lies from `low` to `high` THEN `action` WITH `value`.
+
+    Attributes:
+        category: The number of the category in its network.
+        low: The lowest value of each feature that the rule covers, from 0 to 1.
+        high: The highest value of each feature that the rule covers, from 0 to 1.
+        action: The number of the action.
+        value: The Q-value that the rule holds.
+        visits: The number of steps from which it was learned.
+    """
 
     category: int
     low: tuple[float, ...]
@@ -26,7 +44,13 @@ class Rule(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """The states that a rule covers, and the steps that it was learned from."""
+    """`Evidence` gives the states that a category covers, and how much experience lies behind it.
+
+    Attributes:
+        low: The lowest value of each feature that the category covers, from 0 to 1.
+        high: The highest value of each feature that the category covers, from 0 to 1.
+        visits: The number of steps from which it was learned.
+    """
 
     low: tuple[float, ...]
     high: tuple[float, ...]
@@ -34,14 +58,19 @@ class Evidence(NamedTuple):
 
 
 class Grounds(NamedTuple):
-    """What a choice rests on: the rule for its state, and the coarse rule that this borrows from. Either may lack."""
+    """`Grounds` names the categories on which a procedural memory's choice rests.
+
+    Attributes:
+        fine: The rule that won for the state and the action, or None if no rule covers them.
+        coarse: The coarse category that favours the action most, or None if there is none.
+    """
 
     fine: Evidence | None
     coarse: Evidence | None = None
 
 
 class RuleMemory:
-    """A memory of rules over some features and actions, which counts trials."""
+    """A `RuleMemory` is the base of both procedural memories. It names features and actions, and counts trials."""
 
     def __init__(self, features: Elements, actions: Elements) -> None:
         self.feature_names, self.action_names = Names("features", features), Names("actions", actions)
@@ -49,7 +78,7 @@ class RuleMemory:
         self.trials = 0
 
     def name(self, features: Elements, actions: Elements) -> None:
-        """Give names to the features and the actions, of which there must be as many as before."""
+        """Give names to the `features` and the `actions`, of which there must be as many as before."""
         names = Names("features", features), Names("actions", actions)
         if [each.size for each in names] != [self.feature_names.size, self.actions]:
             raise ValueError(f"it must have {names[0].size} features and {names[1].size} actions")

@@ -1,4 +1,7 @@
-"""Reads the rules and steps in a procedural memory's saved state, of any kind and version, without its settings."""
+"""This module reads the rules and steps in a procedural memory's saved state, of any kind and version.
+
+It does not need the settings with which the state was saved.
+"""
 
 import math
 from typing import NamedTuple
@@ -13,11 +16,12 @@ from memory.procedural.steps import Step, StoredSteps
 from memory.values.memory import LARGEST_VALUE
 from memory.values.rules import ValueRule, saved_rules
 
-_BORROWED = 40.0  # the steps that a value of version 2 had borrowed, by default, and which now count as its own
+# A value in version 2 had by default borrowed this many steps of evidence. They count as the rule's own.
+_BORROWED = 40.0
 
 
 class Experience(NamedTuple):
-    """A procedural memory's rules, its stored steps from the oldest on, and the spread of its targets."""
+    """`Experience` holds a procedural memory's rules, its stored steps (oldest first) and the spread of its targets."""
 
     features: int
     actions: int
@@ -26,7 +30,10 @@ class Experience(NamedTuple):
     spread: float
 
     def arranged(self, features: Arrangement, actions: Arrangement) -> "Experience":
-        """Returns it with features and actions in their present order. A rule holds for any value of a new feature."""
+        """Return a copy with the features and actions in their present order.
+
+        A rule holds for any value of a feature that is new.
+        """
         if (features.saved, actions.saved) != (self.features, self.actions):
             raise ValueError(
                 f"it was saved with {self.features} features and {self.actions} actions, "
@@ -51,7 +58,7 @@ class Experience(NamedTuple):
 
 
 def experience_in(state: State) -> Experience:
-    """Reads the state of a ReplayFalcon or a TDFalcon, and raises ValueError for any other."""
+    """Read the saved state of a `ReplayFalcon` or a `TDFalcon`, and raise ValueError for any other."""
     if isinstance(state, dict) and "art" in state:
         return _of_td_falcon(state)
     return _of_version_2(state) if isinstance(state, dict) and "table" in state else _of_replay_falcon(state)
@@ -74,7 +81,10 @@ def _of_td_falcon(state: State) -> Experience:
 
 
 def _of_version_2(state: State) -> Experience:
-    """Version 2 of the memory file had categories of states alone, and a table of values by category and action."""
+    """Read a state from version 2 of the memory file.
+
+    That version had categories of states alone, and a table of values by category and action.
+    """
     art, table, old = FusionART.from_state(saved(state, "categories")), saved(state, "table"), saved(state, "steps")
     values = saved_array(table, "values", (len(art), None), -LARGEST_VALUE, LARGEST_VALUE)
     visits, began = (saved_array(table, name, values.shape, 0, dtype=np.int64) for name in ("visits", "began"))

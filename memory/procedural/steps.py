@@ -1,4 +1,4 @@
-"""The latest steps of experience, which are kept so that they can be replayed."""
+"""This module keeps the latest steps of experience, so that they can be replayed."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -11,19 +11,29 @@ from memory.values.memory import LARGEST_VALUE
 
 
 class Step(NamedTuple):
-    """One action's consequences, and where they were learned."""
+    """A `Step` records what followed one action, and which rule learned it.
+
+    Attributes:
+        rule: The number of the rule that took the step.
+        visit: The step's number among that rule's steps, from 1. It becomes 0 once the rule is forgotten.
+        reward: The reward that the step brought.
+        discount: The discount of the next state's value, which is 0 for a terminal step.
+        target: What the rule now holds for this step: the reward plus the discounted value of the next state.
+        following: The next state.
+        open: For each action, whether it was allowed in the next state.
+    """
 
     rule: int
-    visit: int  # its number among its rule's steps, from 1; or 0, once that rule is forgotten
+    visit: int
     reward: float
-    discount: float  # 0 for a terminal step
-    target: float  # what its rule holds for it now: the reward plus the discounted value of the next state
-    following: Sequence[float]  # the next state
-    open: Sequence[bool]  # for each action, whether it was open there
+    discount: float
+    target: float
+    following: Sequence[float]
+    open: Sequence[bool]
 
 
 class StoredSteps:
-    """Holds at most `capacity` steps, with one array for each field of Step. A new step replaces the oldest."""
+    """`StoredSteps` is a replay buffer of at most `capacity` steps, with one array for each field of `Step`."""
 
     def __init__(self, capacity: int, features: int, actions: int) -> None:
         self._capacity = capacity
@@ -39,10 +49,11 @@ class StoredSteps:
         return self._size
 
     def __getitem__(self, field: str) -> NDArray[Any]:
-        """Returns one field of Step for all the steps, as a view that may be written to."""
+        """Return one field of all the steps, as a view that may be written to."""
         return self._columns[field][: self._size]
 
     def add(self, step: Step) -> None:
+        """Store a step. If the buffer is full, it replaces the oldest."""
         if self._size == self._capacity:
             slot, self._oldest = self._oldest, (self._oldest + 1) % self._capacity
         else:
@@ -54,17 +65,24 @@ class StoredSteps:
             column[slot] = value
 
     def next_batch(self, most: int) -> NDArray[np.intp]:
-        """Returns the places of up to `most` steps that have a next state. Successive batches go round all steps."""
+        """Return the positions of up to `most` steps that have a next state and whose rule is not forgotten.
+
+        Successive batches cycle through all the steps.
+        """
         places = (self._cursor + np.arange(min(most, self._size))) % max(self._size, 1)
         self._cursor = (self._cursor + len(places)) % max(self._size, 1)
         batch: NDArray[np.intp] = places[self["visit"][places] * self["discount"][places] > 0]
         return batch
 
     def state(self) -> State:
+        """Return a snapshot of the steps."""
         return {name: self[name].copy() for name in self._columns} | {"oldest": self._oldest, "cursor": self._cursor}
 
     def load(self, state: State, visits: Sequence[int]) -> None:
-        """Fills an empty store, for rules with these visits. Of more steps than it can hold, the latest stay."""
+        """Fill an empty buffer from a saved state, which is checked against the `visits` of each rule.
+
+        If the state has more steps than the buffer can hold, the latest are kept.
+        """
         size, values = len(saved_array(state, "reward", (None,))), (-LARGEST_VALUE, LARGEST_VALUE)
         bounds = {"rule": (0, len(visits) - 1), "visit": (0, LARGEST_COUNT), "reward": values, "target": values}
         columns = {

@@ -1,4 +1,7 @@
-"""The value memory: fusion ART over a situation, an option and a value, under procedural and semantic memory."""
+"""This package holds the value memory, on which procedural and semantic memory are built.
+
+The value memory is fusion ART over three channels: a situation, an option and that option's value.
+"""
 
 from memory.values.coarse import Layer
 from memory.values.memory import ValueMemory, ValueSettings

@@ -1,4 +1,4 @@
-"""How a value memory's options and values are coded in its channels."""
+"""This module codes a value memory's options and values as the inputs of its channels."""
 
 import math
 from collections.abc import Sequence
@@ -13,13 +13,14 @@ from memory.checks import Floats, count
 
 Indices = NDArray[np.intp]
 
-ALPHA = 0.001  # the choice parameter of eq. 1; so small that a category which contains a cue beats one that is near it
+ALPHA = 0.001
+"""This choice parameter (eq. 1) is so small that a category which contains a cue beats one that is only near it."""
 VALUE_CHANNEL = Channel(1, beta=0.0, gamma=0.0, rho=0.0, name="value")
 """Eq. 4 can only lower a weight, so this channel takes no part in it, and is written by the delta rule instead."""
 
 
 def weight_of(value: float) -> float:
-    """Returns the weight in [0, 1] that stands for a value of any size. A value of 0 is a weight of 0.5."""
+    """Return the weight from 0 to 1 that stands for a value of any size. A value of 0 is a weight of 0.5."""
     return 0.5 + math.atan(value) / math.pi
 
 
@@ -40,13 +41,13 @@ def read_values(art: FusionART) -> Floats:
 
 
 def write_values(art: FusionART, values: Floats) -> None:
-    """Sets the value channel of every category."""
+    """Overwrite the value of every category."""
     weights = 0.5 + np.arctan(values) / np.pi
     art.write_all("value", np.array([weights, 1 - weights]).T)
 
 
 class Options:
-    """Options that are numbered from 0, each of which is one combination of some traits.
+    """`Options` numbers a memory's options from 0. Each option is one combination of some traits.
 
     With traits of sizes (3, 2), option 5 has the traits (2, 1). The option channel holds a one-hot code of each trait.
     """
@@ -62,21 +63,21 @@ class Options:
         self.channel = Channel(sum(self.sizes), ALPHA, gamma=0.0, rho=1.0, name="option", complement=False)
 
     def code(self, option: int, traits: Sequence[int] | None = None) -> list[float]:
-        """Returns the option channel's input. It is 0 for any trait that is not among `traits`, if those are given."""
+        """Return the option channel's input for an option. If `traits` is given, the code of any other trait is 0."""
         code = [0.0] * self.channel.size
         for trait in range(len(self.sizes)) if traits is None else traits:
             code[self._starts[trait] + self._traits.item(trait, option)] = 1.0
         return code
 
     def of_categories(self, art: FusionART) -> Indices:
-        """Returns the option of each category. A trait that a category leaves blank counts as 0."""
+        """Return the option of each category in a network. A trait that a category leaves blank counts as 0."""
         options: Indices = np.rint(art.weights("option") @ self._places).astype(np.intp)
         if len(options) and options.max() >= self.count:
             raise ValueError("a saved category holds no valid option")
         return options
 
     def groups(self, traits: Sequence[int]) -> Indices:
-        """Returns a number for each option, from 0, which the options that agree in these traits share."""
+        """Return the group of each option, numbered from 0. Options that agree in these traits share a group."""
         groups = np.zeros(self.count, np.intp)
         for trait in traits:
             groups = groups * self.sizes[trait] + self._traits[trait]

@@ -1,4 +1,4 @@
-"""A fusion ART memory of what each option is worth in each situation."""
+"""This module implements the value memory, which learns by fusion ART what each option is worth in each situation."""
 
 import math
 from collections.abc import Iterable, Sequence
@@ -19,7 +19,7 @@ from memory.values.reading import Reading, error_terms
 from memory.values.rules import ValueRule, box_of, load_rules, saved_rules
 
 LARGEST_VALUE = 1e9  # a weight holds a value of this size to seven figures
-_SPREAD_SAMPLES = 500  # the spread is a running mean over about this many
+_SPREAD_SAMPLES = 500  # the spread is a running mean over about this many samples
 _PROPORTIONAL_SPREAD = 1.1  # the standard deviation of one unit of evidence, as a share of its mean
 _SWEEPS_TO_FILL = 20
 _STATE_KEYS = ("rules", "traits", "evidence", "layers", "coarse", "parents", "variance", "samples")
@@ -27,12 +27,20 @@ _STATE_KEYS = ("rules", "traits", "evidence", "layers", "coarse", "parents", "va
 
 @dataclass(frozen=True)
 class ValueSettings:
-    """The settings of a ValueMemory."""
+    """`ValueSettings` holds the settings of a `ValueMemory`.
 
-    vigilance: Annotated[float, "How alike the situations of one rule must be, from 0 to 1."] = 0.85
-    coarse_vigilance: Annotated[float, "The same for a coarse category, in the features that it looks at."] = 0.7
-    borrow: Annotated[float, "The evidence that a rule's borrowed estimate counts as, against its own."] = 5.0
-    rate: Annotated[float, "The minimum learning rate: the share of a rule's evidence lost at each sample."] = 0.0
+    Attributes:
+        forgetting: The greatest number of rules, and how fast the confidence in an unused rule decays.
+    """
+
+    vigilance: Annotated[float, "This sets how alike the situations of one rule must be, from 0 to 1."] = 0.85
+    coarse_vigilance: Annotated[
+        float, "This sets how alike the situations of one coarse category must be, from 0 to 1."
+    ] = 0.7
+    borrow: Annotated[float, "The coarse categories' estimate counts as this much evidence against a rule's own."] = 5.0
+    rate: Annotated[
+        float, "This is the minimum learning rate. A rule loses this share of its evidence at each sample."
+    ] = 0.0
     forgetting: Forgetting = Forgetting(capacity=2048)  # noqa: RUF009 (frozen)
 
     def __post_init__(self) -> None:
@@ -42,16 +50,23 @@ class ValueSettings:
 
 
 class ValueMemory:
-    """Learns the value of each option in a situation of `features` raw numbers from 0 to 1.
+    """A `ValueMemory` learns the value of each option in each situation, and forms its own ranges of the features.
 
-    The network `art` has the channels situation, option and value, and each of its categories is a rule. A sample goes
-    to a rule by eq. 1-4, and moves that rule's value as a running mean. The network `coarse.art` has wider categories,
-    in `layers`, which are fitted to the rules. To read a value, the situation is presented to both networks: the
-    winning coarse categories give an estimate, and the winning rule corrects it as far as its evidence allows.
+    It has two fusion ART networks. The network `art` has the channels situation, option and value, and each of its
+    categories is a rule. A sample goes to a rule by eq. 1-4, and that rule's value is the running mean of its samples.
+    The network `coarse.art` has wider categories, which are arranged in layers and fitted to the rules.
 
-    `options` is a number of options, or the sizes of their traits, as in (weapons, fire modes). By default there are
-    coarse layers for the option alone, and for each feature with and without it. A `proportional` memory is for rates
-    and amounts, which cannot be negative: its layers multiply where they would otherwise add.
+    To read a value, the situation is presented to both networks. The winning coarse categories give an estimate, and
+    the winning rule corrects it as far as its evidence allows. `len(memory)` counts the rules.
+
+    Args:
+        features: The number of features in a situation, each of which is from 0 to 1.
+        options: The number of options, or the number of values of each of their traits, as in (weapons, fire modes).
+        settings: The vigilances, the strength of borrowing and the capacity.
+        layers: The kinds of coarse category. By default there is a layer for the option alone, and there are two for
+            each feature: one with the option and one without. A layer for the overall mean is always added.
+        proportional: Whether the values are rates or amounts, which cannot be negative. The layers' effects then
+            multiply where they would otherwise add.
     """
 
     def __init__(
@@ -79,7 +94,7 @@ class ValueMemory:
         self.coarse = CoarseNetwork(self.features, self.options, self.layers)
         self.evidence: Floats = np.zeros(0)  # by rule
         self.parents: Indices = np.zeros((len(self.layers), 0), np.intp)  # each rule's coarse categories, by layer
-        self.rule_options: Indices = np.zeros(0, np.intp)  # an index of the option channel
+        self.rule_options: Indices = np.zeros(0, np.intp)  # each rule's option, as its channel has it
         self._variance, self._samples = 0.0, 0
         self._index()
 
@@ -99,18 +114,26 @@ class ValueMemory:
 
     @property
     def spread(self) -> float:
-        """The standard deviation of a sample about its estimate; in a proportional memory, as a share of it."""
+        """Return the standard deviation of a sample about its estimate; in a proportional memory, as a share of it."""
         return _PROPORTIONAL_SPREAD if self.proportional else math.sqrt(self._variance)
 
     def checked(self, situation: Vector) -> list[float]:
-        """Returns the situation as a list of floats, or raises ValueError with the cause."""
+        """Return `situation` as a list of floats, or raise a ValueError that says what is wrong with it."""
         return self._fields.code(0, situation)[: self.features]
 
     def learn(self, situation: Vector, option: int, value: float, weight: float = 1.0, *, fit: bool = True) -> int:
-        """Learns that an option had a value in a situation, and returns the rule that took the sample.
+        """Learn that an option had a value in a situation, and return the number of the rule that took the sample.
 
-        `weight` is the sample's evidence, such as the seconds over which it was measured. With `fit` off, the coarse
-        categories stay as they are until the next call of `fit()`.
+        Args:
+            situation: The value of each feature, from 0 to 1.
+            option: The number of the option.
+            value: The value that was observed. In a proportional memory it must not be negative.
+            weight: The sample's evidence, such as the seconds over which it was measured.
+            fit: Whether to fit the coarse categories' values now. If not, they stay as they are until `fit()` is
+                called.
+
+        Raises:
+            ValueError: An argument is out of range. The memory then learns nothing.
         """
         option, weight = whole("an option", option, 0, self.options.count - 1), number("a weight", weight, 1e-9, 1e12)
         value = number("a value", value, 0 if self.proportional else -LARGEST_VALUE, LARGEST_VALUE)
@@ -134,13 +157,14 @@ class ValueMemory:
         return rule
 
     def _place(self, rule: int) -> None:
-        """Shows the centre of a rule's box to the coarse network, whose winners become its parents."""
+        """Teach the coarse network the centre of a rule's box. The winners there become the rule's parents."""
         box = self.art.columns("situation")[0][:, rule].tolist()
         centre = [(low + 1 - rest) / 2 for low, rest in zip(box[: self.features], box[self.features :], strict=True)]
         cue = np.array(centre + [1 - each for each in centre])
         self.parents[:, rule] = self.coarse.learn(cue, self.rule_options.item(rule))
 
     def _note_spread(self, rule: int, value: float, weight: float) -> None:
+        """Update the running variance of the samples about the estimates of the coarse categories."""
         if not self.proportional:
             self._samples += 1
             weights = self.coarse.art.first_weights("value")[self.parents[:, rule]]
@@ -148,9 +172,14 @@ class ValueMemory:
             self._variance += (weight * miss**2 - self._variance) / min(self._samples, _SPREAD_SAMPLES)
 
     def revise(self, rules: Indices, amounts: Floats, weights: Floats | None = None) -> None:
-        """Corrects earlier samples: adds `amounts` (value times weight) and `weights` to these rules' sums.
+        """Correct earlier samples, by adding to the sums that some rules hold.
 
-        A rule may be listed more than once. To take a sample back, give the negatives of its amount and its weight.
+        To take a sample back, give the negatives of its amount and its weight.
+
+        Args:
+            rules: The numbers of the rules. A rule may be listed more than once.
+            amounts: What to add to each rule's sum of values times weights.
+            weights: What to add to each rule's evidence. By default the evidence stays the same.
         """
         totals = self.evidence * read_values(self.art) + np.bincount(rules, amounts, len(self))
         if weights is not None:
@@ -160,28 +189,44 @@ class ValueMemory:
         write_values(self.art, means.clip(0 if self.proportional else -LARGEST_VALUE, LARGEST_VALUE))
 
     def weaken(self, shares: float | NDArray[Any]) -> None:
-        """Leaves each rule with this share of its evidence. With none left, it counts for nothing until it learns."""
+        """Multiply the rules' evidence by `shares`, which is one number from 0 to 1, or one for each rule.
+
+        A rule that has no evidence left counts for nothing until it learns again.
+        """
         self.evidence = self.evidence * shares
 
     def fit(self, sweeps: int = 1) -> None:
-        """Brings the coarse categories' values nearer to what the rules say. Each sweep starts from the last."""
+        """Bring the coarse categories' values nearer to what the rules say, by `sweeps` sweeps of backfitting.
+
+        Each sweep starts from the result of the last.
+        """
         for _ in range(sweeps if len(self) else 0):
             self.coarse.fit(self.parents, self.evidence, read_values(self.art), self.proportional)
 
     def read(self, situation: Vector, options: Iterable[int] | None = None) -> Reading:
-        """Reads some options (all by default, and always in ascending order) in one situation. Never learns."""
+        """Return the estimates for some options in one situation, with their errors and grounds. This never learns.
+
+        Args:
+            situation: The value of each feature, from 0 to 1.
+            options: The numbers of the options, by default all. The reading has them in ascending order.
+        """
         cue = np.array([self._fields.code(0, situation)])
         return self._read(cue, subset("option", options, self.options.count))
 
     def read_many(self, situations: Floats, options: Indices | Sequence[int]) -> Reading:
-        """Reads these options in many situations, one a row, which are not checked. Never learns."""
+        """Return the estimates for some options in many situations at once. This never learns, and checks no input.
+
+        Args:
+            situations: An array with a row of features for each situation.
+            options: The numbers of the options, in the order in which the reading is to have them.
+        """
         return self._read(np.concatenate([situations, 1 - situations], axis=1), options)
 
     def _read(self, cues: Floats, options: Indices | Sequence[int]) -> Reading:
         return Reading(self, self._contests.winners(cues, options), options, self._error_terms)
 
     def values(self, situation: Vector) -> list[float]:
-        """Returns the estimated value of every option in a situation."""
+        """Return the estimated value of every option in `situation`, which has one number for each feature."""
         values: list[float] = self.read(situation).values[0].tolist()
         return values
 
@@ -189,18 +234,23 @@ class ValueMemory:
         return value_of(self.art.first_weights("value").item(rule))
 
     def rule(self, category: int) -> ValueRule:
-        """Returns one category of `art` as a rule."""
+        """Return the rule that has the number `category` in the network `art`."""
         low, high = box_of(self.art, category)
         option, evidence = self.rule_options.item(category), self.evidence.item(category)
         value = round(self._value(category), 12)  # less the rounding error of its coding
         return ValueRule(category, low, high, option, value, evidence, self.art.visits(category))
 
     def rules(self) -> list[ValueRule]:
-        """Returns every rule that has evidence, in the order of their categories."""
+        """Return every rule that has evidence, in the order of their numbers."""
         return [self.rule(category) for category in self.evidence.nonzero()[0].tolist()]
 
     def fill(self, rules: Sequence[ValueRule], spread: float = 0.0) -> None:
-        """Replaces all that it holds by these rules, numbered in their order, and fits coarse categories to them."""
+        """Replace all that the memory holds by some rules, and fit new coarse categories to them.
+
+        Args:
+            rules: The rules, which are numbered anew in this order.
+            spread: The standard deviation of a sample about its estimate, or 0 if that is unknown.
+        """
         size, lowest = len(rules), 0 if self.proportional else -LARGEST_VALUE
         art = FusionART(self.art.channels, self.settings.forgetting)
         load_rules(
@@ -220,6 +270,7 @@ class ValueMemory:
         return "; ".join(f"{list(each.features)} {list(each.traits)} {each.vigilance:g}" for each in self.layers)
 
     def state(self) -> State:
+        """Return a snapshot of the memory, which later learning does not change."""
         return {
             "rules": self.art.state(),
             "traits": list(self.options.sizes),
@@ -232,7 +283,13 @@ class ValueMemory:
         }
 
     def restore(self, state: State) -> None:
-        """Takes a saved state. If that has other layers, the coarse categories are formed anew from its rules."""
+        """Replace what the memory holds by a `state` that `state()` returned.
+
+        If that was saved with other layers, the coarse categories are formed anew from its rules.
+
+        Raises:
+            ValueError: The state is damaged, or has other features or options. The memory is then unchanged.
+        """
         saved_only(state, _STATE_KEYS)
         art = FusionART(self.art.channels, self.settings.forgetting)
         art.restore(saved(state, "rules"))
@@ -256,7 +313,10 @@ class ValueMemory:
 
 
 def layers_for(kinds: Iterable[Sequence[int]], traits: Iterable[int], settings: ValueSettings) -> list[Layer]:
-    """Returns two layers for each list of features: one that holds for any option, and one for each option."""
+    """Return two layers for each list of features: one that holds for any option, and one that looks at `traits`.
+
+    An empty list gets only the second, since the first would be the overall mean.
+    """
     traits, layers = tuple(traits), []
     for features in kinds:
         layers += [Layer(tuple(features), (), settings.coarse_vigilance, settings.borrow)] * bool(features)

@@ -37,6 +37,12 @@ class Reading:
     `ValueMemory.read` and `ValueMemory.read_many` make one. Each of its arrays has a row for each situation and a
     column for each option that was asked for. Use it before the memory learns again.
 
+    Args:
+        memory: The memory that is read.
+        winners: The winning categories by situation, layer and option, or -1 for none. The rules are the last layer,
+            and their numbers follow those of the coarse categories.
+        terms: The share and the prior evidence of each layer in the standard errors.
+
     Attributes:
         options: The options that were asked for, in the order of the columns.
         values: The estimated value of each option in each situation.
@@ -45,8 +51,6 @@ class Reading:
     def __init__(
         self, memory: "ValueMemory", winners: Indices, options: Indices | Sequence[int], terms: tuple[Floats, Floats]
     ) -> None:
-        # `winners` is indexed by situation, layer and option. The rules are its last layer, and their numbers follow
-        # those of the coarse categories.
         self._memory, self._winners, self._error_terms, self.options = memory, winners, terms, options
         coarse, own = memory.coarse.art.first_weights("value"), memory.evidence
         self._first_rule = len(coarse)

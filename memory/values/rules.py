@@ -1,4 +1,4 @@
-"""A value memory's categories as rules, and the conversion between those and a network."""
+"""This module presents a value memory's categories as rules, and converts between rules and a network."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -11,19 +11,37 @@ from memory.values.coding import Options, read_values, weight_of
 
 
 class ValueRule(NamedTuple):
-    """IF the situation lies from `low` to `high` THEN `option` has `value`, as in the paper's Tables I and II."""
+    """A `ValueRule` is one category of a `ValueMemory`, in the form of the paper's Tables I and II.
+
+    It reads: IF the situation lies from `low` to `high` THEN `option` has `value`.
+
+    Attributes:
+        category: The number of the category in its network.
+        low: The lowest value of each feature that the rule covers, from 0 to 1.
+        high: The highest value of each feature that the rule covers, from 0 to 1.
+        option: The number of the option.
+        value: The mean of the rule's own samples, without anything that it borrows.
+        evidence: The sum of those samples' weights, less what has been forgotten.
+        visits: The number of those samples.
+    """
 
     category: int
     low: tuple[float, ...]
     high: tuple[float, ...]
     option: int
-    value: float  # the mean of its own samples
-    evidence: float  # the sum of their weights
-    visits: int  # their number
+    value: float
+    evidence: float
+    visits: int
 
 
 class Grounds(NamedTuple):
-    """What one estimate rests on: the rule that won, and the coarse category that favours the option most."""
+    """`Grounds` names the categories on which one estimate of a `ValueMemory` rests.
+
+    Attributes:
+        rule: The rule that won, or None if no rule resonated.
+        coarse: The winning coarse category that favours the option most, or None if none has evidence. Its `value` is
+            what it adds to the estimate or, in a proportional memory, to the estimate's logarithm.
+    """
 
     rule: ValueRule | None
     coarse: ValueRule | None
@@ -37,7 +55,7 @@ def box_of(art: FusionART, category: int) -> tuple[tuple[float, ...], tuple[floa
 
 
 def saved_rules(state: State) -> list[ValueRule]:
-    """Returns every rule in a ValueMemory's state, which it reads without that memory's settings."""
+    """Return every rule in the saved state of a `ValueMemory`. This does not need that memory's settings."""
     art, traits = FusionART.from_state(saved(state, "rules")), saved(state, "traits")
     names = [channel.name for channel in art.channels]
     if names != ["situation", "option", "value"] or not isinstance(traits, list) or not 0 < len(traits) <= 8:
@@ -53,7 +71,7 @@ def saved_rules(state: State) -> list[ValueRule]:
 
 
 def load_rules(art: FusionART, options: Options, rules: Sequence[ValueRule]) -> None:
-    """Makes these rules the categories of an empty network, or raises ValueError if they do not fit it."""
+    """Make these rules the categories of an empty network, or raise ValueError if they do not fit it."""
     rows = []
     for rule in rules:
         option, weight = whole("a rule's option", rule.option, 0, options.count - 1), weight_of(rule.value)

@@ -1,4 +1,4 @@
-"""A choice among any options that is learned from rewards, and can say why it was made."""
+"""This module implements a choice among any options that is learned from rewards, and can say why it was made."""
 
 import operator
 import random
@@ -21,11 +21,19 @@ _ROUNDING = 1e-9
 
 
 class LearnedChoice(Learner):
-    """Chooses among the options of a `coding` by Q-learning in a fusion ART memory, which is saved under `name`.
+    """A `LearnedChoice` learns which of some options to take, by Q-learning in a fusion ART memory.
 
     Call `choose` on each tick at which the choice matters, and list the object among the bot's `learners`. The reward
-    of each event then goes to the option that was in force. `settings` are those of a ReplayFalcon or of a TDFalcon.
-    `older` is a coding with other features, which is used for a file or a replacement memory that was made with those.
+    of each event then goes to the option that was in force.
+
+    Args:
+        name: The name under which the memory is saved.
+        coding: The features that the memory sees, and the options among which it chooses.
+        reward: A function that returns the reward for an event, or a `Reward`, which also says how to discount it.
+        rng: The random generator for exploring, which is usually the bot's `rng`.
+        settings: The memory's settings. With `FalconSettings` it is a `TDFalcon`, and otherwise a `ReplayFalcon`.
+        older: A coding with other features. It is used for a memory file or a replacement memory that was made with
+            those.
     """
 
     def __init__(
@@ -52,7 +60,7 @@ class LearnedChoice(Learner):
 
     @property
     def coding(self) -> StateCoding:
-        """The coding whose features the memory has."""
+        """Return the coding that has the memory's features, which is `older` if the memory was made with that."""
         names = tuple(self.memory.feature_names.definitions or ())
         return self._by_names.get(names, self._codings[0])
 
@@ -73,7 +81,10 @@ class LearnedChoice(Learner):
         self.memory = memory
 
     def choose(self, tick: Tick) -> tuple[Any, Why]:
-        """Returns an option and the reasons for it. It chooses anew as each step begins, and else keeps its choice."""
+        """Return the option to take on this `tick`, and the reasons for it.
+
+        The memory is asked as each step begins. Its choice is kept until the step ends.
+        """
         if self._timer.due(tick, self._chosen[0]):
             self._chosen = self.choose_now(tick, self.rng)
         self._asked_at = tick.time
@@ -86,7 +97,14 @@ class LearnedChoice(Learner):
         allowed: Sequence[Hashable] | None = None,
         bonus: Mapping[Any, float] | None = None,
     ) -> tuple[Any, Why]:
-        """Asks the memory for one of the `allowed` options, by default the coding's, with any `bonus` added."""
+        """Ask the memory now, whether or not a step begins, and return its option and the reasons for it.
+
+        Args:
+            tick: The tick from which the features are read.
+            rng: The random generator for exploring.
+            allowed: The options to choose from. By default they are those that the coding allows.
+            bonus: An amount for some of the options, which is added to their values for this choice alone.
+        """
         coding = self.coding
         cue, actions = coding.cue(tick), coding.numbers(allowed or coding.allowed(tick))
         bonuses = [bonus.get(option, 0.0) for option in coding.behaviours] if bonus else None
@@ -94,7 +112,7 @@ class LearnedChoice(Learner):
         return coding.behaviours[choice.action], self._why(cue, choice)
 
     def _why(self, cue: State, choice: Choice) -> Why:
-        """Names the rule that won for the chosen option, and the coarse category from which that borrows most."""
+        """Describe the rule that won for the chosen option, and the coarse category from which it borrows most."""
         fine, coarse = self.memory.grounds(cue, choice)
         exploring = choice.explored and self.exploring
         if (rule := fine or coarse) is None:
@@ -110,12 +128,15 @@ class LearnedChoice(Learner):
         return Why(text, round(choice.value, 3), exploring)
 
     def _condition(self, rule: Evidence, cue: State) -> str:
-        """A category also resonates with a state that lies a little outside its box, and the text then says so."""
+        """Return a category's range in words, marked with "nearly" if it resonated with a state outside that range."""
         inside = max(*map(operator.sub, rule.low, cue), *map(operator.sub, cue, rule.high)) <= _ROUNDING
         return f"{'' if inside else 'nearly: '}{self.coding.describe(rule.low, rule.high)}"
 
     def taken(self, event: Event) -> Any:
-        """Returns the option that was in force during an event, or None. Override it to learn from other bots too."""
+        """Return the option that was in force during `event`, or None if there was none.
+
+        Override this to learn from what other bots did too.
+        """
         return self._chosen[0] if self._asked_at == event.before.time else None
 
     def learn(self, event: Event) -> None:
@@ -134,7 +155,7 @@ class LearnedChoice(Learner):
         memory.learn(cue, action, step.gain, next_cue, allowed=allowed, discount=discount)
 
     def knowledge(self) -> Entries:
-        """Returns the rules, like the paper's Table I and the best supported first, and the policy that they make."""
+        """Return the rules, as in the paper's Table I with the most visited first, and the policy that they make."""
         coding, rules = self.coding, sorted(self.memory.rules(), key=lambda rule: -rule.visits)
         names = coding.behaviour_names
         listed = [Rule(coding.describe(r.low, r.high), names[r.action], round(r.value, 3), r.visits) for r in rules]
@@ -142,7 +163,7 @@ class LearnedChoice(Learner):
 
 
 class Procedural(LearnedChoice):
-    """The learned choice of a behaviour. It learns from events alone, and so also from what another bot did."""
+    """`Procedural` learns which behaviour to take. It needs only events, so it can also learn from another bot."""
 
     def __init__(
         self,
@@ -151,14 +172,16 @@ class Procedural(LearnedChoice):
         reward: Reward,
         older: StateCoding | None = None,
     ) -> None:
-        super().__init__("procedural", coding, reward, random.Random(0), settings, older)  # its tactics bring an rng
+        super().__init__(
+            "procedural", coding, reward, random.Random(0), settings, older
+        )  # the tactics pass their own rng
 
     def taken(self, event: Event) -> Any:
         return event.behaviour
 
 
 class _AnyCoding(ReplayFalcon):
-    """A ReplayFalcon that takes the features of whichever coding a saved state was made with."""
+    """This `ReplayFalcon` takes on the features of whichever coding a saved state was made with."""
 
     def __init__(self, codings: Sequence[StateCoding], settings: ReplaySettings | None) -> None:
         super().__init__(codings[0].feature_names, codings[0].behaviour_names, settings, coarse=codings[0].coarse_names)

@@ -1,4 +1,4 @@
-"""The learned choice of when to leave a projectile's path. Its reward is the damage taken until that has passed."""
+"""This module learns when to leave a projectile's path, from the damage that is taken until it has passed."""
 
 import math
 from bisect import bisect
@@ -15,12 +15,12 @@ from bot.tick import FULL_HEALTH, Event, Tick
 from memory import ReplaySettings
 
 SETTINGS = ReplaySettings(state_vigilance=0.8, borrow=20, exploration=0.5, steps=1, replay_every=2)
-UNUSED = ("discount", "steps", "batch")  # of its settings, since each attempt stands by itself
+UNUSED = ("discount", "steps", "batch")  # these settings have no effect, since every attempt is a terminal step
 CARRY_ON = "carry on"
-_LONGEST_WARNING, _WIDEST_MISS = 1.2, 400.0  # the ranges of its features; any other projectile calls for no choice
-_MISS_WHILE_EVADING = 240.0  # a wider miss calls for no choice then, since the evasion is why it is wide
-_AFTERMATH = 0.3  # seconds; a hit is reported with the next batch
-_DETOUR = 0.03  # what an evasion costs in lost way, as a share of full health
+_LONGEST_WARNING, _WIDEST_MISS = 1.2, 400.0  # the features' ranges; a projectile beyond them is ignored
+_MISS_WHILE_EVADING = 240.0  # during an evasion a wider miss is ignored, since the evasion has made it wide
+_REPORT_DELAY = 0.3  # seconds; a hit is reported with the next batch
+_EVASION_COST = 0.03  # what an evasion costs in lost progress, as a share of full health
 
 
 def _miss(tick: Tick) -> float:
@@ -32,7 +32,7 @@ def _warning(tick: Tick) -> float:
 
 
 class ThreatCoding(StateCoding):
-    """The state is how near the most urgent projectile will pass, and how soon."""
+    """`ThreatCoding` describes a state by how near the most urgent projectile will pass, and how soon."""
 
     watched = ()
     unwatched: tuple[AnyFeature, ...] = (
@@ -47,7 +47,7 @@ class ThreatCoding(StateCoding):
 
 
 class _LevelledThreatCoding(ThreatCoding):
-    """The features of version 2 of the memory file."""
+    """This coding has the features that version 2 of the memory file had."""
 
     unwatched = (
         Feature(
@@ -72,6 +72,8 @@ class _LevelledThreatCoding(ThreatCoding):
 
 @dataclass(slots=True)
 class _Attempt:
+    """An `_Attempt` is one tick's choice to evade or to carry on, with the reward that has followed it so far."""
+
     state: State
     evaded: bool
     passes_at: float
@@ -79,18 +81,22 @@ class _Attempt:
 
 
 def _loss(event: Event) -> float:
+    """Return the reward for an event, which is minus the health and armour lost, as a share of full health."""
     return -min((event.taken + event.absorbed) / FULL_HEALTH, 1)
 
 
 def _danger(tick: Tick) -> Threat | None:
-    """Returns the projectile that calls for a choice, if there is one."""
+    """Return the projectile that calls for a choice, or None if there is none."""
     threat = most_urgent(tick) if tick.batch.projectiles else None
     widest = _MISS_WHILE_EVADING if tick.behaviour == EVADE else _WIDEST_MISS
     return threat if threat and threat.seconds < _LONGEST_WARNING and threat.miss < widest else None
 
 
 class LearnedDodging(LearnedChoice):
-    """Holds the value of evading and of carrying on. It knows an evasion by its behaviour, whoever chose that."""
+    """`LearnedDodging` learns the Q-values of evading a projectile and of carrying on.
+
+    It recognises an evasion by the behaviour in an event, so it learns whoever made the choice.
+    """
 
     def __init__(self, bot: Bot) -> None:
         settings = bot.settings.tuned("dodging", SETTINGS)
@@ -100,7 +106,7 @@ class LearnedDodging(LearnedChoice):
         self._until = -math.inf
 
     def dodge(self, tick: Tick) -> Why | None:
-        """Returns the reasons for evading, which lasts until the projectile has passed; or None, to carry on."""
+        """Return the reasons for evading, or None to carry on. An evasion lasts until the projectile has passed."""
         if (threat := _danger(tick)) is None:
             return self._reasons if tick.time < self._until and tick.behaviour == EVADE and tick.threats else None
         option, why = self.choose_now(tick, self.rng)
@@ -110,17 +116,17 @@ class LearnedDodging(LearnedChoice):
         return why
 
     def learn(self, event: Event) -> None:
-        """Each tick with a danger is one attempt, which is charged for all damage until its projectile has passed."""
+        """Count each tick in danger as one attempt, and charge it for all damage until its projectile has passed."""
         tick = event.before
         if event.behaviour is not None and event.seconds and (threat := _danger(tick)):
             evaded = event.behaviour == EVADE
             self._attempts.append(
-                _Attempt(self.coding.cue(tick), evaded, tick.time + threat.seconds, -_DETOUR * evaded)
+                _Attempt(self.coding.cue(tick), evaded, tick.time + threat.seconds, -_EVASION_COST * evaded)
             )
         attempts, self._attempts = self._attempts, []
         for attempt in attempts:
             attempt.reward += _loss(event)
-            if event.after and event.after.time < attempt.passes_at + _AFTERMATH:
+            if event.after and event.after.time < attempt.passes_at + _REPORT_DELAY:
                 self._attempts.append(attempt)
             else:
                 self.memory.learn(attempt.state, int(attempt.evaded), attempt.reward, None)

@@ -1,4 +1,4 @@
-"""The learned choice between engaging, escaping and collecting in a fight."""
+"""This module learns whether to engage, to escape or to collect an item in a fight."""
 
 import math
 
@@ -17,30 +17,31 @@ COLLECT = Behaviour.COLLECT_ITEMS
 
 
 class RawFightCoding(FightCoding):
-    """The state of a fight: whether there is one, whether the bot is armed, its health and armour, and the distance."""
+    """`RawFightCoding` adds two raw numbers to the state of a fight: health with armour, and the enemy's distance."""
 
     unwatched = (LIFE, DISTANCE)
     coarse = (THREATENED, ARMED, LIFE, DISTANCE)
 
 
 class LearnedFighting(LearnedChoice):
-    """Holds Q-values for engaging, escaping and collecting, whose reward is the damage dealt less the damage taken.
+    """`LearnedFighting` learns the Q-values of engaging, escaping and collecting.
 
-    The worth of the planner's item, which semantic memory learns far sooner, is added to the value of collecting.
-    `prospect_seconds` turns that item's worth a second into a value.
+    The reward is mainly the damage dealt less the damage taken. What the item planner's goal is worth is learned far
+    sooner by semantic memory, so it is added to the value of collecting. That bonus is the item's worth per second,
+    times `prospect_seconds`.
     """
 
     def __init__(self, bot: Bot, prospect_seconds: float) -> None:
         settings = bot.settings.tuned("procedural", SETTINGS)
         super().__init__("procedural", RawFightCoding(), exchange, bot.rng, settings, older=FightCoding())
         self._prospect_seconds = prospect_seconds
-        self._stance: tuple[AnyBehaviour, Why] = Behaviour.ENGAGE, Why()
+        self._choice: tuple[AnyBehaviour, Why] = Behaviour.ENGAGE, Why()
         self._item: object = None
         self._chosen_at = -math.inf
         self._trial_ended = False
 
     def fight(self, tick: Tick, goal: ItemGoal) -> tuple[AnyBehaviour, Why]:
-        """Chooses anew when the goal changes, or after half a step."""
+        """Return a behaviour and its reasons. The memory is asked again after half a step, or if the goal changes."""
         if goal.item is not self._item or not 0 <= tick.time - self._chosen_at < FightCoding.step_seconds / 2:
             prospect = self._prospect_seconds * goal.rate
             allowed = [each for each in self.coding.allowed(tick) if goal.item or each is not COLLECT]
@@ -49,17 +50,18 @@ class LearnedFighting(LearnedChoice):
                 value = why.value or 0.0
                 text = f"{why.rule}\nValue: Memory gives {value:.2f} for collecting, and the item adds {prospect:.2f}."
                 why = why._replace(rule=text, value=round(value + prospect, 3))
-            self._stance, self._item, self._chosen_at = (behaviour, why), goal.item, tick.time
-        return self._stance
+            self._choice, self._item, self._chosen_at = (behaviour, why), goal.item, tick.time
+        return self._choice
 
     def learn(self, event: Event) -> None:
-        """Ends a trial for the memory one event late, which keeps its replay out of the slow tick of a kill."""
+        """Learn from an event. A trial's replay waits for the next event, since the tick of a kill is slow already."""
         if self._trial_ended:
             self.memory.end_trial()
         self._steps.add(event, event.behaviour)
         self._trial_ended = event.ends_episode
 
     def knowledge(self) -> Entries:
+        """Return the rules, and the part of the policy that concerns fights."""
         entries = super().knowledge()
         cases = [case for case in entries["policy"] if isinstance(case, Policy) and case.condition.startswith("in a")]
         return {

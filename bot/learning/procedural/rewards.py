@@ -1,4 +1,4 @@
-"""The rewards from which procedural memories learn."""
+"""This module defines the rewards from which procedural memories learn."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -13,11 +13,19 @@ def _ends_episode(event: Event) -> bool:
 
 
 def died(event: Event) -> bool:
+    """Return whether the bot died in an event. As a `Reward.final`, it makes each life an episode of its own."""
     return event.died
 
 
 class Reward(NamedTuple):
-    """What an event is worth, whether the discount is for a second or for a step, and after which nothing counts."""
+    """A `Reward` says what each event is worth to a learner, and how later events count.
+
+    Attributes:
+        of: A function that returns the reward for an event.
+        by_the_second: Whether the memory's discount is per game second. If not, it is per step.
+        final: A function that returns whether an event is terminal, so that no later reward counts for the choices
+            before it. By default, that is so for the last event of an episode.
+    """
 
     of: Callable[[Event], float]
     by_the_second: bool = True
@@ -25,23 +33,27 @@ class Reward(NamedTuple):
 
 
 def all_gains(event: Event) -> float:
+    """Return the standard reward, which counts kills, deaths, captures, damage, health, armour and new weapons."""
     return event.reward
 
 
 def gains_but_outcome(event: Event) -> float:
-    """A hundredth for each point of damage, health or armour, and one for a new weapon, whichever it is.
+    """Return the standard reward without kills and deaths, and with 1 for any new weapon.
 
-    A kill or a death follows from damage, so it would add little but noise. A weapon serves long after the discount
-    has run out, so it is paid for at once.
+    Each point of damage, health or armour counts 0.01. A kill or a death follows from damage, so it would add little
+    but noise. A weapon is useful long after the discount has run out, so it is paid for at once.
     """
     return event.reward - event.outcome + (1 - NEW_WEAPON_REWARD) * event.new_weapon
 
 
 def kills(event: Event) -> float:
-    """The paper's reward."""
+    """Return the paper's reward, which is 1 for a kill and 0 otherwise."""
     return float(event.outcome > 0)
 
 
 def exchange(event: Event) -> float:
-    """The reward for the fight alone. What items are worth is left to semantic memory, which learns it sooner."""
+    """Return the reward for a fight: 0.01 for each point of damage dealt less damage taken, and 0.3 for a kill.
+
+    A death gives -0.3. What items are worth is left to semantic memory, which learns it sooner.
+    """
     return _OUTCOME_IN_EXCHANGE * event.outcome + (event.dealt - event.taken - event.absorbed) / FULL_HEALTH

@@ -1,4 +1,7 @@
-"""Roles in capture the flag: a flag behaviour, or playing as in a duel. Chance or procedural memory chooses."""
+"""This module chooses a bot's role in capture the flag, by chance or by procedural memory.
+
+A role is either one of the flag behaviours, or playing as in a duel.
+"""
 
 import math
 import random
@@ -23,15 +26,17 @@ def _no_moves(tick: Tick, face: object) -> None:
 
 
 FIGHT = OwnBehaviour("fight and collect", _no_moves)
-"""The role that leaves the behaviour to the bot's tactics for a duel."""
+"""This role leaves the behaviour to the bot's tactics for a duel."""
 
 SETTINGS = ReplaySettings(discount=0.9, exploration=0.25, borrow=8.0, steps=1024, replay_every=1)
-_TAKING = 0.5  # a capture is 1
-_CARRYING = 1.0  # all the way from base to base
-_ADVANCING = 1.0  # all the way towards a flag that the team lacks
-_RECOVERING = 0.5
-_ARMING = 0.3  # a life's first weapon
-_TOUCHING = 250.0  # a dropped flag that goes home from this near was sent by the bot
+# These are the rewards for each part of the game. A capture gives 1.
+_TAKING = 0.5  # for picking up the other team's flag
+_CARRYING = 1.0  # for carrying it all the way from base to base
+_ADVANCING = 1.0  # for going as far as that towards a flag that the team lacks
+_RECOVERING = 0.5  # for killing the carrier of the team's flag, and for returning that flag
+_ARMING = 0.3  # for the first weapon of a life
+
+_TOUCHING = 250.0  # if a dropped flag goes home from within this distance, the bot is taken to have returned it
 
 Role = tuple[AnyBehaviour, Why]
 
@@ -54,7 +59,7 @@ OUR_FLAG = flag(
 
 
 class RoleCoding(StateCoding):
-    """What a role is chosen on, and the roles that are open."""
+    """`RoleCoding` describes a state by both flags and by whether the bot is armed. Its options are the roles."""
 
     watched = (THEIR_FLAG, OUR_FLAG)
     unwatched = (ARMED,)
@@ -70,12 +75,12 @@ CODING = RoleCoding()
 
 
 def by_chance(rng: random.Random, tick: Tick) -> Role:
-    """Draws one of the roles that are open."""
-    return rng.choice(CODING.allowed(tick)), Why("chance", exploring=True)
+    """Draw one of the roles that are open."""
+    return rng.choice(CODING.allowed(tick)), Why("It chooses by chance.", exploring=True)
 
 
 class KeptRole:
-    """Asks `choose` for a role, and keeps that until a flag changes hands, the bot dies or a step has passed."""
+    """A `KeptRole` asks `choose` for a role, and keeps it until a flag changes hands, the bot dies or a step ends."""
 
     def __init__(self, choose: Callable[[Tick], Role]) -> None:
         self._choose = choose
@@ -91,7 +96,7 @@ class KeptRole:
 
 
 class RoleTactics:
-    """Adds roles to the tactics of a duel, which decide without flags and in the role `FIGHT`."""
+    """`RoleTactics` adds roles to a duel's tactics, which still decide in the role `FIGHT` and without flags."""
 
     def __init__(self, tactics: Tactics, choose_role: Callable[[Tick], Role]) -> None:
         self._tactics, self._role = tactics, KeptRole(choose_role)
@@ -105,7 +110,10 @@ class RoleTactics:
 
 
 def flag_reward(event: Event) -> float:
-    """The bot's own part in the game of flags. The teams' scores would mostly pay it for what others did."""
+    """Return the reward for the bot's own part in capture the flag.
+
+    The teams' scores are not used, because they would mostly pay the bot for what others did.
+    """
     before, after = event.before.flags, event.after and event.after.flags
     if not (before and after):
         return 0.0
@@ -123,15 +131,15 @@ def flag_reward(event: Event) -> float:
 
 
 def _advanced(event: Event, flags: Flags) -> float:
-    """Returns how much nearer the bot has come to a flag that its team lacks, as a share of the way between the bases.
+    """Return how much nearer the bot has come to a flag that its team lacks, as a share of the bases' distance.
 
-    Without this, a team that has never reached their base would find guarding its own the best that it can do.
+    Without this, a team that has never reached the other base would find guarding its own the best that it can do.
     """
     ours, theirs = flags.ours, flags.theirs
     if ours.state == "home":
         goal = None if theirs.state == "held" else theirs.location or theirs.base
     else:
-        goal = ours.location if ours.state == "dropped" else theirs.base  # for which its carrier is bound
+        goal = ours.location if ours.state == "dropped" else theirs.base  # where its carrier is going
     if flags.carrying or not (event.after and ours.base and theirs.base and goal) or ours.base == theirs.base:
         return 0.0
     nearer = math.dist(event.before.location, goal) - math.dist(event.after.location, goal)
@@ -139,7 +147,7 @@ def _advanced(event: Event, flags: Flags) -> float:
 
 
 def _carried(before: Flags, after: Flags) -> float:
-    """How much nearer to its base the bot has brought their flag, as a share of the distance between the bases."""
+    """Return how much nearer to its base the bot has brought the other flag, as a share of the bases' distance."""
     home, away, start, end = after.ours.base, after.theirs.base, before.theirs.location, after.theirs.location
     if not (before.carrying and after.carrying and home and away and start and end) or home == away:
         return 0.0
@@ -147,7 +155,7 @@ def _carried(before: Flags, after: Flags) -> float:
 
 
 class LearnedRoles(LearnedChoice):
-    """Holds the value of each role. It knows a role by its behaviour, whoever chose that."""
+    """`LearnedRoles` learns the Q-value of each role. It recognises a role by its behaviour, whoever chose that."""
 
     def __init__(self, bot: Bot) -> None:
         settings = bot.settings.tuned("roles", SETTINGS)
