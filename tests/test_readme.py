@@ -147,6 +147,12 @@ def test_the_readme_leads_to_every_page():
     assert [page for page in PAGES[1:] if f"]({page})" not in readme] == []
 
 
+def test_the_built_manuals_menu_leads_to_every_page():
+    settings = (ROOT / "zensical.toml").read_text(encoding="utf-8")
+    pages = [*PAGES, *(f"docs/api/{page.name}" for page in (ROOT / "docs" / "api").glob("*.md"))]
+    assert [page for page in pages if f'"{page}"' not in settings] == []
+
+
 def test_the_manual_explains_every_column_of_a_recordings_table(tmp_path):
     membot.play_duel("advancebot", plan=membot.RunPlan("DM-Courtyard", trials=1), record=tmp_path / "duel.rec")
     manual = (ROOT / "docs" / "replay.md").read_text(encoding="utf-8")

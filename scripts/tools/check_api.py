@@ -153,11 +153,15 @@ def _quoted(docstring: griffe.Docstring) -> set[str]:
     return set(re.findall(r"`\**(\w+)`", docstring.value))
 
 
-def main(prefixes: list[str]) -> None:
+def gaps_in_reference() -> list[str]:
+    """Return a line for each gap in MemBot's own reference."""
     pages = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs" / "api").glob("*.md"))
     exported = [f"{package}.{name}" for package in EXPORTING for name in import_module(package).__all__]
-    found = gaps([ROOT / package for package in PACKAGES], re.findall(r"^::: (\S+)", pages, re.MULTILINE), exported)
-    if wanted := [gap for gap in found if gap.startswith(tuple(prefixes or PACKAGES))]:
+    return gaps([ROOT / package for package in PACKAGES], re.findall(r"^::: (\S+)", pages, re.MULTILINE), exported)
+
+
+def main(prefixes: list[str]) -> None:
+    if wanted := [gap for gap in gaps_in_reference() if gap.startswith(tuple(prefixes or PACKAGES))]:
         raise SystemExit("\n".join(wanted))
 
 
