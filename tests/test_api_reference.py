@@ -58,8 +58,7 @@ def forgotten():
 def test_the_reference_shows_and_explains_everything():
     pytest.importorskip("gymnasium")
     pytest.importorskip("pettingzoo")
-    unfinished = ("bot.learning.episodic.episodes.", "memory.contexts.contextual.")
-    assert [gap for gap in check_api.gaps_in_reference() if not gap.startswith(unfinished)] == []
+    assert list(check_api.gaps_in_reference()) == []
 
 
 def test_each_kind_of_gap_is_found(tmp_path):

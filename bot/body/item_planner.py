@@ -43,7 +43,7 @@ class PlannerSettings:
     ] = 0.5
     keep: Annotated[
         float, "The present goal's worth is multiplied by this, so that the choice does not flip back and forth."
-    ] = 1.1
+    ] = 1.25
     review_seconds: Annotated[float, "The bot plans again after at most this many seconds."] = 0.45
     wait: Annotated[float, "The bot waits at most this many seconds for an item to come back."] = 2.0
     wait_in_sight: Annotated[float, "With an enemy in sight, the bot waits at most this many seconds."] = 0.4

@@ -51,7 +51,7 @@ class Preset(NamedTuple):
 DEFAULT = Preset(
     RawCoding,
     StateCoding,
-    ReplaySettings(discount=0.9, exploration=0.25),
+    ReplaySettings(discount=0.83, exploration=0.14),
     Reward(gains_but_outcome, final=died),
     EpisodicSettings(playback_length=4),  # play back after each second, so that a gun is judged within the fight
     learned.SETTINGS,

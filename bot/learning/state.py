@@ -256,7 +256,7 @@ class RawCoding(StateCoding):
 
     watched = (THREATENED, ARMED)
     unwatched = (LIFE, UNSEEN)
-    coarse = (THREATENED, ARMED, LIFE, UNSEEN)
+    coarse = (THREATENED,)
 
 
 class PaperCoding(StateCoding):

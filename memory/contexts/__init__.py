@@ -1,1 +1,1 @@
-"""Semantic memory that notices when the world has changed, and recalls what held before."""
+"""This package holds a semantic memory that notices when the world has changed, and recalls what held before."""

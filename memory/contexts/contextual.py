@@ -1,8 +1,8 @@
-"""Effectiveness that notices when the world changes, and takes back what it knew when an earlier world returns.
+"""This module holds a semantic memory that notices when the world changes, and recalls a world that returns.
 
 This is the memory management of the Darwinist brain (Bellas, Becerra and Duro, section 3) around a semantic memory.
 The last few episodes are its short-term memory and the shelved contexts are its long-term memory. One use says little,
-so where the brain counts misses, this weighs evidence. docs/memory.md gives the method.
+so where the brain counts wrong predictions, this memory adds up log odds. docs/memory.md gives the method.
 """
 
 import copy
@@ -31,10 +31,10 @@ _OWN_KEYS = ("episodes", "next_number", "changes", "contexts", "recent", "uses",
 
 @dataclass(frozen=True)
 class ContextSettings:
-    """When a change is believed, and when an earlier context is taken to have returned."""
+    """`ContextSettings` say how much evidence it takes to believe in a change, or in an earlier context's return."""
 
-    alarm: Annotated[float, "The log odds for a change at which it is believed."] = 4.5
-    same: Annotated[float, "The log odds for sameness at which a shelved context is taken to be back."] = 0.25
+    alarm: Annotated[float, "A change of context is believed once its log odds exceed this."] = 4.5
+    same: Annotated[float, "An earlier context is recalled if the log odds that it is the same exceed this."] = 0.25
 
     def __post_init__(self) -> None:
         for name in "alarm", "same":
@@ -42,15 +42,23 @@ class ContextSettings:
 
 
 class Change(NamedTuple):
-    """After `episode` episodes, the memory concluded that those after the first `since` belong to `context`."""
+    """A `Change` records that the memory has moved to another context.
+
+    Attributes:
+        episode: How many episodes had ended when the memory noticed the change.
+        since: How many episodes had ended when, by its estimate, the change happened.
+        context: The number of the context that began. Contexts are numbered from 0, in the order of their discovery.
+        returned: Whether that context had been met before.
+    """
 
     episode: int
     since: int
-    context: int  # numbered from 0 in order of discovery
-    returned: bool  # whether it was met before
+    context: int
+    returned: bool
 
     @property
     def summary(self) -> str:
+        """This is the change in words, such as "context 0 has returned, from episode 51 on"."""
         found = f"context {self.context} {'has returned' if self.returned else 'is new'}"
         return f"{found}, from episode {self.since + 1} on"
 
@@ -68,15 +76,26 @@ class _Context:
 
 
 class ContextualEffectiveness(Effectiveness):
-    """An Effectiveness that answers for the present context. It looks for a change at each `end_episode()`.
+    """A `ContextualEffectiveness` is an `Effectiveness` that keeps what it learns apart for each context.
 
-    The context is one more trait of the network's options, so each context has rules of its own. The coarse `layers`
-    hold in every context, and so carry knowledge into a new one; the `varying` layers are learned for each context.
+    A context is a stretch of time in which the options' effects stay the same. The memory looks for a change at each
+    `end_episode()`, and answers for the present context. The context is one more trait of the network's options, so
+    each context has rules of its own. It also restores the state of a plain `Effectiveness`.
 
-    Feed it each hit as a use of its own where you can, since the size of a hit shows a change soonest. Or give a number
-    of `kinds` of hit, and it goes by those that are given to `notice` alone. `confounds` has the chance of each factor
-    by which a hit may differ with no change of context. With `watch` off, it stays in its context and keeps its shelf.
-    It also restores a plain Effectiveness's state.
+    The size of a single hit shows a change soonest. So feed it each hit as a use of its own where you can, or else give
+    `kinds` and call `notice`.
+
+    Args:
+        options: The number of options, or the sizes of their traits.
+        feed: A function that returns what an event teaches: a `Use`, a list of them, or None.
+        settings: The settings of the value memory.
+        contexts: How much evidence a change takes.
+        watch: Whether to look for changes. If not, the memory stays in its context and keeps the shelved ones.
+        layers: The coarse layers that hold in every context, and so carry knowledge into a new one.
+        varying: The coarse layers that are learned anew for each context.
+        proportional: Whether the layers multiply, as suits effects that cannot be negative, instead of adding.
+        kinds: The number of kinds of hit. If it is given, only the hits that `notice` takes count as evidence.
+        confounds: The chance of each factor by which a hit's size may differ with no change of context.
     """
 
     def __init__(
@@ -124,12 +143,12 @@ class ContextualEffectiveness(Effectiveness):
 
     @property
     def context(self) -> int:
-        """The number of the present context."""
+        """This is the number of the present context."""
         return self._present.number
 
     @property
     def shelved(self) -> dict[int, Effectiveness]:
-        """What is known of each other context, by its number. These are read-only views of this memory."""
+        """This holds what is known of each other context, by its number, as read-only views of this memory."""
         views: dict[int, Effectiveness] = {}
         for context in self._shelf:
             views[context.number] = view = copy.copy(self)
@@ -148,7 +167,12 @@ class ContextualEffectiveness(Effectiveness):
         return rule
 
     def notice(self, kind: int, size: float) -> None:
-        """Takes the size of one hit in the open episode, as a sign of the context."""
+        """Take one hit of the open episode as evidence about the context.
+
+        Args:
+            kind: The kind of hit, from 0 to below `kinds`. Sizes are compared only within a kind.
+            size: The effect of that one hit, in any unit.
+        """
         self._uses.extend(checked_uses(Use(kind, 0, 0, size), self._kinds))
 
     def _learn(self, use: Use) -> int:
@@ -168,12 +192,12 @@ class ContextualEffectiveness(Effectiveness):
             self._look_for_change()
 
     def _settle(self, episodes: int) -> None:
-        """Takes so many of the oldest recent episodes to belong to the present context for good."""
+        """Add this many of the oldest recent episodes to the present context's profile, for good."""
         for _ in range(episodes):
             self._present.profile = self._present.profile + profile_of(self._recent.pop(0).observed, self._kinds)
 
     def _look_for_change(self) -> None:
-        """Tries each recent episode as the first of another context, new or shelved."""
+        """Try each recent episode as the first of another context, new or shelved."""
         observed = [episode.observed for episode in self._recent]
         odds = odds_by_start(
             self._present.profile, observed, [context.profile for context in self._shelf], self._smooth
@@ -187,14 +211,14 @@ class ContextualEffectiveness(Effectiveness):
             self._switch(0, recalled)  # a young context was a shelved one after all
 
     def _take_from_shelf(self, observed: list[Floats]) -> _Context | None:
-        """Cross-prediction: returns the shelved context that is most clearly no different from these episodes."""
+        """Remove and return the shelved context that predicts these episodes best, if one predicts them well enough."""
         profile = profile_of(np.concatenate(observed), self._kinds)
         used = profile.any(axis=(0, 2))
         alike = [-float(log_odds(each.profile[:, used], profile[:, used], (), self._smooth)[0]) for each in self._shelf]
         return self._shelf.pop(alike.index(max(alike))) if alike and max(alike) > self.contexts.same else None
 
     def _switch(self, start: int, recalled: _Context | None) -> None:
-        """Moves the samples of the recent episodes, from `start` on, to a recalled context or a new one."""
+        """Move the samples of the recent episodes, from `start` on, to a recalled context or a new one."""
         self._settle(start)
         network, samples = self.network, np.concatenate([episode.samples for episode in self._recent])
         rules = samples[:, 0].astype(np.intp)

@@ -1,8 +1,8 @@
-"""Cross-prediction for noisy samples: how likely some episodes are under the profile of one context or another.
+"""This module works out how likely some episodes are under the profile of one context or another.
 
 A profile holds two histograms for each option, on a logarithmic axis: the size of its hits, and how often it hits.
-Histograms, because sizes have sharp peaks and long tails, and a mean and a variance would waste the peaks. The axis is
-a circle, so that any unit of effect fits and a change by some factor is a rotation.
+They are histograms because sizes have sharp peaks and long tails, and a mean and a variance would waste the peaks.
+The axis is a circle, so that any unit of effect fits and a change by some factor is a rotation.
 """
 
 import math
@@ -18,19 +18,19 @@ BINS, BIN_WIDTH = 64, 0.15
 SIZE, FREQUENCY = 0, 1
 LEAST_SECONDS = 1.0  # of use in an episode, for its hits to be worth counting
 EPISODE_WEIGHT = 1.0  # the hits of one episode go together, so they count as at most this many
-IGNORANCE = 1.0  # the weight of the broad guess that is mixed into every histogram
+PRIOR_WEIGHT = 1.0  # the weight of the broad prior that is mixed into every histogram
 CHANCE = np.array([0.85, 0.1])  # that a change of context moves an option's sizes, or its frequency
 
 
 def _bell(width: float, factor: float = 1.0) -> Floats:
-    """Returns a matrix that multiplies a histogram's values by `factor`, and blurs it by a Gaussian of this width."""
+    """Return a matrix that multiplies a histogram's values by `factor`, and blurs it by a Gaussian of this width."""
     steps = (np.arange(BINS) - np.arange(BINS)[:, None] - math.log(factor) / BIN_WIDTH) % BINS
     bell: Floats = np.exp(-0.5 * (np.minimum(steps, BINS - steps) * BIN_WIDTH / width) ** 2)
     return bell / float(bell[0].sum())
 
 
 def smoothing(confounds: Mapping[float, float]) -> Floats:
-    """Returns the matrices that turn histograms of sizes, and of frequencies, into what is expected of the next hit.
+    """Return the matrices that turn histograms of sizes, and of frequencies, into what is expected of the next hit.
 
     `confounds` gives the chance of each factor by which a hit's size may differ within one context.
     """
@@ -43,7 +43,7 @@ _BROAD = _bell(1.0)  # also the prior of a move: typically a factor of e, up or 
 
 
 def observations(uses: Iterable[Use]) -> Floats:
-    """One episode as rows of (SIZE or FREQUENCY, option, bin, weight). A hit is a use with a positive effect."""
+    """Return an episode as rows of (SIZE or FREQUENCY, option, bin, weight). A hit is a use with a positive effect."""
     hits: defaultdict[float, list[float]] = defaultdict(list)
     seconds: defaultdict[float, float] = defaultdict(float)
     for use in uses:
@@ -64,7 +64,7 @@ def _bin(value: float) -> int:
 
 
 def profile_of(observed: Floats, options: int) -> Floats:
-    """Observations as histograms, indexed [SIZE or FREQUENCY, option, bin]."""
+    """Return observations as histograms, which are indexed [SIZE or FREQUENCY, option, bin]."""
     profile = np.zeros((2, options, BINS))
     np.add.at(profile, tuple(observed[:, :3].T.astype(np.intp)), observed[:, 3])
     return profile
@@ -73,7 +73,7 @@ def profile_of(observed: Floats, options: int) -> Floats:
 def odds_by_start(
     settled: Floats, episodes: Sequence[Floats], rivals: Sequence[Floats], smooth: Floats = _PLAIN
 ) -> Floats:
-    """`log_odds` for a change just before each of these episodes' observations, which follow the `settled` profile.
+    """Return the `log_odds` for a change just before each of some `episodes`, which follow the `settled` profile.
 
     The odds are a sum over options, and an option's part changes only at an episode that used it. So only those pairs
     of an episode and an option are worked out.
@@ -97,7 +97,7 @@ def odds_by_start(
 
 
 def log_odds(before: Floats, after: Floats, rivals: Sequence[Floats] = (), smooth: Floats = _PLAIN) -> Floats:
-    """The log odds that `after` comes from another context than `before`: first a new one, then each rival.
+    """Return the log odds that `after` comes from another context than `before`: first a new one, then each rival.
 
     In a new context, each histogram is the old one, or that moved by an unknown factor. Leading axes hold several
     pairs of profiles, and follow the result's first axis.
@@ -125,5 +125,5 @@ def log_odds(before: Floats, after: Floats, rivals: Sequence[Floats] = (), smoot
 def _log_density(profile: Floats, guess: Floats, smooth: Floats) -> Floats:
     by_kind = profile.swapaxes(0, -3)  # one product for each kind is far quicker than one for each profile
     blurred = (by_kind.reshape(2, -1, BINS) @ smooth).reshape(by_kind.shape).swapaxes(0, -3)
-    density: Floats = (blurred + IGNORANCE * guess) / (profile.sum(axis=-1, keepdims=True) + IGNORANCE)
+    density: Floats = (blurred + PRIOR_WEIGHT * guess) / (profile.sum(axis=-1, keepdims=True) + PRIOR_WEIGHT)
     return np.log(density)

@@ -1,4 +1,4 @@
-"""Keeps a version of some memories for each context that another memory has told apart."""
+"""This module keeps a version of some memories for each context that another memory has told apart."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -9,7 +9,7 @@ from memory.states import Memory, restore_all, states_of
 
 
 class Shelf:
-    """Holds the states that `memories` had in earlier contexts, and puts one back when its context returns."""
+    """A `Shelf` holds the states that `memories` had in earlier contexts, and restores one when its context returns."""
 
     def __init__(self, memories: Mapping[str, Memory]) -> None:
         self.context = 0
@@ -18,7 +18,7 @@ class Shelf:
         self._recent: deque[dict[str, State]] = deque(maxlen=RECENT + 1)  # as each of the latest episodes ended
 
     def follow(self, latest: Change | None) -> bool:
-        """Takes the other memory's latest change, at the end of each episode. Returns whether a new context has begun.
+        """Take the other memory's latest change, at the end of each episode. Return whether a new context has begun.
 
         The old context is shelved as it was when the change happened. In a new one, the memories stay as they are.
         """

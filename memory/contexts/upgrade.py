@@ -1,4 +1,4 @@
-"""Brings a plain or an older state into the form that a ContextualEffectiveness saves."""
+"""This module brings a plain or an older state into the form that a ContextualEffectiveness saves."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ _OLD_KEYS = ("episodes", "next_number", "changes", "contexts", "recent", "unwatc
 
 
 def upgraded(state: State, network: ValueMemory, options: int, no_profile: Floats) -> State:
-    """Returns the present form of a plain Effectiveness's state, or of one from versions 1 and 2 of the memory file.
+    """Return the present form of a plain Effectiveness's state, or of one from versions 1 and 2 of the memory file.
 
     Those versions had a network for each context; `network` is filled with the rules of them all. Their recent
     episodes stay in the present context's rules.

@@ -96,7 +96,7 @@ def test_a_gun_that_was_never_fired_is_tried():
 
 def test_weapon_knowledge_depends_on_distance():
     match = armed(MemBot(1, NOT_CURIOUS))
-    for distance, shock, minigun in (200, 4, 20), (2000, 20, 4):
+    for distance, shock, minigun in (200, 7, 20), (2000, 20, 7):  # a quarter or a half would pass for armour
         fight(match, SHOCK, shock, BEAM, distance)
         fight(match, "Minigun", minigun, MINIGUN, distance)
     for distance, best in (200, "minigun"), (2000, "shock_rifle"):

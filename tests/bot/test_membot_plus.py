@@ -175,7 +175,7 @@ def test_it_draws_the_gun_for_the_distance_at_which_the_enemy_appeared_here(dist
     ):
         for _ in range(40):
             match.batch(plr(place=(away, 5000, 0)), place=elsewhere, held=held, shooting=True, ammo=20)
-            match.hear(hit(damage=damage, kind=DAMAGE_TYPES[held]))
+            match.hear(*[hit(damage=1, kind=DAMAGE_TYPES[held])] * damage)
         match.hear(kil())
     match.hear(die(), *SPAWN)
     match = armed(taught([*match.events, *sightings((distance, 0, 0))]))

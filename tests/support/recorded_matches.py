@@ -91,7 +91,7 @@ def rough_match():
             with pytest.raises(ConnectionError):
                 player.receive(["HELLO_BOT {ServerFull True}"])
 
-    bot = WatchedBot(6)
+    bot = WatchedBot(7)
     player, text = record(bot, "membot", act)
     return Match(text, player, bot.events)
 

@@ -1,4 +1,4 @@
-"""Events as episodic memory keeps them: the paper's Figure 3, with what consolidation needs added."""
+"""This module turns a bot's events into those of episodic memory: the paper's Figure 3, with some more fields."""
 
 import math
 from collections import Counter
@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from bot.gun import Gun
 from bot.knowledge import Entries, EpisodeSummary
+from bot.learning.episodic.enemy_armour import EnemyArmour
 from bot.learning.episodic.enemy_fire import EnemyFire
 from bot.learning.episodic.findings import findings_in
 from bot.learning.episodic.numbering import GunLabels, ItemLabels, Vocabulary
@@ -25,9 +26,47 @@ _DISTANCE_STEP = 50
 
 
 class Trace(NamedTuple):
-    """One event, in coarse steps. NONE stands for nothing, nobody, or not in sight.
+    """A `Trace` is one event as episodic memory stores it. Its fields are those that a cue for `recall` can name.
 
-    Fields are saved by name. In episodes that are older than a field, it is NONE.
+    Every value is a number. Places are rounded to 200 Unreal units and distances to 50. The value -1 stands for
+    nothing, nobody or not in sight, and recall gives it as None. An episode that was saved before a field existed has
+    -1 there. Recall takes and gives maps, guns, items and behaviours by their names.
+
+    Attributes:
+        map: The number of the map.
+        x: The first coordinate of the bot's place as the event began.
+        y: The second coordinate of that place.
+        z: The height of that place.
+        health: The bot's health, to the nearest 10 points.
+        armour: The bot's armour, to the nearest 25 points.
+        amplified: 1 if the bot had the damage amplifier, and otherwise 0.
+        distance: The distance to the enemy in sight.
+        enemy_gun: The number of the enemy's gun, while that is in use or its shots land.
+        enemy_gun_damage: The health and armour that `enemy_gun` took from the bot.
+        behaviour: The number of the behaviour in force.
+        gun: The number of the bot's gun, while that is in use or its shots land.
+        gun_distance: The distance to the enemy when `gun` was last in use.
+        seconds: The length of the event in game seconds.
+        firing: 1 if `gun` was in use against an enemy in sight, and otherwise 0.
+        gun_damage: The damage that `gun` did, as the server reported it.
+        taken: The health and armour that the bot lost, by any cause.
+        item: The number of the kind of item that the bot picked up.
+        gain: The health and armour that the bot gained.
+        outcome: The bot's kills less its deaths.
+        enemy_firing: 1 if `enemy_gun` was in use, and otherwise 0.
+        enemy_gun_distance: The distance to the enemy when `enemy_gun` was last in use.
+        enemy_x: The first coordinate of the place where the living enemy was last seen or heard.
+        enemy_y: The second coordinate of that place.
+        enemy_z: The height of that place.
+        enemy_age: The seconds since the enemy was seen or heard there, up to 30.
+        since_contact: The seconds since an enemy was last in sight or died, up to 30.
+        enemy_died: 1 if that last contact was the enemy's death, and otherwise 0.
+        sign_x: In an event in which the enemy comes into sight, the first coordinate of its sign, which is the place
+            where it had last been seen or heard.
+        sign_y: The second coordinate of that sign.
+        sign_age: The seconds since that sign, or 30 if there was none.
+        led: 1 if `gun` was aimed at a place, and 0 if the server aimed it.
+        gun_stopped: An estimate of the further damage by `gun` that the enemy's armour stopped.
     """
 
     map: float
@@ -38,7 +77,7 @@ class Trace(NamedTuple):
     armour: float
     amplified: float
     distance: float
-    enemy_gun: float  # while it is in use, or its shots land
+    enemy_gun: float
     enemy_gun_damage: float
     behaviour: float
     gun: float
@@ -46,22 +85,23 @@ class Trace(NamedTuple):
     seconds: float
     firing: float
     gun_damage: float
-    taken: float  # health and armour
-    item: float  # picked up
-    gain: float  # health and armour
+    taken: float
+    item: float
+    gain: float
     outcome: float
-    enemy_firing: float = NONE  # like `firing`
+    enemy_firing: float = NONE
     enemy_gun_distance: float = NONE
-    enemy_x: float = NONE  # where the living enemy was last seen or heard
+    enemy_x: float = NONE
     enemy_y: float = NONE
     enemy_z: float = NONE
-    enemy_age: float = NONE  # the seconds since then
-    since_contact: float = NONE  # the seconds since an enemy was last in sight or died
-    enemy_died: float = NONE  # 1 if that was its death
-    sign_x: float = NONE  # as the enemy comes into sight: where it was last seen or heard until then
+    enemy_age: float = NONE
+    since_contact: float = NONE
+    enemy_died: float = NONE
+    sign_x: float = NONE
     sign_y: float = NONE
-    sign_age: float = NONE  # the seconds since then, or LONG_AGO if there was no sign
-    led: float = NONE  # 1 if `gun` was aimed at a place, and 0 if it was locked on
+    sign_age: float = NONE
+    led: float = NONE
+    gun_stopped: float = NONE
 
 
 _SCALES = {  # the difference at which two values no longer match at all; 1 for any other field
@@ -69,7 +109,7 @@ _SCALES = {  # the difference at which two values no longer match at all; 1 for 
     **dict.fromkeys(["z", "enemy_z"], 2000),
     **dict.fromkeys(["distance", "gun_distance", "enemy_gun_distance"], 3000),
     **dict.fromkeys(["health", "armour"], 200),
-    **dict.fromkeys(["gun_damage", "enemy_gun_damage", "taken", "gain"], 100),
+    **dict.fromkeys(["gun_damage", "gun_stopped", "enemy_gun_damage", "taken", "gain"], 100),
     **dict.fromkeys(["enemy_age", "since_contact"], 20),
     "sign_age": 8,
 }
@@ -78,12 +118,12 @@ _AMOUNTS = ("gun_damage", "enemy_gun_damage", "taken", "gain")
 
 
 def trace_reader(*fields: str) -> Callable[[Sequence[float]], tuple[float, ...]]:
-    """Returns a function that gives these fields of a played-back event."""
+    """Return a function that gives these fields of a played-back event."""
     return itemgetter(*map(Trace._fields.index, fields))
 
 
 def trace_fields(names: Vocabulary) -> list[Field]:
-    """How each value of a `Trace` is matched and read."""
+    """Return the fields of a `Trace`, each of which says how its values are matched and named."""
     guns = GunLabels(names.guns)
     words: dict[str, Any] = {"map": names.maps, "behaviour": names.behaviours, "item": ItemLabels(names.items)}
     words |= {"gun": guns, "enemy_gun": guns}
@@ -94,10 +134,15 @@ def trace_fields(names: Vocabulary) -> list[Field]:
 
 
 class Episodes(Learner):
-    """A bot's episodic memory. An episode runs from one kill or death to the next.
+    """`Episodes` is a bot's episodic memory. An episode runs from one kill or death to the next.
 
-    A bot of your own makes it with no arguments, saves its `memories`, and gives it each event in `learn`.
-    Each episode is played back to the `semantic` memories as it closes.
+    A bot of your own makes it with no arguments, saves its `memories`, and gives it each event in `learn`. Each event
+    is stored as a `Trace`.
+
+    Args:
+        names: The numberings of maps, guns, items and behaviours, if other memories share them.
+        settings: The settings of the `EpisodicMemory` that holds the episodes.
+        semantic: The semantic memories to which each episode is played back.
     """
 
     def __init__(
@@ -112,7 +157,7 @@ class Episodes(Learner):
         self.recall_latest, self.recall_events = self.memory.recall_latest, self.memory.recall_events
         self.times = EventTimes(self.memory)
         self._own_names = {} if names else self.names.memories
-        self._enemy_fire = EnemyFire()
+        self._enemy_fire, self._enemy_armour = EnemyFire(), EnemyArmour()
         self._hidden: Tick | None = None  # the tick before, if no enemy was in sight at it
 
     @property
@@ -120,12 +165,15 @@ class Episodes(Learner):
         return {"episodic": self.memory, **self._own_names}
 
     def here(self, tick: Tick, within: float = 400) -> dict[str, Any]:
-        """The cue for this map and place, on about this floor."""
+        """Return a cue for the events on the map and floor of `tick` that lie `within` so many units of its place."""
         x, y, z = tick.location
         return {"map": tick.map, "x": Near(x, within), "y": Near(y, within), "z": Near(z, _GRID)}
 
     def last_time_here(self, tick: Tick, within: float = 400, **more: Any) -> Recalled | None:
-        """The last time that the bot was near here in an earlier episode, with any further fields as in `more`."""
+        """Recall the last time, in an earlier episode, that the bot was `within` so many units of its place at `tick`.
+
+        `more` gives any further fields that the event must match. The answer is None if there was no such time.
+        """
         return self.recall_latest(self.here(tick, within) | more)
 
     def learn(self, event: Event) -> None:
@@ -134,13 +182,17 @@ class Episodes(Learner):
         if event.ends_episode:
             self.memory.close(event.outcome)
 
+    def refresh(self) -> None:
+        self._enemy_armour = EnemyArmour()
+
     def _trace(self, event: Event) -> tuple[float, ...]:
-        """The values of a `Trace`."""
+        """Return the values of the event's `Trace`, in the order of its fields."""
         tick, enemy = event.before, event.before.last_enemy
         x, y, z = _on_grid(tick.location)
         enemy_x, enemy_y, enemy_z = _on_grid(enemy.location) if enemy else (NONE, NONE, NONE)
-        gun = event.gun if event.firing or event.gun_damage else None
-        enemy_gun, enemy_firing, enemy_gun_distance = self._enemy_fire.follow(event)
+        stopped = self._enemy_armour.stopped(event)
+        gun = event.gun if event.firing or event.gun_damage or stopped else None
+        enemy_gun, enemy_firing, enemy_gun_distance, enemy_gun_damage = self._enemy_fire.follow(event)
         return (
             self.names.maps.number(tick.map),
             x,
@@ -151,7 +203,7 @@ class Episodes(Learner):
             tick.amplified,
             NONE if tick.distance is None else _round(tick.distance, _DISTANCE_STEP),
             self._gun_number(enemy_gun),
-            event.enemy_gun_damage,
+            enemy_gun_damage,
             NONE if event.behaviour is None else self.names.behaviours.number(event.behaviour.label),
             self._gun_number(gun),
             _round(event.gun_distance, _DISTANCE_STEP) if gun else NONE,
@@ -172,10 +224,11 @@ class Episodes(Learner):
             tick.enemy_died,
             *self._sign(event),
             event.aim != "lock" if gun else NONE,
+            round(stopped) if gun else NONE,
         )
 
     def _sign(self, event: Event) -> tuple[float, float, float]:
-        """Returns the fields `sign_x`, `sign_y` and `sign_age`. It must be given each event in turn."""
+        """Return the fields `sign_x`, `sign_y` and `sign_age`. It must be given each event in turn."""
         tick, hidden = event.before, self._hidden
         self._hidden = tick if event.after and not tick.enemy else None
         if not (tick.enemy and hidden):
@@ -188,7 +241,7 @@ class Episodes(Learner):
         return self.names.guns.gun_number(gun) if gun else NONE
 
     def knowledge(self) -> Entries:
-        """The stored episodes, oldest first, and what they say of items and the enemy."""
+        """Return a summary of each stored episode, oldest first, and what they say of items and the enemy."""
         summaries = [self._summary(episode) for episode in self.memory.episodes()]
         return {"episodes": summaries, "recalled": findings_in(self.memory)}
 

@@ -1,4 +1,4 @@
-"""What an episode's events say about the damage that guns do."""
+"""This module reads, from an episode's events, the damage that each side's guns did."""
 
 from collections.abc import Sequence
 
@@ -18,25 +18,29 @@ BY_THE_ENEMY = len(AIMS)  # the enemy's aim is unknown, so its fire counts as a 
 TRAITS = (len(AIMS) + 1, WEAPON_SLOTS, 2)
 """An option of the gun memory is an aim, a weapon and a fire mode. Its number is aim * GUN_SLOTS + the gun's number."""
 
-_OWN = trace_reader("gun", "gun_distance", "seconds", "firing", "gun_damage", "amplified", "led")
+_OWN = trace_reader("gun", "gun_distance", "seconds", "firing", "gun_damage", "gun_stopped", "amplified", "led")
 _THEIRS = trace_reader("enemy_gun", "enemy_gun_distance", "seconds", "enemy_firing", "enemy_gun_damage", "distance")
 
 
 def own_fire(event: Sequence[float]) -> Use | None:
-    """Returns what an event says about the bot's gun and aim. Misses count, and the amplifier's share does not."""
-    gun, distance, seconds, firing, damage, amplified, led = _OWN(event)
+    """Return what an event says about the bot's gun and aim.
+
+    Misses count, and so does the damage that armour stopped. The amplifier's share does not.
+    """
+    gun, distance, seconds, firing, damage, stopped, amplified, led = _OWN(event)
     if gun == NONE:
         return None
+    damage += max(stopped, 0)
     return Use((led > 0) * GUN_SLOTS + gun, scaled(distance), seconds * firing, damage / FULL_HEALTH / (1 + amplified))
 
 
 def own_guns_fire(event: Sequence[float]) -> Use | None:
-    """Returns what an event says about the bot's gun, however it was aimed."""
+    """Return what an event says about the bot's gun, however it was aimed."""
     return (use := own_fire(event)) and use._replace(option=use.option % GUN_SLOTS)
 
 
 def all_fire(event: Sequence[float]) -> list[Use]:
-    """Returns what an event says about the bot's gun and the enemy's."""
+    """Return what an event says about the bot's gun and the enemy's."""
     uses = [use] if (use := own_fire(event)) else []
     gun, distance, seconds, firing, damage, in_sight_at = _THEIRS(event)
     if gun != NONE:
@@ -46,7 +50,7 @@ def all_fire(event: Sequence[float]) -> list[Use]:
 
 
 def hit_sizes(event: Event) -> list[tuple[Gun, float]]:
-    """Returns the gun and the damage of each of an event's hits, by either side, without the bot's amplifier or armour.
+    """Return the gun and the damage of each of an event's hits, by either side, without the bot's amplifier or armour.
 
     These show a change of world far sooner than any damage a second does.
     """
@@ -67,7 +71,7 @@ def hit_sizes(event: Event) -> list[tuple[Gun, float]]:
 
 
 def weapon_rules(rules: Sequence[EffectRule], guns: GunNumbering, *, theirs: bool = False) -> list[WeaponRule]:
-    """Returns the rules about the bot's own fire, or else the enemy's, in the form of the paper's Table II."""
+    """Return the rules about the bot's own fire, or else the enemy's, in the form of the paper's Table II."""
     return [
         WeaponRule(
             guns.gun(rule.option % GUN_SLOTS).label + ", led" * (rule.option // GUN_SLOTS == AIMS.index("lead")),

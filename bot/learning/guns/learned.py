@@ -1,4 +1,4 @@
-"""Choosing a gun and an aim by a semantic memory of the damage a second that each does at each distance."""
+"""This module chooses a gun and an aim by a semantic memory of the damage per second of each, at each distance."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -20,7 +20,7 @@ from memory import ContextSettings, ContextualEffectiveness, Effectiveness, Effe
 from memory import Event as StoredEvent
 from memory.checks import Floats
 
-SETTINGS = EffectivenessSettings(borrow=20.0, bonus=0.5)
+SETTINGS = EffectivenessSettings(borrow=20.0, bonus=0.3)
 CONTEXTS = ContextSettings(alarm=3.8)
 # The enemy's armour and amplifier cannot be seen, so a hit may be about half or double the usual for a while.
 _UNSEEN_FACTORS = {0.47: 0.2, 2.1: 0.15, 0.22: 0.05, 4.5: 0.03}
@@ -33,7 +33,7 @@ _USUAL_SHARES = (0.1, 0.3, 0.5, 0.7, 0.9)  # the quantiles of all fire's distanc
 
 
 def _layers(settings: EffectivenessSettings) -> list[Layer]:
-    """Returns the coarse layers, through which one sample also says something of related guns and other distances."""
+    """Return the coarse layers, through which one sample also says something of related guns and other distances."""
     coarse = settings.coarse_vigilance
     return [
         Layer((), (_AIM,), borrow=3),
@@ -47,12 +47,12 @@ def _layers(settings: EffectivenessSettings) -> list[Layer]:
 
 
 def gun_memory(settings: EffectivenessSettings) -> Effectiveness:
-    """Returns an empty memory of both sides' fire, with no contexts."""
+    """Return an empty memory of both sides' fire, with no contexts."""
     return Effectiveness(TRAITS, all_fire, settings, layers=_layers(settings), proportional=True)
 
 
 class LearnedGuns(Learner):
-    """Takes the gun and the aim that should do the most damage a second, with an exploration bonus for the untried.
+    """`LearnedGuns` takes the gun and aim with the most expected damage per second, plus an exploration bonus.
 
     While the enemy is hidden, it goes by the expected distances, or else by those at which guns have been fired.
     """
@@ -62,7 +62,7 @@ class LearnedGuns(Learner):
     ) -> None:
         self.memory, self._names, self._aims = memory, names, aims
         self._tie_breaks = np.array([1 + 1e-9 * rng.random() for _ in range(memory.options)])
-        self._by_chance, self._first_aim = RandomChoice(rng), rng.choice(aims)  # for while nothing is known
+        self._by_chance, self._first_aim = RandomChoice(rng), rng.choice(aims)  # used while nothing is known
         self._last_seen = USUAL_DISTANCE
         self._situation: object = None
         self._chosen: tuple[Selection, AimName] | None = None
@@ -87,7 +87,7 @@ class LearnedGuns(Learner):
         self._situation, self._usual, self._powers = None, None, {}
 
     def select(self, tick: Tick) -> Selection:
-        """Returns the gun alone, for a bot that does not choose its aim or expect its enemy."""
+        """Return the gun alone, for a bot that does not choose its aim or expect its enemy."""
         return self.choose_gun(tick, None)[0]
 
     def choose_gun(self, tick: Tick, expected: Expectation | None) -> tuple[Selection, AimName]:
@@ -124,7 +124,7 @@ class LearnedGuns(Learner):
         return selection, aim
 
     def _scores(self, distances: Floats, options: Sequence[int], explore: bool) -> Floats:
-        """Returns the damage a second by distance and option."""
+        """Return the damage a second by distance and option."""
         return FULL_HEALTH * self.memory.scores(self.memory.read(distances, options), explore)
 
     def _usual_distances(self) -> Floats:
@@ -150,9 +150,9 @@ class LearnedGuns(Learner):
 
 
 class GunsInContext(LearnedGuns):
-    """The same, with a memory that notices when the weapons' damage changes, and recalls an earlier world.
+    """`GunsInContext` is a `LearnedGuns` that notices when the weapons' damage changes, and recalls an earlier world.
 
-    A change is dated by the trials that had ended; one from before a memory file was loaded, by its episode.
+    A change is dated by the trials that had ended. One from before a memory file was loaded is dated by its episode.
     """
 
     memory: ContextualEffectiveness
@@ -177,7 +177,7 @@ class GunsInContext(LearnedGuns):
 
     @property
     def latest_change(self) -> ContextChange | None:
-        """The change by which the present context began, if there has been one."""
+        """This is the change by which the present context began, if there has been one."""
         return self.memory.changes[-1] if self.memory.changes else None
 
     def learn(self, event: Event) -> None:

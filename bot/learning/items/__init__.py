@@ -1,1 +1,1 @@
-"""Semantic memory of what items give and when they return."""
+"""This package holds the semantic memories of what items give and when they return."""

@@ -1,4 +1,4 @@
-"""When items come back: a semantic memory of how long after its taking each kind was seen there, or still gone."""
+"""This module learns when items return, from how long after it was taken each was seen there or still gone."""
 
 import math
 from collections.abc import Mapping
@@ -18,13 +18,13 @@ LONGEST_WAIT = 200.0  # seconds
 _STEP = 0.5
 _WAITS = np.arange(0, LONGEST_WAIT + _STEP, _STEP)
 _LATE_MISS = 0.4  # the weight of an item still gone after its time, which the enemy may have taken again unheard
-_TELLING = 1.25  # a look within this factor of the wait is worth keeping
+_INFORMATIVE = 1.25  # a look within this factor of the wait is worth keeping
 _ALIKE = 2.0  # seconds; kinds whose waits differ by less are not listed apart
 _LIKE_THE_OTHERS = 0.2  # the weight of the guess that a kind comes back when most do
 
 
 class Waits(Facts):
-    """A category is a kind, a wait, and whether the item was there by then."""
+    """`Waits` is a semantic memory of looks. A category is a kind of item, a wait, and whether the item was back."""
 
     _one_hot = ("kind",)
 
@@ -37,7 +37,7 @@ class Waits(Facts):
         self.learn(Sample([one_hot(kind, ITEM_SLOTS), [step * _STEP / LONGEST_WAIT], [float(there)]]))
 
     def looks(self, kind: int | None) -> Floats:
-        """The evidence by [gone or there, step of the wait], of one kind or of all."""
+        """Return the evidence for one kind, or for all if it is None, by [gone or there, step of the wait]."""
         weights, table = self.art.weights, np.zeros((2, len(_WAITS)))
         steps = np.rint(weights("wait")[:, 0] * (len(_WAITS) - 1)).astype(np.intp)
         evidence = np.multiply(self.evidence, 1 if kind is None else weights("kind")[:, kind])
@@ -46,7 +46,7 @@ class Waits(Facts):
 
 
 def _best_wait(looks: Floats, usual: float | None) -> float | None:
-    """The middle of the waits that the fewest looks contradict. None until an item has been seen back."""
+    """Return the middle of the waits that the fewest looks contradict, or None until an item has been seen back."""
     gone, there = looks
     seen_back = np.count_nonzero(there)
     if usual is None and not seen_back:
@@ -61,7 +61,7 @@ def _best_wait(looks: Floats, usual: float | None) -> float | None:
 
 
 class ReturnTimes(Learner):
-    """Follows each item that the bot took or heard taken, until it is seen again."""
+    """`ReturnTimes` follows each item that the bot took or heard taken, until it is seen again."""
 
     def __init__(self, names: Numbering) -> None:
         self.memory = Waits()
@@ -77,7 +77,7 @@ class ReturnTimes(Learner):
         self._waits.clear()
 
     def weaken(self, share: float) -> None:
-        """Leaves every earlier look with this share of its weight."""
+        """Leave every earlier look with this share of its weight."""
         self.memory.evidence = [share * each for each in self.memory.evidence]
         self.refresh()
 
@@ -98,12 +98,12 @@ class ReturnTimes(Learner):
                 followed.setdefault(item.id, (item, item.taken_at, item.taken_at))
 
     def _note(self, item: KnownItem, still_gone: float, back: float) -> None:
-        """A look long before or long after the time that it believes in says nothing new, and is passed over."""
+        """Learn the last look at which an item was gone and the first at which it was back, if they are news."""
         key = item.pickup.key
         believed = self.wait(key)
         if believed is not None:
-            still_gone *= still_gone > believed / _TELLING
-            back *= back < believed * _TELLING or still_gone > 0
+            still_gone *= still_gone > believed / _INFORMATIVE
+            back *= back < believed * _INFORMATIVE or still_gone > 0
         looks = [(wait, there) for wait, there in ((still_gone, False), (back, True)) if 0 < wait < LONGEST_WAIT]
         for wait, there in looks:
             self.memory.note(self._names.number(key), wait, there)
@@ -114,21 +114,21 @@ class ReturnTimes(Learner):
                 self.refresh()
 
     def wait(self, key: str | None) -> float | None:
-        """The seconds that a kind of item takes to come back, or that most kinds take; None if nothing is known."""
+        """Return the seconds that a kind of item, or else most kinds, take to come back; or None if that is unknown."""
         if key not in self._waits:
             looks = self.memory.looks(None if key is None else self._names.number(key))
             self._waits[key] = _best_wait(looks, None if key is None else self.wait(None))
         return self._waits[key]
 
     def back_at(self, item: KnownItem) -> float:
-        """The game time from which it should be there; past, if it is there now; infinite, if that is unknown."""
+        """Return the game time from which an item should be there: past if it is there now, and infinite if unknown."""
         if item.missing_at < item.seen_at or item.missing_at == -math.inf:
             return -math.inf
         wait = self.wait(item.pickup.key)
         return math.inf if wait is None else item.back_at(wait)
 
     def seen_waits(self) -> dict[str, float | None]:
-        """Returns the wait of each kind of item that has been seen to come back."""
+        """Return the wait of each kind of item that has been seen to come back."""
         return {key: self.wait(key) for kind, key in enumerate(self._names.names) if self.memory.looks(kind)[1].any()}
 
     def knowledge(self) -> Entries:

@@ -1,16 +1,16 @@
-"""What items are worth to the item planner, by semantic memories of what each kind gives and when it returns."""
+"""This module tells the item planner what items are worth, by semantic memories of what each kind gives."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from typing import Annotated
 
 from bot.gun import Gun
 from bot.knowledge import Entries, Finding, ItemFact
 from bot.learning.distance import scaled
 from bot.learning.episodic.episodes import NONE, trace_reader
-from bot.learning.episodic.numbering import ITEM_SLOTS, Numbering
+from bot.learning.episodic.numbering import GUN_SLOTS, ITEM_SLOTS, Numbering
 from bot.learning.items.returns import ReturnTimes
 from bot.learning.parts import Guns, Learner
 from bot.senses.items import KnownItem
@@ -22,25 +22,29 @@ from memory.checks import number
 from memory.contexts.shelf import Shelf
 
 _PICKUP = trace_reader("item", "gain", "health", "armour")
-_FIRE = trace_reader("gun", "gun_distance", "amplified", "seconds", "firing", "gun_damage")
+_FIRE = trace_reader("gun", "gun_distance", "amplified", "gun_damage", "gun_stopped")
 FULLEST = 200.0  # points of health or of armour
-_SECONDS_A_SAMPLE = 10  # of fire, that count as one observation of the amplifier
+_SECONDS_A_SAMPLE = 10  # this much evidence counts as one observation of the amplifier
 _GAINS = EffectivenessSettings(vigilance=0.85, borrow=0.2, rate=0.3, sample_seconds=0)
 _KEPT_IN_A_NEW_WORLD = 0.05  # the share of its evidence that old knowledge has, as a first guess
+_NEARLY_THE_BEST = 0.85  # a weapon with this share of the bot's firepower is one that it will use
 _BY_KIND = [Layer((), (0,), borrow=0.001)]
 
 
 @dataclass(frozen=True)
 class ItemSettings:
-    """How the worth of an item follows from what is known of it."""
+    """`ItemSettings` say how the worth of an item follows from what is known of it."""
 
-    curiosity: Annotated[float, "The share of full health that an untried kind of item is taken to add."] = 0.25
-    amplifier_bonus: Annotated[float, "The amplifier's factor is raised by this many standard errors."] = 0.5
-    denial: Annotated[float, "How much it counts that the enemy goes without armour or the amplifier."] = 1.0
-    weapon_weight: Annotated[float, "How much more a weapon counts than health, since it lasts for a life."] = 1.6
-    spare: Annotated[float, "The worth of a weapon that is no better than those in hand."] = 0.003
-    ammunition: Annotated[float, "The worth of ammunition for the best weapon, when that runs short."] = 0.08
-    prospect_seconds: Annotated[float, "The weight of the best item's worth a second, added to Q(collect)."] = 6.0
+    curiosity: Annotated[float, "An untried kind of item is assumed to add this share of full health."] = 0.25
+    amplifier_bonus: Annotated[float, "In exploring, the amplifier's factor is raised by so many standard errors."] = (
+        0.5
+    )
+    denial: Annotated[float, "The enemy's loss of armour or the amplifier counts by this weight."] = 0.2
+    weapon_denial: Annotated[float, "Keeping the best known weapon from the enemy is worth this much."] = 0.35
+    weapon_weight: Annotated[float, "Firepower counts by this weight, since a weapon lasts for a whole life."] = 2.5
+    spare: Annotated[float, "A weapon that is no better than those in hand is worth this much."] = 0.003
+    ammunition: Annotated[float, "Ammunition for a good weapon that runs short is worth this much."] = 0.08
+    prospect_seconds: Annotated[float, "The best item's worth per second, times this, is added to Q(collect)."] = 6.0
 
     def __post_init__(self) -> None:
         for name, value in vars(self).items():
@@ -48,7 +52,7 @@ class ItemSettings:
 
 
 def _gain_from(names: Numbering, event: Sequence[float]) -> Use | None:
-    """Returns what a pickup added, as one second of evidence. Its condition is how full the body was."""
+    """Return what a pickup added, as one second of evidence. Its condition is how full the body was."""
     item, gain, health, armour = _PICKUP(event)
     pickup = PICKUPS.get(names.name(item)) if item != NONE and gain > 0 else None
     if pickup is None or pickup.kind not in (PickupKind.HEALTH, PickupKind.ARMOUR):
@@ -60,29 +64,41 @@ def _fullness(pickup: Pickup, health: float, armour: float) -> float:
     return min(max((health if pickup.kind is PickupKind.HEALTH else armour) / FULLEST, 0), 1)
 
 
-def _amplified_fire(event: Sequence[float]) -> Use | None:
-    """Returns what an event says about fire with the amplifier (option 1) or without it (option 0)."""
-    gun, distance, amplified, seconds, firing, damage = _FIRE(event)
-    return None if gun == NONE else Use(amplified, scaled(distance), seconds * firing, damage / FULL_HEALTH)
+def _amplified_hit(event: Sequence[float]) -> Use | None:
+    """Return the damage of an event in which the bot hit, as one second of evidence.
+
+    The option's traits are the gun's number plus 1, and whether the bot had the amplifier. Versions 1 and 2 of the
+    memory file did not tell guns apart, and their rules have the first trait 0.
+    """
+    gun, distance, amplified, damage, stopped = _FIRE(event)
+    damage += max(stopped, 0)
+    return (
+        Use(2 * (gun + 1) + amplified, scaled(distance), 1.0, damage / FULL_HEALTH) if gun != NONE and damage else None
+    )
 
 
+@cache
 def _guns_of(weapon: str) -> tuple[Gun, ...]:
     two_modes = weapon in WEAPONS and WEAPONS[weapon].modes[1].damage_type
     return (Gun(weapon), Gun(weapon, True)) if two_modes else (Gun(weapon),)
 
 
+_ALL_GUNS = tuple(gun for weapon in WEAPONS for gun in _guns_of(weapon))
+
+
 class LearnedItems(Learner):
-    """Tells the item planner what it has learned of items. Little-tried ones get a bonus.
+    """`LearnedItems` tells the item planner what the bot has learned of items, with a bonus for those little tried.
 
     Strength is firepower times health and armour, and an item's worth is the log of the factor by which it raises that.
+    Taking an item also keeps it from the enemy, which adds to its worth: for a weapon, by the square of its firepower.
     If `guns` has a `latest_change` of context, what is known of items is kept apart for each context.
     """
 
     def __init__(self, names: Numbering, guns: Guns, settings: ItemSettings) -> None:
         self.gains = Effectiveness(ITEM_SLOTS, partial(_gain_from, names), _GAINS, layers=_BY_KIND)
         fire = EffectivenessSettings(vigilance=0.8, borrow=1e6, bonus=settings.amplifier_bonus, sample_seconds=4)
-        layers = [Layer((), (0,), borrow=0.01), Layer((0,), (), 0.8, borrow=2)]
-        self.amplifier = Effectiveness(2, _amplified_fire, fire, layers=layers, proportional=True)
+        layers = [Layer((), (0,), borrow=0.1), Layer((), (1,), borrow=0.01), Layer((0,), (), 0.8, borrow=2)]
+        self.amplifier = Effectiveness((GUN_SLOTS + 1, 2), _amplified_hit, fire, layers=layers, proportional=True)
         self.returns, self.settings = ReturnTimes(names), settings
         self._names, self._guns = names, guns
         self._shelf = Shelf({"item gains": self.gains, **self.returns.memories})
@@ -146,24 +162,29 @@ class LearnedItems(Learner):
         return 0.0
 
     def _weapon_worth(self, weapon: str, whole: bool, tick: Tick, curious: bool) -> float:
-        """Returns the worth of a `whole` weapon, or else of its ammunition."""
-        settings, loaded = self.settings, Gun(weapon) in tick.guns
-        if not (whole or weapon in tick.inventory.weapons) or (loaded and not tick.inventory.short_of(weapon)):
+        """Return the worth of a `whole` weapon, or else of its ammunition."""
+        if not (whole or weapon in tick.inventory.weapons):
             return 0.0
-        ours = self._firepower(tick.guns, curious)
-        if loaded:
-            return settings.ammunition * (curious and self._firepower(_guns_of(weapon), curious) >= 0.85 * ours)
-        gain = math.log(self._firepower(tick.guns + _guns_of(weapon), curious) / ours)
-        return max(settings.weapon_weight * gain, settings.spare * curious)
+        settings, guns = self.settings, _guns_of(weapon)
+        denial = (
+            whole * settings.weapon_denial * (self._firepower(guns, False) / self._firepower(_ALL_GUNS, False)) ** 2
+        )
+        if guns[0] not in tick.guns:
+            gain = math.log(self._firepower(tick.guns + guns, curious) / self._firepower(tick.guns, curious))
+            return max(settings.weapon_weight * gain, settings.spare * curious) + denial
+        if curious and tick.inventory.short_of(weapon):
+            in_use = self._firepower(guns, curious) >= _NEARLY_THE_BEST * self._firepower(tick.guns, curious)
+            return settings.ammunition * in_use + denial
+        return denial
 
     def _firepower(self, guns: tuple[Gun, ...], curious: bool) -> float:
-        """Returns the guns' damage a second, plus 1, since it is divided by."""
+        """Return the guns' damage a second, plus 1, since it is divided by."""
         if (key := (guns, curious)) not in self._recalled:
             self._recalled[key] = 1 + self._guns.firepower(guns, curious)
         return self._recalled[key]
 
     def _points(self, pickup: Pickup, level: int, curious: bool) -> float:
-        """Returns the points that an item should add to health or armour that is at this level."""
+        """Return the points that an item should add to health or armour that is at this level."""
         level = round(level, -1)  # as episodes hold it
         if (key := (pickup.key, level, curious)) not in self._known_points:
             kind = self._names.number(pickup.key)
@@ -179,12 +200,14 @@ class LearnedItems(Learner):
 
     def _amplification(self, curious: bool) -> float:
         if (key := ("amplifier", curious)) not in self._recalled:
-            plain, amplified = sorted(self.amplifier.rank(0.25, explore=curious))
+            network = self.amplifier.network
+            usual = network.rule_options.item(network.evidence.argmax()) // 2 * 2 if len(network) else 0
+            plain, amplified = sorted(self.amplifier.rank(0.25, [usual, usual + 1], explore=curious))
             self._recalled[key] = max(amplified.score / plain.value, 1.0) if plain.value else 1.0
         return self._recalled[key]
 
     def describe(self, item: KnownItem, tick: Tick) -> str:
-        """Returns what is known of an item, in words that follow its name."""
+        """Return what is known of an item, in words that follow its name."""
         pickup = item.pickup
         if pickup.weapon:
             power = self._firepower(_guns_of(pickup.weapon), curious=False) - 1
@@ -201,7 +224,7 @@ class LearnedItems(Learner):
         return fact
 
     def knowledge(self) -> Entries:
-        """For each kind of item, it gives the rule for the emptiest body, since a fuller one takes only a part."""
+        """Return what each kind of item adds, by its rule for the emptiest body, since a fuller one takes only part."""
         facts, findings, amounts, rules = [], [], {}, self.gains.rules()
         for kind in sorted(dict.fromkeys(rule.option for rule in rules), key=lambda kind: -self._taken(kind)):
             emptiest = min((rule for rule in rules if rule.option == kind), key=lambda rule: rule.low)
@@ -210,7 +233,7 @@ class LearnedItems(Learner):
                 text = f"{self._names.name(kind).replace('_', ' ')} adds {points:.0f} points"
                 facts.append(f"{text} ({self._taken(kind)} taken)")
                 findings.append(Finding("items", text, self._taken(kind)))
-        seconds = [sum(rule.seconds for rule in self.amplifier.rules() if rule.option == option) for option in (0, 1)]
+        seconds = [sum(rule.seconds for rule in self.amplifier.rules() if rule.option % 2 == each) for each in (0, 1)]
         if min(seconds) and (factor := self._amplification(curious=False)) > 1:
             facts.append(f"the amplifier multiplies its damage by {factor:.1f}")
             findings.append(Finding("items", facts[-1], round(min(seconds) / _SECONDS_A_SAMPLE)))

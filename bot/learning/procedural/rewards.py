@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.tick import FULL_HEALTH, NEW_WEAPON_REWARD, Event
 
 _OUTCOME_IN_EXCHANGE = 0.3
+_LOSS_WEIGHT = 0.5
 
 
 def _ends_episode(event: Event) -> bool:
@@ -38,12 +39,14 @@ def all_gains(event: Event) -> float:
 
 
 def gains_but_outcome(event: Event) -> float:
-    """Return the standard reward without kills and deaths, and with 1 for any new weapon.
+    """Return the standard reward without kills and deaths, with 1 for any new weapon, and with losses at half weight.
 
-    Each point of damage, health or armour counts 0.01. A kill or a death follows from damage, so it would add little
-    but noise. A weapon is useful long after the discount has run out, so it is paid for at once.
+    Each point of damage dealt, or of health or armour gained, counts 0.01. A kill or a death follows from damage, so it
+    would add little but noise. A weapon is useful long after the discount has run out, so it is paid for at once. At
+    full weight for losses, a learner that is behind comes to escape from half its fights, and then scores less.
     """
-    return event.reward - event.outcome + (1 - NEW_WEAPON_REWARD) * event.new_weapon
+    lost = (event.taken + event.absorbed) / FULL_HEALTH
+    return event.reward - event.outcome + (1 - NEW_WEAPON_REWARD) * event.new_weapon + (1 - _LOSS_WEIGHT) * lost
 
 
 def kills(event: Event) -> float:

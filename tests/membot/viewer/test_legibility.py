@@ -45,10 +45,10 @@ def recalling(tmp_path_factory):
     """A page of membot++ over two connections, in the second of which it recalls the first."""
 
     def act(player):
-        play(player.receive, lambda _: player.kills + player.deaths >= 1)
+        play(player.receive, lambda _: player.kills + player.deaths >= 3)
         player.recorder.note("closed")
         player.flush()
-        play(player.receive, lambda _: player.kills + player.deaths >= 3, seed=2)
+        play(player.receive, lambda _: player.kills + player.deaths >= 7, seed=2)
 
     path = tmp_path_factory.mktemp("recall") / "a.rec"
     path.write_text(record(MemBotPlusPlus(1), "membot++", act)[1], encoding="utf-8")
