@@ -52,6 +52,6 @@ def test_a_trial_run_saves_only_in_its_own_folder(tmp_path):
     experiment.main(["collector", "--trial-run", "--jobs", "1", "--out", str(tmp_path)])
     saved = json.loads((tmp_path / "trial-run" / "collector.json").read_bytes())
     assert saved["command"] == "python -m scripts.studies.experiment collector"
-    assert saved["output"][2].startswith("| `membot` | `collector` |")
+    assert saved["output"][3].startswith("| `membot` | `collector` |")
     assert saved["output"][2].endswith("| 2 | 0 |")
     assert before == [page.read_bytes() for page in [*PAGES, *SAVED.glob("*")]]

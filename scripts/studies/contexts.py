@@ -1,8 +1,9 @@
-"""membot++ with and without contexts against marksman, as the worlds go A, B, A, B and as one world stays.
+"""This study plays membot++ with and without contexts against marksman, as the worlds go A, B, A, B.
 
-    python -m scripts.studies.contexts [--runs 48]
+    python -m scripts.studies.contexts [--runs 144]
 
-Scores are those of the first ten trials of a stage, scaled to 25 trials.
+Scores are those of the first ten trials of a stage, scaled to 25 trials. False alarms are counted in the league's match
+against marksman, in which the world never changes.
 """
 
 import statistics
@@ -20,7 +21,7 @@ STARTS = {STAGE + 1: "B", 2 * STAGE + 1: "A", 3 * STAGE + 1: "B"}
 
 
 def openings(lab: Lab, match: Pairing, starts: list[int]) -> Sample:
-    """Returns each run's mean score in the opening trials of the stages with these starts."""
+    """Return each run's mean score in the opening trials of the stages with these starts."""
     return Sample.mean([lab.sample(match, (start, start + OPENING - 1)) for start in starts])
 
 
@@ -30,16 +31,18 @@ def scaled(sample: Sample) -> Estimate:
 
 
 def delays(match: Pairing, start: int) -> list[int]:
-    """Returns, for each run that noticed the change at `start` within its stage, the trials that this took."""
+    """Return, for each run that noticed the change at `start` within ten trials, the trials that this took."""
     found = ([change.trial - start + 1 for change in read_knowledge(run.knowledge).changes] for run in match.runs)
-    return [delay for each in found for delay in [delay for delay in each if 0 < delay <= STAGE][:1]]
+    return [delay for each in found for delay in [delay for delay in each if 0 < delay <= OPENING][:1]]
 
 
 def main(arguments: list[str] | None = None) -> None:
-    options = parser_of_lab(__doc__, runs=48).parse_args(arguments)
+    options = parser_of_lab(__doc__, runs=144).parse_args(arguments)
     lab, bots = lab_of(options), list(BOTS.values())
     schedule = {start // SHRINK + 1 if lab.trial_run else start: {"world": world} for start, world in STARTS.items()}
-    played = lab.compare("contexts", bots, options.runs, 4 * STAGE, against="marksman", world="A", schedule=schedule)
+    played = lab.compare(
+        "contexts", bots, options.runs, 3 * STAGE + OPENING, against="marksman", world="A", schedule=schedule
+    )
     meetings = [openings(lab, played[bot], [1, STAGE + 1]) for bot in bots]
     returns = [openings(lab, played[bot], [2 * STAGE + 1, 3 * STAGE + 1]) for bot in bots]
     gains = [back - first for first, back in zip(meetings, returns, strict=True)]
@@ -49,8 +52,8 @@ def main(arguments: list[str] | None = None) -> None:
     for start, world in STARTS.items():
         noticed = delays(played[bots[0]], start)
         after = f", after {statistics.median(noticed):g} trials (median)" if noticed else ""
-        print(f"The change to {world} at trial {start} was noticed in {len(noticed)} runs{after}.")
-    (steady,) = lab.compare("contexts-steady", bots[:1], options.runs, 4 * STAGE, against="marksman").matches
+        print(f"The change to {world} at trial {start} was noticed within ten trials in {len(noticed)} runs{after}.")
+    steady = lab.league_match("marksman")
     alarms = sum(len(read_knowledge(run.knowledge).changes) for run in steady.runs)
     print(f"With no change there were {alarms} alarms in {len(steady.runs) * steady.trials:,} trials.")
     print(f"{options.runs} runs each. Seed {options.seed}.")

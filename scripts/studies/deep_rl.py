@@ -1,12 +1,13 @@
 """This study sets PPO, with behaviours and with motor control, beside membot++, as score against training time.
 
     pip install ".[envs]" sb3-contrib
-    python -m scripts.studies.deep_rl [--minutes 30] [--against advancebot] [--figure docs/results/deep_rl.png]
+    python -m scripts.studies.deep_rl [--minutes 15] [--against advancebot] [--figure docs/results/deep_rl.png]
 
 Each learner is trained once, from nothing, on one thread, against one opponent on the three maps of `compare`. At
 several points its learning is switched off, and it plays the same paired runs, on seeds that training does not use. The
 intervals are over those runs, so they do not show how much one training differs from another. The processor time counts
-the arena and the opponent, but not those tests.
+the arena and the opponent, but not those tests. membot++ levels off early, so it stops at the last test but one.
+Each finished curve is kept under `--out`, so an interrupted study resumes. Delete that folder to train anew.
 
 PPO has Stable-Baselines3's default network, an entropy bonus and normalised rewards. It learns from `Event.reward`,
 which pays for each point of damage as well as for a kill. The environments scale its inputs to lie between -1 and 1.
@@ -20,7 +21,9 @@ from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
+from urllib.parse import quote
 
+import msgspec
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
@@ -32,6 +35,7 @@ from membot.comparison.analysis.statistics import Estimate, estimate
 from membot.envs import DuelEnv, as_bot
 from membot.matches.plan import Run
 from memory import restore_all, states_of
+from memory.files import write_atomically
 from scripts.studies.common import finished, parser_for, positive, table
 
 try:
@@ -175,10 +179,11 @@ def draw(curves: dict[str, list[Point]], against: str, path: Path) -> None:
 
 def main() -> None:
     parser = parser_for(__doc__, runs=18)
-    parser.add_argument("--minutes", type=float, default=30, help="the processor minutes of each learner's training")
+    parser.add_argument("--minutes", type=float, default=15, help="the processor minutes of each PPO's training")
     parser.add_argument("--tests", type=positive, default=5, help="how many times each learner is tested")
     parser.add_argument("--against", default="advancebot")
     parser.add_argument("--figure", type=Path, default=Path(__file__).parents[2] / "docs" / "results" / "deep_rl.png")
+    parser.add_argument("--out", type=Path, default=Path("results-experiment/deep_rl"), help="keeps finished curves")
     args = parser.parse_args()
     if not args.figure.parent.is_dir():
         parser.error(f"there is no folder {args.figure.parent} for the figure")
@@ -192,7 +197,15 @@ def main() -> None:
         "membot++": MemoryLearner(args.against, training_seed),
     }
     minutes = [args.minutes / GROWTH**earlier for earlier in reversed(range(args.tests))]
-    curves = {name: list(learning_curve(each, minutes, args.against, plans)) for name, each in learners.items()}
+    curves: dict[str, list[Point]] = {}
+    args.out.mkdir(parents=True, exist_ok=True)
+    for name, learner in learners.items():
+        limits = minutes[:-1] if name == "membot++" and len(minutes) > 1 else minutes
+        options = f"{args.minutes:g}-{args.tests}-{args.runs}-{args.seed}-{quote(args.against, safe='')}"
+        kept = args.out / f"{name}-{options}.json"
+        if not kept.exists():
+            write_atomically(kept, msgspec.json.encode(list(learning_curve(learner, limits, args.against, plans))))
+        curves[name] = msgspec.json.decode(kept.read_bytes(), type=list[Point])
     rows = [
         [name, f"{point.processor_minutes:.2f}", f"{point.game_hours:.2f}", point.score]
         for name, points in curves.items()

@@ -1,4 +1,4 @@
-"""The studies of play in docs/results.md. Each saves its tables in docs/results/, and the pages are written again.
+"""This script runs the studies of play. Each saves its tables in docs/results/, and the manual is updated from them.
 
     python -m scripts.studies.experiment [STUDY...] [--floors FILE.navmesh...] [--jobs N] [--out DIR] [--trial-run]
 
@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from arena import draw_world
 from mapdata.catalogue import WEAPONS
@@ -27,10 +28,9 @@ from scripts.tools.write_results import SAVED
 FIRST, SECOND, LAST = (1, 25), (26, 50), (76, 100)
 LEAGUE = ["advancebot", "collector", "veteran", "marksman"]
 NO_LEARNING = f"{Path(__file__).with_name('no_learning.py')}:NoLearning,label=membot++ that learns nothing"
-
-
-def _league(lab: Lab, opponent: str, world: str = "stock") -> Pairing:
-    return lab.compare(f"league-{opponent}-{world}", ["membot++"], 48, 100, against=opponent, world=world).matches[0]
+FLAGS: dict[str, Any] = {"game": "capture-the-flag", "team_size": 3, "map": ["CTF-Crossing"]}
+CLOSE_BOTS = [(["collector", "rlbot++"], "advancebot"), (["rlbot", "randombot"], "collector")]
+_POWER = (1.96 + 0.84) ** 2  # for a two-sided test at 5%, with a power of 80%
 
 
 def _learners(lab: Lab) -> Comparison:
@@ -38,7 +38,7 @@ def _learners(lab: Lab) -> Comparison:
 
 
 def _claims(lab: Lab, rlbot: Pairing, rlbot_plus: Pairing, learner: Pairing) -> str:
-    """A difference is taken over the runs that both matches have."""
+    """Return a table that judges the paper's claims. A difference is taken over the runs that both matches have."""
 
     def judged(claim: str, sample: Sample, bar: float = 0) -> list[object]:
         found = sample.estimate()
@@ -63,7 +63,7 @@ def scripts(lab: Lab) -> Iterator[str]:
 
 
 def worlds(lab: Lab) -> Iterator[str]:
-    """Twenty worlds: the best weapon in each, and each script against itself, as a whole and by who joins first."""
+    """Find the best weapon in each of twenty worlds, and play each script against itself in them."""
     matches = [lab.compare(f"worlds-{each}", [each], 40, 25, against=each, world="A").matches[0] for each in LEAGUE]
     factors = [draw_world("A", run.seed).damage for run in matches[0].runs[::2]]
     best = Counter(best_weapon({key: each[key] for key in WEAPONS if not WEAPONS[key].melee}) for each in factors)
@@ -77,15 +77,42 @@ def worlds(lab: Lab) -> Iterator[str]:
 
 
 def league(lab: Lab) -> Iterator[str]:
-    yield lab.scores([_league(lab, opponent) for opponent in LEAGUE], FIRST, LAST)
+    yield lab.scores([lab.league_match(opponent) for opponent in LEAGUE], FIRST, LAST)
 
 
 def league_in_worlds(lab: Lab) -> Iterator[str]:
-    yield lab.scores([_league(lab, opponent, "A") for opponent in LEAGUE], FIRST, LAST)
+    yield lab.scores([lab.league_match(opponent, "A") for opponent in LEAGUE], FIRST, LAST)
 
 
 def learners(lab: Lab) -> Iterator[str]:
     yield lab.scores(_learners(lab).matches + lab.compare("no-learning", [NO_LEARNING], 48, 25).matches, FIRST, LAST)
+
+
+def learners_in_worlds(lab: Lab) -> Iterator[str]:
+    comparison = lab.compare("learners-worlds", ["rlbot++", "membot"], 48, 100, world="A")
+    yield lab.scores(comparison.matches, FIRST, LAST)
+    first, last = (
+        lab.sample(comparison["membot"], each) - lab.sample(comparison["rlbot++"], each) for each in (FIRST, LAST)
+    )
+    yield f"`membot` less `rlbot++`: {first.estimate()} in trials 1-25, and {last.estimate()} in trials 76-100."
+
+
+def metric(lab: Lab) -> Iterator[str]:
+    """Estimate how many runs of 25 trials the score and the share of damage need to tell two close bots apart.
+
+    The number is that which gives a verdict in four comparisons of five. It follows from the mean and the spread of the
+    paired difference, by the normal formula, so it is itself an estimate.
+    """
+    rows = []
+    for number, (bots, opponent) in enumerate(CLOSE_BOTS):
+        first, second = lab.compare(f"metric-{number}", bots, 96, 25, against=opponent).matches
+        gaps = first.sample() - second.sample(), first.metric("damage_share") - second.metric("damage_share")
+        pairs = [gap.scores.reshape(-1, 2).mean(axis=1) for gap in gaps]
+        needed = [2 * _POWER * each.var() / max(each.mean() ** 2, 1e-12) for each in pairs]
+        share = gaps[1].estimate()
+        shown = [gaps[0].estimate(), f"{share.mean:+.3f} [{share.low:+.3f}, {share.high:+.3f}]"]
+        rows.append([f"`{bots[0]}` less `{bots[1]}`", f"`{opponent}`", *shown, *(f"{each:.0f}" for each in needed)])
+    yield table(["Bots", "Against", "Score", "Share of damage", "Runs needed by score", "By share"], rows)
 
 
 def floors(lab: Lab) -> Iterator[str]:
@@ -114,7 +141,6 @@ def paper(lab: Lab) -> Iterator[str]:
 def teams(lab: Lab) -> Iterator[str]:
     against = ["randombot", "veteran"]
     frags = {"game": "team-deathmatch", "team_size": 3}
-    flags = {"game": "capture-the-flag", "team_size": 3, "map": ["CTF-Crossing"]}
     yield "Team deathmatch:"
     matches = lab.compare("teams-frags", ["veteran"], 24, 25, against=against, **frags).matches
     for script in LEAGUE[:2]:
@@ -122,14 +148,21 @@ def teams(lab: Lab) -> Iterator[str]:
     matches += lab.compare("teams-marksman", ["marksman"], 24, 25, against="veteran", **frags).matches
     yield lab.scores(matches, FIRST)
     yield "Capture the flag:"
-    matches = lab.compare("teams-flags", ["veteran"], 24, 5, against=[*against, "marksman"], **flags).matches
+    matches = lab.compare("teams-flags", ["veteran"], 24, 5, against=[*against, "marksman"], **FLAGS).matches
     yield lab.scores(matches, (1, 5))
-    learning = lab.compare("teams-learning", ["membot++"], 24, 32, against="veteran", **flags)
-    yield lab.scores(learning.matches, (1, 8), (9, 16), (17, 24), (25, 32))
+
+
+def roles(lab: Lab) -> Iterator[str]:
+    """Play three membot++ against three veterans at capture the flag, with learned roles and with scripted ones."""
+    bots, last = ["membot++", "membot++,roles=script"], (9, 16)
+    learned, scripted = lab.compare("roles", bots, 24, 16, against="veteran", **FLAGS).matches
+    yield lab.scores([learned, scripted], (1, 8), last)
+    gain = lab.sample(learned, last) - lab.sample(scripted, last)
+    yield f"The gain by learning the roles is {gain.estimate()} in trials 9-16."
 
 
 def collector(lab: Lab) -> Iterator[str]:
-    yield lab.scores(lab.compare("collector", ["membot"], 48, 100, against="collector").matches, FIRST, LAST)
+    yield lab.scores(lab.compare("collector", ["rlbot++", "membot"], 48, 100, against="collector").matches, FIRST, LAST)
 
 
 STUDIES: dict[str, Callable[[Lab], Iterator[str]]] = {
@@ -140,11 +173,14 @@ STUDIES: dict[str, Callable[[Lab], Iterator[str]]] = {
         league,
         league_in_worlds,
         learners,
+        learners_in_worlds,
+        metric,
         collector,
         floors,
         others,
         paper,
         teams,
+        roles,
     )
 }
 

@@ -16,6 +16,7 @@ from membot.comparison.analysis.pairing import Pairing, Window
 from membot.comparison.analysis.results import Comparison
 from scripts.studies.common import parser_for, table
 
+LEAGUE_RUNS = 48
 SHRINK = 25  # in a trial run, one trial stands for this many
 
 
@@ -49,6 +50,11 @@ class Lab:
             options |= {"seed": self.seed, "jobs": self.jobs, "out": self.out / name, "overwrite": self.overwrite}
             self._played[name] = membot.compare(bots, runs=runs, trials=trials, **options)
         return self._played[name]
+
+    def league_match(self, opponent: str, world: str = "stock", runs: int = LEAGUE_RUNS) -> Pairing:
+        """Return membot++'s match of 100 trials against one script, which several studies share."""
+        name = f"league-{opponent}-{world}-{runs}"
+        return self.compare(name, ["membot++"], runs, 100, against=opponent, world=world).matches[0]
 
     def sample(self, match: Pairing, window: Window) -> Sample:
         """Return a pairing's scores in a window of trials, which is shortened in a trial run."""

@@ -1,6 +1,6 @@
-"""Score and number of rules against vigilance, for membot++'s gun memory and rlbot++'s procedural memory.
+"""This study measures the score and the number of rules at each vigilance, for a semantic and a procedural memory.
 
-    python -m scripts.studies.vigilance [--runs 24] [--figure docs/results/vigilance.svg]
+    python -m scripts.studies.vigilance [--runs 48] [--figure docs/results/vigilance.svg]
 
 The vigilance of the rules and that of the coarse categories move together, so at 0 a memory cannot tell
 situations apart.
@@ -16,12 +16,12 @@ from membot.comparison.analysis.statistics import Estimate
 from scripts.studies.common import table
 from scripts.studies.lab import Lab, lab_of, parser_of_lab
 
-VIGILANCES = (0.0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99)
+VIGILANCES = (0.0, 0.5, 0.7, 0.9, 0.99)
 TRIALS = 50
 
 
 class Subject(NamedTuple):
-    """A memory, with the bot and the opponent that it is tried in."""
+    """A `Subject` is a memory, with the bot in which it is tried and that bot's opponent."""
 
     title: str
     bot: str  # its text, with {} for the vigilance
@@ -41,7 +41,7 @@ SUBJECTS = (
 
 
 def measured(lab: Lab, subject: Subject, runs: int) -> list[tuple[Estimate, float]]:
-    """Returns the score and the mean number of rules at each vigilance."""
+    """Return the score and the mean number of rules at each vigilance."""
     bots = [subject.bot.format(vigilance) for vigilance in VIGILANCES]
     played = lab.compare(f"vigilance-{subject.section}", bots, runs, TRIALS, against=subject.opponent)
     return [
@@ -64,7 +64,7 @@ def draw(results: list[list[tuple[Estimate, float]]], path: Path) -> None:
 
 
 def main(arguments: list[str] | None = None) -> None:
-    parser = parser_of_lab(__doc__, runs=24)
+    parser = parser_of_lab(__doc__, runs=48)
     parser.add_argument("--figure", type=Path, help="an .svg or .png file to draw")
     options = parser.parse_args(arguments)
     lab = lab_of(options)
