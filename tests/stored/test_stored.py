@@ -15,10 +15,12 @@ from memory import MemoryFileError, states_of, to_bytes
 
 VERSION_1 = Path(__file__).with_name("version-1")
 VERSION_2 = VERSION_1.with_name("version-2")
+VERSION_3 = VERSION_1.with_name("version-3")
 FILES = ["rlbot", "rlbot++", "membot", "membot-paper", "membot++", "membot++-stripped", "darwinbot"]
+LATER_FILES = [folder / name for folder in (VERSION_2, VERSION_3) for name in ("membot", "membot++")]
 
 
-@pytest.mark.parametrize("file", [*(VERSION_1 / name for name in FILES), VERSION_2 / "membot", VERSION_2 / "membot++"])
+@pytest.mark.parametrize("file", [*(VERSION_1 / name for name in FILES), *LATER_FILES])
 def test_a_memory_file_says_what_it_said_when_written_and_plays_on(file, tmp_path):
     old = membot.open_memory(file.with_suffix(".memory"))
     (tmp_path / "new").write_bytes(to_bytes(old.kind, states_of(old.bot.memories)))
@@ -61,18 +63,30 @@ def test_a_check_of_the_recording_names_the_other_release_as_the_likely_cause():
         membot.assert_replays(VERSION_1 / "match.rec.gz")
 
 
-def test_a_recording_of_this_release_replays_exactly():
+def test_a_recording_of_a_learner_that_aims_opens_whole():
+    summary = membot.summarise_recording(VERSION_3 / "match.rec.gz")
+    assert (summary.ticks, summary.won, summary.lost, summary.damage_dealt) == (183, 4, 2, 531)
+    assert (summary.skipped_lines, summary.cut_short) == (0, False)
+
+
+def test_a_recording_of_veteran_still_replays_exactly():
     """This pins the senses, the body and veteran."""
     membot.assert_replays(VERSION_2 / "match.rec.gz")
 
 
-def test_a_survey_file_plays():
-    run = membot.play_duel("veteran", "advancebot", RunPlan(str(VERSION_2 / "courtyard.survey"), trials=2))
+@pytest.mark.parametrize(
+    ("file", "gravity"), [(VERSION_2 / "courtyard.survey", 950), (VERSION_3 / "terrace.survey", 600)]
+)
+def test_a_survey_file_keeps_its_gravity_and_plays(file, gravity):
+    assert membot.open_map(str(file)).gravity == gravity
+    run = membot.play_duel("veteran", "advancebot", RunPlan(str(file), trials=2))
     assert (run.status, len(run.outcomes)) == ("finished", 2)
 
 
-def test_a_map_file_keeps_its_features():
-    level = membot.open_map(str(VERSION_2 / "terrace.yaml"))
+@pytest.mark.parametrize(("folder", "gravity"), [(VERSION_2, 950), (VERSION_3, 600)])
+def test_a_map_file_keeps_its_features(folder, gravity):
+    level = membot.open_map(str(folder / "terrace.yaml"))
+    assert level.gravity == gravity
     features = level.bases, level.movers, level.pads, level.teleporters, level.kill_zones, level.starts, level.items
     assert [len(each) for each in features] == [2, 2, 1, 1, 1, 4, 3]
 
@@ -81,6 +95,13 @@ def test_a_results_folder_says_what_it_said_when_written():
     said = json.loads((VERSION_2 / "results" / "results.json").read_bytes())
     opened = membot.open_results(VERSION_2 / "results")
     assert [run.outcomes for run in opened["rlbot"].runs] == [[1, -1, -1], [-1, 1, 1]]
+    assert opened.to_json()["bots"] == said["bots"]
+
+
+def test_a_results_folder_with_worlds_and_a_metric_says_what_it_said_when_written():
+    said = json.loads((VERSION_3 / "results" / "results.json").read_bytes())
+    opened = membot.open_results(VERSION_3 / "results")
+    assert [run.outcomes for run in opened["rlbot"].runs] == [[-1, 1, -1], [-1, 1, -1]]
     assert opened.to_json()["bots"] == said["bots"]
 
 
