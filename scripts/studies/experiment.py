@@ -1,6 +1,6 @@
 """This script runs the studies of play. Each saves its tables in docs/results/, and the manual is updated from them.
 
-    python -m scripts.studies.experiment [STUDY...] [--floors FILE.navmesh...] [--jobs N] [--out DIR] [--trial-run]
+    python -m scripts.studies.experiment [STUDY...] [--floors FILE.navmesh...] [--seed N] [--jobs N] [--out DIR]
 
 The runs are kept under DIR with their reports. An interrupted study resumes, and studies share runs, for as long as
 the code that decides outcomes stays the same. --trial-run plays tiny sizes and writes only in DIR/trial-run.
@@ -189,6 +189,7 @@ def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("studies", nargs="*", metavar="STUDY", help=f"{', '.join(STUDIES)} (default: all)")
     parser.add_argument("--floors", nargs="+", default=[], help=".navmesh files, for the study `floors`")
+    parser.add_argument("--seed", type=int, default=SEED)
     parser.add_argument("--jobs", type=int)
     parser.add_argument("--out", type=Path, default=Path("results-experiment"))
     parser.add_argument("--overwrite", action="store_true", help="play again the runs that these studies need")
@@ -200,14 +201,15 @@ def main(arguments: list[str] | None = None) -> None:
     if "floors" in names and not args.floors:
         parser.error("the study `floors` needs --floors; give it, or name the other studies")
     out = args.out / "trial-run" if args.trial_run else args.out
-    lab = Lab(out, SEED, args.jobs, args.floors, args.trial_run, args.overwrite)
+    lab = Lab(out, args.seed, args.jobs, args.floors, args.trial_run, args.overwrite)
     for name in names:
         try:
-            output = "\n\n".join([*STUDIES[name](lab), f"Seed {SEED}."])
+            output = "\n\n".join([*STUDIES[name](lab), f"Seed {args.seed}."])
         except UsageError as error:
             parser.exit(2, f"{error}\n")
         print(f"## {name}\n\n{output}\n", flush=True)
         given = ["--floors", *(Path(file).name for file in args.floors)] if name == "floors" else []
+        given += ["--seed", str(args.seed)] if args.seed != SEED else []
         save(name, ["scripts.studies.experiment", name, *given], output, out if args.trial_run else SAVED)
 
 
