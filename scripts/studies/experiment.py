@@ -89,7 +89,7 @@ def learners(lab: Lab) -> Iterator[str]:
 
 
 def learners_in_worlds(lab: Lab) -> Iterator[str]:
-    comparison = lab.compare("learners-worlds", ["rlbot++", "membot"], 48, 100, world="A")
+    comparison = lab.compare("learners-worlds", ["rlbot++", "membot"], 144, 100, world="A")
     yield lab.scores(comparison.matches, FIRST, LAST)
     first, last = (
         lab.sample(comparison["membot"], each) - lab.sample(comparison["rlbot++"], each) for each in (FIRST, LAST)
