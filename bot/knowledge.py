@@ -80,7 +80,7 @@ class Policy(msgspec.Struct, frozen=True):
     Attributes:
         condition: The states, in words. Its JSON key is `if`.
         then: The label of the behaviour that the bot chooses there.
-        visits: The number of steps that this was learned from.
+        visits: The number of steps that the bot has spent in those states, whatever it did in them.
     """
 
     condition: str = msgspec.field(name="if")

@@ -88,16 +88,19 @@ class Measure(NamedTuple):
         """Return the measure's range, as a memory file holds it."""
         return {"low": self.low, "high": self.high}
 
-    def describe(self, low: float, high: float) -> str:
-        """Return the scaled values from `low` to `high` in words, or an empty string if that is all of them."""
+    def describe(self, low: float, high: float, verb: str = "is") -> str:
+        """Return the scaled values from `low` to `high` in words, or an empty string if that is all of them.
+
+        The `verb` follows the measure's name.
+        """
         if high - low > 1 - 1e-9:
             return ""
         size = self.high - self.low
         digits, unit = 0 if size >= 20 else 2, f" {self.unit}" if self.unit else ""
         first, last = f"{self.low + size * low:.{digits}f}", f"{self.low + size * high:.{digits}f}"
         if high > 1 - 1e-9:
-            return f"{self.name} is {first}{unit} or more"
-        return f"{self.name} is {first}{unit}" if first == last else f"{self.name} is {first} to {last}{unit}"
+            return f"{self.name} {verb} {first}{unit} or more"
+        return f"{self.name} {verb} {first}{'' if first == last else f' to {last}'}{unit}"
 
 
 AnyFeature = Feature | Measure

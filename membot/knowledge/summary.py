@@ -40,13 +40,13 @@ def summarise_memories(memories: Memories) -> str:
 
 
 def _behaviours(policy: Sequence[Policy]) -> list[str]:
-    title = f"What it does when not exploring, in the cases with at least {ENOUGH_STEPS} steps of evidence"
+    title = f"What it does when not exploring, in the cases where it has spent at least {ENOUGH_STEPS} steps"
     if not policy:
         return [title, "  Not known yet."]
     shown = sorted(policy[:_MOST_CASES], key=lambda case: case.then)
     rows = [(case.then, f"{case.visits:,.0f}", _when(case)) for case in shown]
     rest = [f"  ... and {counted(len(policy) - len(shown), 'rarer case')}"] * (len(policy) > len(shown))
-    return [title, *columns([("Behaviour", "Steps", "When"), *rows], "<><"), *rest]
+    return [title, *columns([("Behaviour", "Steps there", "When"), *rows], "<><"), *rest]
 
 
 def _when(case: Policy) -> str:

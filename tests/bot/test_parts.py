@@ -59,6 +59,16 @@ def test_the_weights_choose_the_behaviour(name, wanted):
     assert f"THEN {wanted.label}\nEvidence: It learned this from 20 steps" in chosen.why.rule
 
 
+@pytest.mark.parametrize("name", ["rlbot", "membot++"])
+def test_a_kept_choice_gives_the_state_in_which_it_was_made(name):
+    bot, seen = BUILT_IN[name](1, FROZEN), armed(BUILT_IN["advancebot"]())
+    seen.batch(plr(), health=80)
+    favour(with_rules(bot.fighting if name == "membot++" else bot.learners[0], seen.tick), Behaviour.ENGAGE)
+    match = armed(bot)
+    match.batch(plr(), health=80)
+    assert "State: When it chose, health with armour was 80 and " in decision(match, plr(), health=70).why.rule
+
+
 @pytest.mark.parametrize("dodges", [False, True])
 def test_the_weights_choose_whether_to_dodge(dodges):
     bot, rocket = MemBotPlusPlus(1, FROZEN), prj((540, 30, 0), (-1350, 0, 0))

@@ -11,7 +11,7 @@ from bot.knowledge import Entries, Rule
 from bot.learning.parts import Learner
 from bot.learning.procedural.policy import policy_of
 from bot.learning.procedural.rewards import Reward
-from bot.learning.state import State, StateCoding
+from bot.learning.state import Measure, State, StateCoding
 from bot.learning.steps import Step, Steps, Timer
 from bot.tick import Event, Tick
 from memory import Choice, Evidence, FalconSettings, Memory, ReplayFalcon, ReplaySettings, TDFalcon
@@ -125,6 +125,10 @@ class LearnedChoice(Learner):
             evidence += f", and borrows from {coarse.visits} {states}"
         action = self.coding.behaviour_names[choice.action]
         text = f"IF {self._condition(rule, cue)} THEN {action}\nEvidence: {evidence}."
+        # A choice is kept for some ticks, in which the measures may leave the rule's range.
+        features = zip(self.coding.features, cue, strict=True)
+        if measures := [each.describe(value, value, "was") for each, value in features if isinstance(each, Measure)]:
+            text += f"\nState: When it chose, {' and '.join(measures)}."
         return Why(text, round(choice.value, 3), exploring)
 
     def _condition(self, rule: Evidence, cue: State) -> str:

@@ -37,7 +37,7 @@ class ThreatCoding(StateCoding):
     watched = ()
     unwatched: tuple[AnyFeature, ...] = (
         Measure("a projectile's miss", _miss, 0, _WIDEST_MISS),
-        Measure("its time to arrive", _warning, 0, _LONGEST_WARNING, "s"),
+        Measure("a projectile's time to arrive", _warning, 0, _LONGEST_WARNING, "s"),
     )
     coarse = unwatched
     behaviours = (CARRY_ON, EVADE)

@@ -67,7 +67,10 @@ def weapon_map(runs: Sequence[Knowledge]) -> dict[str, list[Pooled]]:
 
 
 def commonest_rules(runs: Sequence[Knowledge], limit: int) -> list[CommonRule]:
-    """Return up to `limit` rules, those that were used most over all the runs."""
+    """Return up to `limit` rules, the most used first.
+
+    The actions take turns to give their most used rule, so that the commonest action does not fill the list.
+    """
     pooled: dict[tuple[str, str], Pooled] = defaultdict(Pooled)
     holders: dict[tuple[str, str], set[int]] = defaultdict(set)
     for index, knowledge in enumerate(runs):
@@ -75,4 +78,8 @@ def commonest_rules(runs: Sequence[Knowledge], limit: int) -> list[CommonRule]:
             pooled[rule.condition, rule.then].add(rule.value, rule.visits)
             holders[rule.condition, rule.then].add(index)
     rules = [CommonRule(*key, found.mean, found.weight, len(holders[key])) for key, found in pooled.items()]
-    return sorted(rules, key=lambda rule: -rule.visits)[:limit]
+    by_action: dict[str, list[CommonRule]] = defaultdict(list)
+    for rule in sorted(rules, key=lambda rule: -rule.visits):
+        by_action[rule.action].append(rule)
+    by_turns = [rule for turn in itertools.zip_longest(*by_action.values()) for rule in turn if rule]
+    return sorted(by_turns[:limit], key=lambda rule: -rule.visits)

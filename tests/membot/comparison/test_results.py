@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from bot.knowledge import read_knowledge
-from membot.comparison.analysis.knowledge import weapon_map
+from bot.knowledge import Knowledge, Rule, read_knowledge
+from membot.comparison.analysis.knowledge import commonest_rules, weapon_map
 from membot.comparison.analysis.results import SweepPoint
 from membot.comparison.report.page import render_report
 from membot.comparison.report.trials_csv import trials_csv
@@ -207,3 +207,9 @@ def test_an_unfair_match_is_called_so_beside_each_sides_conditions(no_figures):
     assert ["a", "7", "1", "off", "0.25", "s", "0.40", "s"] in [line.split() for line in str(result).splitlines()]
     for text in (str(result), render_report(result)):
         assert "a against x was not fair in 8 of 8 runs" in text and "Their skills differed." in text
+
+
+def test_the_commonest_rules_include_a_rare_action():
+    rules = [Rule(f"health is {health}", "collect items", 0.1, health) for health in (90, 80, 70)]
+    runs = [Knowledge(rules=[*rules, Rule("health is 5", "escape", 0.2, 3)])]
+    assert [rule.visits for rule in commonest_rules(runs, 3)] == [90, 80, 3]
