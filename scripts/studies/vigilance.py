@@ -58,8 +58,8 @@ def draw(results: list[list[tuple[Estimate, float]]], path: Path) -> None:
         above.fill_between(VIGILANCES, [each.low for each in scores], [each.high for each in scores], alpha=0.2)
         above.plot(VIGILANCES, [each.mean for each in scores], "o-")
         above.set(title=f"{subject.title}, against {subject.opponent}", ylabel=f"Score in {TRIALS} trials")
-        below.semilogy(VIGILANCES, rules, "o-")
-        below.set(xlabel="Vigilance", ylabel="Rules at the end")
+        below.plot(VIGILANCES, rules, "o-")
+        below.set(xlabel="Vigilance", ylabel="Rules at the end", ylim=(0, None))
     figure.savefig(path, metadata={"Date": None} if path.suffix == ".svg" else None)
 
 
