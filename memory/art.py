@@ -14,6 +14,7 @@ from memory.names import Arrangement
 MATCH_TOLERANCE = 1e-9  # without it, rounding makes an input fail vigilance 1 against its own category
 SMALLEST_DIVISOR = 1e-300  # eq. 1 is 0/0 when alpha is 0 and a category's weights have fallen to 0
 SCREEN_FROM = 300  # from this many categories, it pays to test the strictest channel before the others
+SCREEN_UNTIL = 200_000  # multiplications; above about this many, BLAS starts threads, which are slow on a busy machine
 
 
 class Span(NamedTuple):
@@ -279,16 +280,22 @@ class FusionART:
         return passing if candidates is None else candidates[passing], choices[passing]
 
     def _screen(self, column: Floats, rho: Sequence[float], needed: list[float]) -> NDArray[np.intp] | None:
-        """Return the categories that pass eq. 3 in the strictest channel alone, or None if most of them do.
+        """Return the categories that pass eq. 3 in the strictest channels alone, or None if most of them do.
 
-        Of equally strict channels it takes the narrowest, which is the quickest to test.
+        Of equally strict channels it takes the narrowest first, which is the quickest to test. It goes on to further
+        channels only while testing them all at once would be much work.
         """
         tests = zip(rho, needed, self.channels, strict=True)
         strictness = [(each if least > 0 else 0, -channel.size) for each, least, channel in tests]
-        k = strictness.index(max(strictness))
+        k, *others = sorted(range(len(strictness)), key=strictness.__getitem__, reverse=True)
         rows, size = self._fields.rows[k], len(self._visits)
         overlaps = np.add.reduce(np.minimum(self._weights[rows, :size], column[rows]))
         passing: NDArray[np.intp] = (overlaps >= needed[k]).nonzero()[0]
+        for k in others:
+            if len(passing) * self._norms.size < SCREEN_UNTIL:
+                break
+            rows = self._fields.rows[k]
+            passing = passing[np.add.reduce(np.minimum(self._weights[rows, passing], column[rows])) >= needed[k]]
         return passing if 2 * len(passing) < size else None
 
     def _recruit(self, x: Floats, reward: float) -> int:

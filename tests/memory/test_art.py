@@ -66,6 +66,15 @@ def test_agrees_with_the_literal_equations_when_large_enough_to_screen():
     assert SCREEN_FROM + 50 < len(art) < 500
 
 
+def test_agrees_with_the_literal_equations_when_it_screens_by_several_channels(monkeypatch):
+    monkeypatch.setattr("memory.art.SCREEN_FROM", 10)
+    monkeypatch.setattr("memory.art.SCREEN_UNTIL", 200)  # two or three categories, in a network of this width
+    channels = [Channel(1, rho=rho) for rho in (0.5, 0.7, 0, 0.6, 0.7, 0.4)]
+    art, literal, inputs = FusionART(channels), LiteralART(channels), samples(channels, 200, random.Random(0))
+    assert [art.learn(x) for x in inputs] == [literal.learn(x) for x in inputs]
+    assert 30 < len(art) < 150
+
+
 @pytest.mark.parametrize(("rho", "beta"), [(0.5, 1.0), (0.7, 0.5)])
 def test_agrees_with_artlib(rho, beta):
     artlib = pytest.importorskip("artlib")
