@@ -1,6 +1,6 @@
 """Take the pictures of the report and the viewer that the manual shows: python -m scripts.tools.draw_pictures
 
-This plays the comparison that the README names, which takes about a minute of processor time, and one short duel. It
+This plays the comparison that the README names, which takes a few minutes of processor time, and one short duel. It
 needs the `dev` extra and Chromium. The pictures replace those in docs/images/.
 """
 
@@ -19,7 +19,7 @@ WIDTH, REPORT_HEIGHT, VIEWER_HEIGHT = 1280, 1000, 720
 
 def report_address(folder: Path) -> str:
     """Play the README's comparison, and return the address of its report."""
-    print(membot.compare("membot++", "membot", seed=SEED, out=folder / "results"))
+    print(membot.compare("membot++", "membot", runs=48, seed=SEED, out=folder / "results"))
     return (folder / "results" / "report.html").as_uri()
 
 
