@@ -16,7 +16,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MARKS = re.compile(r"(?P<start><!-- (?P<kind>result|table): (?P<name>[\w-]+) -->\n).*?(?=<!-- end -->)", re.DOTALL)
 
 
-class Result(msgspec.Struct, omit_defaults=True):
+class Result(msgspec.Struct):
     """A `Result` holds what a study or benchmark printed, and how it was run."""
 
     command: str
@@ -24,8 +24,6 @@ class Result(msgspec.Struct, omit_defaults=True):
     code: str
     """The digest of the code that decides outcomes."""
     output: list[str]
-    release: str = ""
-    """The earlier release on which it was measured, if it has not been measured on the present code."""
 
     def paragraphs(self) -> list[str]:
         """Return the output's tables and text as separate paragraphs. Output with no table becomes a code block."""
@@ -49,8 +47,7 @@ def with_results(page: str, saved: Path = SAVED) -> str:
             shown = [next(each for each in result.paragraphs() if each.startswith("|"))]
         else:
             where, machine = "" if result.machine == machine else f" on {result.machine}", result.machine
-            earlier = f" **Measured on release {result.release}.**" if result.release else ""
-            shown = [*result.paragraphs(), f"From `{result.command}`{where}.{earlier}"]
+            shown = [*result.paragraphs(), f"From `{result.command}`{where}."]
         return "\n".join([marks["start"], *(f"{each}\n" for each in shown), ""])
 
     return MARKS.sub(filled, page)
