@@ -79,7 +79,7 @@ def commonest_rules(runs: Sequence[Knowledge], limit: int) -> list[CommonRule]:
             holders[rule.condition, rule.then].add(index)
     rules = [CommonRule(*key, found.mean, found.weight, len(holders[key])) for key, found in pooled.items()]
     by_action: dict[str, list[CommonRule]] = defaultdict(list)
-    for rule in sorted(rules, key=lambda rule: -rule.visits):
-        by_action[rule.action].append(rule)
+    for common in sorted(rules, key=lambda rule: -rule.visits):
+        by_action[common.action].append(common)
     by_turns = [rule for turn in itertools.zip_longest(*by_action.values()) for rule in turn if rule]
     return sorted(by_turns[:limit], key=lambda rule: -rule.visits)
